@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(Plumb VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+option(PLUMB_WERROR "Treat compiler warnings as errors" OFF)
+option(PLUMB_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+# The interpreter's floats are the reference for the generated code's, so nothing may fuse them.
+add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PLUMB_WERROR}>:-Werror>)
+
+plumb_layer(runtime LINKS Threads::Threads)
+plumb_layer(ir LINKS plumb::llvm)
+plumb_layer(passes USES ir runtime LINKS plumb::llvm)
+plumb_layer(verifier USES ir LINKS plumb::z3 plumb::llvm)
+plumb_layer(bridges USES ir LINKS plumb::mlir plumb::llvm)
+plumb_layer(driver USES ir runtime passes verifier bridges LINKS PNG::PNG plumb::llvm)
+plumb_layer(cli USES ir passes verifier driver LINKS plumb::llvm)
+target_compile_definitions(plumb_cli PRIVATE PLUMB_VERSION="${PROJECT_VERSION}")
+
+plumb_program(plumb cli/main.cpp)
+target_link_libraries(plumb PRIVATE plumb_cli)
+
+if(PLUMB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

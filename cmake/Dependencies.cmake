@@ -1,0 +1,42 @@
+find_package(Threads REQUIRED)
+find_package(PNG REQUIRED)
+
+# LLVM's own package files insist on every tool and static library being installed, and Plumb
+# needs only two shared libraries and their headers.
+find_program(PLUMB_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+execute_process(COMMAND ${PLUMB_LLVM_CONFIG} --version --includedir --libdir
+                OUTPUT_VARIABLE llvm_answers OUTPUT_STRIP_TRAILING_WHITESPACE)
+string(REPLACE "\n" ";" llvm_answers "${llvm_answers}")
+list(POP_FRONT llvm_answers llvm_version llvm_includes llvm_libraries)
+if(NOT llvm_version MATCHES "^22\\.")
+  message(FATAL_ERROR "Plumb needs LLVM 22, but ${PLUMB_LLVM_CONFIG} is ${llvm_version}. "
+                      "Set PLUMB_LLVM_CONFIG.")
+endif()
+
+function(plumb_import name library includes)
+  add_library(plumb::${name} SHARED IMPORTED)
+  set_target_properties(plumb::${name} PROPERTIES IMPORTED_LOCATION ${library}
+                                                  INTERFACE_INCLUDE_DIRECTORIES ${includes})
+endfunction()
+
+find_library(PLUMB_LLVM_LIBRARY LLVM HINTS ${llvm_libraries} REQUIRED)
+plumb_import(llvm ${PLUMB_LLVM_LIBRARY} ${llvm_includes})
+
+find_library(PLUMB_MLIR_LIBRARY MLIR HINTS ${llvm_libraries} REQUIRED)
+find_path(PLUMB_MLIR_INCLUDES mlir/IR/MLIRContext.h HINTS ${llvm_includes} REQUIRED)
+plumb_import(mlir ${PLUMB_MLIR_LIBRARY} ${PLUMB_MLIR_INCLUDES})
+
+set(Z3_ROOT ${PROJECT_SOURCE_DIR}/.deps/z3 CACHE PATH "Holds include/z3.h and lib/libz3.so")
+find_library(PLUMB_Z3_LIBRARY z3 HINTS ${Z3_ROOT}/lib REQUIRED)
+find_path(PLUMB_Z3_INCLUDES z3.h HINTS ${Z3_ROOT}/include REQUIRED)
+try_run(z3_major z3_compiles SOURCE_FROM_CONTENT version.c
+        "#include <z3.h>\nint main(void) { unsigned v[4]; Z3_get_version(v, v + 1, v + 2, v + 3); return (int)v[0]; }"
+        CMAKE_FLAGS -DINCLUDE_DIRECTORIES=${PLUMB_Z3_INCLUDES} LINK_LIBRARIES ${PLUMB_Z3_LIBRARY})
+if(NOT z3_compiles OR NOT z3_major GREATER_EQUAL 5)
+  set(found ${PLUMB_Z3_INCLUDES})
+  unset(PLUMB_Z3_LIBRARY CACHE)
+  unset(PLUMB_Z3_INCLUDES CACHE)
+  message(FATAL_ERROR "Plumb needs Z3 5, and the one in ${found} is older. "
+                      "Run ./dev build, or set Z3_ROOT.")
+endif()
+plumb_import(z3 ${PLUMB_Z3_LIBRARY} ${PLUMB_Z3_INCLUDES})

@@ -1,0 +1,24 @@
+# One static library a folder. A layer's include path holds links to itself and to the layers
+# that it USES, and to nothing else, so an include that breaks the layering does not compile.
+function(plumb_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(plumb_${name} STATIC ${sources})
+
+  set(window ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${window})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${window}/${name} SYMBOLIC)
+  target_include_directories(plumb_${name} PUBLIC ${window})
+
+  list(TRANSFORM layer_USES PREPEND plumb_)
+  target_link_libraries(plumb_${name} PUBLIC ${layer_USES} PRIVATE ${layer_LINKS})
+endfunction()
+
+# libLLVM loads the distribution's older Z3, so ours has to come first on the link line.
+function(plumb_program name)
+  add_executable(${name} ${ARGN})
+  get_filename_component(z3_folder ${PLUMB_Z3_LIBRARY} DIRECTORY)
+  target_link_options(${name} PRIVATE LINKER:--push-state,--no-as-needed,${PLUMB_Z3_LIBRARY},--pop-state)
+  set_target_properties(${name} PROPERTIES BUILD_RPATH ${z3_folder})
+endfunction()
