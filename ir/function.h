@@ -1,0 +1,110 @@
+#pragma once
+
+#include "ir/stmt.h"
+
+namespace plumb::internal {
+
+/// An argument: a scalar variable or a buffer.
+struct Parameter {
+  enum Role : uint8_t { Scalar, Input, Output, InOut };
+  /// Each part is a constant, a variable that the caller binds, or (a stride) a product of
+  /// extents. The caller sees to it that no two elements overlap.
+  struct Dimension {
+    Expr min, extent, stride;
+    [[nodiscard]] Expr max() const;
+    bool operator==(const Dimension&) const = default;
+  };
+
+  Role role = Scalar;
+  Expr symbol;
+  std::vector<Dimension> dimensions = {};
+
+  /// Any origin, extents and row strides; neighbours in dimension 0 are adjacent.
+  static Parameter strided(Role role, const Expr& buffer, int rank);
+  /// Origin 0 and no padding. A missing extent is the caller's to choose.
+  static Parameter dense(Role role, const Expr& buffer, std::span<const std::optional<int64_t>> extents);
+
+  [[nodiscard]] bool isBuffer() const { return role != Scalar; }
+  [[nodiscard]] bool isWritten() const { return role == Output || role == InOut; }
+  [[nodiscard]] bool isDense() const { return !dimensions.empty() && dimensions[0].min.isInt(0); }
+  /// The variables that the caller binds through this argument.
+  [[nodiscard]] std::vector<Expr> variables() const;
+  bool operator==(const Parameter&) const = default;
+};
+
+enum class Tail : uint8_t {
+  Auto, RoundUp, GuardWithIf, ShiftInwards, Predicate, PredicateLoads, PredicateStores,
+};
+const char* nameOf(Tail tail);
+std::optional<Tail> parseTail(std::string_view name);
+
+/// `whole` becomes `outer` and `inner`; or, if `factor` is 0, those two are fused into `whole`.
+struct Split {
+  std::string whole, outer, inner;
+  int factor = 0;
+  Tail tail = Tail::GuardWithIf;
+  [[nodiscard]] bool isFuse() const { return factor == 0; }
+  bool operator==(const Split&) const = default;
+};
+
+struct ReductionVar {
+  Expr var, min, extent;
+  bool operator==(const ReductionVar&) const = default;
+};
+
+/// One definition of a func: for each point of `domain`, first variable innermost, that meets
+/// `predicate`, the func at `indices` becomes `value`.
+struct Stage {
+  std::vector<Expr> indices;
+  Expr value;
+  Expr predicate;
+  std::vector<ReductionVar> domain = {};
+  /// No part of the value. Tails touch elements that the value does not need, so they belong to
+  /// what the pipeline requires of its arguments.
+  std::vector<Split> splits = {};
+  bool operator==(const Stage&) const = default;
+};
+
+/// A function on the infinite grid.
+struct Func {
+  Expr buffer;
+  std::vector<Expr> variables;
+  std::vector<Stage> stages;
+  /// Per dimension, the region that the schedule fixes; null ends if it fixes none.
+  Box bounds;
+  /// Computed piecewise inside a consumer's loops, so that its tails apply to each piece.
+  bool piecewise = false;
+
+  [[nodiscard]] const std::string& name() const { return buffer.name(); }
+  [[nodiscard]] size_t rank() const { return variables.size(); }
+  /// Whether the stage treats each coordinate of this dimension independently.
+  [[nodiscard]] bool isPure(size_t stage, size_t dimension) const {
+    return stages[stage].indices[dimension] == variables[dimension];
+  }
+  bool operator==(const Func&) const = default;
+};
+
+/// A program at one stage of its lowering. Without a body it is an algorithm: each output is the
+/// func of that name. With one, `funcs` is a hint that says what the body is meant to compute.
+struct Function {
+  std::string name;
+  std::vector<Parameter> parameters;
+  /// Producers come before their consumers.
+  std::vector<Func> funcs;
+  std::optional<Block> body;
+
+  [[nodiscard]] bool isAlgorithm() const { return !body; }
+  /// The body; empty for an algorithm.
+  [[nodiscard]] const Block& statements() const;
+  [[nodiscard]] Function withBody(Block block) const { return {name, parameters, funcs, std::move(block)}; }
+  [[nodiscard]] const Parameter* parameter(const Expr& symbol) const;
+  [[nodiscard]] const Func* func(const Expr& buffer) const;
+  [[nodiscard]] const Func* func(std::string_view funcName) const;
+  [[nodiscard]] std::vector<Type> resultTypes() const;
+  bool operator==(const Function&) const = default;
+};
+
+/// Why the two cannot be called with the same arguments, if they cannot.
+std::optional<std::string> signatureMismatch(const Function& a, const Function& b);
+
+} // namespace plumb::internal

@@ -1,0 +1,121 @@
+// The Evaluator's loads and stores: masks, symbolic addresses, and the faults of memory.
+
+#include "ir/error.h"
+#include "ir/interp/evaluator.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace plumb::internal {
+
+void Evaluator::forEachPlace(const Access& access, int lane, const std::function<void(const Coordinates&)>& action) {
+  Value mask = steering(registers[access.mask + (access.maskPerLane ? lane : 0)], "a mask");
+  if (mask.isFalse()) return;
+  llvm::SaveAndRestore masked(guard, mask.isTrue() ? guard : arithmetic.both(guard, mask));
+  Coordinates at{};
+  std::array<Value, limits::rank> indices;
+  bool symbolic = false;
+  for (size_t d = 0; d < access.indices.size(); ++d) {
+    indices[d] = steering(registers[access.indices[d] + lane], "an address");
+    at[d] = int64_t(indices[d].bits);
+    symbolic |= indices[d].isSymbolic();
+  }
+  if (!symbolic) {
+    action(at);
+    return;
+  }
+  Value outer = guard;
+  for (const auto& [condition, values] :
+       arithmetic.domain->enumerate(access.flat ? i64 : i32, std::span(indices).first(access.indices.size()))) {
+    std::ranges::copy(values, at.begin());
+    guard = arithmetic.both(outer, condition);
+    spend(4);
+    if (!guard.isFalse()) action(at);
+  }
+}
+
+Value Evaluator::load(const Access& access, int lane) {
+  Value result{0, 0, flaw::uninitialized};
+  // The cases of a symbolic address cover everything, so only a mask can leave nothing read.
+  bool first = registers[access.mask + (access.maskPerLane ? lane : 0)].isTrue();
+  auto take = [&](const Coordinates& at) {
+    Value value = readAt(access, at, lane);
+    result = std::exchange(first, false) ? value : arithmetic.select(access.type, guard, value, result);
+  };
+  forEachPlace(access, lane, std::ref(take));
+  return result;
+}
+
+std::string Evaluator::describe(const Access& access, const Coordinates& at, const char* verb) {
+  std::string place = join(std::span(at).first(access.indices.size()), ", ");
+  return concat(verb, ' ', slots[access.slot].name, access.flat ? '[' : '(', place, access.flat ? ']' : ')');
+}
+
+std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, int lane, const char* verb) {
+  const Slot& slot = slots[access.slot];
+  Storage& storage = *slot.storage;
+  accessedConditionally |= !guard.isTrue();
+  if (storage.freed) {
+    fault(FaultKind::Lifetime, describe(access, at, verb) + " after it was freed");
+    return {};
+  }
+  if (!access.flat) {
+    Cell* cell = storage.cellAt(at);
+    if (cell != nullptr) return {cell, storage.cellsPerElement()};
+    fault(FaultKind::Bounds, concat(describe(access, at, verb), " outside ", storage.describeBounds()));
+    return {};
+  }
+  Wide byte = slot.shift + Wide{at[0]} * access.type.bytes();
+  std::span<Cell> cells = storage.cellsAt(byte, access.type);
+  int needed = lane == 0 ? access.alignment : std::min(access.alignment, access.type.bytes());
+  if (cells.empty()) {
+    Wide room = (storage.bytes() - slot.shift) / access.type.bytes();
+    bool inGap = at[0] >= 0 && at[0] < room;
+    fault(FaultKind::Bounds, describe(access, at, verb) + (inGap ? ", between its rows" : " of " + toString(room) + " elements"));
+  } else if (storage.alignment < needed || (int64_t(byte) & (needed - 1)) != 0) {
+    fault(FaultKind::Alignment, concat(describe(access, at, verb), " assumes alignment ", needed, ", but is ",
+                                       toString(byte), " bytes into storage aligned to ", storage.alignment));
+  }
+  return cells;
+}
+
+void Evaluator::race(const Access& access, const Coordinates& at, const char* verb, const char* other) {
+  if (accessedConditionally) throw Unsupported("whether iterations race depends on the data");
+  fault(FaultKind::Race, concat(describe(access, at, verb), " races with a ", other, " in another iteration"));
+}
+
+Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
+  std::span<Cell> cells = locate(access, at, lane, "load of");
+  if (cells.empty()) return {};
+  for (Cell& cell : cells) {
+    if (clock.isConcurrent(cell.writtenAt)) race(access, at, "load of", "store");
+    if (!clock.isConcurrent(cell.readAt)) cell.readAt = clock.now();
+  }
+  return slots[access.slot].storage->read(cells, access.type, arithmetic);
+}
+
+void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, Value value) {
+  std::span<Cell> cells = locate(access, at, lane, "store to");
+  if (cells.empty()) return;
+  Storage& storage = *slots[access.slot].storage;
+  bool contested = false;
+  for (Cell& cell : cells) {
+    if (clock.isConcurrent(cell.readAt)) race(access, at, "store to", "load");
+    if (clock.isConcurrent(cell.writtenAt)) contested = true;
+    else cell.writtenAt = clock.now();
+    cell.writer = current;
+  }
+  if (contested || !guard.isTrue()) {
+    Value old = storage.read(cells, access.type, arithmetic);
+    if (contested && accessedConditionally) race(access, at, "store to", "store");
+    // Racing stores do no harm if they agree; a shifted tail makes such pairs.
+    if (contested) {
+      value = arithmetic.spoil(value, old.flawed(), old.isCertainlyFlawed() ? old.flaw : flaw::race);
+      value = arithmetic.spoil(value, arithmetic.negation(arithmetic.same(access.type, old, value)), flaw::race);
+    }
+    value = arithmetic.select(access.type, guard, value, old);
+  }
+  storage.write(cells, access.type, value);
+  ++slots[access.slot].usage.stores;
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,199 @@
+#include "ir/interp/evaluator.h"
+
+#include "ir/error.h"
+#include "ir/semantics.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+
+Outcome interpret(const Function& function, const Inputs& inputs, const RunOptions& options) {
+  return function.isAlgorithm() ? runAlgorithm(function, inputs, options) : runStatements(function, inputs, options);
+}
+
+Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options)
+    : function(function), inputs(inputs), arithmetic(options.domain), options(options) {}
+
+Outcome Evaluator::run() {
+  bindArguments();
+  try {
+    execute();
+    collectOutputs();
+  } catch (const Stop&) {
+    outcome.stmt = current;
+  }
+  outcome.overflowed = arithmetic.overflowed;
+  for (const Slot& slot : slots) {
+    Outcome::Usage& total = outcome.usage[slot.name];
+    total = {total.stores + slot.usage.stores, total.allocations + slot.usage.allocations,
+             std::max(total.largestAllocation, slot.usage.largestAllocation)};
+  }
+  return std::move(outcome);
+}
+
+void Evaluator::bindArguments() {
+  auto bind = [&](const Expr& variable, Value value) {
+    if (!variable.is(Op::Var)) return;
+    Register r = registerOf(variable);
+    registers[r] = value;
+  };
+  for (size_t i = 0; i < function.parameters.size(); ++i) {
+    const Parameter& parameter = function.parameters[i];
+    const Argument& argument = inputs.arguments.at(i);
+    if (!parameter.isBuffer()) {
+      bind(parameter.symbol, argument.elements.at(0));
+      continue;
+    }
+    for (size_t d = 0; d < parameter.dimensions.size(); ++d) {
+      bind(parameter.dimensions[d].min, {uint64_t(argument.dimensions.at(d).min)});
+      bind(parameter.dimensions[d].extent, {uint64_t(argument.dimensions[d].extent)});
+      bind(parameter.dimensions[d].stride, {uint64_t(argument.dimensions[d].stride)});
+    }
+    std::shared_ptr<Storage> storage = newStorage(parameter.symbol.type());
+    storage->holdArgument(argument);
+    storage->alignment = parameter.symbol.type().bytes();
+    storage->number = int(i);
+    spend(argument.elementCount());
+    size_t slot = slotOf(parameter.symbol);
+    slots[slot].storage = storage;
+  }
+}
+
+void Evaluator::collectOutputs() {
+  outcome.buffers.resize(function.parameters.size());
+  for (size_t i = 0; i < function.parameters.size(); ++i) {
+    const Parameter& parameter = function.parameters[i];
+    if (!parameter.isWritten()) continue;
+    const Argument& argument = inputs.arguments[i];
+    Storage& storage = *slots[slotOf(parameter.symbol)].storage;
+    for (int64_t element = 0, count = argument.elementCount(); element < count; ++element) {
+      int64_t offset = 0;
+      int64_t rest = element;
+      for (const Argument::Dimension& d : argument.dimensions) {
+        offset += rest % d.extent * d.stride;
+        rest /= d.extent;
+      }
+      std::span<Cell> cells = storage.cellsAt(Wide{offset} * storage.element.bytes(), storage.element);
+      outcome.buffers[i].push_back({storage.read(cells, storage.element, arithmetic), cells[0].writer});
+    }
+  }
+}
+
+Evaluator::Register Evaluator::allocate(int count) {
+  registers.resize(registers.size() + count);
+  return Register(registers.size() - count);
+}
+
+Evaluator::Register Evaluator::registerOf(const Expr& variable) {
+  auto [found, added] = fixed.try_emplace(variable);
+  if (added) found->second = allocate(variable.type().lanes);
+  return found->second;
+}
+
+size_t Evaluator::slotOf(const Expr& buffer) {
+  auto [found, added] = slotNumbers.try_emplace(buffer, slots.size());
+  if (added) slots.push_back({buffer.name(), nullptr});
+  return found->second;
+}
+
+Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
+  Access access{slotOf(e.accessed()), e.type().element(), e.is(Op::Load), e.alignment(),
+                compile(e.mask(), code), e.mask().type().isVector(), {}};
+  for (const Expr& index : e.indices()) access.indices.push_back(compile(index, code));
+  return access;
+}
+
+Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
+  if (e.is(Op::Var)) return registerOf(e);
+  if (e.is(Op::Const)) {
+    Register r = registerOf(e);
+    registers[r] = {e.bits()};
+    return r;
+  }
+  if (auto found = compiled.find(e); found != compiled.end()) return found->second;
+  Instruction instruction{e.op(), e.type(), e[0].type().element()};
+  if (e.isAccess()) {
+    instruction.access = compileAccess(e, code);
+  } else if (e.is(Op::Address)) {
+    instruction.access.slot = slotOf(e[0]);
+  } else {
+    for (size_t i = 0; i < e.operands().size(); ++i) instruction.in.at(i) = compile(e[i], code);
+    if (e.operands().size() == 1) instruction.in[1] = instruction.in[0];
+  }
+  instruction.result = allocate(e.type().lanes);
+  code.push_back(std::move(instruction));
+  return compiled[e] = code.back().result;
+}
+
+void Evaluator::spend(int64_t work) {
+  outcome.work += work;
+  if (outcome.work < nextPoll) return;
+  nextPoll = outcome.work + (1 << 14);
+  if (outcome.work > options.maxWork) throw Unsupported("the run is too long to interpret");
+  if (options.poll) options.poll();
+}
+
+void Evaluator::run(const Code& code) {
+  int64_t work = 1;
+  for (const Instruction& step : code) {
+    Type type = step.type.element();
+    work += step.type.lanes;
+    for (int lane = 0; lane < step.type.lanes; ++lane) {
+      auto in = [&](size_t i) { return registers[step.in[i] + lane]; };
+      Value result;
+      switch (step.op) {
+      case Op::Read: case Op::Load: result = load(step.access, lane); break;
+      case Op::Address: result = addressOf(slots[step.access.slot]); break;
+      case Op::Select: result = arithmetic.select(type, in(0), in(1), in(2)); break;
+      case Op::PoisonIf: result = arithmetic.spoil(in(1), in(0), flaw::poison); break;
+      case Op::Broadcast: result = registers[step.in[0]]; break;
+      case Op::Ramp:
+        result = arithmetic.apply(Op::Mul, type, type, registers[step.in[1]], {fromInteger(type, lane)});
+        result = arithmetic.apply(Op::Add, type, type, registers[step.in[0]], result);
+        break;
+      default: result = arithmetic.apply(step.op, type, step.operand, in(0), in(1));
+      }
+      registers[step.result + lane] = result;
+    }
+  }
+  spend(work);
+}
+
+Value Evaluator::addressOf(const Slot& slot) {
+  const Storage& storage = *slot.storage;
+  outcome.tookAllocationAddress |= storage.number >= int(function.parameters.size());
+  Value base{(uint64_t(storage.number + 1) << 36U) + storage.alignment};
+  if (arithmetic.domain != nullptr) base = arithmetic.domain->address(storage.number);
+  else if (auto given = inputs.addresses.find(storage.number); given != inputs.addresses.end())
+    base.bits = given->second - given->second % storage.alignment;
+  return arithmetic.apply(Op::Add, u64, u64, base, {uint64_t(slot.shift)});
+}
+
+void Evaluator::undefinedIf(Value condition) {
+  outcome.undefinedIf = arithmetic.either(outcome.undefinedIf, arithmetic.both(guard, condition));
+}
+
+void Evaluator::fault(FaultKind kind, const std::string& message) {
+  if (!guard.isTrue()) {
+    undefinedIf({1});
+    return;
+  }
+  outcome.status = Outcome::Faulted;
+  outcome.kind = kind;
+  outcome.message = message;
+  throw Stop{};
+}
+
+Value Evaluator::steering(Value value, const char* use) {
+  if (value.isCertainlyFlawed()) fault(flaw::kindOf(value.flaw), concat(flaw::describe(value.flaw), " is used as ", use));
+  else if (value.flaw != flaw::none) undefinedIf(value.flawed());
+  return value.sound();
+}
+
+Wide Evaluator::concrete(Register r, Type type, const char* use) {
+  Value value = steering(registers[r], use);
+  if (value.isSymbolic()) throw Unsupported(concat(use, " depends on the data"));
+  return toInteger(type, value.bits);
+}
+
+} // namespace plumb::internal

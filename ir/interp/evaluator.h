@@ -1,0 +1,99 @@
+#pragma once
+
+#include "ir/interp/storage.h"
+
+namespace plumb::internal {
+
+/// Compiles expressions to straight-line code, each shared part once, and runs it against the
+/// function's buffers. The statement machine and the algorithm's evaluator build on it.
+class Evaluator {
+public:
+  Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options);
+  virtual ~Evaluator() = default;
+  Outcome run();
+
+protected:
+  using Register = uint32_t;
+  struct Slot {
+    std::string name;
+    std::shared_ptr<Storage> storage;
+    Wide shift = 0;
+    Outcome::Usage usage = {};
+  };
+  struct Access {
+    size_t slot = 0;
+    Type type;
+    bool flat = false;
+    int alignment = 1;
+    Register mask = 0;
+    bool maskPerLane = false;
+    std::vector<Register> indices;
+  };
+  struct Instruction {
+    Op op = Op::Const;
+    Type type, operand;
+    Register result = 0;
+    std::array<Register, 3> in{};
+    Access access = {};
+  };
+  using Code = std::vector<Instruction>;
+  /// Ends the run; `outcome` says how.
+  struct Stop {};
+
+  virtual void execute() = 0;
+  /// One lane of an access, at concrete indices, if `guard` holds.
+  virtual Value readAt(const Access& access, const Coordinates& at, int lane);
+
+  /// Appends to `code`, reusing what was compiled since `startCode`.
+  Register compile(const Expr& e, Code& code);
+  Access compileAccess(const Expr& e, Code& code);
+  void startCode() { compiled.clear(); }
+  Register registerOf(const Expr& variable);
+  size_t slotOf(const Expr& buffer);
+  void run(const Code& code);
+
+  /// Calls `action` for each place that the lane may touch, with `guard` narrowed to that case.
+  void forEachPlace(const Access& access, int lane, const std::function<void(const Coordinates&)>& action);
+  void writeAt(const Access& access, const Coordinates& at, int lane, Value value);
+  /// A value that steers the run must be sound.
+  Value steering(Value value, const char* use);
+  Wide concrete(Register r, Type type, const char* use);
+  /// Ends the run, or under a symbolic guard records when it would have.
+  void fault(FaultKind kind, const std::string& message);
+  void undefinedIf(Value condition);
+  std::shared_ptr<Storage> newStorage(Type element) { return std::make_shared<Storage>(element, cellBudget); }
+  void spend(int64_t work);
+
+  const Function& function;
+  const Inputs& inputs;
+  Outcome outcome;
+  Arithmetic arithmetic;
+  std::vector<Value> registers;
+  int64_t cellBudget = limits::interpreterCells;
+  std::vector<Slot> slots;
+  RaceClock clock;
+  const Stmt* current = nullptr;
+  /// The symbolic condition under which the current statement runs.
+  Value guard{1};
+
+private:
+  Register allocate(int count);
+  void bindArguments();
+  Value load(const Access& access, int lane);
+  Value addressOf(const Slot& slot);
+  std::span<Cell> locate(const Access& access, const Coordinates& at, int lane, const char* verb);
+  std::string describe(const Access& access, const Coordinates& at, const char* verb);
+  void race(const Access& access, const Coordinates& at, const char* verb, const char* other);
+  void collectOutputs();
+
+  const RunOptions& options;
+  ExprMap<Register> fixed, compiled;
+  ExprMap<size_t> slotNumbers;
+  bool accessedConditionally = false;
+  int64_t nextPoll = 0;
+};
+
+Outcome runStatements(const Function& function, const Inputs& inputs, const RunOptions& options);
+Outcome runAlgorithm(const Function& function, const Inputs& inputs, const RunOptions& options);
+
+} // namespace plumb::internal

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ir/function.h"
+#include "ir/interp/value.h"
+
+#include <functional>
+#include <map>
+
+namespace plumb::internal {
+
+/// What the caller passes for one parameter.
+struct Argument {
+  struct Dimension {
+    int64_t min = 0, extent = 0, stride = 0;
+    bool operator==(const Dimension&) const = default;
+  };
+  std::vector<Dimension> dimensions;
+  /// Dimension 0 varies fastest, with no padding. A scalar has one; an output has none.
+  std::vector<Value> elements;
+
+  [[nodiscard]] int64_t elementCount() const;
+  /// The coordinates of the element with this place in `elements`.
+  [[nodiscard]] std::vector<int64_t> coordinatesOf(int64_t element) const;
+};
+
+struct Inputs {
+  std::vector<Argument> arguments;
+  /// Addresses for storage by its number: the arguments, then allocations in program order.
+  /// Storage that has none here gets one that is aligned no better than it asked to be.
+  std::map<int, uint64_t> addresses = {};
+};
+
+struct RunOptions {
+  SymbolicDomain* domain = nullptr;
+  /// The run throws Unsupported after about this many operations.
+  int64_t maxWork = INT64_MAX;
+  /// Called now and then; it may throw to end the run.
+  std::function<void()> poll = {};
+};
+
+struct Outcome {
+  enum Status : uint8_t { Finished, Refused, Faulted };
+  struct Written {
+    Value value;
+    const Stmt* writer = nullptr;
+  };
+  struct Usage {
+    int64_t stores = 0, allocations = 0, largestAllocation = 0;
+  };
+
+  Status status = Finished;
+  /// Of a fault or a refusal.
+  FaultKind kind = FaultKind::Undefined;
+  std::string message;
+  const Stmt* stmt = nullptr;
+
+  /// Per parameter, the final elements if the function may write them.
+  std::vector<std::vector<Written>> buffers;
+  std::vector<Value> results;
+  /// With symbolic data: a bool that says on which data the run has undefined behaviour.
+  Value undefinedIf;
+  bool overflowed = false;
+  bool tookAllocationAddress = false;
+  int64_t work = 0;
+  /// By buffer name.
+  std::map<std::string, Usage> usage;
+};
+
+/// Runs a well-formed function at any stage, from the algorithm on. Throws Unsupported when the
+/// run is too long or too large, or when control depends on symbolic data in a way it cannot follow.
+Outcome interpret(const Function& function, const Inputs& inputs, const RunOptions& options = {});
+
+} // namespace plumb::internal

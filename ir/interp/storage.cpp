@@ -1,0 +1,178 @@
+#include "ir/interp/storage.h"
+
+#include "ir/error.h"
+#include "ir/semantics.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+namespace {
+
+/// Enough to be refused, and small enough to multiply again.
+Wide capped(Wide count) { return std::min<Wide>(count, Wide{1} << 60U); }
+
+} // namespace
+
+size_t CoordinatesHash::operator()(const Coordinates& coordinates) const {
+  uint64_t hash = 0;
+  for (int64_t c : coordinates) hash = hash * 1000003U + uint64_t(c);
+  return hash;
+}
+
+int64_t Argument::elementCount() const {
+  Wide count = 1;
+  for (const Dimension& d : dimensions) count = capped(count * d.extent);
+  return int64_t(count);
+}
+
+std::vector<int64_t> Argument::coordinatesOf(int64_t element) const {
+  std::vector<int64_t> coordinates;
+  for (const Dimension& d : dimensions) {
+    coordinates.push_back(d.min + element % d.extent);
+    element /= d.extent;
+  }
+  return coordinates;
+}
+
+void Storage::take(Wide count) {
+  if (count > budget)
+    throw Unsupported(concat("the run needs more than the interpreter's ", limits::interpreterCells, " elements"));
+  budget -= int64_t(count);
+  taken += int64_t(count);
+}
+
+void Storage::release() {
+  budget += std::exchange(taken, 0);
+  cells = {};
+  chunks = {};
+  freed = true;
+}
+
+void Storage::holdElements(Wide count) {
+  take(count);
+  cells.resize(size_t(count));
+}
+
+void Storage::holdArgument(const Argument& argument) {
+  int64_t count = argument.elementCount();
+  Wide span = 1;
+  for (const Argument::Dimension& d : argument.dimensions) {
+    dimensions.push_back({d.min, d.extent, d.stride});
+    span = capped(span + Wide{d.extent - 1} * d.stride);
+  }
+  holdElements(count == 0 ? 0 : span);
+  for (Cell& cell : cells) cell.width = Cell::gap;
+  Coordinates at{};
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t offset = 0;
+    for (size_t d = 0; d < dimensions.size(); ++d) offset += at[d] * dimensions[d].stride;
+    cells[offset].width = 0;
+    if (!argument.elements.empty()) cells[offset].value = argument.elements[i];
+    for (size_t d = 0; d < dimensions.size() && ++at[d] == dimensions[d].extent; ++d) at[d] = 0;
+  }
+}
+
+void Storage::holdBox(std::vector<Dimension> box) {
+  dimensions = std::move(box);
+  sparse = !std::ranges::all_of(dimensions, &Dimension::bounded);
+  if (sparse) return;
+  Wide count = 1;
+  for (Dimension& d : dimensions) {
+    d.stride = int64_t(count);
+    count = capped(count * std::max<int64_t>(d.extent, 0));
+  }
+  holdElements(count);
+}
+
+Cell* Storage::cellAt(const Coordinates& coordinates) {
+  Coordinates key{};
+  int64_t offset = 0;
+  for (size_t i = 0; i < dimensions.size(); ++i) {
+    const Dimension& d = dimensions[i];
+    key[i] = d.folded ? int64_t(modulo(coordinates[i], d.extent)) : coordinates[i] - d.min;
+    if (d.bounded && (key[i] < 0 || key[i] >= d.extent)) return nullptr;
+    offset += key[i] * d.stride;
+  }
+  if (!sparse) return &cells[offset * cellsPerElement()];
+  int64_t within = key[0] & (chunkSize - 1);
+  key[0] -= within;
+  auto [chunk, added] = chunks.try_emplace(key);
+  if (added) take(chunkSize);
+  return &chunk->second[within];
+}
+
+void Storage::splitIntoBytes() {
+  take(bytes() - int64_t(cells.size()));
+  std::vector<Cell> split(bytes());
+  for (size_t i = 0; i < split.size(); ++i) {
+    split[i] = cells[i / cellBytes];
+    split[i].kind = element.kind;
+    if (split[i].width != Cell::gap) split[i].width = i % cellBytes == 0 ? cellBytes : Cell::inside;
+  }
+  cells = std::move(split);
+  cellBytes = 1;
+}
+
+std::span<Cell> Storage::cellsAt(Wide byte, Type type) {
+  if (byte < 0 || byte + type.bytes() > bytes()) return {};
+  auto first = int64_t(byte);
+  if (cellBytes > 1 && (type.bytes() != cellBytes || first % cellBytes != 0)) splitIntoBytes();
+  std::span found = std::span(cells).subspan(first / cellBytes, type.bytes() / cellBytes);
+  return std::ranges::any_of(found, [](const Cell& c) { return c.width == Cell::gap; }) ? std::span<Cell>() : found;
+}
+
+Value Storage::byteOf(const Cell* cell) {
+  unsigned place = 0;
+  while ((cell - place)->width == Cell::inside) ++place;
+  Value whole = (cell - place)->value;
+  if (whole.isSymbolic() || cell->width == Cell::remnant) throw Unsupported("a symbolic value is read in part");
+  return {(whole.bits >> (8 * place)) & 0xFFU, 0, whole.flaw};
+}
+
+Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmetic) const {
+  const Cell& first = cells[0];
+  if (first.width == 0 && cells.size() == 1 && type == element) return first.value;
+  Type stored = first.width == 0 ? element : Type{first.kind, uint8_t(8 * type.bytes())};
+  if (first.width == 0 ? cells.size() == 1 : first.width == type.bytes()) {
+    if (stored.kind == type.kind) return first.value;
+    if (!first.value.isSymbolic()) return {fromRaw(type, first.value.bits), 0, first.value.flaw};
+    if (stored.isBool() || type.isBool()) throw Unsupported("a symbolic byte is read as a bool, or the reverse");
+    Op op = stored.isFloat() == type.isFloat() ? Op::Cast : Op::Bitcast;
+    return arithmetic.apply(op, type, stored, first.value, first.value);
+  }
+  Value joined;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    Value byte = byteOf(&cells[i]);
+    joined.bits |= byte.bits << (8 * i);
+    joined = arithmetic.spoil(joined, byte.flawed(), byte.flaw);
+  }
+  joined.bits = fromRaw(type, joined.bits);
+  return joined;
+}
+
+void Storage::write(std::span<Cell> target, Type type, Value value) {
+  // A wider value that is overwritten in part keeps its other bytes.
+  for (Cell* edge : {target.data(), target.data() + target.size()}) {
+    if (edge == cells.data() + cells.size() || cellBytes != 1 || sparse || edge->width != Cell::inside) continue;
+    Cell* start = edge;
+    while (start->width == Cell::inside) --start;
+    bool symbolic = start->value.isSymbolic();
+    for (Cell* byte = start + start->width; byte-- != start;) {
+      if (!symbolic) byte->value = byteOf(byte);
+      byte->width = symbolic ? Cell::remnant : 1;
+      byte->kind = Type::UInt;
+    }
+  }
+  for (Cell& cell : target.subspan(1)) cell.width = Cell::inside;
+  target[0].value = value;
+  target[0].width = uint8_t(type.bytes());
+  target[0].kind = type.kind;
+}
+
+std::string Storage::describeBounds() const {
+  return join(dimensions, " x ", [](const Dimension& d) {
+    return d.folded || !d.bounded ? "any" : concat('[', d.min, ", ", d.min + d.extent - 1, ']');
+  });
+}
+
+} // namespace plumb::internal

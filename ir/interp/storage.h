@@ -1,0 +1,108 @@
+#pragma once
+
+#include "ir/interp/interpreter.h"
+#include "ir/limits.h"
+
+#include <array>
+#include <memory>
+
+namespace plumb::internal {
+
+using Coordinates = std::array<int64_t, limits::rank>;
+struct CoordinatesHash {
+  size_t operator()(const Coordinates& coordinates) const;
+};
+
+struct Cell {
+  /// For `width`: a gap between an argument's rows, a byte inside a wider value, and a byte that
+  /// is left of a symbolic value.
+  static constexpr uint8_t gap = 0xFF, inside = 0xFE, remnant = 0xFD;
+
+  Value value{0, 0, flaw::uninitialized};
+  const Stmt* writer = nullptr;
+  /// When it was last accessed, on the RaceClock.
+  uint32_t writtenAt = 0, readAt = 0;
+  /// Where cells are single bytes: how many hold `value`, whose kind is `kind`.
+  uint8_t width = 0;
+  Type::Kind kind = Type::UInt;
+};
+
+/// Tells whether an earlier access could have run at the same time as the current one.
+class RaceClock {
+public:
+  void enterLoop() { loops.push_back({time + 1, time + 1}); }
+  void startIteration() { loops.back().iterationStart = ++time; }
+  void leaveLoop() {
+    loops.pop_back();
+    ++time;
+  }
+  [[nodiscard]] uint32_t now() const { return time; }
+  [[nodiscard]] bool isConcurrent(uint32_t stamp) const {
+    for (const Loop& loop : loops)
+      if (loop.start <= stamp && stamp < loop.iterationStart) return true;
+    return false;
+  }
+
+private:
+  struct Loop {
+    uint32_t start, iterationStart;
+  };
+  std::vector<Loop> loops;
+  uint32_t time = 0;
+};
+
+/// An argument, a realization or an allocation.
+class Storage {
+public:
+  struct Dimension {
+    int64_t min = 0, extent = 0, stride = 0;
+    bool bounded = true, folded = false;
+  };
+
+  /// `budget` counts the cells that the run may still take.
+  Storage(Type element, int64_t& budget) : element(element), cellBytes(element.bytes()), budget(budget) {}
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage() { release(); }
+
+  void holdArgument(const Argument& argument);
+  void holdBox(std::vector<Dimension> box);
+  void holdElements(Wide count);
+  void release();
+
+  /// Null if out of bounds.
+  Cell* cellAt(const Coordinates& coordinates);
+  /// The cells of an access; empty if out of bounds. Mixed use splits every cell into bytes.
+  std::span<Cell> cellsAt(Wide byte, Type type);
+  /// The value that `cells` hold as a `type`, whatever was stored there.
+  Value read(std::span<const Cell> cells, Type type, Arithmetic& arithmetic) const;
+  void write(std::span<Cell> cells, Type type, Value value);
+
+  [[nodiscard]] int64_t bytes() const { return int64_t(cells.size()) * cellBytes; }
+  [[nodiscard]] size_t cellsPerElement() const { return element.bytes() / cellBytes; }
+  [[nodiscard]] std::string describeBounds() const;
+
+  Type element;
+  std::vector<Dimension> dimensions;
+  int alignment = 1;
+  int number = 0;
+  bool freed = false;
+
+private:
+  static constexpr int chunkSize = 16;
+  using Chunk = std::array<Cell, chunkSize>;
+
+  void take(Wide count);
+  void splitIntoBytes();
+  [[nodiscard]] static Value byteOf(const Cell* cell);
+
+  int cellBytes;
+  int64_t& budget;
+  int64_t taken = 0;
+  std::vector<Cell> cells;
+  /// Unbounded storage grows on demand, a run of neighbours at a time.
+  bool sparse = false;
+  std::unordered_map<Coordinates, Chunk, CoordinatesHash> chunks;
+};
+
+} // namespace plumb::internal

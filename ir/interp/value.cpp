@@ -1,0 +1,73 @@
+#include "ir/interp/value.h"
+
+#include "ir/semantics.h"
+
+#include <array>
+
+namespace plumb::internal {
+namespace {
+
+uint32_t flawWhen(Value condition, uint32_t kind) {
+  return condition.isSymbolic() ? condition.term : condition.isTrue() ? kind : flaw::none;
+}
+
+bool isUnary(Op op) {
+  return op == Op::Cast || op == Op::Bitcast || op == Op::Not || (op >= Op::Neg && op <= Op::Log);
+}
+
+} // namespace
+
+FaultKind flaw::kindOf(uint32_t flaw) {
+  return flaw == poison ? FaultKind::Poison : flaw == race ? FaultKind::Race : FaultKind::Uninitialized;
+}
+
+const char* flaw::describe(uint32_t flaw) {
+  return flaw == poison ? "poison" : flaw == race ? "a value left by racing stores" : "an uninitialised value";
+}
+
+uint32_t Arithmetic::merge(uint32_t a, uint32_t b) {
+  if (a == flaw::none || a == b) return b;
+  if (b == flaw::none || a < flaw::firstTerm) return a;
+  return b < flaw::firstTerm ? b : flawWhen(either({0, a}, {0, b}), flaw::poison);
+}
+
+Value Arithmetic::spoil(Value value, Value condition, uint32_t kind) {
+  value.flaw = merge(merge(value.flaw, condition.flaw), flawWhen(condition, kind));
+  return value;
+}
+
+Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
+  if ((a.term | b.term | a.flaw | b.flaw) == 0) {
+    Computed computed = compute(op, result, operand, a.bits, b.bits);
+    overflowed |= computed.overflow;
+    return {computed.bits, 0, computed.poison ? flaw::poison : flaw::none};
+  }
+  Value value{0, 0, merge(a.flaw, b.flaw)};
+  if (value.isCertainlyFlawed()) return value;
+  uint32_t inherited = value.flaw;
+  std::array operands{a.sound(), b.sound()};
+  if (!a.isSymbolic() && !b.isSymbolic()) value.bits = compute(op, result, operand, a.bits, b.bits).bits;
+  else value = domain->apply(op, result, operand, std::span(operands).first(isUnary(op) ? 1 : 2));
+  value.flaw = inherited;
+  if (op != Op::Shl && op != Op::Shr) return value;
+  Value amount = apply(Op::Cast, u64, operand, operands[1], operands[1]);
+  return spoil(value, apply(Op::Le, boolType, u64, {operand.bits}, amount), flaw::poison);
+}
+
+Value Arithmetic::select(Type type, Value condition, Value a, Value b) {
+  Value chosen = condition.isTrue() ? a : b;
+  if (condition.isSymbolic()) {
+    chosen = domain->apply(Op::Select, type, type, std::array{condition.sound(), a.sound(), b.sound()});
+    chosen.flaw = a.flaw == b.flaw ? a.flaw
+                  : flawWhen(select(boolType, condition.sound(), a.flawed(), b.flawed()), flaw::uninitialized);
+  }
+  chosen.flaw = merge(condition.flaw, chosen.flaw);
+  return chosen;
+}
+
+Value Arithmetic::same(Type type, Value a, Value b) {
+  if (a.isSymbolic() || b.isSymbolic()) return domain->same(type, a.sound(), b.sound());
+  return {a.bits == b.bits ? 1U : 0U};
+}
+
+} // namespace plumb::internal

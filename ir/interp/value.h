@@ -1,0 +1,77 @@
+#pragma once
+
+#include "ir/expr.h"
+#include "ir/stmt.h"
+
+namespace plumb::internal {
+
+/// Why a value is indeterminate. Computing with one is no fault; it becomes one on reaching an
+/// output, an address or a branch. Numbers from `firstTerm` up are terms that say when it is.
+namespace flaw {
+inline constexpr uint32_t none = 0, uninitialized = 1, poison = 2, race = 3, firstTerm = 4;
+FaultKind kindOf(uint32_t flaw);
+const char* describe(uint32_t flaw);
+} // namespace flaw
+
+/// A scalar: concrete `bits`, or, if `term` is not 0, a term of the symbolic domain.
+struct Value {
+  uint64_t bits = 0;
+  uint32_t term = 0;
+  uint32_t flaw = flaw::none;
+
+  [[nodiscard]] bool isSymbolic() const { return term != 0; }
+  [[nodiscard]] bool isFalse() const { return term == 0 && bits == 0; }
+  [[nodiscard]] bool isTrue() const { return term == 0 && bits != 0; }
+  [[nodiscard]] bool isCertainlyFlawed() const { return flaw != flaw::none && flaw < flaw::firstTerm; }
+  /// A bool that says whether the value is indeterminate.
+  [[nodiscard]] Value flawed() const {
+    return flaw >= flaw::firstTerm ? Value{0, flaw} : Value{flaw != flaw::none ? 1U : 0U};
+  }
+  [[nodiscard]] Value sound() const { return {bits, term}; }
+  bool operator==(const Value&) const = default;
+};
+
+/// Lets the interpreter run on data that is not known.
+class SymbolicDomain {
+public:
+  struct Case {
+    Value condition;
+    std::vector<int64_t> values;
+  };
+
+  virtual ~SymbolicDomain() = default;
+  /// The operator's value where it is not poison. `operand` is the type of the last operand.
+  virtual Value apply(Op op, Type result, Type operand, std::span<const Value> operands) = 0;
+  /// Whether the two are the same value; unlike `==`, NaN is itself and -0 is not +0.
+  virtual Value same(Type type, Value a, Value b) = 0;
+  /// Every way these integers can turn out. Throws Unsupported if there are too many.
+  virtual std::vector<Case> enumerate(Type type, std::span<const Value> values) = 0;
+  /// Where the storage with this number starts.
+  virtual Value address(int storage) = 0;
+};
+
+/// The operators on Values: concrete where they can be, and with flaws carried along.
+class Arithmetic {
+public:
+  explicit Arithmetic(SymbolicDomain* domain) : domain(domain) {}
+
+  /// For a unary operator, `b` repeats `a`.
+  Value apply(Op op, Type result, Type operand, Value a, Value b);
+  /// A flaw in the arm that is not chosen goes no further.
+  Value select(Type type, Value condition, Value a, Value b);
+  /// `value`, given the flaw `kind` where `condition` holds.
+  Value spoil(Value value, Value condition, uint32_t kind);
+  Value same(Type type, Value a, Value b);
+  Value both(Value a, Value b) { return a.isTrue() ? b : apply(Op::And, boolType, boolType, a, b); }
+  Value either(Value a, Value b) { return a.isFalse() ? b : apply(Op::Or, boolType, boolType, a, b); }
+  Value negation(Value a) { return apply(Op::Not, boolType, boolType, a, a); }
+
+  SymbolicDomain* domain;
+  /// Exact arithmetic on sound values left its type, so the run is outside what is assumed.
+  bool overflowed = false;
+
+private:
+  uint32_t merge(uint32_t a, uint32_t b);
+};
+
+} // namespace plumb::internal

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "ir/lang/pipeline.h"
+#include "ir/lang/stage_scheduler.h"
+#include "ir/text/expr_parser.h"
+
+namespace plumb::internal {
+
+/// Reads a `.plumb` file: the algorithm in parse_algorithm.cpp, schedules in parse_schedule.cpp.
+class PipelineParser : ExprParser {
+public:
+  PipelineParser(std::string_view source, const std::string& file);
+  Pipeline parse();
+
+private:
+  struct Domain {
+    std::vector<ReductionVar> variables;
+    Expr predicate;
+  };
+  /// The schedule being read, and the stage that the current chain of directives applies to.
+  struct Chain {
+    Schedule schedule;
+    std::map<std::pair<std::string, size_t>, StageScheduler> schedulers;
+    const Func* func = nullptr;
+    size_t stage = 0;
+    /// The first directive on each func that only makes sense if it has loops and storage.
+    std::map<std::string, Token> needsLoops;
+
+    FuncSchedule& own() { return schedule.funcs.at(func->name()); }
+    StageScheduler& loops();
+  };
+
+  void parseStatement();
+  const Token& declare();
+  void parseDomain();
+  void parseFunc();
+  void parseUpdate();
+  void parseOutput();
+  Func& expectFunc();
+  Expr parseSize(const char* what);
+  Expr parseNamed(const Token& name) override;
+  Expr parseCall(const Token& name, const Expr& buffer, size_t rank);
+  Expr parseShapeQuery(const Parameter& input);
+  Expr parseDomainVariable(const Token& name);
+  void finishAlgorithm();
+
+  Schedule parseSchedule(const std::string& name);
+  void parseDirective(Chain& chain);
+  bool parseLoopDirective(Chain& chain, const Token& directive);
+  bool parseLevelDirective(Chain& chain, const Token& directive);
+  bool parseStorageDirective(Chain& chain, const Token& directive);
+  void parseTile(Chain& chain, const Location& where);
+  std::string parseLoopName();
+  std::vector<std::string> parseLoopNames(size_t count);
+  size_t parseDimension(const Func& func);
+  int parseFactor();
+  Tail parseOptionalTail();
+  void checkLevels(const Chain& chain);
+
+  Pipeline pipeline;
+  std::map<std::string, Domain> domains;
+  /// One symbol for each name that is used as a coordinate.
+  std::map<std::string, Expr> coordinates;
+  std::vector<Token> outputs;
+  /// Where each schedule's body starts.
+  std::vector<std::pair<std::string, size_t>> scheduleBodies;
+  /// While a definition is being read.
+  std::vector<Expr> visible;
+  std::string defining, domainUsed;
+  bool domainAllowed = false;
+  /// Funcs that another func or a domain reads, whose definitions are therefore closed.
+  std::map<std::string, std::string> firstUser;
+};
+
+} // namespace plumb::internal

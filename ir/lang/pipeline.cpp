@@ -1,0 +1,87 @@
+#include "ir/lang/pipeline.h"
+
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <set>
+
+namespace plumb::internal {
+namespace {
+
+bool hasDataDependentControl(const Func& func) {
+  return std::ranges::any_of(func.stages, [](const Stage& stage) {
+    bool found = stage.predicate.readsMemory() || std::ranges::any_of(stage.indices, &Expr::readsMemory);
+    for (const Expr& access : accessesIn(stage.value)) found |= std::ranges::any_of(access.indices(), &Expr::readsMemory);
+    return found;
+  });
+}
+
+/// A tail's junk is harmless as data, but not as an address or a condition. So wherever data
+/// steers a func, its loops and those around it guard their tails, which is always allowed.
+void guardTailsAroundLookups(const Function& algorithm, Schedule& schedule) {
+  std::set<std::string> guarded;
+  std::vector<std::string> pending;
+  for (const Func& func : algorithm.funcs)
+    if (hasDataDependentControl(func)) pending.push_back(func.name());
+  while (!pending.empty()) {
+    std::string name = pending.back();
+    pending.pop_back();
+    if (!guarded.insert(name).second) continue;
+    const std::optional<LoopLevel>& level = schedule.funcs.at(name).compute;
+    if (level && !level->isRoot() && algorithm.func(level->func) != nullptr) pending.push_back(level->func);
+    if (level) continue;
+    for (const Func& consumer : algorithm.funcs)
+      for (const Stage& stage : consumer.stages)
+        for (const Expr& e : expressionsOf(stage))
+          if (mentions(e, algorithm.func(name)->buffer)) pending.push_back(consumer.name());
+  }
+  for (const std::string& name : guarded) {
+    bool isOutput = algorithm.parameter(algorithm.func(name)->buffer) != nullptr;
+    for (StageSchedule& stage : schedule.funcs.at(name).stages)
+      for (Split& split : stage.splits)
+        // An output never stores junk: its buffer is required to hold every element stored.
+        if (!isOutput || split.tail == Tail::PredicateStores) split.tail = Tail::GuardWithIf;
+  }
+}
+
+} // namespace
+
+Schedule defaultSchedule(const Function& algorithm) {
+  Schedule schedule;
+  for (const Func& func : algorithm.funcs) {
+    FuncSchedule& own = schedule.funcs[func.name()];
+    if (algorithm.parameter(func.buffer) != nullptr) own.compute = LoopLevel{};
+    own.dimensions.resize(func.rank());
+    for (size_t d = 0; d < func.rank(); ++d) own.storageOrder.push_back(int(d));
+    for (size_t s = 0; s < func.stages.size(); ++s) {
+      StageSchedule& stage = own.stages.emplace_back();
+      for (const ReductionVar& r : func.stages[s].domain) stage.loops.push_back({r.var.name()});
+      for (size_t d = 0; d < func.rank(); ++d)
+        if (func.isPure(s, d)) stage.loops.push_back({func.variables[d].name()});
+    }
+  }
+  return schedule;
+}
+
+ScheduledPipeline Pipeline::scheduled(const std::string& name) const {
+  ScheduledPipeline result{algorithm, defaultSchedule(algorithm), places};
+  auto chosen = name.empty() ? schedules.begin() : std::ranges::find(schedules, name, &NamedSchedule::name);
+  if (chosen != schedules.end()) {
+    if (const auto* error = std::get_if<UserError>(&chosen->schedule)) throw UserError(*error);
+    result.schedule = std::get<Schedule>(chosen->schedule);
+  } else if (!name.empty()) {
+    std::string known = join(schedules, ", ", [](const NamedSchedule& s) { return s.name; });
+    throw UserError({file}, concat("no schedule is named '", name, "'; the file has ", known.empty() ? "none" : known));
+  }
+  guardTailsAroundLookups(algorithm, result.schedule);
+  for (Func& func : result.algorithm.funcs) {
+    const FuncSchedule& own = result.schedule.funcs.at(func.name());
+    func.piecewise = !own.compute || !own.compute->isRoot();
+    for (size_t d = 0; d < func.rank(); ++d) func.bounds[d] = own.dimensions[d].bound;
+    for (size_t s = 0; s < func.stages.size(); ++s)
+      if (std::ranges::any_of(own.stages[s].splits, overcomputes)) func.stages[s].splits = own.stages[s].splits;
+  }
+  return result;
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+/// Past these, input is refused. docs/commands.md lists them for users.
+namespace plumb::internal::limits {
+
+inline constexpr int64_t pipelineBytes = 1 << 20;
+inline constexpr int64_t irBytes = 64 << 20;
+inline constexpr int64_t arrayBytes = int64_t{1} << 31;
+inline constexpr int nesting = 200;
+inline constexpr int expressionDepth = 4000;
+inline constexpr int funcs = 1000;
+inline constexpr int rank = 8;
+inline constexpr int loopsPerStage = 32;
+inline constexpr int splitFactor = 1 << 20;
+inline constexpr int lanes = 256;
+inline constexpr int unrolledCopies = 1024;
+inline constexpr int inlinedCalls = 200'000;
+inline constexpr int64_t interpreterCells = int64_t{1} << 26;
+
+} // namespace plumb::internal::limits

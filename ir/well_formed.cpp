@@ -1,0 +1,206 @@
+#include "ir/well_formed.h"
+
+#include "ir/error.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace plumb::internal {
+namespace {
+
+/// How a name in scope may be used.
+struct Binding {
+  /// The number of coordinates that a Read takes, or -1 if it takes none.
+  int rank = -1;
+  bool flat = false;
+  bool writable = false;
+};
+
+class Checker {
+public:
+  explicit Checker(const Function& function) : function(function) {
+    for (const Parameter& parameter : function.parameters) {
+      for (const Expr& variable : parameter.variables()) scope[variable] = {};
+      if (parameter.isBuffer())
+        scope[parameter.symbol] = {int(parameter.dimensions.size()), true, parameter.isWritten()};
+    }
+  }
+
+  void checkFuncs() {
+    for (const Parameter& parameter : function.parameters) {
+      if (!parameter.isWritten()) continue;
+      const Func* func = function.func(parameter.symbol);
+      expect(func != nullptr && func->rank() == parameter.dimensions.size() && parameter.role == Parameter::Output,
+             "output '", parameter.symbol.name(), "' has no func of its rank");
+      scope.erase(parameter.symbol);
+    }
+    for (auto& [symbol, binding] : scope) binding.flat = false;
+    for (const Func& func : function.funcs) checkFunc(func);
+  }
+
+  void checkBlock(const Block& block) {
+    std::vector<Expr> bound;
+    for (const Stmt& stmt : block) {
+      current = &stmt;
+      for (const Expr& e : expressionsOf(stmt)) checkUses(e);
+      std::visit([&](const auto& node) { checkRules(node); }, stmt.node);
+      if (const auto* free = stmt.as<Free>())
+        expect(std::any_of(block.data(), &stmt, [&](const Stmt& s) { return s.as<Allocate>() && boundBy(s) == free->buffer; }),
+               "'", free->buffer.name(), "' is freed outside the block that allocates it");
+      Expr symbol = boundBy(stmt);
+      if (symbol) bind(symbol, bindingOf(stmt));
+      for (const Block* nested : blocksOf(stmt)) checkBlock(*nested);
+      if (stmt.as<For>()) scope.erase(symbol);
+      else if (symbol) bound.push_back(symbol);
+    }
+    for (const Expr& symbol : bound) scope.erase(symbol);
+  }
+
+private:
+  template <class... Parts> void expect(bool holds, const Parts&... message) const {
+    if (!holds) throw Malformation{concat(message...), current};
+  }
+
+  void bind(const Expr& symbol, Binding binding) {
+    expect(scope.emplace(symbol, binding).second, "'", symbol.name(),
+           "' is bound again inside its own scope, which captures its uses");
+  }
+
+  Binding bindingOf(const Stmt& stmt) {
+    if (const auto* realize = stmt.as<Realize>()) return {int(realize->dimensions.size()), false, true};
+    if (const auto* view = stmt.as<View>()) return {-1, true, scope[view->source].writable};
+    return stmt.as<Allocate>() ? Binding{-1, true, true} : Binding{};
+  }
+
+  void checkUses(const Expr& e) {
+    for (const Expr& symbol : symbolsIn(e))
+      expect(scope.contains(symbol), "'", symbol.name(), "' is used outside its binding");
+    walk(e, [&](const Expr& part) {
+      if (part.is(Op::Read))
+        expect(scope[part[0]].rank == int(part.indices().size()), "'", part[0].name(),
+               "' cannot be accessed with ", part.indices().size(), " coordinates");
+      if (part.is(Op::Load) || part.is(Op::Address))
+        expect(scope[part[0]].flat, "'", part[0].name(), "' has no flat layout");
+      if (part.is(Op::Load))
+        expect(std::has_single_bit(unsigned(part.alignment())), "an alignment is not a power of two");
+      return true;
+    });
+  }
+
+  void checkFunc(const Func& func) {
+    expect(!func.stages.empty() && func.bounds.size() == func.rank(), "'", func.name(), "' is incomplete");
+    auto checkSize = [&](const Expr& e) {
+      expect(e.type() == i32 && !e.readsMemory(), "a bound of '", func.name(), "' is not an i32 of parameters");
+      checkUses(e);
+    };
+    for (const Interval& bound : func.bounds)
+      for (const Expr& end : {bound.min, bound.max})
+        if (end) checkSize(end);
+    for (size_t s = 0; s < func.stages.size(); ++s) {
+      const Stage& stage = func.stages[s];
+      if (auto broken = brokenStageRule(func, stage, s)) expect(false, *broken);
+      std::vector<Expr> variables = func.variables;
+      for (const ReductionVar& r : stage.domain) {
+        checkSize(r.min);
+        checkSize(r.extent);
+        variables.push_back(r.var);
+      }
+      for (const Expr& variable : variables) bind(variable, {});
+      for (const Expr& e : expressionsOf(stage)) checkUses(e);
+      for (const Expr& variable : variables) scope.erase(variable);
+      if (s == 0) bind(func.buffer, {int(func.rank())});
+    }
+  }
+
+  void checkRules(const Let& s) { expect(s.var.is(Op::Var) && s.var.type() == s.value.type() && !s.value.is(Op::Buffer), "'", s.var.name(), "' is bound to a value of another type"); }
+  void checkRules(const Store& s) {
+    expect(s.target.isAccess() && s.target.type() == s.value.type() && !s.value.is(Op::Buffer),
+           "a store's value and target differ in type");
+    expect(scope[s.target.accessed()].writable, "'", s.target.accessed().name(), "' is read-only");
+  }
+  void checkRules(const For& s) {
+    Type type = s.var.type();
+    expect(type.isInteger() && !type.isVector() && s.begin.type() == type && s.end.type() == type,
+           "the bounds of '", s.var.name(), "' are not integers of its type");
+  }
+  void checkRules(const If& s) { checkCondition(s.condition); }
+  void checkRules(const Require& s) {
+    checkCondition(s.condition);
+    for (const Expr& value : s.values)
+      expect(value.type().isInteger() && !value.type().isVector() && !value.readsMemory(),
+             "a message shows something other than an integer at hand");
+  }
+  void checkRules(const Assume& s) { checkCondition(s.condition); }
+  void checkRules(const Realize& s) {
+    for (const auto& [bounds, fold] : s.dimensions)
+      expect(fold >= 0 && bool(bounds.min) == bool(bounds.max) &&
+                 (!bounds.min || (bounds.min.type() == i32 && bounds.max.type() == i32)),
+             "the bounds of '", s.buffer.name(), "' are not i32");
+  }
+  void checkRules(const Allocate& s) {
+    for (const Expr& extent : s.extents)
+      expect(extent.type() == i32 || extent.type() == i64, "an extent of '", s.buffer.name(), "' is not i32 or i64");
+    expect(s.alignment > 0 && std::has_single_bit(unsigned(s.alignment)), "an alignment is not a power of two");
+  }
+  void checkRules(const View& s) {
+    expect(s.source.is(Op::Buffer) && scope[s.source].flat && s.shift.type() == i64, "'",
+           s.buffer.name(), "' needs a flat source and an i64 shift");
+  }
+  void checkRules(const Return& s) {
+    expect(current == &function.statements().back(), "'return' is not the function's last statement");
+    for (const Expr& value : s.values) expect(!value.type().isVector(), "a result is a vector");
+  }
+  void checkRules(const Produce&) {}
+  void checkRules(const Free&) {}
+  void checkCondition(const Expr& e) { expect(e.type() == boolType, "a condition is not a bool"); }
+
+  const Function& function;
+  ExprMap<Binding> scope;
+  const Stmt* current = nullptr;
+};
+
+template <class Check> std::optional<Malformation> firstFault(const Check& check) {
+  try {
+    check();
+    return std::nullopt;
+  } catch (const Malformation& malformation) {
+    return malformation;
+  }
+}
+
+} // namespace
+
+std::optional<std::string> brokenStageRule(const Func& func, const Stage& stage, size_t index) {
+  if (stage.indices.size() != func.rank() || stage.value.type() != func.buffer.type() || stage.predicate.type() != boolType)
+    return concat("a definition of '", func.name(), "' does not match its type or rank");
+  if (index == 0 && (stage.indices != func.variables || !stage.domain.empty() || !stage.predicate.isInt(1)))
+    return concat("the first definition of '", func.name(), "' is not pure");
+  for (size_t d = 0; d < func.rank(); ++d) {
+    const Expr& variable = func.variables[d];
+    if (stage.indices[d].type() != i32 || variable.type() != i32) return "coordinates are i32";
+    bool pure = stage.indices[d] == variable;
+    for (const Expr& e : expressionsOf(stage)) {
+      if (!pure && mentions(e, variable))
+        return concat("an update may use '", variable.name(), "' only if it stands alone as argument ",
+                      d + 1, " on the left, as in the definition of '", func.name(), "'");
+      for (const Expr& access : accessesIn(e))
+        if (pure && access.accessed() == func.buffer &&
+            (access.indices().size() != func.rank() || access.indices()[d] != variable))
+          return concat("where an update of '", func.name(), "' reads it, argument ", d + 1,
+                        " must be '", variable.name(), "' alone, as on the left");
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Malformation> findMalformedFunc(const Function& function) {
+  return firstFault([&] { Checker(function).checkFuncs(); });
+}
+
+std::optional<Malformation> findMalformation(const Function& function) {
+  if (function.isAlgorithm()) return findMalformedFunc(function);
+  return firstFault([&] { Checker(function).checkBlock(function.statements()); });
+}
+
+} // namespace plumb::internal
