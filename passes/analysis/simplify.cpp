@@ -1,0 +1,136 @@
+#include "passes/analysis/simplify.h"
+
+#include "ir/build.h"
+#include "ir/semantics.h"
+#include "ir/walk.h"
+#include "passes/analysis/linear.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+namespace {
+
+/// Pruning compares every pair.
+constexpr size_t mostOperandsPruned = 24;
+
+Expr foldConstants(const Expr& e) {
+  if (e.type().isVector() || e.is(Op::PoisonIf) || e.operands().empty() ||
+      !std::ranges::all_of(e.operands(), [](const Expr& operand) { return operand.is(Op::Const); }))
+    return {};
+  Computed result = compute(e.op(), e.type(), e[0].type(), e[0].bits(), e.operands().back().bits());
+  return result.poison || result.overflow ? e : constantBits(e.type(), result.bits);
+}
+
+Expr normalised(const Linear& sum, const Expr& otherwise) { return sum.fits() ? sum.toExpr() : otherwise; }
+
+Expr simplifyDivision(const Expr& e, int64_t divisor) {
+  Linear rest = Linear::of(e[0]);
+  Linear whole{e.type()};
+  if (!rest.fits()) return e;
+  for (const auto& [atom, coefficient] : std::vector(rest.terms))
+    if (coefficient % divisor == 0) whole.add(atom, rest.take(atom) / divisor);
+  whole.constant = e.is(Op::Mod) || rest.terms.empty() ? divide(rest.constant, divisor) : rest.constant / divisor;
+  rest.constant -= whole.constant * divisor;
+  Expr part = rest.toExpr();
+  Range range = rangeOf(part);
+  bool isRemainder = range.min.value_or(-1) >= 0 && range.max.value_or(divisor) < divisor;
+  if (e.is(Op::Mod)) return isRemainder ? part : part % e[1];
+  if (!isRemainder) whole.add(part / e[1], 1);
+  return normalised(whole, e);
+}
+
+void collectOperands(const Expr& e, Op op, std::vector<Expr>& operands) {
+  if (!e.is(op) || operands.size() > mostOperandsPruned) {
+    operands.push_back(e);
+    return;
+  }
+  collectOperands(e[0], op, operands);
+  collectOperands(e[1], op, operands);
+}
+
+Expr simplifyExtreme(const Expr& e) {
+  std::vector<Expr> operands;
+  collectOperands(e, e.op(), operands);
+  if (operands.size() > mostOperandsPruned) return e;
+  auto wins = [&](const Expr& a, const Expr& b) { return e.is(Op::Min) ? provablyAtMost(a, b) : provablyAtMost(b, a); };
+  std::vector<Expr> kept;
+  for (const Expr& operand : operands) {
+    if (std::ranges::any_of(kept, [&](const Expr& other) { return wins(other, operand); })) continue;
+    std::erase_if(kept, [&](const Expr& other) { return wins(operand, other); });
+    kept.push_back(operand);
+  }
+  if (kept.size() == operands.size()) return e;
+  Expr result = kept[0];
+  for (const Expr& operand : std::span(kept).subspan(1)) result = apply(e.op(), {result, operand});
+  return result;
+}
+
+Expr simplifyComparison(const Expr& e) {
+  Range difference = rangeOf(e[0] - e[1]);
+  Wide low = difference.min.value_or(-1);
+  Wide high = difference.max.value_or(1);
+  if (e.is(Op::Lt)) return high < 0 ? boolean(true) : low >= 0 ? boolean(false) : e;
+  if (e.is(Op::Le)) return high <= 0 ? boolean(true) : low > 0 ? boolean(false) : e;
+  if (low > 0 || high < 0) return boolean(e.is(Op::Ne));
+  return low == 0 && high == 0 ? boolean(e.is(Op::Eq)) : e;
+}
+
+Expr simplifyLogic(const Expr& e) {
+  int64_t neutral = e.is(Op::And) ? 1 : 0;
+  for (size_t i = 0; i < 2; ++i) {
+    if (e[i].isInt(neutral) || e[0] == e[1]) return e[1 - i];
+    if (e[i].isInt(1 - neutral)) return e[i];
+  }
+  return e;
+}
+
+} // namespace
+
+Expr simplifyNode(const Expr& e) {
+  if (e.operands().empty()) return e;
+  if (e.is(Op::Select)) return e[0].isInt(1) || e[1] == e[2] ? e[1] : e[0].isInt(0) ? e[2] : e;
+  if (Expr folded = foldConstants(e)) return folded;
+  if (e.type() == boolType && (e.is(Op::And) || e.is(Op::Or))) return simplifyLogic(e);
+  if (e.readsMemory() || !isLinearType(e[0].type()) || e[0].is(Op::Buffer)) return e;
+  switch (e.op()) {
+  case Op::Add: case Op::Sub: case Op::Mul: return normalised(Linear::of(e), e);
+  case Op::Div: case Op::Mod: {
+    int64_t divisor = e[1].asInt().value_or(0);
+    return divisor > 0 ? simplifyDivision(e, divisor) : e;
+  }
+  case Op::Min: case Op::Max: return simplifyExtreme(e);
+  case Op::Eq: case Op::Ne: case Op::Lt: case Op::Le: return simplifyComparison(e);
+  default: return e;
+  }
+}
+
+Expr simplify(const Expr& e) { return rewrite(e, simplifyNode); }
+
+void Surroundings::bind(const Let& let) {
+  if (let.value.readsMemory()) values.erase(let.var);
+  else values[let.var] = expand(let.value);
+}
+
+void Surroundings::enter(const For& loop) {
+  values.erase(loop.var);
+  ranges.emplace_back(loop.var, Interval{expand(loop.begin), expand(loop.end - 1)});
+}
+
+Expr Surroundings::expand(const Expr& e) const {
+  return rewrite(e, [&](const Expr& part) {
+    auto found = part.is(Op::Var) ? values.find(part) : values.end();
+    return found != values.end() ? found->second : simplifyNode(part);
+  });
+}
+
+std::optional<Wide> Surroundings::upperBound(const Expr& e) const { return internal::upperBound(expand(e), ranges); }
+
+std::optional<int64_t> Surroundings::constantValue(const Expr& e) const {
+  if (!isLinearType(e.type()) || e.readsMemory()) return std::nullopt;
+  Expr expanded = expand(e);
+  std::optional<Wide> high = internal::upperBound(expanded);
+  if (!high || !e.type().holds(*high) || lowerBound(expanded) != high) return std::nullopt;
+  return int64_t(*high);
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,34 @@
+// Frees each allocation after the last statement of its block that uses it, and not when the
+// block ends. It expects views to be gone.
+
+#include "ir/walk.h"
+#include "passes/passes.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace plumb::internal {
+
+Function freeEarly(const Function& function, const PassContext& context) {
+  Block body = function.statements();
+  forEachBlock(body, [&](Block& block) {
+    std::vector<Expr> unused;
+    for (const Stmt& stmt : block)
+      if (const auto* allocate = stmt.as<Allocate>()) unused.push_back(allocate->buffer);
+    if (unused.empty()) return;
+    Block reversed;
+    for (Stmt& stmt : std::views::reverse(block)) {
+      ExprSet used = symbolsUsed(stmt);
+      auto lastUsedHere = std::ranges::stable_partition(unused, [&](const Expr& buffer) { return !used.contains(buffer); });
+      Block step{std::move(stmt)};
+      for (const Expr& buffer : lastUsedHere)
+        if (!reversed.empty()) step.insert(context.bugs.has("free-before-last-use") ? step.end() : step.begin(), Free{buffer});
+      unused.erase(lastUsedHere.begin(), lastUsedHere.end());
+      append(reversed, std::move(step));
+    }
+    block.assign(std::make_move_iterator(reversed.rbegin()), std::make_move_iterator(reversed.rend()));
+  });
+  return function.withBody(std::move(body));
+}
+
+} // namespace plumb::internal

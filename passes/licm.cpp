@@ -1,0 +1,78 @@
+// Moves out of each loop the lets and the scalar arithmetic that do not change in it. Arithmetic
+// has no undefined behaviour, so it may leave a branch, or a loop that never runs. Loads stay.
+
+#include "ir/walk.h"
+#include "passes/analysis/temporaries.h"
+#include "passes/passes.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+namespace {
+
+class InvariantMover {
+public:
+  InvariantMover(const For& loop, Temporaries& temporaries, Block& before) : temporaries(temporaries), before(before) {
+    invariant[loop.var] = false;
+  }
+
+  /// Inner loops have been done, so what is left in them changes with them.
+  void moveFrom(Block& block) {
+    Block kept;
+    for (Stmt& stmt : block) {
+      if (const auto* let = stmt.as<Let>(); let != nullptr && isInvariant(let->value)) {
+        // A new symbol, since copies of a loop bind the same ones.
+        Let moved{Expr::variable(let->var.name(), let->var.type()), substitute(let->value, renamed)};
+        renamed[let->var] = moved.var;
+        before.emplace_back(moved);
+        continue;
+      }
+      for (Expr* e : expressionsOf(stmt)) *e = replace(*e);
+      if (Expr symbol = boundBy(stmt)) invariant[symbol] = false;
+      for (Block* nested : blocksOf(stmt)) {
+        if (stmt.as<For>()) rewriteAll(*nested, [&](const Expr& e) { return renamed.contains(e) ? renamed.at(e) : e; });
+        else moveFrom(*nested);
+      }
+      kept.push_back(std::move(stmt));
+    }
+    block = std::move(kept);
+  }
+
+private:
+  bool isInvariant(const Expr& e) {
+    if (auto found = invariant.find(e); found != invariant.end()) return found->second;
+    bool result = !e.readsMemory() && std::ranges::all_of(e.operands(), [&](const Expr& operand) { return isInvariant(operand); });
+    return invariant[e] = result;
+  }
+
+  Expr replace(const Expr& e) {
+    if (e.isSymbol()) return renamed.contains(e) ? renamed.at(e) : e;
+    if (auto found = done.find(e); found != done.end()) return found->second;
+    bool moves = isInvariant(e) && !Temporaries::isTrivial(e) && !e.type().isVector();
+    Expr result = moves ? temporaries.name(substitute(e, renamed), before) : mapOperands(e, [&](const Expr& operand) { return replace(operand); });
+    return done[e] = result;
+  }
+
+  Temporaries& temporaries;
+  Block& before;
+  ExprMap<bool> invariant;
+  ExprMap<Expr> renamed, done;
+};
+
+} // namespace
+
+Function hoistLoopInvariants(const Function& function, const PassContext& /*context*/) {
+  Block body = function.statements();
+  Temporaries temporaries("h");
+  forEachBlock(body, [&](Block& block) {
+    Block out;
+    for (Stmt& stmt : block) {
+      if (auto* loop = stmt.as<For>()) InvariantMover(*loop, temporaries, out).moveFrom(loop->body);
+      out.push_back(std::move(stmt));
+    }
+    block = std::move(out);
+  });
+  return function.withBody(std::move(body));
+}
+
+} // namespace plumb::internal

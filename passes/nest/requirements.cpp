@@ -1,0 +1,50 @@
+#include "passes/nest/requirements.h"
+
+#include "ir/build.h"
+#include "passes/analysis/bounds.h"
+#include "passes/analysis/footprint.h"
+#include "passes/analysis/simplify.h"
+
+namespace plumb::internal {
+
+Block requirementsOf(const Function& function, Block& body, const PassContext& context) {
+  Block block;
+  for (const Parameter& parameter : function.parameters) {
+    Expr filled = boolean(true);
+    for (const Parameter::Dimension& d : parameter.dimensions) filled = both(filled, atMost(integer(1), d.extent));
+    if (context.bugs.has("refuses-large-extents") && parameter.isWritten() && !parameter.dimensions.empty())
+      filled = both(filled, atMost(parameter.dimensions[0].extent, integer(5000)));
+    if (!filled.isInt(1)) block.emplace_back(Require{filled, concat("'", parameter.symbol.name(), "' is empty")});
+  }
+
+  Footprints footprints = footprintsOf(body);
+  for (const Parameter& parameter : function.parameters) {
+    auto touched = footprints.find(parameter.symbol);
+    if (touched == footprints.end()) continue;
+    const std::string& name = parameter.symbol.name();
+    const Box& box = touched->second;
+    if (!isBounded(box)) throw UserError(context.placeOf(name), concat("the region of '", name, "' that this schedule touches has no bounds"));
+    Require covers{boolean(true), ""};
+    std::vector<Expr> spans;
+    for (size_t d = 0; d < box.size(); ++d) {
+      const Parameter::Dimension& dimension = parameter.dimensions[d];
+      Interval needed{Expr::variable(concat(name, ".needed.", d, ".min")), Expr::variable(concat(name, ".needed.", d, ".max"))};
+      block.emplace_back(Let{needed.min, box[d].min});
+      block.emplace_back(Let{needed.max, box[d].max});
+      Expr max = simplify(dimension.max());
+      if (!provablyAtMost(dimension.min, box[d].min)) covers.condition = both(covers.condition, atMost(dimension.min, needed.min));
+      if (!provablyAtMost(box[d].max, max)) covers.condition = both(covers.condition, atMost(needed.max, max));
+      covers.values.insert(covers.values.end(), {needed.min, needed.max});
+      spans.insert(spans.end(), {dimension.min, max});
+    }
+    std::string region = join(box, " x ", [](const Interval&) { return "[{}, {}]"; });
+    covers.message = parameter.isWritten()
+                         ? concat("output '", name, "' is too small for the schedule's tails or updates: ", region, " is needed, and it spans ", region)
+                         : concat("input '", name, "' is too small: ", region, " is needed, and it spans ", region);
+    covers.values.insert(covers.values.end(), spans.begin(), spans.end());
+    if (!covers.condition.isInt(1)) block.emplace_back(std::move(covers));
+  }
+  return block;
+}
+
+} // namespace plumb::internal

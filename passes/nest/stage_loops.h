@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ir/lang/schedule.h"
+
+namespace plumb::internal {
+
+/// The loops of one stage over a given box, after its splits and fuses.
+///
+/// Level `k` is the body of loop `k`, counting from the innermost; level `count()` is outside
+/// them all.
+class StageLoops {
+public:
+  StageLoops(const Func& func, size_t stage, const StageSchedule& schedule, const Box& box);
+
+  [[nodiscard]] size_t count() const { return loops.size(); }
+  /// Loop `k`, without its body.
+  [[nodiscard]] For loop(size_t k) const;
+  /// Puts before and around `body` the lets and guards that belong at this level.
+  [[nodiscard]] Block enclose(size_t level, Block body) const;
+  /// What each of the definition's variables ranges over during one run of this level.
+  [[nodiscard]] ExprMap<Interval> rangesAt(size_t level) const;
+  /// The innermost body: the definition at the loops' variables.
+  [[nodiscard]] Stmt store() const;
+  /// The variables of the ProduceHint that the loops' hints are written in.
+  [[nodiscard]] const std::vector<Expr>& point() const { return hintPoint; }
+
+private:
+  struct Variable {
+    Expr symbol, min, extent;
+    /// Its value when the stage computes `point()`.
+    Expr reaches;
+    /// The outermost level at which it has a value.
+    size_t level = 0;
+    [[nodiscard]] Expr max() const;
+  };
+  /// A split or a fuse, with its variables as places in `variables`.
+  struct Relation {
+    Split split;
+    size_t whole = 0, outer = 0, inner = 0;
+    /// For ShiftInwards: where the block starts.
+    Expr base = {};
+  };
+
+  size_t add(const std::string& name, const Expr& min, const Expr& extent, const Expr& reaches);
+  void applySplit(const Split& split);
+  [[nodiscard]] Expr blockStart(const Relation& relation, const Expr& outer) const;
+  /// The condition that keeps a split within its range; true if its factor divides the extent.
+  [[nodiscard]] Expr withinRange(const Relation& relation) const;
+
+  const Func& func;
+  const Stage& stage;
+  const StageSchedule& schedule;
+  std::string prefix;
+  std::vector<Variable> variables;
+  std::map<std::string, size_t> named;
+  /// The definition's variables; they are the first of `variables`, in this order.
+  std::vector<Expr> defined;
+  std::vector<Relation> relations;
+  std::vector<size_t> loops;
+  std::vector<Expr> hintPoint;
+};
+
+} // namespace plumb::internal

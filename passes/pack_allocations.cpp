@@ -1,0 +1,62 @@
+// Allocations with only lets between them start together, so they share one arena, and each
+// becomes a byte-shifted view of it. That is one call to the allocator in place of several.
+
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/analysis/simplify.h"
+#include "passes/passes.h"
+
+namespace plumb::internal {
+namespace {
+
+/// A cache line, and the widest vector.
+constexpr int slotAlignment = 64;
+
+Expr slotBytes(const Allocate& allocate) {
+  Expr elements = constant(i64, 1);
+  for (const Expr& extent : allocate.extents) elements = elements * cast(i64, maximum(extent, constant(extent.type(), 0)));
+  return simplify((elements * allocate.buffer.type().bytes() + (slotAlignment - 1)) / slotAlignment * slotAlignment);
+}
+
+void emit(std::vector<Allocate>& group, Block& out) {
+  if (group.size() == 1) out.emplace_back(group[0]);
+  if (group.size() > 1) {
+    Expr arena = Expr::buffer(group[0].buffer.name() + ".arena", u8);
+    Block views;
+    Expr used = constant(i64, 0);
+    for (const Allocate& allocate : group) {
+      views.emplace_back(View{allocate.buffer, arena, used});
+      used = simplify(used + slotBytes(allocate));
+      if (used.is(Op::Const)) continue;
+      Let end{Expr::variable(allocate.buffer.name() + ".end", i64), used};
+      out.emplace_back(end);
+      used = end.var;
+    }
+    out.emplace_back(Allocate{arena, {used}, slotAlignment});
+    append(out, std::move(views));
+  }
+  group.clear();
+}
+
+} // namespace
+
+Function packAllocations(const Function& function, const PassContext& /*context*/) {
+  Block body = function.statements();
+  forEachBlock(body, [](Block& block) {
+    Block out;
+    std::vector<Allocate> group;
+    for (Stmt& stmt : block) {
+      if (const auto* allocate = stmt.as<Allocate>()) {
+        group.push_back(*allocate);
+        continue;
+      }
+      if (const auto* let = stmt.as<Let>(); let == nullptr || let->value.readsMemory()) emit(group, out);
+      out.push_back(std::move(stmt));
+    }
+    emit(group, out);
+    block = std::move(out);
+  });
+  return function.withBody(std::move(body));
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,150 @@
+// Splits each innermost serial loop into a prologue, a steady state and an epilogue. In the steady
+// state, clamps pick the coordinate that moves and guards hold, so both go, and vectors are dense.
+
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/analysis/bindings.h"
+#include "passes/analysis/bounds.h"
+#include "passes/analysis/linear.h"
+#include "passes/analysis/simplify.h"
+#include "passes/passes.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace plumb::internal {
+namespace {
+
+/// Works out a loop's steady-state body, and the iterations for which it is right.
+class SteadyState {
+public:
+  explicit SteadyState(const For& loop) : var(loop.var), body(rewriteBlock(loop.body)) {}
+
+private:
+  Expr var;
+  Surroundings inside;
+
+public:
+  /// Bounds on the loop's variable, and a condition that does not depend on it.
+  Expr first, end, applies = boolean(true);
+  bool differs = false;
+  Block body;
+
+private:
+  [[nodiscard]] bool moves(const Expr& e) const {
+    Expr expanded = inside.expand(e);
+    return mentions(expanded, var) || std::ranges::any_of(inside.loops(), [&](const auto& loop) { return mentions(expanded, loop.first); });
+  }
+
+  /// Restricts the steady state to where `a <= b`, if that can be solved for the variable.
+  bool assumeAtMost(const Expr& a, const Expr& b) {
+    if (a.type() != i32 || a.readsMemory() || b.readsMemory()) return false;
+    Expr excess = inside.expand(a - b);
+    for (const auto& [inner, range] : std::views::reverse(inside.loops()))
+      if (excess) excess = boundsOf(excess, {{inner, range}}).max;
+    if (!excess) return false;
+    Linear sum = Linear::of(excess);
+    Wide slope = sum.take(var);
+    Expr rest = sum.toExpr();
+    if (!sum.fits() || mentions(rest, var)) return false;
+    auto tighten = [](Expr& bound, Op op, const Expr& more) { bound = simplify(bound ? apply(op, {bound, more}) : more); };
+    if (slope > 0) tighten(end, Op::Min, (integer(0) - rest) / int64_t(slope) + 1);
+    else if (slope < 0) tighten(first, Op::Max, (rest - int64_t(slope + 1)) / int64_t(-slope));
+    else tighten(applies, Op::And, atMost(rest, integer(0)));
+    return differs = true;
+  }
+
+  Expr assumeGuard(const Expr& condition) {
+    if (condition.is(Op::And)) {
+      Expr left = assumeGuard(condition[0]);
+      return both(left, assumeGuard(condition[1]));
+    }
+    bool assumed = condition.is(Op::Le) && moves(condition) && assumeAtMost(condition[0], condition[1]);
+    return assumed ? boolean(true) : condition;
+  }
+
+  Expr rewriteNode(const Expr& e) {
+    if (e.isAccess()) return withMask(e, assumeGuard(e.mask()));
+    if ((!e.is(Op::Min) && !e.is(Op::Max)) || e.type() != i32 || e.readsMemory() || moves(e[0]) == moves(e[1])) return e;
+    const Expr& moving = e[moves(e[0]) ? 0 : 1];
+    const Expr& limit = e[moves(e[0]) ? 1 : 0];
+    return (e.is(Op::Min) ? assumeAtMost(moving, limit) : assumeAtMost(limit, moving)) ? moving : e;
+  }
+
+  Block rewriteBlock(Block block) {
+    Block out;
+    for (Stmt& stmt : block) {
+      auto* loop = stmt.as<For>();
+      // An inner loop's bounds stay, so that its extent stays visibly constant.
+      for (Expr* e : loop != nullptr ? std::vector<Expr*>() : expressionsOf(stmt))
+        *e = rewrite(*e, [&](const Expr& part) { return rewriteNode(part); });
+      if (const auto* let = stmt.as<Let>()) inside.bind(*let);
+      if (auto* branch = stmt.as<If>(); branch != nullptr && branch->otherwise.empty()) {
+        branch->condition = assumeGuard(branch->condition);
+        if (branch->condition.isInt(1)) {
+          append(out, rewriteBlock(std::move(branch->then)));
+          continue;
+        }
+      }
+      if (loop != nullptr) inside.enter(*loop);
+      for (Block* nested : blocksOf(stmt)) *nested = rewriteBlock(std::move(*nested));
+      if (loop != nullptr) inside.leave();
+      out.push_back(std::move(stmt));
+    }
+    return out;
+  }
+};
+
+bool isInnermostSerial(const For& loop) {
+  bool innermost = loop.kind == LoopKind::Serial;
+  forEachStmt(loop.body, [&](const Stmt& stmt) {
+    const auto* inner = stmt.as<For>();
+    innermost &= inner == nullptr || inner->kind == LoopKind::Vectorized || inner->kind == LoopKind::Unrolled;
+  });
+  return innermost;
+}
+
+Block partition(const For& loop, const Bugs& bugs) {
+  SteadyState steady(loop);
+  if (!steady.differs) return {loop};
+  Block out;
+  auto cut = [&](const char* suffix, const Expr& wanted, const Expr& from) {
+    Let let{Expr::variable(loop.var.name() + suffix), simplify(clamp(wanted, from, loop.end))};
+    out.emplace_back(let);
+    return let.var;
+  };
+  Expr first = steady.first ? cut(".steady.begin", steady.first, loop.begin) : loop.begin;
+  Expr end = cut(".steady.end", select(steady.applies, steady.end ? steady.end : loop.end, first), first);
+  if (steady.first) out.emplace_back(For{loop.var, loop.begin, first, loop.kind, loop.body});
+  out.emplace_back(For{loop.var, first, end, loop.kind, std::move(steady.body)});
+  if (bugs.has("partition-skips-far-iteration")) end = select(less(integer(5000), (loop.end - loop.begin) * 16), end + 1, end);
+  out.emplace_back(For{loop.var, end, loop.end, loop.kind, loop.body});
+  return out;
+}
+
+/// The vectorizer needs the loops inside a vectorized one to be the same for every lane.
+void partitionAll(Block& block, const Bugs& bugs) {
+  Block out;
+  for (Stmt& stmt : block) {
+    const auto* loop = stmt.as<For>();
+    if (loop != nullptr && isInnermostSerial(*loop)) {
+      append(out, partition(*loop, bugs));
+      continue;
+    }
+    if (loop == nullptr || loop->kind != LoopKind::Vectorized)
+      for (Block* nested : blocksOf(stmt)) partitionAll(*nested, bugs);
+    out.push_back(std::move(stmt));
+  }
+  block = std::move(out);
+}
+
+} // namespace
+
+Function partitionLoops(const Function& function, const PassContext& context) {
+  Block body = function.statements();
+  partitionAll(body, context.bugs);
+  removeDeadLets(body);
+  return function.withBody(std::move(body));
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,51 @@
+#include "passes/passes.h"
+
+#include "ir/well_formed.h"
+
+#include <array>
+
+namespace plumb::internal {
+
+std::span<const Pass> passes() {
+  static constexpr auto table = std::to_array<Pass>({
+      {"inline_functions", inlineFunctions, "writes each inlined func into its consumers"},
+      {"loop_nests", buildLoopNests, "builds the loops, infers each func's region and what the arguments must cover"},
+      {"sliding_window", slideWindows, "computes only what the previous iteration did not"},
+      {"allocation_bounds", boundAllocations, "sizes storage to the coordinates touched"},
+      {"storage_folding", foldStorage, "keeps a moving window in a ring"},
+      {"flatten_storage", flattenStorage, "turns coordinates into flat indices"},
+      {"hoist_storage", hoistStorage, "moves allocations out of loops", {.outerBindingsStayNamed = true}},
+      {"bound_loops", boundLoops, "gives vectorized and unrolled loops constant extents"},
+      {"simplify", simplifyStatements, "folds constants, and removes guards, loops and lets that do nothing"},
+      {"pack_allocations", packAllocations, "puts neighbouring allocations in one arena, as byte-shifted views"},
+      {"fold_views", foldViews, "addresses the arena directly"},
+      {"partition_loops", partitionLoops, "splits off the iterations that need clamps and guards"},
+      {"unroll_loops", unrollLoops, "writes out unrolled loops"},
+      {"vectorize_loops", vectorizeLoops, "turns vectorized loops into vector statements"},
+      {"cse", eliminateCommonSubexpressions, "names what a statement computes twice"},
+      {"licm", hoistLoopInvariants, "moves invariant arithmetic out of loops"},
+      {"alignment", inferAlignment, "aligns allocations and marks aligned vector accesses"},
+      {"early_free", freeEarly, "frees each allocation after its last use"},
+  });
+  return table;
+}
+
+Trace lower(const PassContext& context, std::string_view last) {
+  Trace trace;
+  auto current = std::make_shared<const Function>(context.pipeline.algorithm);
+  for (const Pass& pass : passes()) {
+    std::shared_ptr<const Function> next;
+    try {
+      next = std::make_shared<const Function>(pass.run(*current, context));
+    } catch (const LimitError& error) {
+      throw UserError(context.placeOf(current->name), concat("in ", pass.name, ": ", error.what()));
+    }
+    if (*next == *current) next = current;
+    trace.steps.push_back({pass.name, current->name, current, next, pass.contract});
+    if (pass.name == last || (next != current && findMalformation(*next))) break;
+    current = next;
+  }
+  return trace;
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,97 @@
+// Simplifies each expression with what the lets and loops around it say, then removes the guards,
+// loops and lets that are left with nothing to do.
+
+#include "passes/analysis/simplify.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/analysis/bindings.h"
+#include "passes/analysis/linear.h"
+#include "passes/passes.h"
+
+namespace plumb::internal {
+namespace {
+
+class Simplifier {
+public:
+  Block run(Block block) {
+    Block out;
+    for (Stmt& stmt : block) {
+      std::optional<int64_t> fixedExtent;
+      if (const auto* loop = stmt.as<For>()) fixedExtent = simplify(loop->end - loop->begin).asInt();
+      for (Expr* e : expressionsOf(stmt)) *e = rewrite(*e, [&](const Expr& part) { return inContext(part); });
+      if (auto* let = stmt.as<Let>()) {
+        add(*let, out);
+      } else if (auto* loop = stmt.as<For>()) {
+        // Unrolling and vectorizing need the extent to stay visibly constant.
+        if (fixedExtent) loop->end = simplify(loop->begin + *fixedExtent);
+        add(std::move(*loop), out);
+      } else if (auto* branch = stmt.as<If>(); branch != nullptr && branch->condition.is(Op::Const)) {
+        append(out, run(std::move(branch->condition.isInt(1) ? branch->then : branch->otherwise)));
+      } else if (const auto* require = stmt.as<Require>(); require == nullptr || !require->condition.isInt(1)) {
+        for (Block* nested : blocksOf(stmt)) *nested = run(std::move(*nested));
+        out.push_back(std::move(stmt));
+      }
+    }
+    return out;
+  }
+
+private:
+  [[nodiscard]] bool isAtMost(const Expr& a, const Expr& b) const { return surroundings.upperBound(a - b).value_or(1) <= 0; }
+
+  [[nodiscard]] Expr inContext(const Expr& original) const {
+    if (auto found = trivial.find(original); found != trivial.end()) return found->second;
+    Expr e = simplifyNode(original);
+    if (e.operands().size() != 2 || e.readsMemory() || !isLinearType(e[0].type())) return e;
+    if (e.is(Op::Min) || e.is(Op::Max)) {
+      size_t lower = e.is(Op::Min) ? 0 : 1;
+      return isAtMost(e[0], e[1]) ? e[lower] : isAtMost(e[1], e[0]) ? e[1 - lower] : e;
+    }
+    if (e.is(Op::Le) || e.is(Op::Lt)) {
+      Expr left = e[0] + (e.is(Op::Lt) ? 1 : 0);
+      return isAtMost(left, e[1]) ? boolean(true) : isAtMost(e[1] + 1, left) ? boolean(false) : e;
+    }
+    std::optional<int64_t> value = e.is(Op::Div) || e.is(Op::Mod) ? surroundings.constantValue(e) : std::nullopt;
+    return value ? constant(e.type(), *value) : e;
+  }
+
+  void add(Let let, Block& out) {
+    if (std::optional<int64_t> value = surroundings.constantValue(let.value)) let.value = constant(let.var.type(), *value);
+    if (let.value.operands().empty()) {
+      trivial[let.var] = let.value;
+      return;
+    }
+    trivial.erase(let.var);
+    surroundings.bind(let);
+    out.emplace_back(std::move(let));
+  }
+
+  void add(For loop, Block& out) {
+    std::optional<int64_t> extent = surroundings.constantValue(loop.end - loop.begin);
+    if (extent && *extent <= 0) return;
+    if (extent == 1) {
+      add(Let{loop.var, loop.begin}, out);
+      append(out, run(std::move(loop.body)));
+      return;
+    }
+    if (extent) loop.end = simplify(loop.begin + *extent);
+    trivial.erase(loop.var);
+    surroundings.enter(loop);
+    loop.body = run(std::move(loop.body));
+    surroundings.leave();
+    out.emplace_back(std::move(loop));
+  }
+
+  Surroundings surroundings;
+  /// Lets that are only another name, or a constant.
+  ExprMap<Expr> trivial;
+};
+
+} // namespace
+
+Function simplifyStatements(const Function& function, const PassContext& /*context*/) {
+  Block body = Simplifier().run(function.statements());
+  removeDeadLets(body);
+  return function.withBody(std::move(body));
+}
+
+} // namespace plumb::internal
