@@ -16,7 +16,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # The interpreter's floats are the reference for the generated code's, so nothing may fuse them.
-add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PLUMB_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${PLUMB_WERROR}>:-Werror>)
 
 plumb_layer(runtime LINKS Threads::Threads)
 plumb_layer(ir LINKS plumb::llvm)
@@ -25,10 +25,10 @@ plumb_layer(verifier USES ir LINKS plumb::z3 plumb::llvm)
 plumb_layer(bridges USES ir LINKS plumb::mlir plumb::llvm)
 plumb_layer(driver USES ir runtime passes verifier bridges LINKS PNG::PNG plumb::llvm)
 plumb_layer(cli USES ir passes verifier driver LINKS plumb::llvm)
-target_compile_definitions(plumb_cli PRIVATE PLUMB_VERSION="${PROJECT_VERSION}")
 
 plumb_program(plumb cli/main.cpp)
-target_link_libraries(plumb PRIVATE plumb_cli)
+target_link_libraries(plumb PRIVATE plumb_cli plumb::llvm)
+target_compile_definitions(plumb PRIVATE PLUMB_VERSION="${PROJECT_VERSION}")
 
 if(PLUMB_TESTS)
   enable_testing()

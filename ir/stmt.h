@@ -50,7 +50,7 @@ struct For {
 struct If {
   Expr condition;
   Block then;
-  Block otherwise = {};
+  Block otherwise;
   bool operator==(const If&) const = default;
 };
 

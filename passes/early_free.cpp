@@ -19,11 +19,10 @@ Function freeEarly(const Function& function, const PassContext& context) {
     Block reversed;
     for (Stmt& stmt : std::views::reverse(block)) {
       ExprSet used = symbolsUsed(stmt);
-      auto lastUsedHere = std::ranges::stable_partition(unused, [&](const Expr& buffer) { return !used.contains(buffer); });
       Block step{std::move(stmt)};
-      for (const Expr& buffer : lastUsedHere)
-        if (!reversed.empty()) step.insert(context.bugs.has("free-before-last-use") ? step.end() : step.begin(), Free{buffer});
-      unused.erase(lastUsedHere.begin(), lastUsedHere.end());
+      for (const Expr& buffer : unused)
+        if (used.contains(buffer) && !reversed.empty()) step.insert(context.bugs.has("free-before-last-use") ? step.end() : step.begin(), Free{buffer});
+      std::erase_if(unused, [&](const Expr& buffer) { return used.contains(buffer); });
       append(reversed, std::move(step));
     }
     block.assign(std::make_move_iterator(reversed.rbegin()), std::make_move_iterator(reversed.rend()));

@@ -2,6 +2,8 @@
 
 #include "passes/passes.h"
 
+#include <functional>
+
 namespace plumb::internal {
 
 /// Bounds inference for one level of the loop nest: the region of each func that one run of the

@@ -1,0 +1,87 @@
+/* One pool for the process, started on first use. It serves one loop at a time; a loop that finds
+   it busy, as a nested one does, runs on its own thread. */
+
+#include "runtime/runtime.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+struct Job {
+  const struct PlumbContext* context;
+  int (*task)(const struct PlumbContext*, int64_t, void*);
+  void* closure;
+  int64_t end;
+  _Atomic int64_t next;
+  atomic_int status;
+};
+
+static struct {
+  pthread_mutex_t mutex;
+  pthread_cond_t posted, finished;
+  struct Job* job;
+  /* Threads that exist, that may still join the job, and that are in it. */
+  int started, wanted, working;
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0, 0, 0};
+
+static void work(struct Job* job) {
+  for (int64_t i = job->next++; i < job->end && job->status == 0; i = job->next++) {
+    int status = job->task(job->context, i, job->closure);
+    if (status != 0) job->status = status;
+  }
+}
+
+static void* serve(void* unused) {
+  pthread_mutex_lock(&pool.mutex);
+  for (;;) {
+    while (pool.wanted == 0) pthread_cond_wait(&pool.posted, &pool.mutex);
+    struct Job* job = pool.job;
+    --pool.wanted;
+    ++pool.working;
+    pthread_mutex_unlock(&pool.mutex);
+    work(job);
+    pthread_mutex_lock(&pool.mutex);
+    if (--pool.working == 0) pthread_cond_signal(&pool.finished);
+  }
+  return unused;
+}
+
+static bool post(struct Job* job, int helpers) {
+  pthread_mutex_lock(&pool.mutex);
+  bool idle = pool.job == NULL;
+  if (idle) {
+    pthread_t thread;
+    for (; pool.started < helpers && pthread_create(&thread, NULL, serve, NULL) == 0; ++pool.started) pthread_detach(thread);
+    pool.job = job;
+    pool.wanted = helpers;
+    pthread_cond_broadcast(&pool.posted);
+  }
+  pthread_mutex_unlock(&pool.mutex);
+  return idle;
+}
+
+static void withdraw(void) {
+  pthread_mutex_lock(&pool.mutex);
+  pool.wanted = 0;
+  while (pool.working > 0) pthread_cond_wait(&pool.finished, &pool.mutex);
+  pool.job = NULL;
+  pthread_mutex_unlock(&pool.mutex);
+}
+
+static int coreCount(void) {
+  /* Asking reads a file. */
+  static atomic_int known;
+  if (known == 0) known = (int)sysconf(_SC_NPROCESSORS_ONLN);
+  return known;
+}
+
+int plumbParallelFor(const struct PlumbContext* context, int (*task)(const struct PlumbContext*, int64_t, void*),
+                     int64_t begin, int64_t end, void* closure) {
+  struct Job job = {context, task, closure, end, begin, 0};
+  int threads = context->threads > 0 ? context->threads : coreCount();
+  bool shared = threads > 1 && begin < end && begin + 1 < end && post(&job, threads - 1);
+  work(&job);
+  if (shared) withdraw();
+  return job.status;
+}
