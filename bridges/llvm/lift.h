@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ir/function.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace plumb::internal {
+
+/// Reads emitted LLVM IR (see ir/abi.h) back as a function with the name and the parameters of
+/// `signature`, whose body is not looked at. Throws Unsupported for anything whose meaning it
+/// cannot state in full.
+Function liftLlvm(const llvm::Module& module, const Function& signature);
+
+} // namespace plumb::internal
