@@ -1,0 +1,64 @@
+#pragma once
+
+#include "verifier/lockstep/relation.h"
+#include "verifier/lockstep/walker.h"
+
+/// The two walkers. Between two effects, BEFORE always goes first.
+namespace plumb::internal {
+
+/// What BEFORE needs in order to be defined becomes a fact. Its memory is an uninterpreted
+/// function, a new one after each store.
+class BeforeWalker final : public Walker {
+public:
+  struct Load {
+    Place place;
+    Term value, uninitialised;
+  };
+  using Walker::Walker;
+
+  /// Memory has changed, or a loop was entered or left.
+  void startEpoch();
+  /// The exact result that `wrapped` must be, since BEFORE computes it under `guard` without
+  /// overflow; or `wrapped` itself.
+  [[nodiscard]] Term unwrapped(Term wrapped, Term guard) const;
+  void leaveLoop();
+
+  /// Since the epoch began.
+  std::vector<Load> loads;
+
+private:
+  struct Exact {
+    Term value, guard;
+  };
+  Symbolic access(const Expr& e) override;
+  Term exactResult(const Expr& e, Term value) override;
+  void definedOnlyIf(Term condition, const std::string& claim) override;
+
+  /// By storage, type and kind of access: the functions for a value and for its being missing.
+  std::map<std::tuple<const SymbolicStorage*, Type::Kind, int, bool>, std::pair<size_t, size_t>> memory;
+  /// By depth.
+  std::vector<TermMap<Exact>> exact;
+};
+
+/// What AFTER needs in order to be defined is an obligation. Each of its loads must be one that
+/// BEFORE made in the same epoch, and takes that one's value.
+class AfterWalker final : public Walker {
+public:
+  AfterWalker(Prover& prover, const Function& function, const BeforeWalker& before, MemoryRelation& relation)
+      : Walker(prover, function), before(before), relation(relation) {}
+
+private:
+  Symbolic access(const Expr& e) override;
+  Term exactResult(const Expr& e, Term value) override;
+  void definedOnlyIf(Term condition, const std::string& claim) override { prover.require(condition, claim); }
+  const BeforeWalker::Load* counterpart(const Place& place);
+
+  const BeforeWalker& before;
+  MemoryRelation& relation;
+  size_t nextLoad = 0;
+};
+
+/// What memory that was given `value` as a `stored` holds as a `read` of the same size.
+Term reinterpreted(Scalars& scalars, Term value, Type stored, Type read);
+
+} // namespace plumb::internal

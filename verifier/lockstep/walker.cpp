@@ -1,0 +1,166 @@
+#include "verifier/lockstep/walker.h"
+
+#include "ir/error.h"
+#include "ir/walk.h"
+
+#include <ranges>
+
+namespace plumb::internal {
+namespace {
+
+bool isEffect(const Stmt& stmt) { return stmt.as<Store>() != nullptr || stmt.as<For>() != nullptr || stmt.as<Return>() != nullptr; }
+
+const Stmt* firstEffect(std::span<const Stmt> statements) {
+  for (const Stmt& stmt : statements) {
+    if (isEffect(stmt)) return &stmt;
+    for (const Block* nested : blocksOf(stmt))
+      if (const Stmt* found = firstEffect(*nested)) return found;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+Walker::Walker(Prover& prover, const Function& function) : SymbolicEvaluator(prover, function), accepted(terms.truth(true)) {
+  frames.push_back({&function.statements(), accepted, 1, true});
+  for (size_t i = 0; i < function.parameters.size(); ++i) {
+    const Parameter& parameter = function.parameters[i];
+    if (!parameter.isBuffer()) continue;
+    SymbolicStorage& storage = create(SymbolicStorage::Argument, parameter.symbol);
+    storage.parameter = i;
+    storage.readOnly = !parameter.isWritten();
+    storage.alignment = parameter.symbol.type().bytes();
+  }
+}
+
+SymbolicStorage& Walker::create(SymbolicStorage::Kind kind, const Expr& buffer) {
+  if (lanes() > 1) throw Unproved{concat("'", buffer.name(), "' is allocated in a loop that was vectorized")};
+  SymbolicStorage& storage = storages.emplace_back(SymbolicStorage{.kind = kind, .buffer = buffer, .depth = depth, .guard = guard(), .born = ++clock});
+  handles[buffer] = {&storage, {}, depth};
+  frames.back().owned.push_back(&storage);
+  return storage;
+}
+
+void Walker::close() {
+  for (SymbolicStorage* storage : frames.back().owned) storage->died = std::min(storage->died, ++clock);
+  frames.pop_back();
+}
+
+const Stmt* Walker::peek() const {
+  for (const Frame& frame : std::views::reverse(frames)) {
+    if (const Stmt* found = firstEffect(std::span(*frame.block).subspan(frame.next))) return found;
+    if (frame.isLevel) break;
+  }
+  return nullptr;
+}
+
+const Stmt* Walker::advance() {
+  while (true) {
+    Frame& frame = frames.back();
+    if (frame.variable) bind(std::exchange(frame.variable, {}), frame.value);
+    if (frame.next == frame.block->size()) {
+      if (frame.isLevel) return nullptr;
+      close();
+      continue;
+    }
+    current = &(*frame.block)[frame.next];
+    forgetShared();
+    if (isEffect(*current)) return current;
+    ++frame.next;
+    step(*current);
+  }
+}
+
+void Walker::pass() { ++frames.back().next; }
+
+size_t Walker::runLength() const {
+  size_t count = 0;
+  for (const Stmt& stmt : std::span(*frames.back().block).subspan(frames.back().next)) {
+    const auto* loop = stmt.as<For>();
+    if (loop != nullptr && loop->var == currentLoop().var) ++count;
+    else if (stmt.as<Let>() == nullptr) break;
+  }
+  return count;
+}
+
+void Walker::unroll(Term begin, int64_t count) {
+  const For& loop = currentLoop();
+  pass();
+  for (int64_t i = count; i-- > 0;) frames.push_back({&loop.body, frames.back().guard, lanes(), false, loop.var, begin + i});
+}
+
+void Walker::openLanes(Term begin, int count) {
+  const For& loop = currentLoop();
+  pass();
+  frames.push_back({&loop.body, frames.back().guard, count, false, loop.var, begin + prover.scalars.lane(count)});
+}
+
+void Walker::enter(Term variable, Term guard) {
+  const For& loop = currentLoop();
+  frames.push_back({&loop.body, guard, lanes(), true, loop.var, variable});
+  ++depth;
+}
+
+void Walker::leave() {
+  close();
+  --depth;
+}
+
+Term Walker::steering(const Expr& e, Term active) {
+  Symbolic value = evaluate(e);
+  definedOnlyIf(implies(active, !value.flawed), "nothing uninitialised, and no poison, steers the run");
+  return value.value;
+}
+
+Place Walker::placeOf(const Expr& access) {
+  Place place{handles.at(access.accessed()), access, {}, {}, steering(access.mask(), guard())};
+  place.active = guard() && place.mask;
+  for (const Expr& index : access.indices()) place.indices.push_back(steering(index, place.active));
+  return place;
+}
+
+Term Walker::address(const Expr& buffer) {
+  const Handle& handle = handles.at(buffer);
+  if (handle.storage->kind != SymbolicStorage::Argument) return SymbolicEvaluator::address(buffer);
+  Term start = prover.arguments[handle.storage->parameter].address;
+  return handle.shift ? wrap(start + handle.shift, u64) : start;
+}
+
+void Walker::step(const Stmt& stmt) {
+  Term here = guard();
+  if (const auto* let = stmt.as<Let>()) {
+    bind(let->var, evaluate(let->value));
+  } else if (const auto* branch = stmt.as<If>()) {
+    Term condition = steering(branch->condition, here);
+    Term outer = frames.back().guard;
+    open(branch->otherwise, outer && !condition);
+    open(branch->then, outer && condition);
+  } else if (const auto* produce = stmt.as<Produce>()) {
+    open(produce->body, frames.back().guard);
+  } else if (const auto* realize = stmt.as<Realize>()) {
+    std::vector<SymbolicStorage::Dimension> box;
+    for (const auto& [bounds, fold] : realize->dimensions) box.push_back({bounds.min ? TermInterval{steering(bounds.min, here), steering(bounds.max, here)} : TermInterval{}, fold});
+    create(SymbolicStorage::Box, realize->buffer).box = box;
+  } else if (const auto* allocate = stmt.as<Allocate>()) {
+    SymbolicStorage& storage = create(SymbolicStorage::Flat, allocate->buffer);
+    for (const Expr& extent : allocate->extents) storage.extents.push_back(steering(extent, here));
+    storage.order = allocate->order;
+    storage.alignment = allocate->alignment;
+  } else if (const auto* view = stmt.as<View>()) {
+    Handle source = handles.at(view->source);
+    if (lanes() > 1) throw Unproved{"a view is made in a loop that was vectorized"};
+    Term shift = steering(view->shift, here);
+    handles[view->buffer] = {source.storage, source.shift ? source.shift + shift : shift, depth};
+  } else if (const auto* free = stmt.as<Free>()) {
+    SymbolicStorage& storage = *handles.at(free->buffer).storage;
+    if (storage.died != INT_MAX) definedOnlyIf(!here, concat("'", free->buffer.name(), "' is freed only once"));
+    storage.died = std::min(storage.died, ++clock);
+  } else if (const auto* require = stmt.as<Require>()) {
+    if (lanes() > 1) throw Unproved{"a requirement stands in a loop that was vectorized"};
+    accepted = accepted && implies(frames.back().guard, steering(require->condition, here));
+  } else if (const auto* assume = stmt.as<Assume>()) {
+    definedOnlyIf(implies(here, steering(assume->condition, here)), "this never happens: " + assume->message);
+  }
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "verifier/lockstep/places.h"
+
+#include <deque>
+
+namespace plumb::internal {
+
+/// One side of a lock-step walk. It sees a block as a list of effects (stores, loops, a return),
+/// each under a guard, and deals with everything between them itself.
+class Walker : public SymbolicEvaluator {
+public:
+  Walker(Prover& prover, const Function& function);
+
+  /// Moves to the next effect of the current loop's body, unless it is at one. Null at the end.
+  const Stmt* advance();
+  /// What `advance` would give, with nothing evaluated.
+  [[nodiscard]] const Stmt* peek() const;
+  /// Steps over the current effect.
+  void pass();
+  /// How many loops over the current loop's variable stand in a row, counting from it.
+  [[nodiscard]] size_t runLength() const;
+
+  /// When the current effect happens.
+  [[nodiscard]] Term guard() const { return frames.back().guard && accepted; }
+  /// How many lanes the current effect stands for, inside a vectorized loop that was opened.
+  [[nodiscard]] int lanes() const { return frames.back().lanes; }
+  /// Whether the requirements since the last call were met.
+  Term takeAccepted() { return std::exchange(accepted, terms.truth(true)); }
+
+  /// Each replaces the current loop: by its iterations, or by any one lane.
+  void unroll(Term begin, int64_t count);
+  void openLanes(Term begin, int count);
+  /// Starts on the current loop's body, to be walked beside the other side's.
+  void enter(Term variable, Term guard);
+  void leave();
+
+  Place placeOf(const Expr& access);
+  /// The value of something that steers the run, which must be sound where `active` holds.
+  Term steering(const Expr& e, Term active);
+
+  /// The statement last looked at.
+  const Stmt* current = nullptr;
+
+protected:
+  /// The run has undefined behaviour unless `condition` holds.
+  virtual void definedOnlyIf(Term condition, const std::string& claim) = 0;
+  Term address(const Expr& buffer) override;
+  size_t depth = 0;
+
+private:
+  struct Frame {
+    const Block* block = nullptr;
+    Term guard;
+    int lanes = 1;
+    /// The body of a matched loop, or the function's. `advance` stops at its end.
+    bool isLevel = false;
+    /// Of an unrolled loop: what its variable is set to when the frame starts.
+    Expr variable = {};
+    Term value = {};
+    size_t next = 0;
+    std::vector<SymbolicStorage*> owned = {};
+  };
+
+  void open(const Block& block, Term guard) { frames.push_back({&block, guard, lanes()}); }
+  void close();
+  void step(const Stmt& stmt);
+  SymbolicStorage& create(SymbolicStorage::Kind kind, const Expr& buffer);
+  [[nodiscard]] const For& currentLoop() const { return *(*frames.back().block)[frames.back().next].as<For>(); }
+
+  std::vector<Frame> frames;
+  std::deque<SymbolicStorage> storages;
+  ExprMap<Handle> handles;
+  Term accepted;
+  int clock = 0;
+};
+
+} // namespace plumb::internal

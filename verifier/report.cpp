@@ -1,0 +1,124 @@
+#include "verifier/report.h"
+
+#include "ir/semantics.h"
+
+#include <llvm/Support/Format.h>
+#include <llvm/Support/JSON.h>
+
+#include <array>
+#include <cmath>
+
+namespace plumb::internal {
+namespace {
+
+namespace json = llvm::json;
+
+json::Value text(const std::string& s) { return json::isUTF8(s) ? s : json::fixUTF8(s); }
+
+json::Value scalar(Type type, uint64_t bits) {
+  if (type.isBool()) return bits != 0;
+  if (type.isInteger()) return type.isSigned() ? json::Value(int64_t(bits)) : json::Value(bits);
+  double value = toFloat(type, bits);
+  return std::isfinite(value) ? json::Value(value) : json::Value(showScalar(type, bits));
+}
+
+void writeList(json::OStream& out, const char* key, const std::vector<std::string>& items) {
+  out.attributeArray(key, [&] {
+    for (const std::string& item : items) out.value(text(item));
+  });
+}
+
+void writeSeconds(json::OStream& out, double seconds) {
+  out.attributeBegin("seconds");
+  out.rawValue([&](llvm::raw_ostream& raw) { raw << llvm::format("%.4f", seconds); });
+  out.attributeEnd();
+}
+
+void write(json::OStream& out, const Counterexample& example) {
+  out.attribute("kind", nameOf(example.kind));
+  out.attribute("message", text(example.message));
+  out.attributeObject("inputs", [&] {
+    for (const auto& [name, type, bits] : example.scalars()) out.attribute(name, scalar(type, bits));
+  });
+  out.attribute("replayed", example.replayed);
+  out.attribute("expected", text(example.expected));
+  out.attribute("actual", text(example.actual));
+  for (auto [key, excerpt] : {std::pair("before", &example.before), std::pair("after", &example.after)})
+    if (excerpt->line != 0) out.attribute(key, json::Object{{"line", excerpt->line}, {"text", text(excerpt->text)}});
+  out.attributeObject("data", [&] {
+    for (size_t i = 0; i < example.parameters.size(); ++i) {
+      const Parameter& parameter = example.parameters[i];
+      if (!parameter.isBuffer() || parameter.role == Parameter::Output) continue;
+      out.attributeBegin(parameter.symbol.name());
+      out.rawValue([&](llvm::raw_ostream& raw) {
+        json::OStream oneLine(raw);
+        oneLine.array([&] {
+          for (Value element : example.inputs.arguments[i].elements) oneLine.value(scalar(parameter.symbol.type(), element.bits));
+        });
+      });
+      out.attributeEnd();
+    }
+  });
+}
+
+void write(json::OStream& out, const StepReport& step) {
+  out.attribute("pass", text(step.pass));
+  out.attribute("function", text(step.function));
+  out.attribute("changed", step.changed);
+  out.attribute("verdict", nameOf(step.verdict));
+  out.attribute("method", step.method);
+  writeSeconds(out, step.seconds);
+  out.attribute("queries", step.queries);
+  if (!step.reason.empty()) out.attribute("reason", text(step.reason));
+  if (!step.sizes.empty()) writeList(out, "sizes", step.sizes);
+  if (!step.warnings.empty()) writeList(out, "warnings", step.warnings);
+  if (const auto& example = step.counterexample) out.attributeObject("counterexample", [&] { write(out, *example); });
+}
+
+} // namespace
+
+const char* nameOf(Verdict verdict) {
+  constexpr std::array names{"proved", "bounded", "unknown", "refuted"};
+  return names.at(size_t(verdict));
+}
+
+std::vector<Counterexample::Scalar> Counterexample::scalars() const {
+  std::vector<Scalar> found;
+  auto add = [&](const Expr& e, uint64_t bits) {
+    if (e.is(Op::Var)) found.push_back({e.name(), e.type(), bits});
+  };
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Argument& argument = inputs.arguments[i];
+    if (!parameters[i].isBuffer()) add(parameters[i].symbol, argument.elements[0].bits);
+    for (size_t d = 0; d < argument.dimensions.size(); ++d) {
+      add(parameters[i].dimensions[d].min, argument.dimensions[d].min);
+      add(parameters[i].dimensions[d].extent, argument.dimensions[d].extent);
+      add(parameters[i].dimensions[d].stride, argument.dimensions[d].stride);
+    }
+  }
+  return found;
+}
+
+Verdict Report::verdict() const {
+  Verdict worst = Verdict::Proved;
+  for (const StepReport& step : steps) worst = std::max(worst, step.verdict);
+  return worst;
+}
+
+std::string Report::json() const {
+  std::string document;
+  llvm::raw_string_ostream stream(document);
+  json::OStream out(stream, 2);
+  out.object([&] {
+    out.attribute("format", format);
+    out.attribute("verdict", nameOf(verdict()));
+    writeSeconds(out, seconds);
+    writeList(out, "assumptions", assumptions);
+    out.attributeArray("steps", [&] {
+      for (const StepReport& step : steps) out.object([&] { write(out, step); });
+    });
+  });
+  return document + "\n";
+}
+
+} // namespace plumb::internal

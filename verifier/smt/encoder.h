@@ -1,0 +1,45 @@
+#pragma once
+
+#include "verifier/smt/terms.h"
+
+#include <z3.h>
+
+namespace plumb::internal {
+
+/// Writes terms for Z3, in one of two ways. Only verifier/smt includes this.
+///
+/// The linear encoding leaves products, floats and bit operations uninterpreted, and adds true
+/// lemmas about products; what it proves is so, but its models may not be. The exact one says
+/// everything except what `exp` and `log` are.
+class Encoder {
+public:
+  Encoder(Z3_context context, bool exact) : z3(context), exact(exact) {}
+
+  /// The formula, and the lemmas about those of its parts that are not yet in scope.
+  std::vector<Z3_ast> assertions(Term formula);
+  Z3_ast encode(Term term);
+  [[nodiscard]] size_t mark() const { return inScope.size(); }
+  void forgetSince(size_t mark);
+  /// Whether anything in scope means more than this encoding says.
+  [[nodiscard]] bool isApproximate() const;
+
+private:
+  Z3_ast translate(Term term);
+  Z3_ast exactPrimitive(Term term, Z3_ast a, Z3_ast b);
+  Z3_ast exactConversion(Term term, Z3_ast a);
+  Z3_ast uninterpreted(const std::string& name, Type result, std::span<const Term> arguments);
+  Z3_sort sortOf(Type type);
+  Z3_ast number(Wide value);
+  Z3_ast floatNumber(Type type, uint64_t bits);
+
+  void bringIntoScope(Term term, std::vector<Z3_ast>& lemmas);
+  void productLemmas(Term product, std::vector<Z3_ast>& lemmas);
+
+  Z3_context z3;
+  bool exact;
+  TermMap<Z3_ast> encoded;
+  std::vector<Term> inScope, products;
+  TermSet scopeSet;
+};
+
+} // namespace plumb::internal

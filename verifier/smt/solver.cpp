@@ -1,0 +1,169 @@
+#include "verifier/smt/solver.h"
+
+#include "ir/error.h"
+#include "ir/semantics.h"
+#include "verifier/smt/encoder.h"
+
+#include <llvm/ADT/ScopeExit.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace plumb::internal {
+namespace {
+
+/// In Z3's own units; a million is some tenths of a second.
+constexpr unsigned linearLimit = 8'000'000;
+constexpr unsigned exactLimit = 8'000'000;
+
+} // namespace
+
+void SolverOptions::checkDeadline() const {
+  if (deadline && std::chrono::steady_clock::now() >= *deadline) throw OutOfTime{};
+}
+
+class Solver::Session {
+public:
+  Session(const SolverOptions& options, int& queries) : options(options), queries(queries), z3(newContext()), linear(z3, false), incremental(newSolver(true)) {}
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() {
+    Z3_solver_dec_ref(z3, incremental);
+    Z3_del_context(z3);
+  }
+
+  Answer check(std::span<const Term> facts, Term formula, Effort effort, std::span<const Term> wanted) {
+    popTo(std::ranges::mismatch(asserted, facts).in1 - asserted.begin());
+    for (Term fact : facts.subspan(asserted.size())) push(fact);
+    push(formula);
+    Answer answer = solve(incremental, linear, wanted);
+    if (effort == Linear || answer.result == Unsatisfiable || (answer.result == Satisfiable && !linear.isApproximate())) return answer;
+
+    Z3_solver solver = newSolver(false);
+    llvm::scope_exit release([&] { Z3_solver_dec_ref(z3, solver); });
+    Encoder exact(z3, true);
+    for (Term part : asserted)
+      for (Z3_ast assertion : exact.assertions(part)) Z3_solver_assert(z3, solver, assertion);
+    return solve(solver, exact, wanted);
+  }
+
+private:
+  static Z3_context newContext() {
+    Z3_config config = Z3_mk_config();
+    Z3_context context = Z3_mk_context(config);
+    Z3_del_config(config);
+    Z3_set_error_handler(context, nullptr);
+    return context;
+  }
+
+  void setParameter(Z3_solver solver, const char* name, unsigned value) {
+    Z3_params parameters = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, parameters);
+    Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, name), value);
+    Z3_solver_set_params(z3, solver, parameters);
+    Z3_params_dec_ref(z3, parameters);
+  }
+
+  Z3_solver newSolver(bool isLinear) {
+    Z3_solver solver = isLinear ? Z3_mk_simple_solver(z3) : Z3_mk_solver(z3);
+    Z3_solver_inc_ref(z3, solver);
+    setParameter(solver, "rlimit", isLinear ? linearLimit : exactLimit);
+    return solver;
+  }
+
+  void push(Term formula) {
+    size_t mark = linear.mark();
+    std::vector<Z3_ast> assertions = linear.assertions(formula);
+    marks.push_back(mark);
+    asserted.push_back(formula);
+    Z3_solver_push(z3, incremental);
+    for (Z3_ast assertion : assertions) Z3_solver_assert(z3, incremental, assertion);
+  }
+
+  void popTo(size_t count) {
+    if (count == asserted.size()) return;
+    Z3_solver_pop(z3, incremental, asserted.size() - count);
+    linear.forgetSince(marks[count]);
+    asserted.resize(count);
+    marks.resize(count);
+  }
+
+  Answer solve(Z3_solver solver, Encoder& encoder, std::span<const Term> wanted) {
+    options.checkDeadline();
+    if (options.deadline) {
+      auto left = std::chrono::duration_cast<std::chrono::milliseconds>(*options.deadline - std::chrono::steady_clock::now());
+      setParameter(solver, "timeout", unsigned(std::clamp<int64_t>(left.count() + 1, 1, INT32_MAX)));
+    }
+    ++queries;
+    Z3_lbool result = Z3_solver_check(z3, solver);
+    Answer answer{result == Z3_L_FALSE ? Unsatisfiable : result == Z3_L_TRUE ? Satisfiable : Undecided};
+    if (answer.result == Undecided) options.checkDeadline();
+    if (answer.result == Satisfiable && !wanted.empty()) {
+      Z3_model model = Z3_solver_get_model(z3, solver);
+      Z3_model_inc_ref(z3, model);
+      for (Term term : wanted) answer.values.push_back(valueIn(model, encoder.encode(term), term->type));
+      Z3_model_dec_ref(z3, model);
+    }
+    if (options.dump) options.dump(smtLib(solver, answer.result));
+    return answer;
+  }
+
+  uint64_t valueIn(Z3_model model, Z3_ast term, Type type) {
+    auto evaluate = [&](Z3_ast ast) {
+      Z3_ast value = ast;
+      Z3_model_eval(z3, model, ast, true, &value);
+      return value;
+    };
+    if (type.isBool()) return Z3_get_bool_value(z3, evaluate(term)) == Z3_L_TRUE ? 1 : 0;
+    if (Z3_get_sort_kind(z3, Z3_get_sort(z3, term)) == Z3_FLOATING_POINT_SORT) {
+      if (Z3_get_bool_value(z3, evaluate(Z3_mk_fpa_is_nan(z3, term))) == Z3_L_TRUE) return fromFloat(type, NAN);
+      term = Z3_mk_fpa_to_ieee_bv(z3, term);
+    }
+    Z3_ast value = evaluate(term);
+    int64_t small = 0;
+    uint64_t bits = 0;
+    if (Z3_get_numeral_int64(z3, value, &small)) bits = uint64_t(small);
+    else Z3_get_numeral_uint64(z3, value, &bits);
+    return type.isFloat() ? fromRaw(type, bits) : bits;
+  }
+
+  std::string smtLib(Z3_solver solver, Result result) {
+    Z3_ast_vector list = Z3_solver_get_assertions(z3, solver);
+    Z3_ast_vector_inc_ref(z3, list);
+    std::vector<Z3_ast> all(Z3_ast_vector_size(z3, list));
+    for (unsigned i = 0; i < all.size(); ++i) all[i] = Z3_ast_vector_get(z3, list, i);
+    constexpr std::array statuses{"unsat", "sat", "unknown"};
+    std::string text = Z3_benchmark_to_smtlib_string(z3, "The status is Z3's answer.", solver == incremental ? "QF_UFLIA" : "ALL", statuses.at(result), "", all.size(), all.data(), Z3_mk_true(z3));
+    Z3_ast_vector_dec_ref(z3, list);
+    return text;
+  }
+
+  const SolverOptions& options;
+  int& queries;
+  Z3_context z3;
+  Encoder linear;
+  Z3_solver incremental;
+  /// One scope of `incremental` for each, and where the encoder stood before it.
+  std::vector<Term> asserted;
+  std::vector<size_t> marks;
+};
+
+Solver::Solver(const SolverOptions& options) : options(options) {}
+Solver::~Solver() = default;
+
+Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort effort, std::span<const Term> wanted) {
+  if (formula.isFalse()) return {Unsatisfiable};
+  if (!session) session = std::make_unique<Session>(options, queryCount);
+  try {
+    return session->check(facts, formula, effort, wanted);
+  } catch (const Unsupported&) {
+    // It may have stopped with a lemma half asserted.
+    session.reset();
+    throw;
+  }
+}
+
+std::string Solver::version() { return Z3_get_full_version(); }
+
+} // namespace plumb::internal

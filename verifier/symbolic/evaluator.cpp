@@ -1,0 +1,93 @@
+#include "verifier/symbolic/evaluator.h"
+
+#include "ir/error.h"
+
+namespace plumb::internal {
+
+Term refines(const Symbolic& after, const Symbolic& before) { return implies(!before.flawed, !after.flawed && same(after.value, before.value)); }
+
+Term contains(Terms& terms, const TermBox& box, std::span<const Term> point) {
+  Term inside = terms.truth(true);
+  for (size_t d = 0; d < box.size(); ++d) inside = inside && box[d].contains(point[d]);
+  return inside;
+}
+
+TermBox boxOf(const SymbolicArgument& argument) {
+  TermBox box;
+  for (const SymbolicArgument::Dimension& d : argument.dimensions) box.push_back({d.min, d.min + d.extent - 1});
+  return box;
+}
+
+SymbolicEvaluator::SymbolicEvaluator(Prover& prover, const Function& function) : prover(prover), terms(prover.terms), function(function), never(terms.truth(false)) {
+  auto bindPart = [&](const Expr& e, Term value) {
+    if (e.is(Op::Var)) bind(e, value);
+  };
+  for (size_t i = 0; i < function.parameters.size(); ++i) {
+    const Parameter& parameter = function.parameters[i];
+    const SymbolicArgument& argument = prover.arguments[i];
+    bindPart(parameter.symbol, argument.value);
+    for (size_t d = 0; d < parameter.dimensions.size(); ++d) {
+      bindPart(parameter.dimensions[d].min, argument.dimensions[d].min);
+      bindPart(parameter.dimensions[d].extent, argument.dimensions[d].extent);
+      bindPart(parameter.dimensions[d].stride, argument.dimensions[d].stride);
+    }
+  }
+}
+
+void SymbolicEvaluator::bind(const Expr& variable, Symbolic value) {
+  if (!variables.insert_or_assign(variable, value).second) forgetShared();
+}
+
+Symbolic SymbolicEvaluator::evaluateAt(const Expr& e, std::span<const Expr> names, std::span<const Term> values) {
+  ExprMap<Symbolic> outer = std::exchange(shared, {});
+  std::vector<Symbolic> saved;
+  saved.reserve(names.size());
+  for (size_t i = 0; i < names.size(); ++i) saved.push_back(std::exchange(variables[names[i]], sound(values[i])));
+  Symbolic result = evaluate(e);
+  for (size_t i = 0; i < names.size(); ++i) variables[names[i]] = saved[i];
+  shared = std::move(outer);
+  return result;
+}
+
+Symbolic SymbolicEvaluator::access(const Expr& e) { throw Unproved{concat("'", e.accessed().name(), "' is read where the method needs a plain value")}; }
+
+Term SymbolicEvaluator::address(const Expr& buffer) { throw Unproved{concat("the address of '", buffer.name(), "' is taken")}; }
+
+Symbolic SymbolicEvaluator::evaluate(const Expr& e) {
+  if (e.is(Op::Const)) return sound(terms.scalar(e.type(), e.bits()));
+  if (e.isSymbol()) {
+    auto found = variables.find(e);
+    if (found == variables.end() || !found->second.value) throw Unproved{concat("a hint names '", e.name(), "', which is not bound there")};
+    return found->second;
+  }
+  if (auto found = shared.find(e); found != shared.end()) return found->second;
+  Symbolic result = compute(e);
+  if (e.type().isExact()) result.value = exactResult(e, result.value);
+  return shared[e] = result;
+}
+
+Symbolic SymbolicEvaluator::compute(const Expr& e) {
+  if (e.isAccess()) return access(e);
+  if (e.is(Op::Address)) return sound(address(e[0]));
+  Scalars& scalars = prover.scalars;
+  Type type = e.type().element();
+  Symbolic a = evaluate(e[0]);
+  Symbolic b = e.operands().size() > 1 ? evaluate(e[1]) : a;
+  Term flawed = a.flawed || b.flawed;
+  switch (e.op()) {
+  case Op::Broadcast: return a;
+  case Op::Ramp: {
+    Term value = a.value + b.value * scalars.lane(e.type().lanes);
+    return {type.isExact() ? value : wrap(value, type), flawed};
+  }
+  case Op::PoisonIf: return {b.value, flawed || a.value};
+  case Op::Select: {
+    Symbolic otherwise = evaluate(e[2]);
+    return {scalars.select(type, a.value, b.value, otherwise.value), a.flawed || ite(a.value, b.flawed, otherwise.flawed)};
+  }
+  case Op::Shl: case Op::Shr: flawed = flawed || atMost(terms.number(type.bits), wrap(b.value, type.withKind(Type::UInt))); [[fallthrough]];
+  default: return {scalars.apply(e.op(), type, e[0].type().element(), a.value, b.value), flawed};
+  }
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "verifier/symbolic/prover.h"
+
+namespace plumb::internal {
+
+/// A scalar, or any one lane of a vector. Where `flawed` holds, nothing is known of it.
+struct Symbolic {
+  Term value, flawed;
+};
+
+/// Wherever `before` is sound, `after` is too, and is the same.
+Term refines(const Symbolic& after, const Symbolic& before);
+
+/// Turns one side's expressions into terms. Each method says what memory holds.
+class SymbolicEvaluator {
+public:
+  /// The function's parameters are bound to the prover's arguments.
+  SymbolicEvaluator(Prover& prover, const Function& function);
+  virtual ~SymbolicEvaluator() = default;
+
+  Symbolic evaluate(const Expr& e);
+  void bind(const Expr& variable, Symbolic value);
+  void bind(const Expr& variable, Term value) { bind(variable, sound(value)); }
+  [[nodiscard]] Symbolic sound(Term value) const { return {value, never}; }
+
+protected:
+  /// By default, each throws Unproved.
+  virtual Symbolic access(const Expr& e);
+  virtual Term address(const Expr& buffer);
+  /// Sees each `i32` or `i64` result, and may give an equal term for it.
+  virtual Term exactResult(const Expr& /*e*/, Term value) { return value; }
+  /// Call when memory, or the condition under which it is read, has changed.
+  void forgetShared() { shared.clear(); }
+  /// Evaluates `e` with other values for `names`, and then goes on as before.
+  Symbolic evaluateAt(const Expr& e, std::span<const Expr> names, std::span<const Term> values);
+
+  Prover& prover;
+  Terms& terms;
+  const Function& function;
+
+private:
+  Symbolic compute(const Expr& e);
+
+  Term never;
+  ExprMap<Symbolic> variables, shared;
+};
+
+/// Both ends are included.
+struct TermInterval {
+  Term min, max;
+  [[nodiscard]] Term contains(Term x) const { return atMost(min, x) && atMost(x, max); }
+  bool operator==(const TermInterval&) const = default;
+};
+using TermBox = std::vector<TermInterval>;
+
+Term contains(Terms& terms, const TermBox& box, std::span<const Term> point);
+TermBox boxOf(const SymbolicArgument& argument);
+
+} // namespace plumb::internal

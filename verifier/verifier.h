@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ir/trace.h"
+#include "verifier/report.h"
+
+namespace plumb::internal {
+
+struct VerifyOptions {
+  /// For the whole trace; steps that are not done by then are `unknown`. 0 is no limit.
+  double timeoutSeconds = 0;
+  /// How many steps are checked at once.
+  int jobs = 1;
+  /// Whether an obligation that comes up again is answered from memory.
+  bool cache = true;
+  /// Whether buffer arguments may overlap.
+  bool alias = false;
+  /// Given each query as SMT-LIB, with a file name for it, from any thread.
+  std::function<void(const std::string& name, const std::string& text)> dumpQuery = {};
+  /// Called as each step is done, one call at a time.
+  std::function<void(size_t done, size_t total, const StepReport&)> progress = {};
+};
+
+/// Checks that each step's AFTER refines its BEFORE. Every BEFORE must be well-formed, or be the
+/// AFTER of an earlier step.
+Report verify(const Trace& trace, const VerifyOptions& options = {});
+
+} // namespace plumb::internal
