@@ -1,0 +1,66 @@
+#pragma once
+
+#include "passes/bugs.h"
+
+#include <llvm/Support/CommandLine.h>
+
+namespace plumb::internal {
+
+namespace cl = llvm::cl;
+
+/// docs/commands.md lists them.
+enum ExitStatus : uint8_t { Success = 0, Refuted = 1, BadInput = 2, Undecided = 3, Crashed = 4 };
+
+/// The words of a command line. A command declares its flags on `scope`, and then calls `parse`.
+class CommandLine {
+public:
+  CommandLine(const char* name, const char* summary, std::span<const char* const> words) : scope(name, summary), words(words) {}
+  /// Throws UserError; with `--help`, prints the flags and exits.
+  void parse();
+
+  cl::SubCommand scope;
+
+private:
+  std::span<const char* const> words;
+};
+
+template <class T> class Flag : public cl::opt<T> {
+public:
+  Flag(CommandLine& line, const char* name, const char* value, const char* help, T initial = {})
+      : cl::opt<T>(llvm::StringRef(name), cl::value_desc(value), cl::desc(help), cl::init(initial), cl::sub(line.scope)) {}
+};
+
+class RepeatedFlag : public cl::list<std::string> {
+public:
+  RepeatedFlag(CommandLine& line, const char* name, const char* value, const char* help)
+      : cl::list<std::string>(llvm::StringRef(name), cl::value_desc(value), cl::desc(help), cl::sub(line.scope)) {}
+};
+
+/// The words that are not flags.
+class Files : public cl::list<std::string> {
+public:
+  Files(CommandLine& line, const char* usage) : cl::list<std::string>(cl::Positional, cl::desc(usage), cl::sub(line.scope)) {}
+  /// Throws UserError unless there are `count`.
+  void expect(size_t count) const;
+};
+
+/// The flags that say how a pipeline is lowered.
+struct LoweringFlags {
+  explicit LoweringFlags(CommandLine& line, bool canInterpret = false);
+  /// Throws UserError for a target or a bug that does not exist.
+  [[nodiscard]] Bugs validated() const;
+
+  Flag<std::string> schedule, target;
+  RepeatedFlag inject;
+  bool canInterpret;
+};
+
+// One file each. They throw UserError.
+ExitStatus checkCommand(CommandLine& line);
+ExitStatus equivCommand(CommandLine& line);
+ExitStatus lowerCommand(CommandLine& line);
+ExitStatus runCommand(CommandLine& line);
+ExitStatus passesCommand(CommandLine& line);
+ExitStatus bugsCommand(CommandLine& line);
+
+} // namespace plumb::internal

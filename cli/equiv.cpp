@@ -1,0 +1,17 @@
+#include "cli/verdicts.h"
+#include "driver/traces.h"
+
+namespace plumb::internal {
+
+ExitStatus equivCommand(CommandLine& line) {
+  Files files(line, "BEFORE AFTER");
+  Verdicts verdicts(line);
+  line.parse();
+  files.expect(2);
+  verdicts.validate();
+  if (files[0] == "-" && files[1] == "-") throw UserError({}, "only one of the two files can be standard input");
+  Source before = Source::read(files[0]);
+  return verdicts.give(traceComparison(before, Source::read(files[1])));
+}
+
+} // namespace plumb::internal

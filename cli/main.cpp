@@ -1,0 +1,74 @@
+#include "cli/command.h"
+#include "ir/error.h"
+#include "ir/stack.h"
+
+#include <llvm/Support/Format.h>
+#include <llvm/Support/thread.h>
+
+#include <algorithm>
+#include <array>
+
+namespace plumb::internal {
+namespace {
+
+struct Command {
+  const char* name;
+  ExitStatus (*run)(CommandLine&);
+  const char* summary;
+};
+
+constexpr auto commands = std::to_array<Command>({
+    {"check", checkCommand, "lowers a pipeline, checking every pass and the emitted code"},
+    {"equiv", equivCommand, "says whether one program refines another"},
+    {"lower", lowerCommand, "prints a pipeline's IR after a pass"},
+    {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files"},
+    {"passes", passesCommand, "lists the passes"},
+    {"bugs", bugsCommand, "lists the planted bugs"},
+});
+
+void printUsage(llvm::raw_ostream& out) {
+  out << "Plumb catches a compiler pass changing a program's meaning.\n\nusage: plumb COMMAND [FILE...] [FLAG...]\n\n";
+  for (const Command& command : commands) out << "  " << llvm::left_justify(command.name, 8) << command.summary << '\n';
+  out << "\n'plumb COMMAND --help' lists a command's flags.\n";
+}
+
+ExitStatus dispatch(std::span<const char* const> words) {
+  std::string_view name = words.size() > 1 ? words[1] : "";
+  if (name == "--version") {
+    llvm::outs() << "plumb " PLUMB_VERSION "\n";
+    return Success;
+  }
+  if (name.empty() || name == "--help" || name == "-h" || name == "help") {
+    printUsage(name.empty() ? llvm::errs() : llvm::outs());
+    return name.empty() ? BadInput : Success;
+  }
+  const auto* command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) throw UserError({}, concat("there is no command '", name, "'; see 'plumb --help'"));
+  CommandLine line(command->name, command->summary, words);
+  return command->run(line);
+}
+
+ExitStatus reportingErrors(std::span<const char* const> words) {
+  try {
+    return dispatch(words);
+  } catch (const UserError& error) {
+    llvm::errs() << error.what() << '\n';
+    return BadInput;
+  } catch (const LimitError& error) {
+    llvm::errs() << "plumb: error: " << error.what() << '\n';
+    return BadInput;
+  } catch (const std::exception& error) {
+    llvm::errs() << "plumb: internal error: " << error.what() << '\n';
+    return Crashed;
+  }
+}
+
+} // namespace
+} // namespace plumb::internal
+
+int main(int argc, char** argv) {
+  using namespace plumb::internal;
+  ExitStatus status = Crashed;
+  llvm::thread(std::optional(workerStackBytes), [&] { status = reportingErrors({argv, size_t(argc)}); }).join();
+  return status;
+}

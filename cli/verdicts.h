@@ -1,0 +1,27 @@
+#pragma once
+
+#include "cli/command.h"
+#include "ir/trace.h"
+
+#include <chrono>
+
+namespace plumb::internal {
+
+/// The flags that `check` and `equiv` share, and what both do with a trace.
+class Verdicts {
+public:
+  explicit Verdicts(CommandLine& line);
+  /// Throws UserError for a flag's bad value.
+  void validate() const;
+  /// Verifies the trace and prints the report.
+  [[nodiscard]] ExitStatus give(const Trace& trace) const;
+
+private:
+  Flag<bool> json, noCache, alias;
+  Flag<double> timeout;
+  Flag<int> jobs;
+  Flag<std::string> require, dumpSmt;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+};
+
+} // namespace plumb::internal

@@ -1,0 +1,75 @@
+#include "driver/files.h"
+
+#include "ir/error.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <array>
+
+namespace plumb::internal {
+namespace fs = llvm::sys::fs;
+namespace {
+
+[[noreturn]] void fail(const std::string& path, const char* verb, std::error_code cause) {
+  throw UserError({displayName(path)}, concat("cannot ", verb, " it: ", cause.message()));
+}
+
+std::error_code writeAll(llvm::raw_fd_ostream& stream, std::string_view content) {
+  stream << content;
+  stream.flush();
+  std::error_code error = stream.error();
+  stream.clear_error();
+  return error;
+}
+
+} // namespace
+
+std::string readFile(const std::string& path, int64_t limit) {
+  llvm::Expected<fs::file_t> file = path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
+  if (!file) fail(path, "read", llvm::errorToErrorCode(file.takeError()));
+  llvm::scope_exit closer([&] {
+    if (path != "-") std::ignore = fs::closeFile(*file);
+  });
+  fs::file_status status;
+  uint64_t size = fs::status(*file, status) ? 0 : status.getSize();
+  std::string content;
+  std::array<char, 1 << 16> chunk{};
+  while (std::max(size, content.size()) <= uint64_t(limit)) {
+    llvm::Expected<size_t> count = fs::readNativeFile(*file, chunk);
+    if (!count) fail(path, "read", llvm::errorToErrorCode(count.takeError()));
+    if (*count == 0) return content;
+    content.append(chunk.data(), *count);
+  }
+  throw UserError({displayName(path)}, concat("it is larger than the limit of ", limit >> 20, " MiB"));
+}
+
+void writeFile(const std::string& path, std::string_view content) {
+  fs::file_status status;
+  bool exists = path != "-" && !fs::status(path, status);
+  if (path == "-" || (exists && !fs::is_regular_file(status))) {
+    std::error_code error;
+    llvm::raw_fd_ostream stream(path, error);
+    if (!error) error = writeAll(stream, content);
+    if (error) fail(path, "write", error);
+    return;
+  }
+  // Through a link, the file that it points to is the one replaced.
+  llvm::SmallString<128> target;
+  if (fs::real_path(path, target)) target = path;
+  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(target + ".%%%%%%.tmp", exists ? status.permissions() : fs::all_read | fs::all_write);
+  if (!temporary) fail(path, "write", llvm::errorToErrorCode(temporary.takeError()));
+  llvm::raw_fd_ostream stream(temporary->FD, false);
+  if (std::error_code error = writeAll(stream, content)) {
+    llvm::consumeError(temporary->discard());
+    fail(path, "write", error);
+  }
+  if (llvm::Error error = temporary->keep(target)) fail(path, "write", llvm::errorToErrorCode(std::move(error)));
+}
+
+void makeDirectory(const std::string& path) {
+  if (std::error_code error = fs::create_directories(path)) fail(path, "create", error);
+}
+
+} // namespace plumb::internal

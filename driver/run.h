@@ -1,0 +1,20 @@
+#pragma once
+
+#include "driver/arguments.h"
+#include "ir/error.h"
+#include "passes/bugs.h"
+
+/// Each fills in the outputs among `arguments` and returns the best time of `repeat` runs, in
+/// seconds. A run that is refused, or fails, throws RunFailure.
+namespace plumb::internal {
+
+class RunFailure : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// `function` must be ready for code generation.
+double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat = 1, const Bugs& bugs = {});
+double runInterpreted(const Function& function, std::vector<RunArgument>& arguments, int repeat = 1);
+
+} // namespace plumb::internal

@@ -1,0 +1,53 @@
+#include "driver/sources.h"
+
+#include "driver/files.h"
+#include "ir/limits.h"
+#include "ir/text/text.h"
+#include "ir/walk.h"
+#include "ir/well_formed.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace plumb::internal {
+namespace {
+
+Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
+  if (path.ends_with_insensitive(".plumb")) return Source::Plumb;
+  if (path.ends_with_insensitive(".pir")) return Source::Pir;
+  if (path.ends_with_insensitive(".mlir")) return Source::Mlir;
+  text.consume_front("\xEF\xBB\xBF");
+  for (text = text.ltrim(); text.starts_with("#");) text = text.split('\n').second.ltrim();
+  if (text.starts_with("pir ")) return Source::Pir;
+  return text.starts_with("//") || text.starts_with("module") || text.starts_with("func.") ? Source::Mlir : Source::Plumb;
+}
+
+} // namespace
+
+Source Source::read(const std::string& path) {
+  Source source{displayName(path), readFile(path, limits::irBytes)};
+  source.language = languageOf(path, source.text);
+  if (source.language == Plumb && source.text.size() > limits::pipelineBytes)
+    throw UserError({source.file}, concat("it is larger than the limit of ", limits::pipelineBytes >> 20, " MiB"));
+  return source;
+}
+
+Pipeline Source::pipeline() const {
+  if (language != Plumb) throw UserError({file}, "this command takes a .plumb pipeline; 'plumb equiv' compares two .pir or .mlir files");
+  return parsePipeline(text, file);
+}
+
+Function Source::wellFormedFunction() const {
+  std::vector<int> lines;
+  Function function = parseFunction(text, file, &lines);
+  std::optional<Malformation> fault = findMalformation(function);
+  if (!fault) return function;
+  Location where{file, 0, 1};
+  size_t count = 0;
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    if (&stmt == fault->stmt) where.line = lines.at(count);
+    ++count;
+  });
+  throw UserError(where, fault->message);
+}
+
+} // namespace plumb::internal

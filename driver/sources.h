@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ir/lang/pipeline.h"
+
+namespace plumb::internal {
+
+/// A program's text, as read from a file or standard input.
+struct Source {
+  enum Language : uint8_t { Plumb, Pir, Mlir };
+  std::string file;
+  std::string text;
+  Language language = Plumb;
+
+  /// The language follows from the name's ending, or else from how the text starts.
+  static Source read(const std::string& path);
+
+  /// Throws UserError if it is in another language.
+  [[nodiscard]] Pipeline pipeline() const;
+  /// A `.pir` file's function, which is refused if it is not well-formed.
+  [[nodiscard]] Function wellFormedFunction() const;
+};
+
+} // namespace plumb::internal

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "driver/sources.h"
+#include "ir/trace.h"
+#include "passes/bugs.h"
+
+/// The ways from users' files to something to check. Each throws UserError.
+namespace plumb::internal {
+
+inline constexpr const char* codegenPass = "codegen";
+
+/// Every pass up to `last`, or all of them and then the emitted code, lifted back.
+Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs = {}, const std::string& last = "");
+
+/// One step for each function of `before`.
+Trace traceComparison(const Source& before, const Source& after);
+
+} // namespace plumb::internal
