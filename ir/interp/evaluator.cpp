@@ -15,6 +15,7 @@ Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOp
     : function(function), inputs(inputs), arithmetic(options.domain), options(options) {}
 
 Outcome Evaluator::run() {
+  if (options.domain != nullptr) options.domain->guard = &guard;
   bindArguments();
   try {
     execute();

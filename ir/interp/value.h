@@ -48,6 +48,9 @@ public:
   virtual std::vector<Case> enumerate(Type type, std::span<const Value> values) = 0;
   /// Where the storage with this number starts.
   virtual Value address(int storage) = 0;
+
+  /// While a run lasts: on which data it performs the operation at hand.
+  const Value* guard = nullptr;
 };
 
 /// The operators on Values: concrete where they can be, and with flaws carried along.

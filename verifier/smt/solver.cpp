@@ -20,7 +20,7 @@ constexpr unsigned exactLimit = 8'000'000;
 } // namespace
 
 void SolverOptions::checkDeadline() const {
-  if (deadline && std::chrono::steady_clock::now() >= *deadline) throw OutOfTime{};
+  if ((abandoned != nullptr && *abandoned) || (deadline && std::chrono::steady_clock::now() >= *deadline)) throw OutOfTime{};
 }
 
 class Solver::Session {

@@ -2,6 +2,7 @@
 
 #include "verifier/smt/terms.h"
 
+#include <atomic>
 #include <chrono>
 #include <memory>
 
@@ -12,6 +13,8 @@ struct OutOfTime {};
 
 struct SolverOptions {
   std::optional<std::chrono::steady_clock::time_point> deadline;
+  /// Once set, the answer is no longer wanted, and time has run out.
+  const std::atomic<bool>* abandoned = nullptr;
   bool cache = true;
   /// Given each query as SMT-LIB.
   std::function<void(const std::string&)> dump;

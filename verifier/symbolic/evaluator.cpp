@@ -44,7 +44,7 @@ Symbolic SymbolicEvaluator::evaluateAt(const Expr& e, std::span<const Expr> name
   saved.reserve(names.size());
   for (size_t i = 0; i < names.size(); ++i) saved.push_back(std::exchange(variables[names[i]], sound(values[i])));
   Symbolic result = evaluate(e);
-  for (size_t i = 0; i < names.size(); ++i) variables[names[i]] = saved[i];
+  for (size_t i = names.size(); i-- > 0;) variables[names[i]] = saved[i];
   shared = std::move(outer);
   return result;
 }

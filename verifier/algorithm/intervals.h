@@ -1,0 +1,28 @@
+#pragma once
+
+#include "verifier/symbolic/evaluator.h"
+
+namespace plumb::internal {
+
+TermInterval hull(const TermInterval& a, const TermInterval& b);
+
+/// Plain interval arithmetic on coordinates. It is no cleverer than a compiler must be, since what
+/// it finds is what a compiler is allowed to ask for.
+class Intervals final : public SymbolicEvaluator {
+public:
+  using SymbolicEvaluator::SymbolicEvaluator;
+
+  void setRanges(ExprMap<TermInterval> variables);
+  /// Of an `i32`. What has no bound gets the type's.
+  TermInterval of(const Expr& e);
+
+private:
+  Symbolic access(const Expr& e) override;
+  TermInterval compute(const Expr& e);
+  TermInterval ofAnyValues(const Expr& e);
+  [[nodiscard]] bool varies(const Expr& e) const;
+
+  ExprMap<TermInterval> ranges, done;
+};
+
+} // namespace plumb::internal

@@ -1,0 +1,109 @@
+#include "verifier/bounded/all_data.h"
+
+#include "verifier/bounded/term_domain.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+namespace {
+
+/// Outputs are asked about a few at a time; a shape that needs more questions is too large.
+constexpr size_t outputsPerQuery = 8;
+constexpr size_t mostQueries = 64;
+
+class SymbolicTrial {
+public:
+  SymbolicTrial(const Comparison& sides, const Shapes& shapes, const Trial& trial, const SolverOptions& options)
+      : sides(sides), options(options), solver(options), symbolic(trial.inputs) {
+    result.inputs = trial.inputs;
+    for (size_t i = 0; i < symbolic.arguments.size(); ++i) {
+      const Expr& symbol = sides.before.parameters[i].symbol;
+      for (size_t k = 0; !shapes.isKnob(i) && k < symbolic.arguments[i].elements.size(); ++k) {
+        unknowns.push_back(terms.fresh(symbol.name(), symbol.type()));
+        places.push_back(&result.inputs.arguments[i].elements[k].bits);
+        symbolic.arguments[i].elements[k] = TermDomain::valueOf(unknowns.back());
+      }
+    }
+  }
+
+  AllDataResult run(int64_t maxWork) {
+    try {
+      result.kind = compare(maxWork);
+    } catch (const Unsupported& obstacle) {
+      result.obstacle = obstacle.what();
+      result.work = std::max(result.work, maxWork);
+    }
+    result.queries = solver.queries();
+    return std::move(result);
+  }
+
+private:
+  Outcome interpret(const Function& function, int64_t maxWork) {
+    Outcome outcome = internal::interpret(function, symbolic, {&domain, maxWork, [&] { options.checkDeadline(); }});
+    result.work += outcome.work;
+    return outcome;
+  }
+
+  Term isTrue(Value condition) { return domain.termOf(boolType, condition); }
+
+  void addDifference(Type type, Value expected, Value actual) {
+    if (expected.isCertainlyFlawed() || expected == actual) return;
+    Term differs = !isTrue(expected.flawed()) && (isTrue(actual.flawed()) || !same(domain.termOf(type, expected), domain.termOf(type, actual)));
+    if (!differs.isFalse()) differences.push_back(differs);
+  }
+
+  AllDataResult::Kind compare(int64_t maxWork) {
+    Outcome expected = interpret(sides.before, maxWork);
+    if (expected.overflowed || expected.status != Outcome::Finished) return AllDataResult::NeverDefined;
+    Outcome actual = interpret(sides.after, maxWork);
+    if (actual.overflowed) return AllDataResult::NeverDefined;
+    for (const auto& [storage, symbol] : domain.addresses) {
+      unknowns.push_back(symbol);
+      places.push_back(&result.inputs.addresses[storage]);
+    }
+
+    Term defined = !isTrue(expected.undefinedIf);
+    if (!defined.isTrue() && solver.check({}, defined, Solver::Linear).result == Solver::Unsatisfiable) return AllDataResult::NeverDefined;
+    if (actual.status != Outcome::Finished) return search(defined, terms.truth(true));
+    if (!actual.undefinedIf.isFalse()) differences.push_back(isTrue(actual.undefinedIf));
+    for (size_t i = 0; i < expected.buffers.size(); ++i)
+      for (size_t k = 0; k < expected.buffers[i].size(); ++k) addDifference(sides.before.parameters[i].symbol.type(), expected.buffers[i][k].value, actual.buffers[i][k].value);
+    for (size_t i = 0; i < expected.results.size(); ++i) addDifference(sides.before.resultTypes()[i], expected.results[i], actual.results[i]);
+
+    for (size_t first = 0; first < differences.size(); first += outputsPerQuery) {
+      if (first >= mostQueries * outputsPerQuery) throw Unsupported("too many outputs need the solver");
+      Term any = terms.truth(false);
+      for (size_t i = first; i < std::min(first + outputsPerQuery, differences.size()); ++i) any = any || differences[i];
+      if (AllDataResult::Kind kind = search(defined, any); kind != AllDataResult::Agree) return kind;
+    }
+    return AllDataResult::Agree;
+  }
+
+  AllDataResult::Kind search(Term defined, Term differs) {
+    Solver::Answer answer = solver.check(std::array{defined}, differs, domain.noOverflow.empty() ? Solver::Exact : Solver::Linear, unknowns);
+    if (answer.result != Solver::Unsatisfiable && !domain.noOverflow.empty())
+      answer = solver.check(std::array{defined, allOf(terms, domain.noOverflow)}, differs, Solver::Exact, unknowns);
+    for (size_t i = 0; i < answer.values.size(); ++i) *places[i] = answer.values[i];
+    return answer.result == Solver::Unsatisfiable ? AllDataResult::Agree : answer.result == Solver::Satisfiable ? AllDataResult::Suspect : AllDataResult::Undecided;
+  }
+
+  const Comparison& sides;
+  const SolverOptions& options;
+  Terms terms;
+  TermDomain domain{terms};
+  Solver solver;
+  Inputs symbolic;
+  AllDataResult result;
+  /// The symbols, and where in `result` each one's value goes.
+  std::vector<Term> unknowns;
+  std::vector<uint64_t*> places;
+  std::vector<Term> differences;
+};
+
+} // namespace
+
+AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial, const SolverOptions& options, int64_t maxWork) {
+  return SymbolicTrial(sides, shapes, trial, options).run(maxWork);
+}
+
+} // namespace plumb::internal

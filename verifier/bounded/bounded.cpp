@@ -1,0 +1,159 @@
+#include "verifier/bounded/bounded.h"
+
+#include "verifier/bounded/all_data.h"
+#include "verifier/bounded/samples.h"
+#include "verifier/bounded/wishes.h"
+#include "verifier/symbolic/entry.h"
+
+#include <set>
+
+namespace plumb::internal {
+namespace {
+
+// Effort is counted in the interpreter's operations, so a verdict does not depend on the machine.
+constexpr int64_t suspectRunWork = 400'000'000;
+constexpr int64_t sampleRunWork = 20'000'000;
+constexpr int64_t samplingWork = 120'000'000;
+constexpr int64_t symbolicRunWork = 1'000'000;
+constexpr int64_t symbolicWork = 3'000'000;
+constexpr int64_t workPerQuery = 20'000;
+
+class BoundedSearch {
+public:
+  BoundedSearch(Prover& prover, const Function& before, const Function& after)
+      : prover(prover), before(before), after(after), shapes(prover, before, after), comparison(prover, shapes, before, after) {
+    EntryConditions entry = entryConditionsOf(prover, before);
+    admissible = comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
+    if (!shapes.closest(admissible, shapes.smallest())) admissible = prover.terms.truth(true);
+  }
+
+  BoundedResult run(const std::vector<Term>& suspicions) {
+    for (size_t i = 0; i < suspicions.size(); ++i)
+      if (follow(suspicions[i])) {
+        result.suspicion = i;
+        return std::move(result);
+      }
+    if (!before.isAlgorithm() && !after.isAlgorithm() && follow(!same(entryConditionsOf(prover, before).required, entryConditionsOf(prover, after).required)))
+      return std::move(result);
+
+    int64_t workLimit = comparison.work + samplingWork;
+    for (const Shape& wish : wishesFor(shapes, before, after)) {
+      if (comparison.work >= workLimit) break;
+      if (sample(shapes.closest(admissible, wish), sampleRunWork)) return std::move(result);
+    }
+    runOnAllData();
+    return std::move(result);
+  }
+
+private:
+  /// A failed obligation need not reach an output at the smallest shape, so others are tried too.
+  bool follow(Term suspicion) {
+    if (!suspicion || suspicion.isFalse()) return false;
+    Term condition = suspicion && admissible;
+    std::optional<Shape> smallest = shapes.closest(condition, shapes.smallest());
+    if (!smallest) return sample(shapes.closest(suspicion, shapes.smallest()), suspectRunWork);
+    if (sample(smallest, suspectRunWork)) return true;
+    Shape roomier = *smallest;
+    for (size_t k = 0; k < roomier.values.size(); ++k) {
+      const Shapes::Knob& knob = shapes.knobs()[k];
+      if (knob.isExtent()) roomier.values[k] += 4;
+      // A clamped input shows its data only where it lies under the output.
+      for (size_t j = 0; knob.kind >= Shapes::Knob::InputExtent && j < k; ++j) {
+        const Shapes::Knob& other = shapes.knobs()[j];
+        if (other.dimension != knob.dimension) continue;
+        if (knob.kind == Shapes::Knob::InputExtent && other.kind == Shapes::Knob::OutputExtent) roomier.values[k] = std::max(roomier.values[k], roomier.values[j] + 4);
+        if (knob.kind == Shapes::Knob::InputMin && other.kind == Shapes::Knob::OutputMin) roomier.values[k] = roomier.values[j] - 2;
+      }
+    }
+    roomier.padding = 3;
+    return sample(shapes.closest(condition, roomier), suspectRunWork);
+  }
+
+  bool refute(Trial trial, Comparison::Result outcome) {
+    if (!outcome.difference) return false;
+    result.verdict = Verdict::Refuted;
+    result.reason.clear();
+    result.sizes.clear();
+    result.failure = shrink({std::move(trial), std::move(*outcome.difference)}, comparison, shapes, admissible);
+    return true;
+  }
+
+  /// Whether it found a counterexample.
+  bool sample(const std::optional<Shape>& shape, int64_t maxWork) {
+    if (!shape || !seen.insert(*shape).second) return false;
+    std::optional<Inputs> inputs = shapes.layOut(*shape);
+    if (!inputs) {
+      obstacle = "the arguments are too large to interpret";
+      return false;
+    }
+    Trial trial{*shape, std::move(*inputs)};
+    trial.inputs.addresses = comparison.sharedAddresses();
+    int64_t workBefore = comparison.work;
+    for (Samples samples : {Samples::Small, Samples::Wild}) {
+      fillWithSamples(trial.inputs, before.parameters, shapes, samples);
+      Comparison::Result outcome = comparison.run(trial, maxWork);
+      if (!outcome.obstacle.empty()) {
+        obstacle = outcome.obstacle;
+        return false;
+      }
+      if (refute(trial, outcome)) return true;
+    }
+    if (comparison.work - workBefore <= 8 * symbolicRunWork) affordable.push_back(std::move(trial));
+    else obstacle = "the run is too long to interpret on all data";
+    return false;
+  }
+
+  void runOnAllData() {
+    int64_t work = 0;
+    for (const Trial& trial : affordable) {
+      if (work >= symbolicWork) break;
+      AllDataResult outcome = compareOnAllData(comparison, shapes, trial, prover.options, symbolicRunWork);
+      work += outcome.work + outcome.queries * workPerQuery;
+      result.queries += outcome.queries;
+      std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(trial.shape);
+      if (outcome.kind == AllDataResult::Agree) result.sizes.push_back(shapes.describe(trial.shape));
+      if (outcome.kind == AllDataResult::NotRun) obstacle = outcome.obstacle;
+      if (outcome.kind == AllDataResult::Undecided) {
+        result.reason = "the solver gave up on comparing the results" + where;
+        break;
+      }
+      if (outcome.kind != AllDataResult::Suspect) continue;
+      Trial suspect{trial.shape, std::move(outcome.inputs)};
+      Comparison::Result replay = comparison.run(suspect, sampleRunWork);
+      if (refute(suspect, replay)) return;
+      // Loops may refuse what their algorithm does not.
+      if (!replay.applies && replay.obstacle.empty() && comparison.requirements && !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape)) continue;
+      result.reason = "the solver found a difference" + where + " that did not show when it was replayed";
+    }
+    conclude();
+  }
+
+  void conclude() {
+    if (result.reason.empty() && result.sizes.empty()) {
+      result.neverDefined = obstacle.empty();
+      result.reason = result.neverDefined ? "at every size that was tried, the program before the step is undefined, overflows or refuses" : obstacle;
+    }
+    if (result.reason.empty()) result.verdict = shapes.knobs().empty() ? Verdict::Proved : Verdict::Bounded;
+    if (result.verdict != Verdict::Bounded) result.sizes.clear();
+  }
+
+  Prover& prover;
+  const Function& before;
+  const Function& after;
+  Shapes shapes;
+  Comparison comparison;
+  /// Where BEFORE is likely to be defined.
+  Term admissible;
+  std::set<Shape> seen;
+  std::vector<Trial> affordable;
+  std::string obstacle;
+  BoundedResult result;
+};
+
+} // namespace
+
+BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after, const std::vector<Term>& suspicions) {
+  return BoundedSearch(prover, before, after).run(suspicions);
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "verifier/bounded/shrink.h"
+#include "verifier/report.h"
+
+namespace plumb::internal {
+
+struct BoundedResult {
+  /// `Proved` if there is only one shape.
+  Verdict verdict = Verdict::Unknown;
+  std::optional<Failure> failure;
+  /// The suspicion that led to the failure, if one did.
+  std::optional<size_t> suspicion;
+  std::vector<std::string> sizes;
+  /// Why it is unknown, or what else was left undone.
+  std::string reason;
+  bool neverDefined = false;
+  /// Beyond the prover's.
+  int queries = 0;
+};
+
+/// Runs both sides at chosen shapes: on samples, to refute, and then on all data. The smallest
+/// shapes at which `suspicions` hold come first.
+BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after, const std::vector<Term>& suspicions);
+
+} // namespace plumb::internal

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "verifier/bounded/shapes.h"
+
+namespace plumb::internal {
+
+enum class Samples : uint8_t {
+  Small, ///< small enough that `i32` arithmetic seldom overflows
+  Wild,  ///< any bits, and often the ends of the type
+};
+
+/// Fills in the data. An element's value depends only on its place in its buffer, counted from
+/// the first element, so a shape that shrinks keeps its data.
+void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, const Shapes& shapes, Samples samples);
+
+} // namespace plumb::internal

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ir/interp/interpreter.h"
+#include "verifier/symbolic/prover.h"
+
+namespace plumb::internal {
+
+/// All that is concrete in a bounded run.
+struct Shape {
+  /// One for each knob.
+  std::vector<Wide> values;
+  /// Unused elements after each row, where strides are the caller's to choose.
+  int padding = 0;
+  auto operator<=>(const Shape&) const = default;
+};
+
+/// The extents, the origins, and the integer arguments that steer either side.
+class Shapes {
+public:
+  struct Knob {
+    /// In the order in which their wishes are granted.
+    enum Kind : uint8_t { OutputExtent, Scalar, InputExtent, OutputMin, InputMin };
+    Kind kind;
+    size_t parameter, dimension;
+    Term symbol;
+    [[nodiscard]] bool isExtent() const { return kind == OutputExtent || kind == InputExtent; }
+  };
+
+  Shapes(Prover& prover, const Function& before, const Function& after);
+
+  [[nodiscard]] const std::vector<Knob>& knobs() const { return all; }
+  [[nodiscard]] bool isKnob(size_t parameter) const;
+  /// Extents of 1 and everything else 0.
+  [[nodiscard]] Shape smallest() const;
+  /// The shape nearest `wish` at which `condition` can hold.
+  std::optional<Shape> closest(Term condition, const Shape& wish);
+  /// Whether `condition` certainly holds at this shape.
+  bool satisfies(Term condition, const Shape& shape);
+  /// The arguments' layouts, with zeros for data. Empty if they would be too large to run on.
+  [[nodiscard]] std::optional<Inputs> layOut(const Shape& shape) const;
+  [[nodiscard]] std::string describe(const Shape& shape) const;
+
+private:
+  [[nodiscard]] std::vector<Argument> argumentsOf(const Shape& shape) const;
+
+  Prover& prover;
+  const std::vector<Parameter>& parameters;
+  std::vector<Knob> all;
+};
+
+} // namespace plumb::internal

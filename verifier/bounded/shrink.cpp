@@ -1,0 +1,117 @@
+#include "verifier/bounded/shrink.h"
+
+#include <algorithm>
+#include <set>
+
+namespace plumb::internal {
+namespace {
+
+constexpr int64_t shrinkingWork = 60'000'000;
+constexpr int mostRuns = 400;
+
+/// Copies the elements that both have, counted from each one's first.
+void copyData(const Argument& from, Argument& to) {
+  for (size_t k = 0; k < to.elements.size(); ++k) {
+    int64_t source = 0;
+    int64_t stride = 1;
+    auto rest = int64_t(k);
+    for (size_t d = 0; d < to.dimensions.size(); ++d) {
+      source += std::min(rest % to.dimensions[d].extent, from.dimensions[d].extent - 1) * stride;
+      rest /= to.dimensions[d].extent;
+      stride *= from.dimensions[d].extent;
+    }
+    if (!from.elements.empty()) to.elements[k] = from.elements[source];
+  }
+}
+
+class Shrinker {
+public:
+  Shrinker(Failure failure, Comparison& comparison, Shapes& shapes, Term admissible)
+      : best(std::move(failure)), comparison(comparison), shapes(shapes), admissible(admissible), workLimit(comparison.work + shrinkingWork) {}
+
+  Failure run() {
+    try {
+      while (shrinkShape()) {}
+      for (size_t i = 0; i < best.trial.inputs.arguments.size(); ++i)
+        if (!shapes.isKnob(i)) clear(i, 0, best.trial.inputs.arguments[i].elements.size());
+    } catch (const OutOfTime&) {
+      return best;
+    }
+    return best;
+  }
+
+private:
+  [[nodiscard]] bool isSpent() const { return runs >= mostRuns || comparison.work >= workLimit; }
+
+  bool attempt(Trial trial) {
+    ++runs;
+    std::optional<Difference> difference = comparison.run(trial, workLimit - comparison.work).difference;
+    if (!difference || difference->kind != best.difference.kind) return false;
+    best = {std::move(trial), std::move(*difference)};
+    return true;
+  }
+
+  /// Smaller is simpler: the extents count first.
+  [[nodiscard]] std::pair<Wide, Wide> sizeOf(const Shape& shape) const {
+    std::pair<Wide, Wide> size{0, shape.padding};
+    for (size_t k = 0; k < shape.values.size(); ++k) (shapes.knobs()[k].isExtent() ? size.first : size.second) += std::max(shape.values[k], -shape.values[k]);
+    return size;
+  }
+
+  bool attempt(const Shape& wish) {
+    if (isSpent() || !tried.insert(wish).second) return false;
+    Shape shape = shapes.closest(admissible, wish).value_or(wish);
+    std::optional<Inputs> inputs = shapes.layOut(shape);
+    if (!inputs || sizeOf(shape) >= sizeOf(best.trial.shape) || (shape != wish && !tried.insert(shape).second)) return false;
+    inputs->addresses = best.trial.inputs.addresses;
+    for (size_t i = 0; i < inputs->arguments.size(); ++i)
+      if (!shapes.isKnob(i)) copyData(best.trial.inputs.arguments[i], inputs->arguments[i]);
+    return attempt(Trial{shape, std::move(*inputs)});
+  }
+
+  bool shrinkShape() {
+    Shape before = best.trial.shape;
+    Shape goal = shapes.smallest();
+    if (attempt(goal)) return false;
+    attempt(Shape{before.values, 0});
+    Shape atOrigin = best.trial.shape;
+    for (size_t k = 0; k < goal.values.size(); ++k)
+      if (shapes.knobs()[k].kind >= Shapes::Knob::OutputMin) atOrigin.values[k] = 0;
+    attempt(atOrigin);
+
+    for (size_t k = 0; k < goal.values.size(); ++k)
+      for (Wide step = best.trial.shape.values[k] - goal.values[k]; step != 0;) {
+        Shape wish = best.trial.shape;
+        wish.values[k] -= step;
+        bool overshoots = (wish.values[k] - goal.values[k]) * step < 0;
+        if (overshoots || !attempt(wish)) step /= 2;
+      }
+    return best.trial.shape != before;
+  }
+
+  void clear(size_t argument, size_t begin, size_t end) {
+    auto isZero = [](Value value) { return value.bits == 0; };
+    if (isSpent() || std::ranges::all_of(std::span(best.trial.inputs.arguments[argument].elements).subspan(begin, end - begin), isZero)) return;
+    Trial trial = best.trial;
+    std::ranges::fill(std::span(trial.inputs.arguments[argument].elements).subspan(begin, end - begin), Value{});
+    if (attempt(std::move(trial)) || end - begin == 1) return;
+    clear(argument, begin, (begin + end) / 2);
+    clear(argument, (begin + end) / 2, end);
+  }
+
+  Failure best;
+  Comparison& comparison;
+  Shapes& shapes;
+  Term admissible;
+  int64_t workLimit;
+  int runs = 0;
+  std::set<Shape> tried;
+};
+
+} // namespace
+
+Failure shrink(Failure failure, Comparison& comparison, Shapes& shapes, Term admissible) {
+  return Shrinker(std::move(failure), comparison, shapes, admissible).run();
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,68 @@
+#include "verifier/bounded/term_domain.h"
+
+#include "ir/error.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+namespace {
+
+constexpr Wide mostCases = 4096;
+
+} // namespace
+
+Term TermDomain::termOf(Type type, Value value) { return value.isSymbolic() ? terms.withId(value.term) : terms.scalar(type, value.bits); }
+
+Value TermDomain::valueOf(Term term) { return term.is(TermKind::Const) ? Value{uint64_t(term->value)} : Value{0, term->id}; }
+
+Value TermDomain::apply(Op op, Type result, Type operand, std::span<const Value> operands) {
+  Term last = termOf(operand, operands.back());
+  if (op == Op::Select) return valueOf(scalars.select(result, termOf(boolType, operands[0]), termOf(operand, operands[1]), last));
+  Term value = scalars.apply(op, result, operand, termOf(operand, operands[0]), last);
+  if (!result.isExact() || (result.holds(value->min) && result.holds(value->max))) return valueOf(value);
+  // Other operators give values of their type already, or nothing that is known to be sound.
+  if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div)
+    noOverflow.push_back(implies(termOf(boolType, *guard), atMost(terms.number(result.min()), value) && atMost(value, terms.number(result.max()))));
+  return valueOf(wrap(value, result));
+}
+
+Value TermDomain::same(Type type, Value a, Value b) { return valueOf(internal::same(termOf(type, a), termOf(type, b))); }
+
+/// A flat index is a sum of a few narrow parts with large strides, so it is the parts that vary.
+std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<const Value> values) {
+  std::vector<Term> parts;
+  Wide count = 1;
+  for (Value value : values) {
+    Term term = termOf(type, value);
+    for (Term part : term.is(TermKind::Sum) ? term->operands : std::vector{term}) {
+      if (std::ranges::count(parts, part) > 0) continue;
+      parts.push_back(part);
+      count *= std::min(part->max - part->min, mostCases) + 1;
+      if (count > mostCases) throw Unsupported(concat("an address depends on the data in more than ", toString(mostCases), " ways"));
+    }
+  }
+
+  std::vector<Case> cases;
+  for (Wide number = 0; number < count; ++number) {
+    TermMap<Term> chosen;
+    Term condition = terms.truth(true);
+    Wide rest = number;
+    for (Term part : parts) {
+      Wide size = part->max - part->min + 1;
+      chosen[part] = terms.number(part->min + rest % size);
+      condition = condition && isZero(part - chosen[part]);
+      rest /= size;
+    }
+    Case& added = cases.emplace_back(Case{valueOf(condition), {}});
+    for (Value value : values) added.values.push_back(int64_t(substitute(termOf(type, value), chosen)->value));
+  }
+  return cases;
+}
+
+Value TermDomain::address(int storage) {
+  Term& symbol = addresses[storage];
+  if (!symbol) symbol = terms.call(terms.declare({"address", u64, 1, Wide{1} << 48U}), {});
+  return valueOf(symbol);
+}
+
+} // namespace plumb::internal

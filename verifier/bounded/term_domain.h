@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ir/interp/value.h"
+#include "verifier/smt/scalars.h"
+
+#include <map>
+
+namespace plumb::internal {
+
+/// The interpreter's symbolic data, as terms. Exact arithmetic wraps here, as emitted code's does,
+/// so that the two have one normal form; `noOverflow` says that it need not.
+class TermDomain final : public SymbolicDomain {
+public:
+  explicit TermDomain(Terms& terms) : terms(terms), scalars(terms) {}
+
+  Term termOf(Type type, Value value);
+  static Value valueOf(Term term);
+
+  Value apply(Op op, Type result, Type operand, std::span<const Value> operands) override;
+  Value same(Type type, Value a, Value b) override;
+  std::vector<Case> enumerate(Type type, std::span<const Value> values) override;
+  Value address(int storage) override;
+
+  std::vector<Term> noOverflow;
+  std::map<int, Term> addresses;
+
+private:
+  Terms& terms;
+  Scalars scalars;
+};
+
+} // namespace plumb::internal

@@ -1,0 +1,122 @@
+#include "verifier/bounded/wishes.h"
+
+#include "ir/semantics.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace plumb::internal {
+namespace {
+
+using Knob = Shapes::Knob;
+
+constexpr int64_t largestFactor = 256;
+constexpr int64_t largestThreshold = 1 << 20;
+constexpr size_t constantsTried = 5;
+
+struct Constants {
+  /// What coordinates are multiplied, divided or vectorized by.
+  std::set<int64_t> factors;
+  /// Every integer that could be a coordinate.
+  std::set<int64_t> all;
+
+  explicit Constants(const Function& function) {
+    forEachStmt(function.statements(), [&](const Stmt& stmt) {
+      for (const Expr& e : expressionsOf(stmt)) add(e);
+      if (const auto* loop = stmt.as<For>()) addFactor(loop->end.asInt().value_or(0));
+    });
+    for (const Func& func : function.funcs)
+      for (const Stage& stage : func.stages) {
+        for (const Expr& e : expressionsOf(stage)) add(e);
+        for (const Split& split : stage.splits) addFactor(split.factor);
+      }
+  }
+
+  void addFactor(int64_t factor) {
+    if (factor > 2 && factor <= largestFactor) factors.insert(factor);
+  }
+
+  void add(const Expr& root) {
+    walk(root, [&](const Expr& e) {
+      addFactor(e.type().lanes);
+      if (!e.type().isInteger() || e.type().bits < 32) return true;
+      if (int64_t value = e.asInt().value_or(0); value > 3 && value <= largestThreshold) all.insert(value);
+      if (e.is(Op::Mul) || e.is(Op::Div) || e.is(Op::Mod)) addFactor(e[1].asInt().value_or(0));
+      return true;
+    });
+  }
+};
+
+template <class Range> std::vector<int64_t> largestOf(const Range& sorted) {
+  return {std::prev(sorted.end(), long(std::min(sorted.size(), constantsTried))), sorted.end()};
+}
+
+class Wishes {
+public:
+  explicit Wishes(const Shapes& shapes) : shapes(shapes) {
+    for (const Knob& knob : shapes.knobs()) rank = std::max(rank, knob.dimension + 1);
+  }
+
+  void addSquare(int64_t size) {
+    add([&](size_t) { return size; }, {});
+  }
+
+  /// For each dimension, a shape that is long in that one alone.
+  void addStrips(int64_t length, int64_t width, std::optional<int64_t> origin = {}) {
+    for (size_t along = 0; along < rank; ++along) add([&](size_t d) { return d == along ? length : width; }, origin);
+  }
+
+  std::vector<Shape> list;
+
+private:
+  /// What is not asked for takes turns, with periods that share no factor.
+  void add(const std::function<int64_t(size_t)>& sizeIn, std::optional<int64_t> fixedOrigin) {
+    size_t turn = list.size();
+    int64_t origin = fixedOrigin.value_or(std::array{0, -3, 0, 5, -1001}.at(turn % 5));
+    Shape& shape = list.emplace_back(Shape{{}, turn % 2 == 1 ? 3 : 0});
+    for (const Knob& knob : shapes.knobs()) {
+      int64_t size = sizeIn(knob.dimension);
+      int64_t min = origin + (fixedOrigin || origin == 0 ? 0 : int64_t(knob.dimension));
+      std::array<int64_t, 7> scalars{1, 0, size, 2, -1, size - 1, 3};
+      switch (knob.kind) {
+      case Knob::OutputExtent: shape.values.push_back(size); break;
+      case Knob::OutputMin: shape.values.push_back(min); break;
+      // An input is as large as the output, or reaches past it, or falls short.
+      case Knob::InputExtent: shape.values.push_back(std::array{size, size + 5, (size + 1) / 2}.at(turn % 3)); break;
+      case Knob::InputMin: shape.values.push_back(min + std::array{0, -2, 1}.at(turn % 3)); break;
+      case Knob::Scalar: {
+        Type type = knob.symbol->type;
+        shape.values.push_back(toInteger(type, fromInteger(type, scalars.at((turn + turn / 7 * knob.parameter) % 7))));
+      }
+      }
+    }
+  }
+
+  const Shapes& shapes;
+  size_t rank = 1;
+};
+
+} // namespace
+
+std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const Function& after) {
+  Constants old(before);
+  Constants current(after);
+  std::vector<int64_t> changed;
+  std::ranges::set_symmetric_difference(old.all, current.all, std::back_inserter(changed));
+  current.factors.merge(old.factors);
+  std::vector<int64_t> factors = largestOf(current.factors);
+
+  Wishes wishes(shapes);
+  for (int64_t size : {1, 2, 3, 4, 0, 5, 7}) wishes.addSquare(size);
+  for (int64_t factor : factors)
+    for (int64_t size : {factor - 1, factor, factor + 1, 2 * factor + 1}) wishes.addStrips(size, 3);
+  for (int64_t factor : factors) wishes.addSquare(factor + 1);
+  if (!factors.empty()) wishes.addSquare(3 * factors.back() + 1);
+  for (int64_t threshold : largestOf(changed)) wishes.addStrips(5, 5, threshold - 2);
+  for (int64_t threshold : largestOf(changed)) wishes.addStrips(threshold + 2, 1, 0);
+  return wishes.list;
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/function.h"
+
+namespace plumb::internal {
+
+/// How AFTER fails to refine BEFORE.
+struct Difference {
+  FaultKind kind = FaultKind::Value;
+  std::string message;
+  std::string expected, actual;
+  /// Where it shows; either may be null.
+  const Stmt* before = nullptr;
+  const Stmt* after = nullptr;
+};
+
+} // namespace plumb::internal

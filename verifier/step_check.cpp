@@ -1,0 +1,137 @@
+#include "verifier/step_check.h"
+
+#include "verifier/algorithm/equality.h"
+#include "verifier/bounded/bounded.h"
+#include "verifier/excerpts.h"
+#include "verifier/identity.h"
+#include "verifier/lockstep/lockstep.h"
+#include "verifier/static_faults.h"
+#include "verifier/symbolic/entry.h"
+
+#include <llvm/ADT/ScopeExit.h>
+
+namespace plumb::internal {
+namespace {
+
+constexpr const char* neverDefined = "the program before the step is undefined or refuses on every input, so anything refines it";
+
+class StepChecker {
+public:
+  StepChecker(const Step& step, const SolverOptions& options, ProvedNests& provedNests, StepReport& report)
+      : step(step), before(*step.before), after(*step.after), prover(before.parameters, options), provedNests(provedNests), report(report) {}
+
+  void check() {
+    llvm::scope_exit count([&] { report.queries += prover.solver.queries(); });
+    prover.options.checkDeadline();
+    if (std::optional<Difference> fault = findStaticFault(step)) {
+      report.method = "well-formed";
+      refute(*fault);
+    } else if (sameUpToRenaming(before, after)) {
+      report.method = "identity";
+      report.verdict = Verdict::Proved;
+    } else if (proveForAllSizes()) {
+      report.verdict = Verdict::Proved;
+      warnIfVacuous();
+    } else {
+      searchBounded();
+    }
+  }
+
+private:
+  struct Attempt {
+    const char* method;
+    Unproved failure;
+  };
+
+  bool attempt(const char* method, const std::function<void()>& prove) {
+    report.method = method;
+    try {
+      prove();
+      return true;
+    } catch (const Unproved& failure) {
+      attempts.insert(attempts.begin(), {method, failure});
+    } catch (const Unsupported& obstacle) {
+      attempts.insert(attempts.begin(), {method, {obstacle.what()}});
+    }
+    return false;
+  }
+
+  bool proveForAllSizes() {
+    if (after.isAlgorithm()) return before.isAlgorithm() && attempt("definitions", [&] { proveSameAlgorithm(prover, before, after); });
+    if (!before.isAlgorithm() && attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) return true;
+    return !before.funcs.empty() && !after.funcs.empty() && attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
+  }
+
+  void warnIfVacuous() {
+    EntryConditions entry = entryConditionsOf(prover, before);
+    if (prover.holds(!(entry.required && entry.assumed))) report.warnings.emplace_back(neverDefined);
+  }
+
+  Counterexample& refute(const Difference& difference) {
+    report.verdict = Verdict::Refuted;
+    auto [was, is] = excerptsOf(difference, before, after);
+    return report.counterexample.emplace(Counterexample{difference.kind, difference.message, difference.expected, difference.actual, was, is});
+  }
+
+  void searchBounded() {
+    std::vector<Term> suspicions;
+    suspicions.reserve(attempts.size());
+    for (const Attempt& attempt : attempts) suspicions.push_back(attempt.failure.suspicion);
+    report.method = "bounded";
+    report.reason = attempts.empty() ? "no method for all sizes compares loops with a later algorithm" : attempts[0].failure.reason;
+    BoundedResult result = checkBounded(prover, before, after, suspicions);
+    report.verdict = result.verdict;
+    report.queries += result.queries;
+    report.sizes = result.sizes;
+    if (result.neverDefined) report.warnings.emplace_back("the program before the step may be undefined on every input");
+    if (!result.reason.empty()) report.reason += "; and " + result.reason;
+    if (result.verdict == Verdict::Proved || result.failure) report.reason.clear();
+    if (!result.failure) return;
+
+    if (result.suspicion) report.method = attempts[*result.suspicion].method;
+    Counterexample& example = refute(result.failure->difference);
+    example.parameters = before.parameters;
+    example.inputs = std::move(result.failure->trial.inputs);
+    example.replayed = true;
+  }
+
+  const Step& step;
+  const Function& before;
+  const Function& after;
+  Prover prover;
+  ProvedNests& provedNests;
+  StepReport& report;
+  /// The latest first.
+  std::vector<Attempt> attempts;
+};
+
+} // namespace
+
+StepReport checkStep(const Step& step, const SolverOptions& options, ProvedNests& provedNests) {
+  StepReport report{step.pass, step.function, step.before != step.after || !step.unsupported.empty(), Verdict::Unknown, "none"};
+  auto giveUp = [&](const std::string& why) {
+    report.verdict = Verdict::Unknown;
+    report.reason += (report.reason.empty() ? "" : "; and ") + why;
+  };
+  if (!step.unsupported.empty()) {
+    giveUp(step.unsupported);
+  } else if (!report.changed) {
+    report.verdict = Verdict::Proved;
+    report.method = "identity";
+  } else if (std::optional<std::string> mismatch = signatureMismatch(*step.before, *step.after)) {
+    giveUp("the two sides cannot be compared: " + *mismatch);
+  } else {
+    try {
+      StepChecker(step, options, provedNests, report).check();
+    } catch (const OutOfTime&) {
+      giveUp("the time limit was reached");
+    } catch (const Unsupported& obstacle) {
+      giveUp(obstacle.what());
+    } catch (const LimitError& obstacle) {
+      giveUp(obstacle.what());
+    }
+  }
+  return report;
+}
+
+} // namespace plumb::internal

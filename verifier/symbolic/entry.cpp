@@ -1,0 +1,31 @@
+#include "verifier/symbolic/entry.h"
+
+#include "ir/walk.h"
+#include "verifier/symbolic/evaluator.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+
+EntryConditions entryConditionsOf(Prover& prover, const Function& function) {
+  SymbolicEvaluator evaluator(prover, function);
+  ExprSet known;
+  for (const Parameter& parameter : function.parameters)
+    for (const Expr& variable : parameter.variables()) known.insert(variable);
+  auto isPlain = [&](const Expr& e) { return std::ranges::all_of(symbolsIn(e), [&](const Expr& symbol) { return known.contains(symbol); }); };
+
+  EntryConditions conditions{prover.terms.truth(true), prover.terms.truth(true)};
+  for (const Stmt& stmt : function.statements()) {
+    if (const auto* let = stmt.as<Let>(); let != nullptr && isPlain(let->value)) {
+      evaluator.bind(let->var, evaluator.evaluate(let->value));
+      known.insert(let->var);
+    }
+    if (const auto* require = stmt.as<Require>(); require != nullptr && isPlain(require->condition))
+      conditions.required = conditions.required && evaluator.evaluate(require->condition).value;
+    if (const auto* assume = stmt.as<Assume>(); assume != nullptr && isPlain(assume->condition))
+      conditions.assumed = conditions.assumed && evaluator.evaluate(assume->condition).value;
+  }
+  return conditions;
+}
+
+} // namespace plumb::internal
