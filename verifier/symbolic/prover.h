@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/error.h"
 #include "ir/function.h"
 #include "verifier/smt/scalars.h"
 #include "verifier/smt/solver.h"
