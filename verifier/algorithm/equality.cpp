@@ -30,7 +30,7 @@ private:
     try {
       match(*original.func(original.parameters[parameter].symbol), func);
     } catch (Unproved& failure) {
-      if (failure.suspicion) failure.suspicion = failure.suspicion && isSeen(func, boxOf(prover.arguments[parameter]));
+      if (failure.suspicion.exists()) failure.suspicion = failure.suspicion && isSeen(func, boxOf(prover.arguments[parameter]));
       throw;
     }
   }
@@ -123,10 +123,10 @@ private:
     for (Term read : after.reads) {
       if (!settled.insert(read).second) continue;
       Term inBounds = isInBounds(read);
-      Term justified = inBounds ? inBounds : terms.truth(false);
+      Term justified = inBounds.exists() ? inBounds : terms.truth(false);
       for (Term old : before.reads) {
         if (old->value != read->value) continue;
-        justified = justified || (inBounds ? !isInBounds(old) : same(terms, old->operands, read->operands));
+        justified = justified || (inBounds.exists() ? !isInBounds(old) : same(terms, old->operands, read->operands));
       }
       prover.require(justified, concat(name, " reads '", terms.symbolOf(read).name, "' only where it did"));
     }

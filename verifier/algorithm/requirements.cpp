@@ -161,7 +161,7 @@ private:
     // Pieces are computed for a consumer's junk too.
     TermBox computed = func.piecewise && isNeeded ? touched.at(func.buffer) : need;
     auto fix = [&](size_t d, const TermInterval& range) {
-      if (need[d].min) requireWithin(need[d], range);
+      if (need[d].min.exists()) requireWithin(need[d], range);
       need[d] = computed[d] = range;
     };
     const Parameter* output = function.parameter(func.buffer);

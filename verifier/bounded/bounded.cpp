@@ -48,7 +48,7 @@ public:
 private:
   /// A failed obligation need not reach an output at the smallest shape, so others are tried too.
   bool follow(Term suspicion) {
-    if (!suspicion || suspicion.isFalse()) return false;
+    if (!suspicion.exists() || suspicion.isFalse()) return false;
     Term condition = suspicion && admissible;
     std::optional<Shape> smallest = shapes.closest(condition, shapes.smallest());
     if (!smallest) return sample(shapes.closest(suspicion, shapes.smallest()), suspectRunWork);

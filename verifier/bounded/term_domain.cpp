@@ -61,7 +61,7 @@ std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<con
 
 Value TermDomain::address(int storage) {
   Term& symbol = addresses[storage];
-  if (!symbol) symbol = terms.call(terms.declare({"address", u64, 1, Wide{1} << 48U}), {});
+  if (!symbol.exists()) symbol = terms.call(terms.declare({"address", u64, 1, Wide{1} << 48U}), {});
   return valueOf(symbol);
 }
 

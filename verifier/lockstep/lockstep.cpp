@@ -113,9 +113,9 @@ private:
     Place place = after.placeOf(store->target);
     relation.pair(expectedPlace, place);
     Term there = relation.samePlace(expectedPlace, place);
-    prover.require(there ? implies(place.active, there) : !place.active, concat("a store to ", name, " goes to the same place"));
+    prover.require(there.exists() ? implies(place.active, there) : !place.active, concat("a store to ", name, " goes to the same place"));
     Symbolic value = after.evaluate(store->value);
-    if (there) {
+    if (there.exists()) {
       relation.requireSafe(expectedPlace, place);
       // Values are compared in the wider type; at one width, in BEFORE's.
       if (place.type().bits > expectedPlace.type().bits) expected.value = reinterpreted(prover.scalars, expected.value, expectedPlace.type(), place.type());

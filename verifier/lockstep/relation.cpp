@@ -20,7 +20,7 @@ void MemoryRelation::layOut(const SymbolicStorage& before, Pair& pair, const Obl
   std::iota(dimensions.begin(), dimensions.end(), 0);
   const std::vector<int>& order = after.order.empty() ? dimensions : after.order;
   bool fits = after.extents.size() == order.size() && std::ranges::is_permutation(order, dimensions) && pair.shift.isFalse() &&
-              before.buffer.type().bytes() == after.buffer.type().bytes() && std::ranges::all_of(before.box, [](const auto& d) { return d.fold != 0 || d.bounds.min; });
+              before.buffer.type().bytes() == after.buffer.type().bytes() && std::ranges::all_of(before.box, [](const auto& d) { return d.fold != 0 || d.bounds.min.exists(); });
   require(prover.terms.truth(fits), "has an extent for each of its dimensions");
   if (!fits) throw Unproved{"storage that is never made has no layout"};
 
@@ -73,7 +73,7 @@ void MemoryRelation::pair(const Place& beforePlace, const Place& afterPlace) {
 
   Term zero = prover.terms.number(0);
   Pair pair{&after, zero};
-  if (afterPlace.handle.shift) pair.shift = afterPlace.handle.shift - (beforePlace.handle.shift ? beforePlace.handle.shift : zero);
+  if (afterPlace.handle.shift.exists()) pair.shift = afterPlace.handle.shift - (beforePlace.handle.shift.exists() ? beforePlace.handle.shift : zero);
   if (before.kind == SymbolicStorage::Flat) embed(before, pair, require);
   else if (after.kind == SymbolicStorage::Flat) layOut(before, pair, require);
   else if (!std::ranges::equal(before.box, after.box, {}, &SymbolicStorage::Dimension::fold, &SymbolicStorage::Dimension::fold)) throw Unproved{name + " is folded differently"};
@@ -82,7 +82,7 @@ void MemoryRelation::pair(const Place& beforePlace, const Place& afterPlace) {
   for (const SymbolicStorage* tenant : tenants[&after]) {
     if (tenant->died < before.born || before.died < tenant->born) continue;
     const Pair& other = pairs.at(tenant);
-    if (!pair.bytes) throw Unproved{name + " now holds two things at once"};
+    if (!pair.bytes.exists()) throw Unproved{name + " now holds two things at once"};
     apart = apart && (atMost(other.shift + other.bytes, pair.shift) || atMost(pair.shift + pair.bytes, other.shift));
   }
   require(apart, "overlaps nothing else that is alive");
@@ -97,7 +97,7 @@ Term MemoryRelation::byteOf(const Place& place) {
     index = index + (place.indices[d] - dimension.min) * dimension.stride;
   }
   Term byte = index * place.type().bytes();
-  return place.handle.shift ? byte + place.handle.shift : byte;
+  return place.handle.shift.exists() ? byte + place.handle.shift : byte;
 }
 
 Term MemoryRelation::relatedByteOf(const Place& before) {
@@ -128,7 +128,7 @@ void MemoryRelation::requireSafe(const Place& before, const Place& after) {
   if (storage.kind == SymbolicStorage::Box && storage.box != before.storage().box) {
     Term inside = prover.terms.truth(true);
     for (size_t d = 0; d < storage.box.size(); ++d)
-      if (storage.box[d].fold == 0 && storage.box[d].bounds.min) inside = inside && storage.box[d].bounds.contains(after.indices[d]);
+      if (storage.box[d].fold == 0 && storage.box[d].bounds.min.exists()) inside = inside && storage.box[d].bounds.contains(after.indices[d]);
     prover.require(implies(after.active, inside), concat("an access to ", after.quoted(), " is in bounds"));
   }
   if (!after.isFlat()) return;

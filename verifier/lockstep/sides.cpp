@@ -30,7 +30,7 @@ Symbolic BeforeWalker::access(const Expr& e) {
   const std::string& name = place.storage().buffer.name();
   if (added) functions->second = {terms.declare(name, place.type()), terms.declare(name + ".unset", boolType)};
   std::vector<Term> where = place.indices;
-  if (place.isFlat()) where[0] = place.handle.shift ? where[0] * place.type().bytes() + place.handle.shift : where[0] * place.type().bytes();
+  if (place.isFlat()) where[0] = place.handle.shift.exists() ? where[0] * place.type().bytes() + place.handle.shift : where[0] * place.type().bytes();
   loads.push_back({place, terms.call(functions->second.first, where), place.storage().readOnly ? terms.truth(false) : terms.call(functions->second.second, where)});
   return {loads.back().value, !place.mask || loads.back().uninitialised};
 }
@@ -40,7 +40,7 @@ Term BeforeWalker::exactResult(const Expr& e, Term value) {
   if (wrapped == value) return value;
   exact.resize(depth + 1);
   Exact& known = exact.back()[wrapped];
-  if (!known.guard || !known.guard.isTrue()) known = {value, guard()};
+  if (!known.guard.exists() || !known.guard.isTrue()) known = {value, guard()};
   // A quotient is no sum, so its emitted form does not wrap to the same term.
   if (e.is(Op::Div) && value.is(TermKind::Div) && value[1]->min < 0 && lanes() == 1)
     prover.assume(implies(guard() && !evaluate(e[0]).flawed && !evaluate(e[1]).flawed, atMost(value, terms.number(e.type().max()))));
@@ -69,7 +69,7 @@ const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
     const Place& other = loads[i].place;
     if (other.access.accessed().name() == place.access.accessed().name()) relation.pair(other, place);
     Term there = relation.samePlace(other, place);
-    if (!there || there.isFalse()) continue;
+    if (!there.exists() || there.isFalse()) continue;
     Term goal = implies(place.active, other.active && there);
     if (there.isTrue() && prover.holds(goal)) return take(i);
     candidates.emplace_back(i, goal);

@@ -123,7 +123,7 @@ Term Walker::address(const Expr& buffer) {
   const Handle& handle = handles.at(buffer);
   if (handle.storage->kind != SymbolicStorage::Argument) return SymbolicEvaluator::address(buffer);
   Term start = prover.arguments[handle.storage->parameter].address;
-  return handle.shift ? wrap(start + handle.shift, u64) : start;
+  return handle.shift.exists() ? wrap(start + handle.shift, u64) : start;
 }
 
 void Walker::step(const Stmt& stmt) {
@@ -150,7 +150,7 @@ void Walker::step(const Stmt& stmt) {
     Handle source = handles.at(view->source);
     if (lanes() > 1) throw Unproved{"a view is made in a loop that was vectorized"};
     Term shift = steering(view->shift, here);
-    handles[view->buffer] = {source.storage, source.shift ? source.shift + shift : shift, depth};
+    handles[view->buffer] = {source.storage, source.shift.exists() ? source.shift + shift : shift, depth};
   } else if (const auto* free = stmt.as<Free>()) {
     SymbolicStorage& storage = *handles.at(free->buffer).storage;
     if (storage.died != INT_MAX) definedOnlyIf(!here, concat("'", free->buffer.name(), "' is freed only once"));

@@ -236,7 +236,7 @@ Term wrap(Term a, Type type) {
   Term plain = unwrap(a, type.bits);
   auto [known, added] = terms.wrapped.try_emplace(keyOf(plain, type.bits, type.isSigned()));
   Term& result = known->second;
-  if (!added && result && (!result.is(TermKind::Wrap) || !fits(a))) return result;
+  if (!added && result.exists() && (!result.is(TermKind::Wrap) || !fits(a))) return result;
   if (plain.is(TermKind::Const)) return result = wrap(plain, type);
   if (fits(plain) || fits(a)) return result = fits(plain) ? plain : a;
   return result = terms.intern({.kind = TermKind::Wrap, .type = type.element(), .operands = {plain}, .min = type.min(), .max = type.max()});

@@ -26,7 +26,7 @@ Term onBools(Op op, Term a, Term b) {
 
 Term Scalars::lane(int lanes) {
   Term& symbol = laneSymbols[lanes];
-  if (!symbol) symbol = terms.call(terms.declare({"lane", i32, 0, lanes - 1}), {});
+  if (!symbol.exists()) symbol = terms.call(terms.declare({"lane", i32, 0, lanes - 1}), {});
   return symbol;
 }
 

@@ -30,7 +30,8 @@ public:
   Term() = default;
   explicit Term(const TermNode* node) : node(node) {}
 
-  explicit operator bool() const { return node != nullptr; }
+  /// There is no conversion to bool, since `!` and `&&` build formulas.
+  [[nodiscard]] bool exists() const { return node != nullptr; }
   bool operator==(const Term&) const = default;
   const TermNode* operator->() const { return node; }
   Term operator[](size_t i) const;

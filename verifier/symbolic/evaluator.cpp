@@ -57,7 +57,7 @@ Symbolic SymbolicEvaluator::evaluate(const Expr& e) {
   if (e.is(Op::Const)) return sound(terms.scalar(e.type(), e.bits()));
   if (e.isSymbol()) {
     auto found = variables.find(e);
-    if (found == variables.end() || !found->second.value) throw Unproved{concat("a hint names '", e.name(), "', which is not bound there")};
+    if (found == variables.end() || !found->second.value.exists()) throw Unproved{concat("a hint names '", e.name(), "', which is not bound there")};
     return found->second;
   }
   if (auto found = shared.find(e); found != shared.end()) return found->second;

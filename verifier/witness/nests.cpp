@@ -153,7 +153,7 @@ private:
     std::vector<Term> inside;
     for (size_t d = 0; d < bounds.size(); ++d) {
       place.at.push_back(unflawed(evaluate(access.indices()[d]), place.active));
-      if (bounds[d].min) inside.push_back(bounds[d].contains(place.at[d]));
+      if (bounds[d].min.exists()) inside.push_back(bounds[d].contains(place.at[d]));
     }
     if (inBounds.empty() || inBounds.back().first != access.accessed()) inBounds.emplace_back(access.accessed(), std::vector<Term>());
     inBounds.back().second.push_back(implies(place.active, allOf(terms, inside)));

@@ -158,7 +158,7 @@ void Site::checkCoverage() {
   for (const NestStore& store : std::span(stores).subspan(firstStore)) {
     Renaming iteration;
     for (const NestPath::Loop& loop : store.path.loops) {
-      if (!loop.reaches) throw Unproved{concat("the loop over ", loop.source->var.name(), " has no hint")};
+      if (!loop.reaches.exists()) throw Unproved{concat("the loop over ", loop.source->var.name(), " has no hint")};
       Term value = substitute(loop.reaches, iteration);
       iteration[loop.variable] = value;
     }
