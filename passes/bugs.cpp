@@ -22,7 +22,7 @@ constexpr auto bugs = std::to_array<PlantedBug>({
     {"view-fold-drops-byte-shift", "fold_views", FaultKind::Value, chain, "hoisted", "a view's pointer is folded to its source's"},
     {"partition-skips-far-iteration", "partition_loops", FaultKind::Uninitialized, blur, "fast", "past an extent of 5,000, the epilogue starts one iteration late"},
     {"free-before-last-use", "early_free", FaultKind::Lifetime, pyramid, "fast", "a buffer is freed before the statement that last uses it"},
-    {"codegen-truncating-division", "codegen", FaultKind::Value, pyramid, "fast", "emitted code rounds a negative quotient toward zero"},
+    {"codegen-truncating-division", "codegen", FaultKind::Bounds, pyramid, "fast", "emitted code rounds a negative quotient toward zero"},
 });
 
 } // namespace

@@ -104,7 +104,7 @@ bool isInnermostSerial(const For& loop) {
   return innermost;
 }
 
-Block partition(const For& loop, const Bugs& bugs) {
+Block partition(const For& loop, const Expr& skipsOneIf) {
   SteadyState steady(loop);
   if (!steady.differs) return {loop};
   Block out;
@@ -117,22 +117,22 @@ Block partition(const For& loop, const Bugs& bugs) {
   Expr end = cut(".steady.end", select(steady.applies, steady.end ? steady.end : loop.end, first), first);
   if (steady.first) out.emplace_back(For{loop.var, loop.begin, first, loop.kind, loop.body});
   out.emplace_back(For{loop.var, first, end, loop.kind, std::move(steady.body)});
-  if (bugs.has("partition-skips-far-iteration")) end = select(less(integer(5000), (loop.end - loop.begin) * 16), end + 1, end);
+  if (skipsOneIf) end = select(skipsOneIf, end + 1, end);
   out.emplace_back(For{loop.var, end, loop.end, loop.kind, loop.body});
   return out;
 }
 
 /// The vectorizer needs the loops inside a vectorized one to be the same for every lane.
-void partitionAll(Block& block, const Bugs& bugs) {
+void partitionAll(Block& block, const Expr& skipsOneIf) {
   Block out;
   for (Stmt& stmt : block) {
     const auto* loop = stmt.as<For>();
     if (loop != nullptr && isInnermostSerial(*loop)) {
-      append(out, partition(*loop, bugs));
+      append(out, partition(*loop, skipsOneIf));
       continue;
     }
     if (loop == nullptr || loop->kind != LoopKind::Vectorized)
-      for (Block* nested : blocksOf(stmt)) partitionAll(*nested, bugs);
+      for (Block* nested : blocksOf(stmt)) partitionAll(*nested, skipsOneIf);
     out.push_back(std::move(stmt));
   }
   block = std::move(out);
@@ -142,7 +142,10 @@ void partitionAll(Block& block, const Bugs& bugs) {
 
 Function partitionLoops(const Function& function, const PassContext& context) {
   Block body = function.statements();
-  partitionAll(body, context.bugs);
+  Expr skipsOneIf;
+  if (const auto& output = function.parameters.back().dimensions; context.bugs.has("partition-skips-far-iteration") && !output.empty())
+    skipsOneIf = less(integer(5000), output[0].extent);
+  partitionAll(body, skipsOneIf);
   removeDeadLets(body);
   return function.withBody(std::move(body));
 }

@@ -1,0 +1,17 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/bench/")
+plumb_program(plumb-tests ${sources})
+target_include_directories(plumb-tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(plumb-tests PRIVATE plumb_driver Catch2::Catch2 plumb::llvm)
+target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
+                                               PLUMB_PROGRAM="$<TARGET_FILE:plumb>")
+add_dependencies(plumb-tests plumb)
+catch_discover_tests(plumb-tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
+
+plumb_program(plumb-bench bench/chains.cpp)
+target_link_libraries(plumb-bench PRIVATE plumb::llvm)
+target_compile_definitions(plumb-bench PRIVATE PLUMB_PROGRAM="$<TARGET_FILE:plumb>")
+add_dependencies(plumb-bench plumb)

@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include <algorithm>
+#include <set>
 
 namespace plumb::internal {
 namespace {
@@ -37,9 +38,9 @@ public:
   [[nodiscard]] const Stmt* counterpartOf(const Stmt& stmt, const Side& other) const {
     auto nameOf = [](const Stmt& s) { return subjectOf(s) ? subjectOf(s).name() : ""; };
     auto found = std::ranges::find(statements, other.textOf(stmt), [&](const Stmt* s) { return textOf(*s); });
-    if (found == statements.end())
+    if (found == statements.end() && subjectOf(stmt))
       found = std::ranges::find_if(statements, [&](const Stmt* s) { return s->node.index() == stmt.node.index() && nameOf(*s) == nameOf(stmt); });
-    return found == statements.end() ? nullptr : *found;
+    return found == statements.end() ? accessLike(stmt) : *found;
   }
 
   [[nodiscard]] Excerpt excerpt(const Stmt* stmt, const Side& other) const {
@@ -51,7 +52,8 @@ public:
       shown.push_back(listing.lines.at(stmt));
       for (const Stmt* cause : causesOf(*stmt)) offer(listing.lines.at(cause));
     }
-    for (size_t line = 1; line <= lines.size() && shown.size() < 2; ++line) offer(int(line));
+    auto showsChange = [&] { return std::ranges::any_of(shown, [&](int line) { return !other.present.contains(lines[line - 1]); }); };
+    for (size_t line = 1; line <= lines.size() && !showsChange(); ++line) offer(int(line));
     if (shown.empty()) return {};
     return {shown[0], join(shown, "\n", [&](int line) {
               llvm::StringRef text = lines[line - 1];
@@ -60,6 +62,19 @@ public:
   }
 
 private:
+  /// The first statement that loads from the buffers that `stmt` loads from.
+  [[nodiscard]] const Stmt* accessLike(const Stmt& stmt) const {
+    auto accessed = [](const Stmt& s) {
+      std::set<std::string> names;
+      for (const Expr& e : expressionsOf(s, Hints::Skip))
+        for (const Expr& access : accessesIn(s.as<Store>() != nullptr && e == s.as<Store>()->target ? s.as<Store>()->value : e)) names.insert(access.accessed().name());
+      return names;
+    };
+    std::set<std::string> wanted = accessed(stmt);
+    auto found = std::ranges::find_if(statements, [&](const Stmt* s) { return !wanted.empty() && std::ranges::includes(accessed(*s), wanted); });
+    return found == statements.end() ? nullptr : *found;
+  }
+
   void index(const Block& block, const Stmt* parent) {
     for (const Stmt& stmt : block) {
       statements.push_back(&stmt);

@@ -3,15 +3,36 @@
 #include "ir/build.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/footprint.h"
+#include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
 
 namespace plumb::internal {
 
+namespace {
+
+/// Adds `a <= b` to `conditions` in its plainest parts, leaving out those that are `known`.
+void requireAtMost(const Expr& a, const Expr& b, ExprSet& known, Expr& conditions) {
+  if (provablyAtMost(a, b)) return;
+  if (a.is(Op::Max) || b.is(Op::Min)) {
+    for (size_t i = 0; i < 2; ++i) requireAtMost(a.is(Op::Max) ? a[i] : a, a.is(Op::Max) ? b : b[i], known, conditions);
+    return;
+  }
+  Linear excess = Linear::of(a - b);
+  if (excess.fits() && !known.insert(excess.toExpr()).second) return;
+  Linear left{i32, excess.constant};
+  Linear right{i32};
+  for (const auto& [atom, coefficient] : excess.terms) (coefficient > 0 ? left : right).add(atom, coefficient > 0 ? coefficient : -coefficient);
+  conditions = both(conditions, excess.fits() ? atMost(left.toExpr(), right.toExpr()) : atMost(a, b));
+}
+
+} // namespace
+
 Block requirementsOf(const Function& function, Block& body, const PassContext& context) {
   Block block;
+  ExprSet known;
   for (const Parameter& parameter : function.parameters) {
     Expr filled = boolean(true);
-    for (const Parameter::Dimension& d : parameter.dimensions) filled = both(filled, atMost(integer(1), d.extent));
+    for (const Parameter::Dimension& d : parameter.dimensions) requireAtMost(integer(1), d.extent, known, filled);
     if (context.bugs.has("refuses-large-extents") && parameter.isWritten() && !parameter.dimensions.empty())
       filled = both(filled, atMost(parameter.dimensions[0].extent, integer(5000)));
     if (!filled.isInt(1)) block.emplace_back(Require{filled, concat("'", parameter.symbol.name(), "' is empty")});
@@ -32,8 +53,8 @@ Block requirementsOf(const Function& function, Block& body, const PassContext& c
       block.emplace_back(Let{needed.min, box[d].min});
       block.emplace_back(Let{needed.max, box[d].max});
       Expr max = simplify(dimension.max());
-      if (!provablyAtMost(dimension.min, box[d].min)) covers.condition = both(covers.condition, atMost(dimension.min, needed.min));
-      if (!provablyAtMost(box[d].max, max)) covers.condition = both(covers.condition, atMost(needed.max, max));
+      requireAtMost(dimension.min, box[d].min, known, covers.condition);
+      requireAtMost(box[d].max, max, known, covers.condition);
       covers.values.insert(covers.values.end(), {needed.min, needed.max});
       spans.insert(spans.end(), {dimension.min, max});
     }

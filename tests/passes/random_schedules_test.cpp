@@ -1,0 +1,47 @@
+#include "driver/run.h"
+#include "tests/support/catch.h"
+#include "tests/support/random_pipeline.h"
+#include "verifier/verifier.h"
+
+#include <iostream>
+
+using namespace plumb::test;
+
+TEST_CASE("random schedules compute their algorithm, and raise no false alarm") {
+  int legal = 0;
+  int ran = 0;
+  int proved = 0;
+  for (uint64_t seed : seeds(150)) {
+    Random random(seed);
+    std::string text = randomPipeline(random);
+    INFO("seed " << seed << ":\n" << text);
+    Trace trace;
+    try {
+      trace = traceLowering(scheduledText(text));
+    } catch (const UserError&) {
+      continue;
+    }
+    ++legal;
+    Report report = verify(trace, {.timeoutSeconds = 120});
+    INFO(problemsIn(report));
+    CHECK(report.verdict() <= Verdict::Bounded);
+    proved += report.verdict() == Verdict::Proved ? 1 : 0;
+    if (report.verdict() == Verdict::Bounded) std::cout << "seed " << seed << ": " << problemsIn(report) << std::flush;
+
+    const Function& algorithm = *trace.steps.front().before;
+    const Function& lowered = *trace.steps.back().before;
+    for (const std::vector<int64_t>& extents : {std::vector<int64_t>{19, 11}, {48, 24}}) {
+      Inputs inputs = inputsOfSize(algorithm, extents, -4);
+      Outcome outcome = interpret(lowered, inputs);
+      if (outcome.status == Outcome::Refused) continue;
+      ++ran;
+      std::vector<Value> expected = outputsOf(interpret(algorithm, inputs));
+      CHECK((outputsOf(outcome) == expected));
+      CHECK((nativeOutputsOf(lowered, inputs) == expected));
+      break;
+    }
+  }
+  std::cout << legal << " legal schedules, " << proved << " proved throughout, " << ran << " run\n";
+  CHECK(ran * 3 >= int(seeds(150).size()));
+  CHECK(proved * 10 >= legal * 9);
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "driver/traces.h"
+#include "ir/interp/interpreter.h"
+#include "verifier/report.h"
+
+#include <random>
+
+namespace plumb::test {
+
+using namespace internal;
+
+/// The same numbers with every standard library.
+class Random {
+public:
+  explicit Random(uint64_t seed) : engine(seed) {}
+  uint64_t bits() { return engine(); }
+  int between(int low, int high) { return low + int(bits() % uint64_t(high - low + 1)); }
+  bool oneIn(int n) { return between(1, n) == 1; }
+  template <class Items> auto&& pick(Items&& items) { return items[between(0, int(std::size(items)) - 1)]; }
+  template <class T> T pick(std::initializer_list<T> items) { return items.begin()[between(0, int(items.size()) - 1)]; }
+
+private:
+  std::mt19937_64 engine;
+};
+
+/// The seeds of a property test: `count` from 0, or those in PLUMB_SEEDS, which reads `FIRST-LAST`.
+std::vector<uint64_t> seeds(uint64_t count);
+
+ScheduledPipeline scheduledText(const std::string& text, const std::string& schedule = "");
+/// Of a file in corpora/pipelines.
+ScheduledPipeline scheduledExample(const std::string& name, const std::string& schedule);
+/// The names of the file's schedules that are for the CPU.
+std::vector<std::string> cpuSchedulesOf(const std::string& path);
+Function loweredTo(const ScheduledPipeline& pipeline, const std::string& pass = "");
+
+/// A function with the given `.pir` declarations and body.
+Function pirFunction(const std::string& declarations, const std::string& body);
+StepReport checkPair(const Function& before, const Function& after);
+/// A line for each step that is not proved.
+std::string problemsIn(const Report& report);
+
+/// Every buffer gets these extents and this origin, and small random data; every scalar gets 2.
+Inputs inputsOfSize(const Function& function, const std::vector<int64_t>& extents, int64_t origin = 0, uint64_t seed = 1);
+/// The elements that a run leaves in its outputs, and then its results.
+std::vector<Value> outputsOf(const Outcome& outcome);
+/// The same from compiled code. Throws RunFailure.
+std::vector<Value> nativeOutputsOf(const Function& function, const Inputs& inputs);
+
+} // namespace plumb::test
