@@ -1,5 +1,6 @@
 #include "verifier/step_check.h"
 
+#include "ir/text/text.h"
 #include "verifier/algorithm/equality.h"
 #include "verifier/bounded/bounded.h"
 #include "verifier/excerpts.h"
@@ -73,12 +74,17 @@ private:
     return report.counterexample.emplace(Counterexample{difference.kind, difference.message, difference.expected, difference.actual, was, is});
   }
 
+  [[nodiscard]] std::string reasonOf(const Unproved& failure) const {
+    if (failure.after != nullptr) return concat(failure.reason, " (line ", list(after).lines.at(failure.after), " after)");
+    return failure.before != nullptr ? concat(failure.reason, " (line ", list(before).lines.at(failure.before), " before)") : failure.reason;
+  }
+
   void searchBounded() {
     std::vector<Term> suspicions;
     suspicions.reserve(attempts.size());
     for (const Attempt& attempt : attempts) suspicions.push_back(attempt.failure.suspicion);
     report.method = "bounded";
-    report.reason = attempts.empty() ? "no method for all sizes compares loops with a later algorithm" : attempts[0].failure.reason;
+    report.reason = attempts.empty() ? "no method for all sizes compares loops with a later algorithm" : reasonOf(attempts[0].failure);
     BoundedResult result = checkBounded(prover, before, after, suspicions);
     report.verdict = result.verdict;
     report.queries += result.queries;

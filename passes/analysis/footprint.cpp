@@ -23,24 +23,45 @@ void eliminate(Footprints& footprints, const Expr& var, const Interval& range) {
         interval = boundsOf(interval, {{var, range}});
 }
 
-/// Uses what `condition` says of single variables, as a tail's guard does.
-void narrow(Footprints& footprints, const Expr& condition) {
+/// Uses what `condition` says of single variables, as a tail's guard does; or of `only` one.
+void narrow(Footprints& footprints, const Expr& condition, const Expr& only = {}) {
   if (condition.is(Op::And)) {
-    narrow(footprints, condition[0]);
-    narrow(footprints, condition[1]);
+    narrow(footprints, condition[0], only);
+    narrow(footprints, condition[1], only);
   }
   if (!(condition.is(Op::Le) || condition.is(Op::Lt)) || condition[0].type() != i32 || condition.readsMemory()) return;
   const Expr& low = condition[0];
   const Expr& high = condition[1];
+  if (only && only != (low.is(Op::Var) ? low : high)) return;
   int64_t gap = condition.is(Op::Lt) ? 1 : 0;
   if (low.is(Op::Var)) eliminate(footprints, low, {low, simplify(minimum(low, high - gap))});
   else if (high.is(Op::Var)) eliminate(footprints, high, {simplify(maximum(high, low + gap)), high});
 }
 
-Footprints ofStatement(Stmt& stmt, bool sizeRealizations) {
+/// The lets in scope, outermost first.
+using Lets = std::vector<const Let*>;
+
+Footprints ofBlock(Block& block, bool sizeRealizations, Lets& lets);
+
+bool isLimitedBy(const Expr& var, const Expr& mask) {
+  return mask.is(Op::And) ? isLimitedBy(var, mask[0]) || isLimitedBy(var, mask[1]) : mask.is(Op::Le) && mask[0] == var;
+}
+
+/// A mask may limit a variable that the coordinates name only by way of lets.
+void narrowByMask(Footprints& footprints, const Expr& mask, const Lets& lets) {
+  narrow(footprints, mask);
+  auto outermost = std::ranges::find_if(lets, [&](const Let* let) { return isLimitedBy(let->var, mask); });
+  for (auto let = lets.end(); let != outermost;) {
+    --let;
+    narrow(footprints, mask, (*let)->var);
+    if (let != outermost) eliminate(footprints, (*let)->var, {(*let)->value, (*let)->value});
+  }
+}
+
+Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Lets& lets) {
   Footprints footprints;
   for (Block* nested : blocksOf(stmt)) {
-    Footprints inside = footprintsOf(*nested, sizeRealizations);
+    Footprints inside = ofBlock(*nested, sizeRealizations, lets);
     if (const auto* loop = stmt.as<For>()) eliminate(inside, loop->var, {loop->begin, simplify(loop->end - 1)});
     if (const auto* branch = stmt.as<If>(); branch != nullptr && nested == &branch->then) narrow(inside, branch->condition);
     merge(footprints, inside);
@@ -50,27 +71,37 @@ Footprints ofStatement(Stmt& stmt, bool sizeRealizations) {
       Box box;
       for (const Expr& index : access.indices()) box.push_back(boundsOf(index, {}));
       Footprints single{{access.accessed(), box}};
-      narrow(single, access.mask());
+      narrowByMask(single, access.mask(), lets);
       merge(footprints, single);
     }
+  return footprints;
+}
+
+Footprints ofBlock(Block& block, bool sizeRealizations, Lets& lets) {
+  for (const Stmt& stmt : block)
+    if (const auto* let = stmt.as<Let>()) lets.push_back(let);
+  // Going backwards removes each name from the boxes just as its scope is left.
+  Footprints footprints;
+  for (Stmt& stmt : std::views::reverse(block)) {
+    if (const auto* let = stmt.as<Let>()) {
+      eliminate(footprints, let->var, {let->value, let->value});
+      lets.pop_back();
+    }
+    if (auto* realize = stmt.as<Realize>()) {
+      auto touched = footprints.extract(realize->buffer);
+      for (size_t d = 0; sizeRealizations && d < realize->dimensions.size(); ++d)
+        realize->dimensions[d].bounds = touched ? touched.mapped()[d] : Interval{integer(0), integer(-1)};
+    }
+    merge(footprints, ofStatement(stmt, sizeRealizations, lets));
+  }
   return footprints;
 }
 
 } // namespace
 
 Footprints footprintsOf(Block& block, bool sizeRealizations) {
-  // Going backwards removes each name from the boxes just as its scope is left.
-  Footprints footprints;
-  for (Stmt& stmt : std::views::reverse(block)) {
-    if (const auto* let = stmt.as<Let>()) eliminate(footprints, let->var, {let->value, let->value});
-    if (auto* realize = stmt.as<Realize>()) {
-      auto touched = footprints.extract(realize->buffer);
-      for (size_t d = 0; sizeRealizations && d < realize->dimensions.size(); ++d)
-        realize->dimensions[d].bounds = touched ? touched.mapped()[d] : Interval{integer(0), integer(-1)};
-    }
-    merge(footprints, ofStatement(stmt, sizeRealizations));
-  }
-  return footprints;
+  Lets lets;
+  return ofBlock(block, sizeRealizations, lets);
 }
 
 } // namespace plumb::internal

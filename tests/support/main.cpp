@@ -1,4 +1,5 @@
 #define CATCH_CONFIG_RUNNER
+#define CATCH_CONFIG_CONSOLE_WIDTH 400
 #define CATCH_CONFIG_NO_POSIX_SIGNALS
 #include "tests/support/catch.h"
 

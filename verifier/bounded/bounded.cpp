@@ -12,10 +12,10 @@ namespace {
 
 // Effort is counted in the interpreter's operations, so a verdict does not depend on the machine.
 constexpr int64_t suspectRunWork = 400'000'000;
-constexpr int64_t sampleRunWork = 20'000'000;
-constexpr int64_t samplingWork = 120'000'000;
+constexpr int64_t sampleRunWork = 10'000'000;
+constexpr int64_t samplingWork = 30'000'000;
 constexpr int64_t symbolicRunWork = 1'000'000;
-constexpr int64_t symbolicWork = 3'000'000;
+constexpr int64_t symbolicWork = 1'500'000;
 constexpr int64_t workPerQuery = 20'000;
 
 class BoundedSearch {

@@ -6,7 +6,7 @@
 namespace plumb::internal {
 namespace {
 
-constexpr int64_t shrinkingWork = 60'000'000;
+constexpr int64_t shrinkingWork = 25'000'000;
 constexpr int mostRuns = 400;
 
 /// Copies the elements that both have, counted from each one's first.

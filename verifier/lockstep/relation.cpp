@@ -118,7 +118,7 @@ Term MemoryRelation::samePlace(const Place& before, const Place& after) {
   bool related = storage.kind == SymbolicStorage::Argument ? after.storage().kind == storage.kind && after.storage().parameter == storage.parameter
                                                            : pairs.contains(&storage) && pairs.at(&storage).after == &after.storage();
   if (!related || before.type().bytes() != after.type().bytes()) return {};
-  if (after.isFlat()) return same(relatedByteOf(before), byteOf(after));
+  if (after.isFlat()) return sameIndex(relatedByteOf(before), byteOf(after));
   return before.isFlat() ? Term() : same(prover.terms, before.indices, after.indices);
 }
 

@@ -93,6 +93,9 @@ Term isZero(Term a);
 /// `value` plus each term times its coefficient.
 Term weightedSum(Terms& terms, Wide value, std::span<const Term> parts, std::span<const Wide> coefficients);
 
+/// Means `same(a, b)`, in a form that is easier to prove of flat indices (products.cpp).
+Term sameIndex(Term a, Term b);
+
 // Logic (logic.cpp).
 Term operator!(Term a);
 Term allOf(Terms& terms, std::span<const Term> conditions);

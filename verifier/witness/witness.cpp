@@ -34,7 +34,7 @@ void requireNoNeedlessRefusal(Prover& prover, const Function& algorithm, const F
   // Room for the tails of pieces may be asked for, unless they are shown to need none.
   if (asked.most != asked.least && !prover.holds(implies(asked.least, accepted)) && !isRightWithoutRequirements(prover, after, asked.least)) granted = asked.most;
   prover.require(implies(granted, accepted), "only what the algorithm and its tails rule out is refused");
-  if (prover.holds(!granted)) throw Unproved{"no arguments meet what the algorithm and its tails seem to require"};
+  if (prover.holds(!granted)) throw Unproved{"no arguments meet what the algorithm and its tails require, so every run is refused"};
 }
 
 } // namespace
