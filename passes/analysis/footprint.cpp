@@ -38,32 +38,41 @@ void narrow(Footprints& footprints, const Expr& condition, const Expr& only = {}
   else if (high.is(Op::Var)) eliminate(footprints, high, {simplify(maximum(high, low + gap)), high});
 }
 
-/// The lets in scope, outermost first.
-using Lets = std::vector<const Let*>;
+/// What stands around a statement.
+struct Around {
+  /// Outermost first.
+  std::vector<const Let*> lets;
+  Expr guards = boolean(true);
+};
 
-Footprints ofBlock(Block& block, bool sizeRealizations, Lets& lets);
+Footprints ofBlock(Block& block, bool sizeRealizations, Around& around);
 
 bool isLimitedBy(const Expr& var, const Expr& mask) {
   return mask.is(Op::And) ? isLimitedBy(var, mask[0]) || isLimitedBy(var, mask[1]) : mask.is(Op::Le) && mask[0] == var;
 }
 
 /// A mask may limit a variable that the coordinates name only by way of lets.
-void narrowByMask(Footprints& footprints, const Expr& mask, const Lets& lets) {
+void narrowByMask(Footprints& footprints, const Expr& mask, const Around& around) {
+  const std::vector<const Let*>& lets = around.lets;
   narrow(footprints, mask);
   auto outermost = std::ranges::find_if(lets, [&](const Let* let) { return isLimitedBy(let->var, mask); });
   for (auto let = lets.end(); let != outermost;) {
     --let;
-    narrow(footprints, mask, (*let)->var);
+    narrow(footprints, both(mask, around.guards), (*let)->var);
     if (let != outermost) eliminate(footprints, (*let)->var, {(*let)->value, (*let)->value});
   }
 }
 
-Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Lets& lets) {
+Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Around& around) {
   Footprints footprints;
   for (Block* nested : blocksOf(stmt)) {
-    Footprints inside = ofBlock(*nested, sizeRealizations, lets);
+    const auto* branch = stmt.as<If>();
+    Expr condition = branch != nullptr && nested == &branch->then ? branch->condition : boolean(true);
+    Expr outer = std::exchange(around.guards, both(around.guards, condition));
+    Footprints inside = ofBlock(*nested, sizeRealizations, around);
+    around.guards = outer;
     if (const auto* loop = stmt.as<For>()) eliminate(inside, loop->var, {loop->begin, simplify(loop->end - 1)});
-    if (const auto* branch = stmt.as<If>(); branch != nullptr && nested == &branch->then) narrow(inside, branch->condition);
+    narrow(inside, condition);
     merge(footprints, inside);
   }
   for (const Expr& e : expressionsOf(std::as_const(stmt)))
@@ -71,28 +80,28 @@ Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Lets& lets) {
       Box box;
       for (const Expr& index : access.indices()) box.push_back(boundsOf(index, {}));
       Footprints single{{access.accessed(), box}};
-      narrowByMask(single, access.mask(), lets);
+      narrowByMask(single, access.mask(), around);
       merge(footprints, single);
     }
   return footprints;
 }
 
-Footprints ofBlock(Block& block, bool sizeRealizations, Lets& lets) {
+Footprints ofBlock(Block& block, bool sizeRealizations, Around& around) {
   for (const Stmt& stmt : block)
-    if (const auto* let = stmt.as<Let>()) lets.push_back(let);
+    if (const auto* let = stmt.as<Let>()) around.lets.push_back(let);
   // Going backwards removes each name from the boxes just as its scope is left.
   Footprints footprints;
   for (Stmt& stmt : std::views::reverse(block)) {
     if (const auto* let = stmt.as<Let>()) {
       eliminate(footprints, let->var, {let->value, let->value});
-      lets.pop_back();
+      around.lets.pop_back();
     }
     if (auto* realize = stmt.as<Realize>()) {
       auto touched = footprints.extract(realize->buffer);
       for (size_t d = 0; sizeRealizations && d < realize->dimensions.size(); ++d)
         realize->dimensions[d].bounds = touched ? touched.mapped()[d] : Interval{integer(0), integer(-1)};
     }
-    merge(footprints, ofStatement(stmt, sizeRealizations, lets));
+    merge(footprints, ofStatement(stmt, sizeRealizations, around));
   }
   return footprints;
 }
@@ -100,8 +109,8 @@ Footprints ofBlock(Block& block, bool sizeRealizations, Lets& lets) {
 } // namespace
 
 Footprints footprintsOf(Block& block, bool sizeRealizations) {
-  Lets lets;
-  return ofBlock(block, sizeRealizations, lets);
+  Around around;
+  return ofBlock(block, sizeRealizations, around);
 }
 
 } // namespace plumb::internal

@@ -63,6 +63,7 @@ void checkMutants(uint64_t count, bool changeProgram, bool changeHints) {
       if ((changeProgram && !mutateProgram(mutant, random)) || (changeHints && !mutateHints(mutant, random)) || findMalformation(mutant)) continue;
       std::optional<bool> wrong = changeProgram ? runsDifferently(*step.before, *step.after, mutant) : false;
       StepReport report = checkPair(*step.before, mutant);
+      if (report.seconds > 2) std::cout << "SLOW " << seed << ' ' << step.pass << ' ' << report.seconds << ' ' << report.queries << ' ' << nameOf(report.verdict) << ' ' << report.reason << std::endl;
       ++tally.mutants;
       tally.wrong += wrong == true ? 1 : 0;
       tally.refuted += report.verdict == Verdict::Refuted ? 1 : 0;

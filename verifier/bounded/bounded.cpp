@@ -52,21 +52,38 @@ private:
     Term condition = suspicion && admissible;
     std::optional<Shape> smallest = shapes.closest(condition, shapes.smallest());
     if (!smallest) return sample(shapes.closest(suspicion, shapes.smallest()), suspectRunWork);
-    if (sample(smallest, suspectRunWork)) return true;
-    Shape roomier = *smallest;
-    for (size_t k = 0; k < roomier.values.size(); ++k) {
+    int applied = timesApplied;
+    if (sample(smallest, suspectRunWork) || sample(shapes.closest(condition, roomier(*smallest)), suspectRunWork)) return true;
+    // BEFORE was undefined there: most likely, a buffer is too short for some count.
+    Wide longest = 0;
+    size_t rank = 0;
+    for (size_t k = 0; k < smallest->values.size(); ++k) {
+      if (shapes.knobs()[k].kind <= Shapes::Knob::InputExtent) longest = std::max(longest, smallest->values[k]);
+      rank = std::max(rank, shapes.knobs()[k].dimension + 1);
+    }
+    for (size_t along = 0; along <= rank && timesApplied == applied; ++along) {
+      Shape longer = *smallest;
+      for (size_t k = 0; k < longer.values.size(); ++k)
+        if (shapes.knobs()[k].isExtent() && (along == rank || along == shapes.knobs()[k].dimension)) longer.values[k] = longest + 2;
+      if (sample(shapes.closest(condition, longer), suspectRunWork)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Shape roomier(Shape shape) const {
+    for (size_t k = 0; k < shape.values.size(); ++k) {
       const Shapes::Knob& knob = shapes.knobs()[k];
-      if (knob.isExtent()) roomier.values[k] += 4;
+      if (knob.isExtent()) shape.values[k] += 4;
       // A clamped input shows its data only where it lies under the output.
       for (size_t j = 0; knob.kind >= Shapes::Knob::InputExtent && j < k; ++j) {
         const Shapes::Knob& other = shapes.knobs()[j];
         if (other.dimension != knob.dimension) continue;
-        if (knob.kind == Shapes::Knob::InputExtent && other.kind == Shapes::Knob::OutputExtent) roomier.values[k] = std::max(roomier.values[k], roomier.values[j] + 4);
-        if (knob.kind == Shapes::Knob::InputMin && other.kind == Shapes::Knob::OutputMin) roomier.values[k] = roomier.values[j] - 2;
+        if (knob.kind == Shapes::Knob::InputExtent && other.kind == Shapes::Knob::OutputExtent) shape.values[k] = std::max(shape.values[k], shape.values[j] + 4);
+        if (knob.kind == Shapes::Knob::InputMin && other.kind == Shapes::Knob::OutputMin) shape.values[k] = shape.values[j] - 2;
       }
     }
-    roomier.padding = 3;
-    return sample(shapes.closest(condition, roomier), suspectRunWork);
+    shape.padding = 3;
+    return shape;
   }
 
   bool refute(Trial trial, Comparison::Result outcome) {
@@ -96,6 +113,7 @@ private:
         obstacle = outcome.obstacle;
         return false;
       }
+      timesApplied += outcome.applies ? 1 : 0;
       if (refute(trial, outcome)) return true;
     }
     if (comparison.work - workBefore <= 8 * symbolicRunWork) affordable.push_back(std::move(trial));
@@ -146,6 +164,7 @@ private:
   Term admissible;
   std::set<Shape> seen;
   std::vector<Trial> affordable;
+  int timesApplied = 0;
   std::string obstacle;
   BoundedResult result;
 };

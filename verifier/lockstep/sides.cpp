@@ -14,6 +14,7 @@ Term reinterpreted(Scalars& scalars, Term value, Type stored, Type read) {
 
 void BeforeWalker::startEpoch() {
   loads.clear();
+  recent.clear();
   std::erase_if(memory, [](const auto& entry) { return !std::get<0>(entry.first)->readOnly; });
 }
 
@@ -41,15 +42,23 @@ Term BeforeWalker::exactResult(const Expr& e, Term value) {
   exact.resize(depth + 1);
   Exact& known = exact.back()[wrapped];
   if (!known.guard.exists() || !known.guard.isTrue()) known = {value, guard()};
+  recent.emplace_back(wrapped, Exact{value, guard()});
   // A quotient is no sum, so its emitted form does not wrap to the same term.
   if (e.is(Op::Div) && value.is(TermKind::Div) && value[1]->min < 0 && lanes() == 1)
     prover.assume(implies(guard() && !evaluate(e[0]).flawed && !evaluate(e[1]).flawed, atMost(value, terms.number(e.type().max()))));
   return value;
 }
 
-Term BeforeWalker::unwrapped(Term wrapped, Term guard) const {
+Term BeforeWalker::unwrapped(Term wrapped, Term guard) {
   for (const TermMap<Exact>& level : exact)
     if (auto found = level.find(wrapped); found != level.end() && implies(guard, found->second.guard).isTrue()) return found->second.value;
+  constexpr int mostTried = 24;
+  int tried = 0;
+  for (const auto& [form, known] : recent) {
+    if (!wrapped.is(TermKind::Wrap) || !form.is(TermKind::Wrap) || form->type != wrapped->type) continue;
+    Term equal = sameIndex(form[0], wrapped[0]);
+    if (!equal.isFalse() && ++tried <= mostTried && prover.holds(implies(guard, known.guard && equal))) return known.value;
+  }
   return wrapped;
 }
 

@@ -20,7 +20,7 @@ public:
   void startEpoch();
   /// The exact result that `wrapped` must be, since BEFORE computes it under `guard` without
   /// overflow; or `wrapped` itself.
-  [[nodiscard]] Term unwrapped(Term wrapped, Term guard) const;
+  Term unwrapped(Term wrapped, Term guard);
   void leaveLoop();
 
   /// Since the epoch began.
@@ -38,13 +38,15 @@ private:
   std::map<std::tuple<const SymbolicStorage*, Type::Kind, int, bool>, std::pair<size_t, size_t>> memory;
   /// By depth.
   std::vector<TermMap<Exact>> exact;
+  /// The wrapped forms of those since the epoch began, for when an equal term is written otherwise.
+  std::vector<std::pair<Term, Exact>> recent;
 };
 
 /// What AFTER needs in order to be defined is an obligation. Each of its loads must be one that
 /// BEFORE made in the same epoch, and takes that one's value.
 class AfterWalker final : public Walker {
 public:
-  AfterWalker(Prover& prover, const Function& function, const BeforeWalker& before, MemoryRelation& relation)
+  AfterWalker(Prover& prover, const Function& function, BeforeWalker& before, MemoryRelation& relation)
       : Walker(prover, function), before(before), relation(relation) {}
 
 private:
@@ -53,7 +55,7 @@ private:
   void definedOnlyIf(Term condition, const std::string& claim) override { prover.require(condition, claim); }
   const BeforeWalker::Load* counterpart(const Place& place);
 
-  const BeforeWalker& before;
+  BeforeWalker& before;
   MemoryRelation& relation;
   size_t nextLoad = 0;
 };

@@ -157,7 +157,8 @@ void Encoder::productLemmas(Term product, std::vector<Z3_ast>& lemmas) {
     for (int unit : {1, -1}) add(implies(isZero(product[1 - i] - unit), same(product, product[i] * unit)));
     for (Term other : products)
       for (size_t j = 0; j < 2; ++j)
-        if (other[j] == product[i]) compare(product[i], product[1 - i], product, other[1 - j], other);
+        for (int sign : {1, -1})
+          if (other[j] == product[i]) compare(product[i], product[1 - i], product, other[1 - j] * sign, other * sign);
   }
   products.push_back(product);
 }
