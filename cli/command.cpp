@@ -13,21 +13,28 @@ void CommandLine::parse() {
   // LLVM prints a bad value's cause by itself, and hands the others back.
   llvm::StringRef cause = llvm::StringRef(problems).split('\n').first.split("  Try:").first;
   cause.consume_front("plumb: ");
-  throw UserError({}, concat(cause.empty() ? "bad usage." : cause.str(), " See 'plumb ", scope.getName().str(), " --help'."));
+  throw UserError({}, concat(cause.empty() ? "bad usage." : cause.str(), " See 'plumb ",
+                             scope.getName().str(), " --help'."));
 }
 
 void Files::expect(size_t count) const {
-  if (size() != count) throw UserError({}, concat("expected ", HelpStr.str(), ", but got ", size(), size() == 1 ? " file" : " files"));
+  if (size() != count)
+    throw UserError({}, concat("expected ", HelpStr.str(), ", but got ", size(),
+                               size() == 1 ? " file" : " files"));
 }
 
 LoweringFlags::LoweringFlags(CommandLine& line, bool canInterpret)
     : schedule(line, "schedule", "NAME", "The schedule; the file's first by default"),
-      target(line, "target", "NAME", canInterpret ? "cpu (default) or interp" : "cpu (default)", "cpu"),
-      inject(line, "inject", "BUG", "Switch on a planted bug; see 'plumb bugs'"), canInterpret(canInterpret) {}
+      target(line, "target", "NAME", canInterpret ? "cpu (default) or interp" : "cpu (default)",
+             "cpu"),
+      inject(line, "inject", "BUG", "Switch on a planted bug; see 'plumb bugs'"),
+      canInterpret(canInterpret) {}
 
 Bugs LoweringFlags::validated() const {
   if (target != "cpu" && (target != "interp" || !canInterpret))
-    throw UserError({}, concat("the target '", target.getValue(), "' is not supported; this command takes ", canInterpret ? "cpu or interp" : "cpu"));
+    throw UserError({}, concat("the target '", target.getValue(),
+                               "' is not supported; this command takes ",
+                               canInterpret ? "cpu or interp" : "cpu"));
   return Bugs({inject.begin(), inject.end()});
 }
 

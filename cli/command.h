@@ -14,7 +14,8 @@ enum ExitStatus : uint8_t { Success = 0, Refuted = 1, BadInput = 2, Undecided = 
 /// The words of a command line. A command declares its flags on `scope`, and then calls `parse`.
 class CommandLine {
 public:
-  CommandLine(const char* name, const char* summary, std::span<const char* const> words) : scope(name, summary), words(words) {}
+  CommandLine(const char* name, const char* summary, std::span<const char* const> words)
+      : scope(name, summary), words(words) {}
   /// Throws UserError; with `--help`, prints the flags and exits.
   void parse();
 
@@ -27,19 +28,22 @@ private:
 template <class T> class Flag : public cl::opt<T> {
 public:
   Flag(CommandLine& line, const char* name, const char* value, const char* help, T initial = {})
-      : cl::opt<T>(llvm::StringRef(name), cl::value_desc(value), cl::desc(help), cl::init(initial), cl::sub(line.scope)) {}
+      : cl::opt<T>(llvm::StringRef(name), cl::value_desc(value), cl::desc(help), cl::init(initial),
+                   cl::sub(line.scope)) {}
 };
 
 class RepeatedFlag : public cl::list<std::string> {
 public:
   RepeatedFlag(CommandLine& line, const char* name, const char* value, const char* help)
-      : cl::list<std::string>(llvm::StringRef(name), cl::value_desc(value), cl::desc(help), cl::sub(line.scope)) {}
+      : cl::list<std::string>(llvm::StringRef(name), cl::value_desc(value), cl::desc(help),
+                              cl::sub(line.scope)) {}
 };
 
 /// The words that are not flags.
 class Files : public cl::list<std::string> {
 public:
-  Files(CommandLine& line, const char* usage) : cl::list<std::string>(cl::Positional, cl::desc(usage), cl::sub(line.scope)) {}
+  Files(CommandLine& line, const char* usage)
+      : cl::list<std::string>(cl::Positional, cl::desc(usage), cl::sub(line.scope)) {}
   /// Throws UserError unless there are `count`.
   void expect(size_t count) const;
 };

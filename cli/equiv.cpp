@@ -9,7 +9,8 @@ ExitStatus equivCommand(CommandLine& line) {
   line.parse();
   files.expect(2);
   verdicts.validate();
-  if (files[0] == "-" && files[1] == "-") throw UserError({}, "only one of the two files can be standard input");
+  if (files[0] == "-" && files[1] == "-")
+    throw UserError({}, "only one of the two files can be standard input");
   Source before = Source::read(files[0]);
   return verdicts.give(traceComparison(before, Source::read(files[1])));
 }

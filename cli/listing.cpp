@@ -6,7 +6,8 @@
 
 namespace plumb::internal {
 
-ExitStatus listTable(CommandLine& line, const std::vector<std::string>& keys, const std::vector<std::vector<std::string>>& rows) {
+ExitStatus listTable(CommandLine& line, const std::vector<std::string>& keys,
+                     const std::vector<std::vector<std::string>>& rows) {
   Flag<bool> json(line, "json", "", "Print the list as JSON");
   line.parse();
   std::string text;
@@ -25,7 +26,8 @@ ExitStatus listTable(CommandLine& line, const std::vector<std::string>& keys, co
     for (const auto& row : rows)
       for (size_t i = 0; i < keys.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
     for (const auto& row : rows) {
-      for (size_t i = 0; i + 1 < keys.size(); ++i) stream << row[i] << std::string(widths[i] + 2 - row[i].size(), ' ');
+      for (size_t i = 0; i + 1 < keys.size(); ++i)
+        stream << row[i] << std::string(widths[i] + 2 - row[i].size(), ' ');
       stream << row.back() << '\n';
     }
   }

@@ -27,8 +27,10 @@ constexpr auto commands = std::to_array<Command>({
 });
 
 void printUsage(llvm::raw_ostream& out) {
-  out << "Plumb catches a compiler pass changing a program's meaning.\n\nusage: plumb COMMAND [FILE...] [FLAG...]\n\n";
-  for (const Command& command : commands) out << "  " << llvm::left_justify(command.name, 8) << command.summary << '\n';
+  out << "Plumb catches a compiler pass changing a program's meaning.\n\nusage: plumb COMMAND "
+         "[FILE...] [FLAG...]\n\n";
+  for (const Command& command : commands)
+    out << "  " << llvm::left_justify(command.name, 8) << command.summary << '\n';
   out << "\n'plumb COMMAND --help' lists a command's flags.\n";
 }
 
@@ -43,7 +45,8 @@ ExitStatus dispatch(std::span<const char* const> words) {
     return name.empty() ? BadInput : Success;
   }
   const auto* command = std::ranges::find(commands, name, &Command::name);
-  if (command == commands.end()) throw UserError({}, concat("there is no command '", name, "'; see 'plumb --help'"));
+  if (command == commands.end())
+    throw UserError({}, concat("there is no command '", name, "'; see 'plumb --help'"));
   CommandLine line(command->name, command->summary, words);
   return command->run(line);
 }
@@ -69,6 +72,8 @@ ExitStatus reportingErrors(std::span<const char* const> words) {
 int main(int argc, char** argv) {
   using namespace plumb::internal;
   ExitStatus status = Crashed;
-  llvm::thread(std::optional(workerStackBytes), [&] { status = reportingErrors({argv, size_t(argc)}); }).join();
+  llvm::thread(std::optional(workerStackBytes), [&] {
+    status = reportingErrors({argv, size_t(argc)});
+  }).join();
   return status;
 }

@@ -20,7 +20,8 @@ std::string painted(Verdict verdict, bool colour) {
 
 /// Users' names and messages must not steer the terminal.
 std::string plain(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, '?');
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, '?');
   return text;
 }
 
@@ -38,41 +39,63 @@ std::string describe(const Parameter& parameter, const Argument& argument) {
   if (!parameter.isBuffer()) return text + " = " + show(argument.elements[0]);
   using Dimension = Argument::Dimension;
   text += ": " + join(argument.dimensions, "x", [](const Dimension& d) { return d.extent; });
-  if (argument.dimensions.empty()) text += "one element";
-  else text += concat(" at (", join(argument.dimensions, ", ", [](const Dimension& d) { return d.min; }), ')');
+  if (argument.dimensions.empty())
+    text += "one element";
+  else
+    text += concat(" at (",
+                   join(argument.dimensions, ", ", [](const Dimension& d) { return d.min; }), ')');
   int64_t packed = 1;
-  bool padded = std::ranges::any_of(argument.dimensions, [&](const Dimension& d) { return d.stride != std::exchange(packed, packed * d.extent); });
-  if (padded) text += concat(", strides (", join(argument.dimensions, ", ", [](const Dimension& d) { return d.stride; }), ')');
+  bool padded = std::ranges::any_of(argument.dimensions, [&](const Dimension& d) {
+    return d.stride != std::exchange(packed, packed * d.extent);
+  });
+  if (padded)
+    text +=
+        concat(", strides (",
+               join(argument.dimensions, ", ", [](const Dimension& d) { return d.stride; }), ')');
   if (argument.elements.empty()) return text;
-  std::span shown = std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));
-  return concat(text, ", holding ", join(shown, " ", show), shown.size() < argument.elements.size() ? " ..." : "");
+  std::span shown =
+      std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));
+  return concat(text, ", holding ", join(shown, " ", show),
+                shown.size() < argument.elements.size() ? " ..." : "");
 }
 
 std::string describe(const StepReport& step, const Counterexample& example) {
-  std::string text = plain(concat("\n", step.pass, " breaks ", step.function, " (", nameOf(example.kind), "): ", example.message, "\n"));
+  std::string text = plain(concat("\n", step.pass, " breaks ", step.function, " (",
+                                  nameOf(example.kind), "): ", example.message, "\n"));
   text += field("expected", example.expected) + field("actual", example.actual);
-  for (size_t i = 0; i < example.parameters.size(); ++i) text += field(i == 0 ? "input" : "", describe(example.parameters[i], example.inputs.arguments[i]));
-  return text + field(concat("before, line ", example.before.line), example.before.text) + field(concat("after, line ", example.after.line), example.after.text);
+  for (size_t i = 0; i < example.parameters.size(); ++i)
+    text +=
+        field(i == 0 ? "input" : "", describe(example.parameters[i], example.inputs.arguments[i]));
+  return text + field(concat("before, line ", example.before.line), example.before.text) +
+         field(concat("after, line ", example.after.line), example.after.text);
 }
 
 } // namespace
 
 std::string reportText(const Report& report, bool colour) {
-  bool severalFunctions = std::ranges::any_of(report.steps, [&](const StepReport& s) { return s.function != report.steps[0].function; });
+  bool severalFunctions = std::ranges::any_of(
+      report.steps, [&](const StepReport& s) { return s.function != report.steps[0].function; });
   std::string text;
   for (const StepReport& step : report.steps) {
-    text += llvm::formatv("{0,-20} ", plain(severalFunctions ? step.pass + " " + step.function : step.pass));
-    text += painted(step.verdict, colour) + std::string(9 - std::string_view(nameOf(step.verdict)).size(), ' ');
-    text += step.changed ? llvm::formatv("{0,-12} {1,6:F2} s\n", step.method, step.seconds).str() : "unchanged\n";
-    text += field("why not proved", step.reason) + field("for all data at", join(step.sizes, "\n")) + field("warning", join(step.warnings, "\n"));
+    text += llvm::formatv("{0,-20} ",
+                          plain(severalFunctions ? step.pass + " " + step.function : step.pass));
+    text += painted(step.verdict, colour) +
+            std::string(9 - std::string_view(nameOf(step.verdict)).size(), ' ');
+    text += step.changed ? llvm::formatv("{0,-12} {1,6:F2} s\n", step.method, step.seconds).str()
+                         : "unchanged\n";
+    text += field("why not proved", step.reason) +
+            field("for all data at", join(step.sizes, "\n")) +
+            field("warning", join(step.warnings, "\n"));
   }
   for (const StepReport& step : report.steps)
     if (step.counterexample) text += describe(step, *step.counterexample);
   if (report.verdict() != Verdict::Refuted) {
     text += "\nAssuming that:\n";
-    for (const std::string& assumption : report.assumptions) text += "  " + plain(assumption) + "\n";
+    for (const std::string& assumption : report.assumptions)
+      text += "  " + plain(assumption) + "\n";
   }
-  return concat(text, '\n', painted(report.verdict(), colour), llvm::formatv(" in {0:F2} s\n", report.seconds).str());
+  return concat(text, '\n', painted(report.verdict(), colour),
+                llvm::formatv(" in {0:F2} s\n", report.seconds).str());
 }
 
 } // namespace plumb::internal

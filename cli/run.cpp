@@ -20,7 +20,8 @@ Program load(const Source& source, const std::string& schedule, const Bugs& bugs
   if (source.language == Source::Pir) return {source.wellFormedFunction(), {}};
   ScheduledPipeline pipeline = source.pipeline().scheduled(schedule);
   Step last = lower({pipeline, bugs}).steps.back();
-  if (auto fault = findMalformation(*last.after)) throw std::runtime_error(last.pass + " left an ill-formed program: " + fault->message);
+  if (auto fault = findMalformation(*last.after))
+    throw std::runtime_error(last.pass + " left an ill-formed program: " + fault->message);
   return {*last.after, pipeline.places};
 }
 
@@ -37,8 +38,10 @@ ExitStatus runCommand(CommandLine& line) {
   LoweringFlags lowering(line, true);
   RepeatedFlag inputs(line, "input", "NAME=FILE", "A .png or .npy file for an input");
   RepeatedFlag params(line, "param", "NAME=VALUE", "A parameter's value");
-  RepeatedFlag sizes(line, "size", "[NAME=]WxH...", "An output's extents; the first input's by default");
-  RepeatedFlag origins(line, "origin", "[NAME=]X,Y...", "An output's least coordinates; 0 by default");
+  RepeatedFlag sizes(line, "size", "[NAME=]WxH...",
+                     "An output's extents; the first input's by default");
+  RepeatedFlag origins(line, "origin", "[NAME=]X,Y...",
+                       "An output's least coordinates; 0 by default");
   RepeatedFlag outputs(line, "output", "[NAME=]FILE", "A .png or .npy file for an output");
   Flag<int> repeat(line, "repeat", "N", "Run this often, and report the best time", 1);
   Flag<bool> json(line, "json", "", "Print the best time as JSON");
@@ -49,22 +52,34 @@ ExitStatus runCommand(CommandLine& line) {
 
   Source source = Source::read(files[0]);
   Program program = load(source, lowering.schedule, bugs);
-  std::vector<RunArgument> arguments = bindArguments(program.function, {inputs, params, sizes, origins, outputs});
+  std::vector<RunArgument> arguments =
+      bindArguments(program.function, {inputs, params, sizes, origins, outputs});
   bool toStandardOutput = std::ranges::count(arguments, "-", &RunArgument::file) > 0;
-  if (json && toStandardOutput) throw UserError({}, "--json and --output - cannot share standard output");
+  if (json && toStandardOutput)
+    throw UserError({}, "--json and --output - cannot share standard output");
   bool native = lowering.target == "cpu" && isReadyForCodegen(program.function);
-  if (lowering.target == "cpu" && !native) llvm::errs() << source.file << ": note: it is not flat yet, so it runs in the interpreter\n";
+  if (lowering.target == "cpu" && !native)
+    llvm::errs() << source.file << ": note: it is not flat yet, so it runs in the interpreter\n";
 
   double best = 0;
   try {
-    best = native ? runNative(program.function, arguments, repeat, bugs) : runInterpreted(program.function, arguments, repeat);
+    best = native ? runNative(program.function, arguments, repeat, bugs)
+                  : runInterpreted(program.function, arguments, repeat);
   } catch (const RunFailure& failure) {
     throw UserError(placeOf(failure.what(), program, source.file), failure.what());
   }
   for (const RunArgument& argument : arguments)
-    if (!argument.file.empty()) writeFile(argument.file, encodeArray(argument.array, argument.file));
-  if (json) writeFile("-", llvm::formatv("{{\"format\": 1, \"target\": \"{0}\", \"runs\": {1}, \"best_seconds\": {2:F9}}\n", native ? "cpu" : "interp", int(repeat), best).str());
-  else if (repeat > 1) (toStandardOutput ? llvm::errs() : llvm::outs()) << llvm::formatv("best of {0}: {1:F3} ms\n", int(repeat), best * 1e3);
+    if (!argument.file.empty())
+      writeFile(argument.file, encodeArray(argument.array, argument.file));
+  if (json)
+    writeFile(
+        "-", llvm::formatv(
+                 "{{\"format\": 1, \"target\": \"{0}\", \"runs\": {1}, \"best_seconds\": {2:F9}}\n",
+                 native ? "cpu" : "interp", int(repeat), best)
+                 .str());
+  else if (repeat > 1)
+    (toStandardOutput ? llvm::errs() : llvm::outs())
+        << llvm::formatv("best of {0}: {1:F3} ms\n", int(repeat), best * 1e3);
   return Success;
 }
 

@@ -27,7 +27,8 @@ std::error_code writeAll(llvm::raw_fd_ostream& stream, std::string_view content)
 } // namespace
 
 std::string readFile(const std::string& path, int64_t limit) {
-  llvm::Expected<fs::file_t> file = path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
+  llvm::Expected<fs::file_t> file =
+      path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
   if (!file) fail(path, "read", llvm::errorToErrorCode(file.takeError()));
   llvm::scope_exit closer([&] {
     if (path != "-") std::ignore = fs::closeFile(*file);
@@ -42,7 +43,8 @@ std::string readFile(const std::string& path, int64_t limit) {
     if (*count == 0) return content;
     content.append(chunk.data(), *count);
   }
-  throw UserError({displayName(path)}, concat("it is larger than the limit of ", limit >> 20, " MiB"));
+  throw UserError({displayName(path)},
+                  concat("it is larger than the limit of ", limit >> 20, " MiB"));
 }
 
 void writeFile(const std::string& path, std::string_view content) {
@@ -58,14 +60,16 @@ void writeFile(const std::string& path, std::string_view content) {
   // Through a link, the file that it points to is the one replaced.
   llvm::SmallString<128> target;
   if (fs::real_path(path, target)) target = path;
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(target + ".%%%%%%.tmp", exists ? status.permissions() : fs::all_read | fs::all_write);
+  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(
+      target + ".%%%%%%.tmp", exists ? status.permissions() : fs::all_read | fs::all_write);
   if (!temporary) fail(path, "write", llvm::errorToErrorCode(temporary.takeError()));
   llvm::raw_fd_ostream stream(temporary->FD, false);
   if (std::error_code error = writeAll(stream, content)) {
     llvm::consumeError(temporary->discard());
     fail(path, "write", error);
   }
-  if (llvm::Error error = temporary->keep(target)) fail(path, "write", llvm::errorToErrorCode(std::move(error)));
+  if (llvm::Error error = temporary->keep(target))
+    fail(path, "write", llvm::errorToErrorCode(std::move(error)));
 }
 
 void makeDirectory(const std::string& path) {

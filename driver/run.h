@@ -14,7 +14,9 @@ public:
 };
 
 /// `function` must be ready for code generation.
-double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat = 1, const Bugs& bugs = {});
-double runInterpreted(const Function& function, std::vector<RunArgument>& arguments, int repeat = 1);
+double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat = 1,
+                 const Bugs& bugs = {});
+double runInterpreted(const Function& function, std::vector<RunArgument>& arguments,
+                      int repeat = 1);
 
 } // namespace plumb::internal

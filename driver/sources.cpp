@@ -18,7 +18,9 @@ Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
   for (text = text.ltrim(); text.starts_with("#");) text = text.split('\n').second.ltrim();
   if (text.starts_with("pir ")) return Source::Pir;
-  return text.starts_with("//") || text.starts_with("module") || text.starts_with("func.") ? Source::Mlir : Source::Plumb;
+  return text.starts_with("//") || text.starts_with("module") || text.starts_with("func.")
+             ? Source::Mlir
+             : Source::Plumb;
 }
 
 } // namespace
@@ -27,12 +29,16 @@ Source Source::read(const std::string& path) {
   Source source{displayName(path), readFile(path, limits::irBytes)};
   source.language = languageOf(path, source.text);
   if (source.language == Plumb && source.text.size() > limits::pipelineBytes)
-    throw UserError({source.file}, concat("it is larger than the limit of ", limits::pipelineBytes >> 20, " MiB"));
+    throw UserError({source.file},
+                    concat("it is larger than the limit of ", limits::pipelineBytes >> 20, " MiB"));
   return source;
 }
 
 Pipeline Source::pipeline() const {
-  if (language != Plumb) throw UserError({file}, "this command takes a .plumb pipeline; 'plumb equiv' compares two .pir or .mlir files");
+  if (language != Plumb)
+    throw UserError(
+        {file},
+        "this command takes a .plumb pipeline; 'plumb equiv' compares two .pir or .mlir files");
   return parsePipeline(text, file);
 }
 

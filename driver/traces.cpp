@@ -28,17 +28,22 @@ Step codegenStep(const std::shared_ptr<const Function>& last, const Bugs& bugs) 
 }
 
 Step compare(Function before, Function after, const Source& second) {
-  if (auto mismatch = signatureMismatch(before, after)) throw UserError({second.file}, concat("the two forms of '", before.name, "' cannot be compared: ", *mismatch));
+  if (auto mismatch = signatureMismatch(before, after))
+    throw UserError({second.file},
+                    concat("the two forms of '", before.name, "' cannot be compared: ", *mismatch));
   std::string name = before.name;
-  return {comparison, name, std::make_shared<const Function>(std::move(before)), std::make_shared<const Function>(std::move(after))};
+  return {comparison, name, std::make_shared<const Function>(std::move(before)),
+          std::make_shared<const Function>(std::move(after))};
 }
 
 /// A pipeline's arguments are known by name, so their order in the file does not matter.
 Function withParametersAsIn(const Function& model, Function function) {
   std::vector<Parameter> ordered;
   for (const Parameter& wanted : model.parameters) {
-    auto found = std::ranges::find(function.parameters, wanted.symbol.name(), [](const Parameter& p) { return p.symbol.name(); });
-    if (found == function.parameters.end()) found = std::ranges::find(function.parameters, wanted.role, &Parameter::role);
+    auto found = std::ranges::find(function.parameters, wanted.symbol.name(),
+                                   [](const Parameter& p) { return p.symbol.name(); });
+    if (found == function.parameters.end())
+      found = std::ranges::find(function.parameters, wanted.role, &Parameter::role);
     if (found == function.parameters.end()) continue;
     ordered.push_back(*found);
     function.parameters.erase(found);
@@ -55,11 +60,21 @@ Trace compareModules(const Source& before, const Source& after) {
   for (ImportedFunction& original : originals) {
     auto result = std::ranges::find(results, original.name, &ImportedFunction::name);
     if (result == results.end() && original.isPrivate) continue;
-    if (result == results.end()) throw UserError({after.file}, concat("it does not define @", original.name));
-    if (original.function && result->function) trace.steps.push_back(compare(std::move(*original.function), std::move(*result->function), after));
-    else trace.steps.push_back({comparison, original.name, nullptr, nullptr, {}, original.function ? result->unsupported : original.unsupported});
+    if (result == results.end())
+      throw UserError({after.file}, concat("it does not define @", original.name));
+    if (original.function && result->function)
+      trace.steps.push_back(
+          compare(std::move(*original.function), std::move(*result->function), after));
+    else
+      trace.steps.push_back({comparison,
+                             original.name,
+                             nullptr,
+                             nullptr,
+                             {},
+                             original.function ? result->unsupported : original.unsupported});
   }
-  if (trace.steps.empty()) throw UserError({after.file}, concat("it defines none of the functions of ", before.file));
+  if (trace.steps.empty())
+    throw UserError({after.file}, concat("it defines none of the functions of ", before.file));
   return trace;
 }
 
@@ -68,16 +83,20 @@ Trace compareModules(const Source& before, const Source& after) {
 Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const std::string& last) {
   Trace trace = lower({pipeline, bugs}, last);
   std::shared_ptr<const Function> lowered = trace.steps.back().after;
-  if (trace.steps.back().pass != last && !findMalformation(*lowered)) trace.steps.push_back(codegenStep(lowered, bugs));
+  if (trace.steps.back().pass != last && !findMalformation(*lowered))
+    trace.steps.push_back(codegenStep(lowered, bugs));
   return trace;
 }
 
 Trace traceComparison(const Source& before, const Source& after) {
-  if (before.language != after.language) throw UserError({after.file}, concat("it is not in the same language as ", before.file, "; give two .pir, two .mlir or two .plumb files"));
+  if (before.language != after.language)
+    throw UserError({after.file}, concat("it is not in the same language as ", before.file,
+                                         "; give two .pir, two .mlir or two .plumb files"));
   if (before.language == Source::Mlir) return compareModules(before, after);
   bool isPipeline = before.language == Source::Plumb;
   Function original = isPipeline ? before.pipeline().algorithm : before.wellFormedFunction();
-  Function result = isPipeline ? withParametersAsIn(original, after.pipeline().algorithm) : parseFunction(after.text, after.file);
+  Function result = isPipeline ? withParametersAsIn(original, after.pipeline().algorithm)
+                               : parseFunction(after.text, after.file);
   return {{compare(std::move(original), std::move(result), after)}};
 }
 

@@ -10,7 +10,8 @@ namespace plumb::internal {
 inline constexpr const char* codegenPass = "codegen";
 
 /// Every pass up to `last`, or all of them and then the emitted code, lifted back.
-Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs = {}, const std::string& last = "");
+Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs = {},
+                    const std::string& last = "");
 
 /// One step for each function of `before`.
 Trace traceComparison(const Source& before, const Source& after);

@@ -4,8 +4,8 @@
 
 /// The names by which emitted LLVM IR is known to whoever runs it or lifts it back.
 ///
-/// `entry` takes a `PlumbContext*` and then `argumentsOf` the function, and returns 0 on success. `packedEntry` takes the context and an array
-/// that holds the same arguments, 64 bits each.
+/// `entry` takes a `PlumbContext*` and then `argumentsOf` the function, and returns 0 on success.
+/// `packedEntry` takes the context and an array that holds the same arguments, 64 bits each.
 namespace plumb::internal::abi {
 
 inline constexpr const char* entry = "plumb_pipeline";

@@ -29,7 +29,8 @@ Expr withOperands(const Expr& e, std::vector<Expr> operands) {
 Expr cast(Type element, const Expr& e) {
   Type type = element.withLanes(e.type().lanes);
   if (type == e.type() && !e.is(Op::Buffer)) return e;
-  if (e.is(Op::Const)) return constantBits(type, compute(Op::Cast, type, e.type(), e.bits(), 0).bits);
+  if (e.is(Op::Const))
+    return constantBits(type, compute(Op::Cast, type, e.type(), e.bits(), 0).bits);
   return Expr::make(Op::Cast, type, {e});
 }
 

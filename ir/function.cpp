@@ -40,11 +40,13 @@ Parameter Parameter::strided(Role role, const Expr& buffer, int rank) {
   return parameter;
 }
 
-Parameter Parameter::dense(Role role, const Expr& buffer, std::span<const std::optional<int64_t>> extents) {
+Parameter Parameter::dense(Role role, const Expr& buffer,
+                           std::span<const std::optional<int64_t>> extents) {
   Parameter parameter{role, buffer};
   Expr stride = constant(i64, 1);
   for (const std::optional<int64_t>& known : extents) {
-    Expr extent = known ? integer(*known) : part(buffer, "extent", parameter.dimensions.size(), i32);
+    Expr extent =
+        known ? integer(*known) : part(buffer, "extent", parameter.dimensions.size(), i32);
     parameter.dimensions.push_back({integer(0), extent, stride});
     stride = stride * cast(i64, extent);
   }
@@ -89,7 +91,8 @@ std::vector<Type> Function::resultTypes() const {
 
 std::optional<std::string> signatureMismatch(const Function& a, const Function& b) {
   if (a.parameters.size() != b.parameters.size())
-    return concat("one takes ", a.parameters.size(), " arguments and the other ", b.parameters.size());
+    return concat("one takes ", a.parameters.size(), " arguments and the other ",
+                  b.parameters.size());
   for (size_t i = 0; i < a.parameters.size(); ++i) {
     const Parameter& p = a.parameters[i];
     const Parameter& q = b.parameters[i];

@@ -22,7 +22,8 @@ struct Parameter {
   /// Any origin, extents and row strides; neighbours in dimension 0 are adjacent.
   static Parameter strided(Role role, const Expr& buffer, int rank);
   /// Origin 0 and no padding. A missing extent is the caller's to choose.
-  static Parameter dense(Role role, const Expr& buffer, std::span<const std::optional<int64_t>> extents);
+  static Parameter dense(Role role, const Expr& buffer,
+                         std::span<const std::optional<int64_t>> extents);
 
   [[nodiscard]] bool isBuffer() const { return role != Scalar; }
   [[nodiscard]] bool isWritten() const { return role == Output || role == InOut; }
@@ -33,7 +34,13 @@ struct Parameter {
 };
 
 enum class Tail : uint8_t {
-  Auto, RoundUp, GuardWithIf, ShiftInwards, Predicate, PredicateLoads, PredicateStores,
+  Auto,
+  RoundUp,
+  GuardWithIf,
+  ShiftInwards,
+  Predicate,
+  PredicateLoads,
+  PredicateStores,
 };
 const char* nameOf(Tail tail);
 std::optional<Tail> parseTail(std::string_view name);
@@ -96,7 +103,9 @@ struct Function {
   [[nodiscard]] bool isAlgorithm() const { return !body; }
   /// The body; empty for an algorithm.
   [[nodiscard]] const Block& statements() const;
-  [[nodiscard]] Function withBody(Block block) const { return {name, parameters, funcs, std::move(block)}; }
+  [[nodiscard]] Function withBody(Block block) const {
+    return {name, parameters, funcs, std::move(block)};
+  }
   [[nodiscard]] const Parameter* parameter(const Expr& symbol) const;
   [[nodiscard]] const Func* func(const Expr& buffer) const;
   [[nodiscard]] const Func* func(std::string_view funcName) const;

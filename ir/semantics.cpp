@@ -79,7 +79,8 @@ Computed onIntegers(Op op, Type result, Type type, uint64_t aBits, uint64_t bBit
   case Op::Or: return {aBits | bBits};
   case Op::Xor: return {aBits ^ bBits};
   case Op::Not: return wrapped(-1 - a);
-  case Op::Shl: case Op::Shr:
+  case Op::Shl:
+  case Op::Shr:
     if (b < 0 || b >= type.bits) return {0, true};
     return wrapped(op == Op::Shl ? Wide{aBits << bBits} : a >> bBits);
   case Op::Eq: return truth(a == b);

@@ -119,7 +119,16 @@ struct Require {
 };
 
 enum class FaultKind : uint8_t {
-  Value, Bounds, Uninitialized, Undefined, Poison, Race, Alignment, Lifetime, Scope, Expansion,
+  Value,
+  Bounds,
+  Uninitialized,
+  Undefined,
+  Poison,
+  Race,
+  Alignment,
+  Lifetime,
+  Scope,
+  Expansion,
 };
 const char* nameOf(FaultKind kind);
 
@@ -138,7 +147,8 @@ struct Return {
 };
 
 struct Stmt {
-  std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return> node;
+  std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return>
+      node;
 
   template <class T>
     requires(!std::is_same_v<T, Stmt> && std::is_aggregate_v<T>)

@@ -29,7 +29,11 @@ Wide divide(Wide a, Wide b) {
 }
 
 std::string Type::str() const {
-  std::string name = isBool() ? "bool" : concat(isFloat() ? 'f' : isSigned() ? 'i' : 'u', int(bits));
+  std::string name = isBool() ? "bool"
+                              : concat(isFloat()    ? 'f'
+                                       : isSigned() ? 'i'
+                                                    : 'u',
+                                       int(bits));
   return isVector() ? concat(name, 'x', lanes) : name;
 }
 
@@ -38,9 +42,12 @@ std::optional<Type> Type::parse(std::string_view name) {
   Type type = boolType;
   if (!rest.consume_front("bool")) {
     Kind kind = Float;
-    if (rest.consume_front("i")) kind = Int;
-    else if (rest.consume_front("u")) kind = UInt;
-    else if (!rest.consume_front("f")) return std::nullopt;
+    if (rest.consume_front("i"))
+      kind = Int;
+    else if (rest.consume_front("u"))
+      kind = UInt;
+    else if (!rest.consume_front("f"))
+      return std::nullopt;
     unsigned bits = 0;
     if (rest.consumeInteger(10, bits) || bits < 1 || bits > 64) return std::nullopt;
     if (kind == Float && bits != 32 && bits != 64) return std::nullopt;
@@ -48,7 +55,8 @@ std::optional<Type> Type::parse(std::string_view name) {
   }
   if (rest.empty()) return type;
   int lanes = 0;
-  if (!rest.consume_front("x") || rest.getAsInteger(10, lanes) || lanes < 2 || lanes > limits::lanes)
+  if (!rest.consume_front("x") || rest.getAsInteger(10, lanes) || lanes < 2 ||
+      lanes > limits::lanes)
     return std::nullopt;
   return type.withLanes(lanes);
 }

@@ -37,7 +37,9 @@ struct Type {
     return bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
   }
   [[nodiscard]] constexpr Wide min() const { return isSigned() ? -(Wide{1} << (bits - 1)) : 0; }
-  [[nodiscard]] constexpr Wide max() const { return (Wide{1} << (bits - (isSigned() ? 1 : 0))) - 1; }
+  [[nodiscard]] constexpr Wide max() const {
+    return (Wide{1} << (bits - (isSigned() ? 1 : 0))) - 1;
+  }
   [[nodiscard]] constexpr bool holds(Wide value) const { return min() <= value && value <= max(); }
   [[nodiscard]] constexpr bool holds(Type t) const { return holds(t.min()) && holds(t.max()); }
 

@@ -8,7 +8,8 @@ namespace plumb::internal {
 namespace {
 
 bool isMask(const Expr& mask, Type accessed) {
-  return mask.type() == boolType.withLanes(accessed.lanes) || (mask.isInt(1) && mask.type().isBool());
+  return mask.type() == boolType.withLanes(accessed.lanes) ||
+         (mask.isInt(1) && mask.type().isBool());
 }
 
 bool fitsAccess(Op op, Type type, std::span<const Expr> in) {
@@ -20,35 +21,56 @@ bool fitsAccess(Op op, Type type, std::span<const Expr> in) {
 
 bool fits(Op op, Type type, std::span<const Expr> in) {
   auto all = [&](size_t count, Type t) {
-    return in.size() == count && std::ranges::all_of(in, [&](const Expr& e) { return e.type() == t; });
+    return in.size() == count &&
+           std::ranges::all_of(in, [&](const Expr& e) { return e.type() == t; });
   };
   Type condition = boolType.withLanes(type.lanes);
   switch (op) {
   case Op::Const: return in.empty() && !type.isVector();
-  case Op::Var: case Op::Buffer: return false;
+  case Op::Var:
+  case Op::Buffer: return false;
   case Op::Cast: return in.size() == 1 && in[0].type().lanes == type.lanes;
   case Op::Bitcast:
     return in.size() == 1 && !type.isBool() && type.isFloat() != in[0].type().isFloat() &&
            all(1, type.withKind(in[0].type().kind));
-  case Op::Add: case Op::Sub: case Op::Mul: case Op::Div: case Op::Mod: case Op::Min: case Op::Max:
-    return !type.isBool() && all(2, type);
-  case Op::TruncDiv: case Op::TruncRem: return type.isSigned() && all(2, type);
-  case Op::Shl: case Op::Shr: return type.isInteger() && all(2, type);
-  case Op::And: case Op::Or: case Op::Xor: return !type.isFloat() && all(2, type);
+  case Op::Add:
+  case Op::Sub:
+  case Op::Mul:
+  case Op::Div:
+  case Op::Mod:
+  case Op::Min:
+  case Op::Max: return !type.isBool() && all(2, type);
+  case Op::TruncDiv:
+  case Op::TruncRem: return type.isSigned() && all(2, type);
+  case Op::Shl:
+  case Op::Shr: return type.isInteger() && all(2, type);
+  case Op::And:
+  case Op::Or:
+  case Op::Xor: return !type.isFloat() && all(2, type);
   case Op::Not: return !type.isFloat() && all(1, type);
-  case Op::Eq: case Op::Ne: case Op::Lt: case Op::Le:
+  case Op::Eq:
+  case Op::Ne:
+  case Op::Lt:
+  case Op::Le:
     return in.size() == 2 && type == condition && all(2, in[0].type().withLanes(type.lanes)) &&
            (op == Op::Eq || op == Op::Ne || !in[0].type().isBool());
   case Op::Select:
-    return in.size() == 3 && in[0].type() == condition && in[1].type() == type && in[2].type() == type;
+    return in.size() == 3 && in[0].type() == condition && in[1].type() == type &&
+           in[2].type() == type;
   case Op::PoisonIf: return in.size() == 2 && in[0].type() == condition && in[1].type() == type;
   case Op::Abs:
-    return type.isFloat() ? all(1, type) : type.kind == Type::UInt && all(1, type.withKind(Type::Int));
-  case Op::Neg: case Op::Sqrt: case Op::Floor: case Op::Ceil: case Op::Exp: case Op::Log:
-    return type.isFloat() && all(1, type);
+    return type.isFloat() ? all(1, type)
+                          : type.kind == Type::UInt && all(1, type.withKind(Type::Int));
+  case Op::Neg:
+  case Op::Sqrt:
+  case Op::Floor:
+  case Op::Ceil:
+  case Op::Exp:
+  case Op::Log: return type.isFloat() && all(1, type);
   case Op::Ramp: return type.isVector() && type.isInteger() && all(2, type.element());
   case Op::Broadcast: return type.isVector() && all(1, type.element());
-  case Op::Read: case Op::Load: return fitsAccess(op, type, in);
+  case Op::Read:
+  case Op::Load: return fitsAccess(op, type, in);
   case Op::Address: return type == u64 && in.size() == 1 && in[0].is(Op::Buffer);
   }
   return false;

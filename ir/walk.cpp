@@ -128,7 +128,9 @@ Expr mapOperands(const Expr& e, const std::function<Expr(const Expr&)>& change) 
   return std::ranges::equal(operands, e.operands()) ? e : withOperands(e, std::move(operands));
 }
 
-Expr rewrite(const Expr& e, const std::function<Expr(const Expr&)>& change) { return Rewriter(change)(e); }
+Expr rewrite(const Expr& e, const std::function<Expr(const Expr&)>& change) {
+  return Rewriter(change)(e);
+}
 
 Expr substitute(const Expr& e, const ExprMap<Expr>& replacements) {
   if (replacements.empty()) return e;
@@ -173,11 +175,12 @@ std::vector<Block*> blocksOf(Stmt& stmt) { return listBlocks<Block>(stmt); }
 std::vector<const Block*> blocksOf(const Stmt& stmt) { return listBlocks<const Block>(stmt); }
 
 Expr boundBy(const Stmt& stmt) {
-  return std::visit(Overloaded{[](const Let& s) { return s.var; }, [](const For& s) { return s.var; },
-                               [](const Realize& s) { return s.buffer; },
-                               [](const Allocate& s) { return s.buffer; },
-                               [](const View& s) { return s.buffer; }, [](const auto&) { return Expr(); }},
-                    stmt.node);
+  return std::visit(
+      Overloaded{[](const Let& s) { return s.var; }, [](const For& s) { return s.var; },
+                 [](const Realize& s) { return s.buffer; },
+                 [](const Allocate& s) { return s.buffer; }, [](const View& s) { return s.buffer; },
+                 [](const auto&) { return Expr(); }},
+      stmt.node);
 }
 
 void forEachStmt(const Block& block, const std::function<void(const Stmt&)>& visit) {

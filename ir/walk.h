@@ -52,7 +52,8 @@ template <class T> bool contains(const Block& block) {
 }
 
 inline void append(Block& block, Block more) {
-  block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+  block.insert(block.end(), std::make_move_iterator(more.begin()),
+               std::make_move_iterator(more.end()));
 }
 
 } // namespace plumb::internal

@@ -31,7 +31,8 @@ public:
     for (const Parameter& parameter : function.parameters) {
       if (!parameter.isWritten()) continue;
       const Func* func = function.func(parameter.symbol);
-      expect(func != nullptr && func->rank() == parameter.dimensions.size() && parameter.role == Parameter::Output,
+      expect(func != nullptr && func->rank() == parameter.dimensions.size() &&
+                 parameter.role == Parameter::Output,
              "output '", parameter.symbol.name(), "' has no func of its rank");
       scope.erase(parameter.symbol);
     }
@@ -46,13 +47,17 @@ public:
       for (const Expr& e : expressionsOf(stmt)) checkUses(e);
       std::visit([&](const auto& node) { checkRules(node); }, stmt.node);
       if (const auto* free = stmt.as<Free>())
-        expect(std::any_of(block.data(), &stmt, [&](const Stmt& s) { return s.as<Allocate>() && boundBy(s) == free->buffer; }),
+        expect(std::any_of(
+                   block.data(), &stmt,
+                   [&](const Stmt& s) { return s.as<Allocate>() && boundBy(s) == free->buffer; }),
                "'", free->buffer.name(), "' is freed outside the block that allocates it");
       Expr symbol = boundBy(stmt);
       if (symbol) bind(symbol, bindingOf(stmt));
       for (const Block* nested : blocksOf(stmt)) checkBlock(*nested);
-      if (stmt.as<For>()) scope.erase(symbol);
-      else if (symbol) bound.push_back(symbol);
+      if (stmt.as<For>())
+        scope.erase(symbol);
+      else if (symbol)
+        bound.push_back(symbol);
     }
     for (const Expr& symbol : bound) scope.erase(symbol);
   }
@@ -68,7 +73,8 @@ private:
   }
 
   Binding bindingOf(const Stmt& stmt) {
-    if (const auto* realize = stmt.as<Realize>()) return {int(realize->dimensions.size()), false, true};
+    if (const auto* realize = stmt.as<Realize>())
+      return {int(realize->dimensions.size()), false, true};
     if (const auto* view = stmt.as<View>()) return {-1, true, scope[view->source].writable};
     return stmt.as<Allocate>() ? Binding{-1, true, true} : Binding{};
   }
@@ -83,15 +89,18 @@ private:
       if (part.is(Op::Load) || part.is(Op::Address))
         expect(scope[part[0]].flat, "'", part[0].name(), "' has no flat layout");
       if (part.is(Op::Load))
-        expect(std::has_single_bit(unsigned(part.alignment())), "an alignment is not a power of two");
+        expect(std::has_single_bit(unsigned(part.alignment())),
+               "an alignment is not a power of two");
       return true;
     });
   }
 
   void checkFunc(const Func& func) {
-    expect(!func.stages.empty() && func.bounds.size() == func.rank(), "'", func.name(), "' is incomplete");
+    expect(!func.stages.empty() && func.bounds.size() == func.rank(), "'", func.name(),
+           "' is incomplete");
     auto checkSize = [&](const Expr& e) {
-      expect(e.type() == i32 && !e.readsMemory(), "a bound of '", func.name(), "' is not an i32 of parameters");
+      expect(e.type() == i32 && !e.readsMemory(), "a bound of '", func.name(),
+             "' is not an i32 of parameters");
       checkUses(e);
     };
     for (const Interval& bound : func.bounds)
@@ -113,7 +122,10 @@ private:
     }
   }
 
-  void checkRules(const Let& s) { expect(s.var.is(Op::Var) && s.var.type() == s.value.type() && !s.value.is(Op::Buffer), "'", s.var.name(), "' is bound to a value of another type"); }
+  void checkRules(const Let& s) {
+    expect(s.var.is(Op::Var) && s.var.type() == s.value.type() && !s.value.is(Op::Buffer), "'",
+           s.var.name(), "' is bound to a value of another type");
+  }
   void checkRules(const Store& s) {
     expect(s.target.isAccess() && s.target.type() == s.value.type() && !s.value.is(Op::Buffer),
            "a store's value and target differ in type");
@@ -140,15 +152,18 @@ private:
   }
   void checkRules(const Allocate& s) {
     for (const Expr& extent : s.extents)
-      expect(extent.type() == i32 || extent.type() == i64, "an extent of '", s.buffer.name(), "' is not i32 or i64");
-    expect(s.alignment > 0 && std::has_single_bit(unsigned(s.alignment)), "an alignment is not a power of two");
+      expect(extent.type() == i32 || extent.type() == i64, "an extent of '", s.buffer.name(),
+             "' is not i32 or i64");
+    expect(s.alignment > 0 && std::has_single_bit(unsigned(s.alignment)),
+           "an alignment is not a power of two");
   }
   void checkRules(const View& s) {
     expect(s.source.is(Op::Buffer) && scope[s.source].flat && s.shift.type() == i64, "'",
            s.buffer.name(), "' needs a flat source and an i64 shift");
   }
   void checkRules(const Return& s) {
-    expect(current == &function.statements().back(), "'return' is not the function's last statement");
+    expect(current == &function.statements().back(),
+           "'return' is not the function's last statement");
     for (const Expr& value : s.values) expect(!value.type().isVector(), "a result is a vector");
   }
   void checkRules(const Produce&) {}
@@ -172,9 +187,11 @@ template <class Check> std::optional<Malformation> firstFault(const Check& check
 } // namespace
 
 std::optional<std::string> brokenStageRule(const Func& func, const Stage& stage, size_t index) {
-  if (stage.indices.size() != func.rank() || stage.value.type() != func.buffer.type() || stage.predicate.type() != boolType)
+  if (stage.indices.size() != func.rank() || stage.value.type() != func.buffer.type() ||
+      stage.predicate.type() != boolType)
     return concat("a definition of '", func.name(), "' does not match its type or rank");
-  if (index == 0 && (stage.indices != func.variables || !stage.domain.empty() || !stage.predicate.isInt(1)))
+  if (index == 0 &&
+      (stage.indices != func.variables || !stage.domain.empty() || !stage.predicate.isInt(1)))
     return concat("the first definition of '", func.name(), "' is not pure");
   for (size_t d = 0; d < func.rank(); ++d) {
     const Expr& variable = func.variables[d];
@@ -182,8 +199,9 @@ std::optional<std::string> brokenStageRule(const Func& func, const Stage& stage,
     bool pure = stage.indices[d] == variable;
     for (const Expr& e : expressionsOf(stage)) {
       if (!pure && mentions(e, variable))
-        return concat("an update may use '", variable.name(), "' only if it stands alone as argument ",
-                      d + 1, " on the left, as in the definition of '", func.name(), "'");
+        return concat("an update may use '", variable.name(),
+                      "' only if it stands alone as argument ", d + 1,
+                      " on the left, as in the definition of '", func.name(), "'");
       for (const Expr& access : accessesIn(e))
         if (pure && access.accessed() == func.buffer &&
             (access.indices().size() != func.rank() || access.indices()[d] != variable))

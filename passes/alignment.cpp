@@ -36,7 +36,8 @@ Function inferAlignment(const Function& function, const PassContext& /*context*/
     if (!e.is(Op::Load) || !allocations.contains(e.accessed())) return e;
     const Expr& index = e.indices()[0];
     if (!index.is(Op::Ramp) || !index[1].isInt(1)) return e;
-    int alignment = std::min(e.type().bytes() << zeroBits(surroundings.expand(index[0]), known), 1 << cacheLineBits);
+    int alignment = std::min(e.type().bytes() << zeroBits(surroundings.expand(index[0]), known),
+                             1 << cacheLineBits);
     return load(e.type().element(), e.accessed(), index, e.mask(), alignment);
   };
   forEachStmt(body, [&](Stmt& stmt) {

@@ -15,7 +15,9 @@ Function boundAllocations(const Function& function, const PassContext& context) 
     const std::string& name = realize->buffer.name();
     for (const Realize::Dimension& d : realize->dimensions)
       if (!d.bounds.min || !d.bounds.max)
-        throw UserError(context.placeOf(name), concat("the region of '", name, "' that this schedule touches has no bounds"));
+        throw UserError(
+            context.placeOf(name),
+            concat("the region of '", name, "' that this schedule touches has no bounds"));
   });
   return function.withBody(std::move(body));
 }

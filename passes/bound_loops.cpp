@@ -21,7 +21,8 @@ public:
       SchedulePosition inside = position.inside(stmt);
       auto* loop = stmt.as<For>();
       Wide repeated = copies;
-      if (loop != nullptr && (loop->kind == LoopKind::Vectorized || loop->kind == LoopKind::Unrolled))
+      if (loop != nullptr &&
+          (loop->kind == LoopKind::Vectorized || loop->kind == LoopKind::Unrolled))
         repeated = fix(*loop, inside.loop(context).where, copies);
       if (loop != nullptr) surroundings.enter(*loop);
       for (Block* nested : blocksOf(stmt)) bound(*nested, inside, repeated);
@@ -33,13 +34,18 @@ private:
   Wide fix(For& loop, const Location& where, Wide copies) const {
     std::string what = concat(loop.var.name(), " cannot be ", nameOf(loop.kind), ": ");
     std::optional<Wide> bound = surroundings.upperBound(loop.end - loop.begin);
-    if (!bound) throw UserError(where, what + "its extent has no constant bound; give a factor, or use bound");
+    if (!bound)
+      throw UserError(where,
+                      what + "its extent has no constant bound; give a factor, or use bound");
     Wide extent = std::max<Wide>(*bound, 0);
     bool unrolled = loop.kind == LoopKind::Unrolled;
     if (unrolled && extent * copies > limits::unrolledCopies)
-      throw UserError(where, concat(what, "that makes ", toString(extent * copies), " copies of its body, and the limit is ", limits::unrolledCopies));
+      throw UserError(where,
+                      concat(what, "that makes ", toString(extent * copies),
+                             " copies of its body, and the limit is ", limits::unrolledCopies));
     if (!unrolled && extent > limits::lanes)
-      throw UserError(where, concat(what, "that makes ", toString(extent), " lanes, and the limit is ", limits::lanes));
+      throw UserError(where, concat(what, "that makes ", toString(extent),
+                                    " lanes, and the limit is ", limits::lanes));
     if (surroundings.constantValue(loop.end - loop.begin) != extent)
       loop.body = {If{atMost(loop.var, simplify(loop.end - 1)), std::move(loop.body)}};
     loop.end = simplify(loop.begin + int64_t(extent));

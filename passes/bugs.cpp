@@ -13,16 +13,26 @@ constexpr const char* chain = "corpora/pipelines/chain.plumb";
 constexpr const char* pyramid = "corpora/pipelines/pyramid.plumb";
 
 constexpr auto bugs = std::to_array<PlantedBug>({
-    {"refuses-large-extents", "loop_nests", FaultKind::Value, blur, "fast", "an output wider than 5,000 is refused"},
-    {"sliding-warmup-short", "sliding_window", FaultKind::Uninitialized, blur, "fast", "the first iteration computes one row too few"},
-    {"fold-too-small", "storage_folding", FaultKind::Value, blur, "fast", "a live row is overwritten"},
-    {"hoist-expands-outer-lets", "hoist_storage", FaultKind::Expansion, blur, "hoisted", "the size is written in the values of bindings outside the hoist level"},
-    {"hoist-keeps-inner-name", "hoist_storage", FaultKind::Scope, blur, "hoisted", "the hoisted size still names a binding inside the hoist level"},
-    {"hoist-sizes-from-last-iteration", "hoist_storage", FaultKind::Bounds, blur, "hoisted", "the size is the last iteration's, not the largest"},
-    {"view-fold-drops-byte-shift", "fold_views", FaultKind::Value, chain, "hoisted", "a view's pointer is folded to its source's"},
-    {"partition-skips-far-iteration", "partition_loops", FaultKind::Uninitialized, blur, "fast", "past an extent of 5,000, the epilogue starts one iteration late"},
-    {"free-before-last-use", "early_free", FaultKind::Lifetime, pyramid, "fast", "a buffer is freed before the statement that last uses it"},
-    {"codegen-truncating-division", "codegen", FaultKind::Bounds, pyramid, "fast", "emitted code rounds a negative quotient toward zero"},
+    {"refuses-large-extents", "loop_nests", FaultKind::Value, blur, "fast",
+     "an output wider than 5,000 is refused"},
+    {"sliding-warmup-short", "sliding_window", FaultKind::Uninitialized, blur, "fast",
+     "the first iteration computes one row too few"},
+    {"fold-too-small", "storage_folding", FaultKind::Value, blur, "fast",
+     "a live row is overwritten"},
+    {"hoist-expands-outer-lets", "hoist_storage", FaultKind::Expansion, blur, "hoisted",
+     "the size is written in the values of bindings outside the hoist level"},
+    {"hoist-keeps-inner-name", "hoist_storage", FaultKind::Scope, blur, "hoisted",
+     "the hoisted size still names a binding inside the hoist level"},
+    {"hoist-sizes-from-last-iteration", "hoist_storage", FaultKind::Bounds, blur, "hoisted",
+     "the size is the last iteration's, not the largest"},
+    {"view-fold-drops-byte-shift", "fold_views", FaultKind::Value, chain, "hoisted",
+     "a view's pointer is folded to its source's"},
+    {"partition-skips-far-iteration", "partition_loops", FaultKind::Uninitialized, blur, "fast",
+     "past an extent of 5,000, the epilogue starts one iteration late"},
+    {"free-before-last-use", "early_free", FaultKind::Lifetime, pyramid, "fast",
+     "a buffer is freed before the statement that last uses it"},
+    {"codegen-truncating-division", "codegen", FaultKind::Bounds, pyramid, "fast",
+     "emitted code rounds a negative quotient toward zero"},
 });
 
 } // namespace
@@ -35,6 +45,8 @@ Bugs::Bugs(std::vector<std::string> wanted) : names(std::move(wanted)) {
       throw UserError({}, concat("no planted bug is named '", name, "'; 'plumb bugs' lists them"));
 }
 
-bool Bugs::has(std::string_view name) const { return std::ranges::find(names, name) != names.end(); }
+bool Bugs::has(std::string_view name) const {
+  return std::ranges::find(names, name) != names.end();
+}
 
 } // namespace plumb::internal

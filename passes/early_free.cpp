@@ -21,11 +21,14 @@ Function freeEarly(const Function& function, const PassContext& context) {
       ExprSet used = symbolsUsed(stmt);
       Block step{std::move(stmt)};
       for (const Expr& buffer : unused)
-        if (used.contains(buffer) && !reversed.empty()) step.insert(context.bugs.has("free-before-last-use") ? step.end() : step.begin(), Free{buffer});
+        if (used.contains(buffer) && !reversed.empty())
+          step.insert(context.bugs.has("free-before-last-use") ? step.end() : step.begin(),
+                      Free{buffer});
       std::erase_if(unused, [&](const Expr& buffer) { return used.contains(buffer); });
       append(reversed, std::move(step));
     }
-    block.assign(std::make_move_iterator(reversed.rbegin()), std::make_move_iterator(reversed.rend()));
+    block.assign(std::make_move_iterator(reversed.rbegin()),
+                 std::make_move_iterator(reversed.rend()));
   });
   return function.withBody(std::move(body));
 }

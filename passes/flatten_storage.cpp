@@ -15,7 +15,8 @@ public:
   Flattener(const Function& function, const PassContext& context) : context(context) {
     for (const Parameter& parameter : function.parameters) {
       Layout& layout = layouts[parameter.symbol] = {parameter.symbol, {}};
-      for (const Parameter::Dimension& d : parameter.dimensions) layout.dimensions.push_back({d.min, d.stride, 0});
+      for (const Parameter::Dimension& d : parameter.dimensions)
+        layout.dimensions.push_back({d.min, d.stride, 0});
     }
   }
 
@@ -31,7 +32,9 @@ public:
       if (auto* loop = stmt.as<For>()) loop->reaches = {};
       if (auto* produce = stmt.as<Produce>()) produce->hint.reset();
       for (Expr* e : expressionsOf(stmt))
-        if (e->readsMemory()) *e = rewrite(*e, [&](const Expr& part) { return part.is(Op::Read) ? flatten(part) : part; });
+        if (e->readsMemory())
+          *e = rewrite(*e,
+                       [&](const Expr& part) { return part.is(Op::Read) ? flatten(part) : part; });
       for (Block* nested : blocksOf(stmt)) flatten(*nested);
       result.push_back(std::move(stmt));
     }
@@ -52,10 +55,12 @@ private:
     const std::string& name = realize.buffer.name();
     const FuncSchedule& schedule = context.scheduleOf(name);
     // A new symbol, since one func can have several Realizes, and hoisting may bring them together.
-    Layout layout{Expr::buffer(name, realize.buffer.type()), std::vector<Layout::Dimension>(realize.dimensions.size())};
+    Layout layout{Expr::buffer(name, realize.buffer.type()),
+                  std::vector<Layout::Dimension>(realize.dimensions.size())};
     Allocate allocation{layout.buffer, {}, realize.buffer.type().bytes(), schedule.storageOrder};
     auto named = [&](const char* what, int d, const Expr& value) {
-      if (std::optional<int64_t> known = surroundings.constantValue(value)) return constant(value.type(), *known);
+      if (std::optional<int64_t> known = surroundings.constantValue(value))
+        return constant(value.type(), *known);
       Let let{Expr::variable(concat(name, '.', what, '.', d), value.type()), simplify(value)};
       surroundings.bind(let);
       out.emplace_back(let);
@@ -66,8 +71,10 @@ private:
       const auto& [bounds, fold] = realize.dimensions[d];
       int alignment = schedule.dimensions[d].alignment;
       Expr extent = fold != 0 ? integer(fold) : bounds.max - bounds.min + 1;
-      layout.dimensions[d] = {fold != 0 ? Expr() : named("min", d, bounds.min), named("stride", d, stride), fold};
-      allocation.extents.push_back(named("extent", d, (extent + (alignment - 1)) / alignment * alignment));
+      layout.dimensions[d] = {fold != 0 ? Expr() : named("min", d, bounds.min),
+                              named("stride", d, stride), fold};
+      allocation.extents.push_back(
+          named("extent", d, (extent + (alignment - 1)) / alignment * alignment));
       stride = layout.dimensions[d].stride * cast(i64, allocation.extents.back());
     }
     out.emplace_back(allocation);

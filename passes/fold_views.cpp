@@ -18,7 +18,8 @@ Function foldViews(const Function& function, const PassContext& context) {
   forEachStmt(body, [&](Stmt& stmt) {
     const auto* view = stmt.as<View>();
     if (view == nullptr) return;
-    Let offset{Expr::variable(view->buffer.name() + ".offset", i64), simplify(view->shift / view->buffer.type().bytes())};
+    Let offset{Expr::variable(view->buffer.name() + ".offset", i64),
+               simplify(view->shift / view->buffer.type().bytes())};
     if (context.bugs.has("view-fold-drops-byte-shift")) offset.value = constant(i64, 0);
     views[view->buffer] = {view->source, offset.value.is(Op::Const) ? offset.value : offset.var};
     stmt = offset;
@@ -27,7 +28,8 @@ Function foldViews(const Function& function, const PassContext& context) {
   rewriteAll(body, [&](const Expr& e) {
     auto view = e.is(Op::Load) ? views.find(e.accessed()) : views.end();
     if (view == views.end()) return e;
-    return load(e.type(), view->second.source, simplify(e.indices()[0] + view->second.offset), e.mask());
+    return load(e.type(), view->second.source, simplify(e.indices()[0] + view->second.offset),
+                e.mask());
   });
   removeDeadLets(body);
   return function.withBody(std::move(body));

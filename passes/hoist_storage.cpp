@@ -23,22 +23,26 @@ public:
   explicit Hoister(const PassContext& context) : context(context) {}
 
   /// Returns the allocations that go further out. `level` is the block's, if it is part of one.
-  std::vector<Allocate> hoist(Block& block, SchedulePosition position, const std::optional<LoopLevel>& level) {
+  std::vector<Allocate> hoist(Block& block, SchedulePosition position,
+                              const std::optional<LoopLevel>& level) {
     std::vector<Allocate> carried;
     Block result;
     for (Stmt& stmt : block)
       if (const auto* let = stmt.as<Let>()) outside.bind(*let);
     for (Stmt& stmt : std::views::reverse(block)) {
       if (const auto* let = stmt.as<Let>()) cross(*let, carried);
-      if (const auto* allocate = stmt.as<Allocate>(); allocate != nullptr && goesBeyond(*allocate, level)) {
+      if (const auto* allocate = stmt.as<Allocate>();
+          allocate != nullptr && goesBeyond(*allocate, level)) {
         carried.insert(carried.begin(), *allocate);
         continue;
       }
       std::vector<Allocate> inner = hoistFrom(stmt, position, level);
       result.push_back(std::move(stmt));
       for (Allocate& allocate : std::views::reverse(inner)) {
-        if (goesBeyond(allocate, level)) carried.insert(carried.begin(), allocate);
-        else result.emplace_back(placed(allocate));
+        if (goesBeyond(allocate, level))
+          carried.insert(carried.begin(), allocate);
+        else
+          result.emplace_back(placed(allocate));
       }
     }
     std::ranges::reverse(result);
@@ -52,13 +56,17 @@ private:
     return wanted && !(level && level->func == wanted->func && level->var == wanted->var);
   }
 
-  std::vector<Allocate> hoistFrom(Stmt& stmt, SchedulePosition position, std::optional<LoopLevel> level) {
+  std::vector<Allocate> hoistFrom(Stmt& stmt, SchedulePosition position,
+                                  std::optional<LoopLevel> level) {
     position = position.inside(stmt);
     const auto* loop = stmt.as<For>();
-    if (loop != nullptr) level = LoopLevel{position.produce->func, position.loop(context).var, {}};
-    else if (stmt.as<Produce>()) level.reset();
+    if (loop != nullptr)
+      level = LoopLevel{position.produce->func, position.loop(context).var, {}};
+    else if (stmt.as<Produce>())
+      level.reset();
     std::vector<Allocate> carried;
-    for (Block* nested : blocksOf(stmt)) std::ranges::move(hoist(*nested, position, level), std::back_inserter(carried));
+    for (Block* nested : blocksOf(stmt))
+      std::ranges::move(hoist(*nested, position, level), std::back_inserter(carried));
     for (Allocate& allocate : carried)
       if (loop != nullptr) cross(*loop, allocate);
     return carried;
@@ -80,10 +88,13 @@ private:
       // Intervals forget that (x + 3) / 2 and x / 2 move together; a constant bound does not.
       std::optional<Wide> always = upperBound(extent);
       Expr largest = boundsOf(extent, {{loop.var, range}}).max;
-      if (always && i32.holds(*always)) largest = largest ? simplify(minimum(largest, constant(i32, *always))) : constant(i32, *always);
+      if (always && i32.holds(*always))
+        largest =
+            largest ? simplify(minimum(largest, constant(i32, *always))) : constant(i32, *always);
       if (!largest)
         throw UserError(context.scheduleOf(allocate.buffer.name()).hoist.value().where,
-                        concat("the size of '", allocate.buffer.name(), "' has no bound over ", loop.var.name()));
+                        concat("the size of '", allocate.buffer.name(), "' has no bound over ",
+                               loop.var.name()));
       extent = largest;
     }
   }
@@ -101,7 +112,9 @@ private:
 } // namespace
 
 Function hoistStorage(const Function& function, const PassContext& context) {
-  if (std::ranges::none_of(context.pipeline.schedule.funcs, [](const auto& func) { return func.second.hoist.has_value(); })) return function;
+  if (std::ranges::none_of(context.pipeline.schedule.funcs,
+                           [](const auto& func) { return func.second.hoist.has_value(); }))
+    return function;
   Block body = function.statements();
   Hoister(context).hoist(body, {}, LoopLevel{});
   removeDeadLets(body);

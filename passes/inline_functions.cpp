@@ -17,13 +17,18 @@ namespace {
 
 class Inliner {
 public:
-  Inliner(const Function& function, const PassContext& context) : function(function), context(context) {}
+  Inliner(const Function& function, const PassContext& context)
+      : function(function), context(context) {}
 
   Expr expand(const Expr& e) {
     if (!e.readsMemory()) return e;
     if (auto found = done.find(e); found != done.end()) return found->second;
-    if (++depth > limits::expressionDepth) throw LimitError(concat("inlining makes an expression more than ", limits::expressionDepth, " deep"));
-    Expr result = e.is(Op::Read) ? expandCall(e) : mapOperands(e, [&](const Expr& operand) { return expand(operand); });
+    if (++depth > limits::expressionDepth)
+      throw LimitError(
+          concat("inlining makes an expression more than ", limits::expressionDepth, " deep"));
+    Expr result = e.is(Op::Read)
+                      ? expandCall(e)
+                      : mapOperands(e, [&](const Expr& operand) { return expand(operand); });
     --depth;
     done.emplace(e, result);
     return result;
@@ -37,10 +42,12 @@ private:
     for (const Expr& index : call.indices()) coordinates.push_back(expandCoordinate(index));
     Expr normal = read(call.accessed(), coordinates);
     const Func* func = function.func(call.accessed());
-    if (func == nullptr || func->stages.size() > 1 || context.scheduleOf(func->name()).compute) return normal;
+    if (func == nullptr || func->stages.size() > 1 || context.scheduleOf(func->name()).compute)
+      return normal;
     if (auto found = inlined.find(normal); found != inlined.end()) return found->second;
     if (inlined.size() >= limits::inlinedCalls)
-      throw LimitError(concat("more than ", limits::inlinedCalls, " calls would be inlined; give some funcs compute_root"));
+      throw LimitError(concat("more than ", limits::inlinedCalls,
+                              " calls would be inlined; give some funcs compute_root"));
     ExprMap<Expr> arguments;
     for (size_t d = 0; d < func->rank(); ++d) arguments[func->variables[d]] = coordinates[d];
     Expr value = expand(substitute(func->stages[0].value, arguments));
@@ -50,7 +57,9 @@ private:
   Expr clampCalls(const Expr& e) {
     if (!e.readsMemory() || clamped.contains(e)) return e;
     if (auto found = clamping.find(e); found != clamping.end()) return found->second;
-    Expr result = e.is(Op::Read) ? e : mapOperands(e, [&](const Expr& operand) { return clampCalls(operand); });
+    Expr result = e.is(Op::Read)
+                      ? e
+                      : mapOperands(e, [&](const Expr& operand) { return clampCalls(operand); });
     if (e.is(Op::Read)) {
       Interval values = valuesOf(e.accessed());
       if (values.max) result = minimum(result, values.max);
@@ -70,7 +79,9 @@ private:
       for (const Expr& variable : func->variables) anywhere[variable] = {};
       return boundsOf(simplify(value), anywhere);
     }
-    auto end = [&](std::optional<Wide> bound) { return bound && type.min() < *bound && *bound < type.max() ? constant(type, *bound) : Expr(); };
+    auto end = [&](std::optional<Wide> bound) {
+      return bound && type.min() < *bound && *bound < type.max() ? constant(type, *bound) : Expr();
+    };
     return {end(lowerBound(value)), end(upperBound(value))};
   }
 

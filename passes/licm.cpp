@@ -12,7 +12,8 @@ namespace {
 
 class InvariantMover {
 public:
-  InvariantMover(const For& loop, Temporaries& temporaries, Block& before) : temporaries(temporaries), before(before) {
+  InvariantMover(const For& loop, Temporaries& temporaries, Block& before)
+      : temporaries(temporaries), before(before) {
     invariant[loop.var] = false;
   }
 
@@ -22,7 +23,8 @@ public:
     for (Stmt& stmt : block) {
       if (const auto* let = stmt.as<Let>(); let != nullptr && isInvariant(let->value)) {
         // A new symbol, since copies of a loop bind the same ones.
-        Let moved{Expr::variable(let->var.name(), let->var.type()), substitute(let->value, renamed)};
+        Let moved{Expr::variable(let->var.name(), let->var.type()),
+                  substitute(let->value, renamed)};
         renamed[let->var] = moved.var;
         before.emplace_back(moved);
         continue;
@@ -30,8 +32,11 @@ public:
       for (Expr* e : expressionsOf(stmt)) *e = replace(*e);
       if (Expr symbol = boundBy(stmt)) invariant[symbol] = false;
       for (Block* nested : blocksOf(stmt)) {
-        if (stmt.as<For>()) rewriteAll(*nested, [&](const Expr& e) { return renamed.contains(e) ? renamed.at(e) : e; });
-        else moveFrom(*nested);
+        if (stmt.as<For>())
+          rewriteAll(*nested,
+                     [&](const Expr& e) { return renamed.contains(e) ? renamed.at(e) : e; });
+        else
+          moveFrom(*nested);
       }
       kept.push_back(std::move(stmt));
     }
@@ -41,7 +46,9 @@ public:
 private:
   bool isInvariant(const Expr& e) {
     if (auto found = invariant.find(e); found != invariant.end()) return found->second;
-    bool result = !e.readsMemory() && std::ranges::all_of(e.operands(), [&](const Expr& operand) { return isInvariant(operand); });
+    bool result = !e.readsMemory() && std::ranges::all_of(e.operands(), [&](const Expr& operand) {
+      return isInvariant(operand);
+    });
     return invariant[e] = result;
   }
 
@@ -49,7 +56,8 @@ private:
     if (e.isSymbol()) return renamed.contains(e) ? renamed.at(e) : e;
     if (auto found = done.find(e); found != done.end()) return found->second;
     bool moves = isInvariant(e) && !Temporaries::isTrivial(e) && !e.type().isVector();
-    Expr result = moves ? temporaries.name(substitute(e, renamed), before) : mapOperands(e, [&](const Expr& operand) { return replace(operand); });
+    Expr result = moves ? temporaries.name(substitute(e, renamed), before)
+                        : mapOperands(e, [&](const Expr& operand) { return replace(operand); });
     return done[e] = result;
   }
 

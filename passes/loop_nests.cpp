@@ -21,7 +21,8 @@ constexpr size_t deepestNest = limits::nesting / 3;
 
 class NestBuilder {
 public:
-  NestBuilder(const Function& function, const PassContext& context) : function(function), context(context) {}
+  NestBuilder(const Function& function, const PassContext& context)
+      : function(function), context(context) {}
 
   Block build() { return buildLevel({}); }
 
@@ -40,7 +41,8 @@ private:
   static bool matches(const Level& level, const std::optional<LoopLevel>& wanted) {
     if (!wanted) return false;
     if (wanted->isRoot()) return level.func == nullptr;
-    return level.loop != nullptr && level.func->name() == wanted->func && level.loop->var == wanted->var;
+    return level.loop != nullptr && level.func->name() == wanted->func &&
+           level.loop->var == wanted->var;
   }
 
   const FuncSchedule& scheduleOf(const Func& func) const { return context.scheduleOf(func.name()); }
@@ -68,32 +70,44 @@ private:
     std::vector<const Func*> producers;
     for (const Expr& e : expressionsOf(level.func->stages[level.stage]))
       for (const Expr& access : accessesIn(e))
-        if (const Func* func = function.func(access.accessed()); func != nullptr && func != level.func) producers.push_back(func);
+        if (const Func* func = function.func(access.accessed());
+            func != nullptr && func != level.func)
+          producers.push_back(func);
     return producers;
   }
 
   Block buildLevel(Level level) {
     bool atRoot = level.func == nullptr;
     bool innermost = !atRoot && level.index == 0;
-    std::vector<const Func*> producers = innermost ? producersOf(level) : std::vector<const Func*>();
+    std::vector<const Func*> producers =
+        innermost ? producersOf(level) : std::vector<const Func*>();
     auto isComputedHere = [&](const Func& func) {
-      return scheduleOf(func).compute ? matches(level, scheduleOf(func).compute) : std::ranges::count(producers, &func) > 0;
+      return scheduleOf(func).compute ? matches(level, scheduleOf(func).compute)
+                                      : std::ranges::count(producers, &func) > 0;
     };
     auto isStoredHere = [&](const Func& func) {
-      return function.parameter(func.buffer) == nullptr && (storeLevelOf(func) ? matches(level, storeLevelOf(func)) : isComputedHere(func));
+      return function.parameter(func.buffer) == nullptr &&
+             (storeLevelOf(func) ? matches(level, storeLevelOf(func)) : isComputedHere(func));
     };
 
     Regions regions(function, context);
-    if (std::ranges::any_of(function.funcs, [&](const Func& f) { return isComputedHere(f) || isStoredHere(f); })) {
+    if (std::ranges::any_of(function.funcs,
+                            [&](const Func& f) { return isComputedHere(f) || isStoredHere(f); })) {
       if (!atRoot) regions.addReads(*level.func, level.stage, level.loops->rangesAt(level.index));
-      regions.propagate([&](const Func& func) -> std::optional<std::string> {
-        if (!isInside(func, level, regions)) return std::nullopt;
-        return isComputedHere(func) ? "" : atRoot ? ".all" : ".in." + (level.loop != nullptr ? level.loop->var : level.func->name());
-      }, atRoot);
+      regions.propagate(
+          [&](const Func& func) -> std::optional<std::string> {
+            if (!isInside(func, level, regions)) return std::nullopt;
+            return isComputedHere(func) ? ""
+                   : atRoot
+                       ? ".all"
+                       : ".in." + (level.loop != nullptr ? level.loop->var : level.func->name());
+          },
+          atRoot);
     }
     level.regions = &regions;
     levels.push_back(level);
-    if (levels.size() > deepestNest) throw LimitError(concat("loops are nested more than ", deepestNest, " deep"));
+    if (levels.size() > deepestNest)
+      throw LimitError(concat("loops are nested more than ", deepestNest, " deep"));
 
     // An inlined func with updates brings its own copies of such funcs, so those go last, and
     // consumers first: then no copy is inside the scope of another.
@@ -106,7 +120,9 @@ private:
     Block block = regions.statements;
     // Within a loop, storage stands together, where it can be packed. At the root it is large,
     // and starts as late as it can.
-    auto isStoredFirst = [&](const Func& func) { return !isComputedHere(func) || (!atRoot && scheduleOf(func).compute); };
+    auto isStoredFirst = [&](const Func& func) {
+      return !isComputedHere(func) || (!atRoot && scheduleOf(func).compute);
+    };
     for (const Func* func : order)
       if (isStoredHere(*func) && isStoredFirst(*func)) block.emplace_back(realize(*func));
     for (const Func* func : order) {
@@ -114,7 +130,8 @@ private:
       if (isStoredHere(*func) && !isStoredFirst(*func)) block.emplace_back(realize(*func));
       append(block, produce(*func));
     }
-    if (!atRoot) block.push_back(innermost ? store(level, producers) : buildLoop(level, level.index - 1));
+    if (!atRoot)
+      block.push_back(innermost ? store(level, producers) : buildLoop(level, level.index - 1));
 
     for (const Func* func : order)
       if (isComputedHere(*func)) available.erase(func->buffer);
@@ -122,7 +139,9 @@ private:
     return atRoot ? block : level.loops->enclose(level.index, std::move(block));
   }
 
-  static Realize realize(const Func& func) { return {func.buffer, std::vector<Realize::Dimension>(func.rank())}; }
+  static Realize realize(const Func& func) {
+    return {func.buffer, std::vector<Realize::Dimension>(func.rank())};
+  }
 
   Stmt buildLoop(Level level, size_t index) {
     For loop = level.loops->loop(index);
@@ -136,24 +155,33 @@ private:
     for (const Func* producer : producers)
       if (!available.contains(producer->buffer)) {
         LoopLevel compute = scheduleOf(*producer).compute.value_or(LoopLevel{});
-        throw UserError(compute.where, concat("'", producer->name(), "' is computed at ", compute.str(), ", but '", level.func->name(),
-                                              "' uses it outside that loop; a func is computed around all its uses"));
+        throw UserError(
+            compute.where,
+            concat("'", producer->name(), "' is computed at ", compute.str(), ", but '",
+                   level.func->name(),
+                   "' uses it outside that loop; a func is computed around all its uses"));
       }
     return level.loops->store();
   }
 
   /// The place in `levels` of a level at which `func`'s storage is to be.
-  size_t checkStorageLevel(const Func& func, const std::optional<LoopLevel>& wanted, size_t innermost, const char* verb, const char* inner) const {
+  size_t checkStorageLevel(const Func& func, const std::optional<LoopLevel>& wanted,
+                           size_t innermost, const char* verb, const char* inner) const {
     if (!wanted) return innermost;
     for (size_t i = levels.size(); i-- > 0;) {
       if (i <= innermost && matches(levels[i], wanted)) return i;
       const ScheduledLoop* loop = levels[i].loop;
-      bool encloses = std::any_of(levels.begin(), levels.begin() + long(std::min(i, innermost + 1)), [&](const Level& l) { return matches(l, wanted); });
+      bool encloses = std::any_of(levels.begin(), levels.begin() + long(std::min(i, innermost + 1)),
+                                  [&](const Level& l) { return matches(l, wanted); });
       if (encloses && loop != nullptr && isConcurrent(loop->kind))
-        throw UserError(wanted->where, concat("'", func.name(), "' is ", verb, ' ', wanted->str(), " and computed inside the ", nameOf(loop->kind),
-                                              " loop ", levels[i].func->name(), '.', loop->var, ", whose iterations would race on its storage"));
+        throw UserError(wanted->where, concat("'", func.name(), "' is ", verb, ' ', wanted->str(),
+                                              " and computed inside the ", nameOf(loop->kind),
+                                              " loop ", levels[i].func->name(), '.', loop->var,
+                                              ", whose iterations would race on its storage"));
     }
-    throw UserError(wanted->where, concat("'", func.name(), "' is ", verb, ' ', wanted->str(), ", which is not at or around the level where it is ", inner));
+    throw UserError(wanted->where,
+                    concat("'", func.name(), "' is ", verb, ' ', wanted->str(),
+                           ", which is not at or around the level where it is ", inner));
   }
 
   /// Inside a tail's junk, a func's own producers were not computed, so it claims less there.
@@ -161,22 +189,28 @@ private:
     Box box = levels.back().regions->boxesOf(func)->at(stage);
     for (size_t i = 1; i < levels.size(); ++i) {
       const Level& host = levels[i];
-      if (host.loop != nullptr || function.parameter(host.func->buffer) != nullptr || host.func->stages[host.stage].splits.empty()) continue;
+      if (host.loop != nullptr || function.parameter(host.func->buffer) != nullptr ||
+          host.func->stages[host.stage].splits.empty())
+        continue;
       const std::vector<Box>* outer = levels[i - 1].regions->boxesOf(func);
       for (size_t d = 0; outer != nullptr && d < box.size(); ++d)
-        box[d] = {maximum(box[d].min, (*outer)[stage][d].min), minimum(box[d].max, (*outer)[stage][d].max)};
+        box[d] = {maximum(box[d].min, (*outer)[stage][d].min),
+                  minimum(box[d].max, (*outer)[stage][d].max)};
     }
     return box;
   }
 
   Block produce(const Func& func) {
-    size_t stored = checkStorageLevel(func, scheduleOf(func).store, levels.size() - 1, "stored at", "computed");
+    size_t stored =
+        checkStorageLevel(func, scheduleOf(func).store, levels.size() - 1, "stored at", "computed");
     checkStorageLevel(func, scheduleOf(func).hoist, stored, "hoisted to", "stored");
     Block block;
     for (size_t s = 0; s < func.stages.size(); ++s) {
-      StageLoops loops(func, s, scheduleOf(func).stages[s], levels.back().regions->boxesOf(func)->at(s));
+      StageLoops loops(func, s, scheduleOf(func).stages[s],
+                       levels.back().regions->boxesOf(func)->at(s));
       ProduceHint hint{loops.point(), claimed(func, s), claimed(func, s)};
-      block.emplace_back(Produce{func.name(), int(s), buildLevel({&func, s, &loops, loops.count()}), hint});
+      block.emplace_back(
+          Produce{func.name(), int(s), buildLevel({&func, s, &loops, loops.count()}), hint});
     }
     available.insert(func.buffer);
     return block;

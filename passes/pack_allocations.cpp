@@ -14,8 +14,10 @@ constexpr int slotAlignment = 64;
 
 Expr slotBytes(const Allocate& allocate) {
   Expr elements = constant(i64, 1);
-  for (const Expr& extent : allocate.extents) elements = elements * cast(i64, maximum(extent, constant(extent.type(), 0)));
-  return simplify((elements * allocate.buffer.type().bytes() + (slotAlignment - 1)) / slotAlignment * slotAlignment);
+  for (const Expr& extent : allocate.extents)
+    elements = elements * cast(i64, maximum(extent, constant(extent.type(), 0)));
+  return simplify((elements * allocate.buffer.type().bytes() + (slotAlignment - 1)) /
+                  slotAlignment * slotAlignment);
 }
 
 void emit(std::vector<Allocate>& group, Block& out) {
@@ -50,7 +52,8 @@ Function packAllocations(const Function& function, const PassContext& /*context*
         group.push_back(*allocate);
         continue;
       }
-      if (const auto* let = stmt.as<Let>(); let == nullptr || let->value.readsMemory()) emit(group, out);
+      if (const auto* let = stmt.as<Let>(); let == nullptr || let->value.readsMemory())
+        emit(group, out);
       out.push_back(std::move(stmt));
     }
     emit(group, out);

@@ -33,7 +33,9 @@ public:
 private:
   [[nodiscard]] bool moves(const Expr& e) const {
     Expr expanded = inside.expand(e);
-    return mentions(expanded, var) || std::ranges::any_of(inside.loops(), [&](const auto& loop) { return mentions(expanded, loop.first); });
+    return mentions(expanded, var) || std::ranges::any_of(inside.loops(), [&](const auto& loop) {
+             return mentions(expanded, loop.first);
+           });
   }
 
   /// Restricts the steady state to where `a <= b`, if that can be solved for the variable.
@@ -47,10 +49,15 @@ private:
     Wide slope = sum.take(var);
     Expr rest = sum.toExpr();
     if (!sum.fits() || mentions(rest, var)) return false;
-    auto tighten = [](Expr& bound, Op op, const Expr& more) { bound = simplify(bound ? apply(op, {bound, more}) : more); };
-    if (slope > 0) tighten(end, Op::Min, (integer(0) - rest) / int64_t(slope) + 1);
-    else if (slope < 0) tighten(first, Op::Max, (rest - int64_t(slope + 1)) / int64_t(-slope));
-    else tighten(applies, Op::And, atMost(rest, integer(0)));
+    auto tighten = [](Expr& bound, Op op, const Expr& more) {
+      bound = simplify(bound ? apply(op, {bound, more}) : more);
+    };
+    if (slope > 0)
+      tighten(end, Op::Min, (integer(0) - rest) / int64_t(slope) + 1);
+    else if (slope < 0)
+      tighten(first, Op::Max, (rest - int64_t(slope + 1)) / int64_t(-slope));
+    else
+      tighten(applies, Op::And, atMost(rest, integer(0)));
     return differs = true;
   }
 
@@ -59,13 +66,16 @@ private:
       Expr left = assumeGuard(condition[0]);
       return both(left, assumeGuard(condition[1]));
     }
-    bool assumed = condition.is(Op::Le) && moves(condition) && assumeAtMost(condition[0], condition[1]);
+    bool assumed =
+        condition.is(Op::Le) && moves(condition) && assumeAtMost(condition[0], condition[1]);
     return assumed ? boolean(true) : condition;
   }
 
   Expr rewriteNode(const Expr& e) {
     if (e.isAccess()) return withMask(e, assumeGuard(e.mask()));
-    if ((!e.is(Op::Min) && !e.is(Op::Max)) || e.type() != i32 || e.readsMemory() || moves(e[0]) == moves(e[1])) return e;
+    if ((!e.is(Op::Min) && !e.is(Op::Max)) || e.type() != i32 || e.readsMemory() ||
+        moves(e[0]) == moves(e[1]))
+      return e;
     const Expr& moving = e[moves(e[0]) ? 0 : 1];
     const Expr& limit = e[moves(e[0]) ? 1 : 0];
     return (e.is(Op::Min) ? assumeAtMost(moving, limit) : assumeAtMost(limit, moving)) ? moving : e;
@@ -99,7 +109,8 @@ bool isInnermostSerial(const For& loop) {
   bool innermost = loop.kind == LoopKind::Serial;
   forEachStmt(loop.body, [&](const Stmt& stmt) {
     const auto* inner = stmt.as<For>();
-    innermost &= inner == nullptr || inner->kind == LoopKind::Vectorized || inner->kind == LoopKind::Unrolled;
+    innermost &= inner == nullptr || inner->kind == LoopKind::Vectorized ||
+                 inner->kind == LoopKind::Unrolled;
   });
   return innermost;
 }
@@ -114,7 +125,8 @@ Block partition(const For& loop, const Expr& skipsOneIf) {
     return let.var;
   };
   Expr first = steady.first ? cut(".steady.begin", steady.first, loop.begin) : loop.begin;
-  Expr end = cut(".steady.end", select(steady.applies, steady.end ? steady.end : loop.end, first), first);
+  Expr end =
+      cut(".steady.end", select(steady.applies, steady.end ? steady.end : loop.end, first), first);
   if (steady.first) out.emplace_back(For{loop.var, loop.begin, first, loop.kind, loop.body});
   out.emplace_back(For{loop.var, first, end, loop.kind, std::move(steady.body)});
   if (skipsOneIf) end = select(skipsOneIf, end + 1, end);
@@ -143,7 +155,8 @@ void partitionAll(Block& block, const Expr& skipsOneIf) {
 Function partitionLoops(const Function& function, const PassContext& context) {
   Block body = function.statements();
   Expr skipsOneIf;
-  if (const auto& output = function.parameters.back().dimensions; context.bugs.has("partition-skips-far-iteration") && !output.empty())
+  if (const auto& output = function.parameters.back().dimensions;
+      context.bugs.has("partition-skips-far-iteration") && !output.empty())
     skipsOneIf = less(integer(5000), output[0].extent);
   partitionAll(body, skipsOneIf);
   removeDeadLets(body);

@@ -12,8 +12,12 @@ struct PassContext {
   /// If set, `hoistStorage` counts here how often it bounds an allocation over each loop.
   std::map<std::string, int>* hoistExpansions = nullptr;
 
-  [[nodiscard]] const FuncSchedule& scheduleOf(const std::string& func) const { return pipeline.schedule.funcs.at(func); }
-  [[nodiscard]] const Location& placeOf(const std::string& name) const { return pipeline.places.at(name); }
+  [[nodiscard]] const FuncSchedule& scheduleOf(const std::string& func) const {
+    return pipeline.schedule.funcs.at(func);
+  }
+  [[nodiscard]] const Location& placeOf(const std::string& name) const {
+    return pipeline.places.at(name);
+  }
 };
 
 // Each pass expects what the ones before it in `passes()` leave, and throws UserError if it

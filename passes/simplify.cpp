@@ -17,17 +17,21 @@ public:
     Block out;
     for (Stmt& stmt : block) {
       std::optional<int64_t> fixedExtent;
-      if (const auto* loop = stmt.as<For>()) fixedExtent = simplify(loop->end - loop->begin).asInt();
-      for (Expr* e : expressionsOf(stmt)) *e = rewrite(*e, [&](const Expr& part) { return inContext(part); });
+      if (const auto* loop = stmt.as<For>())
+        fixedExtent = simplify(loop->end - loop->begin).asInt();
+      for (Expr* e : expressionsOf(stmt))
+        *e = rewrite(*e, [&](const Expr& part) { return inContext(part); });
       if (auto* let = stmt.as<Let>()) {
         add(*let, out);
       } else if (auto* loop = stmt.as<For>()) {
         // Unrolling and vectorizing need the extent to stay visibly constant.
         if (fixedExtent) loop->end = simplify(loop->begin + *fixedExtent);
         add(std::move(*loop), out);
-      } else if (auto* branch = stmt.as<If>(); branch != nullptr && branch->condition.is(Op::Const)) {
+      } else if (auto* branch = stmt.as<If>();
+                 branch != nullptr && branch->condition.is(Op::Const)) {
         append(out, run(std::move(branch->condition.isInt(1) ? branch->then : branch->otherwise)));
-      } else if (const auto* require = stmt.as<Require>(); require == nullptr || !require->condition.isInt(1)) {
+      } else if (const auto* require = stmt.as<Require>();
+                 require == nullptr || !require->condition.isInt(1)) {
         for (Block* nested : blocksOf(stmt)) *nested = run(std::move(*nested));
         out.push_back(std::move(stmt));
       }
@@ -36,7 +40,9 @@ public:
   }
 
 private:
-  [[nodiscard]] bool isAtMost(const Expr& a, const Expr& b) const { return surroundings.upperBound(a - b).value_or(1) <= 0; }
+  [[nodiscard]] bool isAtMost(const Expr& a, const Expr& b) const {
+    return surroundings.upperBound(a - b).value_or(1) <= 0;
+  }
 
   [[nodiscard]] Expr inContext(const Expr& original) const {
     if (auto found = trivial.find(original); found != trivial.end()) return found->second;
@@ -50,12 +56,14 @@ private:
       Expr left = e[0] + (e.is(Op::Lt) ? 1 : 0);
       return isAtMost(left, e[1]) ? boolean(true) : isAtMost(e[1] + 1, left) ? boolean(false) : e;
     }
-    std::optional<int64_t> value = e.is(Op::Div) || e.is(Op::Mod) ? surroundings.constantValue(e) : std::nullopt;
+    std::optional<int64_t> value =
+        e.is(Op::Div) || e.is(Op::Mod) ? surroundings.constantValue(e) : std::nullopt;
     return value ? constant(e.type(), *value) : e;
   }
 
   void add(Let let, Block& out) {
-    if (std::optional<int64_t> value = surroundings.constantValue(let.value)) let.value = constant(let.var.type(), *value);
+    if (std::optional<int64_t> value = surroundings.constantValue(let.value))
+      let.value = constant(let.var.type(), *value);
     if (let.value.operands().empty()) {
       trivial[let.var] = let.value;
       return;

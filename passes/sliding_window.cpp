@@ -25,7 +25,9 @@ std::vector<Split> tailsOf(const Func& func, size_t dimension) {
     std::set<std::string> derived{func.variables[dimension].name()};
     bool direct = true;
     for (const Split& split : stage.splits) {
-      if (split.isFuse() ? !derived.contains(split.inner) && !derived.contains(split.outer) : !derived.contains(split.whole)) continue;
+      if (split.isFuse() ? !derived.contains(split.inner) && !derived.contains(split.outer)
+                         : !derived.contains(split.whole))
+        continue;
       // Only a lone split of the variable itself can be fitted, so any other counts twice.
       if (overcomputes(split)) tails.insert(tails.end(), direct ? 1 : 2, split);
       direct = false;
@@ -43,18 +45,21 @@ Expr letOf(Expr bound) {
 
 class Slider {
 public:
-  Slider(const Function& function, const PassContext& context) : function(function), context(context) {}
+  Slider(const Function& function, const PassContext& context)
+      : function(function), context(context) {}
 
   void visit(const ComputeSite& site) {
     if (site.block != block) enter(site);
     const Func& func = *function.func(site.realize->buffer);
     Box lets;
-    for (const Interval& claimed : site.stages.back()->hint.value().computes) lets.push_back({letOf(claimed.min), letOf(claimed.max)});
+    for (const Interval& claimed : site.stages.back()->hint.value().computes)
+      lets.push_back({letOf(claimed.min), letOf(claimed.max)});
     Box whole;
     for (const Interval& let : lets) whole.push_back({original.at(let.min), original.at(let.max)});
 
     Box box = whole;
-    bool pinnedInside = std::ranges::any_of(site.stages, [&](const Produce* stage) { return holdsPinned(stage->body); });
+    bool pinnedInside = std::ranges::any_of(
+        site.stages, [&](const Produce* stage) { return holdsPinned(stage->body); });
     for (size_t at = site.path.size(); !pinnedInside && at-- > 0 && !site.path[at]->as<Produce>();)
       if (site.path[at]->as<For>()) slide(site, func, at, whole, box);
     if (box == whole && !pinnedInside && !isPinned(func)) return;
@@ -64,7 +69,8 @@ public:
       rebind(lets[d].min, box[d].min, whole[d].min, wholeOf);
       rebind(lets[d].max, box[d].max, whole[d].max, wholeOf);
     }
-    for (Interval& held : site.stages.back()->hint.value().holds) held = {substitute(held.min, wholeOf), substitute(held.max, wholeOf)};
+    for (Interval& held : site.stages.back()->hint.value().holds)
+      held = {substitute(held.min, wholeOf), substitute(held.max, wholeOf)};
   }
 
   /// Whether any window slid.
@@ -76,7 +82,8 @@ private:
     block = site.block;
     original.clear();
     for (const Stmt& stmt : *block)
-      if (const auto* let = stmt.as<Let>()) original[let->var] = simplify(substitute(let->value, original));
+      if (const auto* let = stmt.as<Let>())
+        original[let->var] = simplify(substitute(let->value, original));
   }
 
   void rebind(const Expr& var, const Expr& value, const Expr& whole, ExprMap<Expr>& wholeOf) {
@@ -90,16 +97,21 @@ private:
     for (const Stage& stage : func.stages) {
       ExprMap<Interval> anywhere;
       for (const Expr& variable : func.variables) anywhere[variable] = {};
-      for (const Expr& access : stage.splits.empty() ? std::vector<Expr>() : accessesIn(stage.value))
+      for (const Expr& access :
+           stage.splits.empty() ? std::vector<Expr>() : accessesIn(stage.value))
         for (const Expr& index : access.indices())
-          if (function.parameter(access.accessed()) != nullptr && !isBounded({boundsOf(index, anywhere)})) return true;
+          if (function.parameter(access.accessed()) != nullptr &&
+              !isBounded({boundsOf(index, anywhere)}))
+            return true;
     }
     return false;
   }
 
   bool holdsPinned(const Block& body) const {
     bool found = false;
-    forEachStmt(body, [&](const Stmt& stmt) { found |= stmt.as<Produce>() && isPinned(*function.func(stmt.as<Produce>()->func)); });
+    forEachStmt(body, [&](const Stmt& stmt) {
+      found |= stmt.as<Produce>() && isPinned(*function.func(stmt.as<Produce>()->func));
+    });
     return found;
   }
 
@@ -119,16 +131,22 @@ private:
   }
 
   /// The one dimension that moves with the loop at `at`, if the rest allow sliding along it.
-  std::optional<size_t> movingDimension(const ComputeSite& site, const Func& func, size_t at, const Box& expanded) const {
+  std::optional<size_t> movingDimension(const ComputeSite& site, const Func& func, size_t at,
+                                        const Box& expanded) const {
     auto movesWith = [&](size_t d, const Stmt* stmt) {
-      return stmt->as<For>() && (mentions(expanded[d].min, boundBy(*stmt)) || mentions(expanded[d].max, boundBy(*stmt)));
+      return stmt->as<For>() && (mentions(expanded[d].min, boundBy(*stmt)) ||
+                                 mentions(expanded[d].max, boundBy(*stmt)));
     };
     std::span inner = std::span(site.path).subspan(at + 1);
-    if (func.stages.size() > 1 && std::ranges::any_of(inner, [](const Stmt* s) { return s->as<For>(); })) return std::nullopt;
+    if (func.stages.size() > 1 &&
+        std::ranges::any_of(inner, [](const Stmt* s) { return s->as<For>(); }))
+      return std::nullopt;
     std::optional<size_t> moving;
     for (size_t d = 0; d < func.rank(); ++d) {
       bool movesInside = std::ranges::any_of(inner, [&](const Stmt* s) { return movesWith(d, s); });
-      if (movesInside && (!tailsOf(func, d).empty() || context.scheduleOf(func.name()).dimensions[d].fold != 0)) return std::nullopt;
+      if (movesInside &&
+          (!tailsOf(func, d).empty() || context.scheduleOf(func.name()).dimensions[d].fold != 0))
+        return std::nullopt;
       if (!movesWith(d, site.path[at])) continue;
       if (moving || movesInside || tailsOf(func, d).size() > 1) return std::nullopt;
       for (size_t s = 0; s < func.stages.size(); ++s)
@@ -143,17 +161,23 @@ private:
     if (tails.empty()) return wanted;
     int factor = tails[0].factor;
     bool rising = wanted.max == whole.max;
-    if (tails[0].tail == Tail::ShiftInwards && rising) wanted.min = maximum(minimum(wanted.min, whole.max - (factor - 1)), whole.min);
-    else if (tails[0].tail == Tail::ShiftInwards) wanted.max = minimum(maximum(wanted.max, whole.min + (factor - 1)), whole.max);
-    else if (rising) wanted.min = whole.min + (wanted.min - whole.min) / factor * factor;
-    else wanted.max = minimum(whole.min + (wanted.max - whole.min + factor) / factor * factor - 1, whole.max);
+    if (tails[0].tail == Tail::ShiftInwards && rising)
+      wanted.min = maximum(minimum(wanted.min, whole.max - (factor - 1)), whole.min);
+    else if (tails[0].tail == Tail::ShiftInwards)
+      wanted.max = minimum(maximum(wanted.max, whole.min + (factor - 1)), whole.max);
+    else if (rising)
+      wanted.min = whole.min + (wanted.min - whole.min) / factor * factor;
+    else
+      wanted.max =
+          minimum(whole.min + (wanted.max - whole.min + factor) / factor * factor - 1, whole.max);
     return wanted;
   }
 
   void slide(const ComputeSite& site, const Func& func, size_t at, const Box& whole, Box& box) {
     const For& loop = *site.path[at]->as<For>();
     Box expanded;
-    for (const Interval& i : whole) expanded.push_back({site.surroundings->expand(i.min), site.surroundings->expand(i.max)});
+    for (const Interval& i : whole)
+      expanded.push_back({site.surroundings->expand(i.min), site.surroundings->expand(i.max)});
     std::optional<size_t> d = movingDimension(site, func, at, expanded);
     Expr reuse = previousRan(site, at);
     if (!d || !reuse) return;
@@ -173,15 +197,20 @@ private:
     Expr overlap = rising ? previous.max - whole[*d].min : whole[*d].max - previous.min;
     if (site.surroundings->upperBound(overlap).value_or(0) < 0) return;
     if (trendOf(rising ? now.min : now.max, loop.var) == Trend::Unknown)
-      reuse = both(reuse, rising ? atMost(previous.min, whole[*d].min) : atMost(whole[*d].max, previous.max));
+      reuse = both(reuse, rising ? atMost(previous.min, whole[*d].min)
+                                 : atMost(whole[*d].max, previous.max));
 
     Interval fresh = whole[*d];
-    if (rising) fresh.min = maximum(fresh.min, previous.max + 1);
-    else fresh.max = minimum(fresh.max, previous.min - 1);
+    if (rising)
+      fresh.min = maximum(fresh.min, previous.max + 1);
+    else
+      fresh.max = minimum(fresh.max, previous.min - 1);
     fresh = fitted(fresh, whole[*d], tailsOf(func, *d));
     int64_t skipped = context.bugs.has("sliding-warmup-short") ? 1 : 0;
-    if (rising) box[*d].min = simplify(select(reuse, fresh.min, whole[*d].min + skipped));
-    else box[*d].max = simplify(select(reuse, fresh.max, whole[*d].max - skipped));
+    if (rising)
+      box[*d].min = simplify(select(reuse, fresh.min, whole[*d].min + skipped));
+    else
+      box[*d].max = simplify(select(reuse, fresh.max, whole[*d].max - skipped));
     changed |= box[*d] != whole[*d];
   }
 

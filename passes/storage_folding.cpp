@@ -29,19 +29,23 @@ size_t innermostMover(const Interval& interval, const ComputeSite& site) {
   Expr min = site.surroundings->expand(interval.min);
   Expr max = site.surroundings->expand(interval.max);
   size_t count = loops.size();
-  while (count > 0 && !mentions(min, loops[count - 1]->var) && !mentions(max, loops[count - 1]->var)) --count;
+  while (count > 0 && !mentions(min, loops[count - 1]->var) &&
+         !mentions(max, loops[count - 1]->var))
+    --count;
   return count;
 }
 
 void measure(const ComputeSite& site, std::vector<Window>& windows) {
   const ProduceHint& hint = site.stages.back()->hint.value();
   std::vector<Box> live{hint.holds};
-  for (Produce* stage : site.stages) live.push_back(footprintsOf(stage->body).at(site.realize->buffer));
+  for (Produce* stage : site.stages)
+    live.push_back(footprintsOf(stage->body).at(site.realize->buffer));
 
   // Values are kept from one iteration of this loop to the next, so all that it computes is live.
   size_t outermostSliding = SIZE_MAX;
   for (size_t d = 0; d < windows.size(); ++d)
-    if (hint.holds[d] != hint.computes[d]) outermostSliding = std::min(outermostSliding, innermostMover(hint.holds[d], site));
+    if (hint.holds[d] != hint.computes[d])
+      outermostSliding = std::min(outermostSliding, innermostMover(hint.holds[d], site));
 
   for (size_t d = 0; d < windows.size(); ++d) {
     Window& window = windows[d];
@@ -52,7 +56,9 @@ void measure(const ComputeSite& site, std::vector<Window>& windows) {
     if (mover > outermostSliding) window.size.reset();
     for (const Box& high : live)
       for (const Box& low : live) {
-        std::optional<Wide> size = window.size ? site.surroundings->upperBound(high[d].max - low[d].min + 1) : std::nullopt;
+        std::optional<Wide> size = window.size
+                                       ? site.surroundings->upperBound(high[d].max - low[d].min + 1)
+                                       : std::nullopt;
         window.size = size ? std::max(size, window.size) : size;
       }
   }
@@ -61,14 +67,17 @@ void measure(const ComputeSite& site, std::vector<Window>& windows) {
 bool vectorizesAnything(const Schedule& schedule) {
   for (const auto& [name, func] : schedule.funcs)
     for (const StageSchedule& stage : func.stages)
-      if (std::ranges::count(stage.loops, LoopKind::Vectorized, &ScheduledLoop::kind) > 0) return true;
+      if (std::ranges::count(stage.loops, LoopKind::Vectorized, &ScheduledLoop::kind) > 0)
+        return true;
   return false;
 }
 
-void fold(Realize& realize, const std::vector<Window>& windows, const Func& func, const PassContext& context) {
+void fold(Realize& realize, const std::vector<Window>& windows, const Func& func,
+          const PassContext& context) {
   const FuncSchedule& schedule = context.scheduleOf(func.name());
   auto setFold = [&](size_t d, Wide factor) {
-    if (context.bugs.has("fold-too-small")) factor = std::max<Wide>(windows[d].size.value_or(1) - 1, 1);
+    if (context.bugs.has("fold-too-small"))
+      factor = std::max<Wide>(windows[d].size.value_or(1) - 1, 1);
     realize.dimensions[d] = {{}, int(factor)};
   };
   bool asked = false;
@@ -77,8 +86,11 @@ void fold(Realize& realize, const std::vector<Window>& windows, const Func& func
     if (wanted.fold == 0) continue;
     std::optional<Wide> size = windows[d].size;
     if (!size || *size > wanted.fold)
-      throw UserError(wanted.foldWhere, concat("'", func.name(), "' cannot be folded to ", wanted.fold, " in ", func.variables[d].name(), ": ",
-                                               size ? "up to " + toString(*size) + " coordinates are live at once" : "no constant bounds how many coordinates are live at once"));
+      throw UserError(wanted.foldWhere,
+                      concat("'", func.name(), "' cannot be folded to ", wanted.fold, " in ",
+                             func.variables[d].name(), ": ",
+                             size ? "up to " + toString(*size) + " coordinates are live at once"
+                                  : "no constant bounds how many coordinates are live at once"));
     setFold(d, wanted.fold);
     asked = true;
   }
@@ -86,7 +98,9 @@ void fold(Realize& realize, const std::vector<Window>& windows, const Func& func
     size_t d = schedule.storageOrder[place];
     const Window& window = windows[d];
     // A ring in the innermost dimension would turn dense vectors into gathers.
-    if (!window.moves || !window.size || *window.size > largestAutomaticFold || (place == 0 && vectorizesAnything(context.pipeline.schedule))) continue;
+    if (!window.moves || !window.size || *window.size > largestAutomaticFold ||
+        (place == 0 && vectorizesAnything(context.pipeline.schedule)))
+      continue;
     auto factor = int64_t(std::bit_ceil(uint64_t(*window.size)));
     if (window.storedExtent.value_or(INT64_MAX) <= factor) continue;
     setFold(d, factor);
@@ -101,7 +115,9 @@ Function foldStorage(const Function& function, const PassContext& context) {
   std::map<const Realize*, std::vector<Window>> windows;
   forEachComputeSite(body, [&](const ComputeSite& site) {
     const auto& dimensions = context.scheduleOf(site.realize->buffer.name()).dimensions;
-    if (site.path.empty() && std::ranges::all_of(dimensions, [](const auto& d) { return d.fold == 0; })) return;
+    if (site.path.empty() &&
+        std::ranges::all_of(dimensions, [](const auto& d) { return d.fold == 0; }))
+      return;
     measure(site, windows.try_emplace(site.realize, dimensions.size()).first->second);
   });
   forEachStmt(body, [&](Stmt& stmt) {

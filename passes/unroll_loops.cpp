@@ -19,7 +19,8 @@ Function unrollLoops(const Function& function, const PassContext& /*context*/) {
         out.push_back(std::move(stmt));
         continue;
       }
-      for (int64_t i = 0, extent = simplify(loop->end - loop->begin).asInt().value(); i < extent; ++i)
+      for (int64_t i = 0, extent = simplify(loop->end - loop->begin).asInt().value(); i < extent;
+           ++i)
         append(out, freshCopy(loop->body, {{loop->var, simplify(loop->begin + i)}}));
     }
     block = std::move(out);

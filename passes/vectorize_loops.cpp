@@ -35,13 +35,15 @@ private:
     }
     if (const auto* branch = stmt.as<If>(); branch != nullptr && varies(branch->condition, mask)) {
       Expr condition = widen(branch->condition, mask);
-      return vectorize(branch->then, within(mask, condition), out) && vectorize(branch->otherwise, within(mask, negation(condition)), out);
+      return vectorize(branch->then, within(mask, condition), out) &&
+             vectorize(branch->otherwise, within(mask, negation(condition)), out);
     }
     if (auto* store = stmt.as<Store>()) {
       if (store->value.type().isVector()) return false;
       *store = {widenAccess(store->target, mask), widen(store->value, mask)};
     } else if (const auto* inner = stmt.as<For>()) {
-      if (inner->kind != LoopKind::Serial || varies(inner->begin, mask) || varies(inner->end, mask)) return false;
+      if (inner->kind != LoopKind::Serial || varies(inner->begin, mask) || varies(inner->end, mask))
+        return false;
     } else if (!stmt.as<Let>() && !stmt.as<If>() && !stmt.as<Produce>()) {
       return false;
     }
@@ -52,7 +54,9 @@ private:
   }
 
   /// Under a mask even a fixed load differs between lanes, since no lane may be on.
-  [[nodiscard]] bool varies(const Expr& e, const Expr& mask) const { return mentions(e, loop.var) || (e.readsMemory() && !mask.isInt(1)); }
+  [[nodiscard]] bool varies(const Expr& e, const Expr& mask) const {
+    return mentions(e, loop.var) || (e.readsMemory() && !mask.isInt(1));
+  }
 
   /// What the lanes outside `mask` loaded is junk, which a select keeps out and `&&` would not.
   static Expr within(const Expr& mask, const Expr& condition) {
@@ -73,7 +77,8 @@ private:
     for (const auto& [atom, coefficient] : Linear::of(e).terms) {
       Expr stride = atom != e ? strideOf(atom) : Expr();
       for (size_t i = 0; i < 2 && atom == e && e.is(Op::Mul); ++i)
-        if (Expr part = mentions(e[i], loop.var) ? Expr() : strideOf(e[1 - i])) stride = part * e[i];
+        if (Expr part = mentions(e[i], loop.var) ? Expr() : strideOf(e[1 - i]))
+          stride = part * e[i];
       if (!stride) return {};
       total = total + stride * constant(e.type(), coefficient);
     }

@@ -4,15 +4,19 @@
 
 static void* systemAllocate(size_t size, size_t alignment) {
   void* pointer = NULL;
-  return posix_memalign(&pointer, alignment < sizeof pointer ? sizeof pointer : alignment, size) == 0 ? pointer : NULL;
+  return posix_memalign(&pointer, alignment < sizeof pointer ? sizeof pointer : alignment, size) ==
+                 0
+             ? pointer
+             : NULL;
 }
 
 void* plumbAllocate(const struct PlumbContext* context, int64_t size, int64_t alignment) {
   const struct PlumbAllocator* allocator = &context->allocator;
   /* Null means failure, so an empty allocation takes a byte. */
   size_t bytes = size == 0 ? 1 : (size_t)size;
-  void* pointer = allocator->allocate ? allocator->allocate(allocator->user, bytes, (size_t)alignment)
-                                      : systemAllocate(bytes, (size_t)alignment);
+  void* pointer = allocator->allocate
+                      ? allocator->allocate(allocator->user, bytes, (size_t)alignment)
+                      : systemAllocate(bytes, (size_t)alignment);
   if (pointer == NULL) {
     plumbRefuse(context, "cannot allocate {} bytes", 1, size);
   } else if ((uintptr_t)pointer % (uintptr_t)alignment != 0) {
@@ -24,6 +28,8 @@ void* plumbAllocate(const struct PlumbContext* context, int64_t size, int64_t al
 }
 
 void plumbFree(const struct PlumbContext* context, void* pointer) {
-  if (context->allocator.allocate) context->allocator.free(context->allocator.user, pointer);
-  else free(pointer);
+  if (context->allocator.allocate)
+    context->allocator.free(context->allocator.user, pointer);
+  else
+    free(pointer);
 }

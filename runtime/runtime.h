@@ -16,7 +16,8 @@ struct PlumbAllocator {
   void* user;
 };
 
-/* A pipeline's first argument. All zeros gives the C library's allocator, silence and every core. */
+/* A pipeline's first argument. All zeros gives the C library's allocator, silence and every core.
+ */
 struct PlumbContext {
   struct PlumbAllocator allocator;
   /* Told why a run fails; it may be called from several threads at once. */

@@ -23,7 +23,8 @@ static struct {
   struct Job* job;
   /* Threads that exist, that may still join the job, and that are in it. */
   int started, wanted, working;
-} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0, 0, 0};
+} pool = {
+    PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0, 0, 0};
 
 static void work(struct Job* job) {
   for (int64_t i = job->next++; i < job->end && job->status == 0; i = job->next++) {
@@ -52,7 +53,9 @@ static bool post(struct Job* job, int helpers) {
   bool idle = pool.job == NULL;
   if (idle) {
     pthread_t thread;
-    for (; pool.started < helpers && pthread_create(&thread, NULL, serve, NULL) == 0; ++pool.started) pthread_detach(thread);
+    for (; pool.started < helpers && pthread_create(&thread, NULL, serve, NULL) == 0;
+         ++pool.started)
+      pthread_detach(thread);
     pool.job = job;
     pool.wanted = helpers;
     pthread_cond_broadcast(&pool.posted);
@@ -76,8 +79,9 @@ static int coreCount(void) {
   return known;
 }
 
-int plumbParallelFor(const struct PlumbContext* context, int (*task)(const struct PlumbContext*, int64_t, void*),
-                     int64_t begin, int64_t end, void* closure) {
+int plumbParallelFor(const struct PlumbContext* context,
+                     int (*task)(const struct PlumbContext*, int64_t, void*), int64_t begin,
+                     int64_t end, void* closure) {
   struct Job job = {context, task, closure, end, begin, 0};
   int threads = context->threads > 0 ? context->threads : coreCount();
   bool shared = threads > 1 && begin < end && begin + 1 < end && post(&job, threads - 1);

@@ -14,7 +14,8 @@ bool usesExactArithmetic(const Function& function) {
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     for (const Expr& root : expressionsOf(stmt))
       walk(root, [&](const Expr& e) {
-        found |= e.type().isExact() && (e.is(Op::Add) || e.is(Op::Sub) || e.is(Op::Mul) || e.is(Op::Div));
+        found |= e.type().isExact() &&
+                 (e.is(Op::Add) || e.is(Op::Sub) || e.is(Op::Mul) || e.is(Op::Div));
         return !found;
       });
   });
@@ -27,9 +28,12 @@ std::vector<std::string> entryRequirementsOf(const Function& function) {
   ExprMap<Expr> values;
   try {
     for (const Stmt& stmt : function.statements()) {
-      if (const auto* let = stmt.as<Let>(); let != nullptr && let->var.type() == let->value.type()) values[let->var] = substitute(let->value, values);
-      else if (const auto* require = stmt.as<Require>()) found.push_back(print(substitute(require->condition, values)));
-      else break;
+      if (const auto* let = stmt.as<Let>(); let != nullptr && let->var.type() == let->value.type())
+        values[let->var] = substitute(let->value, values);
+      else if (const auto* require = stmt.as<Require>())
+        found.push_back(print(substitute(require->condition, values)));
+      else
+        break;
     }
   } catch (const LimitError&) {
     found.emplace_back("what else its requirements say, which is too long to show");
@@ -48,10 +52,13 @@ std::vector<std::string> assumptionsOf(const Trace& trace, bool alias) {
   std::vector<std::string> assumptions;
   if (!alias) assumptions.emplace_back("buffer arguments do not overlap");
   assumptions.emplace_back("buffers are smaller than 2^48 bytes, and allocation succeeds");
-  if (std::ranges::any_of(functions, [](const Function* f) { return usesExactArithmetic(*f); })) assumptions.emplace_back("i32 and i64 arithmetic does not overflow, on either side");
-  auto firstBody = std::ranges::find_if(functions, [](const Function* f) { return !f->isAlgorithm(); });
+  if (std::ranges::any_of(functions, [](const Function* f) { return usesExactArithmetic(*f); }))
+    assumptions.emplace_back("i32 and i64 arithmetic does not overflow, on either side");
+  auto firstBody =
+      std::ranges::find_if(functions, [](const Function* f) { return !f->isAlgorithm(); });
   if (firstBody != functions.end())
-    for (const std::string& condition : entryRequirementsOf(**firstBody)) assumptions.push_back("the arguments are refused unless " + condition);
+    for (const std::string& condition : entryRequirementsOf(**firstBody))
+      assumptions.push_back("the arguments are refused unless " + condition);
   assumptions.insert(assumptions.end(), trace.assumptions.begin(), trace.assumptions.end());
   return assumptions;
 }

@@ -32,32 +32,44 @@ public:
     index(function.statements(), nullptr);
   }
 
-  [[nodiscard]] llvm::StringRef textOf(const Stmt& stmt) const { return lines[listing.lines.at(&stmt) - 1]; }
+  [[nodiscard]] llvm::StringRef textOf(const Stmt& stmt) const {
+    return lines[listing.lines.at(&stmt) - 1];
+  }
 
   /// The statement with the same text, or else the first of the same kind about the same name.
   [[nodiscard]] const Stmt* counterpartOf(const Stmt& stmt, const Side& other) const {
     auto nameOf = [](const Stmt& s) { return subjectOf(s) ? subjectOf(s).name() : ""; };
-    auto found = std::ranges::find(statements, other.textOf(stmt), [&](const Stmt* s) { return textOf(*s); });
+    auto found = std::ranges::find(statements, other.textOf(stmt),
+                                   [&](const Stmt* s) { return textOf(*s); });
     if (found == statements.end() && subjectOf(stmt))
-      found = std::ranges::find_if(statements, [&](const Stmt* s) { return s->node.index() == stmt.node.index() && nameOf(*s) == nameOf(stmt); });
+      found = std::ranges::find_if(statements, [&](const Stmt* s) {
+        return s->node.index() == stmt.node.index() && nameOf(*s) == nameOf(stmt);
+      });
     return found == statements.end() ? accessLike(stmt) : *found;
   }
 
   [[nodiscard]] Excerpt excerpt(const Stmt* stmt, const Side& other) const {
     std::vector<int> shown;
     auto offer = [&](int line) {
-      if (shown.size() <= causesShown && !other.present.contains(lines[line - 1]) && std::ranges::count(shown, line) == 0) shown.push_back(line);
+      if (shown.size() <= causesShown && !other.present.contains(lines[line - 1]) &&
+          std::ranges::count(shown, line) == 0)
+        shown.push_back(line);
     };
     if (stmt != nullptr) {
       shown.push_back(listing.lines.at(stmt));
       for (const Stmt* cause : causesOf(*stmt)) offer(listing.lines.at(cause));
     }
-    auto showsChange = [&] { return std::ranges::any_of(shown, [&](int line) { return !other.present.contains(lines[line - 1]); }); };
+    auto showsChange = [&] {
+      return std::ranges::any_of(
+          shown, [&](int line) { return !other.present.contains(lines[line - 1]); });
+    };
     for (size_t line = 1; line <= lines.size() && !showsChange(); ++line) offer(int(line));
     if (shown.empty()) return {};
     return {shown[0], join(shown, "\n", [&](int line) {
               llvm::StringRef text = lines[line - 1];
-              return concat(line == shown[0] ? "" : concat("line ", line, ": "), text.take_front(longestLine).str(), text.size() > longestLine ? " ..." : "");
+              return concat(line == shown[0] ? "" : concat("line ", line, ": "),
+                            text.take_front(longestLine).str(),
+                            text.size() > longestLine ? " ..." : "");
             })};
   }
 
@@ -67,11 +79,15 @@ private:
     auto accessed = [](const Stmt& s) {
       std::set<std::string> names;
       for (const Expr& e : expressionsOf(s, Hints::Skip))
-        for (const Expr& access : accessesIn(s.as<Store>() != nullptr && e == s.as<Store>()->target ? s.as<Store>()->value : e)) names.insert(access.accessed().name());
+        for (const Expr& access : accessesIn(
+                 s.as<Store>() != nullptr && e == s.as<Store>()->target ? s.as<Store>()->value : e))
+          names.insert(access.accessed().name());
       return names;
     };
     std::set<std::string> wanted = accessed(stmt);
-    auto found = std::ranges::find_if(statements, [&](const Stmt* s) { return !wanted.empty() && std::ranges::includes(accessed(*s), wanted); });
+    auto found = std::ranges::find_if(statements, [&](const Stmt* s) {
+      return !wanted.empty() && std::ranges::includes(accessed(*s), wanted);
+    });
     return found == statements.end() ? nullptr : *found;
   }
 
@@ -95,7 +111,8 @@ private:
       const Stmt& stmt = *found[next++];
       for (const Expr& e : expressionsOf(stmt))
         for (const Expr& symbol : symbolsIn(e))
-          if (auto sources = about.find(symbol); sources != about.end()) std::ranges::for_each(sources->second, add);
+          if (auto sources = about.find(symbol); sources != about.end())
+            std::ranges::for_each(sources->second, add);
       add(parents.at(&stmt));
     }
     std::erase_if(found, [](const Stmt* stmt) { return stmt->as<Produce>() != nullptr; });
@@ -112,13 +129,16 @@ private:
 
 } // namespace
 
-std::pair<Excerpt, Excerpt> excerptsOf(const Difference& difference, const Function& before, const Function& after) {
+std::pair<Excerpt, Excerpt> excerptsOf(const Difference& difference, const Function& before,
+                                       const Function& after) {
   Side old(before);
   Side current(after);
   const Stmt* was = difference.before;
   const Stmt* is = difference.after;
-  if (was == nullptr && is != nullptr) was = old.counterpartOf(*is, current);
-  else if (is == nullptr && was != nullptr) is = current.counterpartOf(*was, old);
+  if (was == nullptr && is != nullptr)
+    was = old.counterpartOf(*is, current);
+  else if (is == nullptr && was != nullptr)
+    is = current.counterpartOf(*was, old);
   return {old.excerpt(was, current), current.excerpt(is, old)};
 }
 

@@ -10,9 +10,11 @@ namespace {
 /// Whether two statements of one kind agree in what is neither an expression nor a block.
 bool sameAttributes(const Stmt& a, const Stmt& b) {
   if (const auto* loop = a.as<For>()) return loop->kind == b.as<For>()->kind;
-  if (const auto* allocate = a.as<Allocate>()) return allocate->alignment == b.as<Allocate>()->alignment;
+  if (const auto* allocate = a.as<Allocate>())
+    return allocate->alignment == b.as<Allocate>()->alignment;
   auto layout = [](const Realize::Dimension& d) { return std::pair(bool(d.bounds.min), d.fold); };
-  if (const auto* realize = a.as<Realize>()) return std::ranges::equal(realize->dimensions, b.as<Realize>()->dimensions, {}, layout, layout);
+  if (const auto* realize = a.as<Realize>())
+    return std::ranges::equal(realize->dimensions, b.as<Realize>()->dimensions, {}, layout, layout);
   return true;
 }
 
@@ -25,15 +27,20 @@ public:
   }
 
   bool same(const Block& before, const Block& after) {
-    return std::ranges::equal(before, after, [&](const Stmt& a, const Stmt& b) { return same(a, b); });
+    return std::ranges::equal(before, after,
+                              [&](const Stmt& a, const Stmt& b) { return same(a, b); });
   }
 
 private:
   bool same(const Stmt& a, const Stmt& b) {
     if (a.node.index() != b.node.index() || !sameAttributes(a, b)) return false;
-    if (!std::ranges::equal(expressionsOf(a), expressionsOf(b), [&](const Expr& x, const Expr& y) { return x == substitute(y, oldNames); })) return false;
+    if (!std::ranges::equal(expressionsOf(a), expressionsOf(b), [&](const Expr& x, const Expr& y) {
+          return x == substitute(y, oldNames);
+        }))
+      return false;
     if (boundBy(a) && !bind(boundBy(a), boundBy(b))) return false;
-    return std::ranges::equal(blocksOf(a), blocksOf(b), [&](const Block* x, const Block* y) { return same(*x, *y); });
+    return std::ranges::equal(blocksOf(a), blocksOf(b),
+                              [&](const Block* x, const Block* y) { return same(*x, *y); });
   }
 
   ExprMap<Expr> oldNames;
@@ -46,7 +53,10 @@ bool sameUpToRenaming(const Function& before, const Function& after) {
   Matcher matcher;
   auto bind = [&](const Expr& a, const Expr& b) { return matcher.bind(a, b); };
   return std::ranges::equal(before.parameters, after.parameters,
-                            [&](const Parameter& a, const Parameter& b) { return bind(a.symbol, b.symbol) && std::ranges::equal(a.variables(), b.variables(), bind); }) &&
+                            [&](const Parameter& a, const Parameter& b) {
+                              return bind(a.symbol, b.symbol) &&
+                                     std::ranges::equal(a.variables(), b.variables(), bind);
+                            }) &&
          matcher.same(before.statements(), after.statements());
 }
 

@@ -38,13 +38,16 @@ void write(json::OStream& out, const Counterexample& example) {
   out.attribute("kind", nameOf(example.kind));
   out.attribute("message", text(example.message));
   out.attributeObject("inputs", [&] {
-    for (const auto& [name, type, bits] : example.scalars()) out.attribute(name, scalar(type, bits));
+    for (const auto& [name, type, bits] : example.scalars())
+      out.attribute(name, scalar(type, bits));
   });
   out.attribute("replayed", example.replayed);
   out.attribute("expected", text(example.expected));
   out.attribute("actual", text(example.actual));
-  for (auto [key, excerpt] : {std::pair("before", &example.before), std::pair("after", &example.after)})
-    if (excerpt->line != 0) out.attribute(key, json::Object{{"line", excerpt->line}, {"text", text(excerpt->text)}});
+  for (auto [key, excerpt] :
+       {std::pair("before", &example.before), std::pair("after", &example.after)})
+    if (excerpt->line != 0)
+      out.attribute(key, json::Object{{"line", excerpt->line}, {"text", text(excerpt->text)}});
   out.attributeObject("data", [&] {
     for (size_t i = 0; i < example.parameters.size(); ++i) {
       const Parameter& parameter = example.parameters[i];
@@ -53,7 +56,8 @@ void write(json::OStream& out, const Counterexample& example) {
       out.rawValue([&](llvm::raw_ostream& raw) {
         json::OStream oneLine(raw);
         oneLine.array([&] {
-          for (Value element : example.inputs.arguments[i].elements) oneLine.value(scalar(parameter.symbol.type(), element.bits));
+          for (Value element : example.inputs.arguments[i].elements)
+            oneLine.value(scalar(parameter.symbol.type(), element.bits));
         });
       });
       out.attributeEnd();
@@ -72,7 +76,8 @@ void write(json::OStream& out, const StepReport& step) {
   if (!step.reason.empty()) out.attribute("reason", text(step.reason));
   if (!step.sizes.empty()) writeList(out, "sizes", step.sizes);
   if (!step.warnings.empty()) writeList(out, "warnings", step.warnings);
-  if (const auto& example = step.counterexample) out.attributeObject("counterexample", [&] { write(out, *example); });
+  if (const auto& example = step.counterexample)
+    out.attributeObject("counterexample", [&] { write(out, *example); });
 }
 
 } // namespace

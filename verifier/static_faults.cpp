@@ -43,7 +43,8 @@ void addNamesOutside(const Stmt& allocation, const Stmt& crossed, ExprSet& names
     for (const Expr& e : expressionsOf(*stmt))
       for (const Expr& symbol : symbolsIn(e)) {
         if (!names.insert(symbol).second) continue;
-        for (auto [binding, end] = inner.equal_range(symbol); binding != end; ++binding) pending.push_back(binding->second);
+        for (auto [binding, end] = inner.equal_range(symbol); binding != end; ++binding)
+          pending.push_back(binding->second);
       }
   }
 }
@@ -64,8 +65,14 @@ std::optional<Difference> findExpansion(const Function& before, const Function& 
     for (const Expr& extent : expressionsOf(moved))
       for (const Expr& symbol : symbolsIn(extent))
         if (original != nullptr && !allowed.contains(symbol))
-          return Difference{FaultKind::Expansion, concat("the size of '", boundBy(moved).name(), "' is written in '", symbol.name(), "', by expanding a binding outside its new place"),
-                            "bindings outside the new place stay named", concat("'", symbol.name(), "' appears in the size"), original, &moved};
+          return Difference{FaultKind::Expansion,
+                            concat("the size of '", boundBy(moved).name(), "' is written in '",
+                                   symbol.name(),
+                                   "', by expanding a binding outside its new place"),
+                            "bindings outside the new place stay named",
+                            concat("'", symbol.name(), "' appears in the size"),
+                            original,
+                            &moved};
   }
   return std::nullopt;
 }
@@ -74,8 +81,10 @@ std::optional<Difference> findExpansion(const Function& before, const Function& 
 
 std::optional<Difference> findStaticFault(const Step& step) {
   if (std::optional<Malformation> fault = findMalformation(*step.after))
-    return Difference{FaultKind::Scope, fault->message, "a well-formed program", fault->message, nullptr, fault->stmt};
-  return step.contract.outerBindingsStayNamed ? findExpansion(*step.before, *step.after) : std::nullopt;
+    return Difference{FaultKind::Scope, fault->message, "a well-formed program",
+                      fault->message,   nullptr,        fault->stmt};
+  return step.contract.outerBindingsStayNamed ? findExpansion(*step.before, *step.after)
+                                              : std::nullopt;
 }
 
 } // namespace plumb::internal

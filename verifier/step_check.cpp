@@ -14,12 +14,15 @@
 namespace plumb::internal {
 namespace {
 
-constexpr const char* neverDefined = "the program before the step is undefined or refuses on every input, so anything refines it";
+constexpr const char* neverDefined =
+    "the program before the step is undefined or refuses on every input, so anything refines it";
 
 class StepChecker {
 public:
-  StepChecker(const Step& step, const SolverOptions& options, ProvedNests& provedNests, StepReport& report)
-      : step(step), before(*step.before), after(*step.after), prover(before.parameters, options), provedNests(provedNests), report(report) {}
+  StepChecker(const Step& step, const SolverOptions& options, ProvedNests& provedNests,
+              StepReport& report)
+      : step(step), before(*step.before), after(*step.after), prover(before.parameters, options),
+        provedNests(provedNests), report(report) {}
 
   void check() {
     llvm::scope_exit count([&] { report.queries += prover.solver.queries(); });
@@ -30,11 +33,19 @@ public:
     } else if (sameUpToRenaming(before, after)) {
       report.method = "identity";
       report.verdict = Verdict::Proved;
-    } else if (proveForAllSizes()) {
-      report.verdict = Verdict::Proved;
-      warnIfVacuous();
     } else {
-      searchBounded();
+      // A wrong step is mostly quick to refute and slow to fail to prove, so effort comes in
+      // rounds.
+      for (auto [effort, goal] : {std::pair(Solver::Quick, BoundedGoal::Glance),
+                                  std::pair(Solver::Exact, BoundedGoal::Verdict)}) {
+        prover.mostEffort = effort;
+        attempts.clear();
+        if (proveForAllSizes())
+          acceptProof();
+        else
+          searchBounded(goal);
+        if (report.verdict != Verdict::Unknown) break;
+      }
     }
   }
 
@@ -58,38 +69,53 @@ private:
   }
 
   bool proveForAllSizes() {
-    if (after.isAlgorithm()) return before.isAlgorithm() && attempt("definitions", [&] { proveSameAlgorithm(prover, before, after); });
-    if (!before.isAlgorithm() && attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) return true;
-    return !before.funcs.empty() && !after.funcs.empty() && attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
+    if (after.isAlgorithm())
+      return before.isAlgorithm() &&
+             attempt("definitions", [&] { proveSameAlgorithm(prover, before, after); });
+    if (!before.isAlgorithm() &&
+        attempt("lock-step", [&] { proveInLockStep(prover, before, after); }))
+      return true;
+    return !before.funcs.empty() && !after.funcs.empty() &&
+           attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
   }
 
-  void warnIfVacuous() {
+  void acceptProof() {
+    report.verdict = Verdict::Proved;
+    report.reason.clear();
     EntryConditions entry = entryConditionsOf(prover, before);
-    if (prover.holds(!(entry.required && entry.assumed))) report.warnings.emplace_back(neverDefined);
+    if (prover.holds(!(entry.required && entry.assumed)))
+      report.warnings.emplace_back(neverDefined);
   }
 
   Counterexample& refute(const Difference& difference) {
     report.verdict = Verdict::Refuted;
     auto [was, is] = excerptsOf(difference, before, after);
-    return report.counterexample.emplace(Counterexample{difference.kind, difference.message, difference.expected, difference.actual, was, is});
+    return report.counterexample.emplace(Counterexample{
+        difference.kind, difference.message, difference.expected, difference.actual, was, is});
   }
 
   [[nodiscard]] std::string reasonOf(const Unproved& failure) const {
-    if (failure.after != nullptr) return concat(failure.reason, " (line ", list(after).lines.at(failure.after), " after)");
-    return failure.before != nullptr ? concat(failure.reason, " (line ", list(before).lines.at(failure.before), " before)") : failure.reason;
+    if (failure.after != nullptr)
+      return concat(failure.reason, " (line ", list(after).lines.at(failure.after), " after)");
+    return failure.before != nullptr ? concat(failure.reason, " (line ",
+                                              list(before).lines.at(failure.before), " before)")
+                                     : failure.reason;
   }
 
-  void searchBounded() {
+  void searchBounded(BoundedGoal goal) {
     std::vector<Term> suspicions;
     suspicions.reserve(attempts.size());
     for (const Attempt& attempt : attempts) suspicions.push_back(attempt.failure.suspicion);
     report.method = "bounded";
-    report.reason = attempts.empty() ? "no method for all sizes compares loops with a later algorithm" : reasonOf(attempts[0].failure);
-    BoundedResult result = checkBounded(prover, before, after, suspicions);
+    report.reason = attempts.empty()
+                        ? "no method for all sizes compares loops with a later algorithm"
+                        : reasonOf(attempts[0].failure);
+    BoundedResult result = checkBounded(prover, before, after, suspicions, goal);
     report.verdict = result.verdict;
     report.queries += result.queries;
     report.sizes = result.sizes;
-    if (result.neverDefined) report.warnings.emplace_back("the program before the step may be undefined on every input");
+    if (result.neverDefined)
+      report.warnings.emplace_back("the program before the step may be undefined on every input");
     if (!result.reason.empty()) report.reason += "; and " + result.reason;
     if (result.verdict == Verdict::Proved || result.failure) report.reason.clear();
     if (!result.failure) return;
@@ -114,7 +140,9 @@ private:
 } // namespace
 
 StepReport checkStep(const Step& step, const SolverOptions& options, ProvedNests& provedNests) {
-  StepReport report{step.pass, step.function, step.before != step.after || !step.unsupported.empty(), Verdict::Unknown, "none"};
+  StepReport report{step.pass, step.function,
+                    step.before != step.after || !step.unsupported.empty(), Verdict::Unknown,
+                    "none"};
   auto giveUp = [&](const std::string& why) {
     report.verdict = Verdict::Unknown;
     report.reason += (report.reason.empty() ? "" : "; and ") + why;

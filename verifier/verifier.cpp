@@ -15,18 +15,26 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-double secondsSince(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 bool argumentsCanInterfere(const Function& function) {
-  return std::ranges::count_if(function.parameters, &Parameter::isBuffer) > 1 && std::ranges::any_of(function.parameters, &Parameter::isWritten);
+  return std::ranges::count_if(function.parameters, &Parameter::isBuffer) > 1 &&
+         std::ranges::any_of(function.parameters, &Parameter::isWritten);
 }
 
 /// Hands out steps in order, and none after the first that is refuted.
 class StepQueue {
 public:
-  StepQueue(const Trace& trace, const VerifyOptions& options) : trace(trace), options(options), reports(trace.steps.size()), abandoned(trace.steps.size()), end(trace.steps.size()) {
+  StepQueue(const Trace& trace, const VerifyOptions& options)
+      : trace(trace), options(options), reports(trace.steps.size()), abandoned(trace.steps.size()),
+        end(trace.steps.size()) {
     constexpr double year = 365.0 * 24 * 3600;
-    if (options.timeoutSeconds > 0) deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::min(options.timeoutSeconds, year)));
+    if (options.timeoutSeconds > 0)
+      deadline =
+          Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                             std::chrono::duration<double>(std::min(options.timeoutSeconds, year)));
   }
 
   void work() {
@@ -65,11 +73,17 @@ private:
     std::string pass = step.pass;
     std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '_');
     int dumped = 0;
-    if (options.dumpQuery) solving.dump = [&](const std::string& text) { options.dumpQuery(llvm::formatv("{0,0+2}-{1}-{2,0+4}.smt2", index + 1, pass, ++dumped), text); };
+    if (options.dumpQuery)
+      solving.dump = [&](const std::string& text) {
+        options.dumpQuery(llvm::formatv("{0,0+2}-{1}-{2,0+4}.smt2", index + 1, pass, ++dumped),
+                          text);
+      };
 
     StepReport report = checkStep(step, solving, provedNests);
-    if (options.alias && report.verdict < Verdict::Unknown && report.method != "identity" && argumentsCanInterfere(*step.before)) {
-      report.reason = concat("it is ", nameOf(report.verdict), " for distinct buffers, but no method covers buffers that overlap");
+    if (options.alias && report.verdict < Verdict::Unknown && report.method != "identity" &&
+        argumentsCanInterfere(*step.before)) {
+      report.reason = concat("it is ", nameOf(report.verdict),
+                             " for distinct buffers, but no method covers buffers that overlap");
       report.verdict = Verdict::Unknown;
       report.sizes.clear();
     }
@@ -96,7 +110,8 @@ Report verify(const Trace& trace, const VerifyOptions& options) {
   std::vector<llvm::thread> workers;
   size_t count = std::min<size_t>(std::max(options.jobs, 1), trace.steps.size());
   workers.reserve(count);
-  for (size_t i = 0; i < count; ++i) workers.emplace_back(std::optional(workerStackBytes), [&] { queue.work(); });
+  for (size_t i = 0; i < count; ++i)
+    workers.emplace_back(std::optional(workerStackBytes), [&] { queue.work(); });
   for (llvm::thread& worker : workers) worker.join();
   return {queue.finish(), assumptionsOf(trace, options.alias), secondsSince(start)};
 }

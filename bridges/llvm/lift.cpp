@@ -25,31 +25,38 @@ namespace pm = llvm::PatternMatch;
 const llvm::CallInst* runtimeCall(const llvm::Value* value, const char* name) {
   const auto* call = dyn_cast<llvm::CallInst>(value);
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-  bool matches = callee != nullptr && callee->isDeclaration() && callee->getName() == name && !call->arg_empty() && call->getArgOperand(0) == call->getFunction()->getArg(0);
+  bool matches = callee != nullptr && callee->isDeclaration() && callee->getName() == name &&
+                 !call->arg_empty() && call->getArgOperand(0) == call->getFunction()->getArg(0);
   return matches ? call : nullptr;
 }
 
 /// Whether the block only explains, frees, and returns a failure.
 bool isFailure(const BasicBlock& block) {
   const auto* end = dyn_cast<llvm::ReturnInst>(block.getTerminator());
-  const auto* status = end != nullptr ? dyn_cast<llvm::ConstantInt>(end->getReturnValue()) : nullptr;
+  const auto* status =
+      end != nullptr ? dyn_cast<llvm::ConstantInt>(end->getReturnValue()) : nullptr;
   return status != nullptr && !status->isZero() && llvm::all_of(block, [&](const Instruction& i) {
-    return &i == end || i.isLifetimeStartOrEnd() || runtimeCall(&i, abi::refuse) != nullptr || runtimeCall(&i, abi::free) != nullptr;
-  });
+           return &i == end || i.isLifetimeStartOrEnd() ||
+                  runtimeCall(&i, abi::refuse) != nullptr || runtimeCall(&i, abi::free) != nullptr;
+         });
 }
 
 /// The call whose success the comparison tests, if that is an allocation or a parallel loop.
 const llvm::CallInst* testedCall(const llvm::Value* condition) {
   const auto* test = dyn_cast<llvm::ICmpInst>(condition);
-  if (test == nullptr || !test->isEquality() || !pm::match(test->getOperand(1), pm::m_Zero())) return nullptr;
-  return runtimeCall(test->getOperand(0), test->getPredicate() == llvm::CmpInst::ICMP_NE ? abi::allocate : abi::parallelFor);
+  if (test == nullptr || !test->isEquality() || !pm::match(test->getOperand(1), pm::m_Zero()))
+    return nullptr;
+  return runtimeCall(test->getOperand(0), test->getPredicate() == llvm::CmpInst::ICMP_NE
+                                              ? abi::allocate
+                                              : abi::parallelFor);
 }
 
 class Lifter {
 public:
   Lifter(const llvm::Function& function, ValueLifter& values, MemoryLifter& memory)
       // The tree only reads the function.
-      : function(function), dominators(const_cast<llvm::Function&>(function)), values(values), memory(memory) {}
+      : function(function), dominators(const_cast<llvm::Function&>(function)), values(values),
+        memory(memory) {}
 
   Block lift() { return liftUntil(&function.getEntryBlock(), nullptr); }
 
@@ -58,7 +65,8 @@ private:
   Block liftUntil(const BasicBlock* block, const BasicBlock* stop) {
     Block out;
     while (block != stop) {
-      if (!visited.insert(block).second) cannotLift(block->front(), "is reached in an unstructured way");
+      if (!visited.insert(block).second)
+        cannotLift(block->front(), "is reached in an unstructured way");
       if (llvm::isa<llvm::PHINode>(block->front())) {
         block = liftLoop(*block, out);
         continue;
@@ -66,7 +74,9 @@ private:
       for (const Instruction& instruction : *block)
         if (!instruction.isTerminator()) liftInstruction(instruction, out);
       const Instruction* end = block->getTerminator();
-      if (stop == nullptr && llvm::isa<llvm::ReturnInst>(end) && pm::match(end->getOperand(0), pm::m_ZeroInt())) break;
+      if (stop == nullptr && llvm::isa<llvm::ReturnInst>(end) &&
+          pm::match(end->getOperand(0), pm::m_ZeroInt()))
+        break;
       const auto* branch = dyn_cast<llvm::BranchInst>(end);
       if (branch == nullptr) cannotLift(*end);
       block = branch->isConditional() ? liftBranch(*branch, out) : branch->getSuccessor(0);
@@ -79,13 +89,15 @@ private:
     const BasicBlock* then = branch.getSuccessor(0);
     const BasicBlock* otherwise = branch.getSuccessor(1);
     if (isFailure(*otherwise)) {
-      if (testedCall(branch.getCondition()) == nullptr) out.emplace_back(requirement(values.of(branch.getCondition()), *otherwise));
+      if (testedCall(branch.getCondition()) == nullptr)
+        out.emplace_back(requirement(values.of(branch.getCondition()), *otherwise));
       return then;
     }
     for (const llvm::DomTreeNode* child : *dominators.getNode(branch.getParent())) {
       const BasicBlock* join = child->getBlock();
       if (join == then || join == otherwise) continue;
-      out.emplace_back(If{values.of(branch.getCondition()), liftUntil(then, join), liftUntil(otherwise, join)});
+      out.emplace_back(
+          If{values.of(branch.getCondition()), liftUntil(then, join), liftUntil(otherwise, join)});
       return join;
     }
     cannotLift(branch, "has arms that do not meet again");
@@ -95,17 +107,25 @@ private:
     const auto& counter = llvm::cast<llvm::PHINode>(header.front());
     const auto* test = dyn_cast<llvm::ICmpInst>(counter.getNextNode());
     const auto* branch = dyn_cast<llvm::BranchInst>(header.getTerminator());
-    bool counts = header.size() == 3 && test != nullptr && branch != nullptr && branch->isConditional() && branch->getCondition() == test &&
-                  llvm::ICmpInst::isLT(test->getPredicate()) && !test->hasSameSign() && test->getOperand(0) == &counter && counter.getNumIncomingValues() == 2 &&
-                  !dominators.dominates(&header, counter.getIncomingBlock(0)) && dominators.dominates(branch->getSuccessor(0), counter.getIncomingBlock(1)) &&
-                  pm::match(counter.getIncomingValue(1), pm::m_Add(pm::m_Specific(&counter), pm::m_One()));
+    bool counts =
+        header.size() == 3 && test != nullptr && branch != nullptr && branch->isConditional() &&
+        branch->getCondition() == test && llvm::ICmpInst::isLT(test->getPredicate()) &&
+        !test->hasSameSign() && test->getOperand(0) == &counter &&
+        counter.getNumIncomingValues() == 2 &&
+        !dominators.dominates(&header, counter.getIncomingBlock(0)) &&
+        dominators.dominates(branch->getSuccessor(0), counter.getIncomingBlock(1)) &&
+        pm::match(counter.getIncomingValue(1), pm::m_Add(pm::m_Specific(&counter), pm::m_One()));
     if (!counts) cannotLift(counter, "does not count a loop");
     // Below its bound, the counter cannot wrap in the sense that it is compared in.
     const auto* step = llvm::cast<Instruction>(counter.getIncomingValue(1));
-    if ((test->isSigned() ? step->hasNoUnsignedWrap() : step->hasNoSignedWrap()) || !step->hasOneUse()) cannotLift(*step, "may wrap");
+    if ((test->isSigned() ? step->hasNoUnsignedWrap() : step->hasNoSignedWrap()) ||
+        !step->hasOneUse())
+      cannotLift(*step, "may wrap");
     steps.insert(step);
 
-    auto bound = [&](const llvm::Value* v) { return test->isSigned() ? values.asSigned(v) : values.asUnsigned(v); };
+    auto bound = [&](const llvm::Value* v) {
+      return test->isSigned() ? values.asSigned(v) : values.asUnsigned(v);
+    };
     For loop{{}, bound(counter.getIncomingValue(0)), bound(test->getOperand(1))};
     values.known[&counter] = loop.var = Expr::variable(hintedName(counter), loop.begin.type());
     loop.body = liftUntil(branch->getSuccessor(0), &header);
@@ -117,15 +137,20 @@ private:
   Require requirement(const Expr& condition, const BasicBlock& failure) {
     const llvm::CallInst* call = runtimeCall(&failure.front(), abi::refuse);
     llvm::StringRef message;
-    if (call == nullptr || call->arg_size() < 3 || !llvm::getConstantStringInfo(call->getArgOperand(1), message)) cannotLift(failure.front(), "fails without saying why");
+    if (call == nullptr || call->arg_size() < 3 ||
+        !llvm::getConstantStringInfo(call->getArgOperand(1), message))
+      cannotLift(failure.front(), "fails without saying why");
     Require require{condition, message.str()};
-    for (unsigned i = 3; i < call->arg_size(); ++i) require.values.push_back(values.asSigned(call->getArgOperand(i)));
+    for (unsigned i = 3; i < call->arg_size(); ++i)
+      require.values.push_back(values.asSigned(call->getArgOperand(i)));
     return require;
   }
 
   void liftInstruction(const Instruction& instruction, Block& out) {
     // A splat's insertion is read with its shuffle, and a test of success with its branch.
-    if (steps.contains(&instruction) || llvm::isa<llvm::InsertElementInst>(instruction) || testedCall(&instruction) != nullptr) return;
+    if (steps.contains(&instruction) || llvm::isa<llvm::InsertElementInst>(instruction) ||
+        testedCall(&instruction) != nullptr)
+      return;
     if (memory.lift(instruction, out) || liftRuntimeCall(instruction, out)) return;
     Expr value = values.compute(instruction, out);
     if (std::string name = hintedName(instruction); !name.empty()) {
@@ -138,27 +163,34 @@ private:
 
   /// What follows a call is lifted as if it succeeded, so failure must end the run at once.
   static void expectTested(const llvm::CallInst& call, unsigned arguments) {
-    const auto* branch = dyn_cast<llvm::BranchInst>(call.getNextNode()->getNextNode() != nullptr ? call.getNextNode()->getNextNode() : &call);
-    if (call.arg_size() != arguments || branch == nullptr || !branch->isConditional() || testedCall(branch->getCondition()) != &call || !isFailure(*branch->getSuccessor(1)))
+    const auto* branch = dyn_cast<llvm::BranchInst>(
+        call.getNextNode()->getNextNode() != nullptr ? call.getNextNode()->getNextNode() : &call);
+    if (call.arg_size() != arguments || branch == nullptr || !branch->isConditional() ||
+        testedCall(branch->getCondition()) != &call || !isFailure(*branch->getSuccessor(1)))
       cannotLift(call, "is not tested for failure");
   }
 
   bool liftRuntimeCall(const Instruction& instruction, Block& out) {
     if (const llvm::CallInst* call = runtimeCall(&instruction, abi::free)) {
-      if (runtimeCall(call->getArgOperand(1), abi::allocate) == nullptr) cannotLift(*call, "frees what was not allocated");
+      if (runtimeCall(call->getArgOperand(1), abi::allocate) == nullptr)
+        cannotLift(*call, "frees what was not allocated");
       out.emplace_back(Free{memory.bufferAt(call->getArgOperand(1))});
     } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::allocate)) {
       expectTested(*call, 3);
       int64_t alignment = values.of(call->getArgOperand(2)).asInt().value_or(0);
       if (alignment <= 0 || alignment > INT32_MAX) cannotLift(*call);
-      Allocate allocate{Expr::buffer(hintedName(*call), u8), {values.asSigned(call->getArgOperand(1))}, int(alignment)};
+      Allocate allocate{Expr::buffer(hintedName(*call), u8),
+                        {values.asSigned(call->getArgOperand(1))},
+                        int(alignment)};
       values.known[call] = allocate.buffer;
       out.emplace_back(allocate);
     } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::parallelFor)) {
       expectTested(*call, 5);
       const auto* task = dyn_cast<llvm::Function>(call->getArgOperand(1));
-      if (task == nullptr || task->isDeclaration() || task->arg_size() != 3 || !task->hasOneUse()) cannotLift(*call);
-      For loop{Expr::variable(hintedName(*call), i64), values.asSigned(call->getArgOperand(2)), values.asSigned(call->getArgOperand(3)), LoopKind::Parallel};
+      if (task == nullptr || task->isDeclaration() || task->arg_size() != 3 || !task->hasOneUse())
+        cannotLift(*call);
+      For loop{Expr::variable(hintedName(*call), i64), values.asSigned(call->getArgOperand(2)),
+               values.asSigned(call->getArgOperand(3)), LoopKind::Parallel};
       values.known[task->getArg(1)] = loop.var;
       memory.passClosure(call->getArgOperand(4), task->getArg(2));
       loop.body = Lifter(*task, values, memory).lift();
@@ -182,12 +214,16 @@ private:
 Function liftLlvm(const llvm::Module& module, const Function& signature) {
   const llvm::Function* entry = module.getFunction(abi::entry);
   std::vector<Expr> symbols = abi::argumentsOf(signature);
-  if (entry == nullptr || entry->isDeclaration() || entry->arg_size() != symbols.size() + 1) throw Unsupported("the emitted code has no entry with these arguments");
+  if (entry == nullptr || entry->isDeclaration() || entry->arg_size() != symbols.size() + 1)
+    throw Unsupported("the emitted code has no entry with these arguments");
   ValueLifter values;
   for (unsigned i = 0; i < symbols.size(); ++i) {
     const llvm::Argument* argument = entry->getArg(i + 1);
     Type type = symbols[i].type();
-    bool fits = symbols[i].is(Op::Buffer) ? argument->getType()->isPointerTy() : ValueLifter::typeOf(argument) == (type.isSigned() ? type.withKind(Type::UInt) : type);
+    bool fits =
+        symbols[i].is(Op::Buffer)
+            ? argument->getType()->isPointerTy()
+            : ValueLifter::typeOf(argument) == (type.isSigned() ? type.withKind(Type::UInt) : type);
     if (!fits) cannotLift(*argument, "has the wrong type");
     values.known[argument] = symbols[i];
   }

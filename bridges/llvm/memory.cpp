@@ -12,7 +12,9 @@ namespace Intrinsic = llvm::Intrinsic;
 
 std::string hintedName(const llvm::Instruction& instruction) {
   const llvm::MDNode* hint = instruction.getMetadata(abi::nameHint);
-  const auto* text = hint != nullptr && hint->getNumOperands() == 1 ? dyn_cast<llvm::MDString>(hint->getOperand(0)) : nullptr;
+  const auto* text = hint != nullptr && hint->getNumOperands() == 1
+                         ? dyn_cast<llvm::MDString>(hint->getOperand(0))
+                         : nullptr;
   return text != nullptr ? text->getString().str() : "";
 }
 
@@ -22,16 +24,23 @@ Expr MemoryLifter::bufferAt(const llvm::Value* pointer) {
   return buffer;
 }
 
-Expr MemoryLifter::place(const llvm::Instruction& access, llvm::Type* type, const llvm::Value* pointer, llvm::MaybeAlign alignment, const llvm::Value* mask) {
+Expr MemoryLifter::place(const llvm::Instruction& access, llvm::Type* type,
+                         const llvm::Value* pointer, llvm::MaybeAlign alignment,
+                         const llvm::Value* mask) {
   Type accessed = ValueLifter::typeOf(type, access);
   const auto* step = dyn_cast<llvm::GetElementPtrInst>(pointer);
-  if (step == nullptr || step->getNumIndices() != 1 || step->getSourceElementType() != type->getScalarType() || accessed.bits != 8 * accessed.bytes() ||
-      !step->getOperand(1)->getType()->isIntOrIntVectorTy(64) || access.isVolatile() || access.isAtomic())
+  if (step == nullptr || step->getNumIndices() != 1 ||
+      step->getSourceElementType() != type->getScalarType() ||
+      accessed.bits != 8 * accessed.bytes() ||
+      !step->getOperand(1)->getType()->isIntOrIntVectorTy(64) || access.isVolatile() ||
+      access.isAtomic())
     cannotLift(access, "is not a plain access to an element of a buffer");
   Expr index = values.asSigned(step->getOperand(1));
   int claimed = int(alignment.valueOrOne().value());
-  if (index.type().isVector() && claimed > accessed.bytes()) cannotLift(access, "claims more than an element's alignment for every lane");
-  if (accessed.isVector() && !index.type().isVector()) index = ramp(index, constant(i64, 1), accessed.lanes);
+  if (index.type().isVector() && claimed > accessed.bytes())
+    cannotLift(access, "claims more than an element's alignment for every lane");
+  if (accessed.isVector() && !index.type().isVector())
+    index = ramp(index, constant(i64, 1), accessed.lanes);
   Expr lanes = mask != nullptr ? values.of(mask) : boolean(true);
   if (lanes.is(Op::Broadcast) && lanes[0].isInt(1)) lanes = boolean(true);
   Expr buffer = bufferAt(step->getPointerOperand());
@@ -40,7 +49,8 @@ Expr MemoryLifter::place(const llvm::Instruction& access, llvm::Type* type, cons
   return internal::load(accessed.element(), buffer, index, lanes, claimed);
 }
 
-void MemoryLifter::load(const llvm::Instruction& access, const llvm::Value* pointer, llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out) {
+void MemoryLifter::load(const llvm::Instruction& access, const llvm::Value* pointer,
+                        llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out) {
   Expr value = place(access, access.getType(), pointer, alignment, mask);
   std::string name = hintedName(access);
   Let let{Expr::variable(name.empty() ? "loaded" : name, value.type()), value};
@@ -48,7 +58,8 @@ void MemoryLifter::load(const llvm::Instruction& access, const llvm::Value* poin
   out.emplace_back(let);
 }
 
-void MemoryLifter::store(const llvm::Instruction& access, const llvm::Value* pointer, llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out) {
+void MemoryLifter::store(const llvm::Instruction& access, const llvm::Value* pointer,
+                         llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out) {
   const llvm::Value* value = access.getOperand(0);
   Expr target = place(access, value->getType(), pointer, alignment, mask);
   out.emplace_back(Store{target, cast(target.type(), values.of(value))});
@@ -59,10 +70,13 @@ Expr* MemoryLifter::closureField(const llvm::Instruction& access) {
   auto closure = step != nullptr ? closures.find(step->getPointerOperand()) : closures.end();
   if (closure == closures.end()) return nullptr;
   const auto* first = dyn_cast<llvm::ConstantInt>(step->getOperand(1));
-  if (step->getSourceElementType() != closure->second.layout || step->getNumIndices() != 2 || first == nullptr || !first->isZero() ||
-      step->getResultElementType() != llvm::getLoadStoreType(&access) || llvm::getLoadStoreAlignment(&access) != 1)
+  if (step->getSourceElementType() != closure->second.layout || step->getNumIndices() != 2 ||
+      first == nullptr || !first->isZero() ||
+      step->getResultElementType() != llvm::getLoadStoreType(&access) ||
+      llvm::getLoadStoreAlignment(&access) != 1)
     cannotLift(access, "does not go to one field of a closure");
-  return &closure->second.fields[llvm::cast<llvm::ConstantInt>(step->getOperand(2))->getZExtValue()];
+  return &closure->second
+              .fields[llvm::cast<llvm::ConstantInt>(step->getOperand(2))->getZExtValue()];
 }
 
 void MemoryLifter::passClosure(const llvm::Value* closure, const llvm::Value* inner) {
@@ -77,13 +91,25 @@ void MemoryLifter::passClosure(const llvm::Value* closure, const llvm::Value* in
 bool MemoryLifter::liftIntrinsic(const llvm::IntrinsicInst& call, Block& out) {
   switch (call.getIntrinsicID()) {
   // A lane that is masked off is lifted as uninitialised, which any pass-through value refines.
-  case Intrinsic::masked_load: case Intrinsic::masked_gather: load(call, call.getArgOperand(0), call.getParamAlign(0), call.getArgOperand(1), out); return true;
-  case Intrinsic::masked_store: case Intrinsic::masked_scatter: store(call, call.getArgOperand(1), call.getParamAlign(1), call.getArgOperand(2), out); return true;
-  case Intrinsic::lifetime_end: out.emplace_back(Free{bufferAt(call.getArgOperand(0))}); return true;
+  case Intrinsic::masked_load:
+  case Intrinsic::masked_gather:
+    load(call, call.getArgOperand(0), call.getParamAlign(0), call.getArgOperand(1), out);
+    return true;
+  case Intrinsic::masked_store:
+  case Intrinsic::masked_scatter:
+    store(call, call.getArgOperand(1), call.getParamAlign(1), call.getArgOperand(2), out);
+    return true;
+  case Intrinsic::lifetime_end:
+    out.emplace_back(Free{bufferAt(call.getArgOperand(0))});
+    return true;
   case Intrinsic::lifetime_start: {
     const auto* slot = dyn_cast<llvm::AllocaInst>(call.getArgOperand(0));
-    if (slot == nullptr || !slot->getAllocatedType()->isIntegerTy(8) || !slot->isStaticAlloca() || values.known.contains(slot)) cannotLift(call);
-    Allocate allocate{Expr::buffer(hintedName(*slot), u8), {cast(i64, values.asUnsigned(slot->getArraySize()))}, int(slot->getAlign().value())};
+    if (slot == nullptr || !slot->getAllocatedType()->isIntegerTy(8) || !slot->isStaticAlloca() ||
+        values.known.contains(slot))
+      cannotLift(call);
+    Allocate allocate{Expr::buffer(hintedName(*slot), u8),
+                      {cast(i64, values.asUnsigned(slot->getArraySize()))},
+                      int(slot->getAlign().value())};
     values.known[slot] = allocate.buffer;
     out.emplace_back(allocate);
     return true;
@@ -93,21 +119,29 @@ bool MemoryLifter::liftIntrinsic(const llvm::IntrinsicInst& call, Block& out) {
 }
 
 bool MemoryLifter::lift(const llvm::Instruction& instruction, Block& out) {
-  if (const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction)) return liftIntrinsic(*call, out);
+  if (const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction))
+    return liftIntrinsic(*call, out);
   if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction)) {
-    if (slot->getAllocatedType()->isStructTy() && values.of(slot->getArraySize()).isInt(1)) closures[slot].layout = slot->getAllocatedType();
+    if (slot->getAllocatedType()->isStructTy() && values.of(slot->getArraySize()).isInt(1))
+      closures[slot].layout = slot->getAllocatedType();
   } else if (const auto* step = dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
     if (closures.contains(step->getPointerOperand())) return true;
-    if (step->hasPoisonGeneratingAnnotations()) cannotLift(*step, "has a flag that is not modelled");
+    if (step->hasPoisonGeneratingAnnotations())
+      cannotLift(*step, "has a flag that is not modelled");
     // One with a name starts a view. The others are read where they are used.
     if (hintedName(*step).empty()) return true;
-    if (step->getNumIndices() != 1 || !step->getSourceElementType()->isIntegerTy(8) || step->getType()->isVectorTy()) cannotLift(*step);
-    View view{Expr::buffer(hintedName(*step), u8), bufferAt(step->getPointerOperand()), cast(i64, values.asSigned(step->getOperand(1)))};
+    if (step->getNumIndices() != 1 || !step->getSourceElementType()->isIntegerTy(8) ||
+        step->getType()->isVectorTy())
+      cannotLift(*step);
+    View view{Expr::buffer(hintedName(*step), u8), bufferAt(step->getPointerOperand()),
+              cast(i64, values.asSigned(step->getOperand(1)))};
     values.known[step] = view.buffer;
     out.emplace_back(view);
   } else if (const auto* read = dyn_cast<llvm::LoadInst>(&instruction)) {
-    if (const Expr* field = closureField(*read)) values.known[read] = *field;
-    else load(*read, read->getPointerOperand(), read->getAlign(), nullptr, out);
+    if (const Expr* field = closureField(*read))
+      values.known[read] = *field;
+    else
+      load(*read, read->getPointerOperand(), read->getAlign(), nullptr, out);
   } else if (const auto* write = dyn_cast<llvm::StoreInst>(&instruction)) {
     Expr* field = closureField(*write);
     if (field == nullptr) {
@@ -115,9 +149,13 @@ bool MemoryLifter::lift(const llvm::Instruction& instruction, Block& out) {
       return true;
     }
     // Only the block that passes the closure on may fill it, so that every store surely runs.
-    const llvm::Value* closure = llvm::cast<llvm::GetElementPtrInst>(write->getPointerOperand())->getPointerOperand();
-    auto isHere = [&](const llvm::User* user) { return llvm::cast<llvm::Instruction>(user)->getParent() == write->getParent(); };
-    if (!llvm::isa<llvm::AllocaInst>(closure) || !llvm::all_of(closure->users(), isHere)) cannotLift(*write, "changes a closure away from its call");
+    const llvm::Value* closure =
+        llvm::cast<llvm::GetElementPtrInst>(write->getPointerOperand())->getPointerOperand();
+    auto isHere = [&](const llvm::User* user) {
+      return llvm::cast<llvm::Instruction>(user)->getParent() == write->getParent();
+    };
+    if (!llvm::isa<llvm::AllocaInst>(closure) || !llvm::all_of(closure->users(), isHere))
+      cannotLift(*write, "changes a closure away from its call");
     *field = values.of(write->getValueOperand());
   } else {
     return false;

@@ -25,9 +25,12 @@ private:
     llvm::DenseMap<uint64_t, Expr> fields;
   };
 
-  Expr place(const llvm::Instruction& access, llvm::Type* type, const llvm::Value* pointer, llvm::MaybeAlign alignment, const llvm::Value* mask);
-  void load(const llvm::Instruction& access, const llvm::Value* pointer, llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out);
-  void store(const llvm::Instruction& access, const llvm::Value* pointer, llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out);
+  Expr place(const llvm::Instruction& access, llvm::Type* type, const llvm::Value* pointer,
+             llvm::MaybeAlign alignment, const llvm::Value* mask);
+  void load(const llvm::Instruction& access, const llvm::Value* pointer, llvm::MaybeAlign alignment,
+            const llvm::Value* mask, Block& out);
+  void store(const llvm::Instruction& access, const llvm::Value* pointer,
+             llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out);
   bool liftIntrinsic(const llvm::IntrinsicInst& call, Block& out);
   /// The field that the access goes to, or null if it is not into a closure.
   Expr* closureField(const llvm::Instruction& access);

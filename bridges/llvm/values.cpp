@@ -17,14 +17,19 @@ namespace pm = llvm::PatternMatch;
 /// Whether the divisor is neither 0 nor, if signed, -1, even when it comes from junk.
 bool isSafeDivisor(const llvm::Value* divisor, bool isSigned) {
   const llvm::APInt* number = nullptr;
-  if (pm::match(divisor, pm::m_APInt(number))) return !number->isZero() && !(isSigned && number->isAllOnes());
+  if (pm::match(divisor, pm::m_APInt(number)))
+    return !number->isZero() && !(isSigned && number->isAllOnes());
   llvm::Value* condition = nullptr;
   llvm::Value* frozen = nullptr;
-  if (divisor->getType()->getScalarSizeInBits() == 1 || !pm::match(divisor, pm::m_Select(pm::m_Value(condition), pm::m_One(), pm::m_Value(frozen))) ||
+  if (divisor->getType()->getScalarSizeInBits() == 1 ||
+      !pm::match(divisor, pm::m_Select(pm::m_Value(condition), pm::m_One(), pm::m_Value(frozen))) ||
       !llvm::isa<llvm::FreezeInst>(frozen))
     return false;
-  auto equals = [&](const auto& pattern) { return pm::m_SpecificICmp(llvm::CmpInst::ICMP_EQ, pm::m_Specific(frozen), pattern); };
-  return isSigned ? pm::match(condition, pm::m_Or(equals(pm::m_Zero()), equals(pm::m_AllOnes()))) : pm::match(condition, equals(pm::m_Zero()));
+  auto equals = [&](const auto& pattern) {
+    return pm::m_SpecificICmp(llvm::CmpInst::ICMP_EQ, pm::m_Specific(frozen), pattern);
+  };
+  return isSigned ? pm::match(condition, pm::m_Or(equals(pm::m_Zero()), equals(pm::m_AllOnes())))
+                  : pm::match(condition, equals(pm::m_Zero()));
 }
 
 } // namespace
@@ -32,7 +37,8 @@ bool isSafeDivisor(const llvm::Value* divisor, bool isSigned) {
 void cannotLift(const llvm::Value& value, const char* why) {
   std::string text;
   llvm::raw_string_ostream(text) << value;
-  throw Unsupported(concat("in the emitted code, '", llvm::StringRef(text).trim().take_front(120).str(), "' ", why));
+  throw Unsupported(concat("in the emitted code, '",
+                           llvm::StringRef(text).trim().take_front(120).str(), "' ", why));
 }
 
 Type ValueLifter::typeOf(const llvm::Type* type, const llvm::Value& user) {
@@ -40,8 +46,10 @@ Type ValueLifter::typeOf(const llvm::Type* type, const llvm::Value& user) {
   int lanes = vector != nullptr ? int(vector->getNumElements()) : 1;
   const llvm::Type* element = vector != nullptr ? vector->getElementType() : type;
   if (lanes > limits::lanes) cannotLift(user, "has too many lanes");
-  if (element->isFloatTy() || element->isDoubleTy()) return (element->isFloatTy() ? f32 : f64).withLanes(lanes);
-  if (!element->isIntegerTy() || element->getIntegerBitWidth() > 64) cannotLift(user, "has an unsupported type");
+  if (element->isFloatTy() || element->isDoubleTy())
+    return (element->isFloatTy() ? f32 : f64).withLanes(lanes);
+  if (!element->isIntegerTy() || element->getIntegerBitWidth() > 64)
+    cannotLift(user, "has an unsupported type");
   auto bits = uint8_t(element->getIntegerBitWidth());
   return {bits == 1 ? Type::Bool : Type::UInt, bits, uint16_t(lanes)};
 }
@@ -65,22 +73,31 @@ Expr ValueLifter::as(Type::Kind kind, const llvm::Value* value) {
 Expr ValueLifter::ofConstant(const llvm::Constant& constant) {
   Type type = typeOf(&constant);
   if (constant.getType()->isVectorTy()) {
-    if (const llvm::Constant* each = constant.getSplatValue()) return broadcast(ofConstant(*each), type.lanes);
+    if (const llvm::Constant* each = constant.getSplatValue())
+      return broadcast(ofConstant(*each), type.lanes);
     for (unsigned lane = 0; lane < type.lanes; ++lane) {
-      const auto* number = llvm::dyn_cast_or_null<llvm::ConstantInt>(constant.getAggregateElement(lane));
-      if (number == nullptr || number->getZExtValue() != fromInteger(type.element(), lane) || type.isBool()) cannotLift(constant);
+      const auto* number =
+          llvm::dyn_cast_or_null<llvm::ConstantInt>(constant.getAggregateElement(lane));
+      if (number == nullptr || number->getZExtValue() != fromInteger(type.element(), lane) ||
+          type.isBool())
+        cannotLift(constant);
     }
-    return ramp(internal::constant(type.element(), 0), internal::constant(type.element(), 1), type.lanes);
+    return ramp(internal::constant(type.element(), 0), internal::constant(type.element(), 1),
+                type.lanes);
   }
-  if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&constant)) return constantBits(type, number->getZExtValue());
-  if (const auto* number = llvm::dyn_cast<llvm::ConstantFP>(&constant)) return constantBits(type, fromRaw(type, number->getValue().bitcastToAPInt().getZExtValue()));
+  if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&constant))
+    return constantBits(type, number->getZExtValue());
+  if (const auto* number = llvm::dyn_cast<llvm::ConstantFP>(&constant))
+    return constantBits(type, fromRaw(type, number->getValue().bitcastToAPInt().getZExtValue()));
   cannotLift(constant);
 }
 
 /// With `nsw`, this is the IR's own `i32` or `i64` arithmetic, which is taken not to overflow.
 Expr ValueLifter::arithmetic(Op op, const Instruction& instruction) {
   bool exact = instruction.hasNoSignedWrap();
-  if (instruction.hasNoUnsignedWrap() || (exact && !typeOf(&instruction).withKind(Type::Int).isExact())) cannotLift(instruction, "has a flag that is not modelled");
+  if (instruction.hasNoUnsignedWrap() ||
+      (exact && !typeOf(&instruction).withKind(Type::Int).isExact()))
+    cannotLift(instruction, "has a flag that is not modelled");
   Type::Kind kind = exact ? Type::Int : Type::UInt;
   return apply(op, {as(kind, instruction.getOperand(0)), as(kind, instruction.getOperand(1))});
 }
@@ -92,8 +109,12 @@ Expr ValueLifter::division(Op op, const Instruction& instruction, Block& out) {
   if (!isSafeDivisor(instruction.getOperand(1), isSigned)) {
     Type type = a.type();
     if (type.isVector()) cannotLift(instruction, "may divide by zero");
-    out.emplace_back(Assume{notEqual(b, constant(type, 0)), FaultKind::Undefined, "division by zero"});
-    if (isSigned) out.emplace_back(Assume{either(notEqual(b, constant(type, -1)), notEqual(a, constant(type, type.min()))), FaultKind::Undefined, "a quotient overflows"});
+    out.emplace_back(
+        Assume{notEqual(b, constant(type, 0)), FaultKind::Undefined, "division by zero"});
+    if (isSigned)
+      out.emplace_back(
+          Assume{either(notEqual(b, constant(type, -1)), notEqual(a, constant(type, type.min()))),
+                 FaultKind::Undefined, "a quotient overflows"});
   }
   return apply(op, {a, b});
 }
@@ -103,31 +124,45 @@ Expr ValueLifter::comparison(const llvm::CmpInst& instruction) {
   const llvm::Value* right = instruction.getOperand(1);
   auto compare = [&](Op op) {
     if (instruction.isFPPredicate()) return apply(op, {of(left), of(right)});
-    Type::Kind kind = instruction.isEquality() ? of(left).type().kind : instruction.isSigned() ? Type::Int : Type::UInt;
+    Type::Kind kind = instruction.isEquality() ? of(left).type().kind
+                      : instruction.isSigned() ? Type::Int
+                                               : Type::UInt;
     return apply(op, {as(kind, left), as(kind, right)});
   };
   using enum llvm::CmpInst::Predicate;
   switch (instruction.getPredicate()) {
-  case ICMP_EQ: case FCMP_OEQ: return compare(Op::Eq);
-  case ICMP_NE: case FCMP_UNE: return compare(Op::Ne);
-  case ICMP_SLT: case ICMP_ULT: case FCMP_OLT: return compare(Op::Lt);
-  case ICMP_SLE: case ICMP_ULE: case FCMP_OLE: return compare(Op::Le);
-  case ICMP_SGT: case ICMP_UGT: return negation(compare(Op::Le));
-  case ICMP_SGE: case ICMP_UGE: return negation(compare(Op::Lt));
+  case ICMP_EQ:
+  case FCMP_OEQ: return compare(Op::Eq);
+  case ICMP_NE:
+  case FCMP_UNE: return compare(Op::Ne);
+  case ICMP_SLT:
+  case ICMP_ULT:
+  case FCMP_OLT: return compare(Op::Lt);
+  case ICMP_SLE:
+  case ICMP_ULE:
+  case FCMP_OLE: return compare(Op::Le);
+  case ICMP_SGT:
+  case ICMP_UGT: return negation(compare(Op::Le));
+  case ICMP_SGE:
+  case ICMP_UGE: return negation(compare(Op::Lt));
   default: cannotLift(instruction);
   }
 }
 
 Expr ValueLifter::conversion(const llvm::CastInst& instruction) {
   const llvm::Value* from = instruction.getOperand(0);
-  if (instruction.getOpcode() == Instruction::PtrToInt && instruction.getType()->isIntegerTy(64)) return apply(Op::Address, {of(from)});
+  if (instruction.getOpcode() == Instruction::PtrToInt && instruction.getType()->isIntegerTy(64))
+    return apply(Op::Address, {of(from)});
   Type to = typeOf(&instruction).element();
   switch (instruction.getOpcode()) {
-  case Instruction::Trunc: return cast(to, to.isBool() ? cast(to.withKind(Type::UInt), of(from)) : of(from));
-  case Instruction::ZExt: case Instruction::UIToFP: return cast(to, typeOf(from).isBool() ? of(from) : asUnsigned(from));
+  case Instruction::Trunc:
+    return cast(to, to.isBool() ? cast(to.withKind(Type::UInt), of(from)) : of(from));
+  case Instruction::ZExt:
+  case Instruction::UIToFP: return cast(to, typeOf(from).isBool() ? of(from) : asUnsigned(from));
   case Instruction::SExt: return cast(to.withKind(Type::Int), asSigned(from));
   case Instruction::SIToFP: return cast(to, asSigned(from));
-  case Instruction::FPExt: case Instruction::FPTrunc: return cast(to, of(from));
+  case Instruction::FPExt:
+  case Instruction::FPTrunc: return cast(to, of(from));
   case Instruction::BitCast:
     if (typeOf(from).lanes != typeOf(&instruction).lanes) cannotLift(instruction);
     return typeOf(from).isFloat() == to.isFloat() ? of(from) : bitcast(to, of(from));
@@ -138,7 +173,9 @@ Expr ValueLifter::conversion(const llvm::CastInst& instruction) {
 Expr ValueLifter::intrinsic(const llvm::IntrinsicInst& call) {
   if (call.arg_empty()) cannotLift(call);
   const llvm::Value* a = call.getArgOperand(0);
-  auto binary = [&](Op op, Type::Kind kind) { return apply(op, {as(kind, a), as(kind, call.getArgOperand(1))}); };
+  auto binary = [&](Op op, Type::Kind kind) {
+    return apply(op, {as(kind, a), as(kind, call.getArgOperand(1))});
+  };
   switch (call.getIntrinsicID()) {
   case Intrinsic::smin: return binary(Op::Min, Type::Int);
   case Intrinsic::smax: return binary(Op::Max, Type::Int);
@@ -160,15 +197,22 @@ Expr ValueLifter::intrinsic(const llvm::IntrinsicInst& call) {
 }
 
 Expr ValueLifter::compute(const Instruction& instruction, Block& out) {
-  bool isArithmetic = instruction.getOpcode() == Instruction::Add || instruction.getOpcode() == Instruction::Sub || instruction.getOpcode() == Instruction::Mul;
-  if ((!isArithmetic && instruction.hasPoisonGeneratingAnnotations()) || (llvm::isa<llvm::FPMathOperator>(instruction) && instruction.getFastMathFlags().any()))
+  bool isArithmetic = instruction.getOpcode() == Instruction::Add ||
+                      instruction.getOpcode() == Instruction::Sub ||
+                      instruction.getOpcode() == Instruction::Mul;
+  if ((!isArithmetic && instruction.hasPoisonGeneratingAnnotations()) ||
+      (llvm::isa<llvm::FPMathOperator>(instruction) && instruction.getFastMathFlags().any()))
     cannotLift(instruction, "has a flag that is not modelled");
   if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) return intrinsic(*call);
-  if (const auto* compare = llvm::dyn_cast<llvm::CmpInst>(&instruction)) return comparison(*compare);
-  if (const auto* convert = llvm::dyn_cast<llvm::CastInst>(&instruction)) return conversion(*convert);
+  if (const auto* compare = llvm::dyn_cast<llvm::CmpInst>(&instruction))
+    return comparison(*compare);
+  if (const auto* convert = llvm::dyn_cast<llvm::CastInst>(&instruction))
+    return conversion(*convert);
 
   auto operand = [&](unsigned i) { return instruction.getOperand(i); };
-  auto ofKind = [&](Op op, Type::Kind kind) { return apply(op, {as(kind, operand(0)), as(kind, operand(1))}); };
+  auto ofKind = [&](Op op, Type::Kind kind) {
+    return apply(op, {as(kind, operand(0)), as(kind, operand(1))});
+  };
   auto alike = [&](Op op) { return ofKind(op, of(operand(0)).type().kind); };
   switch (instruction.getOpcode()) {
   case Instruction::Add: return arithmetic(Op::Add, instruction);
@@ -193,12 +237,15 @@ Expr ValueLifter::compute(const Instruction& instruction, Block& out) {
   case Instruction::Freeze: return of(operand(0));
   case Instruction::Select: {
     Type::Kind kind = of(operand(llvm::isa<llvm::Constant>(operand(2)) ? 1 : 2)).type().kind;
-    return select(broadcast(of(operand(0)), typeOf(&instruction).lanes), as(kind, operand(1)), as(kind, operand(2)));
+    return select(broadcast(of(operand(0)), typeOf(&instruction).lanes), as(kind, operand(1)),
+                  as(kind, operand(2)));
   }
   case Instruction::ShuffleVector: {
     llvm::Value* each = nullptr;
-    bool isSplat = pm::match(operand(0), pm::m_InsertElt(pm::m_Value(), pm::m_Value(each), pm::m_ZeroInt())) &&
-                   llvm::all_of(llvm::cast<llvm::ShuffleVectorInst>(instruction).getShuffleMask(), [](int lane) { return lane == 0; });
+    bool isSplat =
+        pm::match(operand(0), pm::m_InsertElt(pm::m_Value(), pm::m_Value(each), pm::m_ZeroInt())) &&
+        llvm::all_of(llvm::cast<llvm::ShuffleVectorInst>(instruction).getShuffleMask(),
+                     [](int lane) { return lane == 0; });
     if (!isSplat) cannotLift(instruction);
     return broadcast(of(each), typeOf(&instruction).lanes);
   }

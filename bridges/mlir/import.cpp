@@ -25,27 +25,37 @@ void checkNesting(std::string_view text, const std::string& file) {
     char c = text[i];
     ++where.column;
     if (c == '\n') where = {std::move(where.file), where.line + 1, 0};
-    if (ignoreUntil != 0) ignoreUntil = c == '\n' || (c == ignoreUntil && text[i - 1] != '\\') ? '\0' : ignoreUntil;
-    else if (c == '"' || text.substr(i).starts_with("//")) ignoreUntil = c == '"' ? c : '\n';
-    else if (std::string_view("([{<").find(c) != std::string_view::npos) ++depth;
-    else if (std::string_view(")]}>").find(c) != std::string_view::npos) depth = std::max(depth - 1, 0);
-    if (depth > limits::nesting) throw UserError(where, concat("brackets are nested more than ", limits::nesting, " deep"));
+    if (ignoreUntil != 0)
+      ignoreUntil = c == '\n' || (c == ignoreUntil && text[i - 1] != '\\') ? '\0' : ignoreUntil;
+    else if (c == '"' || text.substr(i).starts_with("//"))
+      ignoreUntil = c == '"' ? c : '\n';
+    else if (std::string_view("([{<").find(c) != std::string_view::npos)
+      ++depth;
+    else if (std::string_view(")]}>").find(c) != std::string_view::npos)
+      depth = std::max(depth - 1, 0);
+    if (depth > limits::nesting)
+      throw UserError(where, concat("brackets are nested more than ", limits::nesting, " deep"));
   }
 }
 
 Parameter importArgument(Importer& importer, mlir::BlockArgument argument) {
   std::string name = concat("arg", argument.getArgNumber());
   auto type = mlir::dyn_cast<mlir::MemRefType>(argument.getType());
-  if (!type) return {Parameter::Scalar, importer.values[argument] = Expr::variable(name, importer.typeOf(argument.getType()))};
-  if (!type.getLayout().isIdentity() || type.getRank() > limits::rank) importer.unsupported("an argument with a layout, or of such a rank");
+  if (!type)
+    return {Parameter::Scalar,
+            importer.values[argument] = Expr::variable(name, importer.typeOf(argument.getType()))};
+  if (!type.getLayout().isIdentity() || type.getRank() > limits::rank)
+    importer.unsupported("an argument with a layout, or of such a rank");
   std::vector<std::optional<int64_t>> extents;
   for (int64_t size : std::views::reverse(type.getShape())) {
     if (size > limits::coordinate) importer.unsupported("so large an argument");
     extents.push_back(mlir::ShapedType::isDynamic(size) ? std::nullopt : std::optional(size));
   }
-  Parameter parameter = Parameter::dense(Parameter::InOut, Expr::buffer(name, importer.typeOf(type.getElementType())), extents);
+  Parameter parameter = Parameter::dense(
+      Parameter::InOut, Expr::buffer(name, importer.typeOf(type.getElementType())), extents);
   std::vector<Expr> sizes;
-  for (const Parameter::Dimension& d : std::views::reverse(parameter.dimensions)) sizes.push_back(cast(i64, d.extent));
+  for (const Parameter::Dimension& d : std::views::reverse(parameter.dimensions))
+    sizes.push_back(cast(i64, d.extent));
   importer.memrefs[argument] = Importer::MemRef::contiguous(parameter.symbol, sizes);
   return parameter;
 }
@@ -55,7 +65,8 @@ Function importFunction(mlir::FunctionOpInterface source) {
   importer.op = source;
   if (source->getName().getStringRef() != "func.func") importer.unsupported();
   Function function{source.getName().str()};
-  for (mlir::BlockArgument argument : source.getArguments()) function.parameters.push_back(importArgument(importer, argument));
+  for (mlir::BlockArgument argument : source.getArguments())
+    function.parameters.push_back(importArgument(importer, argument));
   for (mlir::Operation& op : source.front()) {
     importer.op = &op;
     llvm::StringRef dialect = op.getName().getDialectNamespace();
@@ -80,9 +91,12 @@ Function importFunction(mlir::FunctionOpInterface source) {
 /// Functions in nested modules are told apart by the modules' names.
 std::string qualifiedName(mlir::FunctionOpInterface function) {
   std::string name = function.getName().str();
-  for (mlir::Operation* outer = function->getParentOp(); outer->getParentOp() != nullptr; outer = outer->getParentOp()) {
+  for (mlir::Operation* outer = function->getParentOp(); outer->getParentOp() != nullptr;
+       outer = outer->getParentOp()) {
     auto symbol = outer->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName());
-    name = concat(symbol ? symbol.str() : concat(std::distance(outer->getBlock()->begin(), outer->getIterator())), "::", name);
+    name = concat(symbol ? symbol.str()
+                         : concat(std::distance(outer->getBlock()->begin(), outer->getIterator())),
+                  "::", name);
   }
   return name;
 }
@@ -99,17 +113,20 @@ std::vector<ImportedFunction> importMlir(std::string_view text, const std::strin
   std::string cause;
   mlir::ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic& diagnostic) {
     if (!cause.empty() || diagnostic.getSeverity() != mlir::DiagnosticSeverity::Error) return;
-    if (auto place = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>()) where = {file, int(place.getLine()), int(place.getColumn())};
+    if (auto place = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>())
+      where = {file, int(place.getLine()), int(place.getColumn())};
     cause = diagnostic.str();
   });
   std::string terminated(text);
-  mlir::OwningOpRef<mlir::ModuleOp> module = mlir::parseSourceString<mlir::ModuleOp>(terminated, &context, file);
+  mlir::OwningOpRef<mlir::ModuleOp> module =
+      mlir::parseSourceString<mlir::ModuleOp>(terminated, &context, file);
   if (!module) throw UserError(where, cause);
 
   std::vector<ImportedFunction> functions;
   module->walk([&](mlir::FunctionOpInterface source) {
     if (source.isExternal()) return;
-    ImportedFunction& imported = functions.emplace_back(ImportedFunction{qualifiedName(source), source.isPrivate()});
+    ImportedFunction& imported =
+        functions.emplace_back(ImportedFunction{qualifiedName(source), source.isPrivate()});
     try {
       imported.function = importFunction(source);
     } catch (const Unsupported& error) {

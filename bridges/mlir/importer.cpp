@@ -7,7 +7,8 @@ namespace {
 
 Location placeOf(mlir::Operation* op) {
   auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
-  return place ? Location{place.getFilename().str(), int(place.getLine()), int(place.getColumn())} : Location{};
+  return place ? Location{place.getFilename().str(), int(place.getLine()), int(place.getColumn())}
+               : Location{};
 }
 
 } // namespace
@@ -19,13 +20,16 @@ Importer::MemRef Importer::MemRef::contiguous(const Expr& buffer, std::vector<Ex
 }
 
 void Importer::unsupported(const std::string& what) const {
-  throw Unsupported(concat(placeOf(op).str(), ": ", op->getName().getStringRef().str(), what.empty() ? "" : " with ", what, " is not supported"));
+  throw Unsupported(concat(placeOf(op).str(), ": ", op->getName().getStringRef().str(),
+                           what.empty() ? "" : " with ", what, " is not supported"));
 }
 
 Type Importer::typeOf(mlir::Type type) const {
   if (type.isIndex()) return u64;
   if (type.isF32() || type.isF64()) return type.isF32() ? f32 : f64;
-  if (type.isSignlessInteger() && type.getIntOrFloatBitWidth() >= 1 && type.getIntOrFloatBitWidth() <= 64) return {Type::UInt, uint8_t(type.getIntOrFloatBitWidth())};
+  if (type.isSignlessInteger() && type.getIntOrFloatBitWidth() >= 1 &&
+      type.getIntOrFloatBitWidth() <= 64)
+    return {Type::UInt, uint8_t(type.getIntOrFloatBitWidth())};
   std::string text;
   llvm::raw_string_ostream(text) << type;
   unsupported("the type " + text);
@@ -43,7 +47,9 @@ const Importer::MemRef& Importer::memrefOf(mlir::Value value) const {
   return found->second;
 }
 
-std::string Importer::resultName() const { return concat(op->getName().stripDialect().str(), ".line", placeOf(op).line); }
+std::string Importer::resultName() const {
+  return concat(op->getName().stripDialect().str(), ".line", placeOf(op).line);
+}
 
 void Importer::define(const Expr& value, unsigned result) {
   Expr named = cast(resultType(result), value);
@@ -56,7 +62,9 @@ void Importer::define(const Expr& value, unsigned result) {
 }
 
 void Importer::assume(const Expr& condition, FaultKind kind, const std::string& message) {
-  body.emplace_back(Assume{condition, kind, concat(op->getName().getStringRef().str(), " on line ", placeOf(op).line, ' ', message)});
+  body.emplace_back(Assume{
+      condition, kind,
+      concat(op->getName().getStringRef().str(), " on line ", placeOf(op).line, ' ', message)});
 }
 
 } // namespace plumb::internal

@@ -7,7 +7,6 @@
 #include <mlir/IR/BuiltinTypes.h>
 #include <mlir/IR/Operation.h>
 
-
 namespace plumb::internal {
 
 /// What the dialects' files share while one function is imported. MLIR's integers have no sign

@@ -15,13 +15,18 @@ using MemRef = Importer::MemRef;
 
 constexpr uint64_t largestAlignment = 1 << 20;
 
-Expr isWithin(const Expr& value, const Expr& end) { return both(atMost(constant(i64, 0), value), less(value, end)); }
+Expr isWithin(const Expr& value, const Expr& end) {
+  return both(atMost(constant(i64, 0), value), less(value, end));
+}
 
 /// Each dynamic entry of `entries` is the next of `operands`.
-std::vector<Expr> mixed(Importer& importer, llvm::ArrayRef<int64_t> entries, mlir::ValueRange operands) {
+std::vector<Expr> mixed(Importer& importer, llvm::ArrayRef<int64_t> entries,
+                        mlir::ValueRange operands) {
   std::vector<Expr> result;
   auto next = operands.begin();
-  for (int64_t entry : entries) result.push_back(mlir::ShapedType::isDynamic(entry) ? asSigned(importer.valueOf(*next++)) : constant(i64, entry));
+  for (int64_t entry : entries)
+    result.push_back(mlir::ShapedType::isDynamic(entry) ? asSigned(importer.valueOf(*next++))
+                                                        : constant(i64, entry));
   return result;
 }
 
@@ -29,7 +34,8 @@ std::vector<Expr> sizesOf(Importer& importer, mlir::MemRefType type, mlir::Value
   if (!type.getLayout().isIdentity()) importer.unsupported("a layout");
   std::vector<Expr> sizes = mixed(importer, type.getShape(), operands);
   for (const Expr& size : sizes)
-    if (!size.is(Op::Const)) importer.assume(atMost(constant(i64, 0), size), FaultKind::Undefined, "has a negative size");
+    if (!size.is(Op::Const))
+      importer.assume(atMost(constant(i64, 0), size), FaultKind::Undefined, "has a negative size");
   return sizes;
 }
 
@@ -49,18 +55,21 @@ template <class Allocation> void allocate(Importer& importer, Allocation op) {
   Expr buffer = Expr::buffer(importer.resultName(), importer.typeOf(op.getType().getElementType()));
   std::vector<Expr> sizes = sizesOf(importer, op.getType(), op.getDynamicSizes());
   uint64_t alignment = std::max<uint64_t>(op.getAlignment().value_or(1), buffer.type().bytes());
-  if (!std::has_single_bit(alignment) || alignment > largestAlignment) importer.unsupported("this alignment");
+  if (!std::has_single_bit(alignment) || alignment > largestAlignment)
+    importer.unsupported("this alignment");
   importer.body.emplace_back(Allocate{buffer, sizes, int(alignment)});
   importer.define(MemRef::contiguous(buffer, sizes));
 }
 
 void deallocate(Importer& importer, memref::DeallocOp op) {
-  if (!op.getMemref().getDefiningOp<memref::AllocOp>()) importer.unsupported("an operand that is not a memref.alloc");
+  if (!op.getMemref().getDefiningOp<memref::AllocOp>())
+    importer.unsupported("an operand that is not a memref.alloc");
   importer.body.emplace_back(Free{importer.memrefOf(op.getMemref()).buffer});
 }
 
 void view(Importer& importer, memref::ViewOp op) {
-  View view{Expr::buffer(importer.resultName(), importer.typeOf(op.getType().getElementType())), importer.memrefOf(op.getSource()).buffer,
+  View view{Expr::buffer(importer.resultName(), importer.typeOf(op.getType().getElementType())),
+            importer.memrefOf(op.getSource()).buffer,
             asSigned(importer.valueOf(op.getByteShift()))};
   importer.body.emplace_back(view);
   importer.define(MemRef::contiguous(view.buffer, sizesOf(importer, op.getType(), op.getSizes())));
@@ -74,8 +83,11 @@ void subview(Importer& importer, memref::SubViewOp op) {
   llvm::SmallBitVector dropped = op.getDroppedDims();
   MemRef result{source.buffer, source.offset, {}, {}};
   for (unsigned d = 0; d < offsets.size(); ++d) {
-    Expr inside = both(isWithin(offsets[d], source.sizes[d]), isWithin(offsets[d] + (sizes[d] - 1) * steps[d], source.sizes[d]));
-    importer.assume(either(sizes[d].isInt(0) ? boolean(true) : equal(sizes[d], constant(i64, 0)), inside), FaultKind::Bounds, "is out of bounds");
+    Expr inside = both(isWithin(offsets[d], source.sizes[d]),
+                       isWithin(offsets[d] + (sizes[d] - 1) * steps[d], source.sizes[d]));
+    importer.assume(
+        either(sizes[d].isInt(0) ? boolean(true) : equal(sizes[d], constant(i64, 0)), inside),
+        FaultKind::Bounds, "is out of bounds");
     result.offset = result.offset + offsets[d] * source.strides[d];
     if (dropped[d]) continue;
     result.sizes.push_back(sizes[d]);
@@ -85,8 +97,10 @@ void subview(Importer& importer, memref::SubViewOp op) {
 }
 
 void reinterpret(Importer& importer, memref::ReinterpretCastOp op) {
-  importer.define(MemRef{importer.memrefOf(op.getSource()).buffer, mixed(importer, op.getStaticOffsets(), op.getOffsets())[0],
-                         mixed(importer, op.getStaticSizes(), op.getSizes()), mixed(importer, op.getStaticStrides(), op.getStrides())});
+  importer.define(MemRef{importer.memrefOf(op.getSource()).buffer,
+                         mixed(importer, op.getStaticOffsets(), op.getOffsets())[0],
+                         mixed(importer, op.getStaticSizes(), op.getSizes()),
+                         mixed(importer, op.getStaticStrides(), op.getStrides())});
 }
 
 void castMemRef(Importer& importer, memref::CastOp op) {
@@ -94,7 +108,9 @@ void castMemRef(Importer& importer, memref::CastOp op) {
   if (!type || !type.isStrided()) importer.unsupported("a result that is not strided");
   MemRef source = importer.memrefOf(op.getSource());
   auto expect = [&](const Expr& actual, int64_t declared) {
-    if (!mlir::ShapedType::isDynamic(declared)) importer.assume(equal(actual, constant(i64, declared)), FaultKind::Undefined, "claims a wrong shape");
+    if (!mlir::ShapedType::isDynamic(declared))
+      importer.assume(equal(actual, constant(i64, declared)), FaultKind::Undefined,
+                      "claims a wrong shape");
   };
   auto [strides, offset] = type.getStridesAndOffset();
   expect(source.offset, offset);
@@ -108,9 +124,11 @@ void castMemRef(Importer& importer, memref::CastOp op) {
 void dimension(Importer& importer, memref::DimOp op) {
   const std::vector<Expr>& sizes = importer.memrefOf(op.getSource()).sizes;
   Expr which = asSigned(importer.valueOf(op.getIndex()));
-  importer.assume(isWithin(which, constant(i64, Wide(sizes.size()))), FaultKind::Undefined, "asks for a dimension that does not exist");
+  importer.assume(isWithin(which, constant(i64, Wide(sizes.size()))), FaultKind::Undefined,
+                  "asks for a dimension that does not exist");
   Expr size = constant(i64, 0);
-  for (size_t d = 0; d < sizes.size(); ++d) size = select(equal(which, constant(i64, Wide(d))), sizes[d], size);
+  for (size_t d = 0; d < sizes.size(); ++d)
+    size = select(equal(which, constant(i64, Wide(d))), sizes[d], size);
   importer.define(size);
 }
 
@@ -129,15 +147,22 @@ void importMemRef(Importer& importer) {
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case<memref::AllocOp, memref::AllocaOp>([&](auto op) { allocate(importer, op); })
       .Case([&](memref::DeallocOp op) { deallocate(importer, op); })
-      .Case([&](memref::LoadOp op) { importer.define(element(importer, op.getMemref(), op.getIndices())); })
-      .Case([&](memref::StoreOp op) { importer.body.emplace_back(Store{element(importer, op.getMemref(), op.getIndices()), importer.valueOf(op.getValue())}); })
+      .Case([&](memref::LoadOp op) {
+        importer.define(element(importer, op.getMemref(), op.getIndices()));
+      })
+      .Case([&](memref::StoreOp op) {
+        importer.body.emplace_back(Store{element(importer, op.getMemref(), op.getIndices()),
+                                         importer.valueOf(op.getValue())});
+      })
       .Case([&](memref::ViewOp op) { view(importer, op); })
       .Case([&](memref::SubViewOp op) { subview(importer, op); })
       .Case([&](memref::ReinterpretCastOp op) { reinterpret(importer, op); })
       .Case([&](memref::CastOp op) { castMemRef(importer, op); })
       .Case([&](memref::DimOp op) { dimension(importer, op); })
       .Case([&](memref::ExtractStridedMetadataOp op) { metadata(importer, op); })
-      .Case([&](memref::ExtractAlignedPointerAsIndexOp op) { importer.define(apply(Op::Address, {importer.memrefOf(op.getSource()).buffer})); })
+      .Case([&](memref::ExtractAlignedPointerAsIndexOp op) {
+        importer.define(apply(Op::Address, {importer.memrefOf(op.getSource()).buffer}));
+      })
       .Default([&](mlir::Operation*) { importer.unsupported(); });
 }
 

@@ -7,7 +7,8 @@
 
 namespace plumb::internal {
 
-void Evaluator::forEachPlace(const Access& access, int lane, const std::function<void(const Coordinates&)>& action) {
+void Evaluator::forEachPlace(const Access& access, int lane,
+                             const std::function<void(const Coordinates&)>& action) {
   Value mask = steering(registers[access.mask + (access.maskPerLane ? lane : 0)], "a mask");
   if (mask.isFalse()) return;
   llvm::SaveAndRestore masked(guard, mask.isTrue() ? guard : arithmetic.both(guard, mask));
@@ -24,8 +25,8 @@ void Evaluator::forEachPlace(const Access& access, int lane, const std::function
     return;
   }
   Value outer = guard;
-  for (const auto& [condition, values] :
-       arithmetic.domain->enumerate(access.flat ? i64 : i32, std::span(indices).first(access.indices.size()))) {
+  for (const auto& [condition, values] : arithmetic.domain->enumerate(
+           access.flat ? i64 : i32, std::span(indices).first(access.indices.size()))) {
     std::ranges::copy(values, at.begin());
     guard = arithmetic.both(outer, condition);
     spend(4);
@@ -39,7 +40,8 @@ Value Evaluator::load(const Access& access, int lane) {
   bool first = registers[access.mask + (access.maskPerLane ? lane : 0)].isTrue();
   auto take = [&](const Coordinates& at) {
     Value value = readAt(access, at, lane);
-    result = std::exchange(first, false) ? value : arithmetic.select(access.type, guard, value, result);
+    result =
+        std::exchange(first, false) ? value : arithmetic.select(access.type, guard, value, result);
   };
   forEachPlace(access, lane, std::ref(take));
   return result;
@@ -47,10 +49,12 @@ Value Evaluator::load(const Access& access, int lane) {
 
 std::string Evaluator::describe(const Access& access, const Coordinates& at, const char* verb) {
   std::string place = join(std::span(at).first(access.indices.size()), ", ");
-  return concat(verb, ' ', slots[access.slot].name, access.flat ? '[' : '(', place, access.flat ? ']' : ')');
+  return concat(verb, ' ', slots[access.slot].name, access.flat ? '[' : '(', place,
+                access.flat ? ']' : ')');
 }
 
-std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, int lane, const char* verb) {
+std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, int lane,
+                                  const char* verb) {
   const Slot& slot = slots[access.slot];
   Storage& storage = *slot.storage;
   accessedConditionally |= !guard.isTrue();
@@ -61,7 +65,8 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
   if (!access.flat) {
     Cell* cell = storage.cellAt(at);
     if (cell != nullptr) return {cell, storage.cellsPerElement()};
-    fault(FaultKind::Bounds, concat(describe(access, at, verb), " outside ", storage.describeBounds()));
+    fault(FaultKind::Bounds,
+          concat(describe(access, at, verb), " outside ", storage.describeBounds()));
     return {};
   }
   Wide byte = slot.shift + Wide{at[0]} * access.type.bytes();
@@ -70,17 +75,22 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
   if (cells.empty()) {
     Wide room = (storage.bytes() - slot.shift) / access.type.bytes();
     bool inGap = at[0] >= 0 && at[0] < room;
-    fault(FaultKind::Bounds, describe(access, at, verb) + (inGap ? ", between its rows" : " of " + toString(room) + " elements"));
+    fault(FaultKind::Bounds,
+          describe(access, at, verb) +
+              (inGap ? ", between its rows" : " of " + toString(room) + " elements"));
   } else if (storage.alignment < needed || (int64_t(byte) & (needed - 1)) != 0) {
-    fault(FaultKind::Alignment, concat(describe(access, at, verb), " assumes alignment ", needed, ", but is ",
-                                       toString(byte), " bytes into storage aligned to ", storage.alignment));
+    fault(FaultKind::Alignment,
+          concat(describe(access, at, verb), " assumes alignment ", needed, ", but is ",
+                 toString(byte), " bytes into storage aligned to ", storage.alignment));
   }
   return cells;
 }
 
-void Evaluator::race(const Access& access, const Coordinates& at, const char* verb, const char* other) {
+void Evaluator::race(const Access& access, const Coordinates& at, const char* verb,
+                     const char* other) {
   if (accessedConditionally) throw Unsupported("whether iterations race depends on the data");
-  fault(FaultKind::Race, concat(describe(access, at, verb), " races with a ", other, " in another iteration"));
+  fault(FaultKind::Race,
+        concat(describe(access, at, verb), " races with a ", other, " in another iteration"));
 }
 
 Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
@@ -100,8 +110,10 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
   bool contested = false;
   for (Cell& cell : cells) {
     if (clock.isConcurrent(cell.readAt)) race(access, at, "store to", "load");
-    if (clock.isConcurrent(cell.writtenAt)) contested = true;
-    else cell.writtenAt = clock.now();
+    if (clock.isConcurrent(cell.writtenAt))
+      contested = true;
+    else
+      cell.writtenAt = clock.now();
     cell.writer = current;
   }
   if (contested || !guard.isTrue()) {
@@ -109,8 +121,10 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
     if (contested && accessedConditionally) race(access, at, "store to", "store");
     // Racing stores do no harm if they agree; a shifted tail makes such pairs.
     if (contested) {
-      value = arithmetic.spoil(value, old.flawed(), old.isCertainlyFlawed() ? old.flaw : flaw::race);
-      value = arithmetic.spoil(value, arithmetic.negation(arithmetic.same(access.type, old, value)), flaw::race);
+      value =
+          arithmetic.spoil(value, old.flawed(), old.isCertainlyFlawed() ? old.flaw : flaw::race);
+      value = arithmetic.spoil(value, arithmetic.negation(arithmetic.same(access.type, old, value)),
+                               flaw::race);
     }
     value = arithmetic.select(access.type, guard, value, old);
   }

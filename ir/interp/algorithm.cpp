@@ -54,7 +54,8 @@ private:
       CompiledStage& out = compiled.stages.emplace_back();
       startCode();
       for (const ReductionVar& r : stage.domain)
-        out.domain.push_back({registerOf(r.var), Evaluator::compile(r.min, out.bounds), Evaluator::compile(r.extent, out.bounds)});
+        out.domain.push_back({registerOf(r.var), Evaluator::compile(r.min, out.bounds),
+                              Evaluator::compile(r.extent, out.bounds)});
       out.condition = Evaluator::compile(stage.predicate, out.predicate);
       out.target = compileAccess(read(func.buffer, stage.indices), out.body);
       out.value = Evaluator::compile(stage.value, out.body);
@@ -86,7 +87,8 @@ private:
     std::vector<std::pair<Register, Value>> saved;
     saved.reserve(f.variables.size() + stage.domain.size());
     for (size_t d = 0; d < f.variables.size(); ++d)
-      saved.emplace_back(f.variables[d], std::exchange(registers[f.variables[d]], {uint64_t(at[d])}));
+      saved.emplace_back(f.variables[d],
+                         std::exchange(registers[f.variables[d]], {uint64_t(at[d])}));
     for (const auto& r : stage.domain) saved.emplace_back(r[0], registers[r[0]]);
     // What is kept must hold whoever asked first, so the asker's guard does not apply.
     Value asker = std::exchange(guard, Value{1});
@@ -107,19 +109,22 @@ private:
     if (remaining > 0) {
       auto [variable, min, extent] = stage.domain[remaining - 1];
       Wide begin = concrete(min, i32, "a reduction's bound");
-      for (Wide i = begin, end = begin + concrete(extent, i32, "a reduction's bound"); i < end; ++i) {
+      for (Wide i = begin, end = begin + concrete(extent, i32, "a reduction's bound"); i < end;
+           ++i) {
         registers[variable] = {uint64_t(i)};
         runDomain(f, s, remaining - 1);
       }
       return;
     }
     Evaluator::run(stage.predicate);
-    llvm::SaveAndRestore narrowed(guard, steering(registers[stage.condition], "a reduction's condition"));
+    llvm::SaveAndRestore narrowed(guard,
+                                  steering(registers[stage.condition], "a reduction's condition"));
     if (guard.isFalse()) return;
     Evaluator::run(stage.body);
     auto keep = [&](const Coordinates& at) {
       Value value = registers[stage.value];
-      if (!guard.isTrue()) value = arithmetic.select(stage.target.type, guard, value, valueAt(f, s, at));
+      if (!guard.isTrue())
+        value = arithmetic.select(stage.target.type, guard, value, valueAt(f, s, at));
       if (stage.values.insert_or_assign(at, value).second && --cellBudget < 0)
         throw Unsupported("the algorithm needs more values than the interpreter holds");
     };

@@ -8,7 +8,8 @@
 namespace plumb::internal {
 
 Outcome interpret(const Function& function, const Inputs& inputs, const RunOptions& options) {
-  return function.isAlgorithm() ? runAlgorithm(function, inputs, options) : runStatements(function, inputs, options);
+  return function.isAlgorithm() ? runAlgorithm(function, inputs, options)
+                                : runStatements(function, inputs, options);
 }
 
 Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options)
@@ -74,8 +75,10 @@ void Evaluator::collectOutputs() {
         offset += rest % d.extent * d.stride;
         rest /= d.extent;
       }
-      std::span<Cell> cells = storage.cellsAt(Wide{offset} * storage.element.bytes(), storage.element);
-      outcome.buffers[i].push_back({storage.read(cells, storage.element, arithmetic), cells[0].writer});
+      std::span<Cell> cells =
+          storage.cellsAt(Wide{offset} * storage.element.bytes(), storage.element);
+      outcome.buffers[i].push_back(
+          {storage.read(cells, storage.element, arithmetic), cells[0].writer});
     }
   }
 }
@@ -98,8 +101,13 @@ size_t Evaluator::slotOf(const Expr& buffer) {
 }
 
 Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
-  Access access{slotOf(e.accessed()), e.type().element(), e.is(Op::Load), e.alignment(),
-                compile(e.mask(), code), e.mask().type().isVector(), {}};
+  Access access{slotOf(e.accessed()),
+                e.type().element(),
+                e.is(Op::Load),
+                e.alignment(),
+                compile(e.mask(), code),
+                e.mask().type().isVector(),
+                {}};
   for (const Expr& index : e.indices()) access.indices.push_back(compile(index, code));
   return access;
 }
@@ -143,13 +151,15 @@ void Evaluator::run(const Code& code) {
       auto in = [&](size_t i) { return registers[step.in[i] + lane]; };
       Value result;
       switch (step.op) {
-      case Op::Read: case Op::Load: result = load(step.access, lane); break;
+      case Op::Read:
+      case Op::Load: result = load(step.access, lane); break;
       case Op::Address: result = addressOf(slots[step.access.slot]); break;
       case Op::Select: result = arithmetic.select(type, in(0), in(1), in(2)); break;
       case Op::PoisonIf: result = arithmetic.spoil(in(1), in(0), flaw::poison); break;
       case Op::Broadcast: result = registers[step.in[0]]; break;
       case Op::Ramp:
-        result = arithmetic.apply(Op::Mul, type, type, registers[step.in[1]], {fromInteger(type, lane)});
+        result =
+            arithmetic.apply(Op::Mul, type, type, registers[step.in[1]], {fromInteger(type, lane)});
         result = arithmetic.apply(Op::Add, type, type, registers[step.in[0]], result);
         break;
       default: result = arithmetic.apply(step.op, type, step.operand, in(0), in(1));
@@ -164,7 +174,8 @@ Value Evaluator::addressOf(const Slot& slot) {
   const Storage& storage = *slot.storage;
   outcome.tookAllocationAddress |= storage.number >= int(function.parameters.size());
   Value base{(uint64_t(storage.number + 1) << 36U) + storage.alignment};
-  if (arithmetic.domain != nullptr) base = arithmetic.domain->address(storage.number);
+  if (arithmetic.domain != nullptr)
+    base = arithmetic.domain->address(storage.number);
   else if (auto given = inputs.addresses.find(storage.number); given != inputs.addresses.end())
     base.bits = given->second - given->second % storage.alignment;
   return arithmetic.apply(Op::Add, u64, u64, base, {uint64_t(slot.shift)});
@@ -186,8 +197,10 @@ void Evaluator::fault(FaultKind kind, const std::string& message) {
 }
 
 Value Evaluator::steering(Value value, const char* use) {
-  if (value.isCertainlyFlawed()) fault(flaw::kindOf(value.flaw), concat(flaw::describe(value.flaw), " is used as ", use));
-  else if (value.flaw != flaw::none) undefinedIf(value.flawed());
+  if (value.isCertainlyFlawed())
+    fault(flaw::kindOf(value.flaw), concat(flaw::describe(value.flaw), " is used as ", use));
+  else if (value.flaw != flaw::none)
+    undefinedIf(value.flawed());
   return value.sound();
 }
 

@@ -53,7 +53,8 @@ protected:
   void run(const Code& code);
 
   /// Calls `action` for each place that the lane may touch, with `guard` narrowed to that case.
-  void forEachPlace(const Access& access, int lane, const std::function<void(const Coordinates&)>& action);
+  void forEachPlace(const Access& access, int lane,
+                    const std::function<void(const Coordinates&)>& action);
   void writeAt(const Access& access, const Coordinates& at, int lane, Value value);
   /// A value that steers the run must be sound.
   Value steering(Value value, const char* use);
@@ -61,7 +62,9 @@ protected:
   /// Ends the run, or under a symbolic guard records when it would have.
   void fault(FaultKind kind, const std::string& message);
   void undefinedIf(Value condition);
-  std::shared_ptr<Storage> newStorage(Type element) { return std::make_shared<Storage>(element, cellBudget); }
+  std::shared_ptr<Storage> newStorage(Type element) {
+    return std::make_shared<Storage>(element, cellBudget);
+  }
   void spend(int64_t work);
 
   const Function& function;

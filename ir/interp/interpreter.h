@@ -67,7 +67,8 @@ struct Outcome {
 };
 
 /// Runs a well-formed function at any stage, from the algorithm on. Throws Unsupported when the
-/// run is too long or too large, or when control depends on symbolic data in a way it cannot follow.
+/// run is too long or too large, or when control depends on symbolic data in a way it cannot
+/// follow.
 Outcome interpret(const Function& function, const Inputs& inputs, const RunOptions& options = {});
 
 } // namespace plumb::internal

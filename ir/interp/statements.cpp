@@ -42,12 +42,16 @@ private:
         expressions.erase(expressions.begin());
       }
       for (const Expr& e : expressions) {
-        if (e.is(Op::Buffer)) node.source = slotOf(e);
-        else node.in.push_back(Evaluator::compile(e, node.code));
+        if (e.is(Op::Buffer))
+          node.source = slotOf(e);
+        else
+          node.in.push_back(Evaluator::compile(e, node.code));
       }
       Expr bound = boundBy(stmt);
-      if (bound && bound.is(Op::Var)) node.variable = registerOf(bound);
-      else if (bound) node.slot = slotOf(bound);
+      if (bound && bound.is(Op::Var))
+        node.variable = registerOf(bound);
+      else if (bound)
+        node.slot = slotOf(bound);
       if (stmt.as<Allocate>()) node.number = int(function.parameters.size()) + allocations++;
       for (const Block* nested : blocksOf(stmt)) node.blocks.push_back(compile(*nested));
     }
@@ -61,16 +65,20 @@ private:
       std::visit([&](const auto& stmt) { perform(stmt, node); }, node.stmt->node);
     }
     for (const Node& node : nodes)
-      if (node.stmt->as<Allocate>() || node.stmt->as<Realize>()) slots[node.slot].storage->release();
+      if (node.stmt->as<Allocate>() || node.stmt->as<Realize>())
+        slots[node.slot].storage->release();
   }
 
   void perform(const Let& let, const Node& node) {
-    for (int lane = 0; lane < let.var.type().lanes; ++lane) registers[node.variable + lane] = registers[node.in[0] + lane];
+    for (int lane = 0; lane < let.var.type().lanes; ++lane)
+      registers[node.variable + lane] = registers[node.in[0] + lane];
   }
 
   void perform(const Store& store, const Node& node) {
     for (int lane = 0; lane < store.value.type().lanes; ++lane) {
-      auto write = [&](const Coordinates& at) { writeAt(node.target, at, lane, registers[node.in[0] + lane]); };
+      auto write = [&](const Coordinates& at) {
+        writeAt(node.target, at, lane, registers[node.in[0] + lane]);
+      };
       forEachPlace(node.target, lane, std::ref(write));
     }
   }
@@ -97,7 +105,8 @@ private:
       return;
     }
     for (size_t arm = 0; arm < 2; ++arm) {
-      llvm::SaveAndRestore narrowed(guard, arithmetic.both(guard, arm == 0 ? condition : arithmetic.negation(condition)));
+      llvm::SaveAndRestore narrowed(
+          guard, arithmetic.both(guard, arm == 0 ? condition : arithmetic.negation(condition)));
       if (!guard.isFalse()) execute(node.blocks[arm]);
     }
   }
@@ -133,7 +142,8 @@ private:
   void perform(const Allocate& allocate, const Node& node) {
     Wide count = 1;
     for (Register extent : node.in)
-      count = std::min(count * std::max<Wide>(concrete(extent, i64, "an allocation's size"), 0), Wide{1} << 60U);
+      count = std::min(count * std::max<Wide>(concrete(extent, i64, "an allocation's size"), 0),
+                       Wide{1} << 60U);
     std::shared_ptr<Storage> storage = newStorage(allocate.buffer.type());
     storage->holdElements(count);
     storage->alignment = allocate.alignment;
@@ -148,7 +158,8 @@ private:
 
   void perform(const Free& free, const Node& node) {
     Storage& storage = *slots[node.source].storage;
-    if (storage.freed) fault(FaultKind::Lifetime, concat("'", free.buffer.name(), "' is freed twice"));
+    if (storage.freed)
+      fault(FaultKind::Lifetime, concat("'", free.buffer.name(), "' is freed twice"));
     storage.release();
   }
 
@@ -156,7 +167,8 @@ private:
     if (concrete(node.in[0], boolType, "a requirement") != 0) return;
     if (!guard.isTrue()) throw Unsupported("a requirement depends on the data");
     std::string message = require.message;
-    for (size_t i = 0, at = 0; i < require.values.size() && (at = message.find("{}", at)) != std::string::npos; ++i)
+    for (size_t i = 0, at = 0;
+         i < require.values.size() && (at = message.find("{}", at)) != std::string::npos; ++i)
       message.replace(at, 2, showScalar(require.values[i].type(), registers[node.in[i + 1]].bits));
     outcome.status = Outcome::Refused;
     outcome.message = message;
@@ -165,8 +177,10 @@ private:
 
   void perform(const Assume& assume, const Node& node) {
     Value holds = steering(registers[node.in[0]], "a condition");
-    if (holds.isSymbolic()) undefinedIf(arithmetic.negation(holds));
-    else if (holds.isFalse()) fault(assume.kind, assume.message);
+    if (holds.isSymbolic())
+      undefinedIf(arithmetic.negation(holds));
+    else if (holds.isFalse())
+      fault(assume.kind, assume.message);
   }
 
   void perform(const Return& /*result*/, const Node& node) {

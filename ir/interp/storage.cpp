@@ -36,7 +36,8 @@ std::vector<int64_t> Argument::coordinatesOf(int64_t element) const {
 
 void Storage::take(Wide count) {
   if (count > budget)
-    throw Unsupported(concat("the run needs more than the interpreter's ", limits::interpreterCells, " elements"));
+    throw Unsupported(concat("the run needs more than the interpreter's ", limits::interpreterCells,
+                             " elements"));
   budget -= int64_t(count);
   taken += int64_t(count);
 }
@@ -118,14 +119,17 @@ std::span<Cell> Storage::cellsAt(Wide byte, Type type) {
   auto first = int64_t(byte);
   if (cellBytes > 1 && (type.bytes() != cellBytes || first % cellBytes != 0)) splitIntoBytes();
   std::span found = std::span(cells).subspan(first / cellBytes, type.bytes() / cellBytes);
-  return std::ranges::any_of(found, [](const Cell& c) { return c.width == Cell::gap; }) ? std::span<Cell>() : found;
+  return std::ranges::any_of(found, [](const Cell& c) { return c.width == Cell::gap; })
+             ? std::span<Cell>()
+             : found;
 }
 
 Value Storage::byteOf(const Cell* cell) {
   unsigned place = 0;
   while ((cell - place)->width == Cell::inside) ++place;
   Value whole = (cell - place)->value;
-  if (whole.isSymbolic() || cell->width == Cell::remnant) throw Unsupported("a symbolic value is read in part");
+  if (whole.isSymbolic() || cell->width == Cell::remnant)
+    throw Unsupported("a symbolic value is read in part");
   return {(whole.bits >> (8 * place)) & 0xFFU, 0, whole.flaw};
 }
 
@@ -136,7 +140,8 @@ Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmet
   if (first.width == 0 ? cells.size() == 1 : first.width == type.bytes()) {
     if (stored.kind == type.kind) return first.value;
     if (!first.value.isSymbolic()) return {fromRaw(type, first.value.bits), 0, first.value.flaw};
-    if (stored.isBool() || type.isBool()) throw Unsupported("a symbolic byte is read as a bool, or the reverse");
+    if (stored.isBool() || type.isBool())
+      throw Unsupported("a symbolic byte is read as a bool, or the reverse");
     Op op = stored.isFloat() == type.isFloat() ? Op::Cast : Op::Bitcast;
     return arithmetic.apply(op, type, stored, first.value, first.value);
   }
@@ -153,7 +158,9 @@ Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmet
 void Storage::write(std::span<Cell> target, Type type, Value value) {
   // A wider value that is overwritten in part keeps its other bytes.
   for (Cell* edge : {target.data(), target.data() + target.size()}) {
-    if (edge == cells.data() + cells.size() || cellBytes != 1 || sparse || edge->width != Cell::inside) continue;
+    if (edge == cells.data() + cells.size() || cellBytes != 1 || sparse ||
+        edge->width != Cell::inside)
+      continue;
     Cell* start = edge;
     while (start->width == Cell::inside) --start;
     bool symbolic = start->value.isSymbolic();

@@ -60,7 +60,8 @@ public:
   };
 
   /// `budget` counts the cells that the run may still take.
-  Storage(Type element, int64_t& budget) : element(element), cellBytes(element.bytes()), budget(budget) {}
+  Storage(Type element, int64_t& budget)
+      : element(element), cellBytes(element.bytes()), budget(budget) {}
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage() { release(); }

@@ -18,11 +18,15 @@ bool isUnary(Op op) {
 } // namespace
 
 FaultKind flaw::kindOf(uint32_t flaw) {
-  return flaw == poison ? FaultKind::Poison : flaw == race ? FaultKind::Race : FaultKind::Uninitialized;
+  return flaw == poison ? FaultKind::Poison
+         : flaw == race ? FaultKind::Race
+                        : FaultKind::Uninitialized;
 }
 
 const char* flaw::describe(uint32_t flaw) {
-  return flaw == poison ? "poison" : flaw == race ? "a value left by racing stores" : "an uninitialised value";
+  return flaw == poison ? "poison"
+         : flaw == race ? "a value left by racing stores"
+                        : "an uninitialised value";
 }
 
 uint32_t Arithmetic::merge(uint32_t a, uint32_t b) {
@@ -46,8 +50,10 @@ Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
   if (value.isCertainlyFlawed()) return value;
   uint32_t inherited = value.flaw;
   std::array operands{a.sound(), b.sound()};
-  if (!a.isSymbolic() && !b.isSymbolic()) value.bits = compute(op, result, operand, a.bits, b.bits).bits;
-  else value = domain->apply(op, result, operand, std::span(operands).first(isUnary(op) ? 1 : 2));
+  if (!a.isSymbolic() && !b.isSymbolic())
+    value.bits = compute(op, result, operand, a.bits, b.bits).bits;
+  else
+    value = domain->apply(op, result, operand, std::span(operands).first(isUnary(op) ? 1 : 2));
   value.flaw = inherited;
   if (op != Op::Shl && op != Op::Shr) return value;
   Value amount = apply(Op::Cast, u64, operand, operands[1], operands[1]);
@@ -57,9 +63,12 @@ Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
 Value Arithmetic::select(Type type, Value condition, Value a, Value b) {
   Value chosen = condition.isTrue() ? a : b;
   if (condition.isSymbolic()) {
-    chosen = domain->apply(Op::Select, type, type, std::array{condition.sound(), a.sound(), b.sound()});
-    chosen.flaw = a.flaw == b.flaw ? a.flaw
-                  : flawWhen(select(boolType, condition.sound(), a.flawed(), b.flawed()), flaw::uninitialized);
+    chosen =
+        domain->apply(Op::Select, type, type, std::array{condition.sound(), a.sound(), b.sound()});
+    chosen.flaw = a.flaw == b.flaw
+                      ? a.flaw
+                      : flawWhen(select(boolType, condition.sound(), a.flawed(), b.flawed()),
+                                 flaw::uninitialized);
   }
   chosen.flaw = merge(condition.flaw, chosen.flaw);
   return chosen;

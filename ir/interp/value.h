@@ -22,7 +22,9 @@ struct Value {
   [[nodiscard]] bool isSymbolic() const { return term != 0; }
   [[nodiscard]] bool isFalse() const { return term == 0 && bits == 0; }
   [[nodiscard]] bool isTrue() const { return term == 0 && bits != 0; }
-  [[nodiscard]] bool isCertainlyFlawed() const { return flaw != flaw::none && flaw < flaw::firstTerm; }
+  [[nodiscard]] bool isCertainlyFlawed() const {
+    return flaw != flaw::none && flaw < flaw::firstTerm;
+  }
   /// A bool that says whether the value is indeterminate.
   [[nodiscard]] Value flawed() const {
     return flaw >= flaw::firstTerm ? Value{0, flaw} : Value{flaw != flaw::none ? 1U : 0U};
@@ -66,7 +68,9 @@ public:
   Value spoil(Value value, Value condition, uint32_t kind);
   Value same(Type type, Value a, Value b);
   Value both(Value a, Value b) { return a.isTrue() ? b : apply(Op::And, boolType, boolType, a, b); }
-  Value either(Value a, Value b) { return a.isFalse() ? b : apply(Op::Or, boolType, boolType, a, b); }
+  Value either(Value a, Value b) {
+    return a.isFalse() ? b : apply(Op::Or, boolType, boolType, a, b);
+  }
   Value negation(Value a) { return apply(Op::Not, boolType, boolType, a, a); }
 
   SymbolicDomain* domain;

@@ -8,7 +8,9 @@
 
 namespace plumb::internal {
 
-Pipeline parsePipeline(std::string_view source, const std::string& file) { return PipelineParser(source, file).parse(); }
+Pipeline parsePipeline(std::string_view source, const std::string& file) {
+  return PipelineParser(source, file).parse();
+}
 
 PipelineParser::PipelineParser(std::string_view source, const std::string& file)
     : ExprParser(Lexer(source, file, Lexer::Pipeline), Lexer::Pipeline) {
@@ -16,7 +18,8 @@ PipelineParser::PipelineParser(std::string_view source, const std::string& file)
 }
 
 Pipeline PipelineParser::parse() {
-  for (lexer.skipNewlines(); lexer.peek().kind != Token::End; lexer.expectEndOfStatement()) parseStatement();
+  for (lexer.skipNewlines(); lexer.peek().kind != Token::End; lexer.expectEndOfStatement())
+    parseStatement();
   finishAlgorithm();
   for (const auto& [name, position] : scheduleBodies) {
     lexer.seek(position);
@@ -31,10 +34,13 @@ Pipeline PipelineParser::parse() {
 
 const Token& PipelineParser::declare() {
   const Token& name = lexer.expectName("a name");
-  if (isBuiltinName(name.text, Lexer::Pipeline) || typeNamed(name.text)) lexer.fail(name, "'", name.text, "' is a built-in name");
+  if (isBuiltinName(name.text, Lexer::Pipeline) || typeNamed(name.text))
+    lexer.fail(name, "'", name.text, "' is a built-in name");
   auto [earlier, added] = pipeline.places.emplace(name.text, lexer.locate(name));
-  if (!added) lexer.fail(name, "'", name.text, "' is already declared, on line ", earlier->second.line);
-  if (pipeline.places.size() > limits::funcs) lexer.fail(name, "more than ", limits::funcs, " declarations");
+  if (!added)
+    lexer.fail(name, "'", name.text, "' is already declared, on line ", earlier->second.line);
+  if (pipeline.places.size() > limits::funcs)
+    lexer.fail(name, "more than ", limits::funcs, " declarations");
   return name;
 }
 
@@ -51,7 +57,8 @@ void PipelineParser::parseStatement() {
     Parameter parameter{Parameter::Scalar, Expr::variable(name.text, type)};
     if (isInput) {
       lexer.expect("[");
-      parameter = Parameter::strided(Parameter::Input, Expr::buffer(name.text, type), lexer.expectInteger("the rank", 0, limits::rank));
+      parameter = Parameter::strided(Parameter::Input, Expr::buffer(name.text, type),
+                                     lexer.expectInteger("the rank", 0, limits::rank));
       lexer.expect("]");
     }
     pipeline.algorithm.parameters.push_back(parameter);
@@ -80,7 +87,8 @@ void PipelineParser::parseStatement() {
 Expr PipelineParser::parseSize(const char* what) {
   const Token& start = lexer.peek();
   Expr size = parseExpr(i32, what);
-  if (size.readsMemory()) lexer.fail(start, what, " may depend on parameters and sizes, but not on data");
+  if (size.readsMemory())
+    lexer.fail(start, what, " may depend on parameters and sizes, but not on data");
   return size;
 }
 
@@ -93,11 +101,13 @@ void PipelineParser::parseDomain() {
     lexer.fail(name, "a reduction domain has one to four pairs of a min and an extent");
   Domain& domain = domains[name.text];
   for (size_t i = 0; i < sizes.size(); i += 2)
-    domain.variables.push_back({Expr::variable(concat(name.text, '.', "xyzw"[i / 2])), sizes[i], sizes[i + 1]});
+    domain.variables.push_back(
+        {Expr::variable(concat(name.text, '.', "xyzw"[i / 2])), sizes[i], sizes[i + 1]});
   domainAllowed = true;
   defining = domainUsed = name.text;
   domain.predicate = boolean(true);
-  while (lexer.accept("where")) domain.predicate = both(domain.predicate, parseExpr(boolType, "a condition"));
+  while (lexer.accept("where"))
+    domain.predicate = both(domain.predicate, parseExpr(boolType, "a condition"));
 }
 
 void PipelineParser::parseFunc() {
@@ -115,14 +125,19 @@ void PipelineParser::parseFunc() {
   });
   lexer.expect("=");
   Expr value = parseExpr();
-  pipeline.algorithm.funcs.push_back({Expr::buffer(name.text, value.type()), visible, {{visible, value, boolean(true)}}, Box(visible.size())});
+  pipeline.algorithm.funcs.push_back({Expr::buffer(name.text, value.type()),
+                                      visible,
+                                      {{visible, value, boolean(true)}},
+                                      Box(visible.size())});
 }
 
 Func& PipelineParser::expectFunc() {
   const Token& name = lexer.expectName("a func's name");
   auto found = std::ranges::find(pipeline.algorithm.funcs, name.text, &Func::name);
   if (found == pipeline.algorithm.funcs.end())
-    lexer.fail(name, pipeline.places.contains(name.text) ? concat("'", name.text, "' is not a func") : concat("unknown func '", name.text, "'"));
+    lexer.fail(name, pipeline.places.contains(name.text)
+                         ? concat("'", name.text, "' is not a func")
+                         : concat("unknown func '", name.text, "'"));
   return *found;
 }
 
@@ -130,12 +145,14 @@ void PipelineParser::parseUpdate() {
   const Token& name = lexer.peek();
   Func& func = expectFunc();
   if (auto user = firstUser.find(func.name()); user != firstUser.end())
-    lexer.fail(name, "'", func.name(), "' cannot be updated after '", user->second, "' has used it; that could make a cycle");
+    lexer.fail(name, "'", func.name(), "' cannot be updated after '", user->second,
+               "' has used it; that could make a cycle");
   defining = func.name();
   visible = func.variables;
   domainAllowed = true;
   Expr self = built(name, [&] { return parseCall(name, func.buffer, func.rank()); });
-  const std::map<std::string, Op> compound{{"+=", Op::Add}, {"-=", Op::Sub}, {"*=", Op::Mul}, {"/=", Op::Div}};
+  const std::map<std::string, Op> compound{
+      {"+=", Op::Add}, {"-=", Op::Sub}, {"*=", Op::Mul}, {"/=", Op::Div}};
   const Token& op = compound.contains(lexer.peek().text) ? lexer.next() : lexer.expect("=");
   Expr value = parseExpr(func.buffer.type(), concat("an update of '", func.name(), "'"));
   if (op.text != "=") value = built(op, [&] { return apply(compound.at(op.text), {self, value}); });
@@ -146,7 +163,8 @@ void PipelineParser::parseUpdate() {
     stage.predicate = domains.at(domainUsed).predicate;
   }
   if (auto broken = brokenStageRule(func, stage, func.stages.size())) lexer.fail(name, *broken);
-  if (func.stages.size() >= limits::funcs) lexer.fail(name, "more than ", limits::funcs, " updates");
+  if (func.stages.size() >= limits::funcs)
+    lexer.fail(name, "more than ", limits::funcs, " updates");
   func.stages.push_back(std::move(stage));
 }
 
@@ -154,7 +172,8 @@ void PipelineParser::parseOutput() {
   for (bool more = true; more; more = lexer.accept(",")) {
     const Token& name = lexer.peek();
     expectFunc();
-    if (std::ranges::count(outputs, name.text, &Token::text) > 0) lexer.fail(name, "'", name.text, "' is already an output");
+    if (std::ranges::count(outputs, name.text, &Token::text) > 0)
+      lexer.fail(name, "'", name.text, "' is already an output");
     outputs.push_back(name);
   }
 }
@@ -163,16 +182,19 @@ Expr PipelineParser::parseCall(const Token& name, const Expr& buffer, size_t ran
   std::vector<Expr> arguments;
   lexer.expect("(");
   lexer.list(")", [&] { arguments.push_back(parseExpr(i32, "a coordinate")); });
-  if (arguments.size() != rank) lexer.fail(name, "'", name.text, "' takes ", rank, " coordinates, not ", arguments.size());
+  if (arguments.size() != rank)
+    lexer.fail(name, "'", name.text, "' takes ", rank, " coordinates, not ", arguments.size());
   return read(buffer, arguments);
 }
 
 Expr PipelineParser::parseShapeQuery(const Parameter& input) {
   const Token& what = lexer.expectName("min, max or extent");
-  if (what.text != "min" && what.text != "max" && what.text != "extent") lexer.fail(what, "an input has min(d), max(d) and extent(d), not '", what.text, "'");
+  if (what.text != "min" && what.text != "max" && what.text != "extent")
+    lexer.fail(what, "an input has min(d), max(d) and extent(d), not '", what.text, "'");
   if (input.dimensions.empty()) lexer.fail(what, "'", input.symbol.name(), "' has no dimensions");
   lexer.expect("(");
-  const Parameter::Dimension& d = input.dimensions[lexer.expectInteger("the dimension", 0, int(input.dimensions.size()) - 1)];
+  const Parameter::Dimension& d =
+      input.dimensions[lexer.expectInteger("the dimension", 0, int(input.dimensions.size()) - 1)];
   lexer.expect(")");
   return what.text == "min" ? d.min : what.text == "max" ? d.max() : d.extent;
 }
@@ -181,7 +203,8 @@ Expr PipelineParser::parseDomainVariable(const Token& name) {
   const Domain& domain = domains.at(name.text);
   if (!domainAllowed) lexer.fail(name, "a reduction domain can be used only in an update");
   if (!domainUsed.empty() && domainUsed != name.text)
-    lexer.fail(name, "a definition can use only one reduction domain, and this one has '", domainUsed, "'");
+    lexer.fail(name, "a definition can use only one reduction domain, and this one has '",
+               domainUsed, "'");
   domainUsed = name.text;
   if (domain.variables.size() == 1 && !lexer.at(".")) return domain.variables[0].var;
   lexer.expect(".");
@@ -192,28 +215,34 @@ Expr PipelineParser::parseDomainVariable(const Token& name) {
 }
 
 Expr PipelineParser::parseNamed(const Token& name) {
-  if (auto var = std::ranges::find(visible, name.text, &Expr::name); var != visible.end()) return *var;
+  if (auto var = std::ranges::find(visible, name.text, &Expr::name); var != visible.end())
+    return *var;
   if (domains.contains(name.text)) return parseDomainVariable(name);
   for (const Parameter& parameter : pipeline.algorithm.parameters) {
     if (parameter.symbol.name() != name.text || parameter.isWritten()) continue;
     if (!parameter.isBuffer()) return parameter.symbol;
-    return lexer.accept(".") ? parseShapeQuery(parameter) : parseCall(name, parameter.symbol, parameter.dimensions.size());
+    return lexer.accept(".") ? parseShapeQuery(parameter)
+                             : parseCall(name, parameter.symbol, parameter.dimensions.size());
   }
   if (const Func* func = pipeline.algorithm.func(name.text)) {
     if (name.text != defining) firstUser.emplace(name.text, defining);
     return parseCall(name, func->buffer, func->rank());
   }
-  if (name.text == defining) lexer.fail(name, "'", name.text, "' is defined in terms of itself, which is a cycle; use an update");
+  if (name.text == defining)
+    lexer.fail(name, "'", name.text,
+               "' is defined in terms of itself, which is a cycle; use an update");
   for (size_t ahead = 0; lexer.peek(ahead).kind != Token::End; ++ahead)
     if (lexer.at("func", ahead) && lexer.at(name.text, ahead + 1))
-      lexer.fail(name, "'", name.text, "' is used before its definition on line ", lexer.peek(ahead).line,
+      lexer.fail(name, "'", name.text, "' is used before its definition on line ",
+                 lexer.peek(ahead).line,
                  "; funcs are defined in order, so that there can be no cycle");
   lexer.fail(name, "unknown name '", name.text, "'");
 }
 
 void PipelineParser::finishAlgorithm() {
   Function& algorithm = pipeline.algorithm;
-  if (outputs.empty()) lexer.fail(lexer.peek(), "the pipeline has no output; name one with 'output NAME'");
+  if (outputs.empty())
+    lexer.fail(lexer.peek(), "the pipeline has no output; name one with 'output NAME'");
   algorithm.name = outputs[0].text;
   // An update can read a func that was defined later, so the order of definition is not enough.
   std::vector<Func> ordered;
@@ -230,7 +259,8 @@ void PipelineParser::finishAlgorithm() {
   algorithm.funcs = std::move(ordered);
   for (const Token& output : outputs) {
     const Func& func = *algorithm.func(output.text);
-    algorithm.parameters.push_back(Parameter::strided(Parameter::Output, func.buffer, int(func.rank())));
+    algorithm.parameters.push_back(
+        Parameter::strided(Parameter::Output, func.buffer, int(func.rank())));
   }
 }
 

@@ -7,7 +7,8 @@
 namespace plumb::internal {
 
 StageScheduler& PipelineParser::Chain::loops() {
-  return schedulers.try_emplace({func->name(), stage}, *func, stage, own().stages[stage]).first->second;
+  return schedulers.try_emplace({func->name(), stage}, *func, stage, own().stages[stage])
+      .first->second;
 }
 
 Schedule PipelineParser::parseSchedule(const std::string& name) {
@@ -34,13 +35,16 @@ void PipelineParser::parseDirective(Chain& chain) {
   if (name == "update") {
     int updates = int(chain.func->stages.size()) - 1;
     if (updates == 0) lexer.fail(directive, "'", chain.func->name(), "' has no updates");
-    chain.stage = 1 + (lexer.at(")") ? 0 : lexer.expectInteger("the update's number", 0, updates - 1));
-  } else if (name == "specialize" || name == "rfactor" || name == "compute_with" || name == "store_in" || name.starts_with("gpu_")) {
+    chain.stage =
+        1 + (lexer.at(")") ? 0 : lexer.expectInteger("the update's number", 0, updates - 1));
+  } else if (name == "specialize" || name == "rfactor" || name == "compute_with" ||
+             name == "store_in" || name.starts_with("gpu_")) {
     lexer.fail(directive, "'", name, "' is not supported by this version of Plumb");
   } else if (!parseLoopDirective(chain, directive)) {
     if (!parseLevelDirective(chain, directive) && !parseStorageDirective(chain, directive))
       lexer.fail(directive, "unknown directive '", name, "'");
-    if (chain.stage != 0) lexer.fail(directive, "'", name, "' applies to a whole func, not to one of its updates");
+    if (chain.stage != 0)
+      lexer.fail(directive, "'", name, "' applies to a whole func, not to one of its updates");
   }
   lexer.expect(")");
 }
@@ -70,7 +74,9 @@ int PipelineParser::parseFactor() {
 Tail PipelineParser::parseOptionalTail() {
   if (!lexer.accept(",")) return Tail::Auto;
   std::optional<Tail> tail = parseTail(lexer.peek().text);
-  if (!tail) lexer.expected("Auto, RoundUp, GuardWithIf, ShiftInwards, Predicate, PredicateLoads or PredicateStores");
+  if (!tail)
+    lexer.expected(
+        "Auto, RoundUp, GuardWithIf, ShiftInwards, Predicate, PredicateLoads or PredicateStores");
   lexer.next();
   return *tail;
 }
@@ -78,7 +84,8 @@ Tail PipelineParser::parseOptionalTail() {
 void PipelineParser::parseTile(Chain& chain, const Location& where) {
   std::vector<std::string> v = parseLoopNames(0);
   if (v.size() == 4) v.insert(v.begin() + 2, {v[0], v[1]});
-  if (v.size() != 6) throw UserError(where, "tile takes x, y, xo, yo, xi, yi (or x, y, xi, yi) and two factors");
+  if (v.size() != 6)
+    throw UserError(where, "tile takes x, y, xo, yo, xi, yi (or x, y, xi, yi) and two factors");
   int width = parseFactor();
   int height = parseFactor();
   Tail tail = parseOptionalTail();
@@ -90,8 +97,10 @@ void PipelineParser::parseTile(Chain& chain, const Location& where) {
 bool PipelineParser::parseLoopDirective(Chain& chain, const Token& directive) {
   const std::string& name = directive.text;
   Location where = lexer.locate(directive);
-  const std::map<std::string, LoopKind> kinds{{"parallel", LoopKind::Parallel}, {"vectorize", LoopKind::Vectorized},
-                                              {"unroll", LoopKind::Unrolled}, {"serial", LoopKind::Serial}};
+  const std::map<std::string, LoopKind> kinds{{"parallel", LoopKind::Parallel},
+                                              {"vectorize", LoopKind::Vectorized},
+                                              {"unroll", LoopKind::Unrolled},
+                                              {"serial", LoopKind::Serial}};
   if (name == "split") {
     std::vector<std::string> v = parseLoopNames(3);
     int factor = parseFactor();
@@ -123,13 +132,16 @@ bool PipelineParser::parseLevelDirective(Chain& chain, const Token& directive) {
   const std::string& name = directive.text;
   FuncSchedule& own = chain.own();
   if (name == "compute_inline") {
-    if (pipeline.algorithm.parameter(chain.func->buffer) != nullptr) lexer.fail(directive, "an output cannot be inlined");
+    if (pipeline.algorithm.parameter(chain.func->buffer) != nullptr)
+      lexer.fail(directive, "an output cannot be inlined");
     own.compute.reset();
     return true;
   }
   std::optional<LoopLevel>* slot = name == "compute_root" || name == "compute_at" ? &own.compute
-                                   : name == "store_root" || name == "store_at" ? &own.store
-                                   : name == "hoist_storage_root" || name == "hoist_storage" ? &own.hoist : nullptr;
+                                   : name == "store_root" || name == "store_at"   ? &own.store
+                                   : name == "hoist_storage_root" || name == "hoist_storage"
+                                       ? &own.hoist
+                                       : nullptr;
   if (slot == nullptr) return false;
   LoopLevel level{"", "", lexer.locate(directive)};
   if (!name.ends_with("_root")) {
@@ -137,8 +149,10 @@ bool PipelineParser::parseLevelDirective(Chain& chain, const Token& directive) {
     lexer.expect(",");
     level.var = parseLoopName();
     if (pipeline.algorithm.parameter(chain.func->buffer) != nullptr)
-      lexer.fail(directive, "'", chain.func->name(), "' is an output, so it is computed and stored at the root");
-    if (level.func == chain.func->name()) lexer.fail(directive, "'", level.func, "' cannot be placed inside its own loops");
+      lexer.fail(directive, "'", chain.func->name(),
+                 "' is an output, so it is computed and stored at the root");
+    if (level.func == chain.func->name())
+      lexer.fail(directive, "'", level.func, "' cannot be placed inside its own loops");
   }
   if (slot != &own.compute) chain.needsLoops.emplace(chain.func->name(), directive);
   *slot = level;
@@ -148,7 +162,8 @@ bool PipelineParser::parseLevelDirective(Chain& chain, const Token& directive) {
 size_t PipelineParser::parseDimension(const Func& func) {
   const Token& name = lexer.expectName("a variable");
   auto found = std::ranges::find(func.variables, name.text, &Expr::name);
-  if (found == func.variables.end()) lexer.fail(name, "'", name.text, "' is not a variable of '", func.name(), "'");
+  if (found == func.variables.end())
+    lexer.fail(name, "'", name.text, "' is not a variable of '", func.name(), "'");
   return found - func.variables.begin();
 }
 
@@ -164,9 +179,11 @@ bool PipelineParser::parseStorageDirective(Chain& chain, const Token& directive)
     dimension.alignment = parseFactor();
   } else if (name == "reorder_storage") {
     std::vector<int> named;
-    for (bool more = true; more; more = lexer.accept(",")) named.push_back(int(parseDimension(*chain.func)));
+    for (bool more = true; more; more = lexer.accept(","))
+      named.push_back(int(parseDimension(*chain.func)));
     std::set<int> distinct(named.begin(), named.end());
-    if (distinct.size() != named.size()) lexer.fail(directive, "reorder_storage names a variable twice");
+    if (distinct.size() != named.size())
+      lexer.fail(directive, "reorder_storage names a variable twice");
     auto next = named.begin();
     for (int& dimension : own.storageOrder)
       if (distinct.contains(dimension)) dimension = *next++;
@@ -181,23 +198,31 @@ bool PipelineParser::parseStorageDirective(Chain& chain, const Token& directive)
     return false;
   }
   if (name != "bound" && pipeline.algorithm.parameter(chain.func->buffer) != nullptr)
-    lexer.fail(directive, "'", chain.func->name(), "' is an output, whose storage the caller lays out");
-  if (name == "bound" || chain.func->stages.size() == 1) chain.needsLoops.emplace(chain.func->name(), directive);
+    lexer.fail(directive, "'", chain.func->name(),
+               "' is an output, whose storage the caller lays out");
+  if (name == "bound" || chain.func->stages.size() == 1)
+    chain.needsLoops.emplace(chain.func->name(), directive);
   return true;
 }
 
 void PipelineParser::checkLevels(const Chain& chain) {
   for (const auto& [name, own] : chain.schedule.funcs) {
-    if (auto directive = chain.needsLoops.find(name); !own.compute && directive != chain.needsLoops.end())
+    if (auto directive = chain.needsLoops.find(name);
+        !own.compute && directive != chain.needsLoops.end())
       lexer.fail(directive->second, "'", name, "' is inlined, so '", directive->second.text,
                  "' cannot apply to it; give it compute_root or compute_at");
     for (const std::optional<LoopLevel>& level : {own.compute, own.store, own.hoist}) {
       if (!level || level->isRoot()) continue;
       const FuncSchedule& host = chain.schedule.funcs.at(level->func);
       if (!host.compute && host.stages.size() == 1)
-        throw UserError(level->where, concat("'", level->func, "' is inlined, so it has no loop to place '", name, "' in"));
-      if (std::ranges::none_of(host.stages, [&](const StageSchedule& stage) { return std::ranges::count(stage.loops, level->var, &ScheduledLoop::var) > 0; }))
-        throw UserError(level->where, concat("'", level->func, "' has no loop named '", level->var, "'"));
+        throw UserError(
+            level->where,
+            concat("'", level->func, "' is inlined, so it has no loop to place '", name, "' in"));
+      if (std::ranges::none_of(host.stages, [&](const StageSchedule& stage) {
+            return std::ranges::count(stage.loops, level->var, &ScheduledLoop::var) > 0;
+          }))
+        throw UserError(level->where,
+                        concat("'", level->func, "' has no loop named '", level->var, "'"));
     }
   }
 }

@@ -10,8 +10,10 @@ namespace {
 
 bool hasDataDependentControl(const Func& func) {
   return std::ranges::any_of(func.stages, [](const Stage& stage) {
-    bool found = stage.predicate.readsMemory() || std::ranges::any_of(stage.indices, &Expr::readsMemory);
-    for (const Expr& access : accessesIn(stage.value)) found |= std::ranges::any_of(access.indices(), &Expr::readsMemory);
+    bool found =
+        stage.predicate.readsMemory() || std::ranges::any_of(stage.indices, &Expr::readsMemory);
+    for (const Expr& access : accessesIn(stage.value))
+      found |= std::ranges::any_of(access.indices(), &Expr::readsMemory);
     return found;
   });
 }
@@ -28,7 +30,8 @@ void guardTailsAroundLookups(const Function& algorithm, Schedule& schedule) {
     pending.pop_back();
     if (!guarded.insert(name).second) continue;
     const std::optional<LoopLevel>& level = schedule.funcs.at(name).compute;
-    if (level && !level->isRoot() && algorithm.func(level->func) != nullptr) pending.push_back(level->func);
+    if (level && !level->isRoot() && algorithm.func(level->func) != nullptr)
+      pending.push_back(level->func);
     if (level) continue;
     for (const Func& consumer : algorithm.funcs)
       for (const Stage& stage : consumer.stages)
@@ -65,13 +68,15 @@ Schedule defaultSchedule(const Function& algorithm) {
 
 ScheduledPipeline Pipeline::scheduled(const std::string& name) const {
   ScheduledPipeline result{algorithm, defaultSchedule(algorithm), places};
-  auto chosen = name.empty() ? schedules.begin() : std::ranges::find(schedules, name, &NamedSchedule::name);
+  auto chosen =
+      name.empty() ? schedules.begin() : std::ranges::find(schedules, name, &NamedSchedule::name);
   if (chosen != schedules.end()) {
     if (const auto* error = std::get_if<UserError>(&chosen->schedule)) throw UserError(*error);
     result.schedule = std::get<Schedule>(chosen->schedule);
   } else if (!name.empty()) {
     std::string known = join(schedules, ", ", [](const NamedSchedule& s) { return s.name; });
-    throw UserError({file}, concat("no schedule is named '", name, "'; the file has ", known.empty() ? "none" : known));
+    throw UserError({file}, concat("no schedule is named '", name, "'; the file has ",
+                                   known.empty() ? "none" : known));
   }
   guardTailsAroundLookups(algorithm, result.schedule);
   for (Func& func : result.algorithm.funcs) {
@@ -79,7 +84,8 @@ ScheduledPipeline Pipeline::scheduled(const std::string& name) const {
     func.piecewise = !own.compute || !own.compute->isRoot();
     for (size_t d = 0; d < func.rank(); ++d) func.bounds[d] = own.dimensions[d].bound;
     for (size_t s = 0; s < func.stages.size(); ++s)
-      if (std::ranges::any_of(own.stages[s].splits, overcomputes)) func.stages[s].splits = own.stages[s].splits;
+      if (std::ranges::any_of(own.stages[s].splits, overcomputes))
+        func.stages[s].splits = own.stages[s].splits;
   }
   return result;
 }

@@ -17,7 +17,8 @@ struct ScheduledPipeline {
 
 /// A `.plumb` file; docs/language.md describes it.
 struct Pipeline {
-  /// A schedule that breaks a rule spoils none of the others, so its error waits until it is chosen.
+  /// A schedule that breaks a rule spoils none of the others, so its error waits until it is
+  /// chosen.
   struct NamedSchedule {
     std::string name;
     std::variant<Schedule, UserError> schedule;

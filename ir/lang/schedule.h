@@ -53,7 +53,8 @@ Schedule defaultSchedule(const Function& algorithm);
 
 /// Whether the tail runs iterations, or parts of them, beyond the loop's range.
 inline bool overcomputes(const Split& split) {
-  return !split.isFuse() && split.factor > 1 && split.tail != Tail::GuardWithIf && split.tail != Tail::Predicate;
+  return !split.isFuse() && split.factor > 1 && split.tail != Tail::GuardWithIf &&
+         split.tail != Tail::Predicate;
 }
 
 } // namespace plumb::internal

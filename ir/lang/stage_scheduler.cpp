@@ -13,7 +13,9 @@ namespace {
 bool isOneToOne(const Expr& e, const Expr& var, const Stage& stage) {
   if (e == var) return true;
   auto isFixed = [&](const Expr& part) {
-    return !part.readsMemory() && std::ranges::none_of(stage.domain, [&](const ReductionVar& r) { return mentions(part, r.var); });
+    return !part.readsMemory() && std::ranges::none_of(stage.domain, [&](const ReductionVar& r) {
+      return mentions(part, r.var);
+    });
   };
   for (size_t i = 0; i < 2; ++i) {
     bool shifts = (e.is(Op::Add) || e.is(Op::Sub)) && isFixed(e[1 - i]);
@@ -40,9 +42,13 @@ bool isIndependent(const Func& func, const Stage& stage, const Expr& var) {
 bool commutes(const Func& func, const Stage& stage) {
   auto readsSelf = [&](const Expr& e) { return mentions(e, func.buffer); };
   Op op = stage.value.op();
-  if (stage.value.type().isFloat() || readsSelf(stage.predicate) || std::ranges::any_of(stage.indices, readsSelf)) return false;
+  if (stage.value.type().isFloat() || readsSelf(stage.predicate) ||
+      std::ranges::any_of(stage.indices, readsSelf))
+    return false;
   bool sum = op == Op::Add || op == Op::Sub;
-  if (!sum && op != Op::Mul && op != Op::Min && op != Op::Max && op != Op::And && op != Op::Or && op != Op::Xor) return false;
+  if (!sum && op != Op::Mul && op != Op::Min && op != Op::Max && op != Op::And && op != Op::Or &&
+      op != Op::Xor)
+    return false;
   Expr self = read(func.buffer, stage.indices);
   for (Expr e = stage.value; e != self;) {
     if (sum ? !e.is(Op::Add) && !e.is(Op::Sub) : !e.is(op)) return false;
@@ -63,20 +69,26 @@ StageScheduler::StageScheduler(const Func& func, size_t stage, StageSchedule& sc
 }
 
 void StageScheduler::refuse(const Location& where, const std::string& rule) const {
-  throw UserError(where, concat("in ", func.name(), stage == 0 ? "" : concat(".update(", stage - 1, ')'), ": ", rule));
+  throw UserError(where, concat("in ", func.name(),
+                                stage == 0 ? "" : concat(".update(", stage - 1, ')'), ": ", rule));
 }
 
 size_t StageScheduler::find(const Location& where, const std::string& var) const {
   auto found = std::ranges::find(schedule.loops, var, &ScheduledLoop::var);
   if (found != schedule.loops.end()) return found - schedule.loops.begin();
-  std::string loops = join(schedule.loops, ", ", [](const ScheduledLoop& loop) { return loop.var; });
-  refuse(where, concat("no loop is named '", var, "'; ", loops.empty() ? "it has no loops" : "its loops are " + loops));
+  std::string loops =
+      join(schedule.loops, ", ", [](const ScheduledLoop& loop) { return loop.var; });
+  refuse(where, concat("no loop is named '", var, "'; ",
+                       loops.empty() ? "it has no loops" : "its loops are " + loops));
 }
 
 void StageScheduler::expectFresh(const Location& where, const std::string& var) const {
-  if (std::ranges::count(schedule.loops, var, &ScheduledLoop::var) > 0) refuse(where, concat("there is already a loop named '", var, "'"));
-  if (schedule.loops.size() >= limits::loopsPerStage || schedule.splits.size() >= size_t{2} * limits::loopsPerStage)
-    refuse(where, concat("more than ", limits::loopsPerStage, " loops, or twice as many splits and fuses"));
+  if (std::ranges::count(schedule.loops, var, &ScheduledLoop::var) > 0)
+    refuse(where, concat("there is already a loop named '", var, "'"));
+  if (schedule.loops.size() >= limits::loopsPerStage ||
+      schedule.splits.size() >= size_t{2} * limits::loopsPerStage)
+    refuse(where, concat("more than ", limits::loopsPerStage,
+                         " loops, or twice as many splits and fuses"));
 }
 
 Tail StageScheduler::chooseTail(const Location& where, const Split& split) const {
@@ -91,10 +103,13 @@ Tail StageScheduler::chooseTail(const Location& where, const Split& split) const
   std::string prefix = concat(nameOf(split.tail), " cannot split '", split.whole, "': ");
   if (origin.reduction && split.tail != Tail::GuardWithIf && split.tail != Tail::Predicate)
     refuse(where, prefix + "a reduction must run exactly its domain; use GuardWithIf");
-  if (isUpdate && (split.tail == Tail::ShiftInwards || (split.tail == Tail::RoundUp && origin.overlaps)))
-    refuse(where, prefix + "the tail would apply the update twice to some elements; use GuardWithIf");
+  if (isUpdate &&
+      (split.tail == Tail::ShiftInwards || (split.tail == Tail::RoundUp && origin.overlaps)))
+    refuse(where,
+           prefix + "the tail would apply the update twice to some elements; use GuardWithIf");
   if (split.tail == Tail::PredicateLoads && (origin.overlaps || origin.shiftedBy > 0))
-    refuse(where, prefix + "it comes from an earlier split, so the tail would store junk over another block; use GuardWithIf");
+    refuse(where, prefix + "it comes from an earlier split, so the tail would store junk over "
+                           "another block; use GuardWithIf");
   return split.tail;
 }
 
@@ -115,14 +130,16 @@ void StageScheduler::split(const Location& where, Split split) {
   schedule.splits.push_back(std::move(split));
 }
 
-std::string StageScheduler::splitInPlace(const Location& where, const std::string& var, int factor, Tail tail) {
+std::string StageScheduler::splitInPlace(const Location& where, const std::string& var, int factor,
+                                         Tail tail) {
   std::string inner = var + ".i";
   while (origins.contains(inner)) inner += "i";
   split(where, {var, var, inner, factor, tail});
   return inner;
 }
 
-void StageScheduler::expectSameOrder(const Location& where, const std::vector<ScheduledLoop>& loops, const char* directive) const {
+void StageScheduler::expectSameOrder(const Location& where, const std::vector<ScheduledLoop>& loops,
+                                     const char* directive) const {
   auto ordered = [&](const std::vector<ScheduledLoop>& nest) {
     std::vector<std::string> vars;
     for (const ScheduledLoop& loop : nest)
@@ -130,11 +147,15 @@ void StageScheduler::expectSameOrder(const Location& where, const std::vector<Sc
     return vars;
   };
   if (ordered(loops) != ordered(schedule.loops) && !commutes(func, func.stages[stage]))
-    refuse(where, concat("this ", directive, " changes the order of a reduction whose update is not associative and commutative",
-                         func.buffer.type().isFloat() ? " (float arithmetic never is)" : ""));
+    refuse(
+        where,
+        concat("this ", directive,
+               " changes the order of a reduction whose update is not associative and commutative",
+               func.buffer.type().isFloat() ? " (float arithmetic never is)" : ""));
 }
 
-void StageScheduler::fuse(const Location& where, const std::string& inner, const std::string& outer, const std::string& fused) {
+void StageScheduler::fuse(const Location& where, const std::string& inner, const std::string& outer,
+                          const std::string& fused) {
   if (inner == outer) refuse(where, concat("'", inner, "' cannot be fused with itself"));
   std::vector<ScheduledLoop> loops = schedule.loops;
   ScheduledLoop moved = loops[find(where, outer)];
@@ -145,21 +166,25 @@ void StageScheduler::fuse(const Location& where, const std::string& inner, const
   expectSameOrder(where, loops, "fuse");
   Origin a = origins.at(inner);
   Origin b = origins.at(outer);
-  if (a.reduction != b.reduction) refuse(where, "a reduction variable cannot be fused with a pure one");
-  if (isConcurrent(kind) && b.ordered) refuse(where, concat("the fused loop would run the steps of '", outer, "' at once"));
+  if (a.reduction != b.reduction)
+    refuse(where, "a reduction variable cannot be fused with a pure one");
+  if (isConcurrent(kind) && b.ordered)
+    refuse(where, concat("the fused loop would run the steps of '", outer, "' at once"));
   ScheduledLoop merged{fused, kind, loops[at].where};
   loops.erase(loops.begin() + at, loops.begin() + at + 2);
   schedule.loops = loops;
   expectFresh(where, fused);
   schedule.loops.insert(schedule.loops.begin() + at, merged);
-  origins[fused] = {a.reduction, a.ordered || b.ordered, a.overlaps || b.overlaps || b.shiftedBy > 0, 0};
+  origins[fused] = {a.reduction, a.ordered || b.ordered,
+                    a.overlaps || b.overlaps || b.shiftedBy > 0, 0};
   schedule.splits.push_back({fused, outer, inner});
 }
 
 void StageScheduler::reorder(const Location& where, const std::vector<std::string>& vars) {
   std::set<size_t> places;
   for (const std::string& var : vars)
-    if (!places.insert(find(where, var)).second) refuse(where, concat("reorder names '", var, "' twice"));
+    if (!places.insert(find(where, var)).second)
+      refuse(where, concat("reorder names '", var, "' twice"));
   std::vector<ScheduledLoop> loops = schedule.loops;
   auto next = vars.begin();
   for (size_t place : places) loops[place] = schedule.loops[find(where, *next++)];
@@ -170,7 +195,8 @@ void StageScheduler::reorder(const Location& where, const std::vector<std::strin
 void StageScheduler::setKind(const Location& where, const std::string& var, LoopKind kind) {
   ScheduledLoop& loop = schedule.loops[find(where, var)];
   if (isConcurrent(kind) && origins.at(var).ordered)
-    refuse(where, concat("'", var, "' cannot be ", nameOf(kind), ": its steps may touch the same element, which is a race"));
+    refuse(where, concat("'", var, "' cannot be ", nameOf(kind),
+                         ": its steps may touch the same element, which is a race"));
   loop.kind = kind;
   loop.where = where;
 }

@@ -15,7 +15,8 @@ public:
   void split(const Location& where, Split split);
   /// For `vectorize(x, 8)` and the like: the outer loop keeps the name. Returns the inner's.
   std::string splitInPlace(const Location& where, const std::string& var, int factor, Tail tail);
-  void fuse(const Location& where, const std::string& inner, const std::string& outer, const std::string& fused);
+  void fuse(const Location& where, const std::string& inner, const std::string& outer,
+            const std::string& fused);
   /// Innermost first. The named loops trade places; the others stay.
   void reorder(const Location& where, const std::vector<std::string>& vars);
   void setKind(const Location& where, const std::string& var, LoopKind kind);
@@ -37,7 +38,8 @@ private:
   [[nodiscard]] size_t find(const Location& where, const std::string& var) const;
   void expectFresh(const Location& where, const std::string& var) const;
   [[nodiscard]] Tail chooseTail(const Location& where, const Split& split) const;
-  void expectSameOrder(const Location& where, const std::vector<ScheduledLoop>& loops, const char* directive) const;
+  void expectSameOrder(const Location& where, const std::vector<ScheduledLoop>& loops,
+                       const char* directive) const;
 
   const Func& func;
   size_t stage;

@@ -35,24 +35,34 @@ bool isIrBuiltin(std::string_view name) {
 
 int precedenceOf(std::string_view text) {
   return llvm::StringSwitch<int>(text)
-      .Case("||", 1).Case("&&", 2).Case("|", 3).Case("^", 4).Case("&", 5)
-      .Cases({"==", "!="}, 6).Cases({"<", "<=", ">", ">="}, 7).Cases({"<<", ">>"}, 8)
-      .Cases({"+", "-"}, 9).Cases({"*", "/", "%"}, 10).Default(0);
+      .Case("||", 1)
+      .Case("&&", 2)
+      .Case("|", 3)
+      .Case("^", 4)
+      .Case("&", 5)
+      .Cases({"==", "!="}, 6)
+      .Cases({"<", "<=", ">", ">="}, 7)
+      .Cases({"<<", ">>"}, 8)
+      .Cases({"+", "-"}, 9)
+      .Cases({"*", "/", "%"}, 10)
+      .Default(0);
 }
 
 bool isBuiltinName(std::string_view name, Lexer::Dialect dialect) {
-  if (unaryFunction(name) || operatorAmong({Op::Min, Op::Max, Op::Select}, name) || name == "clamp" ||
-      name == "true" || name == "false")
+  if (unaryFunction(name) || operatorAmong({Op::Min, Op::Max, Op::Select}, name) ||
+      name == "clamp" || name == "true" || name == "false")
     return true;
   return dialect == Lexer::Ir &&
-         (isIrBuiltin(name) || operatorAmong({Op::TruncDiv, Op::TruncRem, Op::PoisonIf, Op::Neg}, name) ||
+         (isIrBuiltin(name) ||
+          operatorAmong({Op::TruncDiv, Op::TruncRem, Op::PoisonIf, Op::Neg}, name) ||
           name == "inf" || name == "nan");
 }
 
 std::optional<Type> ExprParser::typeNamed(std::string_view name) const {
   std::optional<Type> type = Type::parse(name);
   if (!type || dialect == Lexer::Ir) return type;
-  bool offered = !type->isVector() && (type->isBool() || (type->bits >= 8 && std::has_single_bit(type->bits)));
+  bool offered =
+      !type->isVector() && (type->isBool() || (type->bits >= 8 && std::has_single_bit(type->bits)));
   return offered ? type : std::nullopt;
 }
 
@@ -87,11 +97,14 @@ Expr ExprParser::combine(const Token& op, const Operand& left, const Operand& ri
   if (op.text == ">") return less(in[1], in[0]);
   if (op.text == ">=") return atMost(in[1], in[0]);
   if (op.text == "&&" || op.text == "||") {
-    if (!in[0].type().isBool()) lexer.fail(op, "'", op.text, "' needs bool operands, not ", in[0].type().str());
+    if (!in[0].type().isBool())
+      lexer.fail(op, "'", op.text, "' needs bool operands, not ", in[0].type().str());
     return apply(op.text == "&&" ? Op::And : Op::Or, in);
   }
-  std::optional<Op> found = operatorAmong({Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::And, Op::Or, Op::Xor,
-                                           Op::Shl, Op::Shr, Op::Eq, Op::Ne, Op::Lt, Op::Le}, op.text);
+  std::optional<Op> found =
+      operatorAmong({Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::And, Op::Or, Op::Xor, Op::Shl,
+                     Op::Shr, Op::Eq, Op::Ne, Op::Lt, Op::Le},
+                    op.text);
   return apply(found.value(), in);
 }
 
@@ -99,14 +112,17 @@ std::vector<Expr> ExprParser::ofOneType(const Token& op, std::span<const Operand
   std::optional<Type> type;
   bool anyFloat = false;
   for (const Operand& operand : operands) {
-    if (!operand.expr) anyFloat |= isFloatLiteral(*operand.token);
-    else if (!type) type = operand.expr.type();
+    if (!operand.expr)
+      anyFloat |= isFloatLiteral(*operand.token);
+    else if (!type)
+      type = operand.expr.type();
     else if (*type != operand.expr.type())
       lexer.fail(op, "'", op.text, "' needs operands of one type, not ", type->str(), " and ",
                  operand.expr.type().str(), "; add a cast");
   }
   std::vector<Expr> settled;
-  for (const Operand& operand : operands) settled.push_back(settle(operand, type.value_or(anyFloat ? f32 : i32)));
+  for (const Operand& operand : operands)
+    settled.push_back(settle(operand, type.value_or(anyFloat ? f32 : i32)));
   return settled;
 }
 
@@ -119,15 +135,20 @@ Expr ExprParser::settle(const Operand& operand, std::optional<Type> wanted) cons
   const char* sign = operand.negated ? "-" : "";
   bool hex = text.consume_front_insensitive("0x");
   if (element.isFloat() && !hex) {
-    llvm::APFloat value(element.bits == 32 ? llvm::APFloat::IEEEsingle() : llvm::APFloat::IEEEdouble());
+    llvm::APFloat value(element.bits == 32 ? llvm::APFloat::IEEEsingle()
+                                           : llvm::APFloat::IEEEdouble());
     if (token.kind == Token::Float) text.consume_back("f");
-    auto status = llvm::expectedToOptional(value.convertFromString(text, llvm::APFloat::rmNearestTiesToEven));
-    if (!status || (*status & llvm::APFloat::opOverflow) != 0) lexer.fail(token, sign, token.text, " does not fit in ", element.str());
+    auto status =
+        llvm::expectedToOptional(value.convertFromString(text, llvm::APFloat::rmNearestTiesToEven));
+    if (!status || (*status & llvm::APFloat::opOverflow) != 0)
+      lexer.fail(token, sign, token.text, " does not fit in ", element.str());
     if (operand.negated) value.changeSign();
-    return broadcast(constantBits(element, fromRaw(element, value.bitcastToAPInt().getZExtValue())), type.lanes);
+    return broadcast(constantBits(element, fromRaw(element, value.bitcastToAPInt().getZExtValue())),
+                     type.lanes);
   }
   if (isFloatLiteral(token) || element.isBool())
-    lexer.fail(token, sign, token.text, " stands where a value of type ", element.str(), " is needed; add a cast");
+    lexer.fail(token, sign, token.text, " stands where a value of type ", element.str(),
+               " is needed; add a cast");
   uint64_t magnitude = 0;
   bool tooLong = text.getAsInteger(hex ? 16 : 10, magnitude);
   Wide value = operand.negated ? -Wide{magnitude} : Wide{magnitude};
@@ -138,7 +159,8 @@ Expr ExprParser::settle(const Operand& operand, std::optional<Type> wanted) cons
 
 ExprParser::Operand ExprParser::parseUnary() {
   std::vector<const Token*> prefixes;
-  while (lexer.at("-") || lexer.at("+") || lexer.at("!") || lexer.at("~")) prefixes.push_back(&lexer.next());
+  while (lexer.at("-") || lexer.at("+") || lexer.at("!") || lexer.at("~"))
+    prefixes.push_back(&lexer.next());
   Operand operand = parsePrimary();
   for (; !prefixes.empty(); prefixes.pop_back()) {
     const Token& op = *prefixes.back();
@@ -148,7 +170,8 @@ ExprParser::Operand ExprParser::parseUnary() {
       continue;
     }
     Expr e = settle(operand);
-    if (op.text == "!" && !e.type().isBool()) lexer.fail(op, "'!' needs a bool, not ", e.type().str());
+    if (op.text == "!" && !e.type().isBool())
+      lexer.fail(op, "'!' needs a bool, not ", e.type().str());
     operand = {built(op, [&] {
       if (op.text != "-") return negation(e);
       return e.type().isFloat() ? apply(Op::Neg, {e}) : constant(e.type(), 0) - e;
@@ -170,7 +193,8 @@ ExprParser::Operand ExprParser::parsePrimary() {
   lexer.expectName("an expression");
   if (token.text == "true" || token.text == "false") return {boolean(token.text == "true")};
   return {built(token, [&] {
-    if (std::optional<Type> type = typeNamed(token.text); type && lexer.at("(")) return parseCast(token, *type);
+    if (std::optional<Type> type = typeNamed(token.text); type && lexer.at("("))
+      return parseCast(token, *type);
     if (!isBuiltinName(token.text, dialect)) return parseNamed(token);
     return isIrBuiltin(token.text) ? parseIrBuiltin(token) : parseBuiltin(token);
   })};
@@ -182,10 +206,14 @@ Expr ExprParser::parseCast(const Token& name, Type type) {
   lexer.expect(")");
   if (!operand.expr) {
     // The literal is read at full precision, and then wraps or rounds as any cast does.
-    Type exact = type.isFloat() ? type.element() : isFloatLiteral(*operand.token) ? f64 : operand.negated ? i64 : u64;
+    Type exact = type.isFloat()                   ? type.element()
+                 : isFloatLiteral(*operand.token) ? f64
+                 : operand.negated                ? i64
+                                                  : u64;
     return broadcast(cast(type, settle(operand, exact)), type.lanes);
   }
-  if (operand.expr.type().lanes != type.lanes) lexer.fail(name, "a cast cannot change the number of lanes");
+  if (operand.expr.type().lanes != type.lanes)
+    lexer.fail(name, "a cast cannot change the number of lanes");
   return cast(type, operand.expr);
 }
 
@@ -207,13 +235,15 @@ Expr ExprParser::parseBuiltin(const Token& name) {
     return clamp(in[0], in[1], in[2]);
   }
   if (name.text == "select") {
-    expectCount(operands.size() >= 3 && operands.size() % 2 == 1, "pairs of a condition and a value, then a last value");
+    expectCount(operands.size() >= 3 && operands.size() % 2 == 1,
+                "pairs of a condition and a value, then a last value");
     std::vector<Operand> arms;
     for (size_t i = 1; i < operands.size(); i += 2) arms.push_back(operands[i]);
     arms.push_back(operands.back());
     std::vector<Expr> values = ofOneType(name, arms);
     Expr chosen = values.back();
-    for (size_t i = values.size() - 1; i-- > 0;) chosen = select(settle(operands[2 * i]), values[i], chosen);
+    for (size_t i = values.size() - 1; i-- > 0;)
+      chosen = select(settle(operands[2 * i]), values[i], chosen);
     return chosen;
   }
   if (std::optional<Op> op = operatorAmong({Op::Min, Op::Max}, name.text)) {
@@ -223,7 +253,8 @@ Expr ExprParser::parseBuiltin(const Token& name) {
     return result;
   }
   expectCount(operands.size() == 2, "two arguments");
-  if (name.text == "poison_if") return apply(Op::PoisonIf, {settle(operands[0]), settle(operands[1])});
+  if (name.text == "poison_if")
+    return apply(Op::PoisonIf, {settle(operands[0]), settle(operands[1])});
   return apply(name.text == "trunc_div" ? Op::TruncDiv : Op::TruncRem, ofOneType(name, operands));
 }
 

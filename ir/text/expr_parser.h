@@ -54,7 +54,8 @@ private:
   Expr parseBuiltin(const Token& name);
   Expr parseIrBuiltin(const Token& name);
   [[nodiscard]] Expr combine(const Token& op, const Operand& left, const Operand& right) const;
-  [[nodiscard]] std::vector<Expr> ofOneType(const Token& op, std::span<const Operand> operands) const;
+  [[nodiscard]] std::vector<Expr> ofOneType(const Token& op,
+                                            std::span<const Operand> operands) const;
   [[nodiscard]] Expr settle(const Operand& operand, std::optional<Type> type = {}) const;
 
   Lexer::Dialect dialect;

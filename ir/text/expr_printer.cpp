@@ -19,18 +19,23 @@ constexpr uint32_t worthAbbreviating = 8;
 constexpr int deepestLine = 60;
 
 bool isReserved(const std::string& name) {
-  static const std::set<std::string> keywords{"let", "for", "if", "else", "produce", "realize", "allocate", "view",
-      "free", "require", "assume", "return", "def", "hint", "as", "align", "fold", "any", "in", "where", "over"};
+  static const std::set<std::string> keywords{
+      "let",  "for",   "if",      "else",   "produce", "realize", "allocate",
+      "view", "free",  "require", "assume", "return",  "def",     "hint",
+      "as",   "align", "fold",    "any",    "in",      "where",   "over"};
   return keywords.contains(name) || isBuiltinName(name, Lexer::Ir) || Type::parse(name);
 }
 
 std::string legible(std::string name) {
   for (size_t i = 0; i < name.size(); ++i)
     if (!llvm::isAlnum(name[i]) && name[i] != '.' && name[i] != '$') name[i] = '_';
-  return name.empty() || llvm::isDigit(name[0]) || name[0] == '.' || name[0] == '$' ? "_" + name : name;
+  return name.empty() || llvm::isDigit(name[0]) || name[0] == '.' || name[0] == '$' ? "_" + name
+                                                                                    : name;
 }
 
-bool isLiteral(const Expr& e) { return e.is(Op::Const) || (e.is(Op::Broadcast) && e[0].is(Op::Const)); }
+bool isLiteral(const Expr& e) {
+  return e.is(Op::Const) || (e.is(Op::Broadcast) && e[0].is(Op::Const));
+}
 
 } // namespace
 
@@ -88,7 +93,8 @@ std::string ExprPrinter::printBinary(const Expr& e, const std::string& op, int c
   // Parentheses that C does not need, where few remember its order.
   bool obscure = level == 1 || (level >= 3 && level <= 5) || level == 8;
   auto side = [&](size_t i) {
-    int needed = obscure && e[i].op() != e.op() ? (level == 1 ? 3 : unaryPrecedence) : level + int(i);
+    int needed =
+        obscure && e[i].op() != e.op() ? (level == 1 ? 3 : unaryPrecedence) : level + int(i);
     return print(e[i], needed, !isLiteral(e[1 - i]));
   };
   std::string text = concat(side(0), ' ', op, ' ', side(1));
@@ -97,7 +103,8 @@ std::string ExprPrinter::printBinary(const Expr& e, const std::string& op, int c
 
 std::string ExprPrinter::printAccess(const Expr& e) {
   std::string name = nameOf(e.accessed());
-  std::string inside = e.is(Op::Read) ? printList(e.indices()) : print(e[2], 0, !e.type().isVector());
+  std::string inside =
+      e.is(Op::Read) ? printList(e.indices()) : print(e[2], 0, !e.type().isVector());
   if (e.type().element() != e.accessed().type()) inside += " as " + e.type().element().str();
   if (!e.mask().isInt(1)) inside += " if " + print(e.mask());
   if (e.is(Op::Read)) return name + "(" + inside + ")";
@@ -119,12 +126,17 @@ std::string ExprPrinter::print(const Expr& e, int context, bool bareConstant) {
     return concat(first, ", ", print(e[i + 1], 0, !isLiteral(e[i])));
   };
   switch (e.op()) {
-  case Op::Var: case Op::Buffer: return nameOf(e);
-  case Op::Read: case Op::Load: return printAccess(e);
+  case Op::Var:
+  case Op::Buffer: return nameOf(e);
+  case Op::Read:
+  case Op::Load: return printAccess(e);
   case Op::Cast: return concat(type.str(), '(', print(e[0]), ')');
   case Op::Bitcast: return concat("bitcast(", print(e[0]), ", ", type.element().str(), ')');
   case Op::Not: return (type.isBool() ? "!" : "~") + print(e[0], unaryPrecedence, false);
-  case Op::Min: case Op::Max: case Op::TruncDiv: case Op::TruncRem: return concat(op, '(', pair(0), ')');
+  case Op::Min:
+  case Op::Max:
+  case Op::TruncDiv:
+  case Op::TruncRem: return concat(op, '(', pair(0), ')');
   case Op::Select: {
     std::string condition = print(e[0]);
     return concat("select(", condition, ", ", pair(1), ')');
@@ -134,7 +146,8 @@ std::string ExprPrinter::print(const Expr& e, int context, bool bareConstant) {
   default: break;
   }
   if (type.isBool() && (e.is(Op::And) || e.is(Op::Or))) op += op;
-  return precedenceOf(op) > 0 ? printBinary(e, op, context) : concat(op, '(', printList(e.operands()), ')');
+  return precedenceOf(op) > 0 ? printBinary(e, op, context)
+                              : concat(op, '(', printList(e.operands()), ')');
 }
 
 std::string print(const Expr& e) {

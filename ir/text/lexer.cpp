@@ -13,8 +13,11 @@ namespace {
 using llvm::StringRef;
 
 size_t numberLength(StringRef rest, bool& isFloat) {
-  if (rest.starts_with_insensitive("0x")) return 2 + rest.drop_front(2).take_while(llvm::isHexDigit).size();
-  auto digitsFrom = [&](size_t at) { return at + rest.substr(at).take_while(llvm::isDigit).size(); };
+  if (rest.starts_with_insensitive("0x"))
+    return 2 + rest.drop_front(2).take_while(llvm::isHexDigit).size();
+  auto digitsFrom = [&](size_t at) {
+    return at + rest.substr(at).take_while(llvm::isDigit).size();
+  };
   size_t end = digitsFrom(0);
   size_t whole = end;
   if (rest.substr(end).starts_with(".")) end = digitsFrom(end + 1);
@@ -27,7 +30,8 @@ size_t numberLength(StringRef rest, bool& isFloat) {
 }
 
 size_t symbolLength(StringRef rest) {
-  for (StringRef pair : {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "+=", "-=", "*=", "/=", "->"})
+  for (StringRef pair :
+       {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "+=", "-=", "*=", "/=", "->"})
     if (rest.starts_with(pair)) return 2;
   return StringRef("()[]{},:.=+-*/%<>!~&|^?").contains(rest[0]) ? 1 : 0;
 }
@@ -36,7 +40,8 @@ std::string describeCharacter(StringRef rest) {
   if (llvm::isPrint(rest[0])) return concat("character '", rest[0], "'");
   const auto* from = rest.bytes_begin();
   llvm::UTF32 point = 0;
-  if (llvm::convertUTF8Sequence(&from, rest.bytes_end(), &point, llvm::strictConversion) == llvm::conversionOK)
+  if (llvm::convertUTF8Sequence(&from, rest.bytes_end(), &point, llvm::strictConversion) ==
+      llvm::conversionOK)
     return "character U+" + llvm::utohexstr(point, false, 4);
   return "byte 0x" + llvm::utohexstr(rest.bytes_begin()[0], false, 2);
 }
@@ -69,7 +74,9 @@ Lexer::Lexer(std::string_view source, std::string file, Dialect dialect) : file(
 }
 
 void Lexer::scan(std::string_view source, Dialect dialect) {
-  auto inName = [&](char c) { return llvm::isAlnum(c) || c == '_' || (dialect == Ir && (c == '.' || c == '$')); };
+  auto inName = [&](char c) {
+    return llvm::isAlnum(c) || c == '_' || (dialect == Ir && (c == '.' || c == '$'));
+  };
   StringRef rest(source);
   Token token{Token::End, "", 1, 1};
   std::vector<Token> open;
@@ -83,7 +90,8 @@ void Lexer::scan(std::string_view source, Dialect dialect) {
     } else if (first == '#' || llvm::isSpace(first)) {
       length = first == '#' ? std::min(rest.find('\n'), rest.size()) : 1;
       keep = false;
-    } else if (llvm::isDigit(first) || (first == '.' && rest.size() > 1 && llvm::isDigit(rest[1]))) {
+    } else if (llvm::isDigit(first) ||
+               (first == '.' && rest.size() > 1 && llvm::isDigit(rest[1]))) {
       bool isFloat = false;
       length = numberLength(rest, isFloat);
       token.kind = isFloat ? Token::Float : Token::Integer;
@@ -96,7 +104,8 @@ void Lexer::scan(std::string_view source, Dialect dialect) {
     } else if (first == '"' && dialect == Ir) {
       token.kind = Token::String;
       length = rest.find_first_of("\"\n", 1);
-      if (length == StringRef::npos || rest[length++] != '"') fail(token, "this string is not closed");
+      if (length == StringRef::npos || rest[length++] != '"')
+        fail(token, "this string is not closed");
     } else {
       token.kind = Token::Symbol;
       length = symbolLength(rest);
@@ -109,7 +118,8 @@ void Lexer::scan(std::string_view source, Dialect dialect) {
       tokens.push_back(token);
       if (StringRef("([{").contains(first)) open.push_back(token);
       if (StringRef(")]}").contains(first) && !open.empty()) open.pop_back();
-      if (open.size() > limits::nesting) fail(token, "brackets are nested more than ", limits::nesting, " deep");
+      if (open.size() > limits::nesting)
+        fail(token, "brackets are nested more than ", limits::nesting, " deep");
     }
     token.line += first == '\n' ? 1 : 0;
     token.column = first == '\n' ? 1 : token.column + int(length);
@@ -119,7 +129,9 @@ void Lexer::scan(std::string_view source, Dialect dialect) {
   tokens.push_back({Token::End, "", token.line, token.column});
 }
 
-const Token& Lexer::peek(size_t ahead) const { return tokens[std::min(cursor + ahead, tokens.size() - 1)]; }
+const Token& Lexer::peek(size_t ahead) const {
+  return tokens[std::min(cursor + ahead, tokens.size() - 1)];
+}
 
 const Token& Lexer::next() {
   const Token& token = peek();
@@ -159,7 +171,8 @@ void Lexer::skipNewlines() {
 }
 
 void Lexer::expectEndOfStatement() {
-  if (peek().kind != Token::Newline && peek().kind != Token::End && !at("}")) expected("the end of the line");
+  if (peek().kind != Token::Newline && peek().kind != Token::End && !at("}"))
+    expected("the end of the line");
   skipNewlines();
 }
 

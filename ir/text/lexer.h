@@ -45,8 +45,11 @@ public:
     expect(close);
   }
 
-  [[nodiscard]] Location locate(const Token& token) const { return {file, token.line, token.column}; }
-  template <class... Parts> [[noreturn]] void fail(const Token& token, const Parts&... cause) const {
+  [[nodiscard]] Location locate(const Token& token) const {
+    return {file, token.line, token.column};
+  }
+  template <class... Parts>
+  [[noreturn]] void fail(const Token& token, const Parts&... cause) const {
     throw UserError(locate(token), concat(cause...));
   }
   [[noreturn]] void expected(std::string_view what) const;

@@ -24,7 +24,8 @@ public:
     lexer.expect("pir");
     const Token& version = lexer.peek();
     if (lexer.expectInteger("the format's version", 1, INT_MAX) > pirFormat)
-      lexer.fail(version, "this file is in format ", version.text, "; this version of Plumb reads up to ", pirFormat);
+      lexer.fail(version, "this file is in format ", version.text,
+                 "; this version of Plumb reads up to ", pirFormat);
     lexer.expectEndOfStatement();
     lexer.expect("function");
     function.name = parseString();
@@ -44,11 +45,14 @@ public:
 private:
   /// A name stands for one symbol throughout the file, so a use can precede its binding.
   Expr declare(const Token& name, Op kind, Type type) {
-    if (isBuiltinName(name.text, Lexer::Ir) || typeNamed(name.text)) lexer.fail(name, "'", name.text, "' is a built-in name");
+    if (isBuiltinName(name.text, Lexer::Ir) || typeNamed(name.text))
+      lexer.fail(name, "'", name.text, "' is a built-in name");
     if (kind == Op::Buffer && type.isVector()) lexer.fail(name, "a buffer's elements are scalars");
     Expr& symbol = symbols[name.text];
-    if (!symbol) symbol = kind == Op::Var ? Expr::variable(name.text, type) : Expr::buffer(name.text, type);
-    if (symbol.op() != kind || symbol.type() != type) lexer.fail(name, "'", name.text, "' is bound elsewhere with another type");
+    if (!symbol)
+      symbol = kind == Op::Var ? Expr::variable(name.text, type) : Expr::buffer(name.text, type);
+    if (symbol.op() != kind || symbol.type() != type)
+      lexer.fail(name, "'", name.text, "' is bound elsewhere with another type");
     return symbol;
   }
 
@@ -64,10 +68,13 @@ private:
     for (bool first = true; lexer.peek().kind != Token::End;) {
       const Token& token = lexer.next();
       bool binds = first && lexer.peek().kind == Token::Name;
-      if (binds && (token.text == "let" || token.text == "for")) parseDeclaration(Op::Var);
-      else if (binds && (token.text == "realize" || token.text == "allocate" || token.text == "view" || token.text == "func"))
+      if (binds && (token.text == "let" || token.text == "for"))
+        parseDeclaration(Op::Var);
+      else if (binds && (token.text == "realize" || token.text == "allocate" ||
+                         token.text == "view" || token.text == "func"))
         parseDeclaration(Op::Buffer);
-      else if (token.text == "hint" && lexer.accept("point")) parseVariables();
+      else if (token.text == "hint" && lexer.accept("point"))
+        parseVariables();
       first = token.kind == Token::Newline || token.text == "{";
     }
     lexer.seek(start);
@@ -83,11 +90,16 @@ private:
     std::vector<decltype(item())> items;
     const Token& start = lexer.expect(open);
     lexer.list(close, [&] { items.push_back(item()); });
-    if (items.size() > 2 * limits::rank) lexer.fail(start, "more than ", 2 * limits::rank, " dimensions");
+    if (items.size() > 2 * limits::rank)
+      lexer.fail(start, "more than ", 2 * limits::rank, " dimensions");
     return items;
   }
-  std::vector<Expr> parseVariables() { return parseList("(", ")", [&] { return parseDeclaration(Op::Var); }); }
-  std::vector<Expr> parseCoordinates() { return parseList("(", ")", [&] { return parseExpr(i32, "a coordinate"); }); }
+  std::vector<Expr> parseVariables() {
+    return parseList("(", ")", [&] { return parseDeclaration(Op::Var); });
+  }
+  std::vector<Expr> parseCoordinates() {
+    return parseList("(", ")", [&] { return parseExpr(i32, "a coordinate"); });
+  }
 
   Interval parseInterval() {
     if (lexer.accept("any")) return {};
@@ -98,7 +110,9 @@ private:
     lexer.expect("]");
     return {min, max};
   }
-  Box parseBox() { return parseList("(", ")", [&] { return parseInterval(); }); }
+  Box parseBox() {
+    return parseList("(", ")", [&] { return parseInterval(); });
+  }
 
   void checkRank(const Token& where, size_t rank) {
     if (rank > limits::rank) lexer.fail(where, "more than ", limits::rank, " dimensions");
@@ -107,15 +121,19 @@ private:
   int parseAlignment() {
     const Token& token = lexer.peek();
     int alignment = lexer.expectInteger("an alignment", 1, largestAlignment);
-    if (!std::has_single_bit(unsigned(alignment))) lexer.fail(token, "an alignment is a power of two");
+    if (!std::has_single_bit(unsigned(alignment)))
+      lexer.fail(token, "an alignment is a power of two");
     return alignment;
   }
 
   Parameter parseParameter() {
     const Token& keyword = lexer.next();
-    Parameter::Role role = keyword.text == "param" ? Parameter::Scalar : keyword.text == "input" ? Parameter::Input
-                           : keyword.text == "output" ? Parameter::Output : Parameter::InOut;
-    if (symbols.contains(lexer.peek().text)) lexer.fail(lexer.peek(), "'", lexer.peek().text, "' is declared twice");
+    Parameter::Role role = keyword.text == "param"    ? Parameter::Scalar
+                           : keyword.text == "input"  ? Parameter::Input
+                           : keyword.text == "output" ? Parameter::Output
+                                                      : Parameter::InOut;
+    if (symbols.contains(lexer.peek().text))
+      lexer.fail(lexer.peek(), "'", lexer.peek().text, "' is declared twice");
     Parameter parameter{role, parseDeclaration(role == Parameter::Scalar ? Op::Var : Op::Buffer)};
     if (parameter.symbol.type().isVector()) lexer.fail(keyword, "an argument cannot be a vector");
     if (parameter.isBuffer() && lexer.accept("dense")) {
@@ -127,7 +145,8 @@ private:
       parameter = Parameter::dense(role, parameter.symbol, extents);
     } else if (parameter.isBuffer()) {
       lexer.expect("[");
-      parameter = Parameter::strided(role, parameter.symbol, lexer.expectInteger("the rank", 0, limits::rank));
+      parameter = Parameter::strided(role, parameter.symbol,
+                                     lexer.expectInteger("the rank", 0, limits::rank));
       lexer.expect("]");
     }
     for (const Expr& variable : parameter.variables())
@@ -276,7 +295,8 @@ private:
     lexer.expect(",");
     loop.end = parseExpr(loop.var.type(), "a loop's bound");
     lexer.expect(")");
-    for (LoopKind kind : {LoopKind::Serial, LoopKind::Parallel, LoopKind::Vectorized, LoopKind::Unrolled})
+    for (LoopKind kind :
+         {LoopKind::Serial, LoopKind::Parallel, LoopKind::Vectorized, LoopKind::Unrolled})
       if (lexer.accept(nameOf(kind))) loop.kind = kind;
     if (acceptHint("reaches")) loop.reaches = parseExpr();
     loop.body = parseBlock();
@@ -286,7 +306,8 @@ private:
   Produce parseProduce() {
     Produce produce;
     produce.func = lexer.expectName("a func's name").text;
-    if (lexer.accept("update")) produce.stage = lexer.expectInteger("an update's number", 0, INT_MAX - 1) + 1;
+    if (lexer.accept("update"))
+      produce.stage = lexer.expectInteger("an update's number", 0, INT_MAX - 1) + 1;
     if (acceptHint("point")) {
       ProduceHint hint;
       hint.point = parseVariables();
@@ -315,15 +336,18 @@ private:
     Allocate allocate{buffer, parseList("[", "]", [&] { return parseExpr(); })};
     allocate.alignment = lexer.accept("align") ? parseAlignment() : buffer.type().bytes();
     if (acceptHint("order"))
-      allocate.order = parseList("(", ")", [&] { return lexer.expectInteger("a dimension", 0, INT_MAX); });
+      allocate.order =
+          parseList("(", ")", [&] { return lexer.expectInteger("a dimension", 0, INT_MAX); });
     return allocate;
   }
 
   Assume parseAssume() {
     Assume assume{parseCondition(), FaultKind::Undefined, ""};
     lexer.expect(",");
-    if (lexer.accept(nameOf(FaultKind::Bounds))) assume.kind = FaultKind::Bounds;
-    else lexer.expect(nameOf(FaultKind::Undefined));
+    if (lexer.accept(nameOf(FaultKind::Bounds)))
+      assume.kind = FaultKind::Bounds;
+    else
+      lexer.expect(nameOf(FaultKind::Undefined));
     lexer.expect(",");
     assume.message = parseString();
     return assume;
@@ -364,7 +388,8 @@ private:
     bool literal = lexer.peek(lexer.at("-") ? 1 : 0).kind == Token::Integer &&
                    precedenceOf(lexer.peek(lexer.at("-") ? 2 : 1).text) == 0;
     Expr index = literal ? parseExpr(i64, "an index") : parseExpr();
-    if (index.type().element() != i64) lexer.fail(name, "an index must be i64, not ", index.type().str());
+    if (index.type().element() != i64)
+      lexer.fail(name, "an index must be i64, not ", index.type().str());
     Type element = lexer.accept("as") ? parseType() : symbol.type();
     Expr mask = parseMask();
     int alignment = lexer.accept("align") ? parseAlignment() : 0;

@@ -40,8 +40,12 @@ private:
     for (const std::string& definition : exprs.abbreviate(expressions)) line(definition);
   }
 
-  std::string typed(const Expr& symbol) { return exprs.nameOf(symbol) + ": " + symbol.type().str(); }
-  std::string declared(const Expr& var) { return var.type() == i32 ? exprs.nameOf(var) : typed(var); }
+  std::string typed(const Expr& symbol) {
+    return exprs.nameOf(symbol) + ": " + symbol.type().str();
+  }
+  std::string declared(const Expr& var) {
+    return var.type() == i32 ? exprs.nameOf(var) : typed(var);
+  }
   std::string show(const Interval& i) {
     std::string min = exprs.print(i.min);
     return concat('[', min, ", ", exprs.print(i.max), ']');
@@ -54,22 +58,28 @@ private:
     constexpr std::array roles{"param ", "input ", "output ", "inout "};
     std::string text = roles.at(parameter.role) + typed(parameter.symbol);
     if (parameter.isDense())
-      text += " dense(" + join(parameter.dimensions, ", ", [&](const Parameter::Dimension& d) {
-                return d.extent.is(Op::Const) ? exprs.print(d.extent) : "?";
-              }) + ")";
-    else if (parameter.isBuffer()) text += concat('[', parameter.dimensions.size(), ']');
+      text += " dense(" +
+              join(parameter.dimensions, ", ",
+                   [&](const Parameter::Dimension& d) {
+                     return d.extent.is(Op::Const) ? exprs.print(d.extent) : "?";
+                   }) +
+              ")";
+    else if (parameter.isBuffer())
+      text += concat('[', parameter.dimensions.size(), ']');
     line(text);
     // The reader derives these names from the buffer's.
     for (const Expr& part : parameter.variables())
       if (parameter.isBuffer())
-        exprs.setName(part, exprs.nameOf(parameter.symbol) + part.name().substr(parameter.symbol.name().size()));
+        exprs.setName(part, exprs.nameOf(parameter.symbol) +
+                                part.name().substr(parameter.symbol.name().size()));
   }
 
   void print(const Func& func) {
     std::string head = "func " + typed(func.buffer);
     head += " (" + exprs.printList(func.variables) + ")";
     exprs.abbreviate({});
-    if (std::ranges::any_of(func.bounds, [](const Interval& i) { return bool(i.min); })) head += " bound " + show(func.bounds);
+    if (std::ranges::any_of(func.bounds, [](const Interval& i) { return bool(i.min); }))
+      head += " bound " + show(func.bounds);
     line(head + (func.piecewise ? " piecewise {" : " {"));
     ++indent;
     for (const Stage& stage : func.stages) {
@@ -84,7 +94,8 @@ private:
       line(stage.predicate.isInt(1) ? text : text + " where " + exprs.print(stage.predicate));
       for (const Split& s : stage.splits)
         line(s.isFuse() ? concat("fuse ", s.inner, ", ", s.outer, " -> ", s.whole)
-                        : concat("split ", s.whole, " -> ", s.outer, ", ", s.inner, " by ", s.factor, ' ', nameOf(s.tail)));
+                        : concat("split ", s.whole, " -> ", s.outer, ", ", s.inner, " by ",
+                                 s.factor, ' ', nameOf(s.tail)));
     }
     --indent;
     line("}");
@@ -135,9 +146,14 @@ private:
   }
   std::string head(const Realize& s) {
     std::string text = "realize " + typed(s.buffer);
-    return text + " (" + join(s.dimensions, ", ", [&](const Realize::Dimension& d) {
-             return d.fold != 0 ? concat("fold ", d.fold) : d.bounds.min ? show(d.bounds) : "any";
-           }) + ")";
+    return text + " (" +
+           join(s.dimensions, ", ",
+                [&](const Realize::Dimension& d) {
+                  return d.fold != 0    ? concat("fold ", d.fold)
+                         : d.bounds.min ? show(d.bounds)
+                                        : "any";
+                }) +
+           ")";
   }
   std::string head(const Allocate& s) {
     std::string text = "allocate " + typed(s.buffer);
@@ -155,7 +171,8 @@ private:
     return s.values.empty() ? text : text + ", " + exprs.printList(s.values);
   }
   std::string head(const Assume& s) {
-    return concat("assume ", exprs.print(s.condition), ", ", nameOf(s.kind), ", ", quoted(s.message));
+    return concat("assume ", exprs.print(s.condition), ", ", nameOf(s.kind), ", ",
+                  quoted(s.message));
   }
   std::string head(const Return& s) { return "return (" + exprs.printList(s.values) + ")"; }
 

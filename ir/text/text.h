@@ -23,6 +23,7 @@ std::string print(const Expr& e);
 /// Throws UserError for bad syntax, bad types and names bound nowhere. A name that is bound, but
 /// not where it is used, is left for `findMalformation`, since a faulty pass can print one.
 /// `lines`, if given, receives the line of each statement in the order of `forEachStmt`.
-Function parseFunction(std::string_view source, const std::string& file, std::vector<int>* lines = nullptr);
+Function parseFunction(std::string_view source, const std::string& file,
+                       std::vector<int>* lines = nullptr);
 
 } // namespace plumb::internal

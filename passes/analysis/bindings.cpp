@@ -31,12 +31,15 @@ void removeDeadLets(Block& block) {
 Block freshCopy(const Block& block, ExprMap<Expr> replacements) {
   Block copy = block;
   auto renew = [&](Expr& symbol) {
-    Expr fresh = symbol.is(Op::Var) ? Expr::variable(symbol.name(), symbol.type()) : Expr::buffer(symbol.name(), symbol.type());
+    Expr fresh = symbol.is(Op::Var) ? Expr::variable(symbol.name(), symbol.type())
+                                    : Expr::buffer(symbol.name(), symbol.type());
     symbol = replacements.emplace(symbol, fresh).first->second;
   };
   forEachStmt(copy, [&](Stmt& stmt) {
-    std::visit(Overloaded{[&](Let& s) { renew(s.var); }, [&](For& s) { renew(s.var); }, [&](Realize& s) { renew(s.buffer); },
-                          [&](Allocate& s) { renew(s.buffer); }, [&](View& s) { renew(s.buffer); }, [](auto&) {}},
+    std::visit(Overloaded{[&](Let& s) { renew(s.var); }, [&](For& s) { renew(s.var); },
+                          [&](Realize& s) { renew(s.buffer); },
+                          [&](Allocate& s) { renew(s.buffer); }, [&](View& s) { renew(s.buffer); },
+                          [](auto&) {}},
                stmt.node);
   });
   rewriteAll(copy, [&](const Expr& e) {

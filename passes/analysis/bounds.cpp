@@ -14,7 +14,9 @@ namespace {
 constexpr int mostDistributions = 16;
 
 /// Null if either is.
-Expr combine(Op op, const Expr& a, const Expr& b) { return a && b ? simplifyNode(apply(op, {a, b})) : Expr(); }
+Expr combine(Op op, const Expr& a, const Expr& b) {
+  return a && b ? simplifyNode(apply(op, {a, b})) : Expr();
+}
 /// For the end of a minimum or maximum that one bounded operand is enough for.
 Expr tighter(Op op, const Expr& a, const Expr& b) { return a && b ? combine(op, a, b) : a ? a : b; }
 bool isPoint(const Interval& i) { return i.min && i.min == i.max; }
@@ -33,23 +35,31 @@ public:
 
 private:
   bool varies(const Expr& e) const {
-    return e.readsMemory() || std::ranges::any_of(ranges, [&](const auto& range) { return mentions(e, range.first); });
+    return e.readsMemory() ||
+           std::ranges::any_of(ranges, [&](const auto& range) { return mentions(e, range.first); });
   }
 
   Interval compute(const Expr& e) {
     switch (e.op()) {
     case Op::Var: return ranges.at(e);
-    case Op::Add: case Op::Sub: case Op::Mul: {
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul: {
       Linear sum = Linear::of(e);
       bool isAtom = sum.terms.size() == 1 && sum.terms[0].atom == e;
-      return !sum.fits() ? Interval{} : !isAtom ? ofSum(sum) : e.is(Op::Mul) ? ofProduct(of(e[0]), of(e[1])) : Interval{};
+      return !sum.fits()     ? Interval{}
+             : !isAtom       ? ofSum(sum)
+             : e.is(Op::Mul) ? ofProduct(of(e[0]), of(e[1]))
+                             : Interval{};
     }
     case Op::Div: return ofQuotient(of(e[0]), of(e[1]));
     case Op::Mod: return ofRemainder(e);
     case Op::Shr:
-      if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31) return of(e[0] / (int64_t{1} << amount));
+      if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31)
+        return of(e[0] / (int64_t{1} << amount));
       return ofConstants(e);
-    case Op::Min: case Op::Max: {
+    case Op::Min:
+    case Op::Max: {
       Interval a = of(e[0]);
       Interval b = of(e[1]);
       if (e.is(Op::Min)) return {combine(Op::Min, a.min, b.min), tighter(Op::Min, a.max, b.max)};
@@ -58,7 +68,8 @@ private:
     case Op::Select: return hull(of(e[1]), of(e[2]));
     case Op::Cast:
       // How a distance is written: i32(abs(a - b)).
-      if (e[0].is(Op::Abs) && e[0][0].type() == i32) return {integer(0), of(maximum(e[0][0], integer(0) - e[0][0])).max};
+      if (e[0].is(Op::Abs) && e[0][0].type() == i32)
+        return {integer(0), of(maximum(e[0][0], integer(0) - e[0][0])).max};
       return ofConstants(e);
     default: return ofConstants(e);
     }
@@ -67,22 +78,29 @@ private:
   Interval ofSum(Linear sum) {
     // In min(x + 8, n) - x, the two x move together, which adding intervals would forget.
     for (const auto& [atom, coefficient] : std::vector(sum.terms)) {
-      if (!(atom.is(Op::Min) || atom.is(Op::Max)) || atom.readsMemory() || distributions >= mostDistributions) continue;
+      if (!(atom.is(Op::Min) || atom.is(Op::Max)) || atom.readsMemory() ||
+          distributions >= mostDistributions)
+        continue;
       Linear rest = sum;
       rest.take(atom);
       Expr others = rest.toExpr();
-      if (std::ranges::none_of(ranges, [&](const auto& r) { return mentions(atom, r.first) && mentions(others, r.first); })) continue;
+      if (std::ranges::none_of(ranges, [&](const auto& r) {
+            return mentions(atom, r.first) && mentions(others, r.first);
+          }))
+        continue;
       ++distributions;
       Expr scale = constant(sum.type, coefficient);
       Op op = (coefficient > 0) == atom.is(Op::Min) ? Op::Min : Op::Max;
-      return of(apply(op, {simplify(atom[0] * scale + others), simplify(atom[1] * scale + others)}));
+      return of(
+          apply(op, {simplify(atom[0] * scale + others), simplify(atom[1] * scale + others)}));
     }
     Interval total{constant(sum.type, sum.constant), constant(sum.type, sum.constant)};
     for (const auto& [atom, coefficient] : sum.terms) {
       Interval part = of(atom);
       if (coefficient < 0) std::swap(part.min, part.max);
       Expr scale = constant(sum.type, coefficient);
-      total = {combine(Op::Add, total.min, combine(Op::Mul, part.min, scale)), combine(Op::Add, total.max, combine(Op::Mul, part.max, scale))};
+      total = {combine(Op::Add, total.min, combine(Op::Mul, part.min, scale)),
+               combine(Op::Add, total.max, combine(Op::Mul, part.max, scale))};
     }
     return total;
   }
@@ -98,7 +116,8 @@ private:
 
   static Interval ofProduct(const Interval& a, const Interval& b) {
     if (isPoint(a)) return withFixed(Op::Mul, b, a.min);
-    return b.min && b.max ? hull(withFixed(Op::Mul, a, b.min), withFixed(Op::Mul, a, b.max)) : Interval{};
+    return b.min && b.max ? hull(withFixed(Op::Mul, a, b.min), withFixed(Op::Mul, a, b.max))
+                          : Interval{};
   }
 
   static Interval ofQuotient(const Interval& a, const Interval& b) {
@@ -117,13 +136,16 @@ private:
   Interval ofRemainder(const Expr& e) {
     Interval a = of(e[0]);
     Interval b = of(e[1]);
-    if (isPoint(a) && isPoint(b)) return {combine(Op::Mod, a.min, b.min), combine(Op::Mod, a.min, b.min)};
+    if (isPoint(a) && isPoint(b))
+      return {combine(Op::Mod, a.min, b.min), combine(Op::Mod, a.min, b.min)};
     Expr largest = combine(Op::Max, b.max, combine(Op::Sub, integer(0), b.min));
     return {integer(0), combine(Op::Max, combine(Op::Sub, largest, integer(1)), integer(0))};
   }
 
   static Interval ofConstants(const Expr& e) {
-    auto end = [](std::optional<Wide> value) { return value && i32.holds(*value) ? constant(i32, *value) : Expr(); };
+    auto end = [](std::optional<Wide> value) {
+      return value && i32.holds(*value) ? constant(i32, *value) : Expr();
+    };
     return {end(lowerBound(e)), end(upperBound(e))};
   }
 
@@ -132,8 +154,12 @@ private:
   int distributions = 0;
 };
 
-Trend together(Trend a, Trend b) { return a == Trend::Flat ? b : b == Trend::Flat || a == b ? a : Trend::Unknown; }
-Trend reversed(Trend t) { return t == Trend::Rising ? Trend::Falling : t == Trend::Falling ? Trend::Rising : t; }
+Trend together(Trend a, Trend b) {
+  return a == Trend::Flat ? b : b == Trend::Flat || a == b ? a : Trend::Unknown;
+}
+Trend reversed(Trend t) {
+  return t == Trend::Rising ? Trend::Falling : t == Trend::Falling ? Trend::Rising : t;
+}
 
 } // namespace
 
@@ -143,15 +169,18 @@ Interval boundsOf(const Expr& e, const ExprMap<Interval>& ranges) {
   ExprMap<Interval> moving;
   for (const auto& [var, range] : ranges) {
     if (!e.mayMention(var)) continue;
-    if (isPoint(range)) points.emplace(var, range.min);
-    else moving.emplace(var, range);
+    if (isPoint(range))
+      points.emplace(var, range.min);
+    else
+      moving.emplace(var, range);
   }
   return Bounder(moving).of(points.empty() ? e : simplify(substitute(e, points)));
 }
 
 Interval boundsOf(const Interval& interval, const ExprMap<Interval>& ranges) {
   if (isPoint(interval)) return boundsOf(interval.min, ranges);
-  return {interval.min ? boundsOf(interval.min, ranges).min : Expr(), interval.max ? boundsOf(interval.max, ranges).max : Expr()};
+  return {interval.min ? boundsOf(interval.min, ranges).min : Expr(),
+          interval.max ? boundsOf(interval.max, ranges).max : Expr()};
 }
 
 Interval hull(const Interval& a, const Interval& b) {
@@ -174,7 +203,8 @@ Trend trendOf(const Expr& e, const Expr& var, bool roughly) {
     if (part == var) return Trend::Rising;
     if (auto found = done.find(part); found != done.end()) return found->second;
     Trend trend = Trend::Unknown;
-    if (part.is(Op::Add) || part.is(Op::Min) || part.is(Op::Max)) trend = together(of(part[0]), of(part[1]));
+    if (part.is(Op::Add) || part.is(Op::Min) || part.is(Op::Max))
+      trend = together(of(part[0]), of(part[1]));
     if (part.is(Op::Sub)) trend = together(of(part[0]), reversed(of(part[1])));
     if ((part.is(Op::Mul) || part.is(Op::Div)) && part[1].is(Op::Const))
       trend = part[1].asInt().value_or(0) >= 0 ? of(part[0]) : reversed(of(part[0]));

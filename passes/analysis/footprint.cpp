@@ -19,7 +19,8 @@ void merge(Footprints& into, const Footprints& more) {
 void eliminate(Footprints& footprints, const Expr& var, const Interval& range) {
   for (auto& [buffer, box] : footprints)
     for (Interval& interval : box)
-      if ((interval.min && interval.min.mayMention(var)) || (interval.max && interval.max.mayMention(var)))
+      if ((interval.min && interval.min.mayMention(var)) ||
+          (interval.max && interval.max.mayMention(var)))
         interval = boundsOf(interval, {{var, range}});
 }
 
@@ -29,13 +30,17 @@ void narrow(Footprints& footprints, const Expr& condition, const Expr& only = {}
     narrow(footprints, condition[0], only);
     narrow(footprints, condition[1], only);
   }
-  if (!(condition.is(Op::Le) || condition.is(Op::Lt)) || condition[0].type() != i32 || condition.readsMemory()) return;
+  if (!(condition.is(Op::Le) || condition.is(Op::Lt)) || condition[0].type() != i32 ||
+      condition.readsMemory())
+    return;
   const Expr& low = condition[0];
   const Expr& high = condition[1];
   if (only && only != (low.is(Op::Var) ? low : high)) return;
   int64_t gap = condition.is(Op::Lt) ? 1 : 0;
-  if (low.is(Op::Var)) eliminate(footprints, low, {low, simplify(minimum(low, high - gap))});
-  else if (high.is(Op::Var)) eliminate(footprints, high, {simplify(maximum(high, low + gap)), high});
+  if (low.is(Op::Var))
+    eliminate(footprints, low, {low, simplify(minimum(low, high - gap))});
+  else if (high.is(Op::Var))
+    eliminate(footprints, high, {simplify(maximum(high, low + gap)), high});
 }
 
 /// What stands around a statement.
@@ -48,14 +53,16 @@ struct Around {
 Footprints ofBlock(Block& block, bool sizeRealizations, Around& around);
 
 bool isLimitedBy(const Expr& var, const Expr& mask) {
-  return mask.is(Op::And) ? isLimitedBy(var, mask[0]) || isLimitedBy(var, mask[1]) : mask.is(Op::Le) && mask[0] == var;
+  return mask.is(Op::And) ? isLimitedBy(var, mask[0]) || isLimitedBy(var, mask[1])
+                          : mask.is(Op::Le) && mask[0] == var;
 }
 
 /// A mask may limit a variable that the coordinates name only by way of lets.
 void narrowByMask(Footprints& footprints, const Expr& mask, const Around& around) {
   const std::vector<const Let*>& lets = around.lets;
   narrow(footprints, mask);
-  auto outermost = std::ranges::find_if(lets, [&](const Let* let) { return isLimitedBy(let->var, mask); });
+  auto outermost =
+      std::ranges::find_if(lets, [&](const Let* let) { return isLimitedBy(let->var, mask); });
   for (auto let = lets.end(); let != outermost;) {
     --let;
     narrow(footprints, both(mask, around.guards), (*let)->var);
@@ -67,11 +74,13 @@ Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Around& around) {
   Footprints footprints;
   for (Block* nested : blocksOf(stmt)) {
     const auto* branch = stmt.as<If>();
-    Expr condition = branch != nullptr && nested == &branch->then ? branch->condition : boolean(true);
+    Expr condition =
+        branch != nullptr && nested == &branch->then ? branch->condition : boolean(true);
     Expr outer = std::exchange(around.guards, both(around.guards, condition));
     Footprints inside = ofBlock(*nested, sizeRealizations, around);
     around.guards = outer;
-    if (const auto* loop = stmt.as<For>()) eliminate(inside, loop->var, {loop->begin, simplify(loop->end - 1)});
+    if (const auto* loop = stmt.as<For>())
+      eliminate(inside, loop->var, {loop->begin, simplify(loop->end - 1)});
     narrow(inside, condition);
     merge(footprints, inside);
   }
@@ -99,7 +108,8 @@ Footprints ofBlock(Block& block, bool sizeRealizations, Around& around) {
     if (auto* realize = stmt.as<Realize>()) {
       auto touched = footprints.extract(realize->buffer);
       for (size_t d = 0; sizeRealizations && d < realize->dimensions.size(); ++d)
-        realize->dimensions[d].bounds = touched ? touched.mapped()[d] : Interval{integer(0), integer(-1)};
+        realize->dimensions[d].bounds =
+            touched ? touched.mapped()[d] : Interval{integer(0), integer(-1)};
     }
     merge(footprints, ofStatement(stmt, sizeRealizations, around));
   }

@@ -33,7 +33,8 @@ void Linear::add(const Expr& e, Wide scale) {
       constant += scale * *value;
       return;
     }
-    if ((e.is(Op::Add) || e.is(Op::Sub)) && (e.get()->treeSize < largestSumOpened || !e[1].is(e.op()))) {
+    if ((e.is(Op::Add) || e.is(Op::Sub)) &&
+        (e.get()->treeSize < largestSumOpened || !e[1].is(e.op()))) {
       add(e[0], scale);
       add(e[1], e.is(Op::Add) ? scale : -scale);
       return;
@@ -46,7 +47,8 @@ void Linear::add(const Expr& e, Wide scale) {
   }
   Wide coefficient = take(e) + scale;
   if (coefficient == 0) return;
-  auto place = std::ranges::find_if(terms, [&](const Term& term) { return precedes(e, term.atom); });
+  auto place =
+      std::ranges::find_if(terms, [&](const Term& term) { return precedes(e, term.atom); });
   terms.insert(place, {e, coefficient});
 }
 
@@ -69,7 +71,9 @@ bool Linear::fits() const {
 }
 
 Expr Linear::toExpr() const {
-  auto scaled = [&](const Expr& atom, Wide n) { return n == 1 ? atom : atom * plumb::internal::constant(type, n); };
+  auto scaled = [&](const Expr& atom, Wide n) {
+    return n == 1 ? atom : atom * plumb::internal::constant(type, n);
+  };
   Expr sum;
   for (const auto& [atom, coefficient] : terms)
     if (coefficient > 0) sum = sum ? sum + scaled(atom, coefficient) : scaled(atom, coefficient);
@@ -78,7 +82,8 @@ Expr Linear::toExpr() const {
   for (const auto& [atom, coefficient] : terms)
     if (coefficient < 0) sum = sum - scaled(atom, -coefficient);
   if (rest == 0) return sum;
-  return apply(rest > 0 ? Op::Add : Op::Sub, {sum, plumb::internal::constant(type, rest > 0 ? rest : -rest)});
+  return apply(rest > 0 ? Op::Add : Op::Sub,
+               {sum, plumb::internal::constant(type, rest > 0 ? rest : -rest)});
 }
 
 } // namespace plumb::internal

@@ -42,16 +42,20 @@ private:
 
   Bound upper(Linear sum) {
     if (sum.terms.empty()) return sum.constant;
-    if (--steps < 0 || !std::ranges::all_of(sum.terms, [](const Linear::Term& t) { return isSmall(t.coefficient); }))
+    if (--steps < 0 || !std::ranges::all_of(
+                           sum.terms, [](const Linear::Term& t) { return isSmall(t.coefficient); }))
       return std::nullopt;
     auto find = [&](const auto& test) {
       auto found = std::ranges::find_if(sum.terms, test);
       return found == sum.terms.end() ? Expr() : found->atom;
     };
     // Cases that must all be bounded come before choices of which one will do.
-    Expr atom = find([](const Linear::Term& t) { return t.atom.is(Op::Select) || t.atom.is(t.coefficient > 0 ? Op::Max : Op::Min); });
+    Expr atom = find([](const Linear::Term& t) {
+      return t.atom.is(Op::Select) || t.atom.is(t.coefficient > 0 ? Op::Max : Op::Min);
+    });
     bool everyCase = bool(atom);
-    if (!atom) atom = find([](const Linear::Term& t) { return t.atom.is(Op::Min) || t.atom.is(Op::Max); });
+    if (!atom)
+      atom = find([](const Linear::Term& t) { return t.atom.is(Op::Min) || t.atom.is(Op::Max); });
     if (atom) {
       Wide coefficient = sum.take(atom);
       auto arm = [&](size_t fromEnd) {
@@ -63,7 +67,9 @@ private:
       if (everyCase) return first ? larger(first, arm(1)) : first;
       return smaller(first, arm(1));
     }
-    atom = find([](const Linear::Term& t) { return t.atom.is(Op::Div) && t.atom[1].asInt().value_or(0) > 0; });
+    atom = find([](const Linear::Term& t) {
+      return t.atom.is(Op::Div) && t.atom[1].asInt().value_or(0) > 0;
+    });
     if (atom) {
       // k * (a / k) lies between a - (k - 1) and a.
       Wide k = atom[1].asInt().value_or(1);
@@ -118,7 +124,8 @@ private:
 
   static Range ofArithmetic(const Expr& e, const Range& a, const Range& b) {
     if (!a.min || !a.max || !b.min || !b.max)
-      return (e.is(Op::Mul) || e.is(Op::Div)) && isNatural(a) && isNatural(b) ? Range{0, {}} : Range{};
+      return (e.is(Op::Mul) || e.is(Op::Div)) && isNatural(a) && isNatural(b) ? Range{0, {}}
+                                                                              : Range{};
     auto [low, high, least, most] = std::tuple(*a.min, *a.max, *b.min, *b.max);
     bool shift = least == most && least >= 0 && least < e.type().bits;
     switch (e.op()) {
@@ -129,10 +136,15 @@ private:
       auto [min, max] = std::minmax({low * least, low * most, high * least, high * most});
       return {min, max};
     }
-    case Op::Div: return least == most && least > 0 ? Range{divide(low, least), divide(high, least)} : low >= 0 && least >= 0 ? Range{0, high} : Range{};
+    case Op::Div:
+      return least == most && least > 0 ? Range{divide(low, least), divide(high, least)}
+             : low >= 0 && least >= 0   ? Range{0, high}
+                                        : Range{};
     case Op::Shr: return shift ? Range{low >> least, high >> least} : Range{};
-    case Op::Shl: return shift && low >= 0 && isSmall(high) ? Range{low << least, high << least} : Range{};
-    case Op::Or: case Op::Xor:
+    case Op::Shl:
+      return shift && low >= 0 && isSmall(high) ? Range{low << least, high << least} : Range{};
+    case Op::Or:
+    case Op::Xor:
       if (low < 0 || least < 0) return {};
       return {0, (Wide{1} << std::bit_width(uint64_t(std::max(high, most)))) - 1};
     default: return {};
@@ -155,10 +167,16 @@ private:
 
 } // namespace
 
-std::optional<Wide> upperBound(const Expr& e, const LoopRanges& loops) { return Ranger(loops).upper(e, 1); }
+std::optional<Wide> upperBound(const Expr& e, const LoopRanges& loops) {
+  return Ranger(loops).upper(e, 1);
+}
 
-std::optional<Wide> lowerBound(const Expr& e, const LoopRanges& loops) { return negated(Ranger(loops).upper(e, -1)); }
+std::optional<Wide> lowerBound(const Expr& e, const LoopRanges& loops) {
+  return negated(Ranger(loops).upper(e, -1));
+}
 
-bool provablyAtMost(const Expr& a, const Expr& b, const LoopRanges& loops) { return upperBound(a - b, loops).value_or(1) <= 0; }
+bool provablyAtMost(const Expr& a, const Expr& b, const LoopRanges& loops) {
+  return upperBound(a - b, loops).value_or(1) <= 0;
+}
 
 } // namespace plumb::internal

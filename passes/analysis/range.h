@@ -15,7 +15,9 @@ struct Range {
 
 std::optional<Wide> upperBound(const Expr& e, const LoopRanges& loops = {});
 std::optional<Wide> lowerBound(const Expr& e, const LoopRanges& loops = {});
-inline Range rangeOf(const Expr& e, const LoopRanges& loops = {}) { return {lowerBound(e, loops), upperBound(e, loops)}; }
+inline Range rangeOf(const Expr& e, const LoopRanges& loops = {}) {
+  return {lowerBound(e, loops), upperBound(e, loops)};
+}
 /// For `i32` and `i64`.
 bool provablyAtMost(const Expr& a, const Expr& b, const LoopRanges& loops = {});
 

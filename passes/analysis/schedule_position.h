@@ -18,7 +18,8 @@ struct SchedulePosition {
 
   /// The innermost loop entered.
   [[nodiscard]] const ScheduledLoop& loop(const PassContext& context) const {
-    const std::vector<ScheduledLoop>& loops = context.scheduleOf(produce->func).stages[produce->stage].loops;
+    const std::vector<ScheduledLoop>& loops =
+        context.scheduleOf(produce->func).stages[produce->stage].loops;
     return loops[loops.size() - depth];
   }
 };

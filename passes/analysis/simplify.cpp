@@ -21,7 +21,9 @@ Expr foldConstants(const Expr& e) {
   return result.poison || result.overflow ? e : constantBits(e.type(), result.bits);
 }
 
-Expr normalised(const Linear& sum, const Expr& otherwise) { return sum.fits() ? sum.toExpr() : otherwise; }
+Expr normalised(const Linear& sum, const Expr& otherwise) {
+  return sum.fits() ? sum.toExpr() : otherwise;
+}
 
 Expr simplifyDivision(const Expr& e, int64_t divisor) {
   Linear rest = Linear::of(e[0]);
@@ -29,7 +31,8 @@ Expr simplifyDivision(const Expr& e, int64_t divisor) {
   if (!rest.fits()) return e;
   for (const auto& [atom, coefficient] : std::vector(rest.terms))
     if (coefficient % divisor == 0) whole.add(atom, rest.take(atom) / divisor);
-  whole.constant = e.is(Op::Mod) || rest.terms.empty() ? divide(rest.constant, divisor) : rest.constant / divisor;
+  whole.constant = e.is(Op::Mod) || rest.terms.empty() ? divide(rest.constant, divisor)
+                                                       : rest.constant / divisor;
   rest.constant -= whole.constant * divisor;
   Expr part = rest.toExpr();
   Range range = rangeOf(part);
@@ -52,10 +55,13 @@ Expr simplifyExtreme(const Expr& e) {
   std::vector<Expr> operands;
   collectOperands(e, e.op(), operands);
   if (operands.size() > mostOperandsPruned) return e;
-  auto wins = [&](const Expr& a, const Expr& b) { return e.is(Op::Min) ? provablyAtMost(a, b) : provablyAtMost(b, a); };
+  auto wins = [&](const Expr& a, const Expr& b) {
+    return e.is(Op::Min) ? provablyAtMost(a, b) : provablyAtMost(b, a);
+  };
   std::vector<Expr> kept;
   for (const Expr& operand : operands) {
-    if (std::ranges::any_of(kept, [&](const Expr& other) { return wins(other, operand); })) continue;
+    if (std::ranges::any_of(kept, [&](const Expr& other) { return wins(other, operand); }))
+      continue;
     std::erase_if(kept, [&](const Expr& other) { return wins(operand, other); });
     kept.push_back(operand);
   }
@@ -93,13 +99,20 @@ Expr simplifyNode(const Expr& e) {
   if (e.type() == boolType && (e.is(Op::And) || e.is(Op::Or))) return simplifyLogic(e);
   if (e.readsMemory() || !isLinearType(e[0].type()) || e[0].is(Op::Buffer)) return e;
   switch (e.op()) {
-  case Op::Add: case Op::Sub: case Op::Mul: return normalised(Linear::of(e), e);
-  case Op::Div: case Op::Mod: {
+  case Op::Add:
+  case Op::Sub:
+  case Op::Mul: return normalised(Linear::of(e), e);
+  case Op::Div:
+  case Op::Mod: {
     int64_t divisor = e[1].asInt().value_or(0);
     return divisor > 0 ? simplifyDivision(e, divisor) : e;
   }
-  case Op::Min: case Op::Max: return simplifyExtreme(e);
-  case Op::Eq: case Op::Ne: case Op::Lt: case Op::Le: return simplifyComparison(e);
+  case Op::Min:
+  case Op::Max: return simplifyExtreme(e);
+  case Op::Eq:
+  case Op::Ne:
+  case Op::Lt:
+  case Op::Le: return simplifyComparison(e);
   default: return e;
   }
 }
@@ -107,8 +120,10 @@ Expr simplifyNode(const Expr& e) {
 Expr simplify(const Expr& e) { return rewrite(e, simplifyNode); }
 
 void Surroundings::bind(const Let& let) {
-  if (let.value.readsMemory()) values.erase(let.var);
-  else values[let.var] = expand(let.value);
+  if (let.value.readsMemory())
+    values.erase(let.var);
+  else
+    values[let.var] = expand(let.value);
 }
 
 void Surroundings::enter(const For& loop) {
@@ -123,7 +138,9 @@ Expr Surroundings::expand(const Expr& e) const {
   });
 }
 
-std::optional<Wide> Surroundings::upperBound(const Expr& e) const { return internal::upperBound(expand(e), ranges); }
+std::optional<Wide> Surroundings::upperBound(const Expr& e) const {
+  return internal::upperBound(expand(e), ranges);
+}
 
 std::optional<int64_t> Surroundings::constantValue(const Expr& e) const {
   if (!isLinearType(e.type()) || e.readsMemory()) return std::nullopt;

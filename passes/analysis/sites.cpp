@@ -15,19 +15,24 @@ public:
     std::vector<ComputeSite> sites;
     for (Stmt& stmt : block) {
       if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
-      if (auto* realize = stmt.as<Realize>()) realized[realize->buffer.name()] = {realize, path.size()};
+      if (auto* realize = stmt.as<Realize>())
+        realized[realize->buffer.name()] = {realize, path.size()};
       auto* produce = stmt.as<Produce>();
       auto stored = produce != nullptr ? realized.find(produce->func) : realized.end();
       if (stored == realized.end()) continue;
       auto [realize, depth] = stored->second;
-      if (produce->stage == 0) sites.push_back({realize, &block, {}, {path.begin() + long(depth), path.end()}, &surroundings});
+      if (produce->stage == 0)
+        sites.push_back(
+            {realize, &block, {}, {path.begin() + long(depth), path.end()}, &surroundings});
       sites.back().stages.push_back(produce);
     }
     for (const ComputeSite& site : sites) visit(site);
     for (Stmt& stmt : block) {
       // Again, since a visit may have changed the values.
-      if (const auto* let = stmt.as<Let>(); let != nullptr && !sites.empty()) surroundings.bind(*let);
-      if (auto* realize = stmt.as<Realize>()) realized[realize->buffer.name()] = {realize, path.size()};
+      if (const auto* let = stmt.as<Let>(); let != nullptr && !sites.empty())
+        surroundings.bind(*let);
+      if (auto* realize = stmt.as<Realize>())
+        realized[realize->buffer.name()] = {realize, path.size()};
       const auto* loop = stmt.as<For>();
       if (loop != nullptr) surroundings.enter(*loop);
       path.push_back(&stmt);
@@ -53,6 +58,8 @@ std::vector<const For*> ComputeSite::loops() const {
   return found;
 }
 
-void forEachComputeSite(Block& body, const std::function<void(const ComputeSite&)>& visit) { SiteFinder(visit).search(body); }
+void forEachComputeSite(Block& body, const std::function<void(const ComputeSite&)>& visit) {
+  SiteFinder(visit).search(body);
+}
 
 } // namespace plumb::internal

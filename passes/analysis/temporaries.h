@@ -11,7 +11,9 @@ public:
   explicit Temporaries(const char* stem) : stem(stem) {}
 
   /// Whether a name would be no shorter or cheaper than `e` itself.
-  static bool isTrivial(const Expr& e) { return e.operands().empty() || (e.is(Op::Broadcast) && e[0].operands().empty()); }
+  static bool isTrivial(const Expr& e) {
+    return e.operands().empty() || (e.is(Op::Broadcast) && e[0].operands().empty());
+  }
 
   Expr name(const Expr& value, Block& out) {
     Let let{Expr::variable(concat(stem, count++), value.type()), value};

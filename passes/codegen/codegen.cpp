@@ -26,7 +26,8 @@ constexpr int64_t stackBytesPerFunction = 256 << 10;
 class FunctionEmitter {
 public:
   FunctionEmitter(llvm::Function* function, const Bugs& bugs)
-      : function(function), builder(function->getContext()), expressions(builder, bugs), bugs(bugs) {
+      : function(function), builder(function->getContext()), expressions(builder, bugs),
+        bugs(bugs) {
     function->addFnAttr(llvm::Attribute::NoUnwind);
     function->getArg(0)->setName("context");
     builder.SetInsertPoint(newBlock("entry"));
@@ -48,7 +49,9 @@ private:
     Value* pointer;
   };
 
-  BasicBlock* newBlock(const char* name) { return BasicBlock::Create(function->getContext(), name, function); }
+  BasicBlock* newBlock(const char* name) {
+    return BasicBlock::Create(function->getContext(), name, function);
+  }
 
   void moveTo(BasicBlock* block) {
     block->moveAfter(builder.GetInsertBlock());
@@ -56,16 +59,22 @@ private:
   }
 
   /// `fixed` counts the arguments after the context that are not variadic.
-  Value* callRuntime(const char* name, llvm::Type* result, std::vector<Value*> arguments, size_t fixed = SIZE_MAX) {
+  Value* callRuntime(const char* name, llvm::Type* result, std::vector<Value*> arguments,
+                     size_t fixed = SIZE_MAX) {
     std::vector<llvm::Type*> types{builder.getPtrTy()};
-    for (size_t i = 0; i < std::min(fixed, arguments.size()); ++i) types.push_back(arguments[i]->getType());
+    for (size_t i = 0; i < std::min(fixed, arguments.size()); ++i)
+      types.push_back(arguments[i]->getType());
     arguments.insert(arguments.begin(), function->getArg(0));
-    return builder.CreateCall(function->getParent()->getOrInsertFunction(name, llvm::FunctionType::get(result, types, fixed != SIZE_MAX)), arguments);
+    return builder.CreateCall(function->getParent()->getOrInsertFunction(
+                                  name, llvm::FunctionType::get(result, types, fixed != SIZE_MAX)),
+                              arguments);
   }
 
   void release(const Allocation& allocation) {
-    if (llvm::isa<llvm::AllocaInst>(allocation.pointer)) builder.CreateLifetimeEnd(allocation.pointer);
-    else callRuntime(abi::free, builder.getVoidTy(), {allocation.pointer});
+    if (llvm::isa<llvm::AllocaInst>(allocation.pointer))
+      builder.CreateLifetimeEnd(allocation.pointer);
+    else
+      callRuntime(abi::free, builder.getVoidTy(), {allocation.pointer});
   }
 
   /// Goes on if `succeeded`; otherwise runs `explain`, frees what is live, and fails.
@@ -93,14 +102,17 @@ private:
   void emitNode(const Store& store) { expressions.store(store.target, store.value); }
   void emitNode(const Produce& produce) { emit(produce.body); }
   void emitNode(const Assume& /*assume*/) {}
-  template <class Node> void emitNode(const Node& /*node*/) { throw std::logic_error("the function is not ready for code generation"); }
+  template <class Node> void emitNode(const Node& /*node*/) {
+    throw std::logic_error("the function is not ready for code generation");
+  }
 
   void emitNode(const If& branch) {
     BasicBlock* then = newBlock("then");
     BasicBlock* otherwise = newBlock("else");
     BasicBlock* join = newBlock("join");
     builder.CreateCondBr(expressions.emit(branch.condition), then, otherwise);
-    for (auto [start, body] : {std::pair(then, &branch.then), std::pair(otherwise, &branch.otherwise)}) {
+    for (auto [start, body] :
+         {std::pair(then, &branch.then), std::pair(otherwise, &branch.otherwise)}) {
       moveTo(start);
       emit(*body);
       builder.CreateBr(join);
@@ -125,11 +137,15 @@ private:
     llvm::PHINode* var = builder.CreatePHI(begin->getType(), 2);
     ExprEmitter::name(var, loop.var.name());
     expressions.symbols[loop.var] = var;
-    builder.CreateCondBr(type.isSigned() ? builder.CreateICmpSLT(var, end) : builder.CreateICmpULT(var, end), body, after);
+    builder.CreateCondBr(type.isSigned() ? builder.CreateICmpSLT(var, end)
+                                         : builder.CreateICmpULT(var, end),
+                         body, after);
     moveTo(body);
     emit(loop.body);
     var->addIncoming(begin, before);
-    var->addIncoming(builder.CreateAdd(var, llvm::ConstantInt::get(var->getType(), 1), "", !type.isSigned(), type.isSigned()), builder.GetInsertBlock());
+    var->addIncoming(builder.CreateAdd(var, llvm::ConstantInt::get(var->getType(), 1), "",
+                                       !type.isSigned(), type.isSigned()),
+                     builder.GetInsertBlock());
     builder.CreateBr(header);
     moveTo(after);
   }
@@ -156,20 +172,29 @@ private:
     // The same alignment on both sides, whatever the target's layout turns out to be.
     llvm::Align unaligned(1);
 
-    auto* type = llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getPtrTy()}, false);
-    auto* task = llvm::Function::Create(type, llvm::Function::InternalLinkage, "task." + loop.var.name(), function->getParent());
+    auto* type = llvm::FunctionType::get(
+        builder.getInt32Ty(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getPtrTy()},
+        false);
+    auto* task = llvm::Function::Create(type, llvm::Function::InternalLinkage,
+                                        "task." + loop.var.name(), function->getParent());
     FunctionEmitter inner(task, bugs);
-    inner.bind(loop.var, inner.builder.CreateTrunc(task->getArg(1), expressions.typeOf(loop.var.type())));
+    inner.bind(loop.var,
+               inner.builder.CreateTrunc(task->getArg(1), expressions.typeOf(loop.var.type())));
     Value* closure = stackSlot(layout, 1);
     for (unsigned i = 0; i < captured.size(); ++i) {
-      builder.CreateAlignedStore(expressions.symbols.at(captured[i]), builder.CreateStructGEP(layout, closure, i), unaligned);
-      inner.bind(captured[i], inner.builder.CreateAlignedLoad(fields[i], inner.builder.CreateStructGEP(layout, task->getArg(2), i), unaligned));
+      builder.CreateAlignedStore(expressions.symbols.at(captured[i]),
+                                 builder.CreateStructGEP(layout, closure, i), unaligned);
+      inner.bind(
+          captured[i],
+          inner.builder.CreateAlignedLoad(
+              fields[i], inner.builder.CreateStructGEP(layout, task->getArg(2), i), unaligned));
     }
     inner.emitBody(loop.body);
 
     Value* begin = expressions.emit(cast(i64, loop.begin));
     Value* end = expressions.emit(cast(i64, loop.end));
-    Value* status = callRuntime(abi::parallelFor, builder.getInt32Ty(), {task, begin, end, closure});
+    Value* status =
+        callRuntime(abi::parallelFor, builder.getInt32Ty(), {task, begin, end, closure});
     ExprEmitter::name(status, loop.var.name());
     failUnless(builder.CreateIsNull(status));
   }
@@ -183,7 +208,8 @@ private:
     Expr bytes = constant(i64, allocate.buffer.type().bytes());
     Wide known = allocate.buffer.type().bytes();
     for (const Expr& extent : allocate.extents) {
-      known = std::min<Wide>(known * std::max<int64_t>(extent.asInt().value_or(INT32_MAX), 0), INT32_MAX);
+      known = std::min<Wide>(known * std::max<int64_t>(extent.asInt().value_or(INT32_MAX), 0),
+                             INT32_MAX);
       bytes = bytes * cast(i64, maximum(extent, constant(extent.type(), 0)));
     }
     Value* pointer = nullptr;
@@ -194,7 +220,8 @@ private:
       builder.CreateLifetimeStart(slot);
       pointer = slot;
     } else {
-      pointer = callRuntime(abi::allocate, builder.getPtrTy(), {expressions.emit(bytes), builder.getInt64(allocate.alignment)});
+      pointer = callRuntime(abi::allocate, builder.getPtrTy(),
+                            {expressions.emit(bytes), builder.getInt64(allocate.alignment)});
       failUnless(builder.CreateIsNotNull(pointer));
     }
     ExprEmitter::name(pointer, allocate.buffer.name());
@@ -203,7 +230,8 @@ private:
   }
 
   void emitNode(const View& view) {
-    Value* pointer = builder.CreateGEP(builder.getInt8Ty(), expressions.symbols.at(view.source), expressions.emit(view.shift));
+    Value* pointer = builder.CreateGEP(builder.getInt8Ty(), expressions.symbols.at(view.source),
+                                       expressions.emit(view.shift));
     ExprEmitter::name(pointer, view.buffer.name());
     expressions.symbols[view.buffer] = pointer;
   }
@@ -216,9 +244,12 @@ private:
   }
 
   void emitNode(const Require& require) {
-    std::vector<Value*> arguments{builder.CreateGlobalString(require.message), builder.getInt32(require.values.size())};
-    for (const Expr& value : require.values) arguments.push_back(expressions.emit(cast(i64, value)));
-    failUnless(expressions.emit(require.condition), [&] { callRuntime(abi::refuse, builder.getVoidTy(), arguments, 2); });
+    std::vector<Value*> arguments{builder.CreateGlobalString(require.message),
+                                  builder.getInt32(require.values.size())};
+    for (const Expr& value : require.values)
+      arguments.push_back(expressions.emit(cast(i64, value)));
+    failUnless(expressions.emit(require.condition),
+               [&] { callRuntime(abi::refuse, builder.getVoidTy(), arguments, 2); });
   }
 
   llvm::Function* function;
@@ -231,22 +262,31 @@ private:
 
 void emitPackedEntry(llvm::Function* entry) {
   Builder builder(entry->getContext());
-  auto* type = llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy(), builder.getPtrTy()}, false);
-  auto* packed = llvm::Function::Create(type, llvm::Function::ExternalLinkage, abi::packedEntry, entry->getParent());
+  auto* type = llvm::FunctionType::get(builder.getInt32Ty(),
+                                       {builder.getPtrTy(), builder.getPtrTy()}, false);
+  auto* packed = llvm::Function::Create(type, llvm::Function::ExternalLinkage, abi::packedEntry,
+                                        entry->getParent());
   builder.SetInsertPoint(BasicBlock::Create(entry->getContext(), "entry", packed));
   std::vector<Value*> arguments{packed->getArg(0)};
   for (unsigned i = 1; i < entry->arg_size(); ++i) {
     llvm::Type* wanted = entry->getArg(i)->getType();
     Value* word = builder.CreateConstGEP1_64(builder.getInt64Ty(), packed->getArg(1), i - 1);
-    if (wanted->isPointerTy()) arguments.push_back(builder.CreateLoad(wanted, word));
-    else arguments.push_back(builder.CreateBitCast(builder.CreateTrunc(builder.CreateLoad(builder.getInt64Ty(), word), builder.getIntNTy(wanted->getScalarSizeInBits())), wanted));
+    if (wanted->isPointerTy())
+      arguments.push_back(builder.CreateLoad(wanted, word));
+    else
+      arguments.push_back(builder.CreateBitCast(
+          builder.CreateTrunc(builder.CreateLoad(builder.getInt64Ty(), word),
+                              builder.getIntNTy(wanted->getScalarSizeInBits())),
+          wanted));
   }
   builder.CreateRet(builder.CreateCall(entry, arguments));
 }
 
 } // namespace
 
-EmittedModule::EmittedModule() : context(std::make_unique<llvm::LLVMContext>()), module(std::make_unique<llvm::Module>("plumb", *context)) {}
+EmittedModule::EmittedModule()
+    : context(std::make_unique<llvm::LLVMContext>()),
+      module(std::make_unique<llvm::Module>("plumb", *context)) {}
 EmittedModule::EmittedModule(EmittedModule&&) noexcept = default;
 EmittedModule::~EmittedModule() = default;
 
@@ -260,7 +300,8 @@ bool isReadyForCodegen(const Function& function) {
   bool ready = !function.isAlgorithm();
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     ready &= stmt.as<Realize>() == nullptr && stmt.as<Return>() == nullptr;
-    for (const Expr& e : expressionsOf(stmt)) ready &= std::ranges::none_of(accessesIn(e), [](const Expr& a) { return a.is(Op::Read); });
+    for (const Expr& e : expressionsOf(stmt))
+      ready &= std::ranges::none_of(accessesIn(e), [](const Expr& a) { return a.is(Op::Read); });
   });
   return ready;
 }
@@ -270,8 +311,12 @@ EmittedModule generateCode(const Function& function, const Bugs& bugs) {
   Builder builder(*emitted.context);
   std::vector<Expr> symbols = abi::argumentsOf(function);
   std::vector<llvm::Type*> types{builder.getPtrTy()};
-  for (const Expr& symbol : symbols) types.push_back(symbol.is(Op::Buffer) ? builder.getPtrTy() : ExprEmitter(builder, bugs).typeOf(symbol.type()));
-  auto* entry = llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), types, false), llvm::Function::ExternalLinkage, abi::entry, *emitted.module);
+  for (const Expr& symbol : symbols)
+    types.push_back(symbol.is(Op::Buffer) ? builder.getPtrTy()
+                                          : ExprEmitter(builder, bugs).typeOf(symbol.type()));
+  auto* entry =
+      llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), types, false),
+                             llvm::Function::ExternalLinkage, abi::entry, *emitted.module);
   entry->addFnAttr(llvm::Attribute::NoInline);
 
   FunctionEmitter emitter(entry, bugs);
@@ -283,7 +328,8 @@ EmittedModule generateCode(const Function& function, const Bugs& bugs) {
   emitPackedEntry(entry);
 
   std::string problems;
-  if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(*emitted.module, &stream)) throw std::logic_error("invalid LLVM IR: " + problems);
+  if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(*emitted.module, &stream))
+    throw std::logic_error("invalid LLVM IR: " + problems);
   return emitted;
 }
 

@@ -15,9 +15,13 @@ namespace Intrinsic = llvm::Intrinsic;
 using llvm::ConstantInt;
 using llvm::Value;
 
-std::optional<int64_t> uniformConstant(const Expr& e) { return (e.is(Op::Broadcast) ? e[0] : e).asInt(); }
+std::optional<int64_t> uniformConstant(const Expr& e) {
+  return (e.is(Op::Broadcast) ? e[0] : e).asInt();
+}
 
-[[noreturn]] void notEmittable(const Expr& e) { throw std::logic_error(concat("no code for '", spelling(e.op()), "'")); }
+[[noreturn]] void notEmittable(const Expr& e) {
+  throw std::logic_error(concat("no code for '", spelling(e.op()), "'"));
+}
 
 } // namespace
 
@@ -32,7 +36,8 @@ void ExprEmitter::name(Value* value, const std::string& text) {
   if (instruction == nullptr || instruction->hasMetadata(abi::nameHint)) return;
   llvm::LLVMContext& context = value->getContext();
   instruction->setName(text);
-  instruction->setMetadata(abi::nameHint, llvm::MDNode::get(context, llvm::MDString::get(context, text)));
+  instruction->setMetadata(abi::nameHint,
+                           llvm::MDNode::get(context, llvm::MDString::get(context, text)));
 }
 
 void ExprEmitter::bind(const Let& let) {
@@ -61,13 +66,15 @@ Value* ExprEmitter::emit(const Expr& e) {
 }
 
 Value* ExprEmitter::splat(Value* value, int lanes) {
-  if (auto* known = llvm::dyn_cast<llvm::Constant>(value)) return llvm::ConstantVector::getSplat(llvm::ElementCount::getFixed(lanes), known);
+  if (auto* known = llvm::dyn_cast<llvm::Constant>(value))
+    return llvm::ConstantVector::getSplat(llvm::ElementCount::getFixed(lanes), known);
   return builder.CreateVectorSplat(lanes, value);
 }
 
 Value* ExprEmitter::compute(const Expr& e) {
   Type type = e.type();
-  if (e.is(Op::Const) && type.isFloat()) return llvm::ConstantFP::get(typeOf(type), toFloat(type, e.bits()));
+  if (e.is(Op::Const) && type.isFloat())
+    return llvm::ConstantFP::get(typeOf(type), toFloat(type, e.bits()));
   if (e.is(Op::Const)) return ConstantInt::get(typeOf(type), e.bits(), type.isSigned());
   if (e.is(Op::Load)) return load(e);
   if (e.is(Op::PoisonIf)) return emit(e[1]);
@@ -82,9 +89,12 @@ Value* ExprEmitter::compute(const Expr& e) {
   case Op::Ramp: {
     std::vector<llvm::Constant*> lanes;
     lanes.reserve(type.lanes);
-    for (int lane = 0; lane < type.lanes; ++lane) lanes.push_back(ConstantInt::get(a->getContext(), llvm::APInt(64, lane).zextOrTrunc(type.bits)));
+    for (int lane = 0; lane < type.lanes; ++lane)
+      lanes.push_back(
+          ConstantInt::get(a->getContext(), llvm::APInt(64, lane).zextOrTrunc(type.bits)));
     Value* steps = llvm::ConstantVector::get(lanes);
-    if (!e[1].isInt(1)) steps = builder.CreateMul(splat(b, type.lanes), steps, "", false, isIndexArithmetic(e));
+    if (!e[1].isInt(1))
+      steps = builder.CreateMul(splat(b, type.lanes), steps, "", false, isIndexArithmetic(e));
     return builder.CreateAdd(splat(a, type.lanes), steps, "", false, isIndexArithmetic(e));
   }
   default: return e[0].type().isFloat() ? onFloats(e, a, b) : onIntegers(e, a, b);
@@ -93,10 +103,16 @@ Value* ExprEmitter::compute(const Expr& e) {
 
 Value* ExprEmitter::convert(Type to, Type from, Value* value) {
   llvm::Type* type = typeOf(to);
-  if (to.isBool()) return from.isFloat() ? builder.CreateFCmpUNE(value, llvm::Constant::getNullValue(value->getType())) : builder.CreateIsNotNull(value);
+  if (to.isBool())
+    return from.isFloat()
+               ? builder.CreateFCmpUNE(value, llvm::Constant::getNullValue(value->getType()))
+               : builder.CreateIsNotNull(value);
   if (from.isFloat() && to.isFloat()) return builder.CreateFPCast(value, type);
-  if (from.isFloat()) return builder.CreateIntrinsic(type, to.isSigned() ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, {value});
-  if (to.isFloat()) return from.isSigned() ? builder.CreateSIToFP(value, type) : builder.CreateUIToFP(value, type);
+  if (from.isFloat())
+    return builder.CreateIntrinsic(
+        type, to.isSigned() ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, {value});
+  if (to.isFloat())
+    return from.isSigned() ? builder.CreateSIToFP(value, type) : builder.CreateUIToFP(value, type);
   return builder.CreateIntCast(value, type, from.isSigned());
 }
 
@@ -106,7 +122,10 @@ Value* ExprEmitter::onFloats(const Expr& e, Value* a, Value* b) {
   case Op::Sub: return builder.CreateFSub(a, b);
   case Op::Mul: return builder.CreateFMul(a, b);
   case Op::Div: return builder.CreateFDiv(a, b);
-  case Op::Mod: return builder.CreateFSub(a, builder.CreateFMul(b, builder.CreateUnaryIntrinsic(Intrinsic::floor, builder.CreateFDiv(a, b))));
+  case Op::Mod:
+    return builder.CreateFSub(
+        a, builder.CreateFMul(
+               b, builder.CreateUnaryIntrinsic(Intrinsic::floor, builder.CreateFDiv(a, b))));
   case Op::Min: return builder.CreateSelect(builder.CreateFCmpOLT(a, b), a, b);
   case Op::Max: return builder.CreateSelect(builder.CreateFCmpOLT(b, a), a, b);
   case Op::Eq: return builder.CreateFCmpOEQ(a, b);
@@ -130,9 +149,14 @@ Value* ExprEmitter::onIntegers(const Expr& e, Value* a, Value* b) {
   case Op::Add: return builder.CreateAdd(a, b, "", false, isIndexArithmetic(e));
   case Op::Sub: return builder.CreateSub(a, b, "", false, isIndexArithmetic(e));
   case Op::Mul: return builder.CreateMul(a, b, "", false, isIndexArithmetic(e));
-  case Op::Div: case Op::Mod: case Op::TruncDiv: case Op::TruncRem: return divide(e, a, b);
-  case Op::Min: return builder.CreateBinaryIntrinsic(isSigned ? Intrinsic::smin : Intrinsic::umin, a, b);
-  case Op::Max: return builder.CreateBinaryIntrinsic(isSigned ? Intrinsic::smax : Intrinsic::umax, a, b);
+  case Op::Div:
+  case Op::Mod:
+  case Op::TruncDiv:
+  case Op::TruncRem: return divide(e, a, b);
+  case Op::Min:
+    return builder.CreateBinaryIntrinsic(isSigned ? Intrinsic::smin : Intrinsic::umin, a, b);
+  case Op::Max:
+    return builder.CreateBinaryIntrinsic(isSigned ? Intrinsic::smax : Intrinsic::umax, a, b);
   case Op::And: return builder.CreateAnd(a, b);
   case Op::Or: return builder.CreateOr(a, b);
   case Op::Xor: return builder.CreateXor(a, b);
@@ -162,29 +186,39 @@ Value* ExprEmitter::divide(const Expr& e, Value* a, Value* b) {
   b = builder.CreateFreeze(b);
   Value* isZero = builder.CreateICmpEQ(b, number(0));
   Value* isMinusOne = isSigned ? builder.CreateICmpEQ(b, number(-1)) : nullptr;
-  Value* result = byNonZero(builder.CreateSelect(isSigned ? builder.CreateOr(isZero, isMinusOne) : isZero, number(1), b), false);
+  Value* result = byNonZero(
+      builder.CreateSelect(isSigned ? builder.CreateOr(isZero, isMinusOne) : isZero, number(1), b),
+      false);
   if (!quotient) return result;
   if (isSigned) result = builder.CreateSelect(isMinusOne, builder.CreateNeg(a), result);
   return builder.CreateSelect(isZero, number(0), result);
 }
 
 Value* ExprEmitter::divideSigned(const Expr& e, Value* a, Value* b, bool positive) {
-  if (e.is(Op::TruncDiv) || (e.is(Op::Div) && bugs.has("codegen-truncating-division"))) return builder.CreateSDiv(a, b);
+  if (e.is(Op::TruncDiv) || (e.is(Op::Div) && bugs.has("codegen-truncating-division")))
+    return builder.CreateSDiv(a, b);
   if (e.is(Op::TruncRem)) return builder.CreateSRem(a, b);
-  if (auto divisor = uint64_t(uniformConstant(e[1]).value_or(0)); positive && std::has_single_bit(divisor))
-    return e.is(Op::Div) ? builder.CreateAShr(a, std::countr_zero(divisor)) : builder.CreateAnd(a, divisor - 1);
+  if (auto divisor = uint64_t(uniformConstant(e[1]).value_or(0));
+      positive && std::has_single_bit(divisor))
+    return e.is(Op::Div) ? builder.CreateAShr(a, std::countr_zero(divisor))
+                         : builder.CreateAnd(a, divisor - 1);
   // Where the truncated remainder is negative, the Euclidean result is one step further on.
   bool exact = e.type().isExact();
   Value* remainder = builder.CreateSRem(a, b);
   Value* step = builder.CreateZExt(builder.CreateIsNeg(remainder), a->getType());
   if (e.is(Op::Div)) {
-    if (!positive) step = builder.CreateSelect(builder.CreateIsNeg(b), builder.CreateNeg(step, "", exact), step);
+    if (!positive)
+      step = builder.CreateSelect(builder.CreateIsNeg(b), builder.CreateNeg(step, "", exact), step);
     return builder.CreateSub(builder.CreateSDiv(a, b), step, "", false, exact);
   }
-  if (positive) return builder.CreateAdd(remainder, builder.CreateMul(step, b, "", false, exact), "", false, exact);
+  if (positive)
+    return builder.CreateAdd(remainder, builder.CreateMul(step, b, "", false, exact), "", false,
+                             exact);
   Value* lowered = builder.CreateSub(remainder, b);
   Value* raised = builder.CreateAdd(remainder, b);
-  return builder.CreateSelect(builder.CreateIsNeg(remainder), builder.CreateSelect(builder.CreateIsNeg(b), lowered, raised), remainder);
+  return builder.CreateSelect(builder.CreateIsNeg(remainder),
+                              builder.CreateSelect(builder.CreateIsNeg(b), lowered, raised),
+                              remainder);
 }
 
 ExprEmitter::Place ExprEmitter::placeOf(const Expr& access) {
@@ -193,9 +227,11 @@ ExprEmitter::Place ExprEmitter::placeOf(const Expr& access) {
   const Expr& index = access.indices()[0];
   bool dense = index.is(Op::Ramp) && index[1].isInt(1);
   Value* mask = uniformConstant(access.mask()) == 1 ? nullptr : emit(access.mask());
-  Value* pointer = builder.CreateGEP(typeOf(stored.element()), symbols.at(access.accessed()), emit(dense ? index[0] : index));
+  Value* pointer = builder.CreateGEP(typeOf(stored.element()), symbols.at(access.accessed()),
+                                     emit(dense ? index[0] : index));
   // A gather's alignment speaks of every lane.
-  int alignment = dense || !type.isVector() ? access.alignment() : std::min(access.alignment(), type.bytes());
+  int alignment =
+      dense || !type.isVector() ? access.alignment() : std::min(access.alignment(), type.bytes());
   return {pointer, mask, typeOf(stored), llvm::Align(alignment)};
 }
 
@@ -211,7 +247,8 @@ Value* ExprEmitter::load(const Expr& access) {
   } else {
     // One lane, which spares a branch.
     auto oneLane = [](llvm::Type* type) { return llvm::FixedVectorType::get(type, 1); };
-    value = builder.CreateMaskedLoad(oneLane(stored), pointer, alignment, builder.CreateBitCast(mask, oneLane(mask->getType())));
+    value = builder.CreateMaskedLoad(oneLane(stored), pointer, alignment,
+                                     builder.CreateBitCast(mask, oneLane(mask->getType())));
     value = builder.CreateBitCast(value, stored);
   }
   return access.type().isFloat() ? value : builder.CreateTrunc(value, typeOf(access.type()));
@@ -219,13 +256,19 @@ Value* ExprEmitter::load(const Expr& access) {
 
 void ExprEmitter::store(const Expr& target, const Expr& source) {
   auto [pointer, mask, stored, alignment] = placeOf(target);
-  Value* value = source.type().isFloat() ? emit(source) : builder.CreateIntCast(emit(source), stored, source.type().isSigned());
+  Value* value = source.type().isFloat()
+                     ? emit(source)
+                     : builder.CreateIntCast(emit(source), stored, source.type().isSigned());
   if (pointer->getType()->isVectorTy()) {
     builder.CreateMaskedScatter(value, pointer, alignment, mask);
   } else if (mask == nullptr) {
     builder.CreateAlignedStore(value, pointer, alignment);
   } else {
-    auto asVector = [&](Value* v) { return v->getType()->isVectorTy() ? v : builder.CreateBitCast(v, llvm::FixedVectorType::get(v->getType(), 1)); };
+    auto asVector = [&](Value* v) {
+      return v->getType()->isVectorTy()
+                 ? v
+                 : builder.CreateBitCast(v, llvm::FixedVectorType::get(v->getType(), 1));
+    };
     Value* lanes = asVector(value);
     builder.CreateMaskedStore(lanes, pointer, alignment, asVector(mask));
   }

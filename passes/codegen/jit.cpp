@@ -57,7 +57,8 @@ NativeCode::NativeCode(EmittedModule emitted) {
   jit = checked(llvm::orc::LLJITBuilder().setJITTargetMachineBuilder(host).create());
   llvm::orc::SymbolMap runtime;
   auto provide = [&](const char* name, auto* function) {
-    runtime[jit->mangleAndIntern(name)] = {llvm::orc::ExecutorAddr::fromPtr(function), llvm::JITSymbolFlags::Exported};
+    runtime[jit->mangleAndIntern(name)] = {llvm::orc::ExecutorAddr::fromPtr(function),
+                                           llvm::JITSymbolFlags::Exported};
   };
   provide(abi::allocate, &plumbAllocate);
   provide(abi::free, &plumbFree);

@@ -16,7 +16,9 @@ public:
   ~NativeCode();
 
   /// `arguments` are laid out as ir/abi.h says. Returns 0 on success.
-  int operator()(const PlumbContext& context, std::span<const uint64_t> arguments) const { return entry(&context, arguments.data()); }
+  int operator()(const PlumbContext& context, std::span<const uint64_t> arguments) const {
+    return entry(&context, arguments.data());
+  }
 
 private:
   using Entry = int(const PlumbContext*, const uint64_t*);

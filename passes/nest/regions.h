@@ -12,7 +12,8 @@ class Regions {
 public:
   /// `suffixOf` gives the ending of a func's names, or nothing if it is not computed in the level.
   using Membership = std::function<std::optional<std::string>(const Func&)>;
-  Regions(const Function& function, const PassContext& context) : function(function), context(context) {}
+  Regions(const Function& function, const PassContext& context)
+      : function(function), context(context) {}
 
   /// Adds what one stage reads, as its variables run through `ranges`.
   void addReads(const Func& consumer, size_t stage, const ExprMap<Interval>& ranges);
@@ -26,9 +27,11 @@ public:
   Block statements;
 
 private:
-  Interval name(const Func& func, const std::string& stem, const Interval& interval, const std::string& suffix);
+  Interval name(const Func& func, const std::string& stem, const Interval& interval,
+                const std::string& suffix);
   Box finalBox(const Func& func, bool atRoot);
-  void requireWithin(const Func& func, size_t dimension, const Interval& needed, const Interval& available, const char* what);
+  void requireWithin(const Func& func, size_t dimension, const Interval& needed,
+                     const Interval& available, const char* what);
 
   const Function& function;
   const PassContext& context;

@@ -14,15 +14,18 @@ namespace {
 void requireAtMost(const Expr& a, const Expr& b, ExprSet& known, Expr& conditions) {
   if (provablyAtMost(a, b)) return;
   if (a.is(Op::Max) || b.is(Op::Min)) {
-    for (size_t i = 0; i < 2; ++i) requireAtMost(a.is(Op::Max) ? a[i] : a, a.is(Op::Max) ? b : b[i], known, conditions);
+    for (size_t i = 0; i < 2; ++i)
+      requireAtMost(a.is(Op::Max) ? a[i] : a, a.is(Op::Max) ? b : b[i], known, conditions);
     return;
   }
   Linear excess = Linear::of(a - b);
   if (excess.fits() && !known.insert(excess.toExpr()).second) return;
   Linear left{i32, excess.constant};
   Linear right{i32};
-  for (const auto& [atom, coefficient] : excess.terms) (coefficient > 0 ? left : right).add(atom, coefficient > 0 ? coefficient : -coefficient);
-  conditions = both(conditions, excess.fits() ? atMost(left.toExpr(), right.toExpr()) : atMost(a, b));
+  for (const auto& [atom, coefficient] : excess.terms)
+    (coefficient > 0 ? left : right).add(atom, coefficient > 0 ? coefficient : -coefficient);
+  conditions =
+      both(conditions, excess.fits() ? atMost(left.toExpr(), right.toExpr()) : atMost(a, b));
 }
 
 } // namespace
@@ -32,10 +35,13 @@ Block requirementsOf(const Function& function, Block& body, const PassContext& c
   ExprSet known;
   for (const Parameter& parameter : function.parameters) {
     Expr filled = boolean(true);
-    for (const Parameter::Dimension& d : parameter.dimensions) requireAtMost(integer(1), d.extent, known, filled);
-    if (context.bugs.has("refuses-large-extents") && parameter.isWritten() && !parameter.dimensions.empty())
+    for (const Parameter::Dimension& d : parameter.dimensions)
+      requireAtMost(integer(1), d.extent, known, filled);
+    if (context.bugs.has("refuses-large-extents") && parameter.isWritten() &&
+        !parameter.dimensions.empty())
       filled = both(filled, atMost(parameter.dimensions[0].extent, integer(5000)));
-    if (!filled.isInt(1)) block.emplace_back(Require{filled, concat("'", parameter.symbol.name(), "' is empty")});
+    if (!filled.isInt(1))
+      block.emplace_back(Require{filled, concat("'", parameter.symbol.name(), "' is empty")});
   }
 
   Footprints footprints = footprintsOf(body);
@@ -44,12 +50,15 @@ Block requirementsOf(const Function& function, Block& body, const PassContext& c
     if (touched == footprints.end()) continue;
     const std::string& name = parameter.symbol.name();
     const Box& box = touched->second;
-    if (!isBounded(box)) throw UserError(context.placeOf(name), concat("the region of '", name, "' that this schedule touches has no bounds"));
+    if (!isBounded(box))
+      throw UserError(context.placeOf(name), concat("the region of '", name,
+                                                    "' that this schedule touches has no bounds"));
     Require covers{boolean(true), ""};
     std::vector<Expr> spans;
     for (size_t d = 0; d < box.size(); ++d) {
       const Parameter::Dimension& dimension = parameter.dimensions[d];
-      Interval needed{Expr::variable(concat(name, ".needed.", d, ".min")), Expr::variable(concat(name, ".needed.", d, ".max"))};
+      Interval needed{Expr::variable(concat(name, ".needed.", d, ".min")),
+                      Expr::variable(concat(name, ".needed.", d, ".max"))};
       block.emplace_back(Let{needed.min, box[d].min});
       block.emplace_back(Let{needed.max, box[d].max});
       Expr max = simplify(dimension.max());
@@ -60,8 +69,11 @@ Block requirementsOf(const Function& function, Block& body, const PassContext& c
     }
     std::string region = join(box, " x ", [](const Interval&) { return "[{}, {}]"; });
     covers.message = parameter.isWritten()
-                         ? concat("output '", name, "' is too small for the schedule's tails or updates: ", region, " is needed, and it spans ", region)
-                         : concat("input '", name, "' is too small: ", region, " is needed, and it spans ", region);
+                         ? concat("output '", name,
+                                  "' is too small for the schedule's tails or updates: ", region,
+                                  " is needed, and it spans ", region)
+                         : concat("input '", name, "' is too small: ", region,
+                                  " is needed, and it spans ", region);
     covers.values.insert(covers.values.end(), spans.begin(), spans.end());
     if (!covers.condition.isInt(1)) block.emplace_back(std::move(covers));
   }

@@ -13,14 +13,16 @@ namespace plumb::internal {
 Expr StageLoops::Variable::max() const { return simplify(min + extent - 1); }
 
 StageLoops::StageLoops(const Func& func, size_t s, const StageSchedule& schedule, const Box& box)
-    : func(func), stage(func.stages[s]), schedule(schedule), prefix(s == 0 ? func.name() + "." : concat(func.name(), ".u", s - 1, '.')) {
+    : func(func), stage(func.stages[s]), schedule(schedule),
+      prefix(s == 0 ? func.name() + "." : concat(func.name(), ".u", s - 1, '.')) {
   auto define = [&](const Expr& var, const Expr& min, const Expr& extent, bool loops) {
     hintPoint.push_back(Expr::variable(prefix + "at." + var.name()));
     if (!loops) return;
     defined.push_back(var);
     add(var.name(), min, extent, hintPoint.back());
   };
-  for (size_t d = 0; d < func.rank(); ++d) define(func.variables[d], box[d].min, box[d].max - box[d].min + 1, func.isPure(s, d));
+  for (size_t d = 0; d < func.rank(); ++d)
+    define(func.variables[d], box[d].min, box[d].max - box[d].min + 1, func.isPure(s, d));
   for (const ReductionVar& r : stage.domain) define(r.var, r.min, r.extent, true);
   for (const Split& split : schedule.splits) applySplit(split);
 
@@ -29,14 +31,18 @@ StageLoops::StageLoops(const Func& func, size_t s, const StageSchedule& schedule
     loops.push_back(named.at(loop.var));
   }
   for (const Relation& r : std::views::reverse(relations)) {
-    if (r.split.isFuse()) variables[r.inner].level = variables[r.outer].level = variables[r.whole].level;
-    else variables[r.whole].level = std::min(variables[r.inner].level, variables[r.outer].level);
+    if (r.split.isFuse())
+      variables[r.inner].level = variables[r.outer].level = variables[r.whole].level;
+    else
+      variables[r.whole].level = std::min(variables[r.inner].level, variables[r.outer].level);
   }
 }
 
-size_t StageLoops::add(const std::string& name, const Expr& min, const Expr& extent, const Expr& reaches) {
+size_t StageLoops::add(const std::string& name, const Expr& min, const Expr& extent,
+                       const Expr& reaches) {
   // `vectorize(x, 8)` leaves the name x to the outer loop.
-  std::string full = named.contains(name) ? variables[named.at(name)].symbol.name() + ".o" : prefix + name;
+  std::string full =
+      named.contains(name) ? variables[named.at(name)].symbol.name() + ".o" : prefix + name;
   variables.push_back({Expr::variable(full), simplify(min), simplify(extent), simplify(reaches)});
   return named[name] = variables.size() - 1;
 }
@@ -56,9 +62,12 @@ void StageLoops::applySplit(const Split& split) {
     relation.whole = named.at(split.whole);
     Variable whole = variables[relation.whole];
     Expr block = (whole.reaches - whole.min) / split.factor;
-    relation.outer = add(split.outer, integer(0), (whole.extent + (split.factor - 1)) / split.factor, block);
-    relation.inner = add(split.inner, integer(0), integer(split.factor), whole.reaches - blockStart(relation, block));
-    if (split.tail == Tail::ShiftInwards) relation.base = Expr::variable(whole.symbol.name() + ".base");
+    relation.outer =
+        add(split.outer, integer(0), (whole.extent + (split.factor - 1)) / split.factor, block);
+    relation.inner = add(split.inner, integer(0), integer(split.factor),
+                         whole.reaches - blockStart(relation, block));
+    if (split.tail == Tail::ShiftInwards)
+      relation.base = Expr::variable(whole.symbol.name() + ".base");
   }
   relations.push_back(relation);
 }
@@ -67,7 +76,9 @@ Expr StageLoops::blockStart(const Relation& relation, const Expr& outer) const {
   const Variable& whole = variables[relation.whole];
   if (relation.base && outer == variables[relation.outer].symbol) return relation.base;
   Expr start = outer * relation.split.factor + whole.min;
-  return simplify(relation.split.tail == Tail::ShiftInwards ? minimum(start, whole.max() - (relation.split.factor - 1)) : start);
+  return simplify(relation.split.tail == Tail::ShiftInwards
+                      ? minimum(start, whole.max() - (relation.split.factor - 1))
+                      : start);
 }
 
 Expr StageLoops::withinRange(const Relation& relation) const {
@@ -109,7 +120,8 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
   std::vector<Interval> ranges;
   // Whether a variable runs through all its range inside this level.
   std::vector<bool> free(variables.size(), false);
-  for (const Variable& v : variables) ranges.push_back(v.level >= level ? Interval{v.symbol, v.symbol} : Interval{v.min, v.max()});
+  for (const Variable& v : variables)
+    ranges.push_back(v.level >= level ? Interval{v.symbol, v.symbol} : Interval{v.min, v.max()});
   for (size_t k = 0; k < std::min(level, count()); ++k) free[loops[k]] = true;
 
   for (const Relation& r : std::views::reverse(relations)) {
@@ -118,7 +130,8 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
       free[r.inner] = free[r.outer] = free[r.whole];
       if (whole.level >= level) continue;
       Expr width = simplify(maximum(variables[r.inner].extent, integer(0)));
-      ranges[r.outer] = boundsOf(whole.symbol / width + variables[r.outer].min, {{whole.symbol, ranges[r.whole]}});
+      ranges[r.outer] = boundsOf(whole.symbol / width + variables[r.outer].min,
+                                 {{whole.symbol, ranges[r.whole]}});
       continue;
     }
     free[r.whole] = free[r.inner] && free[r.outer];
@@ -128,7 +141,8 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
     if (whole.level < level)
       range = {simplify(blockStart(r, ranges[r.outer].min) + ranges[r.inner].min),
                simplify(blockStart(r, ranges[r.outer].max) + ranges[r.inner].max)};
-    bool clipped = r.split.tail == Tail::PredicateLoads || r.split.tail == Tail::PredicateStores || (whole.level < level && !overcomputes(r.split));
+    bool clipped = r.split.tail == Tail::PredicateLoads || r.split.tail == Tail::PredicateStores ||
+                   (whole.level < level && !overcomputes(r.split));
     if (clipped && !withinRange(r).isInt(1)) range.max = simplify(minimum(range.max, whole.max()));
   }
   ExprMap<Interval> result;
@@ -146,9 +160,12 @@ Stmt StageLoops::store() const {
     if (r.split.tail == Tail::PredicateStores) storeMask = both(storeMask, withinRange(r));
   }
   auto instantiate = [&](const Expr& e) {
-    return rewrite(substitute(e, symbols), [&](const Expr& part) { return part.is(Op::Read) ? withMask(part, loadMask) : part; });
+    return rewrite(substitute(e, symbols), [&](const Expr& part) {
+      return part.is(Op::Read) ? withMask(part, loadMask) : part;
+    });
   };
-  Store store{withMask(instantiate(read(func.buffer, stage.indices)), storeMask), instantiate(stage.value)};
+  Store store{withMask(instantiate(read(func.buffer, stage.indices)), storeMask),
+              instantiate(stage.value)};
   for (const ReductionVar& r : stage.domain) store.step.push_back(symbols.at(r.var));
   if (stage.predicate.isInt(1)) return store;
   return If{instantiate(stage.predicate), {store}};

@@ -24,8 +24,12 @@ void checkRuns(const std::string& folder, bool withPhoto) {
     std::vector<std::string> words{"run", pipeline, "--output", scratch.path("out.npy")};
     for (llvm::StringRef word : llvm::split(columns[1], ' ')) {
       auto [name, file] = word.split('=');
-      if (file.ends_with(".png")) words.push_back(name.str() + "=" + inShared("pipelines/photo.png"));
-      else words.push_back(file.ends_with(".npy") ? name.str() + "=" + inProject(folder + "/" + file.str()) : word.str());
+      if (file.ends_with(".png"))
+        words.push_back(name.str() + "=" + inShared("pipelines/photo.png"));
+      else
+        words.push_back(file.ends_with(".npy")
+                            ? name.str() + "=" + inProject(folder + "/" + file.str())
+                            : word.str());
     }
     for (const std::string& schedule : cpuSchedulesOf(pipeline))
       for (const char* target : {"cpu", "interp"}) {
@@ -36,7 +40,10 @@ void checkRuns(const std::string& folder, bool withPhoto) {
         if (run.err.find("is not supported by this version") != std::string::npos) continue;
         ++runs;
         CHECK(run.status == (columns[0].starts_with("illegal-") ? 2 : 0));
-        if (run.status == 0) CHECK(llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(readArray(scratch.path("out.npy")).bytes)), true) == columns[2].str());
+        if (run.status == 0)
+          CHECK(llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(
+                                readArray(scratch.path("out.npy")).bytes)),
+                            true) == columns[2].str());
       }
   }
   CHECK(runs >= 6);
@@ -44,11 +51,15 @@ void checkRuns(const std::string& folder, bool withPhoto) {
 
 } // namespace
 
-TEST_CASE("the examples give Halide's checksums on their arrays") { checkRuns("corpora/pipelines", false); }
+TEST_CASE("the examples give Halide's checksums on their arrays") {
+  checkRuns("corpora/pipelines", false);
+}
 
 TEST_CASE("the examples give Halide's checksums on the photo") {
   SKIP_UNLESS(exists(inShared("pipelines/photo.png")), "../shared/pipelines/photo.png");
   checkRuns("corpora/pipelines", true);
 }
 
-TEST_CASE("the hard schedules give their checksums, or are refused if they are illegal") { checkRuns("corpora/hard-schedules", false); }
+TEST_CASE("the hard schedules give their checksums, or are refused if they are illegal") {
+  checkRuns("corpora/hard-schedules", false);
+}

@@ -15,7 +15,9 @@ std::string blur() { return inProject("corpora/pipelines/blur.plumb"); }
 
 llvm::json::Value jsonOf(const Finished& run) { return llvm::cantFail(llvm::json::parse(run.out)); }
 
-std::string blankPng(int width, int height) { return encodePng({u8, {width, height}, std::string(size_t(width) * height, 'x')}, ""); }
+std::string blankPng(int width, int height) {
+  return encodePng({u8, {width, height}, std::string(size_t(width) * height, 'x')}, "");
+}
 
 } // namespace
 
@@ -28,7 +30,8 @@ TEST_CASE("check prints each pass with its verdict, and no colour into a pipe") 
 }
 
 TEST_CASE("a refutation exits with 1, and its JSON names the pass and the sizes") {
-  Finished run = runPlumb({"check", blur(), "--schedule", "hoisted", "--inject", "hoist-sizes-from-last-iteration", "--json"});
+  Finished run = runPlumb({"check", blur(), "--schedule", "hoisted", "--inject",
+                           "hoist-sizes-from-last-iteration", "--json"});
   CHECK(run.status == 1);
   llvm::json::Value report = jsonOf(run);
   CHECK(report.getAsObject()->getInteger("format") == 1);
@@ -40,22 +43,29 @@ TEST_CASE("a refutation exits with 1, and its JSON names the pass and the sizes"
 
 TEST_CASE("what lower prints can be compared, edited and run") {
   Scratch scratch;
-  std::string nests = scratch.write("nests.pir", runPlumb({"lower", blur(), "--after", "loop_nests"}).out);
+  std::string nests =
+      scratch.write("nests.pir", runPlumb({"lower", blur(), "--after", "loop_nests"}).out);
   std::string text = runPlumb({"lower", blur(), "--after", "storage_folding"}).out;
   CHECK(runPlumb({"equiv", nests, "-", "--require", "proved"}, text).status == 0);
-  CHECK(runPlumb({"equiv", nests, "-"}, std::regex_replace(text, std::regex("fold 4"), "fold 3")).status == 0);
-  CHECK(runPlumb({"equiv", nests, "-"}, std::regex_replace(text, std::regex("fold 4"), "fold 2")).status == 1);
+  CHECK(runPlumb({"equiv", nests, "-"}, std::regex_replace(text, std::regex("fold 4"), "fold 3"))
+            .status == 0);
+  CHECK(runPlumb({"equiv", nests, "-"}, std::regex_replace(text, std::regex("fold 4"), "fold 2"))
+            .status == 1);
 
   std::string hintless = std::regex_replace(text, std::regex(" hint [^{]*\\{"), " {");
   CHECK(runPlumb({"equiv", nests, "-"}, hintless).status == 0);
   CHECK(runPlumb({"equiv", nests, "-", "--require", "proved"}, hintless).status == 3);
 
   std::string last = scratch.write("last.pir", runPlumb({"lower", blur()}).out);
-  CHECK(runPlumb({"run", last, "--input", scratch.write("in.png", blankPng(40, 40)), "--output", scratch.path("out.png")}).status == 0);
+  CHECK(runPlumb({"run", last, "--input", scratch.write("in.png", blankPng(40, 40)), "--output",
+                  scratch.path("out.png")})
+            .status == 0);
   CHECK(contentOf(scratch.path("out.png")) == blankPng(40, 40));
 }
 
-TEST_CASE("the emitted code has vector instructions") { CHECK_THAT(runPlumb({"lower", blur(), "--after", "codegen"}).out, ContainsSubstring("u16x16")); }
+TEST_CASE("the emitted code has vector instructions") {
+  CHECK_THAT(runPlumb({"lower", blur(), "--after", "codegen"}).out, ContainsSubstring("u16x16"));
+}
 
 TEST_CASE("bad input to run exits with 2, and leaves the output whole") {
   Scratch scratch;
@@ -73,7 +83,10 @@ TEST_CASE("bad input to run exits with 2, and leaves the output whole") {
       {{}, "needs --input"},
   }));
   std::vector<std::string> words{"run", blur(), "--output", output};
-  for (const std::string& flag : flags) words.push_back(flag == "good" ? good : flag == "cut" ? scratch.write("cut.png", image.substr(0, image.size() / 2)) : flag);
+  for (const std::string& flag : flags)
+    words.push_back(flag == "good"  ? good
+                    : flag == "cut" ? scratch.write("cut.png", image.substr(0, image.size() / 2))
+                                    : flag);
   Finished run = runPlumb(words);
   CHECK(run.status == 2);
   CHECK_THAT(run.err, ContainsSubstring(message));
@@ -82,10 +95,13 @@ TEST_CASE("bad input to run exits with 2, and leaves the output whole") {
 
 TEST_CASE("an input that is too small is refused with the region that was needed") {
   Scratch scratch;
-  Finished run = runPlumb({"run", "-", "--input", scratch.write("in.png", blankPng(4, 4)), "--output", scratch.path("out.png")},
+  Finished run = runPlumb({"run", "-", "--input", scratch.write("in.png", blankPng(4, 4)),
+                           "--output", scratch.path("out.png")},
                           "input img: u8[2]\nfunc f(x, y) = img(x + 1, y)\noutput f\n");
   CHECK(run.status == 2);
-  CHECK_THAT(run.err, ContainsSubstring("<stdin>:1:7: error: input 'img' is too small: [1, 4] x [0, 3] is needed"));
+  CHECK_THAT(
+      run.err,
+      ContainsSubstring("<stdin>:1:7: error: input 'img' is too small: [1, 4] x [0, 3] is needed"));
 }
 
 TEST_CASE("a file past the size limit is refused") {

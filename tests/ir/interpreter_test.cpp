@@ -15,11 +15,23 @@ Outcome run(const std::string& body) {
 
 TEST_CASE("operators mean what the manual says") {
   auto [type, expression, expected] = GENERATE(table<std::string, std::string, std::string>({
-      {"i32", "-7 / 2", "-4"}, {"i32", "-7 % 2", "1"}, {"i32", "7 / -2", "-3"}, {"i32", "-7 % -2", "1"}, {"i32", "7 / 0 + 7 % 0", "0"},
-      {"i32", "trunc_div(-7, 2)", "-3"}, {"i32", "trunc_rem(-7, 2)", "-1"}, {"i32", "-8 >> 1", "-4"},
-      {"u8", "u8(200) + 100", "44"}, {"i8", "i8(127) + 1", "-128"}, {"u8", "abs(i8(-128))", "128"},
-      {"u8", "u8(f32(300.5))", "255"}, {"i32", "i32(f32(-1.9))", "-1"}, {"i32", "i32(f32(nan))", "0"},
-      {"f32", "16777216.0 + 1.0", "16777216.0"}, {"f32", "-5.5 % 2.0", "0.5"}, {"u32", "bitcast(1.0, u32)", "1065353216"},
+      {"i32", "-7 / 2", "-4"},
+      {"i32", "-7 % 2", "1"},
+      {"i32", "7 / -2", "-3"},
+      {"i32", "-7 % -2", "1"},
+      {"i32", "7 / 0 + 7 % 0", "0"},
+      {"i32", "trunc_div(-7, 2)", "-3"},
+      {"i32", "trunc_rem(-7, 2)", "-1"},
+      {"i32", "-8 >> 1", "-4"},
+      {"u8", "u8(200) + 100", "44"},
+      {"i8", "i8(127) + 1", "-128"},
+      {"u8", "abs(i8(-128))", "128"},
+      {"u8", "u8(f32(300.5))", "255"},
+      {"i32", "i32(f32(-1.9))", "-1"},
+      {"i32", "i32(f32(nan))", "0"},
+      {"f32", "16777216.0 + 1.0", "16777216.0"},
+      {"f32", "-5.5 % 2.0", "0.5"},
+      {"u32", "bitcast(1.0, u32)", "1065353216"},
   }));
   INFO(expression);
   Function function = pirFunction("", concat("let v: ", type, " = ", expression, "\nreturn (v)"));
@@ -49,19 +61,26 @@ TEST_CASE("the interpreter stops at each kind of fault") {
 }
 
 TEST_CASE("junk does no harm until it reaches an output") {
-  Outcome outcome = run("allocate a: i32[2]\nout(0) = select(true, 5, a[0] + 1)\nout(1) = a[0] * 0\nout(2) = 1 << 40");
+  Outcome outcome = run("allocate a: i32[2]\nout(0) = select(true, 5, a[0] + 1)\nout(1) = a[0] * "
+                        "0\nout(2) = 1 << 40");
   REQUIRE(outcome.status == Outcome::Finished);
-  CHECK(outputsOf(outcome) == std::vector<Value>{{5}, {0, 0, flaw::uninitialized}, {0, 0, flaw::poison}, {0, 0, flaw::uninitialized}});
+  CHECK(outputsOf(outcome) ==
+        std::vector<Value>{
+            {5}, {0, 0, flaw::uninitialized}, {0, 0, flaw::poison}, {0, 0, flaw::uninitialized}});
 }
 
 TEST_CASE("racing stores are harmless only if they agree") {
-  std::vector<Value> values = outputsOf(run("for x in [0, 2) parallel {\nout(0) = 7\nout(1) = x\n}"));
+  std::vector<Value> values =
+      outputsOf(run("for x in [0, 2) parallel {\nout(0) = 7\nout(1) = x\n}"));
   CHECK(values[0] == Value{7});
   CHECK(values[1].flaw == flaw::race);
 }
 
 TEST_CASE("a view sees its source's bytes from the shift on") {
-  CHECK(outputsOf(run("allocate a: u8[8] align 4\nview v: i32 = a shift 4\nv[0] = 0\na[5] = 1\nout(0) = v[0]"))[0] == Value{256});
+  CHECK(
+      outputsOf(run(
+          "allocate a: u8[8] align 4\nview v: i32 = a shift 4\nv[0] = 0\na[5] = 1\nout(0) = v[0]"))
+          [0] == Value{256});
 }
 
 TEST_CASE("a run that overflows says so") {
@@ -70,6 +89,8 @@ TEST_CASE("a run that overflows says so") {
 }
 
 TEST_CASE("an algorithm is run on demand, updates and all") {
-  Function scan = scheduledText("rdom r(1, 4)\nfunc f(x) = x\nupdate f(r.x) += f(r.x - 1)\noutput f").algorithm;
-  CHECK(outputsOf(interpret(scan, inputsOfSize(scan, {6}))) == std::vector<Value>{{0}, {1}, {3}, {6}, {10}, {5}});
+  Function scan =
+      scheduledText("rdom r(1, 4)\nfunc f(x) = x\nupdate f(r.x) += f(r.x - 1)\noutput f").algorithm;
+  CHECK(outputsOf(interpret(scan, inputsOfSize(scan, {6}))) ==
+        std::vector<Value>{{0}, {1}, {3}, {6}, {10}, {5}});
 }

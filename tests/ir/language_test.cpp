@@ -10,7 +10,9 @@ using namespace plumb::test;
 
 namespace {
 
-std::string repeated(const std::string& text, int count) { return join(std::vector(count, text), ""); }
+std::string repeated(const std::string& text, int count) {
+  return join(std::vector(count, text), "");
+}
 
 } // namespace
 
@@ -18,7 +20,8 @@ TEST_CASE("a bad algorithm is refused with its place and cause") {
   auto [text, message] = GENERATE(table<std::string, std::string>({
       {"func f(x) = x +\noutput f", "test.plumb:1:16: error: expected an expression"},
       {"func f(x) = g(x)\noutput f", "test.plumb:1:13: error: unknown name 'g'"},
-      {"func f(x) = u8(x) + x\noutput f", "test.plumb:1:19: error: '+' needs operands of one type, not u8 and i32"},
+      {"func f(x) = u8(x) + x\noutput f",
+       "test.plumb:1:19: error: '+' needs operands of one type, not u8 and i32"},
       {"func f(x) = u8(x) + 256\noutput f", "256 does not fit in u8"},
       {"func f(x) = f(x - 1)\noutput f", "cycle"},
       {"func f(x) = g(x)\nfunc g(x) = f(x)\noutput g", "cycle"},
@@ -48,23 +51,34 @@ TEST_CASE("an illegal schedule is refused with the rule that it breaks") {
       {"h.vectorize(x)", "constant"},
       {"h.unroll(x, 5000)", "1024"},
   }));
-  std::string text = "input a: f32[2]\nrdom r(0, 3, 0, 3)\nfunc f(x, y) = a(x, y)\nfunc g(x, y) = 0.0\nupdate g(x, y) += f(x + r.x, y + r.y)\n"
+  std::string text = "input a: f32[2]\nrdom r(0, 3, 0, 3)\nfunc f(x, y) = a(x, y)\nfunc g(x, y) = "
+                     "0.0\nupdate g(x, y) += f(x + r.x, y + r.y)\n"
                      "func h(x, y) = g(x, y) + g(x, y + 1)\n";
-  CHECK_THROWS_WITH(loweredTo(scheduledText(text + "schedule s {\n" + schedule + "\n}\noutput h\n")), ContainsSubstring(message));
+  CHECK_THROWS_WITH(
+      loweredTo(scheduledText(text + "schedule s {\n" + schedule + "\n}\noutput h\n")),
+      ContainsSubstring(message));
 }
 
 TEST_CASE("a pipeline reads the same however it was saved") {
   std::string clean = contentOf(inProject("corpora/pipelines/blur.plumb"));
-  auto replaced = [&](const char* pattern, const char* with) { return std::regex_replace(clean, std::regex(pattern), with); };
-  for (const std::string& text : {replaced("\n", "\r\n"), "\xEF\xBB\xBF" + clean, replaced(" ", "\t"), clean.substr(0, clean.size() - 1),
-                                  replaced("\n", " # flou, размытие, ぼかし\n"), replaced("\\)\\.", ")\n    .")})
+  auto replaced = [&](const char* pattern, const char* with) {
+    return std::regex_replace(clean, std::regex(pattern), with);
+  };
+  for (const std::string& text :
+       {replaced("\n", "\r\n"), "\xEF\xBB\xBF" + clean, replaced(" ", "\t"),
+        clean.substr(0, clean.size() - 1), replaced("\n", " # flou, размытие, ぼかし\n"),
+        replaced("\\)\\.", ")\n    .")})
     CHECK((print(loweredTo(scheduledText(text))) == print(loweredTo(scheduledText(clean)))));
 }
 
 TEST_CASE("input past the limits is refused") {
-  auto define = [](const std::string& value) { return scheduledText("func f(x) = " + value + "\noutput f"); };
-  CHECK_NOTHROW(define(repeated("(", limits::nesting - 1) + "x" + repeated(")", limits::nesting - 1)));
-  CHECK_THROWS_WITH(define(repeated("(", 100000) + "x" + repeated(")", 100000)), ContainsSubstring("nested more than 200"));
+  auto define = [](const std::string& value) {
+    return scheduledText("func f(x) = " + value + "\noutput f");
+  };
+  CHECK_NOTHROW(
+      define(repeated("(", limits::nesting - 1) + "x" + repeated(")", limits::nesting - 1)));
+  CHECK_THROWS_WITH(define(repeated("(", 100000) + "x" + repeated(")", 100000)),
+                    ContainsSubstring("nested more than 200"));
   CHECK_THROWS_WITH(define(repeated("x + ", 100000) + "x"), ContainsSubstring("4000"));
   CHECK_THROWS_WITH(define(repeated("~", 100000) + "x"), ContainsSubstring("4000"));
 }

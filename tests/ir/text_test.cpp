@@ -31,13 +31,16 @@ TEST_CASE("a bad .pir file is refused with its place and cause") {
   CHECK_THROWS_WITH(pirFunction("output out: i32[1]", body), ContainsSubstring(message));
 }
 
-TEST_CASE("a .pir file from a later format is refused") { CHECK_THROWS_WITH(parseFunction("pir 99\n", "new.pir"), ContainsSubstring("format 99")); }
+TEST_CASE("a .pir file from a later format is refused") {
+  CHECK_THROWS_WITH(parseFunction("pir 99\n", "new.pir"), ContainsSubstring("format 99"));
+}
 
 TEST_CASE("a file in .pir format 1 still reads, and still means the blur") {
   for (const std::string& path : filesIn(inProject("tests/ir/format-1"))) {
     INFO(path);
     Function stored = parseFunction(contentOf(path), path);
     Inputs inputs = inputsOfSize(stored, {33, 35});
-    CHECK((outputsOf(interpret(stored, inputs)) == outputsOf(interpret(scheduledExample("blur", "fast").algorithm, inputs))));
+    CHECK((outputsOf(interpret(stored, inputs)) ==
+           outputsOf(interpret(scheduledExample("blur", "fast").algorithm, inputs))));
   }
 }

@@ -9,7 +9,8 @@ using namespace plumb::test;
 
 namespace {
 
-Outcome::Usage usageAfter(const ScheduledPipeline& pipeline, const std::string& pass, const std::string& buffer) {
+Outcome::Usage usageAfter(const ScheduledPipeline& pipeline, const std::string& pass,
+                          const std::string& buffer) {
   Function function = loweredTo(pipeline, pass);
   Outcome outcome = interpret(function, inputsOfSize(function, {48, 64}));
   REQUIRE(outcome.status == Outcome::Finished);
@@ -30,12 +31,15 @@ template <class T> int countOf(const Function& function) {
 std::string nestedHoists(int levels) {
   std::string text = "func g(x) = x\n";
   std::string schedule = "out";
-  for (int i = 0; i < levels; ++i) schedule += concat(".split(", i == 0 ? "x" : concat('i', i - 1), ", o", i, ", i", i, ", ", 1 << (levels - i), ", GuardWithIf)");
+  for (int i = 0; i < levels; ++i)
+    schedule += concat(".split(", i == 0 ? "x" : concat('i', i - 1), ", o", i, ", i", i, ", ",
+                       1 << (levels - i), ", GuardWithIf)");
   std::string sum = "0";
   for (int i = 0; i + 1 < levels; ++i) {
     text += concat("func f", i, "(x) = g(x) * ", i + 2, '\n');
     sum += concat(" + f", i, "(x)");
-    schedule += concat("\nf", i, ".compute_at(out, o", levels - 1, ").hoist_storage(out, o", i, ')');
+    schedule +=
+        concat("\nf", i, ".compute_at(out, o", levels - 1, ").hoist_storage(out, o", i, ')');
   }
   return concat(text, "func out(x) = ", sum, "\noutput out\nschedule s {\n", schedule, "\n}\n");
 }
@@ -75,14 +79,22 @@ TEST_CASE("packing makes byte-shifted views, and folding them leaves none") {
   Function separate = loweredTo(chain, "simplify");
   Function packed = loweredTo(chain, "pack_allocations");
   CHECK(countOf<Allocate>(packed) < countOf<Allocate>(separate));
-  CHECK(countOf(packed, [](const Stmt& s) { return s.as<View>() != nullptr && !s.as<View>()->shift.isInt(0); }) >= 4);
+  CHECK(countOf(packed, [](const Stmt& s) {
+          return s.as<View>() != nullptr && !s.as<View>()->shift.isInt(0);
+        }) >= 4);
   CHECK(countOf<View>(loweredTo(chain, "fold_views")) == 0);
 }
 
 TEST_CASE("vectorized and unrolled loops are gone at the end, and stores are vectors") {
   Function matmul = loweredTo(scheduledExample("matmul", "fast"));
-  CHECK(countOf(matmul, [](const Stmt& s) { return s.as<For>() != nullptr && s.as<For>()->kind > LoopKind::Parallel; }) == 0);
-  CHECK(countOf(matmul, [](const Stmt& s) { return s.as<Store>() != nullptr && s.as<Store>()->value.type().lanes == 8; }) == countOf<Store>(matmul));
+  CHECK(countOf(matmul, [](const Stmt& s) {
+          return s.as<For>() != nullptr && s.as<For>()->kind > LoopKind::Parallel;
+        }) == 0);
+  CHECK(countOf(matmul, [](const Stmt& s) {
+          return s.as<Store>() != nullptr && s.as<Store>()->value.type().lanes == 8;
+        }) == countOf<Store>(matmul));
 }
 
-TEST_CASE("storage is freed once its last consumer is done") { CHECK(countOf<Free>(loweredTo(scheduledExample("pyramid", "fast"))) > 0); }
+TEST_CASE("storage is freed once its last consumer is done") {
+  CHECK(countOf<Free>(loweredTo(scheduledExample("pyramid", "fast"))) > 0);
+}

@@ -12,8 +12,8 @@ inline auto ContainsSubstring(const std::string& text) { return Catch::Matchers:
 #endif
 
 /// Ends the test, which CTest then lists as skipped.
-#define SKIP_UNLESS(condition, what) \
-  if (!(condition)) { \
-    WARN("skipped: it needs " what); \
-    return; \
+#define SKIP_UNLESS(condition, what)                                                               \
+  if (!(condition)) {                                                                              \
+    WARN("skipped: it needs " what);                                                               \
+    return;                                                                                        \
   }

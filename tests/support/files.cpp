@@ -18,14 +18,16 @@ std::string contentOf(const std::string& path) { return internal::readFile(path,
 
 std::vector<std::string> filesIn(const std::string& folder) {
   std::vector<std::string> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) paths.push_back(entry.path());
+  for (const auto& entry : std::filesystem::directory_iterator(folder))
+    paths.push_back(entry.path());
   std::ranges::sort(paths);
   return paths;
 }
 
 Scratch::Scratch() {
   llvm::SmallString<128> made;
-  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb-test", made)) throw std::system_error(error);
+  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb-test", made))
+    throw std::system_error(error);
   folder = made.str();
 }
 
@@ -44,15 +46,19 @@ std::string findProgram(const std::string& name) {
   return found ? *found : "";
 }
 
-Finished runProgram(const std::string& program, const std::vector<std::string>& arguments, const std::string& input) {
+Finished runProgram(const std::string& program, const std::vector<std::string>& arguments,
+                    const std::string& input) {
   Scratch scratch;
   std::array streams{scratch.write("in", input), scratch.path("out"), scratch.path("err")};
   std::vector<llvm::StringRef> words{program};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  int status = llvm::sys::ExecuteAndWait(program, words, std::nullopt, {streams[0], streams[1], streams[2]});
+  int status =
+      llvm::sys::ExecuteAndWait(program, words, std::nullopt, {streams[0], streams[1], streams[2]});
   return {status, contentOf(streams[1]), contentOf(streams[2])};
 }
 
-Finished runPlumb(const std::vector<std::string>& arguments, const std::string& input) { return runProgram(PLUMB_PROGRAM, arguments, input); }
+Finished runPlumb(const std::vector<std::string>& arguments, const std::string& input) {
+  return runProgram(PLUMB_PROGRAM, arguments, input);
+}
 
 } // namespace plumb::test

@@ -37,7 +37,8 @@ struct Finished {
 
 /// Empty if it is not on the PATH.
 std::string findProgram(const std::string& name);
-Finished runProgram(const std::string& program, const std::vector<std::string>& arguments, const std::string& input = "");
+Finished runProgram(const std::string& program, const std::vector<std::string>& arguments,
+                    const std::string& input = "");
 Finished runPlumb(const std::vector<std::string>& arguments, const std::string& input = "");
 
 } // namespace plumb::test

@@ -9,6 +9,8 @@
 
 int main(int argc, char** argv) {
   int status = 1;
-  llvm::thread(std::optional(plumb::internal::workerStackBytes), [&] { status = Catch::Session().run(argc, argv); }).join();
+  llvm::thread(std::optional(plumb::internal::workerStackBytes), [&] {
+    status = Catch::Session().run(argc, argv);
+  }).join();
   return status;
 }

@@ -23,7 +23,9 @@ std::vector<uint64_t> seeds(uint64_t count) {
   return all;
 }
 
-ScheduledPipeline scheduledText(const std::string& text, const std::string& schedule) { return parsePipeline(text, "test.plumb").scheduled(schedule); }
+ScheduledPipeline scheduledText(const std::string& text, const std::string& schedule) {
+  return parsePipeline(text, "test.plumb").scheduled(schedule);
+}
 
 ScheduledPipeline scheduledExample(const std::string& name, const std::string& schedule) {
   return scheduledText(contentOf(inProject("corpora/pipelines/" + name + ".plumb")), schedule);
@@ -36,37 +38,48 @@ std::vector<std::string> cpuSchedulesOf(const std::string& path) {
   return names;
 }
 
-Function loweredTo(const ScheduledPipeline& pipeline, const std::string& pass) { return *lower({pipeline}, pass).steps.back().after; }
+Function loweredTo(const ScheduledPipeline& pipeline, const std::string& pass) {
+  return *lower({pipeline}, pass).steps.back().after;
+}
 
 Function pirFunction(const std::string& declarations, const std::string& body) {
-  return parseFunction(concat("pir 1\nfunction \"f\"\n", declarations, "\nbody {\n", body, "\n}\n"), "test.pir");
+  return parseFunction(concat("pir 1\nfunction \"f\"\n", declarations, "\nbody {\n", body, "\n}\n"),
+                       "test.pir");
 }
 
 StepReport checkPair(const Function& before, const Function& after) {
-  return verify({{{"test", before.name, std::make_shared<const Function>(before), std::make_shared<const Function>(after)}}}).steps[0];
+  return verify({{{"test", before.name, std::make_shared<const Function>(before),
+                   std::make_shared<const Function>(after)}}})
+      .steps[0];
 }
 
 std::string problemsIn(const Report& report) {
   std::string text;
   for (const StepReport& step : report.steps)
-    if (step.verdict != Verdict::Proved) text += concat(step.pass, ": ", nameOf(step.verdict), ": ", step.counterexample ? step.counterexample->message : step.reason, '\n');
+    if (step.verdict != Verdict::Proved)
+      text += concat(step.pass, ": ", nameOf(step.verdict), ": ",
+                     step.counterexample ? step.counterexample->message : step.reason, '\n');
   return text;
 }
 
-Inputs inputsOfSize(const Function& function, const std::vector<int64_t>& extents, int64_t origin, uint64_t seed) {
+Inputs inputsOfSize(const Function& function, const std::vector<int64_t>& extents, int64_t origin,
+                    uint64_t seed) {
   Random random(seed);
   Inputs inputs;
   for (const Parameter& parameter : function.parameters) {
     Argument& argument = inputs.arguments.emplace_back();
     int64_t stride = 1;
     for (const Parameter::Dimension& d : parameter.dimensions) {
-      int64_t extent = d.extent.asInt().value_or(extents[argument.dimensions.size() % extents.size()]);
-      argument.dimensions.push_back({d.min.asInt().value_or(origin), extent, std::exchange(stride, stride * extent)});
+      int64_t extent =
+          d.extent.asInt().value_or(extents[argument.dimensions.size() % extents.size()]);
+      argument.dimensions.push_back(
+          {d.min.asInt().value_or(origin), extent, std::exchange(stride, stride * extent)});
     }
     Type type = parameter.symbol.type();
     for (int64_t i = 0; parameter.role != Parameter::Output && i < stride; ++i) {
       int value = parameter.isBuffer() ? random.between(0, 255) : 2;
-      argument.elements.push_back({type.isFloat() ? fromFloat(type, value) : fromInteger(type, value)});
+      argument.elements.push_back(
+          {type.isFloat() ? fromFloat(type, value) : fromInteger(type, value)});
     }
   }
   return inputs;
@@ -84,18 +97,21 @@ std::vector<Value> nativeOutputsOf(const Function& function, const Inputs& input
   std::vector<RunArgument> arguments;
   for (size_t i = 0; i < inputs.arguments.size(); ++i) {
     const Argument& given = inputs.arguments[i];
-    RunArgument& argument = arguments.emplace_back(RunArgument{{function.parameters[i].symbol.type()}});
+    RunArgument& argument =
+        arguments.emplace_back(RunArgument{{function.parameters[i].symbol.type()}});
     for (const Argument::Dimension& d : given.dimensions) {
       argument.array.extents.push_back(d.extent);
       argument.origin.push_back(d.min);
     }
     argument.array.bytes.resize(given.elementCount() * argument.array.type.bytes());
-    for (size_t k = 0; k < given.elements.size(); ++k) argument.array.set(int64_t(k), given.elements[k].bits);
+    for (size_t k = 0; k < given.elements.size(); ++k)
+      argument.array.set(int64_t(k), given.elements[k].bits);
   }
   runNative(function, arguments);
   std::vector<Value> values;
   for (size_t i = 0; i < arguments.size(); ++i)
-    for (int64_t k = 0; function.parameters[i].isWritten() && k < arguments[i].array.size(); ++k) values.push_back({arguments[i].array.get(k)});
+    for (int64_t k = 0; function.parameters[i].isWritten() && k < arguments[i].array.size(); ++k)
+      values.push_back({arguments[i].array.get(k)});
   return values;
 }
 

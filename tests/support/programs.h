@@ -17,8 +17,12 @@ public:
   uint64_t bits() { return engine(); }
   int between(int low, int high) { return low + int(bits() % uint64_t(high - low + 1)); }
   bool oneIn(int n) { return between(1, n) == 1; }
-  template <class Items> auto&& pick(Items&& items) { return items[between(0, int(std::size(items)) - 1)]; }
-  template <class T> T pick(std::initializer_list<T> items) { return items.begin()[between(0, int(items.size()) - 1)]; }
+  template <class Items> auto&& pick(Items&& items) {
+    return items[between(0, int(std::size(items)) - 1)];
+  }
+  template <class T> T pick(std::initializer_list<T> items) {
+    return items.begin()[between(0, int(items.size()) - 1)];
+  }
 
 private:
   std::mt19937_64 engine;
@@ -41,7 +45,8 @@ StepReport checkPair(const Function& before, const Function& after);
 std::string problemsIn(const Report& report);
 
 /// Every buffer gets these extents and this origin, and small random data; every scalar gets 2.
-Inputs inputsOfSize(const Function& function, const std::vector<int64_t>& extents, int64_t origin = 0, uint64_t seed = 1);
+Inputs inputsOfSize(const Function& function, const std::vector<int64_t>& extents,
+                    int64_t origin = 0, uint64_t seed = 1);
 /// The elements that a run leaves in its outputs, and then its results.
 std::vector<Value> outputsOf(const Outcome& outcome);
 /// The same from compiled code. Throws RunFailure.

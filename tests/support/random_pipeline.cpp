@@ -7,10 +7,12 @@ namespace {
 
 class PipelineWriter {
 public:
-  explicit PipelineWriter(Random& random) : random(random), type(random.pick({"u8", "u16", "i16", "u32", "f32"})) {}
+  explicit PipelineWriter(Random& random)
+      : random(random), type(random.pick({"u8", "u16", "i16", "u32", "f32"})) {}
 
   std::string write() {
-    text = concat("input img: u8[2]\nparam k: i32\nfunc f0(x, y) = ", type, "(img(clamp(x, img.min(0), img.max(0)), clamp(y, img.min(1), img.max(1))))\n");
+    text = concat("input img: u8[2]\nparam k: i32\nfunc f0(x, y) = ", type,
+                  "(img(clamp(x, img.min(0), img.max(0)), clamp(y, img.min(1), img.max(1))))\n");
     funcs.push_back({"f0", {{"x", "y"}}});
     for (int count = random.between(1, 4); count > 0; --count) define(count == 1);
     text += concat("output ", funcs.back().name, "\nschedule random {\n");
@@ -44,7 +46,8 @@ private:
     std::string sum;
     for (int taps = random.between(1, 3); taps > 0; --taps) {
       std::string x = coordinate(transposed ? "y" : "x", styles[0]);
-      sum += concat(source, '(', x, ", ", coordinate(transposed ? "x" : "y", styles[1]), ')', taps > 1 ? random.pick({" + ", " - ", " * 3 + "}) : "");
+      sum += concat(source, '(', x, ", ", coordinate(transposed ? "x" : "y", styles[1]), ')',
+                    taps > 1 ? random.pick({" + ", " - ", " * 3 + "}) : "");
     }
     return sum;
   }
@@ -59,17 +62,24 @@ private:
     if (random.oneIn(12)) value += concat(" + ", source, "(i32(u8(", source, "(x, y)) % 4), y)");
     text += concat("func ", name, "(x, y) = ", value, '\n');
 
-    auto update = [&](const std::string& domain, const std::string& definition, std::vector<std::string> loops) {
-      text += concat(domain.empty() ? "" : concat("rdom ", r, domain, '\n'), "update ", name, definition, '\n');
+    auto update = [&](const std::string& domain, const std::string& definition,
+                      std::vector<std::string> loops) {
+      text += concat(domain.empty() ? "" : concat("rdom ", r, domain, '\n'), "update ", name,
+                     definition, '\n');
       func.loops.push_back(std::move(loops));
     };
     int kind = random.between(0, isOutput ? 20 : 12);
     std::string sum = concat("(x, y) += ", source, "(x + ", r, ".x, y - ", r, ".y)");
     if (kind == 0) update("(-1, 3, 0, 2)", sum, {r + ".x", r + ".y", "x", "y"});
-    if (kind == 1) update(concat("(0, k + 1, 0, 3) where ", r, ".x <= ", r, ".y"), sum, {r + ".x", r + ".y", "x", "y"});
+    if (kind == 1)
+      update(concat("(0, k + 1, 0, 3) where ", r, ".x <= ", r, ".y"), sum,
+             {r + ".x", r + ".y", "x", "y"});
     if (kind == 2) update("", "(x, y) += " + stencil(source), {"x", "y"});
-    if (kind == 3 && !isOutput) update("(1, 6)", concat('(', r, ".x, y) += ", name, '(', r, ".x - 1, y)"), {r + ".x", "y"});
-    if (kind == 4 && !isOutput) update("(0, 5)", concat("(x, i32(u8(", source, "(x, ", r, ".x)) % 4)) += 1"), {r + ".x", "x"});
+    if (kind == 3 && !isOutput)
+      update("(1, 6)", concat('(', r, ".x, y) += ", name, '(', r, ".x - 1, y)"), {r + ".x", "y"});
+    if (kind == 4 && !isOutput)
+      update("(0, 5)", concat("(x, i32(u8(", source, "(x, ", r, ".x)) % 4)) += 1"),
+             {r + ".x", "x"});
     funcs.push_back(std::move(func));
   }
 
@@ -77,7 +87,12 @@ private:
 
   std::string scheduleLoops(std::vector<std::string>& loops, bool isUpdate) {
     std::string chain;
-    auto tail = [&] { return random.oneIn(2) ? "" : random.pick({", GuardWithIf", ", GuardWithIf", ", RoundUp", ", Predicate", ", PredicateLoads", ", PredicateStores", isUpdate ? "" : ", ShiftInwards"}); };
+    auto tail = [&] {
+      return random.oneIn(2) ? ""
+                             : random.pick({", GuardWithIf", ", GuardWithIf", ", RoundUp",
+                                            ", Predicate", ", PredicateLoads", ", PredicateStores",
+                                            isUpdate ? "" : ", ShiftInwards"});
+    };
     for (int count = random.between(0, 3); count > 0; --count) {
       int at = random.between(0, int(loops.size()) - 1);
       int next = std::min(at + 1, int(loops.size()) - 1);
@@ -85,7 +100,8 @@ private:
       if (choice <= 3) {
         std::array parts{freshName(), freshName()};
         int factor = random.pick({2, 3, 4, 8});
-        chain += concat(".split(", loops[at], ", ", parts[1], ", ", parts[0], ", ", factor, tail(), ')');
+        chain +=
+            concat(".split(", loops[at], ", ", parts[1], ", ", parts[0], ", ", factor, tail(), ')');
         loops.insert(loops.erase(loops.begin() + at), parts.begin(), parts.end());
       } else if (choice == 4 && at != next) {
         chain += concat(".reorder(", loops[next], ", ", loops[at], ')');
@@ -114,7 +130,10 @@ private:
     const std::vector<std::string>& loops = host.loops.back();
     int outermost = int(loops.size());
     int level = random.between(0, outermost);
-    auto at = [&](const char* inside, const char* root) { return level == outermost ? concat('.', root, "()") : concat('.', inside, '(', host.name, ", ", loops[level], ')'); };
+    auto at = [&](const char* inside, const char* root) {
+      return level == outermost ? concat('.', root, "()")
+                                : concat('.', inside, '(', host.name, ", ", loops[level], ')');
+    };
 
     std::string chain = at("compute_at", "compute_root");
     if (level < outermost && random.oneIn(2)) {
@@ -125,7 +144,9 @@ private:
       level = random.between(level + 1, outermost);
       chain += at("hoist_storage", "hoist_storage_root");
     }
-    if (random.oneIn(4)) chain += random.pick({".reorder_storage(y, x)", ".align_storage(x, 8)", ".fold_storage(y, 12)"});
+    if (random.oneIn(4))
+      chain +=
+          random.pick({".reorder_storage(y, x)", ".align_storage(x, 8)", ".fold_storage(y, 12)"});
     return chain;
   }
 
@@ -137,7 +158,8 @@ private:
     for (size_t stage = 0; stage < func.loops.size(); ++stage) {
       std::string chain = stage == 0 && !isOutput ? place(index) : "";
       chain += scheduleLoops(func.loops[stage], stage > 0);
-      if (!chain.empty()) text += concat("  ", func.name, stage > 0 ? ".update(0)" : "", chain, '\n');
+      if (!chain.empty())
+        text += concat("  ", func.name, stage > 0 ? ".update(0)" : "", chain, '\n');
     }
   }
 

@@ -12,7 +12,10 @@ using namespace plumb::test;
 
 namespace {
 
-Report checkWith(const PlantedBug& bug) { return verify(traceLowering(scheduledText(contentOf(inProject(bug.pipeline)), bug.schedule), Bugs({bug.name}))); }
+Report checkWith(const PlantedBug& bug) {
+  return verify(traceLowering(scheduledText(contentOf(inProject(bug.pipeline)), bug.schedule),
+                              Bugs({bug.name})));
+}
 
 } // namespace
 
@@ -34,7 +37,8 @@ TEST_CASE("each planted bug is refuted at its own pass, and at no earlier one") 
     Report report = checkWith(bug);
     const StepReport& last = report.steps.back();
     CHECK(last.pass == bug.pass);
-    CHECK(std::ranges::count(report.steps, Verdict::Proved, &StepReport::verdict) + 1 == std::ssize(report.steps));
+    CHECK(std::ranges::count(report.steps, Verdict::Proved, &StepReport::verdict) + 1 ==
+          std::ssize(report.steps));
     REQUIRE(last.counterexample);
     const Counterexample& example = last.counterexample.value();
     CHECK(example.kind == bug.kind);
@@ -45,9 +49,13 @@ TEST_CASE("each planted bug is refuted at its own pass, and at no earlier one") 
 }
 
 TEST_CASE("a counterexample has the least size at which the fault shows") {
-  auto [name, extents] = GENERATE(table<std::string, std::vector<int64_t>>({
-      {"refuses-large-extents", {5001, 32}}, {"partition-skips-far-iteration", {5001, 32}}, {"hoist-sizes-from-last-iteration", {1, 11}}}));
-  Counterexample example = checkWith(*std::ranges::find(plantedBugs(), name, &PlantedBug::name)).steps.back().counterexample.value();
+  auto [name, extents] = GENERATE(
+      table<std::string, std::vector<int64_t>>({{"refuses-large-extents", {5001, 32}},
+                                                {"partition-skips-far-iteration", {5001, 32}},
+                                                {"hoist-sizes-from-last-iteration", {1, 11}}}));
+  Counterexample example = checkWith(*std::ranges::find(plantedBugs(), name, &PlantedBug::name))
+                               .steps.back()
+                               .counterexample.value();
   const Argument& out = example.inputs.arguments.back();
   CHECK(std::vector{out.dimensions[0].extent, out.dimensions[1].extent} == extents);
 }
@@ -57,11 +65,17 @@ TEST_CASE("a second solver agrees on the queries for the blur") {
   SKIP_UNLESS(!cvc5.empty(), "cvc5");
   std::vector<std::string> queries;
   for (const char* schedule : {"fast", "tiled", "hoisted"})
-    verify(traceLowering(scheduledExample("blur", schedule)), {.dumpQuery = [&](const std::string&, const std::string& text) { queries.push_back(text); }});
+    verify(traceLowering(scheduledExample("blur", schedule)),
+           {.dumpQuery = [&](const std::string&, const std::string& text) {
+             queries.push_back(text);
+           }});
   size_t answered = 0;
   for (const std::string& query : queries) {
     // Given Z3's answer, cvc5 would abort on a contradiction rather than show it.
-    std::string answer = runProgram(cvc5, {"--lang=smt2", "--rlimit=300000", "--quiet"}, std::regex_replace(query, std::regex(R"(\(set-info :status \w+\))"), "")).out;
+    std::string answer =
+        runProgram(cvc5, {"--lang=smt2", "--rlimit=300000", "--quiet"},
+                   std::regex_replace(query, std::regex(R"(\(set-info :status \w+\))"), ""))
+            .out;
     bool unsatisfiable = query.find("(set-info :status unsat)") != std::string::npos;
     if (answer != "sat\n" && answer != "unsat\n") continue;
     ++answered;

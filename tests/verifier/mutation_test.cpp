@@ -15,12 +15,16 @@ namespace {
 
 std::vector<Step> changedStepsOf(Random& random) {
   static const std::vector<std::pair<std::string, std::string>> examples{
-      {"blur", "fast"},      {"blur", "tiled"},    {"blur", "hoisted"}, {"edges", "columns"},   {"matmul", "fast"},
-      {"matmul", "blocked"}, {"equalize", "fast"}, {"boxsum", "fast"},  {"pyramid", "streamed"}};
+      {"blur", "fast"},     {"blur", "tiled"},  {"blur", "hoisted"},
+      {"edges", "columns"}, {"matmul", "fast"}, {"matmul", "blocked"},
+      {"equalize", "fast"}, {"boxsum", "fast"}, {"pyramid", "streamed"}};
   while (true) {
     try {
       auto [name, schedule] = random.pick(examples);
-      std::vector<Step> steps = traceLowering(random.oneIn(3) ? scheduledExample(name, schedule) : scheduledText(randomPipeline(random))).steps;
+      std::vector<Step> steps =
+          traceLowering(random.oneIn(3) ? scheduledExample(name, schedule)
+                                        : scheduledText(randomPipeline(random)))
+              .steps;
       std::erase_if(steps, [](const Step& step) { return step.before == step.after; });
       return steps;
     } catch (const UserError&) {
@@ -30,15 +34,19 @@ std::vector<Step> changedStepsOf(Random& random) {
 }
 
 /// Empty if no run could tell.
-std::optional<bool> runsDifferently(const Function& before, const Function& right, const Function& mutant) {
+std::optional<bool> runsDifferently(const Function& before, const Function& right,
+                                    const Function& mutant) {
   std::optional<bool> differs;
-  for (auto [extents, origin] : {std::pair(std::vector<int64_t>{35, 33}, 0), {{24, 48}, -5}, {{9, 9}, 0}}) {
+  for (auto [extents, origin] :
+       {std::pair(std::vector<int64_t>{35, 33}, 0), {{24, 48}, -5}, {{9, 9}, 0}}) {
     Inputs inputs = inputsOfSize(right, extents, origin);
     try {
       RunOptions options{.maxWork = 20'000'000};
       Outcome expected = interpret(right, inputs, options);
       Outcome actual = interpret(mutant, inputs, options);
-      if (expected.status != Outcome::Finished || expected.overflowed || actual.overflowed || interpret(before, inputs, options).status != Outcome::Finished) continue;
+      if (expected.status != Outcome::Finished || expected.overflowed || actual.overflowed ||
+          interpret(before, inputs, options).status != Outcome::Finished)
+        continue;
       differs = actual.status != Outcome::Finished || outputsOf(actual) != outputsOf(expected);
       if (differs == true) break;
     } catch (const Unsupported&) {
@@ -50,7 +58,10 @@ std::optional<bool> runsDifferently(const Function& before, const Function& righ
 
 struct Tally {
   int mutants = 0, wrong = 0, refuted = 0;
-  ~Tally() { std::cout << mutants << " mutants, " << wrong << " seen to be wrong, " << refuted << " refuted\n"; }
+  ~Tally() {
+    std::cout << mutants << " mutants, " << wrong << " seen to be wrong, " << refuted
+              << " refuted\n";
+  }
 };
 
 void checkMutants(uint64_t count, bool changeProgram, bool changeHints) {
@@ -60,15 +71,23 @@ void checkMutants(uint64_t count, bool changeProgram, bool changeHints) {
     std::vector<Step> steps = changedStepsOf(random);
     for (const Step& step : steps) {
       Function mutant = *step.after;
-      if ((changeProgram && !mutateProgram(mutant, random)) || (changeHints && !mutateHints(mutant, random)) || findMalformation(mutant)) continue;
-      std::optional<bool> wrong = changeProgram ? runsDifferently(*step.before, *step.after, mutant) : false;
+      if ((changeProgram && !mutateProgram(mutant, random)) ||
+          (changeHints && !mutateHints(mutant, random)) || findMalformation(mutant))
+        continue;
+      std::optional<bool> wrong =
+          changeProgram ? runsDifferently(*step.before, *step.after, mutant) : false;
       StepReport report = checkPair(*step.before, mutant);
-      if (report.seconds > 2) std::cout << "SLOW " << seed << ' ' << step.pass << ' ' << report.seconds << ' ' << report.queries << ' ' << nameOf(report.verdict) << ' ' << report.reason << std::endl;
       ++tally.mutants;
       tally.wrong += wrong == true ? 1 : 0;
       tally.refuted += report.verdict == Verdict::Refuted ? 1 : 0;
-      if (wrong == true && report.verdict != Verdict::Refuted) FAIL_CHECK("seed " << seed << ", " << step.pass << ": " << nameOf(report.verdict) << ": " << report.reason << '\n' << print(*step.after) << print(mutant));
-      if (!changeProgram && report.counterexample) FAIL_CHECK("seed " << seed << ", " << step.pass << ": " << report.counterexample->message << '\n' << print(mutant));
+      if (wrong == true && report.verdict != Verdict::Refuted)
+        FAIL_CHECK("seed " << seed << ", " << step.pass << ": " << nameOf(report.verdict) << ": "
+                           << report.reason << '\n'
+                           << print(*step.after) << print(mutant));
+      if (!changeProgram && report.counterexample)
+        FAIL_CHECK("seed " << seed << ", " << step.pass << ": " << report.counterexample->message
+                           << '\n'
+                           << print(mutant));
     }
   }
   CHECK(tally.mutants >= int(seeds(count).size()));
@@ -79,6 +98,8 @@ void checkMutants(uint64_t count, bool changeProgram, bool changeHints) {
 
 TEST_CASE("a mutant that runs differently is refuted") { checkMutants(40, true, false); }
 
-TEST_CASE("a mutant that runs differently is refuted though its hints are corrupt too") { checkMutants(25, true, true); }
+TEST_CASE("a mutant that runs differently is refuted though its hints are corrupt too") {
+  checkMutants(25, true, true);
+}
 
 TEST_CASE("a right program with corrupt hints is not refuted") { checkMutants(20, false, true); }

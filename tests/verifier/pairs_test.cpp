@@ -12,18 +12,25 @@ StepReport checkBodies(const std::string& before, const std::string& after) {
   return checkPair(pirFunction(declarations, before), pirFunction(declarations, after));
 }
 
-std::string loop(const std::string& body, const std::string& head = "for x in [0, n)") { return head + " {\n" + body + "\n}\n"; }
+std::string loop(const std::string& body, const std::string& head = "for x in [0, n)") {
+  return head + " {\n" + body + "\n}\n";
+}
 
 StepReport checkAlgorithms(const std::string& before, const std::string& after) {
-  auto algorithm = [](const std::string& funcs) { return scheduledText("input a: u8[1]\nrdom r(0, a.extent(0))\n" + funcs + "\noutput f").algorithm; };
+  auto algorithm = [](const std::string& funcs) {
+    return scheduledText("input a: u8[1]\nrdom r(0, a.extent(0))\n" + funcs + "\noutput f")
+        .algorithm;
+  };
   return checkPair(algorithm(before), algorithm(after));
 }
 
 } // namespace
 
 TEST_CASE("bodies that agree are proved, by the cheapest method that can") {
-  CHECK(checkBodies(loop("out(x) = in(x)"), loop("out(i) = in(i)", "for i in [0, n)")).method == "identity");
-  StepReport report = checkBodies(loop("out(x) = in(x) * 2"), loop("let v: u8 = in(x)\nout(x) = v + v"));
+  CHECK(checkBodies(loop("out(x) = in(x)"), loop("out(i) = in(i)", "for i in [0, n)")).method ==
+        "identity");
+  StepReport report =
+      checkBodies(loop("out(x) = in(x) * 2"), loop("let v: u8 = in(x)\nout(x) = v + v"));
   CHECK(report.verdict == Verdict::Proved);
   CHECK(report.method == "lock-step");
 }
@@ -40,13 +47,18 @@ TEST_CASE("a wrong edit is refuted with its kind") {
   std::string back = loop("out(x) = t[i64(x)]");
   std::string scan = "out(x + 1) = out(x) + in(x)";
   auto [kind, before, after] = GENERATE_COPY(table<FaultKind, std::string, std::string>({
-      {FaultKind::Value, loop("out(x) = in(x)"), loop("out(x) = select(in(x) == 173 && out(x) == 19, u8(0), in(x))")},
-      {FaultKind::Value, loop("out(x) = in(x)"), loop("out(x) = in(x)", "for x in [0, min(n, 70000))")},
-      {FaultKind::Value, loop("out(x) = in(x)"), "require n != 12345, \"unlucky\"\n" + loop("out(x) = in(x)")},
+      {FaultKind::Value, loop("out(x) = in(x)"),
+       loop("out(x) = select(in(x) == 173 && out(x) == 19, u8(0), in(x))")},
+      {FaultKind::Value, loop("out(x) = in(x)"),
+       loop("out(x) = in(x)", "for x in [0, min(n, 70000))")},
+      {FaultKind::Value, loop("out(x) = in(x)"),
+       "require n != 12345, \"unlucky\"\n" + loop("out(x) = in(x)")},
       {FaultKind::Value, "require n != 12345, \"unlucky\"\nout(0) = 1", "out(0) = 1"},
       {FaultKind::Bounds, loop("out(x) = in(x)"), loop("out(x) = in(x) + in(x + 1) * 0")},
-      {FaultKind::Bounds, copy + back, "allocate t: u8[min(n, 64)]\n" + loop("t[i64(x)] = in(x)") + back},
-      {FaultKind::Uninitialized, copy + back, "allocate t: u8[n]\n" + loop("t[i64(x)] = in(x)", "for x in [1, n)") + back},
+      {FaultKind::Bounds, copy + back,
+       "allocate t: u8[min(n, 64)]\n" + loop("t[i64(x)] = in(x)") + back},
+      {FaultKind::Uninitialized, copy + back,
+       "allocate t: u8[n]\n" + loop("t[i64(x)] = in(x)", "for x in [1, n)") + back},
       {FaultKind::Lifetime, copy + back, copy + "free t\n" + back},
       {FaultKind::Alignment, copy + back, copy + loop("out(x) = t[i64(x) align 2]")},
       {FaultKind::Race, loop(scan), loop(scan, "for x in [0, n) parallel")},
@@ -70,13 +82,16 @@ TEST_CASE("algorithms are equal whatever their funcs are called, or which are wr
   auto [before, after] = GENERATE(table<std::string, std::string>({
       {"func g(x) = a(x) + 1\nfunc f(x) = g(x) + g(x + 1)", "func f(i) = a(i + 1) + a(i) + 2"},
       {"func g(x) = a(x) + 1\nfunc f(x) = g(x) - 1", "func g(x) = a(x) + 2\nfunc f(x) = g(x) - 2"},
-      {"func s(x) = u8(0)\nupdate s(x) += a(r.x)\nfunc f(x) = s(x) * 2", "func t(x) = u8(0)\nupdate t(x) = a(r.x) + t(x)\nfunc f(x) = t(x) + t(x)"},
+      {"func s(x) = u8(0)\nupdate s(x) += a(r.x)\nfunc f(x) = s(x) * 2",
+       "func t(x) = u8(0)\nupdate t(x) = a(r.x) + t(x)\nfunc f(x) = t(x) + t(x)"},
   }));
   CHECK(checkAlgorithms(before, after).verdict == Verdict::Proved);
 }
 
 TEST_CASE("algorithms that differ at one far coordinate are refuted there") {
-  StepReport report = checkAlgorithms("func g(x) = a(x)\nfunc f(x) = g(x)", "func g(x) = select(x == 100003, a(x) + 1, a(x))\nfunc f(x) = g(x)");
+  StepReport report =
+      checkAlgorithms("func g(x) = a(x)\nfunc f(x) = g(x)",
+                      "func g(x) = select(x == 100003, a(x) + 1, a(x))\nfunc f(x) = g(x)");
   REQUIRE(report.verdict == Verdict::Refuted);
   CHECK_THAT(report.counterexample.value().message, ContainsSubstring("f(100003)"));
 }

@@ -13,16 +13,31 @@ using namespace plumb::test;
 
 namespace {
 
-constexpr std::array<Type, 10> types{{u8, {Type::Int, 8}, {Type::UInt, 16}, {Type::Int, 16}, {Type::UInt, 32}, i32, u64, i64, f32, f64}};
+constexpr std::array<Type, 10> types{{u8,
+                                      {Type::Int, 8},
+                                      {Type::UInt, 16},
+                                      {Type::Int, 16},
+                                      {Type::UInt, 32},
+                                      i32,
+                                      u64,
+                                      i64,
+                                      f32,
+                                      f64}};
 
 uint64_t randomScalar(Type type, Random& random) {
-  if (type.isFloat()) return fromFloat(type, random.pick({0.0, -0.0, 1.5, -2.25, 300.75, 1e10, -1e20, double(INFINITY), double(NAN)}));
-  return fromInteger(type, random.oneIn(3) && !type.isExact() ? random.pick({type.min(), type.max(), Wide(random.bits())}) : Wide(random.between(-9, 9)));
+  if (type.isFloat())
+    return fromFloat(type, random.pick({0.0, -0.0, 1.5, -2.25, 300.75, 1e10, -1e20,
+                                        double(INFINITY), double(NAN)}));
+  return fromInteger(type, random.oneIn(3) && !type.isExact()
+                               ? random.pick({type.min(), type.max(), Wide(random.bits())})
+                               : Wide(random.between(-9, 9)));
 }
 
 Expr randomExpr(Type type, int depth, const std::vector<Expr>& leaves, Random& random) {
   auto operand = [&](Type t) { return randomExpr(t, depth - 1, leaves, random); };
-  if (depth == 0) return random.oneIn(3) ? constantBits(type, randomScalar(type, random)) : cast(type, random.pick(leaves));
+  if (depth == 0)
+    return random.oneIn(3) ? constantBits(type, randomScalar(type, random))
+                           : cast(type, random.pick(leaves));
   Type other = random.pick(types);
   int choice = random.between(0, 7);
   if (choice == 0) return cast(type, operand(other));
@@ -33,9 +48,17 @@ Expr randomExpr(Type type, int depth, const std::vector<Expr>& leaves, Random& r
     Expr chosen = operand(type);
     return select(condition, chosen, operand(type));
   }
-  if (choice == 2) return cast(type, apply(type.isFloat() ? random.pick({Op::Abs, Op::Neg, Op::Floor, Op::Ceil}) : random.pick({Op::Abs, Op::Not}), {a}));
-  if (choice == 3 && !type.isFloat()) return apply(random.pick({Op::And, Op::Or, Op::Xor, Op::Shl, Op::Shr, type.isSigned() ? Op::TruncDiv : Op::Div, type.isSigned() ? Op::TruncRem : Op::Mod}), {a, b});
-  return apply(random.pick({Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::Min, Op::Max}), {a, b});
+  if (choice == 2)
+    return cast(type, apply(type.isFloat() ? random.pick({Op::Abs, Op::Neg, Op::Floor, Op::Ceil})
+                                           : random.pick({Op::Abs, Op::Not}),
+                            {a}));
+  if (choice == 3 && !type.isFloat())
+    return apply(random.pick({Op::And, Op::Or, Op::Xor, Op::Shl, Op::Shr,
+                              type.isSigned() ? Op::TruncDiv : Op::Div,
+                              type.isSigned() ? Op::TruncRem : Op::Mod}),
+                 {a, b});
+  return apply(random.pick({Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::Min, Op::Max}),
+               {a, b});
 }
 
 /// `out() = value`, of two random arguments.
@@ -64,7 +87,9 @@ struct Sample {
 
 } // namespace
 
-TEST_CASE("the solver library is the one that was built against") { CHECK_THAT(Solver::version(), ContainsSubstring("5.")); }
+TEST_CASE("the solver library is the one that was built against") {
+  CHECK_THAT(Solver::version(), ContainsSubstring("5."));
+}
 
 TEST_CASE("terms and the solver give an operator the interpreter's meaning") {
   int decided = 0;
@@ -77,9 +102,15 @@ TEST_CASE("terms and the solver give an operator the interpreter's meaning") {
     Symbolic symbolic = SymbolicEvaluator(prover, sample.function).evaluate(sample.value);
     std::vector<Term> given;
     for (size_t i = 0; i < 2; ++i)
-      given.push_back(same(prover.arguments[i].value, prover.terms.scalar(sample.function.parameters[i].symbol.type(), sample.inputs.arguments[i].elements[0].bits)));
+      given.push_back(same(prover.arguments[i].value,
+                           prover.terms.scalar(sample.function.parameters[i].symbol.type(),
+                                               sample.inputs.arguments[i].elements[0].bits)));
     Value expected = outputsOf(sample.outcome)[0];
-    Term agrees = expected.flaw != flaw::none ? symbolic.flawed : !symbolic.flawed && same(symbolic.value, prover.terms.scalar(sample.value.type(), expected.bits));
+    Term agrees =
+        expected.flaw != flaw::none
+            ? symbolic.flawed
+            : !symbolic.flawed &&
+                  same(symbolic.value, prover.terms.scalar(sample.value.type(), expected.bits));
     Solver::Result disagreement = prover.solver.check(given, !agrees, Solver::Exact).result;
     CHECK(disagreement != Solver::Satisfiable);
     CHECK(prover.solver.check(given, agrees, Solver::Linear).result != Solver::Unsatisfiable);
@@ -93,6 +124,7 @@ TEST_CASE("emitted code gives an operator the interpreter's meaning") {
     Sample sample(seed);
     if (sample.outcome.overflowed || outputsOf(sample.outcome)[0].flaw != flaw::none) continue;
     INFO("seed " << seed << ": " << print(sample.value));
-    CHECK(nativeOutputsOf(sample.function, sample.inputs)[0].bits == outputsOf(sample.outcome)[0].bits);
+    CHECK(nativeOutputsOf(sample.function, sample.inputs)[0].bits ==
+          outputsOf(sample.outcome)[0].bits);
   }
 }

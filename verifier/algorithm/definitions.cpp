@@ -5,20 +5,24 @@
 namespace plumb::internal {
 
 Symbolic FuncSymbol::at(Terms& terms, const std::vector<Term>& coordinates) const {
-  return {terms.call(value, coordinates), poison ? terms.call(*poison, coordinates) : terms.truth(false)};
+  return {terms.call(value, coordinates),
+          poison ? terms.call(*poison, coordinates) : terms.truth(false)};
 }
 
 std::vector<Term> anyStep(Terms& terms, const Func& func, size_t stage) {
   std::vector<Term> step;
   step.reserve(func.rank() + func.stages[stage].domain.size());
   for (const Expr& variable : func.variables) step.push_back(terms.fresh(variable.name(), i32));
-  for (const ReductionVar& r : func.stages[stage].domain) step.push_back(terms.fresh(r.var.name(), i32));
+  for (const ReductionVar& r : func.stages[stage].domain)
+    step.push_back(terms.fresh(r.var.name(), i32));
   return step;
 }
 
-Definitions::Definitions(Prover& prover, const Function& function) : SymbolicEvaluator(prover, function) {
+Definitions::Definitions(Prover& prover, const Function& function)
+    : SymbolicEvaluator(prover, function) {
   for (size_t i = 0; i < function.parameters.size(); ++i)
-    if (function.parameters[i].role == Parameter::Input) symbols[function.parameters[i].symbol] = {prover.arguments[i].elements, {}};
+    if (function.parameters[i].role == Parameter::Input)
+      symbols[function.parameters[i].symbol] = {prover.arguments[i].elements, {}};
   for (const Func& func : function.funcs) {
     funcs[func.buffer] = &func;
     FuncSymbol symbol{terms.declare(func.name(), func.buffer.type()), {}};
@@ -26,7 +30,8 @@ Definitions::Definitions(Prover& prover, const Function& function) : SymbolicEva
     Term flawed = terms.truth(false);
     for (size_t s = 0; s < func.stages.size(); ++s) {
       std::vector<Term> step = anyStep(terms, func, s);
-      for (const Expr& e : expressionsOf(func.stages[s])) flawed = flawed || atStep(e, func, s, step, symbol).flawed;
+      for (const Expr& e : expressionsOf(func.stages[s]))
+        flawed = flawed || atStep(e, func, s, step, symbol).flawed;
     }
     if (!(flawed || steeringFlawed).isFalse()) {
       symbol.poison = terms.declare(func.name() + ".poison", boolType);
@@ -55,7 +60,8 @@ void Definitions::restart(Unfolding how) {
   steeringFlawed = terms.truth(false);
 }
 
-Symbolic Definitions::atStep(const Expr& e, const Func& func, size_t stage, std::span<const Term> step, const FuncSymbol& state) {
+Symbolic Definitions::atStep(const Expr& e, const Func& func, size_t stage,
+                             std::span<const Term> step, const FuncSymbol& state) {
   std::vector<Expr> names = func.variables;
   for (const ReductionVar& r : func.stages[stage].domain) names.push_back(r.var);
   updated = func.buffer;
@@ -69,14 +75,16 @@ Term Definitions::isInDomain(const Func& func, size_t stage, std::span<const Ter
   for (const ReductionVar& r : func.stages[stage].domain) {
     Symbolic min = evaluate(r.min);
     Symbolic extent = evaluate(r.extent);
-    if (!(min.flawed || extent.flawed).isFalse()) throw Unproved{concat("the bounds of ", r.var.name(), " may be poison")};
+    if (!(min.flawed || extent.flawed).isFalse())
+      throw Unproved{concat("the bounds of ", r.var.name(), " may be poison")};
     inside = inside && TermInterval{min.value, min.value + extent.value - 1}.contains(step[next++]);
   }
   return inside;
 }
 
 Symbolic Definitions::access(const Expr& e) {
-  if (!e.mask().isInt(1)) throw Unproved{concat("a definition reads '", e.accessed().name(), "' under a mask")};
+  if (!e.mask().isInt(1))
+    throw Unproved{concat("a definition reads '", e.accessed().name(), "' under a mask")};
   std::vector<Term> coordinates;
   for (const Expr& index : e.indices()) {
     Symbolic coordinate = evaluate(index);
@@ -86,7 +94,8 @@ Symbolic Definitions::access(const Expr& e) {
   bool isOwn = e.accessed() == updated;
   Symbolic opaque = (isOwn ? updatedState : symbols.at(e.accessed())).at(terms, coordinates);
   auto func = funcs.find(e.accessed());
-  bool unfolds = unfolding == Unfolding::All || (unfolding == Unfolding::Unshared && !sharedFuncs.contains(e.accessed()));
+  bool unfolds = unfolding == Unfolding::All ||
+                 (unfolding == Unfolding::Unshared && !sharedFuncs.contains(e.accessed()));
   if (!unfolds || isOwn || func == funcs.end() || func->second->stages.size() > 1) {
     reads.push_back(opaque.value);
     return opaque;

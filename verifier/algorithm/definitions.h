@@ -24,7 +24,9 @@ public:
 
   Definitions(Prover& prover, const Function& function);
 
-  [[nodiscard]] const FuncSymbol& symbolOf(const Func& func) const { return symbols.at(func.buffer); }
+  [[nodiscard]] const FuncSymbol& symbolOf(const Func& func) const {
+    return symbols.at(func.buffer);
+  }
   /// New functions of the same kind, for what the func holds during an update.
   FuncSymbol stateOf(const Func& func);
   /// From now on the func is known by another side's symbol.
@@ -34,7 +36,8 @@ public:
   /// Forgets `reads` and `steeringFlawed`.
   void restart(Unfolding how);
   /// A part of a stage's definition at one step. An update sees its own func as `state`.
-  Symbolic atStep(const Expr& e, const Func& func, size_t stage, std::span<const Term> step, const FuncSymbol& state);
+  Symbolic atStep(const Expr& e, const Func& func, size_t stage, std::span<const Term> step,
+                  const FuncSymbol& state);
   Term isInDomain(const Func& func, size_t stage, std::span<const Term> step);
 
   /// Since the restart: the applications of inputs, and of funcs that were not unfolded.

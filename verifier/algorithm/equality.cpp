@@ -15,12 +15,15 @@ using Unfolding = Definitions::Unfolding;
 class FuncMatcher {
 public:
   FuncMatcher(Prover& prover, const Function& original, const Function& result)
-      : prover(prover), terms(prover.terms), original(original), result(result), before(prover, original), after(prover, result) {}
+      : prover(prover), terms(prover.terms), original(original), result(result),
+        before(prover, original), after(prover, result) {}
 
   void prove() {
     for (const Func& func : result.funcs) {
-      if (const Parameter* output = result.parameter(func.buffer)) matchOutput(func, output - result.parameters.data());
-      else matchInner(func);
+      if (const Parameter* output = result.parameter(func.buffer))
+        matchOutput(func, output - result.parameters.data());
+      else
+        matchInner(func);
       requireSameDemands(func);
     }
   }
@@ -30,7 +33,8 @@ private:
     try {
       match(*original.func(original.parameters[parameter].symbol), func);
     } catch (Unproved& failure) {
-      if (failure.suspicion.exists()) failure.suspicion = failure.suspicion && isSeen(func, boxOf(prover.arguments[parameter]));
+      if (failure.suspicion.exists())
+        failure.suspicion = failure.suspicion && isSeen(func, boxOf(prover.arguments[parameter]));
       throw;
     }
   }
@@ -61,7 +65,8 @@ private:
   }
 
   void match(const Func& old, const Func& func) {
-    if (old.rank() != func.rank() || old.buffer.type() != func.buffer.type() || old.stages.size() != func.stages.size())
+    if (old.rank() != func.rank() || old.buffer.type() != func.buffer.type() ||
+        old.stages.size() != func.stages.size())
       throw Unproved{concat("'", func.name(), "' differs in type, rank or number of updates")};
     for (stage = 0; stage < func.stages.size(); ++stage) {
       try {
@@ -79,15 +84,20 @@ private:
     const Stage& actual = func.stages[stage];
     std::string name = concat("'", func.name(), "'");
     bool samePurity = true;
-    for (size_t d = 0; d < func.rank(); ++d) samePurity &= old.isPure(stage, d) == func.isPure(stage, d);
-    if (!samePurity || expected.domain.size() != actual.domain.size()) throw Unproved{concat("an update of ", name, " runs over other variables")};
+    for (size_t d = 0; d < func.rank(); ++d)
+      samePurity &= old.isPure(stage, d) == func.isPure(stage, d);
+    if (!samePurity || expected.domain.size() != actual.domain.size())
+      throw Unproved{concat("an update of ", name, " runs over other variables")};
 
     Prover::Scope scope(prover);
     before.restart(unfolding);
     after.restart(unfolding);
     step = anyStep(terms, old, stage);
     FuncSymbol state = before.stateOf(old);
-    auto evaluate = [&](const Expr& a, const Expr& b) { return std::pair(before.atStep(a, old, stage, step, state), after.atStep(b, func, stage, step, state)); };
+    auto evaluate = [&](const Expr& a, const Expr& b) {
+      return std::pair(before.atStep(a, old, stage, step, state),
+                       after.atStep(b, func, stage, step, state));
+    };
     auto steerAlike = [&](const Expr& a, const Expr& b, const char* what) {
       auto [was, is] = evaluate(a, b);
       prover.assume(!was.flawed && !before.steeringFlawed);
@@ -96,12 +106,14 @@ private:
     };
 
     Term inDomain = before.isInDomain(old, stage, step);
-    prover.require(same(inDomain, after.isInDomain(func, stage, step)), concat("an update of ", name, " has the same domain"));
+    prover.require(same(inDomain, after.isInDomain(func, stage, step)),
+                   concat("an update of ", name, " has the same domain"));
     prover.assume(inDomain);
     Term runs = steerAlike(expected.predicate, actual.predicate, "condition");
     requireDefined(name);
     prover.assume(runs);
-    for (size_t d = 0; d < func.rank(); ++d) steerAlike(expected.indices[d], actual.indices[d], "target");
+    for (size_t d = 0; d < func.rank(); ++d)
+      steerAlike(expected.indices[d], actual.indices[d], "target");
     auto [was, is] = evaluate(expected.value, actual.value);
     prover.assume(!before.steeringFlawed);
     prover.require(refines(is, was), concat(name, " has the same value"));
@@ -111,7 +123,8 @@ private:
   /// Null unless `read` is of an input.
   Term isInBounds(Term read) {
     for (size_t i = 0; i < prover.arguments.size(); ++i)
-      if (original.parameters[i].role == Parameter::Input && Wide(prover.arguments[i].elements) == read->value)
+      if (original.parameters[i].role == Parameter::Input &&
+          Wide(prover.arguments[i].elements) == read->value)
         return contains(terms, boxOf(prover.arguments[i]), read->operands);
     return {};
   }
@@ -126,9 +139,11 @@ private:
       Term justified = inBounds.exists() ? inBounds : terms.truth(false);
       for (Term old : before.reads) {
         if (old->value != read->value) continue;
-        justified = justified || (inBounds.exists() ? !isInBounds(old) : same(terms, old->operands, read->operands));
+        justified = justified || (inBounds.exists() ? !isInBounds(old)
+                                                    : same(terms, old->operands, read->operands));
       }
-      prover.require(justified, concat(name, " reads '", terms.symbolOf(read).name, "' only where it did"));
+      prover.require(justified,
+                     concat(name, " reads '", terms.symbolOf(read).name, "' only where it did"));
     }
   }
 
@@ -137,10 +152,13 @@ private:
     const Func* old = original.func(func.name());
     bool kept = true;
     for (size_t s = 0; s < func.stages.size(); ++s)
-      kept &= func.stages[s].splits.empty() || (old != nullptr && s < old->stages.size() && old->stages[s].splits == func.stages[s].splits && old->piecewise == func.piecewise);
+      kept &= func.stages[s].splits.empty() ||
+              (old != nullptr && s < old->stages.size() &&
+               old->stages[s].splits == func.stages[s].splits && old->piecewise == func.piecewise);
     for (size_t d = 0; d < func.rank(); ++d) {
       const auto& [min, max] = func.bounds[d];
-      kept &= !min || (old != nullptr && d < old->rank() && old->bounds[d].min && before.evaluate(old->bounds[d].min).value == after.evaluate(min).value &&
+      kept &= !min || (old != nullptr && d < old->rank() && old->bounds[d].min &&
+                       before.evaluate(old->bounds[d].min).value == after.evaluate(min).value &&
                        before.evaluate(old->bounds[d].max).value == after.evaluate(max).value);
     }
     if (!kept) throw Unproved{concat("'", func.name(), "' has other tails or bounds")};
@@ -158,7 +176,8 @@ private:
 } // namespace
 
 void proveSameAlgorithm(Prover& prover, const Function& before, const Function& after) {
-  if (before.parameters != after.parameters || before.funcs != after.funcs) FuncMatcher(prover, before, after).prove();
+  if (before.parameters != after.parameters || before.funcs != after.funcs)
+    FuncMatcher(prover, before, after).prove();
 }
 
 } // namespace plumb::internal

@@ -13,7 +13,9 @@ Term largestMagnitude(const TermInterval& i) { return maximum(i.max, i.min * -1)
 
 } // namespace
 
-TermInterval hull(const TermInterval& a, const TermInterval& b) { return {minimum(a.min, b.min), maximum(a.max, b.max)}; }
+TermInterval hull(const TermInterval& a, const TermInterval& b) {
+  return {minimum(a.min, b.min), maximum(a.max, b.max)};
+}
 
 void Intervals::setRanges(ExprMap<TermInterval> variables) {
   ranges = std::move(variables);
@@ -24,7 +26,8 @@ void Intervals::setRanges(ExprMap<TermInterval> variables) {
 Symbolic Intervals::access(const Expr& e) { return sound(terms.fresh("data", e.type())); }
 
 bool Intervals::varies(const Expr& e) const {
-  return e.readsMemory() || std::ranges::any_of(ranges, [&](const auto& range) { return mentions(e, range.first); });
+  return e.readsMemory() ||
+         std::ranges::any_of(ranges, [&](const auto& range) { return mentions(e, range.first); });
 }
 
 TermInterval Intervals::of(const Expr& e) {
@@ -35,13 +38,15 @@ TermInterval Intervals::of(const Expr& e) {
 
 TermInterval Intervals::ofAnyValues(const Expr& e) {
   Term value = evaluate(e).value;
-  return {terms.number(std::max(value->min, i32.min())), terms.number(std::min(value->max, i32.max()))};
+  return {terms.number(std::max(value->min, i32.min())),
+          terms.number(std::min(value->max, i32.max()))};
 }
 
 TermInterval Intervals::compute(const Expr& e) {
   if (e.is(Op::Var)) return ranges.at(e);
   if (e.is(Op::Select)) return hull(of(e[1]), of(e[2]));
-  if (e.is(Op::Cast) && e[0].is(Op::Abs) && e[0][0].type() == i32) return {terms.number(0), largestMagnitude(of(e[0][0]))};
+  if (e.is(Op::Cast) && e[0].is(Op::Abs) && e[0][0].type() == i32)
+    return {terms.number(0), largestMagnitude(of(e[0][0]))};
   if (e.isAccess() || e.operands().size() != 2 || e[0].type() != i32) return ofAnyValues(e);
 
   TermInterval a = of(e[0]);
@@ -49,13 +54,17 @@ TermInterval Intervals::compute(const Expr& e) {
   switch (e.op()) {
   case Op::Add: return {a.min + b.min, a.max + b.max};
   case Op::Sub: return {a.min - b.max, a.max - b.min};
-  case Op::Mul: return hull(spanning(a.min * b.min, a.max * b.min), spanning(a.min * b.max, a.max * b.max));
-  case Op::Div: return varies(e[1]) ? TermInterval{largestMagnitude(a) * -1, largestMagnitude(a)} : spanning(a.min / b.min, a.max / b.min);
+  case Op::Mul:
+    return hull(spanning(a.min * b.min, a.max * b.min), spanning(a.min * b.max, a.max * b.max));
+  case Op::Div:
+    return varies(e[1]) ? TermInterval{largestMagnitude(a) * -1, largestMagnitude(a)}
+                        : spanning(a.min / b.min, a.max / b.min);
   case Op::Mod: return {terms.number(0), maximum(largestMagnitude(b) - 1, terms.number(0))};
   case Op::Min: return {minimum(a.min, b.min), minimum(a.max, b.max)};
   case Op::Max: return {maximum(a.min, b.min), maximum(a.max, b.max)};
   case Op::Shr:
-    if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31) return {a.min / (Wide{1} << amount), a.max / (Wide{1} << amount)};
+    if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31)
+      return {a.min / (Wide{1} << amount), a.max / (Wide{1} << amount)};
     [[fallthrough]];
   default: return ofAnyValues(e);
   }

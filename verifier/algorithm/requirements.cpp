@@ -14,21 +14,25 @@ using Ranges = ExprMap<TermInterval>;
 enum class Access : uint8_t { Load, Store };
 
 bool isGuarded(Tail tail, Access access) {
-  return tail == Tail::GuardWithIf || tail == Tail::Predicate || tail == (access == Access::Load ? Tail::PredicateLoads : Tail::PredicateStores);
+  return tail == Tail::GuardWithIf || tail == Tail::Predicate ||
+         tail == (access == Access::Load ? Tail::PredicateLoads : Tail::PredicateStores);
 }
 
 /// The values that a stage's variables take in its loads or its stores, once its loops are split.
 class TailReach {
 public:
   /// If `anyPiece`, the loops run over unknown parts of `ranges`, and not over all of them at once.
-  TailReach(Terms& terms, const Stage& stage, const Ranges& ranges, Access access, bool anyPiece) : terms(terms), access(access), anyPiece(anyPiece) {
+  TailReach(Terms& terms, const Stage& stage, const Ranges& ranges, Access access, bool anyPiece)
+      : terms(terms), access(access), anyPiece(anyPiece) {
     for (const auto& [variable, range] : ranges) roots[variable] = add(variable.name(), range);
     std::vector<Relation> relations;
     relations.reserve(stage.splits.size());
     for (const Split& split : stage.splits) relations.push_back(relate(split));
     for (const Relation& relation : std::views::reverse(relations)) {
-      if (relation.split->isFuse()) reachThroughFuse(relation);
-      else reachThroughSplit(relation);
+      if (relation.split->isFuse())
+        reachThroughFuse(relation);
+      else
+        reachThroughSplit(relation);
     }
   }
 
@@ -57,7 +61,8 @@ private:
 
   size_t find(const std::string& name) const {
     auto found = named.find(name);
-    if (found == named.end()) throw Unproved{concat("a split names '", name, "', which is no variable of its stage")};
+    if (found == named.end())
+      throw Unproved{concat("a split names '", name, "', which is no variable of its stage")};
     return found->second;
   }
 
@@ -65,7 +70,9 @@ private:
     Term zero = terms.number(0);
     if (split.isFuse()) {
       Relation relation{&split, 0, find(split.outer), find(split.inner)};
-      relation.whole = add(split.whole, {zero, variables[relation.outer].extent() * variables[relation.inner].extent() - 1});
+      relation.whole =
+          add(split.whole,
+              {zero, variables[relation.outer].extent() * variables[relation.inner].extent() - 1});
       return relation;
     }
     size_t whole = find(split.whole);
@@ -77,7 +84,9 @@ private:
     const Variable& whole = variables[relation.whole];
     Variable& outer = variables[relation.outer];
     Term width = anyPiece ? terms.number(1) : variables[relation.inner].extent();
-    auto rows = [&](Term excess) { return excess.isFalse() ? excess : (excess + width - 1) / width; };
+    auto rows = [&](Term excess) {
+      return excess.isFalse() ? excess : (excess + width - 1) / width;
+    };
     outer.reach = {outer.own.min - rows(whole.below()), outer.own.max + rows(whole.above())};
   }
 
@@ -87,12 +96,17 @@ private:
     const Variable& inner = variables[relation.inner];
     int factor = relation.split->factor;
     bool shifts = relation.split->tail == Tail::ShiftInwards;
-    auto start = [&](Term block) { return shifts ? minimum(whole.own.min + block * factor, whole.own.max - (factor - 1)) : whole.own.min + block * factor; };
+    auto start = [&](Term block) {
+      return shifts ? minimum(whole.own.min + block * factor, whole.own.max - (factor - 1))
+                    : whole.own.min + block * factor;
+    };
     if (anyPiece)
-      whole.reach = {whole.own.min - outer.below() * factor - inner.below() - (shifts ? factor - 1 : 0),
-                     whole.own.max + outer.above() * factor + inner.above() + (shifts ? 0 : factor - 1)};
+      whole.reach = {
+          whole.own.min - outer.below() * factor - inner.below() - (shifts ? factor - 1 : 0),
+          whole.own.max + outer.above() * factor + inner.above() + (shifts ? 0 : factor - 1)};
     else
-      whole.reach = {start(outer.reach.min) + inner.reach.min, start(outer.reach.max) + inner.reach.max};
+      whole.reach = {start(outer.reach.min) + inner.reach.min,
+                     start(outer.reach.max) + inner.reach.max};
     if (isGuarded(relation.split->tail, access)) whole.reach.max = whole.own.max;
   }
 
@@ -107,7 +121,8 @@ private:
 class RegionFinder {
 public:
   RegionFinder(Prover& prover, const Function& function, bool longestTails)
-      : prover(prover), function(function), intervals(prover, function), longestTails(longestTails), holds(prover.terms.truth(true)) {}
+      : prover(prover), function(function), intervals(prover, function), longestTails(longestTails),
+        holds(prover.terms.truth(true)) {}
 
   Term find() {
     for (const Func& func : std::views::reverse(function.funcs))
@@ -126,11 +141,15 @@ public:
 private:
   using Regions = ExprMap<TermBox>;
 
-  void requireWithin(const TermInterval& part, const TermInterval& whole) { holds = holds && atMost(whole.min, part.min) && atMost(part.max, whole.max); }
+  void requireWithin(const TermInterval& part, const TermInterval& whole) {
+    holds = holds && atMost(whole.min, part.min) && atMost(part.max, whole.max);
+  }
 
   void add(Regions& regions, const Expr& buffer, std::span<const Expr> indices) {
     auto [found, isFirst] = regions.try_emplace(buffer, indices.size());
-    for (size_t d = 0; d < indices.size(); ++d) found->second[d] = isFirst ? intervals.of(indices[d]) : hull(found->second[d], intervals.of(indices[d]));
+    for (size_t d = 0; d < indices.size(); ++d)
+      found->second[d] =
+          isFirst ? intervals.of(indices[d]) : hull(found->second[d], intervals.of(indices[d]));
   }
 
   Ranges rangesOf(const Func& func, size_t stage, const TermBox& box) {
@@ -145,7 +164,8 @@ private:
   }
 
   /// Adds what the stage reads to `regions`, and widens `box` to what the stage before must give.
-  void addReads(Regions& regions, const Func& func, size_t stage, const Ranges& ranges, TermBox& box) {
+  void addReads(Regions& regions, const Func& func, size_t stage, const Ranges& ranges,
+                TermBox& box) {
     intervals.setRanges(ranges);
     for (const Expr& e : expressionsOf(func.stages[stage]))
       for (const Expr& access : accessesIn(e)) {
@@ -166,15 +186,22 @@ private:
     };
     const Parameter* output = function.parameter(func.buffer);
     for (size_t d = 0; d < func.rank(); ++d) {
-      if (output != nullptr) fix(d, boxOf(prover.arguments[output - function.parameters.data()])[d]);
-      if (func.bounds[d].min) fix(d, {intervals.evaluate(func.bounds[d].min).value, intervals.evaluate(func.bounds[d].max).value});
+      if (output != nullptr)
+        fix(d, boxOf(prover.arguments[output - function.parameters.data()])[d]);
+      if (func.bounds[d].min)
+        fix(d, {intervals.evaluate(func.bounds[d].min).value,
+                intervals.evaluate(func.bounds[d].max).value});
     }
 
     for (size_t s = func.stages.size(); s-- > 0;) {
       const Stage& stage = func.stages[s];
       addReads(needed, func, s, rangesOf(func, s, need), need);
       Ranges ranges = rangesOf(func, s, computed);
-      auto withTails = [&](Access access) { return func.piecewise && !longestTails ? ranges : TailReach(prover.terms, stage, ranges, access, func.piecewise).ranges(); };
+      auto withTails = [&](Access access) {
+        return func.piecewise && !longestTails
+                   ? ranges
+                   : TailReach(prover.terms, stage, ranges, access, func.piecewise).ranges();
+      };
       addReads(touched, func, s, withTails(Access::Load), computed);
       intervals.setRanges(withTails(Access::Store));
       add(touched, func.buffer, stage.indices);
@@ -193,7 +220,8 @@ private:
 } // namespace
 
 Requirements requirementsOf(Prover& prover, const Function& algorithm) {
-  return {RegionFinder(prover, algorithm, false).find(), RegionFinder(prover, algorithm, true).find()};
+  return {RegionFinder(prover, algorithm, false).find(),
+          RegionFinder(prover, algorithm, true).find()};
 }
 
 } // namespace plumb::internal

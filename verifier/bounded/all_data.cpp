@@ -13,7 +13,8 @@ constexpr size_t mostQueries = 64;
 
 class SymbolicTrial {
 public:
-  SymbolicTrial(const Comparison& sides, const Shapes& shapes, const Trial& trial, const SolverOptions& options)
+  SymbolicTrial(const Comparison& sides, const Shapes& shapes, const Trial& trial,
+                const SolverOptions& options)
       : sides(sides), options(options), solver(options), symbolic(trial.inputs) {
     result.inputs = trial.inputs;
     for (size_t i = 0; i < symbolic.arguments.size(); ++i) {
@@ -39,7 +40,8 @@ public:
 
 private:
   Outcome interpret(const Function& function, int64_t maxWork) {
-    Outcome outcome = internal::interpret(function, symbolic, {&domain, maxWork, [&] { options.checkDeadline(); }});
+    Outcome outcome = internal::interpret(function, symbolic,
+                                          {&domain, maxWork, [&] { options.checkDeadline(); }});
     result.work += outcome.work;
     return outcome;
   }
@@ -48,13 +50,16 @@ private:
 
   void addDifference(Type type, Value expected, Value actual) {
     if (expected.isCertainlyFlawed() || expected == actual) return;
-    Term differs = !isTrue(expected.flawed()) && (isTrue(actual.flawed()) || !same(domain.termOf(type, expected), domain.termOf(type, actual)));
+    Term differs = !isTrue(expected.flawed()) &&
+                   (isTrue(actual.flawed()) ||
+                    !same(domain.termOf(type, expected), domain.termOf(type, actual)));
     if (!differs.isFalse()) differences.push_back(differs);
   }
 
   AllDataResult::Kind compare(int64_t maxWork) {
     Outcome expected = interpret(sides.before, maxWork);
-    if (expected.overflowed || expected.status != Outcome::Finished) return AllDataResult::NeverDefined;
+    if (expected.overflowed || expected.status != Outcome::Finished)
+      return AllDataResult::NeverDefined;
     Outcome actual = interpret(sides.after, maxWork);
     if (actual.overflowed) return AllDataResult::NeverDefined;
     for (const auto& [storage, symbol] : domain.addresses) {
@@ -63,28 +68,41 @@ private:
     }
 
     Term defined = !isTrue(expected.undefinedIf);
-    if (!defined.isTrue() && solver.check({}, defined, Solver::Linear).result == Solver::Unsatisfiable) return AllDataResult::NeverDefined;
+    if (!defined.isTrue() &&
+        solver.check({}, defined, Solver::Linear).result == Solver::Unsatisfiable)
+      return AllDataResult::NeverDefined;
     if (actual.status != Outcome::Finished) return search(defined, terms.truth(true));
     if (!actual.undefinedIf.isFalse()) differences.push_back(isTrue(actual.undefinedIf));
     for (size_t i = 0; i < expected.buffers.size(); ++i)
-      for (size_t k = 0; k < expected.buffers[i].size(); ++k) addDifference(sides.before.parameters[i].symbol.type(), expected.buffers[i][k].value, actual.buffers[i][k].value);
-    for (size_t i = 0; i < expected.results.size(); ++i) addDifference(sides.before.resultTypes()[i], expected.results[i], actual.results[i]);
+      for (size_t k = 0; k < expected.buffers[i].size(); ++k)
+        addDifference(sides.before.parameters[i].symbol.type(), expected.buffers[i][k].value,
+                      actual.buffers[i][k].value);
+    for (size_t i = 0; i < expected.results.size(); ++i)
+      addDifference(sides.before.resultTypes()[i], expected.results[i], actual.results[i]);
 
     for (size_t first = 0; first < differences.size(); first += outputsPerQuery) {
-      if (first >= mostQueries * outputsPerQuery) throw Unsupported("too many outputs need the solver");
+      if (first >= mostQueries * outputsPerQuery)
+        throw Unsupported("too many outputs need the solver");
       Term any = terms.truth(false);
-      for (size_t i = first; i < std::min(first + outputsPerQuery, differences.size()); ++i) any = any || differences[i];
-      if (AllDataResult::Kind kind = search(defined, any); kind != AllDataResult::Agree) return kind;
+      for (size_t i = first; i < std::min(first + outputsPerQuery, differences.size()); ++i)
+        any = any || differences[i];
+      if (AllDataResult::Kind kind = search(defined, any); kind != AllDataResult::Agree)
+        return kind;
     }
     return AllDataResult::Agree;
   }
 
   AllDataResult::Kind search(Term defined, Term differs) {
-    Solver::Answer answer = solver.check(std::array{defined}, differs, domain.noOverflow.empty() ? Solver::Exact : Solver::Linear, unknowns);
+    Solver::Answer answer =
+        solver.check(std::array{defined}, differs,
+                     domain.noOverflow.empty() ? Solver::Exact : Solver::Linear, unknowns);
     if (answer.result != Solver::Unsatisfiable && !domain.noOverflow.empty())
-      answer = solver.check(std::array{defined, allOf(terms, domain.noOverflow)}, differs, Solver::Exact, unknowns);
+      answer = solver.check(std::array{defined, allOf(terms, domain.noOverflow)}, differs,
+                            Solver::Exact, unknowns);
     for (size_t i = 0; i < answer.values.size(); ++i) *places[i] = answer.values[i];
-    return answer.result == Solver::Unsatisfiable ? AllDataResult::Agree : answer.result == Solver::Satisfiable ? AllDataResult::Suspect : AllDataResult::Undecided;
+    return answer.result == Solver::Unsatisfiable ? AllDataResult::Agree
+           : answer.result == Solver::Satisfiable ? AllDataResult::Suspect
+                                                  : AllDataResult::Undecided;
   }
 
   const Comparison& sides;
@@ -102,7 +120,8 @@ private:
 
 } // namespace
 
-AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial, const SolverOptions& options, int64_t maxWork) {
+AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial,
+                               const SolverOptions& options, int64_t maxWork) {
   return SymbolicTrial(sides, shapes, trial, options).run(maxWork);
 }
 

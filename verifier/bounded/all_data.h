@@ -20,6 +20,7 @@ struct AllDataResult {
 };
 
 /// Runs both sides at the trial's shape, on data that is symbolic.
-AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial, const SolverOptions& options, int64_t maxWork);
+AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial,
+                               const SolverOptions& options, int64_t maxWork);
 
 } // namespace plumb::internal

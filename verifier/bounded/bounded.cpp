@@ -3,6 +3,7 @@
 #include "verifier/bounded/all_data.h"
 #include "verifier/bounded/samples.h"
 #include "verifier/bounded/wishes.h"
+#include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
 
 #include <set>
@@ -13,58 +14,75 @@ namespace {
 // Effort is counted in the interpreter's operations, so a verdict does not depend on the machine.
 constexpr int64_t suspectRunWork = 400'000'000;
 constexpr int64_t sampleRunWork = 10'000'000;
+constexpr int64_t glancingWork = 2'000'000;
 constexpr int64_t samplingWork = 30'000'000;
 constexpr int64_t symbolicRunWork = 1'000'000;
 constexpr int64_t symbolicWork = 1'500'000;
 constexpr int64_t workPerQuery = 20'000;
+constexpr size_t largeSuspicion = 400;
 
 class BoundedSearch {
 public:
   BoundedSearch(Prover& prover, const Function& before, const Function& after)
-      : prover(prover), before(before), after(after), shapes(prover, before, after), comparison(prover, shapes, before, after) {
+      : prover(prover), before(before), after(after), shapes(prover, before, after),
+        comparison(prover, shapes, before, after) {
     EntryConditions entry = entryConditionsOf(prover, before);
-    admissible = comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
+    admissible =
+        comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
     if (!shapes.closest(admissible, shapes.smallest())) admissible = prover.terms.truth(true);
   }
 
-  BoundedResult run(const std::vector<Term>& suspicions) {
-    for (size_t i = 0; i < suspicions.size(); ++i)
-      if (follow(suspicions[i])) {
-        result.suspicion = i;
-        return std::move(result);
-      }
-    if (!before.isAlgorithm() && !after.isAlgorithm() && follow(!same(entryConditionsOf(prover, before).required, entryConditionsOf(prover, after).required)))
+  BoundedResult run(const std::vector<Term>& suspicions, BoundedGoal goal) {
+    if (followEach(suspicions, false)) return std::move(result);
+    if (!before.isAlgorithm() && !after.isAlgorithm() &&
+        follow(!same(entryConditionsOf(prover, before).required,
+                     entryConditionsOf(prover, after).required)))
       return std::move(result);
 
-    int64_t workLimit = comparison.work + samplingWork;
+    int64_t workLimit =
+        comparison.work + (goal == BoundedGoal::Glance ? glancingWork : samplingWork);
     for (const Shape& wish : wishesFor(shapes, before, after)) {
       if (comparison.work >= workLimit) break;
       if (sample(shapes.closest(admissible, wish), sampleRunWork)) return std::move(result);
     }
-    runOnAllData();
+    if (goal == BoundedGoal::Verdict && !followEach(suspicions, true)) runOnAllData();
     return std::move(result);
   }
 
 private:
+  /// A large formula is slow to solve, so samples get their chance first.
+  bool followEach(const std::vector<Term>& suspicions, bool large) {
+    for (size_t i = 0; i < suspicions.size() && !result.failure; ++i)
+      if (suspicions[i].exists() &&
+          (partsOf(std::array{suspicions[i]}).size() > largeSuspicion) == large &&
+          follow(suspicions[i]))
+        result.suspicion = i;
+    return result.failure.has_value();
+  }
+
   /// A failed obligation need not reach an output at the smallest shape, so others are tried too.
   bool follow(Term suspicion) {
-    if (!suspicion.exists() || suspicion.isFalse()) return false;
+    if (suspicion.isFalse()) return false;
     Term condition = suspicion && admissible;
     std::optional<Shape> smallest = shapes.closest(condition, shapes.smallest());
     if (!smallest) return sample(shapes.closest(suspicion, shapes.smallest()), suspectRunWork);
     int applied = timesApplied;
-    if (sample(smallest, suspectRunWork) || sample(shapes.closest(condition, roomier(*smallest)), suspectRunWork)) return true;
+    if (sample(smallest, suspectRunWork) ||
+        sample(shapes.closest(condition, roomier(*smallest)), suspectRunWork))
+      return true;
     // BEFORE was undefined there: most likely, a buffer is too short for some count.
     Wide longest = 0;
     size_t rank = 0;
     for (size_t k = 0; k < smallest->values.size(); ++k) {
-      if (shapes.knobs()[k].kind <= Shapes::Knob::InputExtent) longest = std::max(longest, smallest->values[k]);
+      if (shapes.knobs()[k].kind <= Shapes::Knob::InputExtent)
+        longest = std::max(longest, smallest->values[k]);
       rank = std::max(rank, shapes.knobs()[k].dimension + 1);
     }
     for (size_t along = 0; along <= rank && timesApplied == applied; ++along) {
       Shape longer = *smallest;
       for (size_t k = 0; k < longer.values.size(); ++k)
-        if (shapes.knobs()[k].isExtent() && (along == rank || along == shapes.knobs()[k].dimension)) longer.values[k] = longest + 2;
+        if (shapes.knobs()[k].isExtent() && (along == rank || along == shapes.knobs()[k].dimension))
+          longer.values[k] = longest + 2;
       if (sample(shapes.closest(condition, longer), suspectRunWork)) return true;
     }
     return false;
@@ -78,8 +96,10 @@ private:
       for (size_t j = 0; knob.kind >= Shapes::Knob::InputExtent && j < k; ++j) {
         const Shapes::Knob& other = shapes.knobs()[j];
         if (other.dimension != knob.dimension) continue;
-        if (knob.kind == Shapes::Knob::InputExtent && other.kind == Shapes::Knob::OutputExtent) shape.values[k] = std::max(shape.values[k], shape.values[j] + 4);
-        if (knob.kind == Shapes::Knob::InputMin && other.kind == Shapes::Knob::OutputMin) shape.values[k] = shape.values[j] - 2;
+        if (knob.kind == Shapes::Knob::InputExtent && other.kind == Shapes::Knob::OutputExtent)
+          shape.values[k] = std::max(shape.values[k], shape.values[j] + 4);
+        if (knob.kind == Shapes::Knob::InputMin && other.kind == Shapes::Knob::OutputMin)
+          shape.values[k] = shape.values[j] - 2;
       }
     }
     shape.padding = 3;
@@ -91,7 +111,8 @@ private:
     result.verdict = Verdict::Refuted;
     result.reason.clear();
     result.sizes.clear();
-    result.failure = shrink({std::move(trial), std::move(*outcome.difference)}, comparison, shapes, admissible);
+    result.failure =
+        shrink({std::move(trial), std::move(*outcome.difference)}, comparison, shapes, admissible);
     return true;
   }
 
@@ -116,8 +137,10 @@ private:
       timesApplied += outcome.applies ? 1 : 0;
       if (refute(trial, outcome)) return true;
     }
-    if (comparison.work - workBefore <= 8 * symbolicRunWork) affordable.push_back(std::move(trial));
-    else obstacle = "the run is too long to interpret on all data";
+    if (comparison.work - workBefore <= 8 * symbolicRunWork)
+      affordable.push_back(std::move(trial));
+    else
+      obstacle = "the run is too long to interpret on all data";
     return false;
   }
 
@@ -125,11 +148,13 @@ private:
     int64_t work = 0;
     for (const Trial& trial : affordable) {
       if (work >= symbolicWork) break;
-      AllDataResult outcome = compareOnAllData(comparison, shapes, trial, prover.options, symbolicRunWork);
+      AllDataResult outcome =
+          compareOnAllData(comparison, shapes, trial, prover.options, symbolicRunWork);
       work += outcome.work + outcome.queries * workPerQuery;
       result.queries += outcome.queries;
       std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(trial.shape);
-      if (outcome.kind == AllDataResult::Agree) result.sizes.push_back(shapes.describe(trial.shape));
+      if (outcome.kind == AllDataResult::Agree)
+        result.sizes.push_back(shapes.describe(trial.shape));
       if (outcome.kind == AllDataResult::NotRun) obstacle = outcome.obstacle;
       if (outcome.kind == AllDataResult::Undecided) {
         result.reason = "the solver gave up on comparing the results" + where;
@@ -140,8 +165,11 @@ private:
       Comparison::Result replay = comparison.run(suspect, sampleRunWork);
       if (refute(suspect, replay)) return;
       // Loops may refuse what their algorithm does not.
-      if (!replay.applies && replay.obstacle.empty() && comparison.requirements && !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape)) continue;
-      result.reason = "the solver found a difference" + where + " that did not show when it was replayed";
+      if (!replay.applies && replay.obstacle.empty() && comparison.requirements &&
+          !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape))
+        continue;
+      result.reason =
+          "the solver found a difference" + where + " that did not show when it was replayed";
     }
     conclude();
   }
@@ -149,9 +177,12 @@ private:
   void conclude() {
     if (result.reason.empty() && result.sizes.empty()) {
       result.neverDefined = obstacle.empty();
-      result.reason = result.neverDefined ? "at every size that was tried, the program before the step is undefined, overflows or refuses" : obstacle;
+      result.reason = result.neverDefined ? "at every size that was tried, the program before the "
+                                            "step is undefined, overflows or refuses"
+                                          : obstacle;
     }
-    if (result.reason.empty()) result.verdict = shapes.knobs().empty() ? Verdict::Proved : Verdict::Bounded;
+    if (result.reason.empty())
+      result.verdict = shapes.knobs().empty() ? Verdict::Proved : Verdict::Bounded;
     if (result.verdict != Verdict::Bounded) result.sizes.clear();
   }
 
@@ -171,8 +202,9 @@ private:
 
 } // namespace
 
-BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after, const std::vector<Term>& suspicions) {
-  return BoundedSearch(prover, before, after).run(suspicions);
+BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after,
+                           const std::vector<Term>& suspicions, BoundedGoal goal) {
+  return BoundedSearch(prover, before, after).run(suspicions, goal);
 }
 
 } // namespace plumb::internal

@@ -19,8 +19,14 @@ struct BoundedResult {
   int queries = 0;
 };
 
+enum class BoundedGoal : uint8_t {
+  Glance, ///< only a few samples, so that the verdict is `Refuted` or `Unknown`
+  Verdict,
+};
+
 /// Runs both sides at chosen shapes: on samples, to refute, and then on all data. The smallest
 /// shapes at which `suspicions` hold come first.
-BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after, const std::vector<Term>& suspicions);
+BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after,
+                           const std::vector<Term>& suspicions, BoundedGoal goal);
 
 } // namespace plumb::internal

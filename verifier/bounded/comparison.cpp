@@ -8,34 +8,45 @@ namespace {
 
 int allocationsIn(const Function& function) {
   int count = 0;
-  forEachStmt(function.statements(), [&](const Stmt& stmt) { count += stmt.as<Allocate>() != nullptr ? 1 : 0; });
+  forEachStmt(function.statements(),
+              [&](const Stmt& stmt) { count += stmt.as<Allocate>() != nullptr ? 1 : 0; });
   return count;
 }
 
-bool isRefinedBy(Value expected, Value actual) { return expected.flaw != flaw::none || (actual.flaw == flaw::none && actual.bits == expected.bits); }
+bool isRefinedBy(Value expected, Value actual) {
+  return expected.flaw != flaw::none || (actual.flaw == flaw::none && actual.bits == expected.bits);
+}
 
 Difference valueDifference(const std::string& place, Type type, Value expected, Value actual) {
   bool flawed = actual.flaw != flaw::none;
   std::string was = showScalar(type, expected.bits);
   std::string is = flawed ? flaw::describe(actual.flaw) : showScalar(type, actual.bits);
-  return {flawed ? flaw::kindOf(actual.flaw) : FaultKind::Value, concat(place, " is ", is, ", not ", was), concat(place, " is ", was), concat(place, " is ", is)};
+  return {flawed ? flaw::kindOf(actual.flaw) : FaultKind::Value,
+          concat(place, " is ", is, ", not ", was), concat(place, " is ", was),
+          concat(place, " is ", is)};
 }
 
-std::optional<Difference> firstWrongValue(const Function& before, const Function& after, const Inputs& inputs, const Outcome& expected, const Outcome& actual) {
+std::optional<Difference> firstWrongValue(const Function& before, const Function& after,
+                                          const Inputs& inputs, const Outcome& expected,
+                                          const Outcome& actual) {
   for (size_t i = 0; i < expected.buffers.size(); ++i)
     for (size_t k = 0; k < expected.buffers[i].size(); ++k) {
       const Outcome::Written& was = expected.buffers[i][k];
       const Outcome::Written& is = actual.buffers[i][k];
       if (isRefinedBy(was.value, is.value)) continue;
       const Expr& buffer = before.parameters[i].symbol;
-      Difference difference = valueDifference(concat(buffer.name(), '(', join(inputs.arguments[i].coordinatesOf(int64_t(k)), ", "), ')'), buffer.type(), was.value, is.value);
+      Difference difference =
+          valueDifference(concat(buffer.name(), '(',
+                                 join(inputs.arguments[i].coordinatesOf(int64_t(k)), ", "), ')'),
+                          buffer.type(), was.value, is.value);
       difference.before = was.writer;
       difference.after = is.writer;
       return difference;
     }
   for (size_t i = 0; i < expected.results.size(); ++i) {
     if (isRefinedBy(expected.results[i], actual.results[i])) continue;
-    Difference difference = valueDifference(concat("result ", i), before.resultTypes()[i], expected.results[i], actual.results[i]);
+    Difference difference = valueDifference(concat("result ", i), before.resultTypes()[i],
+                                            expected.results[i], actual.results[i]);
     difference.before = &before.statements().back();
     difference.after = &after.statements().back();
     return difference;
@@ -45,7 +56,9 @@ std::optional<Difference> firstWrongValue(const Function& before, const Function
 
 } // namespace
 
-Comparison::Comparison(Prover& prover, Shapes& shapes, const Function& before, const Function& after) : before(before), after(after), options(prover.options), shapes(shapes) {
+Comparison::Comparison(Prover& prover, Shapes& shapes, const Function& before,
+                       const Function& after)
+    : before(before), after(after), options(prover.options), shapes(shapes) {
   try {
     if (before.isAlgorithm()) requirements = requirementsOf(prover, before);
   } catch (const Unproved& failure) {
@@ -56,13 +69,15 @@ Comparison::Comparison(Prover& prover, Shapes& shapes, const Function& before, c
 std::map<int, uint64_t> Comparison::sharedAddresses() const {
   std::map<int, uint64_t> addresses;
   int count = int(before.parameters.size()) + std::max(allocationsIn(before), allocationsIn(after));
-  for (int storage = 0; storage < count; ++storage) addresses[storage] = uint64_t(storage + 1) << 36U;
+  for (int storage = 0; storage < count; ++storage)
+    addresses[storage] = uint64_t(storage + 1) << 36U;
   return addresses;
 }
 
 Outcome Comparison::interpret(const Function& function, const Inputs& inputs, int64_t maxWork) {
   work += maxWork;
-  Outcome outcome = internal::interpret(function, inputs, {nullptr, maxWork, [&] { options.checkDeadline(); }});
+  Outcome outcome =
+      internal::interpret(function, inputs, {nullptr, maxWork, [&] { options.checkDeadline(); }});
   work += outcome.work - maxWork;
   return outcome;
 }
@@ -73,7 +88,8 @@ bool Comparison::mayRefuse(const Trial& trial, int64_t maxWork) {
   if (!shapes.satisfies(requirements->least, trial.shape)) return true;
   Block body = after.statements();
   std::erase_if(body, [](const Stmt& stmt) { return stmt.as<Require>() != nullptr; });
-  return interpret(after.withBody(std::move(body)), trial.inputs, maxWork).status == Outcome::Faulted;
+  return interpret(after.withBody(std::move(body)), trial.inputs, maxWork).status ==
+         Outcome::Faulted;
 }
 
 Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
@@ -85,18 +101,26 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
   if (expected.status == Outcome::Refused) {
     if (actual.status == Outcome::Refused || after.isAlgorithm()) return {};
     bool faults = actual.status == Outcome::Faulted;
-    return {false, Difference{faults ? actual.kind : FaultKind::Value, faults ? actual.message : "arguments that were refused are accepted",
-                              "the run is refused: " + expected.message, faults ? actual.message : "it runs to its end", expected.stmt, actual.stmt}};
+    return {false,
+            Difference{faults ? actual.kind : FaultKind::Value,
+                       faults ? actual.message : "arguments that were refused are accepted",
+                       "the run is refused: " + expected.message,
+                       faults ? actual.message : "it runs to its end", expected.stmt, actual.stmt}};
   }
   if (actual.status == Outcome::Refused) {
     if (mayRefuse(trial, maxWork)) return {};
-    return {true, Difference{FaultKind::Value, "valid arguments are refused", "it runs to its end", "the run is refused: " + actual.message, nullptr, actual.stmt}};
+    return {true, Difference{FaultKind::Value, "valid arguments are refused", "it runs to its end",
+                             "the run is refused: " + actual.message, nullptr, actual.stmt}};
   }
-  std::optional<Difference> difference = actual.status == Outcome::Faulted
-                                             ? Difference{actual.kind, actual.message, "it runs to its end", actual.message, nullptr, actual.stmt}
-                                             : firstWrongValue(before, after, trial.inputs, expected, actual);
-  if (difference && (expected.tookAllocationAddress || actual.tookAllocationAddress) && allocationsIn(before) != allocationsIn(after))
-    throw Unsupported("an allocation's address is used, and it is not clear which allocations correspond");
+  std::optional<Difference> difference =
+      actual.status == Outcome::Faulted
+          ? Difference{actual.kind,    actual.message, "it runs to its end",
+                       actual.message, nullptr,        actual.stmt}
+          : firstWrongValue(before, after, trial.inputs, expected, actual);
+  if (difference && (expected.tookAllocationAddress || actual.tookAllocationAddress) &&
+      allocationsIn(before) != allocationsIn(after))
+    throw Unsupported(
+        "an allocation's address is used, and it is not clear which allocations correspond");
   return {true, difference};
 }
 

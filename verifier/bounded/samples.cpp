@@ -19,16 +19,20 @@ uint64_t sample(Type type, Samples samples, uint64_t random) {
   if (type.isFloat()) {
     std::array<double, 5> special{0.0, -0.0, INFINITY, -INFINITY, NAN};
     if (samples == Samples::Small) return fromFloat(type, double(random % 2001) / 100 - 8);
-    return choice < special.size() ? fromFloat(type, special.at(choice)) : fromFloat(type, std::ldexp(double(int32_t(random)), int(choice % 32) - 40));
+    return choice < special.size()
+               ? fromFloat(type, special.at(choice))
+               : fromFloat(type, std::ldexp(double(int32_t(random)), int(choice % 32) - 40));
   }
-  if (samples == Samples::Small) return fromInteger(type, Wide(random % 251) - (type.isSigned() ? 100 : 0));
+  if (samples == Samples::Small)
+    return fromInteger(type, Wide(random % 251) - (type.isSigned() ? 100 : 0));
   std::array<Wide, 5> special{0, 1, -1, type.min(), type.max()};
   return fromInteger(type, choice < 64 ? special.at(choice % special.size()) : Wide(random));
 }
 
 } // namespace
 
-void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, const Shapes& shapes, Samples samples) {
+void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, const Shapes& shapes,
+                     Samples samples) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     Argument& argument = inputs.arguments[i];
     for (size_t k = 0; !shapes.isKnob(i) && k < argument.elements.size(); ++k) {

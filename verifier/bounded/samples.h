@@ -11,6 +11,7 @@ enum class Samples : uint8_t {
 
 /// Fills in the data. An element's value depends only on its place in its buffer, counted from
 /// the first element, so a shape that shrinks keeps its data.
-void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, const Shapes& shapes, Samples samples);
+void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, const Shapes& shapes,
+                     Samples samples);
 
 } // namespace plumb::internal

@@ -25,12 +25,15 @@ ExprSet steeringSymbolsOf(const Function& function) {
     for (const Stage& stage : func.stages) {
       std::ranges::for_each(stage.indices, add);
       std::ranges::for_each(expressionsOf(stage), addAddresses);
-      for (const ReductionVar& r : stage.domain) std::ranges::for_each(std::array{r.min, r.extent}, add);
+      for (const ReductionVar& r : stage.domain)
+        std::ranges::for_each(std::array{r.min, r.extent}, add);
     }
   std::vector<const Let*> lets;
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     if (stmt.as<Let>() != nullptr) lets.push_back(stmt.as<Let>());
-    bool steers = stmt.as<For>() != nullptr || stmt.as<Realize>() != nullptr || stmt.as<Allocate>() != nullptr || stmt.as<View>() != nullptr || stmt.as<Require>() != nullptr;
+    bool steers = stmt.as<For>() != nullptr || stmt.as<Realize>() != nullptr ||
+                  stmt.as<Allocate>() != nullptr || stmt.as<View>() != nullptr ||
+                  stmt.as<Require>() != nullptr;
     for (const Expr& e : expressionsOf(stmt)) steers ? add(e) : addAddresses(e);
   });
   for (const Let* let : std::views::reverse(lets))
@@ -42,25 +45,34 @@ Wide distance(Wide a, Wide b) { return a < b ? b - a : a - b; }
 
 } // namespace
 
-Shapes::Shapes(Prover& prover, const Function& before, const Function& after) : prover(prover), parameters(before.parameters) {
+Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
+    : prover(prover), parameters(before.parameters) {
   ExprSet steersBefore = steeringSymbolsOf(before);
   ExprSet steersAfter = steeringSymbolsOf(after);
   for (size_t i = 0; i < parameters.size(); ++i) {
     const Parameter& parameter = parameters[i];
     const SymbolicArgument& argument = prover.arguments[i];
-    if (!parameter.isBuffer() && parameter.symbol.type().isInteger() && (steersBefore.contains(parameter.symbol) || steersAfter.contains(after.parameters[i].symbol)))
+    if (!parameter.isBuffer() && parameter.symbol.type().isInteger() &&
+        (steersBefore.contains(parameter.symbol) ||
+         steersAfter.contains(after.parameters[i].symbol)))
       all.push_back({Knob::Scalar, i, 0, argument.value});
     for (size_t d = 0; d < argument.dimensions.size(); ++d) {
-      all.push_back({parameter.isWritten() ? Knob::OutputExtent : Knob::InputExtent, i, d, argument.dimensions[d].extent});
-      all.push_back({parameter.isWritten() ? Knob::OutputMin : Knob::InputMin, i, d, argument.dimensions[d].min});
+      all.push_back({parameter.isWritten() ? Knob::OutputExtent : Knob::InputExtent, i, d,
+                     argument.dimensions[d].extent});
+      all.push_back({parameter.isWritten() ? Knob::OutputMin : Knob::InputMin, i, d,
+                     argument.dimensions[d].min});
     }
   }
   std::erase_if(all, [](const Knob& knob) { return knob.symbol.is(TermKind::Const); });
-  std::ranges::sort(all, {}, [](const Knob& knob) { return std::tuple(knob.kind, knob.parameter, knob.dimension); });
+  std::ranges::sort(all, {}, [](const Knob& knob) {
+    return std::tuple(knob.kind, knob.parameter, knob.dimension);
+  });
 }
 
 bool Shapes::isKnob(size_t parameter) const {
-  return std::ranges::any_of(all, [&](const Knob& knob) { return knob.kind == Knob::Scalar && knob.parameter == parameter; });
+  return std::ranges::any_of(all, [&](const Knob& knob) {
+    return knob.kind == Knob::Scalar && knob.parameter == parameter;
+  });
 }
 
 Shape Shapes::smallest() const {
@@ -71,31 +83,42 @@ Shape Shapes::smallest() const {
 
 bool Shapes::satisfies(Term condition, const Shape& shape) {
   TermMap<Term> values;
-  for (size_t k = 0; k < all.size(); ++k) values[all[k].symbol] = prover.terms.number(shape.values[k]);
+  for (size_t k = 0; k < all.size(); ++k)
+    values[all[k].symbol] = prover.terms.number(shape.values[k]);
   return substitute(condition, values).isTrue();
 }
 
 std::optional<Shape> Shapes::closest(Term condition, const Shape& wish) {
   if (satisfies(condition, wish)) return wish;
   Terms& terms = prover.terms;
-  auto within = [&](Term symbol, Wide centre, Wide radius) { return atMost(terms.number(centre - radius), symbol) && atMost(symbol, terms.number(centre + radius)); };
+  auto within = [&](Term symbol, Wide centre, Wide radius) {
+    return atMost(terms.number(centre - radius), symbol) &&
+           atMost(symbol, terms.number(centre + radius));
+  };
   std::vector<Term> symbols;
   for (const Knob& knob : all) {
     symbols.push_back(knob.symbol);
-    condition = condition && within(knob.symbol, 0, knob.kind == Knob::Scalar ? u64.max() : knob.isExtent() ? mostElements : limits::coordinate);
+    condition = condition && within(knob.symbol, 0,
+                                    knob.kind == Knob::Scalar ? u64.max()
+                                    : knob.isExtent()         ? mostElements
+                                                              : limits::coordinate);
   }
 
   std::vector<Term> facts{condition};
   Shape best = wish;
+  bool gaveUp = false;
   auto improve = [&](Term goal) {
-    Solver::Answer answer = prover.solver.check(facts, goal, Solver::Linear, symbols);
-    for (size_t k = 0; k < answer.values.size(); ++k) best.values[k] = toInteger(symbols[k]->type, answer.values[k]);
+    Solver::Answer answer =
+        prover.solver.check(facts, goal, std::min(Solver::Linear, prover.mostEffort), symbols);
+    for (size_t k = 0; k < answer.values.size(); ++k)
+      best.values[k] = toInteger(symbols[k]->type, answer.values[k]);
+    gaveUp |= answer.result == Solver::Undecided;
     return answer.result == Solver::Satisfiable;
   };
   if (!improve(terms.truth(true))) return std::nullopt;
   for (size_t k = 0; k < all.size(); ++k) {
     // Nothing is nearer than `low`. Widen from there by doubling, and then halve what is left.
-    for (Wide low = 0; low < distance(best.values[k], wish.values[k]);) {
+    for (Wide low = 0; !gaveUp && low < distance(best.values[k], wish.values[k]);) {
       Wide radius = std::min(2 * low, (low + distance(best.values[k], wish.values[k])) / 2);
       if (!improve(within(symbols[k], wish.values[k], radius))) low = radius + 1;
     }
@@ -107,12 +130,16 @@ std::optional<Shape> Shapes::closest(Term condition, const Shape& wish) {
 std::vector<Argument> Shapes::argumentsOf(const Shape& shape) const {
   std::vector<Argument> arguments(parameters.size());
   for (size_t i = 0; i < parameters.size(); ++i)
-    for (const Parameter::Dimension& d : parameters[i].dimensions) arguments[i].dimensions.push_back({d.min.asInt().value_or(0), d.extent.asInt().value_or(0)});
+    for (const Parameter::Dimension& d : parameters[i].dimensions)
+      arguments[i].dimensions.push_back({d.min.asInt().value_or(0), d.extent.asInt().value_or(0)});
   for (size_t k = 0; k < all.size(); ++k) {
     Argument& argument = arguments[all[k].parameter];
-    if (all[k].kind == Knob::Scalar) argument.elements = {{fromInteger(all[k].symbol->type, shape.values[k])}};
-    else if (all[k].isExtent()) argument.dimensions[all[k].dimension].extent = int64_t(shape.values[k]);
-    else argument.dimensions[all[k].dimension].min = int64_t(shape.values[k]);
+    if (all[k].kind == Knob::Scalar)
+      argument.elements = {{fromInteger(all[k].symbol->type, shape.values[k])}};
+    else if (all[k].isExtent())
+      argument.dimensions[all[k].dimension].extent = int64_t(shape.values[k]);
+    else
+      argument.dimensions[all[k].dimension].min = int64_t(shape.values[k]);
   }
   return arguments;
 }
@@ -138,10 +165,15 @@ std::string Shapes::describe(const Shape& shape) const {
   for (size_t i = 0; i < parameters.size(); ++i) {
     const Expr& symbol = parameters[i].symbol;
     const std::vector<Argument::Dimension>& dimensions = arguments[i].dimensions;
-    if (isKnob(i)) parts.push_back(concat(symbol.name(), " = ", showScalar(symbol.type(), arguments[i].elements[0].bits)));
+    if (isKnob(i))
+      parts.push_back(
+          concat(symbol.name(), " = ", showScalar(symbol.type(), arguments[i].elements[0].bits)));
     if (dimensions.empty()) continue;
-    parts.push_back(concat(symbol.name(), ' ', join(dimensions, "x", [](const auto& d) { return d.extent; })));
-    if (std::ranges::any_of(dimensions, [](const auto& d) { return d.min != 0; })) parts.back() += concat(" at (", join(dimensions, ", ", [](const auto& d) { return d.min; }), ')');
+    parts.push_back(
+        concat(symbol.name(), ' ', join(dimensions, "x", [](const auto& d) { return d.extent; })));
+    if (std::ranges::any_of(dimensions, [](const auto& d) { return d.min != 0; }))
+      parts.back() +=
+          concat(" at (", join(dimensions, ", ", [](const auto& d) { return d.min; }), ')');
   }
   if (shape.padding != 0) parts.push_back(concat("rows padded by ", shape.padding));
   return join(parts, ", ");

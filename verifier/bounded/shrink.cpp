@@ -27,11 +27,13 @@ void copyData(const Argument& from, Argument& to) {
 class Shrinker {
 public:
   Shrinker(Failure failure, Comparison& comparison, Shapes& shapes, Term admissible)
-      : best(std::move(failure)), comparison(comparison), shapes(shapes), admissible(admissible), workLimit(comparison.work + shrinkingWork) {}
+      : best(std::move(failure)), comparison(comparison), shapes(shapes), admissible(admissible),
+        workLimit(comparison.work + shrinkingWork) {}
 
   Failure run() {
     try {
-      while (shrinkShape()) {}
+      while (shrinkShape()) {
+      }
       for (size_t i = 0; i < best.trial.inputs.arguments.size(); ++i)
         if (!shapes.isKnob(i)) clear(i, 0, best.trial.inputs.arguments[i].elements.size());
     } catch (const OutOfTime&) {
@@ -45,7 +47,8 @@ private:
 
   bool attempt(Trial trial) {
     ++runs;
-    std::optional<Difference> difference = comparison.run(trial, workLimit - comparison.work).difference;
+    std::optional<Difference> difference =
+        comparison.run(trial, workLimit - comparison.work).difference;
     if (!difference || difference->kind != best.difference.kind) return false;
     best = {std::move(trial), std::move(*difference)};
     return true;
@@ -54,7 +57,9 @@ private:
   /// Smaller is simpler: the extents count first.
   [[nodiscard]] std::pair<Wide, Wide> sizeOf(const Shape& shape) const {
     std::pair<Wide, Wide> size{0, shape.padding};
-    for (size_t k = 0; k < shape.values.size(); ++k) (shapes.knobs()[k].isExtent() ? size.first : size.second) += std::max(shape.values[k], -shape.values[k]);
+    for (size_t k = 0; k < shape.values.size(); ++k)
+      (shapes.knobs()[k].isExtent() ? size.first : size.second) +=
+          std::max(shape.values[k], -shape.values[k]);
     return size;
   }
 
@@ -62,7 +67,9 @@ private:
     if (isSpent() || !tried.insert(wish).second) return false;
     Shape shape = shapes.closest(admissible, wish).value_or(wish);
     std::optional<Inputs> inputs = shapes.layOut(shape);
-    if (!inputs || sizeOf(shape) >= sizeOf(best.trial.shape) || (shape != wish && !tried.insert(shape).second)) return false;
+    if (!inputs || sizeOf(shape) >= sizeOf(best.trial.shape) ||
+        (shape != wish && !tried.insert(shape).second))
+      return false;
     inputs->addresses = best.trial.inputs.addresses;
     for (size_t i = 0; i < inputs->arguments.size(); ++i)
       if (!shapes.isKnob(i)) copyData(best.trial.inputs.arguments[i], inputs->arguments[i]);
@@ -91,9 +98,14 @@ private:
 
   void clear(size_t argument, size_t begin, size_t end) {
     auto isZero = [](Value value) { return value.bits == 0; };
-    if (isSpent() || std::ranges::all_of(std::span(best.trial.inputs.arguments[argument].elements).subspan(begin, end - begin), isZero)) return;
+    if (isSpent() ||
+        std::ranges::all_of(
+            std::span(best.trial.inputs.arguments[argument].elements).subspan(begin, end - begin),
+            isZero))
+      return;
     Trial trial = best.trial;
-    std::ranges::fill(std::span(trial.inputs.arguments[argument].elements).subspan(begin, end - begin), Value{});
+    std::ranges::fill(
+        std::span(trial.inputs.arguments[argument].elements).subspan(begin, end - begin), Value{});
     if (attempt(std::move(trial)) || end - begin == 1) return;
     clear(argument, begin, (begin + end) / 2);
     clear(argument, (begin + end) / 2, end);

@@ -11,22 +11,33 @@ constexpr Wide mostCases = 4096;
 
 } // namespace
 
-Term TermDomain::termOf(Type type, Value value) { return value.isSymbolic() ? terms.withId(value.term) : terms.scalar(type, value.bits); }
+Term TermDomain::termOf(Type type, Value value) {
+  return value.isSymbolic() ? terms.withId(value.term) : terms.scalar(type, value.bits);
+}
 
-Value TermDomain::valueOf(Term term) { return term.is(TermKind::Const) ? Value{uint64_t(term->value)} : Value{0, term->id}; }
+Value TermDomain::valueOf(Term term) {
+  return term.is(TermKind::Const) ? Value{uint64_t(term->value)} : Value{0, term->id};
+}
 
 Value TermDomain::apply(Op op, Type result, Type operand, std::span<const Value> operands) {
   Term last = termOf(operand, operands.back());
-  if (op == Op::Select) return valueOf(scalars.select(result, termOf(boolType, operands[0]), termOf(operand, operands[1]), last));
+  if (op == Op::Select)
+    return valueOf(
+        scalars.select(result, termOf(boolType, operands[0]), termOf(operand, operands[1]), last));
   Term value = scalars.apply(op, result, operand, termOf(operand, operands[0]), last);
-  if (!result.isExact() || (result.holds(value->min) && result.holds(value->max))) return valueOf(value);
+  if (!result.isExact() || (result.holds(value->min) && result.holds(value->max)))
+    return valueOf(value);
   // Other operators give values of their type already, or nothing that is known to be sound.
   if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div)
-    noOverflow.push_back(implies(termOf(boolType, *guard), atMost(terms.number(result.min()), value) && atMost(value, terms.number(result.max()))));
+    noOverflow.push_back(
+        implies(termOf(boolType, *guard), atMost(terms.number(result.min()), value) &&
+                                              atMost(value, terms.number(result.max()))));
   return valueOf(wrap(value, result));
 }
 
-Value TermDomain::same(Type type, Value a, Value b) { return valueOf(internal::same(termOf(type, a), termOf(type, b))); }
+Value TermDomain::same(Type type, Value a, Value b) {
+  return valueOf(internal::same(termOf(type, a), termOf(type, b)));
+}
 
 /// A flat index is a sum of a few narrow parts with large strides, so it is the parts that vary.
 std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<const Value> values) {
@@ -38,7 +49,9 @@ std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<con
       if (std::ranges::count(parts, part) > 0) continue;
       parts.push_back(part);
       count *= std::min(part->max - part->min, mostCases) + 1;
-      if (count > mostCases) throw Unsupported(concat("an address depends on the data in more than ", toString(mostCases), " ways"));
+      if (count > mostCases)
+        throw Unsupported(
+            concat("an address depends on the data in more than ", toString(mostCases), " ways"));
     }
   }
 
@@ -54,7 +67,8 @@ std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<con
       rest /= size;
     }
     Case& added = cases.emplace_back(Case{valueOf(condition), {}});
-    for (Value value : values) added.values.push_back(int64_t(substitute(termOf(type, value), chosen)->value));
+    for (Value value : values)
+      added.values.push_back(int64_t(substitute(termOf(type, value), chosen)->value));
   }
   return cases;
 }

@@ -42,7 +42,8 @@ struct Constants {
     walk(root, [&](const Expr& e) {
       addFactor(e.type().lanes);
       if (!e.type().isInteger() || e.type().bits < 32) return true;
-      if (int64_t value = e.asInt().value_or(0); value > 3 && value <= largestThreshold) all.insert(value);
+      if (int64_t value = e.asInt().value_or(0); value > 3 && value <= largestThreshold)
+        all.insert(value);
       if (e.is(Op::Mul) || e.is(Op::Div) || e.is(Op::Mod)) addFactor(e[1].asInt().value_or(0));
       return true;
     });
@@ -65,7 +66,8 @@ public:
 
   /// For each dimension, a shape that is long in that one alone.
   void addStrips(int64_t length, int64_t width, std::optional<int64_t> origin = {}) {
-    for (size_t along = 0; along < rank; ++along) add([&](size_t d) { return d == along ? length : width; }, origin);
+    for (size_t along = 0; along < rank; ++along)
+      add([&](size_t d) { return d == along ? length : width; }, origin);
   }
 
   std::vector<Shape> list;
@@ -84,11 +86,14 @@ private:
       case Knob::OutputExtent: shape.values.push_back(size); break;
       case Knob::OutputMin: shape.values.push_back(min); break;
       // An input is as large as the output, or reaches past it, or falls short.
-      case Knob::InputExtent: shape.values.push_back(std::array{size, size + 5, (size + 1) / 2}.at(turn % 3)); break;
+      case Knob::InputExtent:
+        shape.values.push_back(std::array{size, size + 5, (size + 1) / 2}.at(turn % 3));
+        break;
       case Knob::InputMin: shape.values.push_back(min + std::array{0, -2, 1}.at(turn % 3)); break;
       case Knob::Scalar: {
         Type type = knob.symbol->type;
-        shape.values.push_back(toInteger(type, fromInteger(type, scalars.at((turn + turn / 7 * knob.parameter) % 7))));
+        shape.values.push_back(
+            toInteger(type, fromInteger(type, scalars.at((turn + turn / 7 * knob.parameter) % 7))));
       }
       }
     }

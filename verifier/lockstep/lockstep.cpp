@@ -15,7 +15,8 @@ namespace {
 class LockStep {
 public:
   LockStep(Prover& prover, const Function& original, const Function& result)
-      : prover(prover), relation(prover, loops), before(prover, original), after(prover, result, before, relation) {}
+      : prover(prover), relation(prover, loops), before(prover, original),
+        after(prover, result, before, relation) {}
 
   void prove() {
     try {
@@ -33,17 +34,23 @@ private:
     [[nodiscard]] Term contains(Term v) const { return atMost(begin, v) && less(v, end); }
   };
 
-  static Range rangeOf(Walker& side, const For& loop) { return {side.steering(loop.begin, side.guard()), side.steering(loop.end, side.guard())}; }
+  static Range rangeOf(Walker& side, const For& loop) {
+    return {side.steering(loop.begin, side.guard()), side.steering(loop.end, side.guard())};
+  }
 
   void matchLevel() {
     Prover::Scope scope(prover);
     while (const Stmt* stmt = before.advance()) {
       prover.options.checkDeadline();
-      if (const auto* loop = stmt->as<For>()) matchLoop(*loop);
-      else if (const auto* store = stmt->as<Store>()) matchStore(*store);
-      else matchReturn(*stmt->as<Return>());
+      if (const auto* loop = stmt->as<For>())
+        matchLoop(*loop);
+      else if (const auto* store = stmt->as<Store>())
+        matchStore(*store);
+      else
+        matchReturn(*stmt->as<Return>());
     }
-    while (const Stmt* extra = nextAfter()) skipAfter(*extra, "a statement with no counterpart never runs");
+    while (const Stmt* extra = nextAfter())
+      skipAfter(*extra, "a statement with no counterpart never runs");
   }
 
   /// AFTER's next effect. On the way there, both sides must refuse the same runs.
@@ -56,7 +63,8 @@ private:
   }
 
   static Term whenRuns(Walker& side, const Stmt& stmt) {
-    if (const auto* store = stmt.as<Store>()) return side.guard() && side.steering(store->target.mask(), side.guard());
+    if (const auto* store = stmt.as<Store>())
+      return side.guard() && side.steering(store->target.mask(), side.guard());
     const auto* loop = stmt.as<For>();
     if (loop == nullptr) return side.guard();
     Range range = rangeOf(side, *loop);
@@ -78,10 +86,13 @@ private:
     expected.reserve(original.values.size());
     for (const Expr& value : original.values) expected.push_back(before.evaluate(value));
     const Stmt* stmt = nextAfter();
-    for (; stmt != nullptr && stmt->as<Return>() == nullptr; stmt = nextAfter()) skipAfter(*stmt, "a statement with no counterpart never runs");
+    for (; stmt != nullptr && stmt->as<Return>() == nullptr; stmt = nextAfter())
+      skipAfter(*stmt, "a statement with no counterpart never runs");
     before.pass();
     if (stmt == nullptr) return;
-    for (size_t i = 0; i < expected.size(); ++i) prover.require(refines(after.evaluate(stmt->as<Return>()->values[i]), expected[i]), concat("result ", i, " is the same"));
+    for (size_t i = 0; i < expected.size(); ++i)
+      prover.require(refines(after.evaluate(stmt->as<Return>()->values[i]), expected[i]),
+                     concat("result ", i, " is the same"));
     after.pass();
   }
 
@@ -103,25 +114,34 @@ private:
       } else if (stmt != nullptr && prover.holds(!runs)) {
         skipAfter(*stmt, "a statement with no counterpart never runs");
       } else {
-        prover.require(isStore ? together : !expectedPlace.active, concat("a store to ", name, " is made exactly when it was"));
+        prover.require(isStore ? together : !expectedPlace.active,
+                       concat("a store to ", name, " is made exactly when it was"));
         if (isStore) store = stmt->as<Store>();
       }
     }
 
     int lanes = original.value.type().lanes;
-    if (store->value.type().lanes != lanes * before.lanes() || (lanes > 1 && before.lanes() > 1)) throw Unproved{concat("a store to ", name, " has another number of lanes")};
+    if (store->value.type().lanes != lanes * before.lanes() || (lanes > 1 && before.lanes() > 1))
+      throw Unproved{concat("a store to ", name, " has another number of lanes")};
     Place place = after.placeOf(store->target);
     relation.pair(expectedPlace, place);
     Term there = relation.samePlace(expectedPlace, place);
-    prover.require(there.exists() ? implies(place.active, there) : !place.active, concat("a store to ", name, " goes to the same place"));
+    prover.require(there.exists() ? implies(place.active, there) : !place.active,
+                   concat("a store to ", name, " goes to the same place"));
     Symbolic value = after.evaluate(store->value);
     if (there.exists()) {
       relation.requireSafe(expectedPlace, place);
       // Values are compared in the wider type; at one width, in BEFORE's.
-      if (place.type().bits > expectedPlace.type().bits) expected.value = reinterpreted(prover.scalars, expected.value, expectedPlace.type(), place.type());
-      else value.value = reinterpreted(prover.scalars, value.value, place.type(), expectedPlace.type());
-      if (expectedPlace.type().isExact()) value.value = before.unwrapped(value.value, after.guard());
-      prover.require(implies(place.active, refines(value, expected)), concat("a store to ", name, " has the same value"));
+      if (place.type().bits > expectedPlace.type().bits)
+        expected.value =
+            reinterpreted(prover.scalars, expected.value, expectedPlace.type(), place.type());
+      else
+        value.value =
+            reinterpreted(prover.scalars, value.value, place.type(), expectedPlace.type());
+      if (expectedPlace.type().isExact())
+        value.value = before.unwrapped(value.value, after.guard());
+      prover.require(implies(place.active, refines(value, expected)),
+                     concat("a store to ", name, " has the same value"));
     }
     before.pass();
     after.pass();
@@ -139,9 +159,13 @@ private:
     }
     std::optional<int64_t> count = prover.onlyValue(range.end - range.begin);
     bool isSpecial = loop.kind == LoopKind::Unrolled || loop.kind == LoopKind::Vectorized;
-    if (!count || *count > limits::unrolledCopies || (other != nullptr && *count > 1 && (!isSpecial || other->kind == loop.kind))) return false;
-    if (loop.kind == LoopKind::Vectorized && *count > 1 && before.lanes() == 1) before.openLanes(range.begin, int(*count));
-    else before.unroll(range.begin, *count);
+    if (!count || *count > limits::unrolledCopies ||
+        (other != nullptr && *count > 1 && (!isSpecial || other->kind == loop.kind)))
+      return false;
+    if (loop.kind == LoopKind::Vectorized && *count > 1 && before.lanes() == 1)
+      before.openLanes(range.begin, int(*count));
+    else
+      before.unroll(range.begin, *count);
     return true;
   }
 
@@ -149,27 +173,33 @@ private:
     Range rest = rangeOf(before, original);
     if (dissolve(original, rest)) return;
     const Stmt* stmt = nextAfter();
-    for (; stmt != nullptr && stmt->as<For>() == nullptr; stmt = nextAfter()) skipAfter(*stmt, "a statement in a loop's place never runs");
+    for (; stmt != nullptr && stmt->as<For>() == nullptr; stmt = nextAfter())
+      skipAfter(*stmt, "a statement in a loop's place never runs");
     if (stmt == nullptr) {
-      prover.require(!whenRuns(before, *before.current), concat("the loop over ", original.var.name(), ", which is gone, never ran"));
+      prover.require(!whenRuns(before, *before.current),
+                     concat("the loop over ", original.var.name(), ", which is gone, never ran"));
       before.pass();
       return;
     }
     // A loop may be cut into pieces, wherever AFTER's pieces end.
     size_t run = before.runLength();
-    for (size_t pieces = after.runLength() > run ? after.runLength() - run + 1 : 1; pieces > 0; --pieces) {
+    for (size_t pieces = after.runLength() > run ? after.runLength() - run + 1 : 1; pieces > 0;
+         --pieces) {
       const For& loop = *nextAfter()->as<For>();
       Range range = rangeOf(after, loop);
-      matchBodies(original, pieces == 1 ? rest : Range{rest.begin, minimum(rest.end, range.end)}, loop, range);
+      matchBodies(original, pieces == 1 ? rest : Range{rest.begin, minimum(rest.end, range.end)},
+                  loop, range);
       rest.begin = maximum(rest.begin, range.end);
       after.pass();
     }
     before.pass();
   }
 
-  void matchBodies(const For& original, const Range& expected, const For& loop, const Range& range) {
+  void matchBodies(const For& original, const Range& expected, const For& loop,
+                   const Range& range) {
     if (isConcurrent(loop.kind) && !isConcurrent(original.kind))
-      throw Unproved{concat("the iterations of ", loop.var.name(), " now run together, and could race"), {}};
+      throw Unproved{
+          concat("the iterations of ", loop.var.name(), " now run together, and could race"), {}};
     // The variable stands for an iteration of either loop.
     Type type = original.var.type();
     Terms::Symbol symbol{original.var.name(), type, type.min(), type.max()};
@@ -206,6 +236,8 @@ private:
 
 } // namespace
 
-void proveInLockStep(Prover& prover, const Function& before, const Function& after) { LockStep(prover, before, after).prove(); }
+void proveInLockStep(Prover& prover, const Function& before, const Function& after) {
+  LockStep(prover, before, after).prove();
+}
 
 } // namespace plumb::internal

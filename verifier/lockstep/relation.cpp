@@ -19,8 +19,11 @@ void MemoryRelation::layOut(const SymbolicStorage& before, Pair& pair, const Obl
   std::vector<int> dimensions(before.box.size());
   std::iota(dimensions.begin(), dimensions.end(), 0);
   const std::vector<int>& order = after.order.empty() ? dimensions : after.order;
-  bool fits = after.extents.size() == order.size() && std::ranges::is_permutation(order, dimensions) && pair.shift.isFalse() &&
-              before.buffer.type().bytes() == after.buffer.type().bytes() && std::ranges::all_of(before.box, [](const auto& d) { return d.fold != 0 || d.bounds.min.exists(); });
+  bool fits =
+      after.extents.size() == order.size() && std::ranges::is_permutation(order, dimensions) &&
+      pair.shift.isFalse() && before.buffer.type().bytes() == after.buffer.type().bytes() &&
+      std::ranges::all_of(before.box,
+                          [](const auto& d) { return d.fold != 0 || d.bounds.min.exists(); });
   require(prover.terms.truth(fits), "has an extent for each of its dimensions");
   if (!fits) throw Unproved{"storage that is never made has no layout"};
 
@@ -46,14 +49,18 @@ void MemoryRelation::embed(const SymbolicStorage& before, Pair& pair, const Obli
   pair.bytes = bytesOf(before);
   Term used = prover.terms.truth(true);
   for (Term extent : before.extents) used = used && less(zero, extent);
-  if (before.extents.size() == after.extents.size() && before.buffer.type().bytes() <= after.buffer.type().bytes() && pair.shift.isFalse()) {
+  if (before.extents.size() == after.extents.size() &&
+      before.buffer.type().bytes() <= after.buffer.type().bytes() && pair.shift.isFalse()) {
     // Comparing extent by extent keeps the question linear, and its models true.
     Term roomy = prover.terms.truth(true);
-    for (size_t k = 0; k < before.extents.size(); ++k) roomy = roomy && atMost(before.extents[k], after.extents[k]);
+    for (size_t k = 0; k < before.extents.size(); ++k)
+      roomy = roomy && atMost(before.extents[k], after.extents[k]);
     if (pair.bytes != bytesOf(after)) require(implies(used, roomy), "is large enough");
     return;
   }
-  require(implies(used, atMost(zero, pair.shift) && atMost(pair.shift + pair.bytes, bytesOf(after))), "is large enough");
+  require(
+      implies(used, atMost(zero, pair.shift) && atMost(pair.shift + pair.bytes, bytesOf(after))),
+      "is large enough");
 }
 
 void MemoryRelation::pair(const Place& beforePlace, const Place& afterPlace) {
@@ -61,29 +68,43 @@ void MemoryRelation::pair(const Place& beforePlace, const Place& afterPlace) {
   const SymbolicStorage& after = afterPlace.storage();
   if (isPaired(before)) return;
   std::string name = afterPlace.quoted();
-  // The relation must hold for all of the storage's life, and not only in the loops around this access.
-  size_t facts = before.depth < loops.size() ? loops[before.depth].factsOutside : prover.factCount();
-  auto require = [&](Term goal, const char* claim) { prover.require(implies(before.guard, goal), concat("the storage of ", name, ' ', claim), facts); };
+  // The relation must hold for all of the storage's life, and not only in the loops around this
+  // access.
+  size_t facts =
+      before.depth < loops.size() ? loops[before.depth].factsOutside : prover.factCount();
+  auto require = [&](Term goal, const char* claim) {
+    prover.require(implies(before.guard, goal), concat("the storage of ", name, ' ', claim), facts);
+  };
 
-  if (afterPlace.handle.depth > before.depth || beforePlace.handle.depth > before.depth) throw Unproved{name + " is placed anew in a loop that its values outlive"};
+  if (afterPlace.handle.depth > before.depth || beforePlace.handle.depth > before.depth)
+    throw Unproved{name + " is placed anew in a loop that its values outlive"};
   for (size_t depth = after.depth; depth < before.depth; ++depth)
-    if (loops[depth].concurrentAfter) throw Unproved{name + " is now shared by iterations that run together"};
-  if (after.kind == SymbolicStorage::Argument || (before.kind == SymbolicStorage::Flat && after.kind == SymbolicStorage::Box))
+    if (loops[depth].concurrentAfter)
+      throw Unproved{name + " is now shared by iterations that run together"};
+  if (after.kind == SymbolicStorage::Argument ||
+      (before.kind == SymbolicStorage::Flat && after.kind == SymbolicStorage::Box))
     throw Unproved{name + " is now another kind of storage"};
 
   Term zero = prover.terms.number(0);
   Pair pair{&after, zero};
-  if (afterPlace.handle.shift.exists()) pair.shift = afterPlace.handle.shift - (beforePlace.handle.shift.exists() ? beforePlace.handle.shift : zero);
-  if (before.kind == SymbolicStorage::Flat) embed(before, pair, require);
-  else if (after.kind == SymbolicStorage::Flat) layOut(before, pair, require);
-  else if (!std::ranges::equal(before.box, after.box, {}, &SymbolicStorage::Dimension::fold, &SymbolicStorage::Dimension::fold)) throw Unproved{name + " is folded differently"};
+  if (afterPlace.handle.shift.exists())
+    pair.shift = afterPlace.handle.shift -
+                 (beforePlace.handle.shift.exists() ? beforePlace.handle.shift : zero);
+  if (before.kind == SymbolicStorage::Flat)
+    embed(before, pair, require);
+  else if (after.kind == SymbolicStorage::Flat)
+    layOut(before, pair, require);
+  else if (!std::ranges::equal(before.box, after.box, {}, &SymbolicStorage::Dimension::fold,
+                               &SymbolicStorage::Dimension::fold))
+    throw Unproved{name + " is folded differently"};
 
   Term apart = prover.terms.truth(true);
   for (const SymbolicStorage* tenant : tenants[&after]) {
     if (tenant->died < before.born || before.died < tenant->born) continue;
     const Pair& other = pairs.at(tenant);
     if (!pair.bytes.exists()) throw Unproved{name + " now holds two things at once"};
-    apart = apart && (atMost(other.shift + other.bytes, pair.shift) || atMost(pair.shift + pair.bytes, other.shift));
+    apart = apart && (atMost(other.shift + other.bytes, pair.shift) ||
+                      atMost(pair.shift + pair.bytes, other.shift));
   }
   require(apart, "overlaps nothing else that is alive");
   tenants[&after].push_back(&before);
@@ -93,7 +114,8 @@ void MemoryRelation::pair(const Place& beforePlace, const Place& afterPlace) {
 Term MemoryRelation::byteOf(const Place& place) {
   Term index = place.isFlat() ? place.indices[0] : prover.terms.number(0);
   for (size_t d = 0; !place.isFlat() && d < place.indices.size(); ++d) {
-    const SymbolicArgument::Dimension& dimension = prover.arguments[place.storage().parameter].dimensions[d];
+    const SymbolicArgument::Dimension& dimension =
+        prover.arguments[place.storage().parameter].dimensions[d];
     index = index + (place.indices[d] - dimension.min) * dimension.stride;
   }
   Term byte = index * place.type().bytes();
@@ -108,15 +130,18 @@ Term MemoryRelation::relatedByteOf(const Place& before) {
   Term byte = prover.terms.number(0);
   for (size_t d = 0; d < storage.box.size(); ++d) {
     const auto& [bounds, fold] = storage.box[d];
-    byte = byte + (fold != 0 ? before.indices[d] % fold : before.indices[d] - bounds.min) * pair.strides[d];
+    byte = byte + (fold != 0 ? before.indices[d] % fold : before.indices[d] - bounds.min) *
+                      pair.strides[d];
   }
   return byte;
 }
 
 Term MemoryRelation::samePlace(const Place& before, const Place& after) {
   const SymbolicStorage& storage = before.storage();
-  bool related = storage.kind == SymbolicStorage::Argument ? after.storage().kind == storage.kind && after.storage().parameter == storage.parameter
-                                                           : pairs.contains(&storage) && pairs.at(&storage).after == &after.storage();
+  bool related =
+      storage.kind == SymbolicStorage::Argument
+          ? after.storage().kind == storage.kind && after.storage().parameter == storage.parameter
+          : pairs.contains(&storage) && pairs.at(&storage).after == &after.storage();
   if (!related || before.type().bytes() != after.type().bytes()) return {};
   if (after.isFlat()) return sameIndex(relatedByteOf(before), byteOf(after));
   return before.isFlat() ? Term() : same(prover.terms, before.indices, after.indices);
@@ -124,12 +149,15 @@ Term MemoryRelation::samePlace(const Place& before, const Place& after) {
 
 void MemoryRelation::requireSafe(const Place& before, const Place& after) {
   const SymbolicStorage& storage = after.storage();
-  if (storage.died != INT_MAX) prover.require(!after.active, after.quoted() + " is not used after it is freed");
+  if (storage.died != INT_MAX)
+    prover.require(!after.active, after.quoted() + " is not used after it is freed");
   if (storage.kind == SymbolicStorage::Box && storage.box != before.storage().box) {
     Term inside = prover.terms.truth(true);
     for (size_t d = 0; d < storage.box.size(); ++d)
-      if (storage.box[d].fold == 0 && storage.box[d].bounds.min.exists()) inside = inside && storage.box[d].bounds.contains(after.indices[d]);
-    prover.require(implies(after.active, inside), concat("an access to ", after.quoted(), " is in bounds"));
+      if (storage.box[d].fold == 0 && storage.box[d].bounds.min.exists())
+        inside = inside && storage.box[d].bounds.contains(after.indices[d]);
+    prover.require(implies(after.active, inside),
+                   concat("an access to ", after.quoted(), " is in bounds"));
   }
   if (!after.isFlat()) return;
 
@@ -140,11 +168,13 @@ void MemoryRelation::requireSafe(const Place& before, const Place& after) {
     Term first = lanes == 1 ? prover.terms.truth(true) : isZero(prover.scalars.lane(lanes));
     TermMap<Term> atFirst;
     if (lanes > 1) atFirst[prover.scalars.lane(lanes)] = prover.terms.number(0);
-    return prover.terms.truth(claimed <= place.storage().alignment) && isZero(byte % std::min(claimed, place.type().bytes())) &&
+    return prover.terms.truth(claimed <= place.storage().alignment) &&
+           isZero(byte % std::min(claimed, place.type().bytes())) &&
            implies(first, isZero(substitute(byte, atFirst) % claimed));
   };
   Term given = before.isFlat() ? isAligned(before) : prover.terms.truth(true);
-  prover.require(implies(after.active && given, isAligned(after)), concat("an access to ", after.quoted(), " is as aligned as it claims"));
+  prover.require(implies(after.active && given, isAligned(after)),
+                 concat("an access to ", after.quoted(), " is as aligned as it claims"));
 }
 
 } // namespace plumb::internal

@@ -16,11 +16,14 @@ struct MatchedLoop {
 /// related one.
 class MemoryRelation {
 public:
-  MemoryRelation(Prover& prover, const std::vector<MatchedLoop>& loops) : prover(prover), loops(loops) {}
+  MemoryRelation(Prover& prover, const std::vector<MatchedLoop>& loops)
+      : prover(prover), loops(loops) {}
 
   /// Relates the two places' storage, if BEFORE's has no counterpart yet. Throws Unproved.
   void pair(const Place& before, const Place& after);
-  [[nodiscard]] bool isPaired(const SymbolicStorage& before) const { return before.kind == SymbolicStorage::Argument || pairs.contains(&before); }
+  [[nodiscard]] bool isPaired(const SymbolicStorage& before) const {
+    return before.kind == SymbolicStorage::Argument || pairs.contains(&before);
+  }
   /// When the two are the same place; null if they never are.
   Term samePlace(const Place& before, const Place& after);
   /// What AFTER still owes for an access at the same place: bounds, lifetime and alignment.

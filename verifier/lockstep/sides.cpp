@@ -8,8 +8,10 @@ namespace plumb::internal {
 
 Term reinterpreted(Scalars& scalars, Term value, Type stored, Type read) {
   if (stored == read) return value;
-  if (read.bits < stored.bits) throw Unproved{concat("memory that holds ", stored.str(), " is used as ", read.str())};
-  return scalars.apply(stored.isFloat() == read.isFloat() ? Op::Cast : Op::Bitcast, read, stored, value, value);
+  if (read.bits < stored.bits)
+    throw Unproved{concat("memory that holds ", stored.str(), " is used as ", read.str())};
+  return scalars.apply(stored.isFloat() == read.isFloat() ? Op::Cast : Op::Bitcast, read, stored,
+                       value, value);
 }
 
 void BeforeWalker::startEpoch() {
@@ -23,16 +25,25 @@ void BeforeWalker::leaveLoop() {
   exact.resize(std::min(exact.size(), depth + 1));
 }
 
-void BeforeWalker::definedOnlyIf(Term condition, const std::string& /*claim*/) { prover.assume(condition); }
+void BeforeWalker::definedOnlyIf(Term condition, const std::string& /*claim*/) {
+  prover.assume(condition);
+}
 
 Symbolic BeforeWalker::access(const Expr& e) {
   Place place = placeOf(e);
-  auto [functions, added] = memory.try_emplace({&place.storage(), e.type().kind, e.type().bits, place.isFlat()});
+  auto [functions, added] =
+      memory.try_emplace({&place.storage(), e.type().kind, e.type().bits, place.isFlat()});
   const std::string& name = place.storage().buffer.name();
-  if (added) functions->second = {terms.declare(name, place.type()), terms.declare(name + ".unset", boolType)};
+  if (added)
+    functions->second = {terms.declare(name, place.type()),
+                         terms.declare(name + ".unset", boolType)};
   std::vector<Term> where = place.indices;
-  if (place.isFlat()) where[0] = place.handle.shift.exists() ? where[0] * place.type().bytes() + place.handle.shift : where[0] * place.type().bytes();
-  loads.push_back({place, terms.call(functions->second.first, where), place.storage().readOnly ? terms.truth(false) : terms.call(functions->second.second, where)});
+  if (place.isFlat())
+    where[0] = place.handle.shift.exists() ? where[0] * place.type().bytes() + place.handle.shift
+                                           : where[0] * place.type().bytes();
+  loads.push_back({place, terms.call(functions->second.first, where),
+                   place.storage().readOnly ? terms.truth(false)
+                                            : terms.call(functions->second.second, where)});
   return {loads.back().value, !place.mask || loads.back().uninitialised};
 }
 
@@ -45,24 +56,32 @@ Term BeforeWalker::exactResult(const Expr& e, Term value) {
   recent.emplace_back(wrapped, Exact{value, guard()});
   // A quotient is no sum, so its emitted form does not wrap to the same term.
   if (e.is(Op::Div) && value.is(TermKind::Div) && value[1]->min < 0 && lanes() == 1)
-    prover.assume(implies(guard() && !evaluate(e[0]).flawed && !evaluate(e[1]).flawed, atMost(value, terms.number(e.type().max()))));
+    prover.assume(implies(guard() && !evaluate(e[0]).flawed && !evaluate(e[1]).flawed,
+                          atMost(value, terms.number(e.type().max()))));
   return value;
 }
 
 Term BeforeWalker::unwrapped(Term wrapped, Term guard) {
   for (const TermMap<Exact>& level : exact)
-    if (auto found = level.find(wrapped); found != level.end() && implies(guard, found->second.guard).isTrue()) return found->second.value;
+    if (auto found = level.find(wrapped);
+        found != level.end() && implies(guard, found->second.guard).isTrue())
+      return found->second.value;
   constexpr int mostTried = 24;
   int tried = 0;
   for (const auto& [form, known] : recent) {
-    if (!wrapped.is(TermKind::Wrap) || !form.is(TermKind::Wrap) || form->type != wrapped->type) continue;
+    if (!wrapped.is(TermKind::Wrap) || !form.is(TermKind::Wrap) || form->type != wrapped->type)
+      continue;
     Term equal = sameIndex(form[0], wrapped[0]);
-    if (!equal.isFalse() && ++tried <= mostTried && prover.holds(implies(guard, known.guard && equal))) return known.value;
+    if (!equal.isFalse() && ++tried <= mostTried &&
+        prover.holds(implies(guard, known.guard && equal)))
+      return known.value;
   }
   return wrapped;
 }
 
-Term AfterWalker::exactResult(const Expr& e, Term value) { return e.is(Op::Cast) ? before.unwrapped(value, guard()) : value; }
+Term AfterWalker::exactResult(const Expr& e, Term value) {
+  return e.is(Op::Cast) ? before.unwrapped(value, guard()) : value;
+}
 
 /// Passes keep loads in order, so the search starts after the last match.
 const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
@@ -76,7 +95,8 @@ const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
   for (size_t k = 0; k < loads.size(); ++k) {
     size_t i = (nextLoad + k) % loads.size();
     const Place& other = loads[i].place;
-    if (other.access.accessed().name() == place.access.accessed().name()) relation.pair(other, place);
+    if (other.access.accessed().name() == place.access.accessed().name())
+      relation.pair(other, place);
     Term there = relation.samePlace(other, place);
     if (!there.exists() || there.isFalse()) continue;
     Term goal = implies(place.active, other.active && there);
@@ -85,7 +105,8 @@ const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
   }
   for (auto [i, goal] : candidates)
     if (prover.holds(goal)) return take(i);
-  prover.require(candidates.empty() ? !place.active : candidates[0].second, concat("a load of ", place.quoted(), " is one that was made before"));
+  prover.require(candidates.empty() ? !place.active : candidates[0].second,
+                 concat("a load of ", place.quoted(), " is one that was made before"));
   return candidates.empty() ? nullptr : take(candidates[0].first);
 }
 
@@ -94,7 +115,8 @@ Symbolic AfterWalker::access(const Expr& e) {
   const BeforeWalker::Load* load = counterpart(place);
   if (load == nullptr) return {terms.fresh("unread", place.type()), terms.truth(true)};
   relation.requireSafe(load->place, place);
-  return {reinterpreted(prover.scalars, load->value, load->place.type(), place.type()), !place.mask || load->uninitialised};
+  return {reinterpreted(prover.scalars, load->value, load->place.type(), place.type()),
+          !place.mask || load->uninitialised};
 }
 
 } // namespace plumb::internal

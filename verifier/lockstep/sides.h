@@ -35,7 +35,8 @@ private:
   void definedOnlyIf(Term condition, const std::string& claim) override;
 
   /// By storage, type and kind of access: the functions for a value and for its being missing.
-  std::map<std::tuple<const SymbolicStorage*, Type::Kind, int, bool>, std::pair<size_t, size_t>> memory;
+  std::map<std::tuple<const SymbolicStorage*, Type::Kind, int, bool>, std::pair<size_t, size_t>>
+      memory;
   /// By depth.
   std::vector<TermMap<Exact>> exact;
   /// The wrapped forms of those since the epoch began, for when an equal term is written otherwise.
@@ -46,13 +47,16 @@ private:
 /// BEFORE made in the same epoch, and takes that one's value.
 class AfterWalker final : public Walker {
 public:
-  AfterWalker(Prover& prover, const Function& function, BeforeWalker& before, MemoryRelation& relation)
+  AfterWalker(Prover& prover, const Function& function, BeforeWalker& before,
+              MemoryRelation& relation)
       : Walker(prover, function), before(before), relation(relation) {}
 
 private:
   Symbolic access(const Expr& e) override;
   Term exactResult(const Expr& e, Term value) override;
-  void definedOnlyIf(Term condition, const std::string& claim) override { prover.require(condition, claim); }
+  void definedOnlyIf(Term condition, const std::string& claim) override {
+    prover.require(condition, claim);
+  }
   const BeforeWalker::Load* counterpart(const Place& place);
 
   BeforeWalker& before;

@@ -8,7 +8,9 @@
 namespace plumb::internal {
 namespace {
 
-bool isEffect(const Stmt& stmt) { return stmt.as<Store>() != nullptr || stmt.as<For>() != nullptr || stmt.as<Return>() != nullptr; }
+bool isEffect(const Stmt& stmt) {
+  return stmt.as<Store>() != nullptr || stmt.as<For>() != nullptr || stmt.as<Return>() != nullptr;
+}
 
 const Stmt* firstEffect(std::span<const Stmt> statements) {
   for (const Stmt& stmt : statements) {
@@ -21,7 +23,8 @@ const Stmt* firstEffect(std::span<const Stmt> statements) {
 
 } // namespace
 
-Walker::Walker(Prover& prover, const Function& function) : SymbolicEvaluator(prover, function), accepted(terms.truth(true)) {
+Walker::Walker(Prover& prover, const Function& function)
+    : SymbolicEvaluator(prover, function), accepted(terms.truth(true)) {
   frames.push_back({&function.statements(), accepted, 1, true});
   for (size_t i = 0; i < function.parameters.size(); ++i) {
     const Parameter& parameter = function.parameters[i];
@@ -34,15 +37,18 @@ Walker::Walker(Prover& prover, const Function& function) : SymbolicEvaluator(pro
 }
 
 SymbolicStorage& Walker::create(SymbolicStorage::Kind kind, const Expr& buffer) {
-  if (lanes() > 1) throw Unproved{concat("'", buffer.name(), "' is allocated in a loop that was vectorized")};
-  SymbolicStorage& storage = storages.emplace_back(SymbolicStorage{.kind = kind, .buffer = buffer, .depth = depth, .guard = guard(), .born = ++clock});
+  if (lanes() > 1)
+    throw Unproved{concat("'", buffer.name(), "' is allocated in a loop that was vectorized")};
+  SymbolicStorage& storage = storages.emplace_back(SymbolicStorage{
+      .kind = kind, .buffer = buffer, .depth = depth, .guard = guard(), .born = ++clock});
   handles[buffer] = {&storage, {}, depth};
   frames.back().owned.push_back(&storage);
   return storage;
 }
 
 void Walker::close() {
-  for (SymbolicStorage* storage : frames.back().owned) storage->died = std::min(storage->died, ++clock);
+  for (SymbolicStorage* storage : frames.back().owned)
+    storage->died = std::min(storage->died, ++clock);
   frames.pop_back();
 }
 
@@ -77,8 +83,10 @@ size_t Walker::runLength() const {
   size_t count = 0;
   for (const Stmt& stmt : std::span(*frames.back().block).subspan(frames.back().next)) {
     const auto* loop = stmt.as<For>();
-    if (loop != nullptr && loop->var == currentLoop().var) ++count;
-    else if (stmt.as<Let>() == nullptr) break;
+    if (loop != nullptr && loop->var == currentLoop().var)
+      ++count;
+    else if (stmt.as<Let>() == nullptr)
+      break;
   }
   return count;
 }
@@ -86,13 +94,15 @@ size_t Walker::runLength() const {
 void Walker::unroll(Term begin, int64_t count) {
   const For& loop = currentLoop();
   pass();
-  for (int64_t i = count; i-- > 0;) frames.push_back({&loop.body, frames.back().guard, lanes(), false, loop.var, begin + i});
+  for (int64_t i = count; i-- > 0;)
+    frames.push_back({&loop.body, frames.back().guard, lanes(), false, loop.var, begin + i});
 }
 
 void Walker::openLanes(Term begin, int count) {
   const For& loop = currentLoop();
   pass();
-  frames.push_back({&loop.body, frames.back().guard, count, false, loop.var, begin + prover.scalars.lane(count)});
+  frames.push_back({&loop.body, frames.back().guard, count, false, loop.var,
+                    begin + prover.scalars.lane(count)});
 }
 
 void Walker::enter(Term variable, Term guard) {
@@ -108,7 +118,8 @@ void Walker::leave() {
 
 Term Walker::steering(const Expr& e, Term active) {
   Symbolic value = evaluate(e);
-  definedOnlyIf(implies(active, !value.flawed), "nothing uninitialised, and no poison, steers the run");
+  definedOnlyIf(implies(active, !value.flawed),
+                "nothing uninitialised, and no poison, steers the run");
   return value.value;
 }
 
@@ -139,7 +150,11 @@ void Walker::step(const Stmt& stmt) {
     open(produce->body, frames.back().guard);
   } else if (const auto* realize = stmt.as<Realize>()) {
     std::vector<SymbolicStorage::Dimension> box;
-    for (const auto& [bounds, fold] : realize->dimensions) box.push_back({bounds.min ? TermInterval{steering(bounds.min, here), steering(bounds.max, here)} : TermInterval{}, fold});
+    for (const auto& [bounds, fold] : realize->dimensions)
+      box.push_back({bounds.min
+                         ? TermInterval{steering(bounds.min, here), steering(bounds.max, here)}
+                         : TermInterval{},
+                     fold});
     create(SymbolicStorage::Box, realize->buffer).box = box;
   } else if (const auto* allocate = stmt.as<Allocate>()) {
     SymbolicStorage& storage = create(SymbolicStorage::Flat, allocate->buffer);
@@ -150,16 +165,19 @@ void Walker::step(const Stmt& stmt) {
     Handle source = handles.at(view->source);
     if (lanes() > 1) throw Unproved{"a view is made in a loop that was vectorized"};
     Term shift = steering(view->shift, here);
-    handles[view->buffer] = {source.storage, source.shift.exists() ? source.shift + shift : shift, depth};
+    handles[view->buffer] = {source.storage, source.shift.exists() ? source.shift + shift : shift,
+                             depth};
   } else if (const auto* free = stmt.as<Free>()) {
     SymbolicStorage& storage = *handles.at(free->buffer).storage;
-    if (storage.died != INT_MAX) definedOnlyIf(!here, concat("'", free->buffer.name(), "' is freed only once"));
+    if (storage.died != INT_MAX)
+      definedOnlyIf(!here, concat("'", free->buffer.name(), "' is freed only once"));
     storage.died = std::min(storage.died, ++clock);
   } else if (const auto* require = stmt.as<Require>()) {
     if (lanes() > 1) throw Unproved{"a requirement stands in a loop that was vectorized"};
     accepted = accepted && implies(frames.back().guard, steering(require->condition, here));
   } else if (const auto* assume = stmt.as<Assume>()) {
-    definedOnlyIf(implies(here, steering(assume->condition, here)), "this never happens: " + assume->message);
+    definedOnlyIf(implies(here, steering(assume->condition, here)),
+                  "this never happens: " + assume->message);
   }
 }
 

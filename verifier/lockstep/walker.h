@@ -66,7 +66,9 @@ private:
   void close();
   void step(const Stmt& stmt);
   SymbolicStorage& create(SymbolicStorage::Kind kind, const Expr& buffer);
-  [[nodiscard]] const For& currentLoop() const { return *(*frames.back().block)[frames.back().next].as<For>(); }
+  [[nodiscard]] const For& currentLoop() const {
+    return *(*frames.back().block)[frames.back().next].as<For>();
+  }
 
   std::vector<Frame> frames;
   std::deque<SymbolicStorage> storages;

@@ -12,13 +12,16 @@
 namespace plumb::internal {
 namespace {
 
-bool dividesBySymbol(Term term) { return (term.is(TermKind::Div) || term.is(TermKind::Mod)) && !term[1].is(TermKind::Const); }
+bool dividesBySymbol(Term term) {
+  return (term.is(TermKind::Div) || term.is(TermKind::Mod)) && !term[1].is(TermKind::Const);
+}
 
 /// Users' names become plain SMT-LIB symbols.
 std::string symbolName(Term application) {
   std::string name = application->owner->symbolOf(application).name;
   std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c) && c != '.'; }, '_');
-  return concat(!name.empty() && llvm::isAlpha(name[0]) ? "" : "v", name, '!', toString(application->value));
+  return concat(!name.empty() && llvm::isAlpha(name[0]) ? "" : "v", name, '!',
+                toString(application->value));
 }
 
 } // namespace
@@ -30,52 +33,68 @@ Z3_sort Encoder::sortOf(Type type) {
 }
 
 Z3_ast Encoder::number(Wide value) {
-  return i64.holds(value) ? Z3_mk_int64(z3, int64_t(value), sortOf(i64)) : Z3_mk_numeral(z3, toString(value).c_str(), sortOf(i64));
+  return i64.holds(value) ? Z3_mk_int64(z3, int64_t(value), sortOf(i64))
+                          : Z3_mk_numeral(z3, toString(value).c_str(), sortOf(i64));
 }
 
 Z3_ast Encoder::floatNumber(Type type, uint64_t bits) {
-  return exact ? Z3_mk_fpa_to_fp_bv(z3, Z3_mk_unsigned_int64(z3, bits, Z3_mk_bv_sort(z3, type.bits)), sortOf(type)) : number(bits);
+  return exact ? Z3_mk_fpa_to_fp_bv(
+                     z3, Z3_mk_unsigned_int64(z3, bits, Z3_mk_bv_sort(z3, type.bits)), sortOf(type))
+               : number(bits);
 }
 
-Z3_ast Encoder::uninterpreted(const std::string& name, Type result, std::span<const Term> arguments) {
+Z3_ast Encoder::uninterpreted(const std::string& name, Type result,
+                              std::span<const Term> arguments) {
   std::vector<Z3_sort> sorts;
   std::vector<Z3_ast> values;
   for (Term argument : arguments) {
     sorts.push_back(sortOf(argument->type));
     values.push_back(encode(argument));
   }
-  Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_string_symbol(z3, name.c_str()), sorts.size(), sorts.data(), sortOf(result));
+  Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_string_symbol(z3, name.c_str()), sorts.size(),
+                                          sorts.data(), sortOf(result));
   return Z3_mk_app(z3, function, values.size(), values.data());
 }
 
 Z3_ast Encoder::encode(Term term) {
   if (auto found = encoded.find(term); found != encoded.end()) return found->second;
   Z3_ast result = translate(term);
-  if (result == nullptr) throw Unsupported(concat("Z3 could not take a term: ", Z3_get_error_msg(z3, Z3_get_error_code(z3))));
+  if (result == nullptr)
+    throw Unsupported(
+        concat("Z3 could not take a term: ", Z3_get_error_msg(z3, Z3_get_error_code(z3))));
   return encoded[term] = result;
 }
 
 Z3_ast Encoder::translate(Term term) {
   std::vector<Z3_ast> in;
   for (Term operand : term->operands) in.push_back(encode(operand));
-  auto plus = [&](Z3_ast a, Wide n) { return n == 0 ? a : Z3_mk_add(z3, 2, std::array{a, number(n)}.data()); };
+  auto plus = [&](Z3_ast a, Wide n) {
+    return n == 0 ? a : Z3_mk_add(z3, 2, std::array{a, number(n)}.data());
+  };
   switch (term->kind) {
   case TermKind::Const:
     if (term->type.isBool()) return term.isTrue() ? Z3_mk_true(z3) : Z3_mk_false(z3);
-    return term->type.isFloat() ? floatNumber(term->type, uint64_t(term->value)) : number(term->value);
+    return term->type.isFloat() ? floatNumber(term->type, uint64_t(term->value))
+                                : number(term->value);
   case TermKind::Apply: return uninterpreted(symbolName(term), term->type, term->operands);
   case TermKind::Sum:
     for (size_t i = 0; i < in.size(); ++i)
-      if (term->coefficients[i] != 1) in[i] = Z3_mk_mul(z3, 2, std::array{number(term->coefficients[i]), in[i]}.data());
+      if (term->coefficients[i] != 1)
+        in[i] = Z3_mk_mul(z3, 2, std::array{number(term->coefficients[i]), in[i]}.data());
     if (term->value != 0) in.push_back(number(term->value));
     return in.size() == 1 ? in[0] : Z3_mk_add(z3, in.size(), in.data());
-  case TermKind::Mul: return exact ? Z3_mk_mul(z3, 2, in.data()) : uninterpreted("times", i64, term->operands);
-  case TermKind::Div: case TermKind::Mod:
-    if (dividesBySymbol(term)) return uninterpreted(term.is(TermKind::Div) ? "quotient" : "remainder", i64, term->operands);
+  case TermKind::Mul:
+    return exact ? Z3_mk_mul(z3, 2, in.data()) : uninterpreted("times", i64, term->operands);
+  case TermKind::Div:
+  case TermKind::Mod:
+    if (dividesBySymbol(term))
+      return uninterpreted(term.is(TermKind::Div) ? "quotient" : "remainder", i64, term->operands);
     return term.is(TermKind::Div) ? Z3_mk_div(z3, in[0], in[1]) : Z3_mk_mod(z3, in[0], in[1]);
   case TermKind::Min: return Z3_mk_ite(z3, Z3_mk_le(z3, in[0], in[1]), in[0], in[1]);
   case TermKind::Max: return Z3_mk_ite(z3, Z3_mk_le(z3, in[0], in[1]), in[1], in[0]);
-  case TermKind::Wrap: return plus(Z3_mk_mod(z3, plus(in[0], -term->type.min()), number(Wide{1} << term->type.bits)), term->type.min());
+  case TermKind::Wrap:
+    return plus(Z3_mk_mod(z3, plus(in[0], -term->type.min()), number(Wide{1} << term->type.bits)),
+                term->type.min());
   case TermKind::Ite: return Z3_mk_ite(z3, in[0], in[1], in[2]);
   case TermKind::AtMostZero: return Z3_mk_le(z3, in[0], number(0));
   case TermKind::IsZero: return Z3_mk_eq(z3, in[0], number(0));
@@ -83,8 +102,11 @@ Z3_ast Encoder::translate(Term term) {
   case TermKind::Not: return Z3_mk_not(z3, in[0]);
   case TermKind::And: return Z3_mk_and(z3, in.size(), in.data());
   case TermKind::Primitive:
-    if (exact && term->op != Op::Exp && term->op != Op::Log) return exactPrimitive(term, in[0], in.back());
-    return uninterpreted(concat("op", int(term->op), '.', term->operand.str(), '.', term->type.str()), term->type, term->operands);
+    if (exact && term->op != Op::Exp && term->op != Op::Log)
+      return exactPrimitive(term, in[0], in.back());
+    return uninterpreted(
+        concat("op", int(term->op), '.', term->operand.str(), '.', term->type.str()), term->type,
+        term->operands);
   }
   return nullptr;
 }
@@ -93,20 +115,27 @@ Z3_ast Encoder::exactConversion(Term term, Z3_ast a) {
   Type to = term->type;
   Type from = term->operand;
   Z3_ast nearest = Z3_mk_fpa_rne(z3);
-  if (term->op == Op::Bitcast && to.isFloat()) return Z3_mk_fpa_to_fp_bv(z3, Z3_mk_int2bv(z3, to.bits, a), sortOf(to));
+  if (term->op == Op::Bitcast && to.isFloat())
+    return Z3_mk_fpa_to_fp_bv(z3, Z3_mk_int2bv(z3, to.bits, a), sortOf(to));
   if (term->op == Op::Bitcast)
-    return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, a), number(fromFloat(from, NAN)), Z3_mk_bv2int(z3, Z3_mk_fpa_to_ieee_bv(z3, a), false));
+    return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, a), number(fromFloat(from, NAN)),
+                     Z3_mk_bv2int(z3, Z3_mk_fpa_to_ieee_bv(z3, a), false));
   if (from.isFloat() && to.isFloat()) return Z3_mk_fpa_to_fp_float(z3, nearest, a, sortOf(to));
   if (to.isFloat()) {
     unsigned bits = 2;
-    while (bits < 65 && (term[0]->min < -(Wide{1} << (bits - 1)) || term[0]->max >= Wide{1} << (bits - 1))) ++bits;
+    while (bits < 65 &&
+           (term[0]->min < -(Wide{1} << (bits - 1)) || term[0]->max >= Wide{1} << (bits - 1)))
+      ++bits;
     return Z3_mk_fpa_to_fp_signed(z3, nearest, Z3_mk_int2bv(z3, bits, a), sortOf(to));
   }
   // Both limits are powers of two or 0, so the floats are exact.
   Z3_ast low = floatNumber(from, fromFloat(from, double(to.min())));
   Z3_ast high = floatNumber(from, fromFloat(from, double(to.max() + 1)));
-  Z3_ast inside = Z3_mk_bv2int(z3, (to.isSigned() ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(z3, Z3_mk_fpa_rtz(z3), a, to.bits), to.isSigned());
-  Z3_ast saturated = Z3_mk_ite(z3, Z3_mk_fpa_leq(z3, a, low), number(to.min()), Z3_mk_ite(z3, Z3_mk_fpa_geq(z3, a, high), number(to.max()), inside));
+  Z3_ast inside = Z3_mk_bv2int(
+      z3, (to.isSigned() ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(z3, Z3_mk_fpa_rtz(z3), a, to.bits),
+      to.isSigned());
+  Z3_ast saturated = Z3_mk_ite(z3, Z3_mk_fpa_leq(z3, a, low), number(to.min()),
+                               Z3_mk_ite(z3, Z3_mk_fpa_geq(z3, a, high), number(to.max()), inside));
   return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, a), number(0), saturated);
 }
 
@@ -114,7 +143,8 @@ Z3_ast Encoder::exactPrimitive(Term term, Z3_ast a, Z3_ast b) {
   Z3_ast nearest = Z3_mk_fpa_rne(z3);
   auto onBits = [&](auto operation) {
     unsigned bits = term->type.bits;
-    return Z3_mk_bv2int(z3, operation(z3, Z3_mk_int2bv(z3, bits, a), Z3_mk_int2bv(z3, bits, b)), term->type.isSigned());
+    return Z3_mk_bv2int(z3, operation(z3, Z3_mk_int2bv(z3, bits, a), Z3_mk_int2bv(z3, bits, b)),
+                        term->type.isSigned());
   };
   switch (term->op) {
   case Op::And: return onBits(Z3_mk_bvand);
@@ -142,7 +172,8 @@ Z3_ast Encoder::exactPrimitive(Term term, Z3_ast a, Z3_ast b) {
 void Encoder::productLemmas(Term product, std::vector<Z3_ast>& lemmas) {
   Term zero = product->owner->number(0);
   auto add = [&](Term lemma) { lemmas.push_back(encode(lemma)); };
-  lemmas.push_back(Z3_mk_eq(z3, encode(product), uninterpreted("times", i64, std::array{product[1], product[0]})));
+  lemmas.push_back(Z3_mk_eq(z3, encode(product),
+                            uninterpreted("times", i64, std::array{product[1], product[0]})));
   // `p` is x * shared, and `q` is y * shared.
   auto compare = [&](Term shared, Term x, Term p, Term y, Term q) {
     add(implies(same(x, y), same(p, q)));
@@ -154,11 +185,13 @@ void Encoder::productLemmas(Term product, std::vector<Z3_ast>& lemmas) {
   };
   for (size_t i = 0; i < 2; ++i) {
     compare(product[i], product[1 - i], product, zero, zero);
-    for (int unit : {1, -1}) add(implies(isZero(product[1 - i] - unit), same(product, product[i] * unit)));
+    for (int unit : {1, -1})
+      add(implies(isZero(product[1 - i] - unit), same(product, product[i] * unit)));
     for (Term other : products)
       for (size_t j = 0; j < 2; ++j)
         for (int sign : {1, -1})
-          if (other[j] == product[i]) compare(product[i], product[1 - i], product, other[1 - j] * sign, other * sign);
+          if (other[j] == product[i])
+            compare(product[i], product[1 - i], product, other[1 - j] * sign, other * sign);
   }
   products.push_back(product);
 }
@@ -167,17 +200,21 @@ void Encoder::bringIntoScope(Term term, std::vector<Z3_ast>& lemmas) {
   if (term.is(TermKind::Const) || !scopeSet.insert(term).second) return;
   inScope.push_back(term);
   for (Term operand : term->operands) bringIntoScope(operand, lemmas);
-  bool isOpaque = term.is(TermKind::Apply) || term.is(TermKind::Primitive) || term.is(TermKind::Mul) || dividesBySymbol(term);
+  bool isOpaque = term.is(TermKind::Apply) || term.is(TermKind::Primitive) ||
+                  term.is(TermKind::Mul) || dividesBySymbol(term);
   // Terms are folded by their ranges, so Z3 must know them wherever it could not work them out.
   if (isOpaque && term->type.isInteger()) {
-    if (term->min > -TermNode::unbounded) lemmas.push_back(Z3_mk_ge(z3, encode(term), number(term->min)));
-    if (term->max < TermNode::unbounded) lemmas.push_back(Z3_mk_le(z3, encode(term), number(term->max)));
+    if (term->min > -TermNode::unbounded)
+      lemmas.push_back(Z3_mk_ge(z3, encode(term), number(term->min)));
+    if (term->max < TermNode::unbounded)
+      lemmas.push_back(Z3_mk_le(z3, encode(term), number(term->max)));
   }
   if (term.is(TermKind::Mul) && !exact) productLemmas(term, lemmas);
   if (!dividesBySymbol(term)) return;
   Term a = term[0];
   Term b = term[1];
-  Term definition = ite(isZero(b), isZero(a / b) && isZero(a % b), same(a, b * (a / b) + a % b) && less(a % b, maximum(b, b * -1)));
+  Term definition = ite(isZero(b), isZero(a / b) && isZero(a % b),
+                        same(a, b * (a / b) + a % b) && less(a % b, maximum(b, b * -1)));
   bringIntoScope(definition, lemmas);
   lemmas.push_back(encode(definition));
 }
@@ -195,7 +232,8 @@ void Encoder::forgetSince(size_t mark) {
 
 bool Encoder::isApproximate() const {
   return std::ranges::any_of(inScope, [&](Term term) {
-    return exact ? term->op == Op::Exp || term->op == Op::Log : term.is(TermKind::Mul) || term.is(TermKind::Primitive) || term->type.isFloat();
+    return exact ? term->op == Op::Exp || term->op == Op::Log
+                 : term.is(TermKind::Mul) || term.is(TermKind::Primitive) || term->type.isFloat();
   });
 }
 

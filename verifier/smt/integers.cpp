@@ -1,5 +1,5 @@
-// Integer terms in their normal form: a constant plus multiples of atoms, oldest first. Products are
-// not multiplied out, so that a coordinate stays one factor of a flat index.
+// Integer terms in their normal form: a constant plus multiples of atoms, oldest first. Products
+// are not multiplied out, so that a coordinate stays one factor of a flat index.
 
 #include "ir/error.h"
 #include "verifier/smt/terms.h"
@@ -14,7 +14,8 @@ constexpr Wide unbounded = TermNode::unbounded;
 
 Wide checked(Wide value, bool overflowed) {
   constexpr Wide largest = (Wide{1} << 126U) + (Wide{1} << 125U);
-  if (overflowed || value > largest || value < -largest) throw Unsupported("a coefficient needs more than 127 bits");
+  if (overflowed || value > largest || value < -largest)
+    throw Unsupported("a coefficient needs more than 127 bits");
   return value;
 }
 Wide plus(Wide a, Wide b) {
@@ -38,7 +39,10 @@ Wide saturatedProduct(Wide a, Wide b) {
 /// An end that saturated on the wrong side says only that the range is far out.
 Term atom(TermKind kind, std::vector<Term> operands, Wide min, Wide max) {
   Terms& terms = *operands[0]->owner;
-  return terms.intern({.kind = kind, .operands = std::move(operands), .min = min >= unbounded ? 0 : min, .max = max <= -unbounded ? 0 : max});
+  return terms.intern({.kind = kind,
+                       .operands = std::move(operands),
+                       .min = min >= unbounded ? 0 : min,
+                       .max = max <= -unbounded ? 0 : max});
 }
 
 struct Polynomial {
@@ -58,7 +62,8 @@ struct Polynomial {
       return *this;
     }
     constant = plus(constant, times(term->value, scale));
-    for (size_t i = 0; i < term->operands.size(); ++i) parts.push_back({term[i], times(term->coefficients[i], scale)});
+    for (size_t i = 0; i < term->operands.size(); ++i)
+      parts.push_back({term[i], times(term->coefficients[i], scale)});
     return *this;
   }
 
@@ -81,7 +86,8 @@ struct Polynomial {
     for (size_t i = 0; i < parts.size();) {
       Term part = parts[i].atom;
       Wide coefficient = 0;
-      for (; i < parts.size() && parts[i].atom == part; ++i) coefficient = plus(coefficient, parts[i].coefficient);
+      for (; i < parts.size() && parts[i].atom == part; ++i)
+        coefficient = plus(coefficient, parts[i].coefficient);
       if (coefficient == 0) continue;
       node.operands.push_back(part);
       node.coefficients.push_back(coefficient);
@@ -106,8 +112,10 @@ std::pair<Term, Term> splitMultiples(Term a, Wide k) {
   Polynomial whole{all.terms, divide(all.constant, k)};
   Polynomial rest{all.terms, modulo(all.constant, k)};
   for (auto [part, coefficient] : all.parts) {
-    if (coefficient % k == 0) whole.parts.push_back({part, coefficient / k});
-    else rest.parts.push_back({part, coefficient});
+    if (coefficient % k == 0)
+      whole.parts.push_back({part, coefficient / k});
+    else
+      rest.parts.push_back({part, coefficient});
   }
   return {whole.term(), rest.term()};
 }
@@ -128,13 +136,16 @@ Term reducedSum(Term a, int bits) {
   return sum.term();
 }
 
-uint64_t keyOf(Term a, int bits, bool isSigned) { return uint64_t(a->id) << 8U | uint64_t(bits) << 1U | (isSigned ? 1U : 0U); }
+uint64_t keyOf(Term a, int bits, bool isSigned) {
+  return uint64_t(a->id) << 8U | uint64_t(bits) << 1U | (isSigned ? 1U : 0U);
+}
 
 /// `a` without the wraps that make no difference to its low `bits`.
 Term unwrap(Term a, int bits) {
   Terms& terms = *a->owner;
   if (a.is(TermKind::Apply)) return a;
-  if (auto found = terms.unwrapped.find(keyOf(a, bits, false)); found != terms.unwrapped.end()) return found->second;
+  if (auto found = terms.unwrapped.find(keyOf(a, bits, false)); found != terms.unwrapped.end())
+    return found->second;
   Term result = a;
   if (a.is(TermKind::Wrap) && a->type.bits >= bits) result = unwrap(a[0], bits);
   if (a.is(TermKind::Mul)) result = unwrap(a[0], bits) * unwrap(a[1], bits);
@@ -144,8 +155,10 @@ Term unwrap(Term a, int bits) {
     for (size_t i = 0; i < a->operands.size(); ++i) {
       Term part = unwrap(a[i], bits);
       Wide coefficient = reduced(a->coefficients[i], bits);
-      if (part == a[i]) sum.add(part, coefficient);
-      else sum.add(reducedSum(part * coefficient, bits), 1);
+      if (part == a[i])
+        sum.add(part, coefficient);
+      else
+        sum.add(reducedSum(part * coefficient, bits), 1);
     }
     result = sum.term();
   }
@@ -158,12 +171,14 @@ Term extreme(TermKind kind, Term a, Term b) {
   if (difference->max <= 0 || a->max <= b->min) return least ? a : b;
   if (difference->min >= 0 || b->max <= a->min) return least ? b : a;
   if (b->id < a->id) std::swap(a, b);
-  return least ? atom(kind, {a, b}, std::min(a->min, b->min), std::min(a->max, b->max)) : atom(kind, {a, b}, std::max(a->min, b->min), std::max(a->max, b->max));
+  return least ? atom(kind, {a, b}, std::min(a->min, b->min), std::min(a->max, b->max))
+               : atom(kind, {a, b}, std::max(a->min, b->min), std::max(a->max, b->max));
 }
 
 } // namespace
 
-Term weightedSum(Terms& terms, Wide value, std::span<const Term> parts, std::span<const Wide> coefficients) {
+Term weightedSum(Terms& terms, Wide value, std::span<const Term> parts,
+                 std::span<const Wide> coefficients) {
   Polynomial sum{terms, value};
   for (size_t i = 0; i < parts.size(); ++i) sum.add(parts[i], coefficients[i]);
   return sum.term();
@@ -186,7 +201,9 @@ Term operator*(Term a, Term b) {
     scale = times(scale, shared);
   }
   if (b->id < a->id) std::swap(a, b);
-  auto [min, max] = std::minmax({saturatedProduct(a->min, b->min), saturatedProduct(a->min, b->max), saturatedProduct(a->max, b->min), saturatedProduct(a->max, b->max)});
+  auto [min, max] =
+      std::minmax({saturatedProduct(a->min, b->min), saturatedProduct(a->min, b->max),
+                   saturatedProduct(a->max, b->min), saturatedProduct(a->max, b->max)});
   return atom(TermKind::Mul, {a, b}, min, max) * scale;
 }
 
@@ -208,22 +225,28 @@ Term operator/(Term a, Wide b) {
 Term operator%(Term a, Wide b) {
   b = magnitude(b);
   if (b <= 1) return a->owner->number(0);
-  if (b < Wide{1} << 64U && std::has_single_bit(uint64_t(b))) return wrap(a, {Type::UInt, uint8_t(std::countr_zero(uint64_t(b)))});
+  if (b < Wide{1} << 64U && std::has_single_bit(uint64_t(b)))
+    return wrap(a, {Type::UInt, uint8_t(std::countr_zero(uint64_t(b)))});
   Term rest = splitMultiples(a, b).second;
-  if (Wide quotient = quotientOfEnd(rest->min, b); quotient == quotientOfEnd(rest->max, b)) return rest - quotient * b;
+  if (Wide quotient = quotientOfEnd(rest->min, b); quotient == quotientOfEnd(rest->max, b))
+    return rest - quotient * b;
   return atom(TermKind::Mod, {rest, a->owner->number(b)}, 0, std::min(b - 1, unbounded));
 }
 
 Term operator/(Term a, Term b) {
   if (b.is(TermKind::Const)) return a / b->value;
   Wide largest = std::max(magnitude(a->min), magnitude(a->max));
-  return a.isFalse() ? a : atom(TermKind::Div, {a, b}, a->min >= 0 && b->min >= 0 ? 0 : -largest, largest);
+  return a.isFalse()
+             ? a
+             : atom(TermKind::Div, {a, b}, a->min >= 0 && b->min >= 0 ? 0 : -largest, largest);
 }
 
 Term operator%(Term a, Term b) {
   if (b.is(TermKind::Const)) return a % b->value;
   Wide largest = std::max(magnitude(b->min), magnitude(b->max));
-  return a.isFalse() ? a : atom(TermKind::Mod, {a, b}, 0, largest == unbounded ? largest : std::max<Wide>(largest - 1, 0));
+  return a.isFalse() ? a
+                     : atom(TermKind::Mod, {a, b}, 0,
+                            largest == unbounded ? largest : std::max<Wide>(largest - 1, 0));
 }
 
 Term minimum(Term a, Term b) { return extreme(TermKind::Min, a, b); }
@@ -232,14 +255,19 @@ Term maximum(Term a, Term b) { return extreme(TermKind::Max, a, b); }
 Term wrap(Term a, Type type) {
   Terms& terms = *a->owner;
   auto fits = [&](Term t) { return type.holds(t->min) && type.holds(t->max); };
-  if (a.is(TermKind::Const)) return terms.number(modulo(a->value - type.min(), Wide{1} << type.bits) + type.min());
+  if (a.is(TermKind::Const))
+    return terms.number(modulo(a->value - type.min(), Wide{1} << type.bits) + type.min());
   Term plain = unwrap(a, type.bits);
   auto [known, added] = terms.wrapped.try_emplace(keyOf(plain, type.bits, type.isSigned()));
   Term& result = known->second;
   if (!added && result.exists() && (!result.is(TermKind::Wrap) || !fits(a))) return result;
   if (plain.is(TermKind::Const)) return result = wrap(plain, type);
   if (fits(plain) || fits(a)) return result = fits(plain) ? plain : a;
-  return result = terms.intern({.kind = TermKind::Wrap, .type = type.element(), .operands = {plain}, .min = type.min(), .max = type.max()});
+  return result = terms.intern({.kind = TermKind::Wrap,
+                                .type = type.element(),
+                                .operands = {plain},
+                                .min = type.min(),
+                                .max = type.max()});
 }
 
 Term atMost(Term a, Term b) {
@@ -250,7 +278,8 @@ Term atMost(Term a, Term b) {
   Wide factor = sum.factorOut(0);
   // With a negative factor, this is the negation of 1 - excess <= 0.
   sum.constant = -divide(factor > 0 ? -sum.constant : sum.constant - 1, magnitude(factor));
-  Term test = a->owner->intern({.kind = TermKind::AtMostZero, .type = boolType, .operands = {sum.term()}});
+  Term test =
+      a->owner->intern({.kind = TermKind::AtMostZero, .type = boolType, .operands = {sum.term()}});
   return factor > 0 ? test : !test;
 }
 
@@ -261,7 +290,8 @@ Term isZero(Term a) {
   Wide factor = sum.factorOut(0);
   if (sum.constant % factor != 0) return terms.truth(false);
   sum.constant /= factor;
-  if (Term only = sum.parts[0].atom; sum.parts.size() == 1 && only.is(TermKind::Ite) && only[1].is(TermKind::Const) && only[2].is(TermKind::Const))
+  if (Term only = sum.parts[0].atom; sum.parts.size() == 1 && only.is(TermKind::Ite) &&
+                                     only[1].is(TermKind::Const) && only[2].is(TermKind::Const))
     return ite(only[0], isZero(only[1] + sum.constant), isZero(only[2] + sum.constant));
   return terms.intern({.kind = TermKind::IsZero, .type = boolType, .operands = {sum.term()}});
 }

@@ -15,21 +15,27 @@ bool olderThan(Term a, Term b) { return a->id < b->id; }
 
 Term operator!(Term a) {
   if (a.is(TermKind::Const)) return a->owner->truth(a.isFalse());
-  return a.is(TermKind::Not) ? a[0] : a->owner->intern({.kind = TermKind::Not, .type = boolType, .operands = {a}});
+  return a.is(TermKind::Not)
+             ? a[0]
+             : a->owner->intern({.kind = TermKind::Not, .type = boolType, .operands = {a}});
 }
 
 Term allOf(Terms& terms, std::span<const Term> conditions) {
   std::vector<Term> parts;
   for (Term condition : conditions) {
     if (condition.isFalse()) return condition;
-    if (condition.is(TermKind::And) && condition->operands.size() <= longestOpened) parts.insert(parts.end(), condition->operands.begin(), condition->operands.end());
-    else if (!condition.isTrue()) parts.push_back(condition);
+    if (condition.is(TermKind::And) && condition->operands.size() <= longestOpened)
+      parts.insert(parts.end(), condition->operands.begin(), condition->operands.end());
+    else if (!condition.isTrue())
+      parts.push_back(condition);
   }
   std::ranges::sort(parts, olderThan);
   parts.erase(std::ranges::unique(parts).begin(), parts.end());
   auto has = [&](Term part) { return std::ranges::binary_search(parts, part, olderThan); };
   for (Term part : parts)
-    if (part.is(TermKind::Not) && (has(part[0]) || (part[0].is(TermKind::And) && std::ranges::all_of(part[0]->operands, has)))) return terms.truth(false);
+    if (part.is(TermKind::Not) && (has(part[0]) || (part[0].is(TermKind::And) &&
+                                                    std::ranges::all_of(part[0]->operands, has))))
+      return terms.truth(false);
   if (parts.size() <= 1) return parts.empty() ? terms.truth(true) : parts[0];
   return terms.intern({.kind = TermKind::And, .type = boolType, .operands = std::move(parts)});
 }
@@ -44,10 +50,15 @@ Term ite(Term condition, Term a, Term b) {
   if (condition.is(TermKind::Not)) return ite(condition[0], b, a);
   if (a.is(TermKind::Ite) && a[0] == condition) return ite(condition, a[1], b);
   if (b.is(TermKind::Ite) && b[0] == condition) return ite(condition, a, b[2]);
-  if (a->type.isBool() && a.is(TermKind::Const)) return a.isTrue() ? condition || b : !condition && b;
-  if (a->type.isBool() && b.is(TermKind::Const)) return b.isTrue() ? !condition || a : condition && a;
-  return a->owner->intern({.kind = TermKind::Ite, .type = a->type.isInteger() ? i32 : a->type, .operands = {condition, a, b},
-                           .min = std::min(a->min, b->min), .max = std::max(a->max, b->max)});
+  if (a->type.isBool() && a.is(TermKind::Const))
+    return a.isTrue() ? condition || b : !condition && b;
+  if (a->type.isBool() && b.is(TermKind::Const))
+    return b.isTrue() ? !condition || a : condition && a;
+  return a->owner->intern({.kind = TermKind::Ite,
+                           .type = a->type.isInteger() ? i32 : a->type,
+                           .operands = {condition, a, b},
+                           .min = std::min(a->min, b->min),
+                           .max = std::max(a->max, b->max)});
 }
 
 Term same(Term a, Term b) {

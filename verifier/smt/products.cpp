@@ -43,7 +43,9 @@ Term withOneFactorOut(Term sum) {
 Term sameIndex(Term a, Term b) {
   Terms& terms = *a->owner;
   Term difference = a - b;
-  for (Term merged = withOneFactorOut(difference); merged != difference; merged = withOneFactorOut(difference)) difference = merged;
+  for (Term merged = withOneFactorOut(difference); merged != difference;
+       merged = withOneFactorOut(difference))
+    difference = merged;
   Term equal = isZero(difference);
   std::vector<Product> products = productsIn(difference);
   if (products.size() < 2 || products.size() > mostProducts) return equal;

@@ -10,7 +10,9 @@ namespace {
 Type unsignedOf(Type type) { return type.withKind(Type::UInt); }
 
 /// A constant nearest 0, so that products of 64-bit constants still fit.
-Term shrunk(Term a, Type type) { return a.is(TermKind::Const) ? wrap(a, type.withKind(Type::Int)) : a; }
+Term shrunk(Term a, Type type) {
+  return a.is(TermKind::Const) ? wrap(a, type.withKind(Type::Int)) : a;
+}
 
 Term onBools(Op op, Term a, Term b) {
   switch (op) {
@@ -31,11 +33,19 @@ Term Scalars::lane(int lanes) {
 }
 
 Term Scalars::primitive(Op op, Type result, Type operand, std::vector<Term> operands) {
-  bool commutes = op == Op::Add || op == Op::Mul || op == Op::Eq || op == Op::And || op == Op::Or || op == Op::Xor;
+  bool commutes = op == Op::Add || op == Op::Mul || op == Op::Eq || op == Op::And || op == Op::Or ||
+                  op == Op::Xor;
   if (commutes && operands[1]->id < operands[0]->id) std::swap(operands[0], operands[1]);
-  TermNode node{.kind = TermKind::Primitive, .op = op, .type = result, .operand = operand, .min = result.min(), .max = result.max()};
+  TermNode node{.kind = TermKind::Primitive,
+                .op = op,
+                .type = result,
+                .operand = operand,
+                .min = result.min(),
+                .max = result.max()};
   if (op == Op::And) node.max = std::min(operands[0]->max, operands[1]->max);
-  if (op == Op::Or || op == Op::Xor) node.max = (Wide{1} << std::bit_width(uint64_t(std::max(operands[0]->max, operands[1]->max)))) - 1;
+  if (op == Op::Or || op == Op::Xor)
+    node.max =
+        (Wide{1} << std::bit_width(uint64_t(std::max(operands[0]->max, operands[1]->max)))) - 1;
   if (op == Op::Shr && !result.isSigned()) node.max = std::min(node.max, operands[0]->max);
   node.operands = std::move(operands);
   return terms.intern(std::move(node));
@@ -43,8 +53,11 @@ Term Scalars::primitive(Op op, Type result, Type operand, std::vector<Term> oper
 
 Term Scalars::convert(Type to, Type from, Term a) {
   if (to == from) return a;
-  if (from.isBool()) return to.isFloat() ? ite(a, terms.scalar(to, fromFloat(to, 1)), terms.scalar(to, 0)) : wrap(ite(a, terms.number(1), terms.number(0)), to);
-  if (to.isBool()) return from.isFloat() ? !onFloats(Op::Eq, from, a, terms.scalar(from, 0)) : !isZero(a);
+  if (from.isBool())
+    return to.isFloat() ? ite(a, terms.scalar(to, fromFloat(to, 1)), terms.scalar(to, 0))
+                        : wrap(ite(a, terms.number(1), terms.number(0)), to);
+  if (to.isBool())
+    return from.isFloat() ? !onFloats(Op::Eq, from, a, terms.scalar(from, 0)) : !isZero(a);
   if (from.isFloat()) return primitive(Op::Cast, to, from, {a});
   // An integer converts by its value, whatever its type.
   if (to.isFloat()) return primitive(Op::Cast, to, i64, {a});
@@ -65,8 +78,13 @@ Term Scalars::onFloats(Op op, Type type, Term a, Term b) {
     return onFloats(Op::Sub, type, a, onFloats(Op::Mul, type, b, whole));
   }
   case Op::Ne: return !onFloats(Op::Eq, type, a, b);
-  case Op::Eq: case Op::Lt: case Op::Le: return primitive(op, boolType, type, {a, b});
-  case Op::Add: case Op::Sub: case Op::Mul: case Op::Div: return primitive(op, type, type, {a, b});
+  case Op::Eq:
+  case Op::Lt:
+  case Op::Le: return primitive(op, boolType, type, {a, b});
+  case Op::Add:
+  case Op::Sub:
+  case Op::Mul:
+  case Op::Div: return primitive(op, type, type, {a, b});
   default: return primitive(op, type, type, {a});
   }
 }
@@ -77,7 +95,8 @@ Term Scalars::bitwise(Op op, Type type, Term a, Term b) {
   if (a == b) return op == Op::Xor ? terms.number(0) : a;
   if (std::optional<Wide> mask = wrap(b, plain).constant()) {
     if (*mask == 0) return op == Op::And ? b : a;
-    if (*mask == plain.max()) return op == Op::And ? a : op == Op::Or ? b : onIntegers(Op::Not, type, a, a);
+    if (*mask == plain.max())
+      return op == Op::And ? a : op == Op::Or ? b : onIntegers(Op::Not, type, a, a);
     if (op == Op::And && std::has_single_bit(uint64_t(*mask) + 1)) return a % (*mask + 1);
   }
   return wrap(primitive(op, plain, plain, {wrap(a, plain), wrap(b, plain)}), type);
@@ -90,15 +109,19 @@ Term Scalars::shift(Op op, Type type, Term a, Term amount) {
     if (*known >= type.bits) return terms.number(0);
     return op == Op::Shl ? wrap(a * (Wide{1} << *known), type) : a / (Wide{1} << *known);
   }
-  return op == Op::Shl ? wrap(primitive(op, plain, plain, {wrap(a, plain), amount}), type) : primitive(op, type, type, {a, amount});
+  return op == Op::Shl ? wrap(primitive(op, plain, plain, {wrap(a, plain), amount}), type)
+                       : primitive(op, type, type, {a, amount});
 }
 
 Term Scalars::truncating(Op op, Type type, Term a, Term b) {
   Term zero = terms.number(0);
   Term one = terms.number(1);
   Term roundsUp = less(a, zero) && !isZero(a % b);
-  auto where = [&](Term size) { return size.is(TermKind::Const) ? ite(roundsUp, one, zero) * size : ite(roundsUp, size, zero); };
-  if (op == Op::TruncDiv) return ite(isZero(b + 1), wrap(a * -1, type), a / b + where(ite(less(b, zero), one * -1, one)));
+  auto where = [&](Term size) {
+    return size.is(TermKind::Const) ? ite(roundsUp, one, zero) * size : ite(roundsUp, size, zero);
+  };
+  if (op == Op::TruncDiv)
+    return ite(isZero(b + 1), wrap(a * -1, type), a / b + where(ite(less(b, zero), one * -1, one)));
   Term remainder = a % b - where(maximum(b, b * -1));
   negativeWhen[remainder] = roundsUp;
   return remainder;
@@ -112,12 +135,16 @@ Term Scalars::onIntegers(Op op, Type type, Term a, Term b) {
   case Op::Mul: return inType(type.isExact() ? a * b : shrunk(a, type) * shrunk(b, type));
   case Op::Div: return inType(a / b);
   case Op::Mod: return inType(a % b);
-  case Op::TruncDiv: case Op::TruncRem: return truncating(op, type, a, b);
+  case Op::TruncDiv:
+  case Op::TruncRem: return truncating(op, type, a, b);
   case Op::Min: return minimum(a, b);
   case Op::Max: return maximum(a, b);
-  case Op::And: case Op::Or: case Op::Xor: return bitwise(op, type, a, b);
+  case Op::And:
+  case Op::Or:
+  case Op::Xor: return bitwise(op, type, a, b);
   case Op::Not: return inType(a * -1 - 1);
-  case Op::Shl: case Op::Shr: return shift(op, type, a, b);
+  case Op::Shl:
+  case Op::Shr: return shift(op, type, a, b);
   case Op::Eq: return same(a, b);
   case Op::Ne: return !same(a, b);
   case Op::Lt: return b.isFalse() && negativeWhen.contains(a) ? negativeWhen.at(a) : less(a, b);
@@ -128,10 +155,13 @@ Term Scalars::onIntegers(Op op, Type type, Term a, Term b) {
 }
 
 Term Scalars::apply(Op op, Type result, Type operand, Term a, Term b) {
-  if (a.is(TermKind::Const) && b.is(TermKind::Const) && (operand.isFloat() || result.isFloat() || !operand.isExact()))
-    return terms.scalar(result, compute(op, result, operand, uint64_t(a->value), uint64_t(b->value)).bits);
+  if (a.is(TermKind::Const) && b.is(TermKind::Const) &&
+      (operand.isFloat() || result.isFloat() || !operand.isExact()))
+    return terms.scalar(result,
+                        compute(op, result, operand, uint64_t(a->value), uint64_t(b->value)).bits);
   if (op == Op::Cast) return convert(result, operand, a);
-  if (op == Op::Bitcast && result.isFloat()) return primitive(op, result, unsignedOf(operand), {wrap(a, unsignedOf(operand))});
+  if (op == Op::Bitcast && result.isFloat())
+    return primitive(op, result, unsignedOf(operand), {wrap(a, unsignedOf(operand))});
   if (op == Op::Bitcast) return wrap(primitive(op, unsignedOf(result), operand, {a}), result);
   if (operand.isBool()) return onBools(op, a, b);
   return operand.isFloat() ? onFloats(op, operand, a, b) : onIntegers(op, operand, a, b);

@@ -3,6 +3,7 @@
 #include "ir/error.h"
 #include "ir/semantics.h"
 #include "verifier/smt/encoder.h"
+#include "verifier/smt/guess.h"
 
 #include <llvm/ADT/ScopeExit.h>
 
@@ -13,19 +14,36 @@
 namespace plumb::internal {
 namespace {
 
-/// In Z3's own units; a million is some tenths of a second.
-constexpr unsigned linearLimit = 8'000'000;
-constexpr unsigned exactLimit = 8'000'000;
+struct Limit {
+  /// In Z3's own units; a million is some tenths of a second.
+  unsigned resources;
+  /// Z3 does not count all its work, so a query also ends after this long.
+  std::chrono::milliseconds time;
+  bool operator==(const Limit&) const = default;
+};
+constexpr Limit quickLimit{500'000, std::chrono::seconds(1)};
+constexpr Limit fullLimit{8'000'000, std::chrono::seconds(10)};
+
+bool isWorthGuessing(Term formula) {
+  constexpr size_t manyTerms = 300;
+  std::vector<Term> parts = partsOf(std::array{formula});
+  return parts.size() > manyTerms ||
+         std::ranges::any_of(parts, [](Term part) { return part.is(TermKind::Primitive); });
+}
 
 } // namespace
 
 void SolverOptions::checkDeadline() const {
-  if ((abandoned != nullptr && *abandoned) || (deadline && std::chrono::steady_clock::now() >= *deadline)) throw OutOfTime{};
+  if ((abandoned != nullptr && *abandoned) ||
+      (deadline && std::chrono::steady_clock::now() >= *deadline))
+    throw OutOfTime{};
 }
 
 class Solver::Session {
 public:
-  Session(const SolverOptions& options, int& queries) : options(options), queries(queries), z3(newContext()), linear(z3, false), incremental(newSolver(true)) {}
+  Session(const SolverOptions& options, int& queries)
+      : options(options), queries(queries), z3(newContext()), linear(z3, false),
+        incremental(newSolver(true)) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() {
@@ -33,19 +51,22 @@ public:
     Z3_del_context(z3);
   }
 
-  Answer check(std::span<const Term> facts, Term formula, Effort effort, std::span<const Term> wanted) {
+  Answer check(std::span<const Term> facts, Term formula, Effort effort,
+               std::span<const Term> wanted) {
     popTo(std::ranges::mismatch(asserted, facts).in1 - asserted.begin());
     for (Term fact : facts.subspan(asserted.size())) push(fact);
     push(formula);
-    Answer answer = solve(incremental, linear, wanted);
-    if (effort == Linear || answer.result == Unsatisfiable || (answer.result == Satisfiable && !linear.isApproximate())) return answer;
+    Answer answer = solve(incremental, linear, wanted, effort == Quick ? quickLimit : fullLimit);
+    if (effort != Exact || answer.result == Unsatisfiable ||
+        (answer.result == Satisfiable && !linear.isApproximate()))
+      return answer;
 
     Z3_solver solver = newSolver(false);
     llvm::scope_exit release([&] { Z3_solver_dec_ref(z3, solver); });
     Encoder exact(z3, true);
     for (Term part : asserted)
       for (Z3_ast assertion : exact.assertions(part)) Z3_solver_assert(z3, solver, assertion);
-    return solve(solver, exact, wanted);
+    return solve(solver, exact, wanted, fullLimit);
   }
 
 private:
@@ -68,7 +89,7 @@ private:
   Z3_solver newSolver(bool isLinear) {
     Z3_solver solver = isLinear ? Z3_mk_simple_solver(z3) : Z3_mk_solver(z3);
     Z3_solver_inc_ref(z3, solver);
-    setParameter(solver, "rlimit", isLinear ? linearLimit : exactLimit);
+
     return solver;
   }
 
@@ -89,20 +110,28 @@ private:
     marks.resize(count);
   }
 
-  Answer solve(Z3_solver solver, Encoder& encoder, std::span<const Term> wanted) {
+  Answer solve(Z3_solver solver, Encoder& encoder, std::span<const Term> wanted, Limit limit) {
+    using std::chrono::milliseconds;
     options.checkDeadline();
-    if (options.deadline) {
-      auto left = std::chrono::duration_cast<std::chrono::milliseconds>(*options.deadline - std::chrono::steady_clock::now());
-      setParameter(solver, "timeout", unsigned(std::clamp<int64_t>(left.count() + 1, 1, INT32_MAX)));
+    if (options.deadline)
+      limit.time = std::clamp(
+          std::chrono::ceil<milliseconds>(*options.deadline - std::chrono::steady_clock::now()),
+          milliseconds(1), limit.time);
+    if (solver != incremental || std::exchange(incrementalLimit, limit) != limit) {
+      setParameter(solver, "rlimit", limit.resources);
+      setParameter(solver, "timeout", unsigned(limit.time.count()));
     }
     ++queries;
     Z3_lbool result = Z3_solver_check(z3, solver);
-    Answer answer{result == Z3_L_FALSE ? Unsatisfiable : result == Z3_L_TRUE ? Satisfiable : Undecided};
+    Answer answer{result == Z3_L_FALSE  ? Unsatisfiable
+                  : result == Z3_L_TRUE ? Satisfiable
+                                        : Undecided};
     if (answer.result == Undecided) options.checkDeadline();
     if (answer.result == Satisfiable && !wanted.empty()) {
       Z3_model model = Z3_solver_get_model(z3, solver);
       Z3_model_inc_ref(z3, model);
-      for (Term term : wanted) answer.values.push_back(valueIn(model, encoder.encode(term), term->type));
+      for (Term term : wanted)
+        answer.values.push_back(valueIn(model, encoder.encode(term), term->type));
       Z3_model_dec_ref(z3, model);
     }
     if (options.dump) options.dump(smtLib(solver, answer.result));
@@ -117,14 +146,17 @@ private:
     };
     if (type.isBool()) return Z3_get_bool_value(z3, evaluate(term)) == Z3_L_TRUE ? 1 : 0;
     if (Z3_get_sort_kind(z3, Z3_get_sort(z3, term)) == Z3_FLOATING_POINT_SORT) {
-      if (Z3_get_bool_value(z3, evaluate(Z3_mk_fpa_is_nan(z3, term))) == Z3_L_TRUE) return fromFloat(type, NAN);
+      if (Z3_get_bool_value(z3, evaluate(Z3_mk_fpa_is_nan(z3, term))) == Z3_L_TRUE)
+        return fromFloat(type, NAN);
       term = Z3_mk_fpa_to_ieee_bv(z3, term);
     }
     Z3_ast value = evaluate(term);
     int64_t small = 0;
     uint64_t bits = 0;
-    if (Z3_get_numeral_int64(z3, value, &small)) bits = uint64_t(small);
-    else Z3_get_numeral_uint64(z3, value, &bits);
+    if (Z3_get_numeral_int64(z3, value, &small))
+      bits = uint64_t(small);
+    else
+      Z3_get_numeral_uint64(z3, value, &bits);
     return type.isFloat() ? fromRaw(type, bits) : bits;
   }
 
@@ -134,7 +166,9 @@ private:
     std::vector<Z3_ast> all(Z3_ast_vector_size(z3, list));
     for (unsigned i = 0; i < all.size(); ++i) all[i] = Z3_ast_vector_get(z3, list, i);
     constexpr std::array statuses{"unsat", "sat", "unknown"};
-    std::string text = Z3_benchmark_to_smtlib_string(z3, "The status is Z3's answer.", solver == incremental ? "QF_UFLIA" : "ALL", statuses.at(result), "", all.size(), all.data(), Z3_mk_true(z3));
+    std::string text = Z3_benchmark_to_smtlib_string(
+        z3, "The status is Z3's answer.", solver == incremental ? "QF_UFLIA" : "ALL",
+        statuses.at(result), "", all.size(), all.data(), Z3_mk_true(z3));
     Z3_ast_vector_dec_ref(z3, list);
     return text;
   }
@@ -144,6 +178,7 @@ private:
   Z3_context z3;
   Encoder linear;
   Z3_solver incremental;
+  Limit incrementalLimit{};
   /// One scope of `incremental` for each, and where the encoder stood before it.
   std::vector<Term> asserted;
   std::vector<size_t> marks;
@@ -152,8 +187,15 @@ private:
 Solver::Solver(const SolverOptions& options) : options(options) {}
 Solver::~Solver() = default;
 
-Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort effort, std::span<const Term> wanted) {
+Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort effort,
+                             std::span<const Term> wanted) {
   if (formula.isFalse()) return {Unsatisfiable};
+  if (isWorthGuessing(formula)) {
+    std::vector<Term> all(facts.begin(), facts.end());
+    all.push_back(formula);
+    if (std::optional<std::vector<uint64_t>> values = guessModel(all, wanted))
+      return {Satisfiable, std::move(*values)};
+  }
   if (!session) session = std::make_unique<Session>(options, queryCount);
   try {
     return session->check(facts, formula, effort, wanted);

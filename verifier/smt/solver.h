@@ -29,6 +29,7 @@ class Solver {
 public:
   enum Result : uint8_t { Unsatisfiable, Satisfiable, Undecided };
   enum Effort : uint8_t {
+    Quick,  ///< as Linear, but it gives up much sooner
     Linear, ///< products and floats stay uninterpreted, so a model may be spurious
     Exact,  ///< if that finds a model, or nothing, ask again with their true meanings
   };
@@ -43,7 +44,8 @@ public:
 
   /// Whether `facts` and `formula` can hold together. It is quickest when `facts` starts as it did
   /// in the previous call.
-  Answer check(std::span<const Term> facts, Term formula, Effort effort, std::span<const Term> wanted = {});
+  Answer check(std::span<const Term> facts, Term formula, Effort effort,
+               std::span<const Term> wanted = {});
   [[nodiscard]] int queries() const { return queryCount; }
   static std::string version();
 

@@ -11,14 +11,20 @@ namespace plumb::internal {
 
 enum class TermKind : uint8_t {
   Const,
-  Apply,     ///< of the uninterpreted function number `value`; a symbol if it has no operands
-  Sum,       ///< `value` plus each operand times its coefficient
-  Mul, Div, Mod, Min, Max,
-  Wrap,      ///< the operand, reduced to the range of `type`
+  Apply, ///< of the uninterpreted function number `value`; a symbol if it has no operands
+  Sum,   ///< `value` plus each operand times its coefficient
+  Mul,
+  Div,
+  Mod,
+  Min,
+  Max,
+  Wrap, ///< the operand, reduced to the range of `type`
   Ite,
-  AtMostZero, IsZero,
-  Same,      ///< of two floats or two booleans; NaN is itself, and -0 is not +0
-  Not, And,
+  AtMostZero,
+  IsZero,
+  Same, ///< of two floats or two booleans; NaN is itself, and -0 is not +0
+  Not,
+  And,
   Primitive, ///< the IR's `op`, on an `operand`: floats, and bit operations on unsigned values
 };
 
@@ -65,7 +71,9 @@ struct TermNode {
 
 inline Term Term::operator[](size_t i) const { return node->operands[i]; }
 inline bool Term::is(TermKind kind) const { return node->kind == kind; }
-inline std::optional<Wide> Term::constant() const { return is(TermKind::Const) ? std::optional(node->value) : std::nullopt; }
+inline std::optional<Wide> Term::constant() const {
+  return is(TermKind::Const) ? std::optional(node->value) : std::nullopt;
+}
 
 struct TermHash {
   size_t operator()(Term term) const { return term->id; }
@@ -91,7 +99,8 @@ Term atMost(Term a, Term b);
 inline Term less(Term a, Term b) { return atMost(a + 1, b); }
 Term isZero(Term a);
 /// `value` plus each term times its coefficient.
-Term weightedSum(Terms& terms, Wide value, std::span<const Term> parts, std::span<const Wide> coefficients);
+Term weightedSum(Terms& terms, Wide value, std::span<const Term> parts,
+                 std::span<const Wide> coefficients);
 
 /// Means `same(a, b)`, in a form that is easier to prove of flat indices (products.cpp).
 Term sameIndex(Term a, Term b);

@@ -35,7 +35,8 @@ Term rebuilt(Term term, std::vector<Term> in) {
 } // namespace
 
 size_t Terms::Structure::operator()(const TermNode* node) const {
-  uint64_t hash = uint64_t(node->kind) * 64 + uint64_t(node->op) + (uint64_t(node->type.bits) << 16U);
+  uint64_t hash =
+      uint64_t(node->kind) * 64 + uint64_t(node->op) + (uint64_t(node->type.bits) << 16U);
   auto mix = [&](uint64_t more) {
     hash = (hash ^ more) * 0x9E3779B97F4A7C15ULL;
     hash ^= hash >> 29U;
@@ -47,13 +48,14 @@ size_t Terms::Structure::operator()(const TermNode* node) const {
 }
 
 bool Terms::Structure::operator()(const TermNode* a, const TermNode* b) const {
-  return a->kind == b->kind && a->op == b->op && a->type == b->type && a->operand == b->operand && a->value == b->value &&
-         a->operands == b->operands && a->coefficients == b->coefficients;
+  return a->kind == b->kind && a->op == b->op && a->type == b->type && a->operand == b->operand &&
+         a->value == b->value && a->operands == b->operands && a->coefficients == b->coefficients;
 }
 
 Term Terms::intern(TermNode node) {
   if (auto found = table.find(&node); found != table.end()) return Term(*found);
-  if (nodes.size() >= mostTerms) throw Unsupported(concat("the formulas have more than ", mostTerms, " terms"));
+  if (nodes.size() >= mostTerms)
+    throw Unsupported(concat("the formulas have more than ", mostTerms, " terms"));
   node.id = uint32_t(nodes.size()) + firstId;
   node.owner = this;
   table.insert(&nodes.emplace_back(std::move(node)));
@@ -62,7 +64,9 @@ Term Terms::intern(TermNode node) {
 
 Term Terms::number(Wide value) {
   bool huge = value <= -TermNode::unbounded || value >= TermNode::unbounded;
-  return intern({.value = value, .min = huge ? -TermNode::unbounded : value, .max = huge ? TermNode::unbounded : value});
+  return intern({.value = value,
+                 .min = huge ? -TermNode::unbounded : value,
+                 .max = huge ? TermNode::unbounded : value});
 }
 
 Term Terms::truth(bool value) { return intern({.type = boolType, .value = value ? 1 : 0}); }
@@ -79,7 +83,12 @@ size_t Terms::declare(Symbol symbol) {
 
 Term Terms::call(size_t function, std::vector<Term> arguments) {
   const Symbol& symbol = symbols[function];
-  return intern({.kind = TermKind::Apply, .type = symbol.type, .value = Wide(function), .operands = std::move(arguments), .min = symbol.min, .max = symbol.max});
+  return intern({.kind = TermKind::Apply,
+                 .type = symbol.type,
+                 .value = Wide(function),
+                 .operands = std::move(arguments),
+                 .min = symbol.min,
+                 .max = symbol.max});
 }
 
 Term substitute(Term term, TermMap<Term>& replacements) {

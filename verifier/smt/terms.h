@@ -27,11 +27,15 @@ public:
   /// An IR scalar, as ir/semantics.h encodes it.
   Term scalar(Type type, uint64_t bits);
 
-  size_t declare(std::string name, Type type) { return declare({std::move(name), type, type.min(), type.max()}); }
+  size_t declare(std::string name, Type type) {
+    return declare({std::move(name), type, type.min(), type.max()});
+  }
   size_t declare(Symbol symbol);
   Term call(size_t function, std::vector<Term> arguments);
   Term fresh(std::string name, Type type) { return call(declare(std::move(name), type), {}); }
-  [[nodiscard]] const Symbol& symbolOf(Term application) const { return symbols[size_t(application->value)]; }
+  [[nodiscard]] const Symbol& symbolOf(Term application) const {
+    return symbols[size_t(application->value)];
+  }
 
   /// The one term with this structure. It folds nothing.
   Term intern(TermNode node);

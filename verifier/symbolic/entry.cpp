@@ -12,7 +12,10 @@ EntryConditions entryConditionsOf(Prover& prover, const Function& function) {
   ExprSet known;
   for (const Parameter& parameter : function.parameters)
     for (const Expr& variable : parameter.variables()) known.insert(variable);
-  auto isPlain = [&](const Expr& e) { return std::ranges::all_of(symbolsIn(e), [&](const Expr& symbol) { return known.contains(symbol); }); };
+  auto isPlain = [&](const Expr& e) {
+    return std::ranges::all_of(symbolsIn(e),
+                               [&](const Expr& symbol) { return known.contains(symbol); });
+  };
 
   EntryConditions conditions{prover.terms.truth(true), prover.terms.truth(true)};
   for (const Stmt& stmt : function.statements()) {

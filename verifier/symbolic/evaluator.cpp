@@ -4,7 +4,9 @@
 
 namespace plumb::internal {
 
-Term refines(const Symbolic& after, const Symbolic& before) { return implies(!before.flawed, !after.flawed && same(after.value, before.value)); }
+Term refines(const Symbolic& after, const Symbolic& before) {
+  return implies(!before.flawed, !after.flawed && same(after.value, before.value));
+}
 
 Term contains(Terms& terms, const TermBox& box, std::span<const Term> point) {
   Term inside = terms.truth(true);
@@ -14,11 +16,13 @@ Term contains(Terms& terms, const TermBox& box, std::span<const Term> point) {
 
 TermBox boxOf(const SymbolicArgument& argument) {
   TermBox box;
-  for (const SymbolicArgument::Dimension& d : argument.dimensions) box.push_back({d.min, d.min + d.extent - 1});
+  for (const SymbolicArgument::Dimension& d : argument.dimensions)
+    box.push_back({d.min, d.min + d.extent - 1});
   return box;
 }
 
-SymbolicEvaluator::SymbolicEvaluator(Prover& prover, const Function& function) : prover(prover), terms(prover.terms), function(function), never(terms.truth(false)) {
+SymbolicEvaluator::SymbolicEvaluator(Prover& prover, const Function& function)
+    : prover(prover), terms(prover.terms), function(function), never(terms.truth(false)) {
   auto bindPart = [&](const Expr& e, Term value) {
     if (e.is(Op::Var)) bind(e, value);
   };
@@ -38,26 +42,34 @@ void SymbolicEvaluator::bind(const Expr& variable, Symbolic value) {
   if (!variables.insert_or_assign(variable, value).second) forgetShared();
 }
 
-Symbolic SymbolicEvaluator::evaluateAt(const Expr& e, std::span<const Expr> names, std::span<const Term> values) {
+Symbolic SymbolicEvaluator::evaluateAt(const Expr& e, std::span<const Expr> names,
+                                       std::span<const Term> values) {
   ExprMap<Symbolic> outer = std::exchange(shared, {});
   std::vector<Symbolic> saved;
   saved.reserve(names.size());
-  for (size_t i = 0; i < names.size(); ++i) saved.push_back(std::exchange(variables[names[i]], sound(values[i])));
+  for (size_t i = 0; i < names.size(); ++i)
+    saved.push_back(std::exchange(variables[names[i]], sound(values[i])));
   Symbolic result = evaluate(e);
   for (size_t i = names.size(); i-- > 0;) variables[names[i]] = saved[i];
   shared = std::move(outer);
   return result;
 }
 
-Symbolic SymbolicEvaluator::access(const Expr& e) { throw Unproved{concat("'", e.accessed().name(), "' is read where the method needs a plain value")}; }
+Symbolic SymbolicEvaluator::access(const Expr& e) {
+  throw Unproved{
+      concat("'", e.accessed().name(), "' is read where the method needs a plain value")};
+}
 
-Term SymbolicEvaluator::address(const Expr& buffer) { throw Unproved{concat("the address of '", buffer.name(), "' is taken")}; }
+Term SymbolicEvaluator::address(const Expr& buffer) {
+  throw Unproved{concat("the address of '", buffer.name(), "' is taken")};
+}
 
 Symbolic SymbolicEvaluator::evaluate(const Expr& e) {
   if (e.is(Op::Const)) return sound(terms.scalar(e.type(), e.bits()));
   if (e.isSymbol()) {
     auto found = variables.find(e);
-    if (found == variables.end() || !found->second.value.exists()) throw Unproved{concat("a hint names '", e.name(), "', which is not bound there")};
+    if (found == variables.end() || !found->second.value.exists())
+      throw Unproved{concat("a hint names '", e.name(), "', which is not bound there")};
     return found->second;
   }
   if (auto found = shared.find(e); found != shared.end()) return found->second;
@@ -83,9 +95,13 @@ Symbolic SymbolicEvaluator::compute(const Expr& e) {
   case Op::PoisonIf: return {b.value, flawed || a.value};
   case Op::Select: {
     Symbolic otherwise = evaluate(e[2]);
-    return {scalars.select(type, a.value, b.value, otherwise.value), a.flawed || ite(a.value, b.flawed, otherwise.flawed)};
+    return {scalars.select(type, a.value, b.value, otherwise.value),
+            a.flawed || ite(a.value, b.flawed, otherwise.flawed)};
   }
-  case Op::Shl: case Op::Shr: flawed = flawed || atMost(terms.number(type.bits), wrap(b.value, type.withKind(Type::UInt))); [[fallthrough]];
+  case Op::Shl:
+  case Op::Shr:
+    flawed = flawed || atMost(terms.number(type.bits), wrap(b.value, type.withKind(Type::UInt)));
+    [[fallthrough]];
   default: return {scalars.apply(e.op(), type, e[0].type().element(), a.value, b.value), flawed};
   }
 }

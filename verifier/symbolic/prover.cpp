@@ -6,7 +6,8 @@
 
 namespace plumb::internal {
 
-Prover::Prover(const std::vector<Parameter>& parameters, const SolverOptions& options) : solver(options), options(options), conjunctions{terms.truth(true)} {
+Prover::Prover(const std::vector<Parameter>& parameters, const SolverOptions& options)
+    : solver(options), options(options), conjunctions{terms.truth(true)} {
   for (const Parameter& parameter : parameters) {
     const std::string& name = parameter.symbol.name();
     SymbolicArgument& argument = arguments.emplace_back();
@@ -16,12 +17,17 @@ Prover::Prover(const std::vector<Parameter>& parameters, const SolverOptions& op
     }
     argument.elements = terms.declare(name, parameter.symbol.type());
     argument.address = terms.fresh(name + ".address", u64);
-    auto part = [&](const Expr& e, Wide least) { return e.is(Op::Const) ? terms.scalar(e.type(), e.bits()) : terms.call(terms.declare({e.name(), e.type(), least, e.type().max()}), {}); };
+    auto part = [&](const Expr& e, Wide least) {
+      return e.is(Op::Const)
+                 ? terms.scalar(e.type(), e.bits())
+                 : terms.call(terms.declare({e.name(), e.type(), least, e.type().max()}), {});
+    };
     Term packed = terms.number(1);
     for (const Parameter::Dimension& d : parameter.dimensions) {
       Term min = part(d.min, i32.min());
       Term extent = part(d.extent, 0);
-      argument.dimensions.push_back({min, extent, parameter.isDense() ? packed : part(d.stride, i64.min())});
+      argument.dimensions.push_back(
+          {min, extent, parameter.isDense() ? packed : part(d.stride, i64.min())});
       if (parameter.isDense()) packed = packed * extent;
     }
   }
@@ -41,6 +47,7 @@ void Prover::keepFacts(size_t count) {
 
 Solver::Result Prover::decide(Term goal, Solver::Effort effort, size_t factsUsed) {
   if (goal.isTrue() || (conjunctions[factsUsed] && !goal).isFalse()) return Solver::Unsatisfiable;
+  effort = std::min(effort, mostEffort);
   std::tuple key(conjunctions[factsUsed]->id, goal->id, effort);
   if (auto found = answers.find(key); options.cache && found != answers.end()) return found->second;
   return answers[key] = solver.check(std::span(facts).first(factsUsed), !goal, effort).result;
@@ -50,11 +57,15 @@ void Prover::require(Term goal, const std::string& claim, size_t factsUsed) {
   factsUsed = std::min(factsUsed, facts.size());
   Solver::Result result = decide(goal, Solver::Exact, factsUsed);
   if (result != Solver::Unsatisfiable)
-    throw Unproved{concat(result == Solver::Undecided ? "the solver gave up on showing that " : "could not show that ", claim), conjunctions[factsUsed] && !goal};
+    throw Unproved{concat(result == Solver::Undecided ? "the solver gave up on showing that "
+                                                      : "could not show that ",
+                          claim),
+                   conjunctions[factsUsed] && !goal};
 }
 
 std::optional<int64_t> Prover::onlyValue(Term term) {
-  if (term.is(TermKind::Const)) return i64.holds(term->value) ? std::optional(int64_t(term->value)) : std::nullopt;
+  if (term.is(TermKind::Const))
+    return i64.holds(term->value) ? std::optional(int64_t(term->value)) : std::nullopt;
   Solver::Answer answer = solver.check(facts, terms.truth(true), Solver::Linear, std::array{term});
   if (answer.result != Solver::Satisfiable) return std::nullopt;
   auto value = int64_t(answer.values[0]);

@@ -54,7 +54,9 @@ public:
   [[nodiscard]] size_t factCount() const { return facts.size(); }
 
   /// Whether `goal` was shown to follow from the facts.
-  bool holds(Term goal, Solver::Effort effort = Solver::Linear) { return decide(goal, effort, facts.size()) == Solver::Unsatisfiable; }
+  bool holds(Term goal, Solver::Effort effort = Solver::Linear) {
+    return decide(goal, effort, facts.size()) == Solver::Unsatisfiable;
+  }
   /// Throws Unproved, saying `claim`, unless `goal` follows from the first `factsUsed` facts.
   void require(Term goal, const std::string& claim, size_t factsUsed = SIZE_MAX);
   /// The one value that the facts leave for an integer, if they leave just one.
@@ -65,6 +67,8 @@ public:
   Solver solver;
   const SolverOptions& options;
   std::vector<SymbolicArgument> arguments;
+  /// No query takes more effort than this.
+  Solver::Effort mostEffort = Solver::Exact;
 
 private:
   void keepFacts(size_t count);

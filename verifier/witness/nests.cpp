@@ -13,10 +13,13 @@ namespace {
 
 class NestWalker final : public SymbolicEvaluator {
 public:
-  NestWalker(Prover& prover, const Function& function) : SymbolicEvaluator(prover, function), definitions(prover, function) {
+  NestWalker(Prover& prover, const Function& function)
+      : SymbolicEvaluator(prover, function), definitions(prover, function) {
     for (size_t i = 0; i < function.parameters.size(); ++i)
       if (const Parameter& parameter = function.parameters[i]; parameter.isBuffer())
-        storages[parameter.symbol] = {.bounds = boxOf(prover.arguments[i]), .folds = std::vector<int>(parameter.dimensions.size()), .parameter = i};
+        storages[parameter.symbol] = {.bounds = boxOf(prover.arguments[i]),
+                                      .folds = std::vector<int>(parameter.dimensions.size()),
+                                      .parameter = i};
   }
 
   void prove(OwnRequirements own) {
@@ -57,7 +60,8 @@ private:
   [[nodiscard]] Depth depth() const { return {loops.size(), conditions.size()}; }
 
   NestPath pathSince(Depth outer) {
-    return {{loops.begin() + long(outer.loops), loops.end()}, allOf(terms, std::span(conditions).subspan(outer.conditions))};
+    return {{loops.begin() + long(outer.loops), loops.end()},
+            allOf(terms, std::span(conditions).subspan(outer.conditions))};
   }
 
   /// Takes in the requirements that open the body, and returns what follows them.
@@ -68,8 +72,10 @@ private:
       const auto* let = current->as<Let>();
       const auto* require = current->as<Require>();
       if ((let == nullptr && require == nullptr) || expressionsOf(*current)[0].readsMemory()) break;
-      if (let != nullptr) visit(*let);
-      else if (own == OwnRequirements::Assume) prover.assume(steering(require->condition));
+      if (let != nullptr)
+        visit(*let);
+      else if (own == OwnRequirements::Assume)
+        prover.assume(steering(require->condition));
     }
     return rest;
   }
@@ -77,8 +83,10 @@ private:
   void checkOutput(const Expr& buffer) {
     const Storage& storage = storages.at(buffer);
     std::vector<Term> point = anyStep(terms, *function.func(buffer), 0);
-    prover.require(implies(contains(terms, storage.bounds, point), storage.holds ? contains(terms, *storage.holds, point) : terms.truth(false)),
-                   concat("all of '", buffer.name(), "' is computed"));
+    prover.require(
+        implies(contains(terms, storage.bounds, point),
+                storage.holds ? contains(terms, *storage.holds, point) : terms.truth(false)),
+        concat("all of '", buffer.name(), "' is computed"));
   }
 
   /// Returns the funcs that the statements leave computed.
@@ -121,18 +129,22 @@ private:
   }
 
   void requireInBounds() {
-    for (const auto& [buffer, goals] : std::exchange(inBounds, {})) prover.require(allOf(terms, goals), concat("an access to '", buffer.name(), "' is in bounds"));
+    for (const auto& [buffer, goals] : std::exchange(inBounds, {}))
+      prover.require(allOf(terms, goals),
+                     concat("an access to '", buffer.name(), "' is in bounds"));
   }
 
   Term unflawed(const Symbolic& value, Term active) {
-    prover.require(implies(active, !value.flawed), "nothing uninitialised, and no poison, steers the run");
+    prover.require(implies(active, !value.flawed),
+                   "nothing uninitialised, and no poison, steers the run");
     return value.value;
   }
 
   Term steering(const Expr& e) { return unflawed(checked(e), terms.truth(true)); }
 
   Term hint(const Expr& e, std::span<const Expr> names = {}, std::span<const Term> values = {}) {
-    if (!e || e.type() != i32 || e.is(Op::Buffer) || e.readsMemory()) throw Unproved{"a hint is not a plain i32"};
+    if (!e || e.type() != i32 || e.is(Op::Buffer) || e.readsMemory())
+      throw Unproved{"a hint is not a plain i32"};
     return evaluateAt(e, names, values).value;
   }
 
@@ -146,7 +158,10 @@ private:
   NestStore::OwnLoad locate(const Expr& access) {
     if (!access.is(Op::Read)) throw Unproved{"hints do not cover flat accesses"};
     // Where an update reads and writes must not depend on the order of its steps.
-    if (ownLoads != nullptr && std::ranges::any_of(access.operands().subspan(1), [&](const Expr& e) { return mentions(e, sites.back().site->func.buffer); }))
+    if (ownLoads != nullptr &&
+        std::ranges::any_of(access.operands().subspan(1), [&](const Expr& e) {
+          return mentions(e, sites.back().site->func.buffer);
+        }))
       throw Unproved{"an update is steered by its own values"};
     NestStore::OwnLoad place{{}, unflawed(evaluate(access.mask()), terms.truth(true))};
     const TermBox& bounds = storages.at(access.accessed()).bounds;
@@ -155,7 +170,8 @@ private:
       place.at.push_back(unflawed(evaluate(access.indices()[d]), place.active));
       if (bounds[d].min.exists()) inside.push_back(bounds[d].contains(place.at[d]));
     }
-    if (inBounds.empty() || inBounds.back().first != access.accessed()) inBounds.emplace_back(access.accessed(), std::vector<Term>());
+    if (inBounds.empty() || inBounds.back().first != access.accessed())
+      inBounds.emplace_back(access.accessed(), std::vector<Term>());
     inBounds.back().second.push_back(implies(place.active, allOf(terms, inside)));
     return place;
   }
@@ -165,13 +181,15 @@ private:
     const Storage& storage = storages.at(e.accessed());
     Symbolic value{terms.fresh("junk", e.type()), terms.truth(true)};
     if (storage.inProgress) {
-      if (ownLoads == nullptr || storage.func != &sites.back().site->func) throw Unproved{concat("'", e.accessed().name(), "' is read while it is computed")};
+      if (ownLoads == nullptr || storage.func != &sites.back().site->func)
+        throw Unproved{concat("'", e.accessed().name(), "' is read while it is computed")};
       value = sites.back().site->loadOwn(place.at);
       ownLoads->push_back(place);
     } else if (storage.holds) {
       value = definitions.symbolOf(*storage.func).at(terms, place.at);
       value.flawed = value.flawed || !contains(terms, *storage.holds, place.at);
-    } else if (storage.parameter && function.parameters[*storage.parameter].role == Parameter::Input) {
+    } else if (storage.parameter &&
+               function.parameters[*storage.parameter].role == Parameter::Input) {
       value = sound(terms.call(prover.arguments[*storage.parameter].elements, place.at));
     }
     return {value.value, value.flawed || !place.active};
@@ -179,7 +197,9 @@ private:
 
   void visit(const Let& let) { bind(let.var, checked(let.value)); }
 
-  void visit(const Assume& assume) { prover.require(steering(assume.condition), "this never happens: " + assume.message); }
+  void visit(const Assume& assume) {
+    prover.require(steering(assume.condition), "this never happens: " + assume.message);
+  }
 
   void visit(const If& branch) {
     Term condition = steering(branch.condition);
@@ -191,7 +211,9 @@ private:
     if (loop.var.type() != i32) throw Unproved{"hints cover only loops over i32"};
     Term begin = steering(loop.begin);
     Term end = steering(loop.end);
-    Term reaches = loop.reaches && !sites.empty() ? hint(loop.reaches, sites.back().hint->point, sites.back().site->point) : Term();
+    Term reaches = loop.reaches && !sites.empty()
+                       ? hint(loop.reaches, sites.back().hint->point, sites.back().site->point)
+                       : Term();
     Term variable = terms.fresh(loop.var.name(), i32);
     bind(loop.var, variable);
     loops.push_back({variable, &loop, reaches});
@@ -202,7 +224,8 @@ private:
   void visit(const Realize& realize) {
     Storage storage{.depth = depth()};
     for (const auto& [bounds, fold] : realize.dimensions) {
-      TermInterval range = bounds.min ? TermInterval{steering(bounds.min), steering(bounds.max)} : TermInterval{};
+      TermInterval range =
+          bounds.min ? TermInterval{steering(bounds.min), steering(bounds.max)} : TermInterval{};
       storage.bounds.push_back(fold == 0 ? range : TermInterval{});
       storage.folds.push_back(fold);
     }
@@ -211,7 +234,8 @@ private:
 
   void visit(const Store& store) {
     const Expr& buffer = store.target.accessed();
-    if (sites.empty() || sites.back().site->func.buffer != buffer) throw Unproved{concat("a store to '", buffer.name(), "' stands outside its produce")};
+    if (sites.empty() || sites.back().site->func.buffer != buffer)
+      throw Unproved{concat("a store to '", buffer.name(), "' stands outside its produce")};
     Site& site = *sites.back().site;
     NestStore::OwnLoad place = locate(store.target);
     NestStore record{pathSince(sites.back().depth), place.active, place.at};
@@ -228,13 +252,16 @@ private:
   const Func& produce(std::span<const Stmt> statements) {
     const std::string& name = statements[0].as<Produce>()->func;
     const Func* func = function.func(name);
-    if (func == nullptr || !storages.contains(func->buffer)) throw Unproved{concat("'", name, "' is produced, but has no definition or no storage")};
+    if (func == nullptr || !storages.contains(func->buffer))
+      throw Unproved{concat("'", name, "' is produced, but has no definition or no storage")};
     std::vector<const ProduceHint*> hints;
     std::vector<TermBox> computes;
     for (size_t s = 0; s < func->stages.size(); ++s) {
       const Produce* stage = s < statements.size() ? statements[s].as<Produce>() : nullptr;
-      if (stage == nullptr || stage->func != name || stage->stage != int(s) || !stage->hint || stage->hint->point.size() != func->rank() + func->stages[s].domain.size())
-        throw Unproved{concat("the stages of '", name, "' do not follow each other, each with its hint")};
+      if (stage == nullptr || stage->func != name || stage->stage != int(s) || !stage->hint ||
+          stage->hint->point.size() != func->rank() + func->stages[s].domain.size())
+        throw Unproved{
+            concat("the stages of '", name, "' do not follow each other, each with its hint")};
       hints.push_back(&*stage->hint);
       computes.push_back(hint(hints.back()->computes, func->rank()));
     }
@@ -242,10 +269,13 @@ private:
 
     Storage& storage = storages.at(func->buffer);
     if (storage.inProgress || storage.holds || storage.folds.size() != func->rank())
-      throw Unproved{concat("'", name, "' is produced where its storage is in use, or has another rank")};
+      throw Unproved{
+          concat("'", name, "' is produced where its storage is in use, or has another rank")};
     NestPath sinceRealized = pathSince(storage.depth);
     for (const NestPath::Loop& loop : sinceRealized.loops)
-      if (isConcurrent(loop.source->kind)) throw Unproved{concat("the iterations of ", loop.source->var.name(), " share the storage of '", name, "'")};
+      if (isConcurrent(loop.source->kind))
+        throw Unproved{concat("the iterations of ", loop.source->var.name(),
+                              " share the storage of '", name, "'")};
 
     Site site(prover, definitions, *func, storage.folds, std::move(computes), holds);
     storage.func = func;
@@ -278,6 +308,8 @@ private:
 
 } // namespace
 
-void proveNestsComputeFuncs(Prover& prover, const Function& function, OwnRequirements own) { NestWalker(prover, function).prove(own); }
+void proveNestsComputeFuncs(Prover& prover, const Function& function, OwnRequirements own) {
+  NestWalker(prover, function).prove(own);
+}
 
 } // namespace plumb::internal

@@ -19,7 +19,8 @@ std::vector<Term> renamed(std::vector<Term> list, Renaming& renaming) {
 }
 
 TermBox renamed(TermBox box, Renaming& renaming) {
-  for (TermInterval& range : box) range = {substitute(range.min, renaming), substitute(range.max, renaming)};
+  for (TermInterval& range : box)
+    range = {substitute(range.min, renaming), substitute(range.max, renaming)};
   return box;
 }
 
@@ -28,16 +29,20 @@ NestStore renamed(NestStore store, Renaming& renaming) {
   store.mask = substitute(store.mask, renaming);
   store.at = renamed(store.at, renaming);
   store.reduction = renamed(store.reduction, renaming);
-  for (NestStore::OwnLoad& load : store.ownLoads) load = {renamed(load.at, renaming), substitute(load.active, renaming)};
+  for (NestStore::OwnLoad& load : store.ownLoads)
+    load = {renamed(load.at, renaming), substitute(load.active, renaming)};
   return store;
 }
 
 /// Gives the loops other variables, and returns the old and the new.
-std::pair<std::vector<Term>, std::vector<Term>> anotherIteration(Terms& terms, std::span<const NestPath::Loop> loops, Renaming& renaming) {
+std::pair<std::vector<Term>, std::vector<Term>>
+anotherIteration(Terms& terms, std::span<const NestPath::Loop> loops, Renaming& renaming) {
   std::pair<std::vector<Term>, std::vector<Term>> variables;
   for (const NestPath::Loop& loop : loops) {
     variables.first.push_back(loop.variable);
-    variables.second.push_back(renaming.try_emplace(loop.variable, terms.fresh(loop.source->var.name() + ".other", i32)).first->second);
+    variables.second.push_back(
+        renaming.try_emplace(loop.variable, terms.fresh(loop.source->var.name() + ".other", i32))
+            .first->second);
   }
   return variables;
 }
@@ -49,7 +54,8 @@ Term precedes(Terms& terms, std::span<const Term> a, std::span<const Term> b) {
   return earlier;
 }
 
-/// Whether `value` is `own` combined, by one associative and commutative operator, with other things.
+/// Whether `value` is `own` combined, by one associative and commutative operator, with other
+/// things.
 bool accumulates(const Expr& value, const Expr& own, Op op) {
   if (value == own) return true;
   bool subtracts = op == Op::Add && value.is(Op::Sub);
@@ -59,18 +65,23 @@ bool accumulates(const Expr& value, const Expr& own, Op op) {
 }
 
 bool stepsCommute(const Func& func, const Stage& stage) {
-  return !stage.value.type().isFloat() && std::ranges::any_of(std::array{Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor},
-                                                              [&](Op op) { return accumulates(stage.value, read(func.buffer, stage.indices), op); });
+  return !stage.value.type().isFloat() &&
+         std::ranges::any_of(
+             std::array{Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor},
+             [&](Op op) { return accumulates(stage.value, read(func.buffer, stage.indices), op); });
 }
 
 } // namespace
 
-Site::Site(Prover& prover, Definitions& definitions, const Func& func, std::vector<int> folds, std::vector<TermBox> computes, TermBox holds)
-    : func(func), prover(prover), terms(prover.terms), definitions(definitions), folds(std::move(folds)), computes(std::move(computes)), holds(std::move(holds)) {}
+Site::Site(Prover& prover, Definitions& definitions, const Func& func, std::vector<int> folds,
+           std::vector<TermBox> computes, TermBox holds)
+    : func(func), prover(prover), terms(prover.terms), definitions(definitions),
+      folds(std::move(folds)), computes(std::move(computes)), holds(std::move(holds)) {}
 
 Term Site::shareCell(std::span<const Term> a, std::span<const Term> b) const {
   Term shared = terms.truth(true);
-  for (size_t d = 0; d < func.rank(); ++d) shared = shared && isZero(folds[d] == 0 ? a[d] - b[d] : (a[d] - b[d]) % folds[d]);
+  for (size_t d = 0; d < func.rank(); ++d)
+    shared = shared && isZero(folds[d] == 0 ? a[d] - b[d] : (a[d] - b[d]) % folds[d]);
   return shared;
 }
 
@@ -90,13 +101,16 @@ Term Site::isWanted(std::span<const Term> at) const {
 }
 
 std::vector<Term> Site::stepOf(const NestStore& store) const {
-  if (store.reduction.size() != func.stages[stage].domain.size()) throw Unproved{concat("a store to ", quoted(), " does not say which step it performs")};
+  if (store.reduction.size() != func.stages[stage].domain.size())
+    throw Unproved{concat("a store to ", quoted(), " does not say which step it performs")};
   std::vector<Term> step = store.at;
   step.insert(step.end(), store.reduction.begin(), store.reduction.end());
   return step;
 }
 
-Symbolic Site::definitionAt(const Expr& e, std::span<const Term> step) { return definitions.atStep(e, func, stage, step, state); }
+Symbolic Site::definitionAt(const Expr& e, std::span<const Term> step) {
+  return definitions.atStep(e, func, stage, step, state);
+}
 
 void Site::beginStage(size_t index) {
   stage = index;
@@ -108,12 +122,15 @@ void Site::beginStage(size_t index) {
 
   const Stage& update = func.stages[stage];
   auto readsOwn = [&](const Expr& e) { return mentions(e, func.buffer); };
-  if (readsOwn(update.predicate) || std::ranges::any_of(update.indices, readsOwn)) throw Unproved{concat("an update of ", quoted(), " is steered by its own values")};
+  if (readsOwn(update.predicate) || std::ranges::any_of(update.indices, readsOwn))
+    throw Unproved{concat("an update of ", quoted(), " is steered by its own values")};
   for (size_t d = 0; d < func.rank(); ++d)
     if (!func.isPure(stage, d)) tracked[d] = computes[stage - 1][d];
   Term isTracked = contains(terms, tracked, point);
-  prover.require(implies(contains(terms, computes[stage], point), isTracked) && implies(isTracked, contains(terms, computes[stage - 1], point)),
-                 concat("each update of ", quoted(), " starts from what the stage before it computed"));
+  prover.require(
+      implies(contains(terms, computes[stage], point), isTracked) &&
+          implies(isTracked, contains(terms, computes[stage - 1], point)),
+      concat("each update of ", quoted(), " starts from what the stage before it computed"));
 }
 
 Symbolic Site::loadOwn(const std::vector<Term>& at) {
@@ -125,27 +142,39 @@ void Site::checkStore(NestStore store, const Symbolic& value) {
   Prover::Scope scope(prover);
   prover.assume(store.mask);
   std::span<const Term> other = std::span(point).first(func.rank());
-  prover.require(implies((contains(terms, tracked, other) || contains(terms, holds, other)) && shareCell(store.at, other), same(terms, store.at, other)),
-                 concat("no live value of ", quoted(), " is overwritten by one that shares its place"));
+  prover.require(
+      implies((contains(terms, tracked, other) || contains(terms, holds, other)) &&
+                  shareCell(store.at, other),
+              same(terms, store.at, other)),
+      concat("no live value of ", quoted(), " is overwritten by one that shares its place"));
   if (func.stages.size() > 1)
-    prover.require(implies(contains(terms, holds, store.at), contains(terms, computes.back(), store.at)), concat("no finished value of ", quoted(), " is started again"));
+    prover.require(
+        implies(contains(terms, holds, store.at), contains(terms, computes.back(), store.at)),
+        concat("no finished value of ", quoted(), " is started again"));
   if (stage > 0) checkUpdateStep(store);
 
   prover.assume(contains(terms, tracked, store.at));
   Symbolic expected = definitionAt(func.stages[stage].value, stepOf(store));
-  prover.require(expected.flawed || !value.flawed, concat("a store to ", quoted(), " uses only values that were computed"));
-  prover.require(refines(value, expected), concat("a store to ", quoted(), " has the value of its definition"));
+  prover.require(expected.flawed || !value.flawed,
+                 concat("a store to ", quoted(), " uses only values that were computed"));
+  prover.require(refines(value, expected),
+                 concat("a store to ", quoted(), " has the value of its definition"));
   stores.push_back(std::move(store));
 }
 
 void Site::checkUpdateStep(const NestStore& store) {
-  if (stores.size() > firstStore) throw Unproved{concat("an update of ", quoted(), " has several stores")};
+  if (stores.size() > firstStore)
+    throw Unproved{concat("an update of ", quoted(), " has several stores")};
   const Stage& update = func.stages[stage];
   std::vector<Term> step = stepOf(store);
-  Term performs = definitions.isInDomain(func, stage, step) && definitionAt(update.predicate, step).value;
-  for (size_t d = 0; d < func.rank(); ++d) performs = performs && same(store.at[d], definitionAt(update.indices[d], step).value);
-  for (const NestStore::OwnLoad& load : store.ownLoads) performs = performs && inSameSlice(load.at, store.at);
-  prover.require(implies(isWanted(store.at), performs), concat("a store to ", quoted(), " performs a step of its update"));
+  Term performs =
+      definitions.isInDomain(func, stage, step) && definitionAt(update.predicate, step).value;
+  for (size_t d = 0; d < func.rank(); ++d)
+    performs = performs && same(store.at[d], definitionAt(update.indices[d], step).value);
+  for (const NestStore::OwnLoad& load : store.ownLoads)
+    performs = performs && inSameSlice(load.at, store.at);
+  prover.require(implies(isWanted(store.at), performs),
+                 concat("a store to ", quoted(), " performs a step of its update"));
 }
 
 void Site::endStage() {
@@ -158,22 +187,28 @@ void Site::checkCoverage() {
   for (const NestStore& store : std::span(stores).subspan(firstStore)) {
     Renaming iteration;
     for (const NestPath::Loop& loop : store.path.loops) {
-      if (!loop.reaches.exists()) throw Unproved{concat("the loop over ", loop.source->var.name(), " has no hint")};
+      if (!loop.reaches.exists())
+        throw Unproved{concat("the loop over ", loop.source->var.name(), " has no hint")};
       Term value = substitute(loop.reaches, iteration);
       iteration[loop.variable] = value;
     }
     NestStore there = renamed(store, iteration);
-    reached = reached || (there.path.runs && there.mask && inSameSlice(there.at, point) && same(terms, there.reduction, std::span(point).subspan(func.rank())));
+    reached = reached || (there.path.runs && there.mask && inSameSlice(there.at, point) &&
+                          same(terms, there.reduction, std::span(point).subspan(func.rank())));
   }
   Prover::Scope scope(prover);
-  prover.assume(isWanted(point) && definitions.isInDomain(func, stage, point) && definitionAt(func.stages[stage].predicate, point).value);
-  prover.require(reached, concat(stage == 0 ? "every point" : "every step of an update", " of ", quoted(), " is computed"));
+  prover.assume(isWanted(point) && definitions.isInDomain(func, stage, point) &&
+                definitionAt(func.stages[stage].predicate, point).value);
+  prover.require(reached, concat(stage == 0 ? "every point" : "every step of an update", " of ",
+                                 quoted(), " is computed"));
 }
 
 Term Site::conflict(const NestStore& a, const NestStore& b) const {
   Term conflicting = a.mask && b.mask && shareCell(a.at, b.at);
-  for (const NestStore::OwnLoad& load : a.ownLoads) conflicting = conflicting || (load.active && b.mask && shareCell(load.at, b.at));
-  for (const NestStore::OwnLoad& load : b.ownLoads) conflicting = conflicting || (load.active && a.mask && shareCell(load.at, a.at));
+  for (const NestStore::OwnLoad& load : a.ownLoads)
+    conflicting = conflicting || (load.active && b.mask && shareCell(load.at, b.at));
+  for (const NestStore::OwnLoad& load : b.ownLoads)
+    conflicting = conflicting || (load.active && a.mask && shareCell(load.at, a.at));
   return conflicting;
 }
 
@@ -192,11 +227,13 @@ void Site::checkOrder(const NestStore& store) {
       prover.require(!conflict(store, later), concat("the iterations of ", name, " do not race"));
       continue;
     }
-    prover.assume(store.mask && later.mask && isWanted(store.at) && inSameSlice(store.at, later.at));
+    prover.assume(store.mask && later.mask && isWanted(store.at) &&
+                  inSameSlice(store.at, later.at));
     std::vector<Term> a(store.reduction.rbegin(), store.reduction.rend());
     std::vector<Term> b(later.reduction.rbegin(), later.reduction.rend());
-    prover.require(commute ? !same(terms, a, b) : precedes(terms, a, b) || !conflict(store, later),
-                   concat("the loop over ", name, " performs each step of ", quoted(), " once, and in order"));
+    prover.require(
+        commute ? !same(terms, a, b) : precedes(terms, a, b) || !conflict(store, later),
+        concat("the loop over ", name, " performs each step of ", quoted(), " once, and in order"));
   }
 }
 
@@ -211,8 +248,11 @@ Term Site::survives(std::span<const Term> kept, const NestPath& path, size_t lev
   auto [now, then] = anotherIteration(terms, std::span(path.loops).subspan(level), between);
   for (const NestStore& store : stores) anotherIteration(terms, store.path.loops, between);
   Term overwrites = terms.truth(false);
-  for (const NestStore& store : stores) overwrites = overwrites || (substitute(store.path.runs && store.mask, between) && shareCell(renamed(store.at, between), kept));
-  Term ranSince = substitute(path.runs, between) && precedes(terms, renamed(now, previous), then) && precedes(terms, then, now);
+  for (const NestStore& store : stores)
+    overwrites = overwrites || (substitute(store.path.runs && store.mask, between) &&
+                                shareCell(renamed(store.at, between), kept));
+  Term ranSince = substitute(path.runs, between) && precedes(terms, renamed(now, previous), then) &&
+                  precedes(terms, then, now);
   return wasHeld && !(ranSince && overwrites && !contains(terms, renamed(holds, between), kept));
 }
 
@@ -226,13 +266,15 @@ void Site::checkKept(const NestPath& path) {
   for (size_t level = path.loops.size(); level-- > 0;) {
     int sites = 0;
     forEachStmt(path.loops[level].source->body, [&](const Stmt& stmt) {
-      if (const auto* produce = stmt.as<Produce>()) sites += produce->func == func.name() && produce->stage == 0 ? 1 : 0;
+      if (const auto* produce = stmt.as<Produce>())
+        sites += produce->func == func.name() && produce->stage == 0 ? 1 : 0;
     });
     if (sites > 1) break;
     left = left || survives(kept, path, level);
     if (level > 0 && prover.holds(left)) return;
   }
-  prover.require(left, concat("what is not computed of ", quoted(), " is left from an earlier iteration"));
+  prover.require(
+      left, concat("what is not computed of ", quoted(), " is left from an earlier iteration"));
 }
 
 } // namespace plumb::internal

@@ -35,7 +35,8 @@ struct NestStore {
 /// last stage ends, the storage has the func's values over all of `holds`. Each throws Unproved.
 class Site {
 public:
-  Site(Prover& prover, Definitions& definitions, const Func& func, std::vector<int> folds, std::vector<TermBox> computes, TermBox holds);
+  Site(Prover& prover, Definitions& definitions, const Func& func, std::vector<int> folds,
+       std::vector<TermBox> computes, TermBox holds);
 
   void beginStage(size_t index);
   /// What the stage sees of its own func.

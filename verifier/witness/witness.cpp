@@ -32,9 +32,14 @@ void requireNoNeedlessRefusal(Prover& prover, const Function& algorithm, const F
   Requirements asked = requirementsOf(prover, algorithm);
   Term granted = asked.least;
   // Room for the tails of pieces may be asked for, unless they are shown to need none.
-  if (asked.most != asked.least && !prover.holds(implies(asked.least, accepted)) && !isRightWithoutRequirements(prover, after, asked.least)) granted = asked.most;
-  prover.require(implies(granted, accepted), "only what the algorithm and its tails rule out is refused");
-  if (prover.holds(!granted)) throw Unproved{"no arguments meet what the algorithm and its tails require, so every run is refused"};
+  if (asked.most != asked.least && !prover.holds(implies(asked.least, accepted)) &&
+      !isRightWithoutRequirements(prover, after, asked.least))
+    granted = asked.most;
+  prover.require(implies(granted, accepted),
+                 "only what the algorithm and its tails rule out is refused");
+  if (prover.holds(!granted))
+    throw Unproved{
+        "no arguments meet what the algorithm and its tails require, so every run is refused"};
 }
 
 } // namespace
@@ -49,9 +54,11 @@ void ProvedNests::insert(const Function& function) {
   functions.insert(&function);
 }
 
-void proveByWitnesses(Prover& prover, const Function& before, const Function& after, ProvedNests& proved) {
+void proveByWitnesses(Prover& prover, const Function& before, const Function& after,
+                      ProvedNests& proved) {
   for (const Function* side : {&before, &after})
-    if (std::optional<Malformation> fault = findMalformedFunc(*side)) throw Unproved{"the funcs that are given as hints are ill-formed: " + fault->message};
+    if (std::optional<Malformation> fault = findMalformedFunc(*side))
+      throw Unproved{"the funcs that are given as hints are ill-formed: " + fault->message};
   proveNests(prover, after, proved);
   proveSameAlgorithm(prover, before, after);
   if (before.isAlgorithm()) {
@@ -60,8 +67,11 @@ void proveByWitnesses(Prover& prover, const Function& before, const Function& af
   }
 
   // Where the definition is poison, BEFORE is free to give a value that AFTER does not.
-  if (Definitions(prover, before).mayBePoison()) throw Unproved{"the algorithm may give poison, so two bodies that compute it may differ"};
-  prover.require(same(entryConditionsOf(prover, before).required, entryConditionsOf(prover, after).required), "both sides refuse the same arguments");
+  if (Definitions(prover, before).mayBePoison())
+    throw Unproved{"the algorithm may give poison, so two bodies that compute it may differ"};
+  prover.require(
+      same(entryConditionsOf(prover, before).required, entryConditionsOf(prover, after).required),
+      "both sides refuse the same arguments");
   try {
     proveNests(prover, before, proved);
   } catch (const Unproved& failure) {

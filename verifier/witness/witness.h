@@ -20,6 +20,7 @@ private:
 
 /// Shows that `after`, a body, computes the algorithm that `before` is or computes, and that it
 /// refuses no more than that asks for. Throws Unproved.
-void proveByWitnesses(Prover& prover, const Function& before, const Function& after, ProvedNests& proved);
+void proveByWitnesses(Prover& prover, const Function& before, const Function& after,
+                      ProvedNests& proved);
 
 } // namespace plumb::internal
