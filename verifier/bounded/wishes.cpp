@@ -115,6 +115,8 @@ std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const
 
   Wishes wishes(shapes);
   for (int64_t size : {1, 2, 3, 4, 0, 5, 7}) wishes.addSquare(size);
+  // Factors that were multiplied together, or folded away, show only over many blocks.
+  wishes.addStrips(67, 2);
   for (int64_t factor : factors)
     for (int64_t size : {factor - 1, factor, factor + 1, 2 * factor + 1}) wishes.addStrips(size, 3);
   for (int64_t factor : factors) wishes.addSquare(factor + 1);
