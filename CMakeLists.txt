@@ -18,7 +18,10 @@ include(cmake/Layers.cmake)
 # The interpreter's floats are the reference for the generated code's, so nothing may fuse them.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${PLUMB_WERROR}>:-Werror>)
 
-plumb_layer(runtime LINKS Threads::Threads)
+plumb_layer(runtime LINKS Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(plumb_runtime PUBLIC include PRIVATE ${PLUMB_OPENCL_INCLUDES})
+set_target_properties(plumb_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                               ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 plumb_layer(ir LINKS plumb::llvm)
 plumb_layer(passes USES ir runtime LINKS plumb::llvm)
 plumb_layer(verifier USES ir LINKS plumb::z3 plumb::llvm)

@@ -12,7 +12,7 @@ ExitStatus checkCommand(CommandLine& line) {
   verdicts.validate();
   Bugs bugs = lowering.validated();
   return verdicts.give(
-      traceLowering(Source::read(files[0]).pipeline().scheduled(lowering.schedule), bugs));
+      traceLowering(Source::read(files[0]).pipeline().scheduled(lowering.schedule, lowering.device()), bugs));
 }
 
 } // namespace plumb::internal

@@ -25,16 +25,21 @@ void Files::expect(size_t count) const {
 
 LoweringFlags::LoweringFlags(CommandLine& line, bool canInterpret)
     : schedule(line, "schedule", "NAME", "The schedule; the file's first by default"),
-      target(line, "target", "NAME", canInterpret ? "cpu (default) or interp" : "cpu (default)",
+      target(line, "target", "NAME", canInterpret ? "cpu (default), opencl, cuda or interp" : "cpu (default), opencl or cuda",
              "cpu"),
       inject(line, "inject", "BUG", "Switch on a planted bug; see 'plumb bugs'"),
       canInterpret(canInterpret) {}
 
+std::optional<Device> LoweringFlags::device() const {
+  if (target == "cpu") return std::nullopt;
+  return target == "cuda" ? Device::Cuda : Device::OpenCl;
+}
+
 Bugs LoweringFlags::validated() const {
-  if (target != "cpu" && (target != "interp" || !canInterpret))
+  if (target != "cpu" && target != "opencl" && target != "cuda" && (target != "interp" || !canInterpret))
     throw UserError({}, concat("the target '", target.getValue(),
                                "' is not supported; this command takes ",
-                               canInterpret ? "cpu or interp" : "cpu"));
+                               canInterpret ? "cpu, opencl, cuda or interp" : "cpu, opencl or cuda"));
   return Bugs({inject.begin(), inject.end()});
 }
 

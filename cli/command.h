@@ -54,6 +54,9 @@ struct LoweringFlags {
   /// Throws UserError for a target or a bug that does not exist.
   [[nodiscard]] Bugs validated() const;
 
+  /// Where GPU loops are to run. The interpreter stands in for any device.
+  [[nodiscard]] std::optional<Device> device() const;
+
   Flag<std::string> schedule, target;
   RepeatedFlag inject;
   bool canInterpret;
@@ -64,6 +67,7 @@ ExitStatus checkCommand(CommandLine& line);
 ExitStatus equivCommand(CommandLine& line);
 ExitStatus lowerCommand(CommandLine& line);
 ExitStatus runCommand(CommandLine& line);
+ExitStatus compileCommand(CommandLine& line);
 ExitStatus passesCommand(CommandLine& line);
 ExitStatus bugsCommand(CommandLine& line);
 

@@ -21,7 +21,7 @@ ExitStatus lowerCommand(CommandLine& line) {
     throw UserError({},
                     concat("no pass is named '", after.getValue(), "'; 'plumb passes' lists them"));
   Trace trace =
-      traceLowering(Source::read(files[0]).pipeline().scheduled(lowering.schedule), bugs, after);
+      traceLowering(Source::read(files[0]).pipeline().scheduled(lowering.schedule, lowering.device()), bugs, after);
   const Step& last = trace.steps.back();
   if (!last.after) throw std::runtime_error(last.unsupported);
   writeFile("-", print(*last.after));

@@ -22,6 +22,7 @@ constexpr auto commands = std::to_array<Command>({
     {"equiv", equivCommand, "says whether one program refines another"},
     {"lower", lowerCommand, "prints a pipeline's IR after a pass"},
     {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files"},
+    {"compile", compileCommand, "compiles a pipeline ahead of time"},
     {"passes", passesCommand, "lists the passes"},
     {"bugs", bugsCommand, "lists the planted bugs"},
 });

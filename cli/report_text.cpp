@@ -52,6 +52,7 @@ std::string describe(const Parameter& parameter, const Argument& argument) {
     text +=
         concat(", strides (",
                join(argument.dimensions, ", ", [](const Dimension& d) { return d.stride; }), ')');
+  if (argument.residence != Residence{}) text += ", " + argument.residence.describe();
   if (argument.elements.empty()) return text;
   std::span shown =
       std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));

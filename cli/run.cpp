@@ -1,29 +1,13 @@
+#include "driver/programs.h"
 #include "driver/run.h"
 #include "cli/command.h"
 #include "driver/files.h"
-#include "driver/sources.h"
-#include "ir/well_formed.h"
 #include "passes/codegen/codegen.h"
-#include "passes/passes.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
 namespace plumb::internal {
 namespace {
-
-struct Program {
-  Function function;
-  std::map<std::string, Location> places;
-};
-
-Program load(const Source& source, const std::string& schedule, const Bugs& bugs) {
-  if (source.language == Source::Pir) return {source.wellFormedFunction(), {}};
-  ScheduledPipeline pipeline = source.pipeline().scheduled(schedule);
-  Step last = lower({pipeline, bugs}).steps.back();
-  if (auto fault = findMalformation(*last.after))
-    throw std::runtime_error(last.pass + " left an ill-formed program: " + fault->message);
-  return {*last.after, pipeline.places};
-}
 
 /// A refusal names the buffer that it is about, so point at where that is declared.
 Location placeOf(llvm::StringRef message, const Program& program, const std::string& file) {
@@ -51,15 +35,15 @@ ExitStatus runCommand(CommandLine& line) {
   Bugs bugs = lowering.validated();
 
   Source source = Source::read(files[0]);
-  Program program = load(source, lowering.schedule, bugs);
+  Program program = loadProgram(source, lowering.schedule, lowering.device(), bugs);
   std::vector<RunArgument> arguments =
       bindArguments(program.function, {inputs, params, sizes, origins, outputs});
   bool toStandardOutput = std::ranges::count(arguments, "-", &RunArgument::file) > 0;
   if (json && toStandardOutput)
     throw UserError({}, "--json and --output - cannot share standard output");
-  bool native = lowering.target == "cpu" && isReadyForCodegen(program.function);
-  if (lowering.target == "cpu" && !native)
-    llvm::errs() << source.file << ": note: it is not flat yet, so it runs in the interpreter\n";
+  std::optional<std::string> obstacle = obstacleToCodegen(program.function);
+  bool native = lowering.target != "interp" && !obstacle;
+  if (lowering.target != "interp" && obstacle) llvm::errs() << source.file << ": note: " << *obstacle << ", so it runs in the interpreter\n";
 
   double best = 0;
   try {
@@ -75,7 +59,7 @@ ExitStatus runCommand(CommandLine& line) {
     writeFile(
         "-", llvm::formatv(
                  "{{\"format\": 1, \"target\": \"{0}\", \"runs\": {1}, \"best_seconds\": {2:F9}}\n",
-                 native ? "cpu" : "interp", int(repeat), best)
+                 native ? lowering.target.getValue() : "interp", int(repeat), best)
                  .str());
   else if (repeat > 1)
     (toStandardOutput ? llvm::errs() : llvm::outs())

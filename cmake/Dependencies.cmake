@@ -1,5 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
+# Only the headers: the runtime loads OpenCL when it is first used.
+find_path(PLUMB_OPENCL_INCLUDES CL/cl.h REQUIRED)
 
 # LLVM's own package files insist on every tool and static library being installed, and Plumb
 # needs only two shared libraries and their headers.

@@ -2,9 +2,12 @@
 
 #include "ir/interp/interpreter.h"
 #include "ir/limits.h"
+#include "ir/walk.h"
 #include "passes/codegen/jit.h"
 
 #include <algorithm>
+#include <llvm/Support/raw_ostream.h>
+
 #include <chrono>
 #include <cmath>
 #include <mutex>
@@ -28,52 +31,68 @@ double secondsFor(const std::function<void()>& action) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::vector<uint64_t> pack(const Function& function, std::vector<RunArgument>& arguments) {
-  std::vector<uint64_t> words;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const Parameter& parameter = function.parameters[i];
-    Array& array = arguments[i].array;
-    words.push_back(parameter.isBuffer() ? reinterpret_cast<uintptr_t>(array.bytes.data())
-                                         : array.get(0));
-    std::vector<Argument::Dimension> given = dimensionsOf(arguments[i]);
-    for (size_t d = 0; d < given.size(); ++d) {
-      if (parameter.dimensions[d].min.is(Op::Var)) words.push_back(given[d].min);
-      if (parameter.dimensions[d].extent.is(Op::Var)) words.push_back(given[d].extent);
-      if (parameter.dimensions[d].stride.is(Op::Var)) words.push_back(given[d].stride);
+/// The arguments as compiled code takes them, and the devices that it needs.
+class NativeCall {
+public:
+  NativeCall(const Function& function, std::vector<RunArgument>& arguments, const PlumbAllocator& allocator) : buffers(arguments.size()) {
+    context.allocator = allocator;
+    context.user = this;
+    context.report = [](void* user, const char* message) {
+      auto* self = static_cast<NativeCall*>(user);
+      std::call_once(self->complained, [&] { self->complaint = message; });
+    };
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      Array& array = arguments[i].array;
+      buffers[i] = {array.bytes.data(), array.type.bytes(), int(array.extents.size())};
+      size_t d = 0;
+      for (const auto& [min, extent, stride] : dimensionsOf(arguments[i])) buffers[i].dimensions[d++] = {min, extent, stride};
+      words.push_back(function.parameters[i].isBuffer() ? reinterpret_cast<uintptr_t>(&buffers[i]) : array.get(0));
     }
   }
-  return words;
-}
+  NativeCall(const NativeCall&) = delete;
+  NativeCall& operator=(const NativeCall&) = delete;
+  ~NativeCall() {
+    for (PlumbBuffer& buffer : buffers) plumbFreeOnDevice(&context, &buffer);
+    plumbCloseDevices(&context);
+  }
 
-struct Complaint {
-  std::once_flag first;
-  std::string message;
+  void check(int status) const {
+    if (status != 0) throw RunFailure(complaint);
+  }
+
+  PlumbContext context{};
+  std::vector<PlumbBuffer> buffers;
+  std::vector<uint64_t> words;
+
+private:
+  std::once_flag complained;
+  std::string complaint;
 };
 
 } // namespace
 
-double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat,
-                 const Bugs& bugs) {
+double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat, const Bugs& bugs, const PlumbAllocator& allocator) {
+  NativeCall call(function, arguments, allocator);
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    const auto* transfer = stmt.as<Transfer>();
+    if (stmt.as<Kernel>() != nullptr || (transfer != nullptr && namesDevice(transfer->kind)))
+      call.check(plumbOpenDevice(&call.context, PlumbDeviceKind(transfer != nullptr ? transfer->device : stmt.as<Kernel>()->device)));
+  });
   NativeCode code(generateCode(function, bugs));
-  Complaint complaint;
-  PlumbContext context{};
-  context.user = &complaint;
-  context.report = [](void* user, const char* message) {
-    auto* kept = static_cast<Complaint*>(user);
-    std::call_once(kept->first, [&] { kept->message = message; });
-  };
   std::vector<std::string> initial(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i)
     if (function.parameters[i].role == Parameter::InOut) initial[i] = arguments[i].array.bytes;
 
-  std::vector<uint64_t> words = pack(function, arguments);
   double best = HUGE_VAL;
   for (int run = 0; run < repeat; ++run) {
-    for (size_t i = 0; i < arguments.size(); ++i)
+    for (size_t i = 0; i < arguments.size(); ++i) {
       std::ranges::copy(initial[i], arguments[i].array.bytes.begin());
+      if (!initial[i].empty()) call.buffers[i].dirty = PlumbDirtyOnHost;
+    }
     best = std::min(best, secondsFor([&] {
-                      if (code(context, words) != 0) throw RunFailure(complaint.message);
-                    }));
+      call.check(code(call.context, call.words));
+      for (PlumbBuffer& buffer : call.buffers) call.check(plumbCopyToHost(&call.context, &buffer));
+    }));
   }
   // All NaNs are one value, so the file does not depend on which the hardware made.
   for (RunArgument& argument : arguments)
@@ -104,6 +123,7 @@ double runInterpreted(const Function& function, std::vector<RunArgument>& argume
   } catch (const Unsupported& error) {
     throw RunFailure(error.what());
   }
+  if (outcome.overflowed) llvm::errs() << "plumb: warning: i32 or i64 arithmetic overflowed, which no verdict covers\n";
   if (outcome.status == Outcome::Refused) throw RunFailure(outcome.message);
   if (outcome.status == Outcome::Faulted)
     throw RunFailure(concat(nameOf(outcome.kind), " fault: ", outcome.message));

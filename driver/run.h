@@ -3,6 +3,7 @@
 #include "driver/arguments.h"
 #include "ir/error.h"
 #include "passes/bugs.h"
+#include "plumb/runtime.h"
 
 /// Each fills in the outputs among `arguments` and returns the best time of `repeat` runs, in
 /// seconds. A run that is refused, or fails, throws RunFailure.
@@ -15,7 +16,7 @@ public:
 
 /// `function` must be ready for code generation.
 double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat = 1,
-                 const Bugs& bugs = {});
+                 const Bugs& bugs = {}, const PlumbAllocator& allocator = {});
 double runInterpreted(const Function& function, std::vector<RunArgument>& arguments,
                       int repeat = 1);
 

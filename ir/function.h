@@ -99,12 +99,14 @@ struct Function {
   /// Producers come before their consumers.
   std::vector<Func> funcs;
   std::optional<Block> body;
+  /// Whether host and devices have memories of their own, between which the body must copy.
+  bool separateMemories = false;
 
   [[nodiscard]] bool isAlgorithm() const { return !body; }
   /// The body; empty for an algorithm.
   [[nodiscard]] const Block& statements() const;
   [[nodiscard]] Function withBody(Block block) const {
-    return {name, parameters, funcs, std::move(block)};
+    return {name, parameters, funcs, std::move(block), separateMemories};
   }
   [[nodiscard]] const Parameter* parameter(const Expr& symbol) const;
   [[nodiscard]] const Func* func(const Expr& buffer) const;

@@ -17,6 +17,11 @@ inline constexpr int rank = 8;
 inline constexpr int loopsPerStage = 32;
 inline constexpr int splitFactor = 1 << 20;
 inline constexpr int lanes = 256;
+inline constexpr int gpuAxes = 3;
+inline constexpr int threadsPerBlock = 1024;
+/// What one thread may keep in memory of its own.
+inline constexpr int privateBytes = 16 << 10;
+inline constexpr int interpreterThreads = 1 << 16;
 inline constexpr int unrolledCopies = 1024;
 inline constexpr int inlinedCalls = 200'000;
 inline constexpr int64_t interpreterCells = int64_t{1} << 26;

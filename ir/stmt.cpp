@@ -5,13 +5,18 @@
 namespace plumb::internal {
 
 const char* nameOf(LoopKind kind) {
-  constexpr std::array names{"serial", "parallel", "vectorized", "unrolled"};
+  constexpr std::array names{"serial", "parallel", "vectorized", "unrolled", "gpu_block", "gpu_thread"};
   return names.at(size_t(kind));
+}
+
+const char* nameOf(Memory memory) {
+  constexpr std::array names{"auto", "heap", "stack", "shared", "device"};
+  return names.at(size_t(memory));
 }
 
 const char* nameOf(FaultKind kind) {
   constexpr std::array names{"value", "bounds",    "uninitialized", "undefined", "poison",
-                             "race",  "alignment", "lifetime",      "scope",     "expansion"};
+                             "race", "stale-copy",  "alignment", "lifetime",      "scope",     "expansion"};
   return names.at(size_t(kind));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/expr.h"
+#include "ir/residence.h"
 
 #include <variant>
 
@@ -31,11 +32,10 @@ struct Store {
   bool operator==(const Store&) const = default;
 };
 
-/// Iterations of a parallel or a vectorized loop may run in any order, or together.
-enum class LoopKind : uint8_t { Serial, Parallel, Vectorized, Unrolled };
-inline bool isConcurrent(LoopKind kind) {
-  return kind == LoopKind::Parallel || kind == LoopKind::Vectorized;
-}
+enum class LoopKind : uint8_t { Serial, Parallel, Vectorized, Unrolled, GpuBlock, GpuThread };
+/// Whether iterations may run in any order, or together.
+inline bool isConcurrent(LoopKind kind) { return kind != LoopKind::Serial && kind != LoopKind::Unrolled; }
+inline bool isGpu(LoopKind kind) { return kind == LoopKind::GpuBlock || kind == LoopKind::GpuThread; }
 const char* nameOf(LoopKind kind);
 
 struct For {
@@ -88,6 +88,10 @@ struct Realize {
   bool operator==(const Realize&) const = default;
 };
 
+/// Only `Device` changes what an allocation means: it then has no storage on the host.
+enum class Memory : uint8_t { Auto, Heap, Stack, Shared, Device };
+const char* nameOf(Memory memory);
+
 /// Uninitialised bytes for the product of `extents` elements, or none if an extent is negative.
 struct Allocate {
   Expr buffer;
@@ -95,6 +99,7 @@ struct Allocate {
   int alignment = 1;
   /// Hint: the dimension of the func that each extent stores.
   std::vector<int> order = {};
+  Memory memory = Memory::Auto;
   bool operator==(const Allocate&) const = default;
 };
 
@@ -125,6 +130,7 @@ enum class FaultKind : uint8_t {
   Undefined,
   Poison,
   Race,
+  StaleCopy,
   Alignment,
   Lifetime,
   Scope,
@@ -146,8 +152,38 @@ struct Return {
   bool operator==(const Return&) const = default;
 };
 
+/// Waits for the other threads of the block, all of which must come to it.
+struct Barrier {
+  bool operator==(const Barrier&) const = default;
+};
+
+/// Runs its body on a device. If the function's memories are separate, it uses that device's
+/// copies of the buffers from outside.
+struct Kernel {
+  std::string name;
+  Device device = Device::OpenCl;
+  Block body;
+  bool operator==(const Kernel&) const = default;
+};
+
+/// Moves a buffer between memories, or tells the runtime where it has changed.
+struct Transfer {
+  TransferKind kind = TransferKind::ToHost;
+  Expr buffer;
+  Device device = Device::OpenCl;
+  bool operator==(const Transfer&) const = default;
+};
+
+/// Calls something unknown, which may read and write the buffers among its arguments and leave them
+/// in any memory. Calls, with their order and all that they are given, are observed.
+struct Call {
+  std::string callee;
+  std::vector<Expr> arguments;
+  bool operator==(const Call&) const = default;
+};
+
 struct Stmt {
-  std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return>
+  std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return, Barrier, Kernel, Transfer, Call>
       node;
 
   template <class T>

@@ -10,6 +10,8 @@ namespace plumb::internal {
 struct PassContract {
   /// A moved allocation's size still names the bindings outside its new place.
   bool outerBindingsStayNamed = false;
+  /// Nothing overflows that did not. No proof covers this, but samples are tried, for a warning.
+  bool addsNoOverflow = false;
 };
 
 /// One pass applied to one function. The verifier needs to know nothing else of the compiler.

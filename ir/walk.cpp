@@ -76,6 +76,10 @@ template <class S, class Add> void listExpressions(S& stmt, Hints hints, const A
     add(assume->condition);
   } else if (auto* result = stmt.template as<Return>()) {
     all(result->values);
+  } else if (auto* transfer = stmt.template as<Transfer>()) {
+    add(transfer->buffer);
+  } else if (auto* call = stmt.template as<Call>()) {
+    all(call->arguments);
   }
 }
 
@@ -83,6 +87,7 @@ template <class B, class S> std::vector<B*> listBlocks(S& stmt) {
   if (auto* loop = stmt.template as<For>()) return {&loop->body};
   if (auto* branch = stmt.template as<If>()) return {&branch->then, &branch->otherwise};
   if (auto* produce = stmt.template as<Produce>()) return {&produce->body};
+  if (auto* kernel = stmt.template as<Kernel>()) return {&kernel->body};
   return {};
 }
 

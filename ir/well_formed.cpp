@@ -15,6 +15,8 @@ struct Binding {
   int rank = -1;
   bool flat = false;
   bool writable = false;
+  /// An argument or an allocation on the host, which is what can be transferred.
+  bool isWhole = false;
 };
 
 class Checker {
@@ -23,7 +25,7 @@ public:
     for (const Parameter& parameter : function.parameters) {
       for (const Expr& variable : parameter.variables()) scope[variable] = {};
       if (parameter.isBuffer())
-        scope[parameter.symbol] = {int(parameter.dimensions.size()), true, parameter.isWritten()};
+        scope[parameter.symbol] = {int(parameter.dimensions.size()), true, parameter.isWritten(), true};
     }
   }
 
@@ -53,7 +55,9 @@ public:
                "'", free->buffer.name(), "' is freed outside the block that allocates it");
       Expr symbol = boundBy(stmt);
       if (symbol) bind(symbol, bindingOf(stmt));
+      Nesting outer = std::exchange(nesting, nestingInside(stmt, block.size() == 1));
       for (const Block* nested : blocksOf(stmt)) checkBlock(*nested);
+      nesting = outer;
       if (stmt.as<For>())
         scope.erase(symbol);
       else if (symbol)
@@ -63,6 +67,28 @@ public:
   }
 
 private:
+  /// What stands around a statement.
+  struct Nesting {
+    bool kernel = false, concurrent = false;
+    
+    bool threads = false, directlyInThreads = false;
+    bool allowsBarrier = false;
+  };
+
+  [[nodiscard]] Nesting nestingInside(const Stmt& stmt, bool standsAlone) const {
+    const For* loop = stmt.as<For>();
+    Nesting inside = nesting;
+    inside.kernel |= stmt.as<Kernel>() != nullptr;
+    inside.directlyInThreads = loop != nullptr && loop->kind == LoopKind::GpuThread;
+    inside.threads |= inside.directlyInThreads;
+    if (loop == nullptr || !isConcurrent(loop->kind)) return inside;
+    inside.concurrent = true;
+    inside.allowsBarrier = inside.directlyInThreads && (!nesting.threads || (nesting.allowsBarrier && nesting.directlyInThreads && standsAlone));
+    return inside;
+  }
+
+  void expectOnHost(const char* what) const { expect(!nesting.kernel && !nesting.concurrent, what, " stands inside a kernel, or a loop whose iterations run together"); }
+
   template <class... Parts> void expect(bool holds, const Parts&... message) const {
     if (!holds) throw Malformation{concat(message...), current};
   }
@@ -76,7 +102,7 @@ private:
     if (const auto* realize = stmt.as<Realize>())
       return {int(realize->dimensions.size()), false, true};
     if (const auto* view = stmt.as<View>()) return {-1, true, scope[view->source].writable};
-    return stmt.as<Allocate>() ? Binding{-1, true, true} : Binding{};
+    return stmt.as<Allocate>() ? Binding{-1, true, true, !nesting.kernel} : Binding{};
   }
 
   void checkUses(const Expr& e) {
@@ -139,18 +165,32 @@ private:
   void checkRules(const If& s) { checkCondition(s.condition); }
   void checkRules(const Require& s) {
     checkCondition(s.condition);
+    expect(!nesting.kernel, "a requirement stands inside a kernel");
     for (const Expr& value : s.values)
       expect(value.type().isInteger() && !value.type().isVector() && !value.readsMemory(),
              "a message shows something other than an integer at hand");
   }
   void checkRules(const Assume& s) { checkCondition(s.condition); }
+  void checkRules(const Barrier& /*s*/) { expect(nesting.allowsBarrier, "a barrier stands elsewhere than in thread loops that are nested directly"); }
+  void checkRules(const Kernel& /*s*/) { expectOnHost("a kernel"); }
+  void checkRules(const Transfer& s) {
+    expectOnHost("a transfer");
+    expect(function.separateMemories && s.buffer.is(Op::Buffer) && scope[s.buffer].isWhole, "a transfer needs 'memories separate', and an argument or an allocation");
+  }
+  void checkRules(const Call& s) {
+    expectOnHost("a call");
+    for (const Expr& argument : s.arguments)
+      expect(argument.is(Op::Buffer) ? scope[argument].flat : !argument.type().isVector(), "a call takes scalars and flat buffers");
+  }
   void checkRules(const Realize& s) {
+    expect(!function.separateMemories, "storage must be flat once memories are separate");
     for (const auto& [bounds, fold] : s.dimensions)
       expect(fold >= 0 && bool(bounds.min) == bool(bounds.max) &&
                  (!bounds.min || (bounds.min.type() == i32 && bounds.max.type() == i32)),
              "the bounds of '", s.buffer.name(), "' are not i32");
   }
   void checkRules(const Allocate& s) {
+    expect(s.memory != Memory::Device || (function.separateMemories && !nesting.kernel), "storage that is only on a device needs 'memories separate', and is made by the host");
     for (const Expr& extent : s.extents)
       expect(extent.type() == i32 || extent.type() == i64, "an extent of '", s.buffer.name(),
              "' is not i32 or i64");
@@ -172,6 +212,7 @@ private:
 
   const Function& function;
   ExprMap<Binding> scope;
+  Nesting nesting;
   const Stmt* current = nullptr;
 };
 

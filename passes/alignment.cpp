@@ -27,7 +27,7 @@ int zeroBits(const Expr& e, ExprMap<int>& done) {
 
 } // namespace
 
-Function inferAlignment(const Function& function, const PassContext& /*context*/) {
+Function inferAlignment(const Function& function, const PassContext& context) {
   Block body = function.statements();
   Surroundings surroundings;
   ExprSet allocations;
@@ -45,7 +45,7 @@ Function inferAlignment(const Function& function, const PassContext& /*context*/
       if (e->readsMemory()) *e = rewrite(*e, mark);
     if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
     if (auto* allocate = stmt.as<Allocate>()) {
-      allocate->alignment = std::max(allocate->alignment, 1 << cacheLineBits);
+      if (!context.bugs.has("alignment-above-allocator")) allocate->alignment = std::max(allocate->alignment, 1 << cacheLineBits);
       allocations.insert(allocate->buffer);
     }
   });

@@ -8,6 +8,7 @@
 namespace plumb::internal {
 namespace {
 
+constexpr const char* accumulate = "corpora/pipelines/accumulate.plumb";
 constexpr const char* blur = "corpora/pipelines/blur.plumb";
 constexpr const char* chain = "corpora/pipelines/chain.plumb";
 constexpr const char* pyramid = "corpora/pipelines/pyramid.plumb";
@@ -29,6 +30,10 @@ constexpr auto bugs = std::to_array<PlantedBug>({
      "a view's pointer is folded to its source's"},
     {"partition-skips-far-iteration", "partition_loops", FaultKind::Uninitialized, blur, "fast",
      "past an extent of 5,000, the epilogue starts one iteration late"},
+    {"barrier-dropped", "fuse_threads", FaultKind::Race, blur, "gpu", "threads read shared memory before it is written", Device::OpenCl},
+    {"alignment-above-allocator", "alignment", FaultKind::Alignment, "corpora/pipelines/matmul.plumb", "fast", "code assumes more alignment than it asked the allocator for"},
+    {"copy-skipped-after-empty-loop", "host_device_copies", FaultKind::StaleCopy, accumulate, "gpu", "a buffer is taken as clean after a loop that may not run", Device::OpenCl},
+    {"device-write-not-marked", "host_device_copies", FaultKind::StaleCopy, blur, "gpu", "a kernel's write never marks the buffer dirty", Device::OpenCl},
     {"free-before-last-use", "early_free", FaultKind::Lifetime, pyramid, "fast",
      "a buffer is freed before the statement that last uses it"},
     {"codegen-truncating-division", "codegen", FaultKind::Bounds, pyramid, "fast",

@@ -15,6 +15,7 @@ struct PlantedBug {
   const char* pipeline;
   const char* schedule;
   const char* mistake;
+  std::optional<Device> device = {};
 };
 
 std::span<const PlantedBug> plantedBugs();

@@ -2,6 +2,7 @@
 // becomes a byte-shifted view of it. That is one call to the allocator in place of several.
 
 #include "ir/build.h"
+#include "ir/kernel.h"
 #include "ir/walk.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"
@@ -34,7 +35,7 @@ void emit(std::vector<Allocate>& group, Block& out) {
       out.emplace_back(end);
       used = end.var;
     }
-    out.emplace_back(Allocate{arena, {used}, slotAlignment});
+    out.emplace_back(Allocate{arena, {used}, slotAlignment, {}, group[0].memory});
     append(out, std::move(views));
   }
   group.clear();
@@ -44,11 +45,18 @@ void emit(std::vector<Allocate>& group, Block& out) {
 
 Function packAllocations(const Function& function, const PassContext& /*context*/) {
   Block body = function.statements();
-  forEachBlock(body, [](Block& block) {
+  // A buffer is copied to a device, and is dirty there, as a whole.
+  ExprSet transferred;
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    if (const auto* loop = stmt.as<For>(); loop != nullptr && loop->kind == LoopKind::GpuBlock)
+      for (const Expr& symbol : capturedBy(loop->body, {})) transferred.insert(symbol);
+  });
+  forEachBlock(body, [&](Block& block) {
     Block out;
     std::vector<Allocate> group;
     for (Stmt& stmt : block) {
-      if (const auto* allocate = stmt.as<Allocate>()) {
+      if (const auto* allocate = stmt.as<Allocate>(); allocate != nullptr && !transferred.contains(allocate->buffer)) {
+        if (!group.empty() && group[0].memory != allocate->memory) emit(group, out);
         group.push_back(*allocate);
         continue;
       }

@@ -2,6 +2,7 @@
 // state, clamps pick the coordinate that moves and guards hold, so both go, and vectors are dense.
 
 #include "ir/build.h"
+#include "ir/limits.h"
 #include "ir/walk.h"
 #include "passes/analysis/bindings.h"
 #include "passes/analysis/bounds.h"
@@ -18,15 +19,20 @@ namespace {
 /// Works out a loop's steady-state body, and the iterations for which it is right.
 class SteadyState {
 public:
-  explicit SteadyState(const For& loop) : var(loop.var), body(rewriteBlock(loop.body)) {}
+  /// If `isWary`, what stays still in the loop may be any `i32`, and not just a modest coordinate.
+  SteadyState(const For& loop, bool isWary) : var(loop.var), isWary(isWary), body(rewriteBlock(loop.body)) {}
 
 private:
   Expr var;
+  ExprSet checked;
+  bool isWary;
   Surroundings inside;
 
 public:
   /// Bounds on the loop's variable, and a condition that does not depend on it.
   Expr first, end, applies = boolean(true);
+  /// Unless this holds, working those out could overflow.
+  Expr isSolvable = boolean(true);
   bool differs = false;
   Block body;
 
@@ -48,7 +54,12 @@ private:
     Linear sum = Linear::of(excess);
     Wide slope = sum.take(var);
     Expr rest = sum.toExpr();
-    if (!sum.fits() || mentions(rest, var)) return false;
+    if (!sum.fits() || mentions(rest, var) || sum.constant < -limits::coordinate || sum.constant > limits::coordinate) return false;
+    for (const auto& [atom, coefficient] : isWary ? sum.terms : decltype(sum.terms)()) {
+      Wide room = limits::coordinate / std::max(coefficient, -coefficient) / Wide(sum.terms.size());
+      Expr fits = both(atMost(constant(i32, -room), atom), atMost(atom, constant(i32, room)));
+      if (checked.insert(fits).second) isSolvable = both(isSolvable, fits);
+    }
     auto tighten = [](Expr& bound, Op op, const Expr& more) {
       bound = simplify(bound ? apply(op, {bound, more}) : more);
     };
@@ -115,12 +126,17 @@ bool isInnermostSerial(const For& loop) {
   return innermost;
 }
 
-Block partition(const For& loop, const Expr& skipsOneIf) {
-  SteadyState steady(loop);
+struct Settings {
+  bool hasWideParameters = false;
+  Expr skipsOneIf;
+};
+
+Block partition(const For& loop, const Settings& settings) {
+  SteadyState steady(loop, settings.hasWideParameters);
   if (!steady.differs) return {loop};
   Block out;
   auto cut = [&](const char* suffix, const Expr& wanted, const Expr& from) {
-    Let let{Expr::variable(loop.var.name() + suffix), simplify(clamp(wanted, from, loop.end))};
+    Let let{Expr::variable(loop.var.name() + suffix), simplify(clamp(select(steady.isSolvable, wanted, from), from, loop.end))};
     out.emplace_back(let);
     return let.var;
   };
@@ -129,22 +145,23 @@ Block partition(const For& loop, const Expr& skipsOneIf) {
       cut(".steady.end", select(steady.applies, steady.end ? steady.end : loop.end, first), first);
   if (steady.first) out.emplace_back(For{loop.var, loop.begin, first, loop.kind, loop.body});
   out.emplace_back(For{loop.var, first, end, loop.kind, std::move(steady.body)});
-  if (skipsOneIf) end = select(skipsOneIf, end + 1, end);
+  if (settings.skipsOneIf) end = select(settings.skipsOneIf, end + 1, end);
   out.emplace_back(For{loop.var, end, loop.end, loop.kind, loop.body});
   return out;
 }
 
-/// The vectorizer needs the loops inside a vectorized one to be the same for every lane.
-void partitionAll(Block& block, const Expr& skipsOneIf) {
+/// The vectorizer needs the loops inside a vectorized one to be the same for every lane, and
+/// a GPU's threads do best on one path.
+void partitionAll(Block& block, const Settings& settings) {
   Block out;
   for (Stmt& stmt : block) {
     const auto* loop = stmt.as<For>();
     if (loop != nullptr && isInnermostSerial(*loop)) {
-      append(out, partition(*loop, skipsOneIf));
+      append(out, partition(*loop, settings));
       continue;
     }
-    if (loop == nullptr || loop->kind != LoopKind::Vectorized)
-      for (Block* nested : blocksOf(stmt)) partitionAll(*nested, skipsOneIf);
+    if (loop == nullptr || (loop->kind != LoopKind::Vectorized && !isGpu(loop->kind)))
+      for (Block* nested : blocksOf(stmt)) partitionAll(*nested, settings);
     out.push_back(std::move(stmt));
   }
   block = std::move(out);
@@ -154,11 +171,12 @@ void partitionAll(Block& block, const Expr& skipsOneIf) {
 
 Function partitionLoops(const Function& function, const PassContext& context) {
   Block body = function.statements();
-  Expr skipsOneIf;
+  Settings settings;
+  for (const Parameter& parameter : function.parameters) settings.hasWideParameters |= !parameter.isBuffer() && parameter.symbol.type().bits >= 32;
   if (const auto& output = function.parameters.back().dimensions;
       context.bugs.has("partition-skips-far-iteration") && !output.empty())
-    skipsOneIf = less(integer(5000), output[0].extent);
-  partitionAll(body, skipsOneIf);
+    settings.skipsOneIf = less(integer(5000), output[0].extent);
+  partitionAll(body, settings);
   removeDeadLets(body);
   return function.withBody(std::move(body));
 }

@@ -31,6 +31,7 @@ Function flattenStorage(const Function& function, const PassContext& context);
 Function hoistStorage(const Function& function, const PassContext& context);
 Function boundLoops(const Function& function, const PassContext& context);
 Function simplifyStatements(const Function& function, const PassContext& context);
+Function fuseThreads(const Function& function, const PassContext& context);
 Function packAllocations(const Function& function, const PassContext& context);
 Function foldViews(const Function& function, const PassContext& context);
 Function partitionLoops(const Function& function, const PassContext& context);
@@ -40,6 +41,8 @@ Function eliminateCommonSubexpressions(const Function& function, const PassConte
 Function hoistLoopInvariants(const Function& function, const PassContext& context);
 Function inferAlignment(const Function& function, const PassContext& context);
 Function freeEarly(const Function& function, const PassContext& context);
+Function extractKernels(const Function& function, const PassContext& context);
+Function insertCopies(const Function& function, const PassContext& context);
 
 struct Pass {
   const char* name;

@@ -76,7 +76,8 @@ private:
   void add(For loop, Block& out) {
     std::optional<int64_t> extent = surroundings.constantValue(loop.end - loop.begin);
     if (extent && *extent <= 0) return;
-    if (extent == 1) {
+    // A kernel is known by its GPU loops, however short.
+    if (extent == 1 && !isGpu(loop.kind)) {
       add(Let{loop.var, loop.begin}, out);
       append(out, run(std::move(loop.body)));
       return;

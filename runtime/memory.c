@@ -1,4 +1,4 @@
-#include "runtime/runtime.h"
+#include "runtime/device.h"
 
 #include <stdlib.h>
 
@@ -14,6 +14,10 @@ void* plumbAllocate(const struct PlumbContext* context, int64_t size, int64_t al
   const struct PlumbAllocator* allocator = &context->allocator;
   /* Null means failure, so an empty allocation takes a byte. */
   size_t bytes = size == 0 ? 1 : (size_t)size;
+  if (allocator->allocate != NULL && allocator->free == NULL) {
+    plumbFail(context, "the allocator has no function that frees");
+    return NULL;
+  }
   void* pointer = allocator->allocate
                       ? allocator->allocate(allocator->user, bytes, (size_t)alignment)
                       : systemAllocate(bytes, (size_t)alignment);
@@ -25,6 +29,10 @@ void* plumbAllocate(const struct PlumbContext* context, int64_t size, int64_t al
     return NULL;
   }
   return pointer;
+}
+
+int plumbCheckSize(const struct PlumbContext* context, double bytes) {
+  return bytes < 0x1p48 ? 0 : plumbFail(context, "cannot allocate %.3g bytes", bytes);
 }
 
 void plumbFree(const struct PlumbContext* context, void* pointer) {

@@ -1,4 +1,4 @@
-#include "runtime/runtime.h"
+#include "runtime/device.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -24,4 +24,14 @@ void plumbRefuse(const struct PlumbContext* context, const char* message, int co
   va_end(values);
   text[length] = '\0';
   context->report(context->user, text);
+}
+
+int plumbFail(const struct PlumbContext* context, const char* format, ...) {
+  char text[LongestMessage];
+  va_list values;
+  va_start(values, format);
+  vsnprintf(text, sizeof text, format, values);
+  va_end(values);
+  if (context->report != NULL) context->report(context->user, text);
+  return PlumbFailed;
 }

@@ -1,7 +1,7 @@
 /* One pool for the process, started on first use. It serves one loop at a time; a loop that finds
    it busy, as a nested one does, runs on its own thread. */
 
-#include "runtime/runtime.h"
+#include "runtime/generated_calls.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

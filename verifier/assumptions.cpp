@@ -7,7 +7,6 @@
 #include <algorithm>
 
 namespace plumb::internal {
-namespace {
 
 bool usesExactArithmetic(const Function& function) {
   bool found = !function.funcs.empty();
@@ -21,6 +20,8 @@ bool usesExactArithmetic(const Function& function) {
   });
   return found;
 }
+
+namespace {
 
 /// The conditions of the requirements that open the body, in the arguments' own names.
 std::vector<std::string> entryRequirementsOf(const Function& function) {

@@ -41,6 +41,11 @@ void write(json::OStream& out, const Counterexample& example) {
     for (const auto& [name, type, bits] : example.scalars())
       out.attribute(name, scalar(type, bits));
   });
+  for (const Argument& argument : example.inputs.arguments)
+    if (argument.residence != Residence{}) {
+      out.attribute("residence", argument.residence.describe());
+      break;
+    }
   out.attribute("replayed", example.replayed);
   out.attribute("expected", text(example.expected));
   out.attribute("actual", text(example.actual));

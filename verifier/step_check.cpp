@@ -2,7 +2,10 @@
 
 #include "ir/text/text.h"
 #include "verifier/algorithm/equality.h"
+#include "verifier/assumptions.h"
 #include "verifier/bounded/bounded.h"
+#include "verifier/devices/barriers.h"
+#include "verifier/devices/coherence.h"
 #include "verifier/excerpts.h"
 #include "verifier/identity.h"
 #include "verifier/lockstep/lockstep.h"
@@ -46,6 +49,7 @@ public:
           searchBounded(goal);
         if (report.verdict != Verdict::Unknown) break;
       }
+      if (step.contract.addsNoOverflow && report.verdict <= Verdict::Bounded) warnOfNewOverflow();
     }
   }
 
@@ -68,15 +72,44 @@ private:
     return false;
   }
 
+  /// BEFORE is its form on one memory wherever it is defined, and AFTER is once it is coherent.
+  void proveOnOneMemory() {
+    Function was = onOneMemory(before);
+    Function is = onOneMemory(after);
+    if (sameUpToRenaming(was, is)) return;
+    was = withoutBarriers(was);
+    is = withoutBarriers(is);
+    try {
+      proveInLockStep(prover, was, is);
+    } catch (Unproved& failure) {
+      failure.before = failure.after = nullptr;
+      throw;
+    }
+  }
+
   bool proveForAllSizes() {
     if (after.isAlgorithm())
       return before.isAlgorithm() &&
              attempt("definitions", [&] { proveSameAlgorithm(prover, before, after); });
-    if (!before.isAlgorithm() &&
-        attempt("lock-step", [&] { proveInLockStep(prover, before, after); }))
+    if (after.separateMemories && !attempt("coherence", [&] { proveCoherent(after); })) return false;
+    if (!before.isAlgorithm() && (hasDeviceCode(before) || hasDeviceCode(after))) {
+      bool isCopyPass = after.separateMemories && !before.separateMemories;
+      if (attempt(isCopyPass ? "coherence" : "lock-step", [&] { proveOnOneMemory(); })) return true;
+    } else if (!before.isAlgorithm() && attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) {
       return true;
+    }
     return !before.funcs.empty() && !after.funcs.empty() &&
            attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
+  }
+
+  void warnOfNewOverflow() {
+    if (!usesExactArithmetic(after)) return;
+    try {
+      if (std::string seen = checkBounded(prover, before, after, {}, BoundedGoal::Glance).newOverflow; !seen.empty())
+        report.warnings.push_back("i32 or i64 arithmetic overflows after the step where it did not before, and then " + seen);
+    } catch (const OutOfTime&) {
+      report.warnings.emplace_back("there was no time to look for new overflow");
+    }
   }
 
   void acceptProof() {

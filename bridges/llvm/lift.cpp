@@ -2,7 +2,7 @@
 
 #include "bridges/llvm/lift.h"
 
-#include "bridges/llvm/memory.h"
+#include "bridges/llvm/launches.h"
 #include "ir/abi.h"
 #include "ir/build.h"
 #include "ir/error.h"
@@ -10,6 +10,7 @@
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -26,37 +27,36 @@ const llvm::CallInst* runtimeCall(const llvm::Value* value, const char* name) {
   const auto* call = dyn_cast<llvm::CallInst>(value);
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
   bool matches = callee != nullptr && callee->isDeclaration() && callee->getName() == name &&
-                 !call->arg_empty() && call->getArgOperand(0) == call->getFunction()->getArg(0);
+                 !call->arg_empty() && !call->getFunction()->getReturnType()->isVoidTy() && call->getArgOperand(0) == call->getFunction()->getArg(0);
   return matches ? call : nullptr;
 }
 
 /// Whether the block only explains, frees, and returns a failure.
 bool isFailure(const BasicBlock& block) {
   const auto* end = dyn_cast<llvm::ReturnInst>(block.getTerminator());
-  const auto* status =
-      end != nullptr ? dyn_cast<llvm::ConstantInt>(end->getReturnValue()) : nullptr;
+  const auto* status = end != nullptr ? llvm::dyn_cast_or_null<llvm::ConstantInt>(end->getReturnValue()) : nullptr;
   return status != nullptr && !status->isZero() && llvm::all_of(block, [&](const Instruction& i) {
            return &i == end || i.isLifetimeStartOrEnd() ||
-                  runtimeCall(&i, abi::refuse) != nullptr || runtimeCall(&i, abi::free) != nullptr;
+                  runtimeCall(&i, abi::refuse) != nullptr || runtimeCall(&i, abi::free) != nullptr || runtimeCall(&i, abi::freeBuffer) != nullptr;
          });
 }
 
-/// The call whose success the comparison tests, if that is an allocation or a parallel loop.
+/// The call whose success the comparison tests, if that is one of the runtime's.
 const llvm::CallInst* testedCall(const llvm::Value* condition) {
   const auto* test = dyn_cast<llvm::ICmpInst>(condition);
   if (test == nullptr || !test->isEquality() || !pm::match(test->getOperand(1), pm::m_Zero()))
     return nullptr;
-  return runtimeCall(test->getOperand(0), test->getPredicate() == llvm::CmpInst::ICMP_NE
-                                              ? abi::allocate
-                                              : abi::parallelFor);
+  bool givesPointer = test->getPredicate() == llvm::CmpInst::ICMP_NE;
+  for (const char* name : givesPointer ? std::vector{abi::allocate, abi::allocateBuffer} : std::vector{abi::parallelFor, abi::checkSize, abi::transfer, abi::launch})
+    if (const llvm::CallInst* call = runtimeCall(test->getOperand(0), name)) return call;
+  return nullptr;
 }
 
 class Lifter {
 public:
-  Lifter(const llvm::Function& function, ValueLifter& values, MemoryLifter& memory)
+  Lifter(const llvm::Function& function, ValueLifter& values, MemoryLifter& memory, LaunchLifter& launches)
       // The tree only reads the function.
-      : function(function), dominators(const_cast<llvm::Function&>(function)), values(values),
-        memory(memory) {}
+      : function(function), dominators(const_cast<llvm::Function&>(function)), values(values), memory(memory), launches(launches) {}
 
   Block lift() { return liftUntil(&function.getEntryBlock(), nullptr); }
 
@@ -75,7 +75,7 @@ private:
         if (!instruction.isTerminator()) liftInstruction(instruction, out);
       const Instruction* end = block->getTerminator();
       if (stop == nullptr && llvm::isa<llvm::ReturnInst>(end) &&
-          pm::match(end->getOperand(0), pm::m_ZeroInt()))
+          (end->getNumOperands() == 0 || pm::match(end->getOperand(0), pm::m_ZeroInt())))
         break;
       const auto* branch = dyn_cast<llvm::BranchInst>(end);
       if (branch == nullptr) cannotLift(*end);
@@ -151,6 +151,12 @@ private:
     if (steps.contains(&instruction) || llvm::isa<llvm::InsertElementInst>(instruction) ||
         testedCall(&instruction) != nullptr)
       return;
+    // What a kernel learns of its launch was bound before its body.
+    if (values.known.contains(&instruction)) return;
+    if (pm::match(&instruction, pm::m_Intrinsic<llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all>(pm::m_ZeroInt()))) {
+      out.emplace_back(Barrier{});
+      return;
+    }
     if (memory.lift(instruction, out) || liftRuntimeCall(instruction, out)) return;
     Expr value = values.compute(instruction, out);
     if (std::string name = hintedName(instruction); !name.empty()) {
@@ -184,6 +190,19 @@ private:
                         int(alignment)};
       values.known[call] = allocate.buffer;
       out.emplace_back(allocate);
+    } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::checkSize)) {
+      expectTested(*call, 2);
+    } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::allocateBuffer)) {
+      expectTested(*call, 5);
+      out.emplace_back(launches.allocateBuffer(*call));
+    } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::freeBuffer)) {
+      out.emplace_back(Free{launches.bufferOf(call->getArgOperand(1))});
+    } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::transfer)) {
+      expectTested(*call, 4);
+      out.emplace_back(launches.transfer(*call));
+    } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::launch)) {
+      expectTested(*call, call->arg_size());
+      out.emplace_back(launches.launch(*call, [&](const llvm::Function& kernel) { return Lifter(kernel, values, memory, launches).lift(); }));
     } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::parallelFor)) {
       expectTested(*call, 5);
       const auto* task = dyn_cast<llvm::Function>(call->getArgOperand(1));
@@ -193,7 +212,7 @@ private:
                values.asSigned(call->getArgOperand(3)), LoopKind::Parallel};
       values.known[task->getArg(1)] = loop.var;
       memory.passClosure(call->getArgOperand(4), task->getArg(2));
-      loop.body = Lifter(*task, values, memory).lift();
+      loop.body = Lifter(*task, values, memory, launches).lift();
       out.emplace_back(std::move(loop));
     } else {
       return false;
@@ -205,16 +224,18 @@ private:
   llvm::DominatorTree dominators;
   ValueLifter& values;
   MemoryLifter& memory;
+  LaunchLifter& launches;
   llvm::SmallPtrSet<const BasicBlock*, 32> visited;
   llvm::SmallPtrSet<const Instruction*, 16> steps;
 };
 
 } // namespace
 
-Function liftLlvm(const llvm::Module& module, const Function& signature) {
+Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx, const Function& signature) {
   const llvm::Function* entry = module.getFunction(abi::entry);
   std::vector<Expr> symbols = abi::argumentsOf(signature);
-  if (entry == nullptr || entry->isDeclaration() || entry->arg_size() != symbols.size() + 1)
+  std::vector<Expr> handled = abi::handlesOf(signature);
+  if (entry == nullptr || entry->isDeclaration() || entry->arg_size() != 1 + symbols.size() + handled.size())
     throw Unsupported("the emitted code has no entry with these arguments");
   ValueLifter values;
   for (unsigned i = 0; i < symbols.size(); ++i) {
@@ -228,8 +249,10 @@ Function liftLlvm(const llvm::Module& module, const Function& signature) {
     values.known[argument] = symbols[i];
   }
   MemoryLifter memory(values);
+  LaunchLifter launches(values, nvptx, signature);
+  for (unsigned i = 0; i < handled.size(); ++i) launches.handles[entry->getArg(1 + symbols.size() + i)] = handled[i];
   try {
-    return {signature.name, signature.parameters, {}, Lifter(*entry, values, memory).lift()};
+    return {signature.name, signature.parameters, {}, Lifter(*entry, values, memory, launches).lift(), signature.separateMemories};
   } catch (const TypeError& error) {
     throw Unsupported(concat("in the emitted code, ", error.what()));
   }

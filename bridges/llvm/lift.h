@@ -9,8 +9,8 @@ class Module;
 namespace plumb::internal {
 
 /// Reads emitted LLVM IR (see ir/abi.h) back as a function with the name and the parameters of
-/// `signature`, whose body is not looked at. Throws Unsupported for anything whose meaning it
-/// cannot state in full.
-Function liftLlvm(const llvm::Module& module, const Function& signature);
+/// `signature`, of whose body only the OpenCL kernels are looked at. `nvptx` has the CUDA kernels,
+/// if there are any. Throws Unsupported for anything whose meaning it cannot state in full.
+Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx, const Function& signature);
 
 } // namespace plumb::internal

@@ -62,6 +62,10 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
     fault(FaultKind::Lifetime, describe(access, at, verb) + " after it was freed");
     return {};
   }
+  if (!storage.inKernel && (device ? storage.residence.storage != device : storage.deviceOnly)) {
+    fault(FaultKind::StaleCopy, concat(describe(access, at, verb), " on ", device ? nameOf(*device) : "the host", ", where it has no storage"));
+    return {};
+  }
   if (!access.flat) {
     Cell* cell = storage.cellAt(at);
     if (cell != nullptr) return {cell, storage.cellsPerElement()};
@@ -86,18 +90,23 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
   return cells;
 }
 
-void Evaluator::race(const Access& access, const Coordinates& at, const char* verb,
-                     const char* other) {
+std::string Evaluator::describeRace(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp) {
+  auto [running, earlier] = clock.racers(stamp);
+  return concat(describe(access, at, verb), " by ", running, " races with a ", other, " by ", earlier);
+}
+
+void Evaluator::race(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp) {
   if (accessedConditionally) throw Unsupported("whether iterations race depends on the data");
   fault(FaultKind::Race,
-        concat(describe(access, at, verb), " races with a ", other, " in another iteration"));
+        describeRace(access, at, verb, other, stamp));
 }
 
 Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
   std::span<Cell> cells = locate(access, at, lane, "load of");
   if (cells.empty()) return {};
   for (Cell& cell : cells) {
-    if (clock.isConcurrent(cell.writtenAt)) race(access, at, "load of", "store");
+    if (clock.isConcurrent(cell.writtenAt)) race(access, at, "load of", "store", cell.writtenAt);
+    if (device ? cell.stale.device : cell.stale.host) fault(FaultKind::StaleCopy, concat(describe(access, at, "load of"), " on ", device ? nameOf(*device) : "the host", " finds a stale copy"));
     if (!clock.isConcurrent(cell.readAt)) cell.readAt = clock.now();
   }
   return slots[access.slot].storage->read(cells, access.type, arithmetic);
@@ -107,24 +116,28 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
   std::span<Cell> cells = locate(access, at, lane, "store to");
   if (cells.empty()) return;
   Storage& storage = *slots[access.slot].storage;
-  bool contested = false;
+  uint32_t contested = 0;
+  Staleness others{device && !storage.inKernel, !device};
   for (Cell& cell : cells) {
-    if (clock.isConcurrent(cell.readAt)) race(access, at, "store to", "load");
+    if (clock.isConcurrent(cell.readAt)) race(access, at, "store to", "load", cell.readAt);
     if (clock.isConcurrent(cell.writtenAt))
-      contested = true;
+      contested = cell.writtenAt;
     else
       cell.writtenAt = clock.now();
     cell.writer = current;
+    if (!guard.isTrue() && (device ? cell.stale.device : cell.stale.host)) throw Unsupported("whether a copy is stale depends on the data");
+    cell.stale = value.flaw == flaw::uninitialized && guard.isTrue() ? Staleness{} : others;
   }
-  if (contested || !guard.isTrue()) {
+  if (contested != 0 || !guard.isTrue()) {
     Value old = storage.read(cells, access.type, arithmetic);
-    if (contested && accessedConditionally) race(access, at, "store to", "store");
+    if (contested != 0 && accessedConditionally) race(access, at, "store to", "store", contested);
     // Racing stores do no harm if they agree; a shifted tail makes such pairs.
-    if (contested) {
+    if (contested != 0) {
       value =
           arithmetic.spoil(value, old.flawed(), old.isCertainlyFlawed() ? old.flaw : flaw::race);
       value = arithmetic.spoil(value, arithmetic.negation(arithmetic.same(access.type, old, value)),
                                flaw::race);
+      if (value.flaw == flaw::race && outcome.firstRace.empty()) outcome.firstRace = describeRace(access, at, "store to", "store", contested);
     }
     value = arithmetic.select(access.type, guard, value, old);
   }

@@ -28,7 +28,7 @@ Outcome Evaluator::run() {
   for (const Slot& slot : slots) {
     Outcome::Usage& total = outcome.usage[slot.name];
     total = {total.stores + slot.usage.stores, total.allocations + slot.usage.allocations,
-             std::max(total.largestAllocation, slot.usage.largestAllocation)};
+             std::max(total.largestAllocation, slot.usage.largestAllocation), total.transfers + slot.usage.transfers};
   }
   return std::move(outcome);
 }
@@ -55,6 +55,7 @@ void Evaluator::bindArguments() {
     storage->holdArgument(argument);
     storage->alignment = parameter.symbol.type().bytes();
     storage->number = int(i);
+    if (function.separateMemories) storage->arriveAs(argument.residence);
     spend(argument.elementCount());
     size_t slot = slotOf(parameter.symbol);
     slots[slot].storage = storage;

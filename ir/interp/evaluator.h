@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/interp/race_clock.h"
 #include "ir/interp/storage.h"
 
 namespace plumb::internal {
@@ -78,6 +79,8 @@ protected:
   const Stmt* current = nullptr;
   /// The symbolic condition under which the current statement runs.
   Value guard{1};
+  /// Whose memory the current statement uses, if not the host's.
+  std::optional<Device> device;
 
 private:
   Register allocate(int count);
@@ -86,7 +89,8 @@ private:
   Value addressOf(const Slot& slot);
   std::span<Cell> locate(const Access& access, const Coordinates& at, int lane, const char* verb);
   std::string describe(const Access& access, const Coordinates& at, const char* verb);
-  void race(const Access& access, const Coordinates& at, const char* verb, const char* other);
+  void race(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp);
+  std::string describeRace(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp);
   void collectOutputs();
 
   const RunOptions& options;

@@ -17,6 +17,8 @@ struct Argument {
   std::vector<Dimension> dimensions;
   /// Dimension 0 varies fastest, with no padding. A scalar has one; an output has none.
   std::vector<Value> elements;
+  /// It matters only to a function whose memories are separate.
+  Residence residence = {};
 
   [[nodiscard]] int64_t elementCount() const;
   /// The coordinates of the element with this place in `elements`.
@@ -28,6 +30,10 @@ struct Inputs {
   /// Addresses for storage by its number: the arguments, then allocations in program order.
   /// Storage that has none here gets one that is aligned no better than it asked to be.
   std::map<int, uint64_t> addresses = {};
+  /// What callees write, by its place among all that they write. The rest is made up.
+  std::map<size_t, uint64_t> answers = {};
+  /// Where callees leave their buffers.
+  Residence afterCalls = {};
 };
 
 struct RunOptions {
@@ -45,7 +51,13 @@ struct Outcome {
     const Stmt* writer = nullptr;
   };
   struct Usage {
-    int64_t stores = 0, allocations = 0, largestAllocation = 0;
+    int64_t stores = 0, allocations = 0, largestAllocation = 0, transfers = 0;
+  };
+  struct Called {
+    std::string callee;
+    /// Each is a scalar, or a buffer's elements.
+    std::vector<std::pair<Type, std::vector<Value>>> arguments;
+    const Stmt* stmt = nullptr;
   };
 
   Status status = Finished;
@@ -57,6 +69,9 @@ struct Outcome {
   /// Per parameter, the final elements if the function may write them.
   std::vector<std::vector<Written>> buffers;
   std::vector<Value> results;
+  std::vector<Called> calls;
+  /// The first two stores that raced and disagreed, which is no fault until their value is used.
+  std::string firstRace;
   /// With symbolic data: a bool that says on which data the run has undefined behaviour.
   Value undefinedIf;
   bool overflowed = false;

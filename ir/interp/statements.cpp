@@ -1,199 +1,191 @@
-// Runs a function that has a body.
+#include "ir/interp/machine.h"
 
 #include "ir/error.h"
-#include "ir/interp/evaluator.h"
 #include "ir/semantics.h"
 #include "ir/walk.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <algorithm>
+
 namespace plumb::internal {
-namespace {
 
-class Machine final : public Evaluator {
-public:
-  using Evaluator::Evaluator;
+Outcome runStatements(const Function& function, const Inputs& inputs, const RunOptions& options) { return Machine(function, inputs, options).run(); }
 
-private:
-  struct Node {
-    const Stmt* stmt = nullptr;
-    Code code;
-    /// The statement's expressions, in the order of `expressionsOf`.
-    std::vector<Register> in;
-    Register variable = 0;
-    size_t slot = 0, source = 0;
-    int number = 0;
-    Access target;
-    std::vector<std::vector<Node>> blocks;
-  };
+void Machine::execute() {
+  execute(compile(function.statements()));
+  current = nullptr;
+  for (const Parameter& parameter : function.parameters)
+    if (parameter.isBuffer()) handOver(slots[slotOf(parameter.symbol)], "the caller");
+}
 
-  void execute() override { execute(compile(function.statements())); }
-
-  std::vector<Node> compile(const Block& block) {
-    std::vector<Node> nodes(block.size());
-    for (size_t i = 0; i < block.size(); ++i) {
-      const Stmt& stmt = block[i];
-      Node& node = nodes[i];
-      node.stmt = &stmt;
-      startCode();
-      std::vector<Expr> expressions = expressionsOf(stmt);
-      if (stmt.as<Store>()) {
-        node.target = compileAccess(expressions[0], node.code);
-        expressions.erase(expressions.begin());
-      }
-      for (const Expr& e : expressions) {
-        if (e.is(Op::Buffer))
-          node.source = slotOf(e);
-        else
-          node.in.push_back(Evaluator::compile(e, node.code));
-      }
-      Expr bound = boundBy(stmt);
-      if (bound && bound.is(Op::Var))
-        node.variable = registerOf(bound);
-      else if (bound)
-        node.slot = slotOf(bound);
-      if (stmt.as<Allocate>()) node.number = int(function.parameters.size()) + allocations++;
-      for (const Block* nested : blocksOf(stmt)) node.blocks.push_back(compile(*nested));
+std::vector<Machine::Node> Machine::compile(const Block& block) {
+  std::vector<Node> nodes(block.size());
+  for (size_t i = 0; i < block.size(); ++i) {
+    const Stmt& stmt = block[i];
+    Node& node = nodes[i];
+    node.stmt = &stmt;
+    startCode();
+    std::vector<Expr> expressions = expressionsOf(stmt);
+    if (stmt.as<Store>()) {
+      node.target = compileAccess(expressions[0], node.code);
+      expressions.erase(expressions.begin());
     }
-    return nodes;
-  }
-
-  void execute(const std::vector<Node>& nodes) {
-    for (const Node& node : nodes) {
-      current = node.stmt;
-      Evaluator::run(node.code);
-      std::visit([&](const auto& stmt) { perform(stmt, node); }, node.stmt->node);
+    for (const Expr& e : expressions) {
+      if (e.is(Op::Buffer)) node.buffers.push_back(slotOf(e));
+      else node.in.push_back(Evaluator::compile(e, node.code));
     }
-    for (const Node& node : nodes)
-      if (node.stmt->as<Allocate>() || node.stmt->as<Realize>())
-        slots[node.slot].storage->release();
+    Expr bound = boundBy(stmt);
+    if (bound && bound.is(Op::Var)) node.variable = registerOf(bound);
+    else if (bound) node.slot = slotOf(bound);
+    if (stmt.as<Allocate>()) node.number = int(function.parameters.size()) + allocations++;
+    node.waits = stmt.as<Barrier>() != nullptr;
+    for (const Block* nested : blocksOf(stmt)) node.waits |= std::ranges::any_of(node.blocks.emplace_back(compile(*nested)), &Node::waits);
   }
+  return nodes;
+}
 
-  void perform(const Let& let, const Node& node) {
-    for (int lane = 0; lane < let.var.type().lanes; ++lane)
-      registers[node.variable + lane] = registers[node.in[0] + lane];
+void Machine::execute(const Node& node) {
+  current = node.stmt;
+  Evaluator::run(node.code);
+  std::visit([&](const auto& stmt) { perform(stmt, node); }, node.stmt->node);
+}
+
+void Machine::execute(const std::vector<Node>& nodes) {
+  for (const Node& node : nodes) execute(node);
+  leave(nodes);
+}
+
+void Machine::leave(const std::vector<Node>& nodes) {
+  for (const Node& node : nodes)
+    if (node.stmt->as<Allocate>() || node.stmt->as<Realize>()) slots[node.slot].storage->release();
+}
+
+std::pair<Wide, Wide> Machine::rangeOf(const Node& loop) {
+  Type type = loop.stmt->as<For>()->var.type();
+  return {concrete(loop.in[0], type, "a loop's bound"), concrete(loop.in[1], type, "a loop's bound")};
+}
+
+void Machine::perform(const For& loop, const Node& node) {
+  if (loop.kind == LoopKind::GpuThread) {
+    runThreads(node);
+    return;
   }
+  auto [begin, end] = rangeOf(node);
+  bool concurrent = isConcurrent(loop.kind);
+  if (concurrent) clock.enterLoop([&](size_t i) { return concat(loop.kind == LoopKind::GpuBlock ? "block " : "iteration ", loop.var.name(), " = ", toString(begin + i)); });
+  for (Wide i = begin; i < end; ++i) {
+    if (concurrent) clock.startIteration();
+    registers[node.variable] = {fromInteger(loop.var.type(), i)};
+    spend(1);
+    execute(node.blocks[0]);
+  }
+  if (concurrent) clock.leaveLoop();
+}
 
-  void perform(const Store& store, const Node& node) {
-    for (int lane = 0; lane < store.value.type().lanes; ++lane) {
-      auto write = [&](const Coordinates& at) {
-        writeAt(node.target, at, lane, registers[node.in[0] + lane]);
-      };
-      forEachPlace(node.target, lane, std::ref(write));
+void Machine::perform(const Let& let, const Node& node) {
+  for (int lane = 0; lane < let.var.type().lanes; ++lane)
+    registers[node.variable + lane] = registers[node.in[0] + lane];
+}
+
+void Machine::perform(const Store& store, const Node& node) {
+  for (int lane = 0; lane < store.value.type().lanes; ++lane) {
+    auto write = [&](const Coordinates& at) {
+      writeAt(node.target, at, lane, registers[node.in[0] + lane]);
+    };
+    forEachPlace(node.target, lane, std::ref(write));
+  }
+}
+
+void Machine::perform(const If& /*branch*/, const Node& node) {
+  Value condition = steering(registers[node.in[0]], "a branch's condition");
+  if (!condition.isSymbolic()) {
+    execute(node.blocks[condition.isTrue() ? 0 : 1]);
+    return;
+  }
+  for (size_t arm = 0; arm < 2; ++arm) {
+    llvm::SaveAndRestore narrowed(
+        guard, arithmetic.both(guard, arm == 0 ? condition : arithmetic.negation(condition)));
+    if (!guard.isFalse()) execute(node.blocks[arm]);
+  }
+}
+
+void Machine::perform(const Produce& /*produce*/, const Node& node) { execute(node.blocks[0]); }
+
+void Machine::hold(const Node& node, const std::shared_ptr<Storage>& storage) {
+  Slot& slot = slots[node.slot];
+  slot.storage = storage;
+  storage->inKernel = device.has_value();
+  slot.shift = 0;
+  int64_t elements = storage->bytes() / storage->element.bytes();
+  ++slot.usage.allocations;
+  slot.usage.largestAllocation = std::max(slot.usage.largestAllocation, elements);
+  spend(elements / 4);
+}
+
+void Machine::perform(const Realize& realize, const Node& node) {
+  std::vector<Storage::Dimension> box;
+  auto next = node.in.begin();
+  for (const auto& [bounds, fold] : realize.dimensions) {
+    Storage::Dimension d{0, 0, 0, false};
+    if (bounds.min) {
+      auto min = int64_t(concrete(*next++, i32, "a bound of storage"));
+      d = {min, int64_t(concrete(*next++, i32, "a bound of storage")) - min + 1};
     }
+    box.push_back(fold != 0 ? Storage::Dimension{0, fold, 0, true, true} : d);
   }
+  std::shared_ptr<Storage> storage = newStorage(realize.buffer.type());
+  storage->holdBox(std::move(box));
+  hold(node, storage);
+}
 
-  void perform(const For& loop, const Node& node) {
-    Type type = loop.var.type();
-    Wide begin = concrete(node.in[0], type, "a loop's bound");
-    Wide end = concrete(node.in[1], type, "a loop's bound");
-    bool concurrent = isConcurrent(loop.kind);
-    if (concurrent) clock.enterLoop();
-    for (Wide i = begin; i < end; ++i) {
-      if (concurrent) clock.startIteration();
-      registers[node.variable] = {fromInteger(type, i)};
-      spend(1);
-      execute(node.blocks[0]);
-    }
-    if (concurrent) clock.leaveLoop();
-  }
+void Machine::perform(const Allocate& allocate, const Node& node) {
+  Wide count = 1;
+  for (Register extent : node.in)
+    count = std::min(count * std::max<Wide>(concrete(extent, i64, "an allocation's size"), 0),
+                     Wide{1} << 60U);
+  std::shared_ptr<Storage> storage = newStorage(allocate.buffer.type());
+  storage->holdElements(count);
+  storage->alignment = allocate.alignment;
+  storage->number = node.number;
+  storage->deviceOnly = allocate.memory == Memory::Device;
+  hold(node, storage);
+}
 
-  void perform(const If& /*branch*/, const Node& node) {
-    Value condition = steering(registers[node.in[0]], "a branch's condition");
-    if (!condition.isSymbolic()) {
-      execute(node.blocks[condition.isTrue() ? 0 : 1]);
-      return;
-    }
-    for (size_t arm = 0; arm < 2; ++arm) {
-      llvm::SaveAndRestore narrowed(
-          guard, arithmetic.both(guard, arm == 0 ? condition : arithmetic.negation(condition)));
-      if (!guard.isFalse()) execute(node.blocks[arm]);
-    }
-  }
+void Machine::perform(const View& /*view*/, const Node& node) {
+  slots[node.slot].storage = slots[node.buffers[0]].storage;
+  slots[node.slot].shift = slots[node.buffers[0]].shift + concrete(node.in[0], i64, "a view's shift");
+}
 
-  void perform(const Produce& /*produce*/, const Node& node) { execute(node.blocks[0]); }
+void Machine::perform(const Free& free, const Node& node) {
+  Storage& storage = *slots[node.buffers[0]].storage;
+  if (storage.freed)
+    fault(FaultKind::Lifetime, concat("'", free.buffer.name(), "' is freed twice"));
+  storage.release();
+}
 
-  void hold(const Node& node, const std::shared_ptr<Storage>& storage) {
-    Slot& slot = slots[node.slot];
-    slot.storage = storage;
-    slot.shift = 0;
-    int64_t elements = storage->bytes() / storage->element.bytes();
-    ++slot.usage.allocations;
-    slot.usage.largestAllocation = std::max(slot.usage.largestAllocation, elements);
-    spend(elements / 4);
-  }
+void Machine::perform(const Require& require, const Node& node) {
+  if (concrete(node.in[0], boolType, "a requirement") != 0) return;
+  if (!guard.isTrue()) throw Unsupported("a requirement depends on the data");
+  std::string message = require.message;
+  for (size_t i = 0, at = 0;
+       i < require.values.size() && (at = message.find("{}", at)) != std::string::npos; ++i)
+    message.replace(at, 2, showScalar(require.values[i].type(), registers[node.in[i + 1]].bits));
+  outcome.status = Outcome::Refused;
+  outcome.message = message;
+  throw Stop{};
+}
 
-  void perform(const Realize& realize, const Node& node) {
-    std::vector<Storage::Dimension> box;
-    auto next = node.in.begin();
-    for (const auto& [bounds, fold] : realize.dimensions) {
-      Storage::Dimension d{0, 0, 0, false};
-      if (bounds.min) {
-        auto min = int64_t(concrete(*next++, i32, "a bound of storage"));
-        d = {min, int64_t(concrete(*next++, i32, "a bound of storage")) - min + 1};
-      }
-      box.push_back(fold != 0 ? Storage::Dimension{0, fold, 0, true, true} : d);
-    }
-    std::shared_ptr<Storage> storage = newStorage(realize.buffer.type());
-    storage->holdBox(std::move(box));
-    hold(node, storage);
-  }
+void Machine::perform(const Assume& assume, const Node& node) {
+  Value holds = steering(registers[node.in[0]], "a condition");
+  if (holds.isSymbolic())
+    undefinedIf(arithmetic.negation(holds));
+  else if (holds.isFalse())
+    fault(assume.kind, assume.message);
+}
 
-  void perform(const Allocate& allocate, const Node& node) {
-    Wide count = 1;
-    for (Register extent : node.in)
-      count = std::min(count * std::max<Wide>(concrete(extent, i64, "an allocation's size"), 0),
-                       Wide{1} << 60U);
-    std::shared_ptr<Storage> storage = newStorage(allocate.buffer.type());
-    storage->holdElements(count);
-    storage->alignment = allocate.alignment;
-    storage->number = node.number;
-    hold(node, storage);
-  }
-
-  void perform(const View& /*view*/, const Node& node) {
-    slots[node.slot].storage = slots[node.source].storage;
-    slots[node.slot].shift = slots[node.source].shift + concrete(node.in[0], i64, "a view's shift");
-  }
-
-  void perform(const Free& free, const Node& node) {
-    Storage& storage = *slots[node.source].storage;
-    if (storage.freed)
-      fault(FaultKind::Lifetime, concat("'", free.buffer.name(), "' is freed twice"));
-    storage.release();
-  }
-
-  void perform(const Require& require, const Node& node) {
-    if (concrete(node.in[0], boolType, "a requirement") != 0) return;
-    if (!guard.isTrue()) throw Unsupported("a requirement depends on the data");
-    std::string message = require.message;
-    for (size_t i = 0, at = 0;
-         i < require.values.size() && (at = message.find("{}", at)) != std::string::npos; ++i)
-      message.replace(at, 2, showScalar(require.values[i].type(), registers[node.in[i + 1]].bits));
-    outcome.status = Outcome::Refused;
-    outcome.message = message;
-    throw Stop{};
-  }
-
-  void perform(const Assume& assume, const Node& node) {
-    Value holds = steering(registers[node.in[0]], "a condition");
-    if (holds.isSymbolic())
-      undefinedIf(arithmetic.negation(holds));
-    else if (holds.isFalse())
-      fault(assume.kind, assume.message);
-  }
-
-  void perform(const Return& /*result*/, const Node& node) {
-    for (Register r : node.in) outcome.results.push_back(registers[r]);
-  }
-
-  int allocations = 0;
-};
-
-} // namespace
-
-Outcome runStatements(const Function& function, const Inputs& inputs, const RunOptions& options) {
-  return Machine(function, inputs, options).run();
+void Machine::perform(const Return& /*result*/, const Node& node) {
+  for (Register r : node.in) outcome.results.push_back(registers[r]);
 }
 
 } // namespace plumb::internal

@@ -49,6 +49,16 @@ void Storage::release() {
   freed = true;
 }
 
+void Storage::arriveAs(Residence state) {
+  residence = state;
+  forEachValue([&](Cell& cell) { cell.stale = state.allowed(); });
+}
+
+void Storage::forEachValue(const std::function<void(Cell&)>& visit) {
+  for (Cell& cell : cells)
+    if (cell.width != Cell::gap && (cell.value.flaw != flaw::uninitialized || cell.width == Cell::inside)) visit(cell);
+}
+
 void Storage::holdElements(Wide count) {
   take(count);
   cells.resize(size_t(count));
@@ -138,7 +148,8 @@ Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmet
   if (first.width == 0 && cells.size() == 1 && type == element) return first.value;
   Type stored = first.width == 0 ? element : Type{first.kind, uint8_t(8 * type.bytes())};
   if (first.width == 0 ? cells.size() == 1 : first.width == type.bytes()) {
-    if (stored.kind == type.kind) return first.value;
+    bool isNarrow = type.bits < 8 * type.bytes();
+    if (stored.kind == type.kind && (!isNarrow || type.isBool())) return first.value;
     if (!first.value.isSymbolic()) return {fromRaw(type, first.value.bits), 0, first.value.flaw};
     if (stored.isBool() || type.isBool())
       throw Unsupported("a symbolic byte is read as a bool, or the reverse");

@@ -4,6 +4,7 @@
 #include "ir/limits.h"
 
 #include <array>
+#include <functional>
 #include <memory>
 
 namespace plumb::internal {
@@ -25,30 +26,7 @@ struct Cell {
   /// Where cells are single bytes: how many hold `value`, whose kind is `kind`.
   uint8_t width = 0;
   Type::Kind kind = Type::UInt;
-};
-
-/// Tells whether an earlier access could have run at the same time as the current one.
-class RaceClock {
-public:
-  void enterLoop() { loops.push_back({time + 1, time + 1}); }
-  void startIteration() { loops.back().iterationStart = ++time; }
-  void leaveLoop() {
-    loops.pop_back();
-    ++time;
-  }
-  [[nodiscard]] uint32_t now() const { return time; }
-  [[nodiscard]] bool isConcurrent(uint32_t stamp) const {
-    for (const Loop& loop : loops)
-      if (loop.start <= stamp && stamp < loop.iterationStart) return true;
-    return false;
-  }
-
-private:
-  struct Loop {
-    uint32_t start, iterationStart;
-  };
-  std::vector<Loop> loops;
-  uint32_t time = 0;
+  Staleness stale;
 };
 
 /// An argument, a realization or an allocation.
@@ -70,6 +48,10 @@ public:
   void holdBox(std::vector<Dimension> box);
   void holdElements(Wide count);
   void release();
+  /// Makes `residence` this, and true.
+  void arriveAs(Residence state);
+  /// Visits the cells that are not uninitialised. The others are never stale.
+  void forEachValue(const std::function<void(Cell&)>& visit);
 
   /// Null if out of bounds.
   Cell* cellAt(const Coordinates& coordinates);
@@ -88,6 +70,10 @@ public:
   int alignment = 1;
   int number = 0;
   bool freed = false;
+  Residence residence;
+  bool deviceOnly = false;
+  /// Made inside a kernel, so that there is only one copy.
+  bool inKernel = false;
 
 private:
   static constexpr int chunkSize = 16;

@@ -50,6 +50,8 @@ public:
   virtual std::vector<Case> enumerate(Type type, std::span<const Value> values) = 0;
   /// Where the storage with this number starts.
   virtual Value address(int storage) = 0;
+  /// The value with this place among all that callees write.
+  virtual Value answer(size_t number, Type type) = 0;
 
   /// While a run lasts: on which data it performs the operation at hand.
   const Value* guard = nullptr;

@@ -162,6 +162,11 @@ void PipelineParser::parseUpdate() {
     stage.domain = domains.at(domainUsed).variables;
     stage.predicate = domains.at(domainUsed).predicate;
   }
+  for (const Expr& symbol : symbolsIn(stage.predicate)) {
+    if (coordinates.contains(symbol.name()) && coordinates.at(symbol.name()) == symbol && std::ranges::count(func.variables, symbol) == 0)
+      lexer.fail(name, "the condition of '", domainUsed, "' names '", symbol.name(), "', which is not a variable of '", func.name(), "'");
+    if (symbol.is(Op::Buffer) && symbol != func.buffer) firstUser.emplace(symbol.name(), func.name());
+  }
   if (auto broken = brokenStageRule(func, stage, func.stages.size())) lexer.fail(name, *broken);
   if (func.stages.size() >= limits::funcs)
     lexer.fail(name, "more than ", limits::funcs, " updates");
@@ -181,7 +186,12 @@ void PipelineParser::parseOutput() {
 Expr PipelineParser::parseCall(const Token& name, const Expr& buffer, size_t rank) {
   std::vector<Expr> arguments;
   lexer.expect("(");
-  lexer.list(")", [&] { arguments.push_back(parseExpr(i32, "a coordinate")); });
+  lexer.list(")", [&] {
+    const Token& start = lexer.peek();
+    Expr coordinate = parseExpr();
+    if (!coordinate.type().isInteger() || !i32.holds(coordinate.type())) lexer.fail(start, "a coordinate must be i32, not ", coordinate.type().str());
+    arguments.push_back(cast(i32, coordinate));
+  });
   if (arguments.size() != rank)
     lexer.fail(name, "'", name.text, "' takes ", rank, " coordinates, not ", arguments.size());
   return read(buffer, arguments);
@@ -225,11 +235,12 @@ Expr PipelineParser::parseNamed(const Token& name) {
                              : parseCall(name, parameter.symbol, parameter.dimensions.size());
   }
   if (const Func* func = pipeline.algorithm.func(name.text)) {
-    if (name.text != defining) firstUser.emplace(name.text, defining);
+    if (name.text != defining && !domains.contains(defining)) firstUser.emplace(name.text, defining);
     return parseCall(name, func->buffer, func->rank());
   }
-  if (name.text == defining)
-    lexer.fail(name, "'", name.text,
+  // A domain's condition may name the variables of whichever func it will update.
+  if (domains.contains(defining) && !lexer.at("(")) return coordinates.try_emplace(name.text, Expr::variable(name.text)).first->second;
+  if (name.text == defining) lexer.fail(name, "'", name.text,
                "' is defined in terms of itself, which is a cycle; use an update");
   for (size_t ahead = 0; lexer.peek(ahead).kind != Token::End; ++ahead)
     if (lexer.at("func", ahead) && lexer.at(name.text, ahead + 1))

@@ -37,8 +37,7 @@ void PipelineParser::parseDirective(Chain& chain) {
     if (updates == 0) lexer.fail(directive, "'", chain.func->name(), "' has no updates");
     chain.stage =
         1 + (lexer.at(")") ? 0 : lexer.expectInteger("the update's number", 0, updates - 1));
-  } else if (name == "specialize" || name == "rfactor" || name == "compute_with" ||
-             name == "store_in" || name.starts_with("gpu_")) {
+  } else if (name == "specialize" || name == "rfactor" || name == "compute_with") {
     lexer.fail(directive, "'", name, "' is not supported by this version of Plumb");
   } else if (!parseLoopDirective(chain, directive)) {
     if (!parseLevelDirective(chain, directive) && !parseStorageDirective(chain, directive))
@@ -81,17 +80,20 @@ Tail PipelineParser::parseOptionalTail() {
   return *tail;
 }
 
-void PipelineParser::parseTile(Chain& chain, const Location& where) {
-  std::vector<std::string> v = parseLoopNames(0);
-  if (v.size() == 4) v.insert(v.begin() + 2, {v[0], v[1]});
-  if (v.size() != 6)
-    throw UserError(where, "tile takes x, y, xo, yo, xi, yi (or x, y, xi, yi) and two factors");
-  int width = parseFactor();
-  int height = parseFactor();
+void PipelineParser::parseTile(Chain& chain, const Location& where, bool onGpu) {
+  std::vector<std::string> names = parseLoopNames(0);
+  std::vector<int> factors{parseFactor()};
+  while (lexer.at(",") && lexer.peek(1).kind != Token::Name) factors.push_back(parseFactor());
   Tail tail = parseOptionalTail();
-  chain.loops().split(where, {v[0], v[2], v[4], width, tail});
-  chain.loops().split(where, {v[1], v[3], v[5], height, tail});
-  chain.loops().reorder(where, {v[4], v[5], v[2], v[3]});
+  size_t rank = factors.size();
+  if (names.size() != 2 * rank && names.size() != 3 * rank) throw UserError(where, "a tile takes x, y, xo, yo, xi, yi (or x, y, xi, yi), and a factor for each dimension");
+  std::vector<std::string> order(names.end() - long(rank), names.end());
+  for (size_t d = 0; d < rank; ++d) {
+    order.push_back(names[names.size() - 2 * rank + d]);
+    chain.loops().split(where, {names[d], order.back(), order[d], factors[d], tail});
+  }
+  chain.loops().reorder(where, order);
+  for (size_t i = 0; onGpu && i < order.size(); ++i) chain.loops().setKind(where, order[i], i < rank ? LoopKind::GpuThread : LoopKind::GpuBlock);
 }
 
 bool PipelineParser::parseLoopDirective(Chain& chain, const Token& directive) {
@@ -105,8 +107,10 @@ bool PipelineParser::parseLoopDirective(Chain& chain, const Token& directive) {
     std::vector<std::string> v = parseLoopNames(3);
     int factor = parseFactor();
     chain.loops().split(where, {v[0], v[1], v[2], factor, parseOptionalTail()});
-  } else if (name == "tile") {
-    parseTile(chain, where);
+  } else if (name == "tile" || name == "gpu_tile") {
+    parseTile(chain, where, name == "gpu_tile");
+  } else if (name == "gpu_blocks" || name == "gpu_threads") {
+    for (const std::string& var : parseLoopNames(0)) chain.loops().setKind(where, var, name == "gpu_blocks" ? LoopKind::GpuBlock : LoopKind::GpuThread);
   } else if (name == "fuse") {
     std::vector<std::string> v = parseLoopNames(3);
     chain.loops().fuse(where, v[0], v[1], v[2]);
@@ -174,6 +178,10 @@ bool PipelineParser::parseStorageDirective(Chain& chain, const Token& directive)
     FuncSchedule::Dimension& dimension = own.dimensions[parseDimension(*chain.func)];
     dimension.fold = parseFactor();
     dimension.foldWhere = lexer.locate(directive);
+  } else if (name == "store_in") {
+    const std::map<std::string, Memory> memories{{"Auto", Memory::Auto}, {"Heap", Memory::Heap}, {"Stack", Memory::Stack}, {"Register", Memory::Stack}, {"GPUShared", Memory::Shared}};
+    if (!memories.contains(lexer.peek().text)) lexer.expected("Auto, Heap, Stack, Register or GPUShared");
+    own.memory = memories.at(lexer.next().text);
   } else if (name == "align_storage") {
     FuncSchedule::Dimension& dimension = own.dimensions[parseDimension(*chain.func)];
     dimension.alignment = parseFactor();

@@ -49,7 +49,7 @@ private:
   bool parseLoopDirective(Chain& chain, const Token& directive);
   bool parseLevelDirective(Chain& chain, const Token& directive);
   bool parseStorageDirective(Chain& chain, const Token& directive);
-  void parseTile(Chain& chain, const Location& where);
+  void parseTile(Chain& chain, const Location& where, bool onGpu);
   std::string parseLoopName();
   std::vector<std::string> parseLoopNames(size_t count);
   size_t parseDimension(const Func& func);
@@ -68,7 +68,7 @@ private:
   std::vector<Expr> visible;
   std::string defining, domainUsed;
   bool domainAllowed = false;
-  /// Funcs that another func or a domain reads, whose definitions are therefore closed.
+  /// Funcs that another func reads, whose definitions are therefore closed.
   std::map<std::string, std::string> firstUser;
 };
 

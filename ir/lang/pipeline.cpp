@@ -66,8 +66,8 @@ Schedule defaultSchedule(const Function& algorithm) {
   return schedule;
 }
 
-ScheduledPipeline Pipeline::scheduled(const std::string& name) const {
-  ScheduledPipeline result{algorithm, defaultSchedule(algorithm), places};
+ScheduledPipeline Pipeline::scheduled(const std::string& name, std::optional<Device> device) const {
+  ScheduledPipeline result{algorithm, defaultSchedule(algorithm), places, device};
   auto chosen =
       name.empty() ? schedules.begin() : std::ranges::find(schedules, name, &NamedSchedule::name);
   if (chosen != schedules.end()) {
@@ -81,6 +81,9 @@ ScheduledPipeline Pipeline::scheduled(const std::string& name) const {
   guardTailsAroundLookups(algorithm, result.schedule);
   for (Func& func : result.algorithm.funcs) {
     const FuncSchedule& own = result.schedule.funcs.at(func.name());
+    for (const StageSchedule& stage : own.stages)
+      for (const ScheduledLoop& loop : stage.loops)
+        if (isGpu(loop.kind) && !device) throw UserError(loop.where, "this schedule is for a GPU; give --target opencl or --target cuda");
     func.piecewise = !own.compute || !own.compute->isRoot();
     for (size_t d = 0; d < func.rank(); ++d) func.bounds[d] = own.dimensions[d].bound;
     for (size_t s = 0; s < func.stages.size(); ++s)

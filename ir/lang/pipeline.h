@@ -13,6 +13,8 @@ struct ScheduledPipeline {
   Schedule schedule;
   /// Where each func and input is declared.
   std::map<std::string, Location> places;
+  /// Where its GPU loops run.
+  std::optional<Device> device = {};
 };
 
 /// A `.plumb` file; docs/language.md describes it.
@@ -30,7 +32,7 @@ struct Pipeline {
   std::vector<NamedSchedule> schedules;
 
   /// The empty name chooses the first schedule, or the default one if the file has none.
-  [[nodiscard]] ScheduledPipeline scheduled(const std::string& name = "") const;
+  [[nodiscard]] ScheduledPipeline scheduled(const std::string& name = "", std::optional<Device> device = {}) const;
 };
 
 /// Throws UserError.

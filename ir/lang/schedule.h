@@ -34,6 +34,7 @@ struct FuncSchedule {
   std::vector<StageSchedule> stages;
   /// The dimensions, innermost first.
   std::vector<int> storageOrder;
+  Memory memory = Memory::Auto;
   struct Dimension {
     int fold = 0;
     Location foldWhere;

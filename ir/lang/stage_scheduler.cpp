@@ -195,7 +195,7 @@ void StageScheduler::reorder(const Location& where, const std::vector<std::strin
 void StageScheduler::setKind(const Location& where, const std::string& var, LoopKind kind) {
   ScheduledLoop& loop = schedule.loops[find(where, var)];
   if (isConcurrent(kind) && origins.at(var).ordered)
-    refuse(where, concat("'", var, "' cannot be ", nameOf(kind),
+    refuse(where, concat("'", var, "' cannot be ", isGpu(kind) ? "a GPU loop" : nameOf(kind),
                          ": its steps may touch the same element, which is a race"));
   loop.kind = kind;
   loop.where = where;

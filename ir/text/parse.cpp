@@ -30,6 +30,11 @@ public:
     lexer.expect("function");
     function.name = parseString();
     lexer.expectEndOfStatement();
+    function.separateMemories = lexer.accept("memories");
+    if (function.separateMemories) {
+      lexer.expect("separate");
+      lexer.expectEndOfStatement();
+    }
     while (lexer.at("param") || lexer.at("input") || lexer.at("output") || lexer.at("inout"))
       function.parameters.push_back(parseParameter());
     declareAhead();
@@ -277,6 +282,7 @@ private:
       lexer.list(")", [&] { result.values.push_back(parseExpr()); });
       return result;
     }
+    if (std::optional<Stmt> stmt = parseDeviceStmt()) return std::move(*stmt);
     const Token& start = lexer.peek();
     Store store{parseExpr(), {}};
     if (!store.target.isAccess()) lexer.fail(start, "expected a statement");
@@ -284,6 +290,43 @@ private:
     store.value = parseExpr(store.target.type(), "the stored value");
     if (acceptHint("step")) store.step = parseCoordinates();
     return store;
+  }
+
+  /// One of the enum's values, up to `last`, if its name comes next.
+  template <class Enum> std::optional<Enum> acceptNamed(Enum last) {
+    for (int value = 0; value <= int(last); ++value)
+      if (lexer.accept(nameOf(Enum(value)))) return Enum(value);
+    return std::nullopt;
+  }
+
+  template <class Enum> Enum expectNamed(Enum last, const char* what) {
+    std::optional<Enum> value = acceptNamed(last);
+    if (!value) lexer.expected(what);
+    return *value;
+  }
+
+  /// These words are not reserved, so they may also start a store.
+  std::optional<Stmt> parseDeviceStmt() {
+    if (lexer.at("(", 1) || lexer.at("[", 1)) return std::nullopt;
+    if (lexer.accept("barrier")) return Barrier{};
+    if (lexer.accept("kernel")) {
+      std::string name = parseString();
+      lexer.expect("on");
+      return Kernel{name, expectNamed(Device::Cuda, "opencl or cuda"), parseBlock()};
+    }
+    if (lexer.accept("transfer")) {
+      Expr buffer = parseBuffer();
+      TransferKind kind = expectNamed(TransferKind::DeviceFree, "to_host, to_device, reserve, host_dirty, device_dirty or device_free");
+      return Transfer{kind, buffer, namesDevice(kind) ? expectNamed(Device::Cuda, "opencl or cuda") : Device::OpenCl};
+    }
+    if (!lexer.accept("call")) return std::nullopt;
+    Call call{parseString(), {}};
+    lexer.expect("(");
+    lexer.list(")", [&] {
+      bool isName = lexer.peek().kind == Token::Name && symbols.contains(lexer.peek().text) && (lexer.at(",", 1) || lexer.at(")", 1));
+      call.arguments.push_back(isName ? lookUp(lexer.next()) : parseExpr());
+    });
+    return call;
   }
 
   For parseFor() {
@@ -295,9 +338,7 @@ private:
     lexer.expect(",");
     loop.end = parseExpr(loop.var.type(), "a loop's bound");
     lexer.expect(")");
-    for (LoopKind kind :
-         {LoopKind::Serial, LoopKind::Parallel, LoopKind::Vectorized, LoopKind::Unrolled})
-      if (lexer.accept(nameOf(kind))) loop.kind = kind;
+    loop.kind = acceptNamed(LoopKind::GpuThread).value_or(LoopKind::Serial);
     if (acceptHint("reaches")) loop.reaches = parseExpr();
     loop.body = parseBlock();
     return loop;
@@ -335,6 +376,7 @@ private:
     Expr buffer = parseDeclaration(Op::Buffer);
     Allocate allocate{buffer, parseList("[", "]", [&] { return parseExpr(); })};
     allocate.alignment = lexer.accept("align") ? parseAlignment() : buffer.type().bytes();
+    if (lexer.accept("in")) allocate.memory = expectNamed(Memory::Device, "heap, stack, shared or device");
     if (acceptHint("order"))
       allocate.order =
           parseList("(", ")", [&] { return lexer.expectInteger("a dimension", 0, INT_MAX); });

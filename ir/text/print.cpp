@@ -20,6 +20,7 @@ public:
   Listing print(const Function& function) {
     line(concat("pir ", pirFormat));
     line("function " + quoted(function.name));
+    if (function.separateMemories) line("memories separate");
     for (const Parameter& parameter : function.parameters) print(parameter);
     for (const Func& func : function.funcs) print(func);
     if (function.body) {
@@ -158,6 +159,7 @@ private:
   std::string head(const Allocate& s) {
     std::string text = "allocate " + typed(s.buffer);
     text += concat('[', exprs.printList(s.extents), "] align ", s.alignment);
+    if (s.memory != Memory::Auto) text += concat(" in ", nameOf(s.memory));
     return s.order.empty() ? text : text + " hint order (" + join(s.order, ", ") + ")";
   }
   std::string head(const View& s) {
@@ -175,6 +177,15 @@ private:
                   quoted(s.message));
   }
   std::string head(const Return& s) { return "return (" + exprs.printList(s.values) + ")"; }
+
+  static std::string head(const Barrier& /*s*/) { return "barrier"; }
+  static std::string head(const Kernel& s) { return concat("kernel ", quoted(s.name), " on ", nameOf(s.device)); }
+  std::string head(const Transfer& s) {
+    return concat("transfer ", exprs.nameOf(s.buffer), ' ', nameOf(s.kind), namesDevice(s.kind) ? concat(' ', nameOf(s.device)) : "");
+  }
+  std::string head(const Call& s) {
+    return concat("call ", quoted(s.callee), " (", join(s.arguments, ", ", [&](const Expr& e) { return e.is(Op::Buffer) ? exprs.nameOf(e) : exprs.print(e); }), ')');
+  }
 
   ExprPrinter exprs;
   Listing listing;

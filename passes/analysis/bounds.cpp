@@ -70,6 +70,9 @@ private:
       // How a distance is written: i32(abs(a - b)).
       if (e[0].is(Op::Abs) && e[0][0].type() == i32)
         return {integer(0), of(maximum(e[0][0], integer(0) - e[0][0])).max};
+      return ofMonotonic(e);
+    case Op::Shl:
+      if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31) return of(e[0] * (int64_t{1} << amount));
       return ofConstants(e);
     default: return ofConstants(e);
     }
@@ -140,6 +143,22 @@ private:
       return {combine(Op::Mod, a.min, b.min), combine(Op::Mod, a.min, b.min)};
     Expr largest = combine(Op::Max, b.max, combine(Op::Sub, integer(0), b.min));
     return {integer(0), combine(Op::Max, combine(Op::Sub, largest, integer(1)), integer(0))};
+  }
+
+  /// A coordinate that is worked out in floats or in `i64`, by steps that each keep or reverse the
+  /// order of one `i32`, is extreme where that one is.
+  Interval ofMonotonic(const Expr& e) {
+    Expr source = e[0];
+    while (source.type().isFloat() || source.type() == i64) {
+      bool isBinary = source.is(Op::Add) || source.is(Op::Sub) || source.is(Op::Mul) || source.is(Op::Div) || source.is(Op::Min) || source.is(Op::Max);
+      bool isUnary = source.is(Op::Cast) || source.is(Op::Floor) || source.is(Op::Ceil) || source.is(Op::Neg);
+      if (isBinary ? varies(source[1]) && (varies(source[0]) || source.is(Op::Div)) : !isUnary) return ofConstants(e);
+      source = Expr(source[isBinary && varies(source[1]) ? 1 : 0]);
+    }
+    Interval range = source.type() == i32 ? of(source) : Interval{};
+    if (!range.min || !range.max) return ofConstants(e);
+    auto at = [&](const Expr& end) { return rewrite(e, [&](const Expr& part) { return part == source ? end : part; }); };
+    return {combine(Op::Min, at(range.min), at(range.max)), combine(Op::Max, at(range.min), at(range.max))};
   }
 
   static Interval ofConstants(const Expr& e) {

@@ -12,21 +12,24 @@ class Module;
 
 namespace plumb::internal {
 
-/// LLVM IR as emitted, before LLVM has optimised it.
+/// Code as emitted, before LLVM has optimised it.
 struct EmittedModule {
   EmittedModule();
   EmittedModule(EmittedModule&&) noexcept;
   ~EmittedModule();
-  [[nodiscard]] std::string text() const;
 
   std::unique_ptr<llvm::LLVMContext> context;
+  /// The host's code. It only declares the programs that its kernels are in.
   std::unique_ptr<llvm::Module> module;
+  /// The CUDA kernels; null if there are none.
+  std::unique_ptr<llvm::Module> nvptx;
+  /// The OpenCL kernels; empty if there are none.
+  std::string opencl;
 };
 
-/// Whether the function is flat and has no results, as `generateCode` needs.
-bool isReadyForCodegen(const Function& function);
-
-/// ir/abi.h says how the result is called.
-EmittedModule generateCode(const Function& function, const Bugs& bugs = {});
+/// Why `generateCode` cannot take the function, if it cannot.
+std::optional<std::string> obstacleToCodegen(const Function& function);
+/// ir/abi.h says how the result is called. `name` is that of its public function.
+EmittedModule generateCode(const Function& function, const Bugs& bugs = {}, const std::string& name = "pipeline");
 
 } // namespace plumb::internal

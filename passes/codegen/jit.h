@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passes/codegen/codegen.h"
-#include "runtime/runtime.h"
+#include "plumb/runtime.h"
 
 namespace llvm::orc {
 class LLJIT;

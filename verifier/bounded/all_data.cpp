@@ -67,11 +67,21 @@ private:
       places.push_back(&result.inputs.addresses[storage]);
     }
 
+    for (const auto& [number, symbol] : domain.answers) {
+      unknowns.push_back(symbol);
+      places.push_back(&result.inputs.answers[number]);
+    }
+
     Term defined = !isTrue(expected.undefinedIf);
     if (!defined.isTrue() &&
         solver.check({}, defined, Solver::Linear).result == Solver::Unsatisfiable)
       return AllDataResult::NeverDefined;
-    if (actual.status != Outcome::Finished) return search(defined, terms.truth(true));
+    if (actual.status != Outcome::Finished || !std::ranges::equal(expected.calls, actual.calls, sameOutline)) return search(defined, terms.truth(true));
+    for (size_t c = 0; c < expected.calls.size(); ++c)
+      for (size_t i = 0; i < expected.calls[c].arguments.size(); ++i) {
+        const auto& [type, values] = expected.calls[c].arguments[i];
+        for (size_t k = 0; k < values.size(); ++k) addDifference(type, values[k], actual.calls[c].arguments[i].second[k]);
+      }
     if (!actual.undefinedIf.isFalse()) differences.push_back(isTrue(actual.undefinedIf));
     for (size_t i = 0; i < expected.buffers.size(); ++i)
       for (size_t k = 0; k < expected.buffers[i].size(); ++k)
@@ -99,6 +109,13 @@ private:
     if (answer.result != Solver::Unsatisfiable && !domain.noOverflow.empty())
       answer = solver.check(std::array{defined, allOf(terms, domain.noOverflow)}, differs,
                             Solver::Exact, unknowns);
+    if (answer.result == Solver::Satisfiable && !domain.addresses.empty()) {
+      // Storage does not overlap, so a counterexample must keep it well apart.
+      std::vector<Term> facts{defined, allOf(terms, domain.noOverflow)};
+      for (const auto& [storage, address] : domain.addresses) facts.push_back(isZero(address / (Wide{1} << 36U) - (2 * storage + 1)));
+      answer = solver.check(facts, differs, Solver::Exact, unknowns);
+      if (answer.result == Solver::Unsatisfiable) return AllDataResult::Undecided;
+    }
     for (size_t i = 0; i < answer.values.size(); ++i) *places[i] = answer.values[i];
     return answer.result == Solver::Unsatisfiable ? AllDataResult::Agree
            : answer.result == Solver::Satisfiable ? AllDataResult::Suspect

@@ -46,6 +46,7 @@ public:
       if (sample(shapes.closest(admissible, wish), sampleRunWork)) return std::move(result);
     }
     if (goal == BoundedGoal::Verdict && !followEach(suspicions, true)) runOnAllData();
+    result.newOverflow = comparison.newOverflow;
     return std::move(result);
   }
 
@@ -182,7 +183,7 @@ private:
                                           : obstacle;
     }
     if (result.reason.empty())
-      result.verdict = shapes.knobs().empty() ? Verdict::Proved : Verdict::Bounded;
+      result.verdict = shapes.knobs().empty() && !after.separateMemories ? Verdict::Proved : Verdict::Bounded;
     if (result.verdict != Verdict::Bounded) result.sizes.clear();
   }
 

@@ -15,6 +15,8 @@ struct BoundedResult {
   /// Why it is unknown, or what else was left undone.
   std::string reason;
   bool neverDefined = false;
+  /// How the sides differed, if they did in a run where only AFTER overflowed.
+  std::string newOverflow;
   /// Beyond the prover's.
   int queries = 0;
 };

@@ -12,6 +12,9 @@ struct Trial {
   Inputs inputs;
 };
 
+/// Whether the calls agree in their callee, and in the types and sizes of their arguments.
+bool sameOutline(const Outcome::Called& a, const Outcome::Called& b);
+
 /// Runs both sides of a step on concrete arguments.
 class Comparison {
 public:
@@ -33,6 +36,8 @@ public:
   const Function& after;
   /// Set if BEFORE is an algorithm.
   std::optional<Requirements> requirements;
+  /// How the sides differed, if they ever did in a run where only AFTER overflowed.
+  std::string newOverflow;
   /// Of all runs so far.
   int64_t work = 0;
 

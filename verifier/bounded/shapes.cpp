@@ -3,6 +3,7 @@
 #include "ir/limits.h"
 #include "ir/semantics.h"
 #include "ir/walk.h"
+#include "verifier/smt/guess.h"
 
 #include <algorithm>
 #include <ranges>
@@ -85,7 +86,11 @@ bool Shapes::satisfies(Term condition, const Shape& shape) {
   TermMap<Term> values;
   for (size_t k = 0; k < all.size(); ++k)
     values[all[k].symbol] = prover.terms.number(shape.values[k]);
-  return substitute(condition, values).isTrue();
+  Term there = substitute(condition, values);
+  // Float arithmetic on the sizes is not folded, but has one value.
+  if (!there.is(TermKind::Const) && std::ranges::none_of(partsOf(std::array{there}), [](Term part) { return part.is(TermKind::Apply); }))
+    return guessModel(std::array{there}, {}).has_value();
+  return there.isTrue();
 }
 
 std::optional<Shape> Shapes::closest(Term condition, const Shape& wish) {
@@ -145,9 +150,10 @@ std::vector<Argument> Shapes::argumentsOf(const Shape& shape) const {
 }
 
 std::optional<Inputs> Shapes::layOut(const Shape& shape) const {
-  Inputs inputs{argumentsOf(shape)};
+  Inputs inputs{.arguments = argumentsOf(shape), .afterCalls = shape.residence};
   for (size_t i = 0; i < parameters.size(); ++i) {
     Argument& argument = inputs.arguments[i];
+    if (parameters[i].isBuffer()) argument.residence = shape.residence;
     Wide stride = 1;
     for (Argument::Dimension& d : argument.dimensions) {
       d.stride = int64_t(stride);
@@ -176,6 +182,7 @@ std::string Shapes::describe(const Shape& shape) const {
           concat(" at (", join(dimensions, ", ", [](const auto& d) { return d.min; }), ')');
   }
   if (shape.padding != 0) parts.push_back(concat("rows padded by ", shape.padding));
+  if (shape.residence != Residence{}) parts.push_back("each " + shape.residence.describe());
   return join(parts, ", ");
 }
 

@@ -11,6 +11,8 @@ struct Shape {
   std::vector<Wide> values;
   /// Unused elements after each row, where strides are the caller's to choose.
   int padding = 0;
+  /// Where memories are separate: how the buffers arrive, and how callees leave them.
+  Residence residence = {};
   auto operator<=>(const Shape&) const = default;
 };
 

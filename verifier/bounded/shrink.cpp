@@ -56,7 +56,7 @@ private:
 
   /// Smaller is simpler: the extents count first.
   [[nodiscard]] std::pair<Wide, Wide> sizeOf(const Shape& shape) const {
-    std::pair<Wide, Wide> size{0, shape.padding};
+    std::pair<Wide, Wide> size{0, shape.padding + (shape.residence == Residence{} ? 0 : 1)};
     for (size_t k = 0; k < shape.values.size(); ++k)
       (shapes.knobs()[k].isExtent() ? size.first : size.second) +=
           std::max(shape.values[k], -shape.values[k]);
@@ -71,6 +71,7 @@ private:
         (shape != wish && !tried.insert(shape).second))
       return false;
     inputs->addresses = best.trial.inputs.addresses;
+    inputs->answers = best.trial.inputs.answers;
     for (size_t i = 0; i < inputs->arguments.size(); ++i)
       if (!shapes.isKnob(i)) copyData(best.trial.inputs.arguments[i], inputs->arguments[i]);
     return attempt(Trial{shape, std::move(*inputs)});
@@ -80,7 +81,8 @@ private:
     Shape before = best.trial.shape;
     Shape goal = shapes.smallest();
     if (attempt(goal)) return false;
-    attempt(Shape{before.values, 0});
+    attempt(Shape{before.values, 0, before.residence});
+    attempt(Shape{best.trial.shape.values, best.trial.shape.padding});
     Shape atOrigin = best.trial.shape;
     for (size_t k = 0; k < goal.values.size(); ++k)
       if (shapes.knobs()[k].kind >= Shapes::Knob::OutputMin) atOrigin.values[k] = 0;

@@ -73,6 +73,13 @@ std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<con
   return cases;
 }
 
+Value TermDomain::answer(size_t number, Type type) {
+  Term& symbol = answers[number];
+  // The sides can differ in type here only if their calls differ, which is seen anyway.
+  if (!symbol.exists() || symbol->type != type) symbol = terms.fresh("answer", type);
+  return valueOf(symbol);
+}
+
 Value TermDomain::address(int storage) {
   Term& symbol = addresses[storage];
   if (!symbol.exists()) symbol = terms.call(terms.declare({"address", u64, 1, Wide{1} << 48U}), {});

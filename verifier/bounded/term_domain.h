@@ -20,9 +20,11 @@ public:
   Value same(Type type, Value a, Value b) override;
   std::vector<Case> enumerate(Type type, std::span<const Value> values) override;
   Value address(int storage) override;
+  Value answer(size_t number, Type type) override;
 
   std::vector<Term> noOverflow;
   std::map<int, Term> addresses;
+  std::map<size_t, Term> answers;
 
 private:
   Terms& terms;

@@ -139,7 +139,7 @@ private:
         value.value =
             reinterpreted(prover.scalars, value.value, place.type(), expectedPlace.type());
       if (expectedPlace.type().isExact())
-        value.value = before.unwrapped(value.value, after.guard());
+        value.value = before.unwrapped(value.value, after.guard() && !value.flawed);
       prover.require(implies(place.active, refines(value, expected)),
                      concat("a store to ", name, " has the same value"));
     }
@@ -152,7 +152,7 @@ private:
   bool dissolve(const For& loop, const Range& range) {
     const Stmt* next = after.peek();
     const For* other = next != nullptr ? next->as<For>() : nullptr;
-    if (other != nullptr && other->var.name() == loop.var.name()) return false;
+    if (other != nullptr && (other->var.name() == loop.var.name() || (isGpu(loop.kind) && other->kind == loop.kind))) return false;
     if (prover.holds(!before.guard() || atMost(range.end, range.begin))) {
       before.pass();
       return true;
@@ -195,12 +195,13 @@ private:
     before.pass();
   }
 
-  void matchBodies(const For& original, const Range& expected, const For& loop,
-                   const Range& range) {
+  void matchBodies(const For& original, const Range& expected, const For& loop, Range range) {
     if (isConcurrent(loop.kind) && !isConcurrent(original.kind))
       throw Unproved{
           concat("the iterations of ", loop.var.name(), " now run together, and could race"), {}};
-    // The variable stands for an iteration of either loop.
+    // A GPU counts from 0, so its loops may be shifted. The variable stands for an iteration of either.
+    Term shift = isGpu(loop.kind) ? expected.begin - range.begin : prover.terms.number(0);
+    range = {range.begin + shift, range.end + shift};
     Type type = original.var.type();
     Terms::Symbol symbol{original.var.name(), type, type.min(), type.max()};
     if (range.begin != expected.begin || range.end != expected.end) {
@@ -219,7 +220,7 @@ private:
     prover.assume(inBefore || inAfter);
     before.startEpoch();
     before.enter(v, inBefore);
-    after.enter(v, inAfter);
+    after.enter(v - shift, inAfter);
     matchLevel();
     before.leaveLoop();
     after.leave();

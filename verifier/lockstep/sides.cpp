@@ -8,9 +8,9 @@ namespace plumb::internal {
 
 Term reinterpreted(Scalars& scalars, Term value, Type stored, Type read) {
   if (stored == read) return value;
-  if (read.bits < stored.bits)
-    throw Unproved{concat("memory that holds ", stored.str(), " is used as ", read.str())};
-  return scalars.apply(stored.isFloat() == read.isFloat() ? Op::Cast : Op::Bitcast, read, stored,
+  // Reading a NaN as a float loses its payload.
+  if (read.bits < stored.bits || read.isFloat() != stored.isFloat()) throw Unproved{concat("memory that holds ", stored.str(), " is used as ", read.str())};
+  return scalars.apply(Op::Cast, read, stored,
                        value, value);
 }
 
@@ -47,16 +47,19 @@ Symbolic BeforeWalker::access(const Expr& e) {
   return {loads.back().value, !place.mask || loads.back().uninitialised};
 }
 
-Term BeforeWalker::exactResult(const Expr& e, Term value) {
+Term BeforeWalker::exactResult(const Expr& e, Symbolic result) {
+  Term value = result.value;
+  // Arithmetic on a flawed value says nothing of overflow.
+  Term computed = guard() && !result.flawed;
   Term wrapped = wrap(value, e.type().element());
   if (wrapped == value) return value;
   exact.resize(depth + 1);
   Exact& known = exact.back()[wrapped];
-  if (!known.guard.exists() || !known.guard.isTrue()) known = {value, guard()};
-  recent.emplace_back(wrapped, Exact{value, guard()});
+  if (!known.guard.exists() || !known.guard.isTrue()) known = {value, computed};
+  recent.emplace_back(wrapped, Exact{value, computed});
   // A quotient is no sum, so its emitted form does not wrap to the same term.
   if (e.is(Op::Div) && value.is(TermKind::Div) && value[1]->min < 0 && lanes() == 1)
-    prover.assume(implies(guard() && !evaluate(e[0]).flawed && !evaluate(e[1]).flawed,
+    prover.assume(implies(computed,
                           atMost(value, terms.number(e.type().max()))));
   return value;
 }
@@ -79,9 +82,7 @@ Term BeforeWalker::unwrapped(Term wrapped, Term guard) {
   return wrapped;
 }
 
-Term AfterWalker::exactResult(const Expr& e, Term value) {
-  return e.is(Op::Cast) ? before.unwrapped(value, guard()) : value;
-}
+Term AfterWalker::exactResult(const Expr& e, Symbolic result) { return e.is(Op::Cast) ? before.unwrapped(result.value, guard() && !result.flawed) : result.value; }
 
 /// Passes keep loads in order, so the search starts after the last match.
 const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
@@ -115,8 +116,11 @@ Symbolic AfterWalker::access(const Expr& e) {
   const BeforeWalker::Load* load = counterpart(place);
   if (load == nullptr) return {terms.fresh("unread", place.type()), terms.truth(true)};
   relation.requireSafe(load->place, place);
-  return {reinterpreted(prover.scalars, load->value, load->place.type(), place.type()),
-          !place.mask || load->uninitialised};
+  Term value = reinterpreted(prover.scalars, load->value, load->place.type(), place.type());
+  // BEFORE did not look at the bits above its narrower type.
+  if (int seen = load->place.type().bits; seen < place.type().bits)
+    value = wrap(wrap(value, {Type::UInt, uint8_t(seen)}) + terms.fresh("unseen", u64) * (Wide{1} << seen), place.type());
+  return {value, !place.mask || load->uninitialised};
 }
 
 } // namespace plumb::internal

@@ -31,7 +31,7 @@ private:
     Term value, guard;
   };
   Symbolic access(const Expr& e) override;
-  Term exactResult(const Expr& e, Term value) override;
+  Term exactResult(const Expr& e, Symbolic result) override;
   void definedOnlyIf(Term condition, const std::string& claim) override;
 
   /// By storage, type and kind of access: the functions for a value and for its being missing.
@@ -53,7 +53,7 @@ public:
 
 private:
   Symbolic access(const Expr& e) override;
-  Term exactResult(const Expr& e, Term value) override;
+  Term exactResult(const Expr& e, Symbolic result) override;
   void definedOnlyIf(Term condition, const std::string& claim) override {
     prover.require(condition, claim);
   }

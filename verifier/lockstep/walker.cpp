@@ -178,6 +178,8 @@ void Walker::step(const Stmt& stmt) {
   } else if (const auto* assume = stmt.as<Assume>()) {
     definedOnlyIf(implies(here, steering(assume->condition, here)),
                   "this never happens: " + assume->message);
+  } else {
+    throw Unproved{"lock-step does not cover this kind of statement"};
   }
 }
 

@@ -74,7 +74,7 @@ Symbolic SymbolicEvaluator::evaluate(const Expr& e) {
   }
   if (auto found = shared.find(e); found != shared.end()) return found->second;
   Symbolic result = compute(e);
-  if (e.type().isExact()) result.value = exactResult(e, result.value);
+  if (e.type().isExact()) result.value = exactResult(e, result);
   return shared[e] = result;
 }
 

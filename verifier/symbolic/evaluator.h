@@ -29,7 +29,7 @@ protected:
   virtual Symbolic access(const Expr& e);
   virtual Term address(const Expr& buffer);
   /// Sees each `i32` or `i64` result, and may give an equal term for it.
-  virtual Term exactResult(const Expr& /*e*/, Term value) { return value; }
+  virtual Term exactResult(const Expr& /*e*/, Symbolic result) { return result.value; }
   /// Call when memory, or the condition under which it is read, has changed.
   void forgetShared() { shared.clear(); }
   /// Evaluates `e` with other values for `names`, and then goes on as before.

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "ir/interp/evaluator.h"
+
+namespace plumb::internal {
+
+/// Runs a function that has a body: plain statements in statements.cpp, a block's threads in
+/// threads.cpp, and what crosses to a device or a callee in devices.cpp.
+class Machine final : public Evaluator {
+public:
+  using Evaluator::Evaluator;
+
+private:
+  struct Node {
+    const Stmt* stmt = nullptr;
+    Code code;
+    /// The statement's values and its buffers, each in the order of `expressionsOf`.
+    std::vector<Register> in;
+    std::vector<size_t> buffers;
+    /// What it binds.
+    Register variable = 0;
+    size_t slot = 0;
+    int number = 0;
+    Access target;
+    std::vector<std::vector<Node>> blocks;
+    /// Whether it is a barrier, or has one inside.
+    bool waits = false;
+  };
+
+  /// A thread between two barriers.
+  struct Thread {
+    struct Frame {
+      const std::vector<Node>* nodes;
+      size_t next = 0;
+      /// If this is a loop's body.
+      const Node* loop = nullptr;
+      Wide iteration = 0, end = 0;
+      bool operator==(const Frame&) const = default;
+    };
+    std::vector<Wide> coordinates;
+    std::vector<Frame> frames;
+    /// What it has bound, which the other threads bind to values of their own.
+    std::map<Register, Value> registers;
+    std::map<size_t, std::pair<std::shared_ptr<Storage>, Wide>> slots;
+  };
+
+  void execute() override;
+  std::vector<Node> compile(const Block& block);
+  void execute(const Node& node);
+  void execute(const std::vector<Node>& nodes);
+  void leave(const std::vector<Node>& nodes);
+  std::pair<Wide, Wide> rangeOf(const Node& loop);
+  void hold(const Node& node, const std::shared_ptr<Storage>& storage);
+
+  void perform(const Let& let, const Node& node);
+  void perform(const Store& store, const Node& node);
+  void perform(const For& loop, const Node& node);
+  void perform(const If& branch, const Node& node);
+  void perform(const Produce& produce, const Node& node);
+  void perform(const Realize& realize, const Node& node);
+  void perform(const Allocate& allocate, const Node& node);
+  void perform(const View& view, const Node& node);
+  void perform(const Free& free, const Node& node);
+  void perform(const Require& require, const Node& node);
+  void perform(const Assume& assume, const Node& node);
+  void perform(const Return& result, const Node& node);
+  void perform(const Barrier& barrier, const Node& node);
+  void perform(const Kernel& kernel, const Node& node);
+  void perform(const Transfer& transfer, const Node& node);
+  void perform(const Call& call, const Node& node);
+
+  void runThreads(const Node& outermost);
+  void findThreads(const Node& loop, Thread thread, std::vector<Thread>& threads);
+  void resume(Thread& thread);
+  void enter(Thread& thread, const Node& node);
+  void remember(Thread& thread, const Node& node);
+
+  /// The caller or a callee takes the buffer over, and goes by what the runtime has recorded.
+  void handOver(const Slot& slot, const char* to);
+  Value nextAnswer(Type type);
+
+  int allocations = 0;
+  size_t answers = 0;
+};
+
+} // namespace plumb::internal

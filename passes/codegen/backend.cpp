@@ -1,0 +1,118 @@
+#include "passes/codegen/backend.h"
+
+#include "ir/abi.h"
+#include "ir/error.h"
+#include "passes/codegen/nvptx.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+
+#include <mutex>
+
+namespace plumb::internal {
+namespace {
+
+/// The oldest that CUDA 13 takes. Drivers compile PTX for any later GPU.
+constexpr const char* oldestGpu = "sm_75";
+
+std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple, const std::string& cpu, const std::string& features) {
+  static std::once_flag initialised;
+  std::call_once(initialised, [] {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  });
+  std::string error;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
+  if (target == nullptr) throw std::runtime_error(error);
+  std::unique_ptr<llvm::MCSubtargetInfo> known(target->createMCSubtargetInfo(triple, "", ""));
+  if (!known->isCPUStringValid(cpu)) throw UserError({}, concat("LLVM knows no CPU named '", cpu, "'"));
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(triple, cpu, features, options, llvm::Reloc::PIC_));
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
+  module.setDataLayout(machine.createDataLayout());
+  module.setTargetTriple(machine.getTargetTriple());
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraph;
+  llvm::ModuleAnalysisManager modules;
+  // The schedule says what is vectorized and unrolled.
+  llvm::PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.LoopInterleaving = tuning.LoopUnrolling = false;
+  llvm::PassBuilder builder(&machine, tuning);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+}
+
+std::string machineCode(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
+  llvm::SmallString<0> code;
+  llvm::raw_svector_ostream stream(code);
+  llvm::legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) throw std::runtime_error("LLVM cannot write this kind of file");
+  passes.run(module);
+  return std::string(code);
+}
+
+std::string ptxOf(llvm::Module& module) {
+  std::unique_ptr<llvm::TargetMachine> machine = machineFor(llvm::Triple("nvptx64-nvidia-cuda"), oldestGpu, "");
+  expandMathFunctions(module);
+  optimise(module, *machine);
+  return machineCode(module, *machine, llvm::CodeGenFileType::AssemblyFile);
+}
+
+void defineProgram(llvm::Module& module, Device device, const std::string& text) {
+  llvm::GlobalVariable* declared = module.getGlobalVariable(abi::programOf(device));
+  llvm::Constant* content = llvm::ConstantDataArray::getString(module.getContext(), text);
+  auto* defined = new llvm::GlobalVariable(module, content->getType(), true, llvm::GlobalValue::PrivateLinkage, content);
+  defined->takeName(declared);
+  declared->replaceAllUsesWith(defined);
+  declared->eraseFromParent();
+}
+
+} // namespace
+
+std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu) {
+  llvm::SubtargetFeatures features;
+  if (cpu == "native")
+    for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
+  return machineFor(llvm::Triple(llvm::sys::getProcessTriple()), cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu, features.getString());
+}
+
+void finishForHost(EmittedModule& emitted, llvm::TargetMachine& machine) {
+  if (emitted.nvptx) defineProgram(*emitted.module, Device::Cuda, ptxOf(*emitted.nvptx));
+  if (!emitted.opencl.empty()) defineProgram(*emitted.module, Device::OpenCl, emitted.opencl);
+  emitted.nvptx.reset();
+  optimise(*emitted.module, machine);
+}
+
+std::string compile(EmittedModule emitted, Artifact artifact, const std::string& cpu) {
+  if (artifact == Artifact::Ptx) return ptxOf(*emitted.nvptx);
+  // Only the JIT needs it, and it would collide with another pipeline's.
+  emitted.module->getFunction(abi::packedEntry)->eraseFromParent();
+  std::unique_ptr<llvm::TargetMachine> machine = hostMachine(cpu);
+  finishForHost(emitted, *machine);
+  if (artifact != Artifact::Llvm) return machineCode(*emitted.module, *machine, artifact == Artifact::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
+  std::string text;
+  llvm::raw_string_ostream(text) << *emitted.module;
+  return text;
+}
+
+} // namespace plumb::internal
