@@ -11,8 +11,8 @@ ExitStatus checkCommand(CommandLine& line) {
   files.expect(1);
   verdicts.validate();
   Bugs bugs = lowering.validated();
-  return verdicts.give(
-      traceLowering(Source::read(files[0]).pipeline().scheduled(lowering.schedule, lowering.device()), bugs));
+  return verdicts.give(traceLowering(
+      Source::read(files[0]).pipeline().scheduled(lowering.schedule, lowering.device()), bugs));
 }
 
 } // namespace plumb::internal

@@ -25,7 +25,9 @@ void Files::expect(size_t count) const {
 
 LoweringFlags::LoweringFlags(CommandLine& line, bool canInterpret)
     : schedule(line, "schedule", "NAME", "The schedule; the file's first by default"),
-      target(line, "target", "NAME", canInterpret ? "cpu (default), opencl, cuda or interp" : "cpu (default), opencl or cuda",
+      target(line, "target", "NAME",
+             canInterpret ? "cpu (default), opencl, cuda or interp"
+                          : "cpu (default), opencl or cuda",
              "cpu"),
       inject(line, "inject", "BUG", "Switch on a planted bug; see 'plumb bugs'"),
       canInterpret(canInterpret) {}
@@ -36,10 +38,11 @@ std::optional<Device> LoweringFlags::device() const {
 }
 
 Bugs LoweringFlags::validated() const {
-  if (target != "cpu" && target != "opencl" && target != "cuda" && (target != "interp" || !canInterpret))
-    throw UserError({}, concat("the target '", target.getValue(),
-                               "' is not supported; this command takes ",
-                               canInterpret ? "cpu, opencl, cuda or interp" : "cpu, opencl or cuda"));
+  if (target != "cpu" && target != "opencl" && target != "cuda" &&
+      (target != "interp" || !canInterpret))
+    throw UserError(
+        {}, concat("the target '", target.getValue(), "' is not supported; this command takes ",
+                   canInterpret ? "cpu, opencl, cuda or interp" : "cpu, opencl or cuda"));
   return Bugs({inject.begin(), inject.end()});
 }
 

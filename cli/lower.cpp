@@ -20,8 +20,9 @@ ExitStatus lowerCommand(CommandLine& line) {
   if (after != codegenPass && std::ranges::count(passes(), after.getValue(), &Pass::name) == 0)
     throw UserError({},
                     concat("no pass is named '", after.getValue(), "'; 'plumb passes' lists them"));
-  Trace trace =
-      traceLowering(Source::read(files[0]).pipeline().scheduled(lowering.schedule, lowering.device()), bugs, after);
+  Trace trace = traceLowering(
+      Source::read(files[0]).pipeline().scheduled(lowering.schedule, lowering.device()), bugs,
+      after);
   const Step& last = trace.steps.back();
   if (!last.after) throw std::runtime_error(last.unsupported);
   writeFile("-", print(*last.after));

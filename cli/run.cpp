@@ -1,7 +1,7 @@
-#include "driver/programs.h"
 #include "driver/run.h"
 #include "cli/command.h"
 #include "driver/files.h"
+#include "driver/programs.h"
 #include "passes/codegen/codegen.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -43,7 +43,8 @@ ExitStatus runCommand(CommandLine& line) {
     throw UserError({}, "--json and --output - cannot share standard output");
   std::optional<std::string> obstacle = obstacleToCodegen(program.function);
   bool native = lowering.target != "interp" && !obstacle;
-  if (lowering.target != "interp" && obstacle) llvm::errs() << source.file << ": note: " << *obstacle << ", so it runs in the interpreter\n";
+  if (lowering.target != "interp" && obstacle)
+    llvm::errs() << source.file << ": note: " << *obstacle << ", so it runs in the interpreter\n";
 
   double best = 0;
   try {

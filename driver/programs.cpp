@@ -5,11 +5,13 @@
 
 namespace plumb::internal {
 
-Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device, const Bugs& bugs) {
+Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device,
+                    const Bugs& bugs) {
   if (source.language == Source::Pir) return {source.wellFormedFunction(), {}};
   ScheduledPipeline pipeline = source.pipeline().scheduled(schedule, device);
   Step last = lower({pipeline, bugs}).steps.back();
-  if (auto fault = findMalformation(*last.after)) throw std::runtime_error(last.pass + " left an ill-formed program: " + fault->message);
+  if (auto fault = findMalformation(*last.after))
+    throw std::runtime_error(last.pass + " left an ill-formed program: " + fault->message);
   return {*last.after, pipeline.places};
 }
 

@@ -13,6 +13,7 @@ struct Program {
 };
 
 /// A `.pir` file as it is, or a pipeline after its last pass. Throws UserError.
-Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device, const Bugs& bugs);
+Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device,
+                    const Bugs& bugs);
 
 } // namespace plumb::internal

@@ -34,7 +34,9 @@ double secondsFor(const std::function<void()>& action) {
 /// The arguments as compiled code takes them, and the devices that it needs.
 class NativeCall {
 public:
-  NativeCall(const Function& function, std::vector<RunArgument>& arguments, const PlumbAllocator& allocator) : buffers(arguments.size()) {
+  NativeCall(const Function& function, std::vector<RunArgument>& arguments,
+             const PlumbAllocator& allocator)
+      : buffers(arguments.size()) {
     context.allocator = allocator;
     context.user = this;
     context.report = [](void* user, const char* message) {
@@ -45,8 +47,10 @@ public:
       Array& array = arguments[i].array;
       buffers[i] = {array.bytes.data(), array.type.bytes(), int(array.extents.size())};
       size_t d = 0;
-      for (const auto& [min, extent, stride] : dimensionsOf(arguments[i])) buffers[i].dimensions[d++] = {min, extent, stride};
-      words.push_back(function.parameters[i].isBuffer() ? reinterpret_cast<uintptr_t>(&buffers[i]) : array.get(0));
+      for (const auto& [min, extent, stride] : dimensionsOf(arguments[i]))
+        buffers[i].dimensions[d++] = {min, extent, stride};
+      words.push_back(function.parameters[i].isBuffer() ? reinterpret_cast<uintptr_t>(&buffers[i])
+                                                        : array.get(0));
     }
   }
   NativeCall(const NativeCall&) = delete;
@@ -71,12 +75,15 @@ private:
 
 } // namespace
 
-double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat, const Bugs& bugs, const PlumbAllocator& allocator) {
+double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat,
+                 const Bugs& bugs, const PlumbAllocator& allocator) {
   NativeCall call(function, arguments, allocator);
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     const auto* transfer = stmt.as<Transfer>();
     if (stmt.as<Kernel>() != nullptr || (transfer != nullptr && namesDevice(transfer->kind)))
-      call.check(plumbOpenDevice(&call.context, PlumbDeviceKind(transfer != nullptr ? transfer->device : stmt.as<Kernel>()->device)));
+      call.check(plumbOpenDevice(
+          &call.context,
+          PlumbDeviceKind(transfer != nullptr ? transfer->device : stmt.as<Kernel>()->device)));
   });
   NativeCode code(generateCode(function, bugs));
   std::vector<std::string> initial(arguments.size());
@@ -90,9 +97,10 @@ double runNative(const Function& function, std::vector<RunArgument>& arguments, 
       if (!initial[i].empty()) call.buffers[i].dirty = PlumbDirtyOnHost;
     }
     best = std::min(best, secondsFor([&] {
-      call.check(code(call.context, call.words));
-      for (PlumbBuffer& buffer : call.buffers) call.check(plumbCopyToHost(&call.context, &buffer));
-    }));
+                      call.check(code(call.context, call.words));
+                      for (PlumbBuffer& buffer : call.buffers)
+                        call.check(plumbCopyToHost(&call.context, &buffer));
+                    }));
   }
   // All NaNs are one value, so the file does not depend on which the hardware made.
   for (RunArgument& argument : arguments)
@@ -123,7 +131,8 @@ double runInterpreted(const Function& function, std::vector<RunArgument>& argume
   } catch (const Unsupported& error) {
     throw RunFailure(error.what());
   }
-  if (outcome.overflowed) llvm::errs() << "plumb: warning: i32 or i64 arithmetic overflowed, which no verdict covers\n";
+  if (outcome.overflowed)
+    llvm::errs() << "plumb: warning: i32 or i64 arithmetic overflowed, which no verdict covers\n";
   if (outcome.status == Outcome::Refused) throw RunFailure(outcome.message);
   if (outcome.status == Outcome::Faulted)
     throw RunFailure(concat(nameOf(outcome.kind), " fault: ", outcome.message));

@@ -18,7 +18,8 @@ Step codegenStep(const std::shared_ptr<const Function>& last, const Bugs& bugs) 
   Step step{codegenPass, last->name, last, nullptr};
   EmittedModule emitted = generateCode(*last, bugs);
   try {
-    step.after = std::make_shared<const Function>(liftLlvm(*emitted.module, emitted.nvptx.get(), *last));
+    step.after =
+        std::make_shared<const Function>(liftLlvm(*emitted.module, emitted.nvptx.get(), *last));
   } catch (const Unsupported& error) {
     step.unsupported = error.what();
   } catch (const LimitError& error) {
@@ -32,8 +33,11 @@ Step compare(Function before, Function after, const Source& second) {
     throw UserError({second.file},
                     concat("the two forms of '", before.name, "' cannot be compared: ", *mismatch));
   std::string name = before.name;
-  return {comparison, name, std::make_shared<const Function>(std::move(before)),
-          std::make_shared<const Function>(std::move(after)), {.addsNoOverflow = true}};
+  return {comparison,
+          name,
+          std::make_shared<const Function>(std::move(before)),
+          std::make_shared<const Function>(std::move(after)),
+          {.addsNoOverflow = true}};
 }
 
 /// A pipeline's arguments are known by name, so their order in the file does not matter.
@@ -85,7 +89,8 @@ Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const s
   std::shared_ptr<const Function> lowered = trace.steps.back().after;
   if (trace.steps.back().pass != last && !findMalformation(*lowered))
     trace.steps.push_back(codegenStep(lowered, bugs));
-  if (pipeline.device == Device::OpenCl && lowered->separateMemories) trace.assumptions.emplace_back("the OpenCL C text says what its kernels' IR does");
+  if (pipeline.device == Device::OpenCl && lowered->separateMemories)
+    trace.assumptions.emplace_back("the OpenCL C text says what its kernels' IR does");
   return trace;
 }
 

@@ -4,9 +4,10 @@
 
 /// The names by which emitted LLVM IR is known to whoever runs it or lifts it back.
 ///
-/// `entry` is the function's body. It takes a `PlumbContext*`, then `argumentsOf` and `handlesOf` the
-/// function, and returns 0 on success. The public function takes the context, and each parameter as
-/// a scalar or a `PlumbBuffer*`. `packedEntry` takes the context and an array of those, 64 bits each.
+/// `entry` is the function's body. It takes a `PlumbContext*`, then `argumentsOf` and `handlesOf`
+/// the function, and returns 0 on success. The public function takes the context, and each
+/// parameter as a scalar or a `PlumbBuffer*`. `packedEntry` takes the context and an array of
+/// those, 64 bits each.
 namespace plumb::internal::abi {
 
 inline constexpr const char* entry = "plumb.body";
@@ -29,7 +30,9 @@ inline constexpr int handleWords = 32;
 /// NVPTX's number for a block's shared memory.
 inline constexpr unsigned sharedAddressSpace = 3;
 /// The global that holds the text of a device's kernels.
-inline const char* programOf(Device device) { return device == Device::OpenCl ? "plumb.opencl" : "plumb.ptx"; }
+inline const char* programOf(Device device) {
+  return device == Device::OpenCl ? "plumb.opencl" : "plumb.ptx";
+}
 
 /// Metadata with the IR's name for a value, which LLVM would change to keep it unique. A hint.
 inline constexpr const char* nameHint = "plumb.name";

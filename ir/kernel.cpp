@@ -15,11 +15,16 @@ std::optional<KernelParts> KernelParts::of(const Kernel& kernel) {
   bool hostKnowsSizes = true;
   auto take = [&](const Stmt& stmt) {
     for (const Expr& e : expressionsOf(stmt))
-      hostKnowsSizes &= !e.readsMemory() && std::ranges::none_of(symbolsIn(e), [&](const Expr& symbol) { return own.contains(symbol); });
+      hostKnowsSizes &=
+          !e.readsMemory() && std::ranges::none_of(symbolsIn(e), [&](const Expr& symbol) {
+            return own.contains(symbol);
+          });
     own.insert(boundBy(stmt));
   };
   auto takeLoops = [&](LoopKind kind, std::vector<const For*>& loops) {
-    for (const For* loop = nullptr; rest.size() == 1 && (loop = rest[0].as<For>()) != nullptr && loop->kind == kind && loop->begin == integer(0); rest = loop->body) {
+    for (const For* loop = nullptr; rest.size() == 1 && (loop = rest[0].as<For>()) != nullptr &&
+                                    loop->kind == kind && loop->begin == integer(0);
+         rest = loop->body) {
       take(rest[0]);
       loops.insert(loops.begin(), loop);
       parts.body = &loop->body;
@@ -50,12 +55,19 @@ std::vector<Expr> capturedBy(const Block& body, ExprSet own) {
 
 Expr bytesOf(const Allocate& allocate) {
   Expr bytes = constant(i64, allocate.buffer.type().bytes());
-  for (const Expr& extent : allocate.extents) bytes = bytes * cast(i64, maximum(extent, constant(extent.type(), 0)));
+  for (const Expr& extent : allocate.extents)
+    bytes = bytes * cast(i64, maximum(extent, constant(extent.type(), 0)));
   return bytes;
 }
 
-Expr toWord(const Expr& scalar) { return cast(u64, scalar.type().isFloat() ? bitcast(scalar.type().withKind(Type::UInt), scalar) : scalar); }
+Expr toWord(const Expr& scalar) {
+  return cast(u64, scalar.type().isFloat() ? bitcast(scalar.type().withKind(Type::UInt), scalar)
+                                           : scalar);
+}
 
-Expr fromWord(Type type, const Expr& word) { return type.isFloat() ? bitcast(type, cast(type.withKind(Type::UInt), word)) : cast(type, word); }
+Expr fromWord(Type type, const Expr& word) {
+  if (word.is(Op::Cast) && word[0].type() == type && !type.isFloat()) return word[0];
+  return type.isFloat() ? bitcast(type, cast(type.withKind(Type::UInt), word)) : cast(type, word);
+}
 
 } // namespace plumb::internal

@@ -6,7 +6,8 @@ namespace plumb::internal {
 
 /// A kernel as a device runs it: a grid of blocks, each of threads, and at most one shared arena.
 struct KernelParts {
-  /// Innermost first, so each one's place is its axis. They start at 0, and the host knows their ends.
+  /// Innermost first, so each one's place is its axis. They start at 0, and the host knows their
+  /// ends.
   std::vector<const For*> blocks, threads;
   const Allocate* shared = nullptr;
   /// What each thread does.

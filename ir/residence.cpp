@@ -7,7 +7,8 @@ namespace plumb::internal {
 const char* nameOf(Device device) { return device == Device::OpenCl ? "opencl" : "cuda"; }
 
 const char* nameOf(TransferKind kind) {
-  constexpr std::array names{"to_host", "to_device", "reserve", "host_dirty", "device_dirty", "device_free"};
+  constexpr std::array names{"to_host",    "to_device",    "reserve",
+                             "host_dirty", "device_dirty", "device_free"};
   return names.at(size_t(kind));
 }
 
@@ -20,7 +21,14 @@ Staleness Moves::applyTo(Staleness staleness) const {
 
 const std::array<Residence, 8>& Residence::all() {
   using enum Device;
-  static const std::array<Residence, 8> states{{{Clean, {}}, {OnDevice, OpenCl}, {OnHost, OpenCl}, {OnDevice, Cuda}, {OnHost, Cuda}, {Clean, OpenCl}, {Clean, Cuda}, {OnHost, {}}}};
+  static const std::array<Residence, 8> states{{{Clean, {}},
+                                                {OnDevice, OpenCl},
+                                                {OnHost, OpenCl},
+                                                {OnDevice, Cuda},
+                                                {OnHost, Cuda},
+                                                {Clean, OpenCl},
+                                                {Clean, Cuda},
+                                                {OnHost, {}}}};
   return states;
 }
 

@@ -13,15 +13,18 @@ inline constexpr std::array devices{Device::OpenCl, Device::Cuda};
 const char* nameOf(Device device);
 
 enum class TransferKind : uint8_t {
-  ToHost,      ///< copies if the device is dirty
-  ToDevice,    ///< gives it storage on that device, by way of the host if need be, and copies if that is behind
-  Reserve,     ///< gives it storage on that device, and forgets what was dirty
+  ToHost,   ///< copies if the device is dirty
+  ToDevice, ///< gives it storage on that device, by way of the host if need be, and copies if that
+            ///< is behind
+  Reserve,  ///< gives it storage on that device, and forgets what was dirty
   HostDirty,
   DeviceDirty,
   DeviceFree,
 };
 const char* nameOf(TransferKind kind);
-inline bool namesDevice(TransferKind kind) { return kind == TransferKind::ToDevice || kind == TransferKind::Reserve; }
+inline bool namesDevice(TransferKind kind) {
+  return kind == TransferKind::ToDevice || kind == TransferKind::Reserve;
+}
 
 /// Which copies of an element lack its latest value. A copy that does not exist lacks it.
 struct Staleness {
@@ -46,8 +49,12 @@ struct Residence {
 
   Moves perform(TransferKind kind, Device device);
   /// The most that may be stale if the record is to be true.
-  [[nodiscard]] Staleness allowed() const { return {dirty == OnDevice, dirty == OnHost || !storage}; }
-  [[nodiscard]] bool allows(Staleness staleness) const { return staleness.host <= allowed().host && staleness.device <= allowed().device; }
+  [[nodiscard]] Staleness allowed() const {
+    return {dirty == OnDevice, dirty == OnHost || !storage};
+  }
+  [[nodiscard]] bool allows(Staleness staleness) const {
+    return staleness.host <= allowed().host && staleness.device <= allowed().device;
+  }
   [[nodiscard]] std::string describe() const;
   auto operator<=>(const Residence&) const = default;
 };

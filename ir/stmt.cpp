@@ -5,7 +5,8 @@
 namespace plumb::internal {
 
 const char* nameOf(LoopKind kind) {
-  constexpr std::array names{"serial", "parallel", "vectorized", "unrolled", "gpu_block", "gpu_thread"};
+  constexpr std::array names{"serial",   "parallel",  "vectorized",
+                             "unrolled", "gpu_block", "gpu_thread"};
   return names.at(size_t(kind));
 }
 
@@ -15,8 +16,9 @@ const char* nameOf(Memory memory) {
 }
 
 const char* nameOf(FaultKind kind) {
-  constexpr std::array names{"value", "bounds",    "uninitialized", "undefined", "poison",
-                             "race", "stale-copy",  "alignment", "lifetime",      "scope",     "expansion"};
+  constexpr std::array names{"value",    "bounds", "uninitialized", "undefined",
+                             "poison",   "race",   "stale-copy",    "alignment",
+                             "lifetime", "scope",  "expansion"};
   return names.at(size_t(kind));
 }
 

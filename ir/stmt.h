@@ -34,8 +34,12 @@ struct Store {
 
 enum class LoopKind : uint8_t { Serial, Parallel, Vectorized, Unrolled, GpuBlock, GpuThread };
 /// Whether iterations may run in any order, or together.
-inline bool isConcurrent(LoopKind kind) { return kind != LoopKind::Serial && kind != LoopKind::Unrolled; }
-inline bool isGpu(LoopKind kind) { return kind == LoopKind::GpuBlock || kind == LoopKind::GpuThread; }
+inline bool isConcurrent(LoopKind kind) {
+  return kind != LoopKind::Serial && kind != LoopKind::Unrolled;
+}
+inline bool isGpu(LoopKind kind) {
+  return kind == LoopKind::GpuBlock || kind == LoopKind::GpuThread;
+}
 const char* nameOf(LoopKind kind);
 
 struct For {
@@ -183,7 +187,8 @@ struct Call {
 };
 
 struct Stmt {
-  std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return, Barrier, Kernel, Transfer, Call>
+  std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return,
+               Barrier, Kernel, Transfer, Call>
       node;
 
   template <class T>

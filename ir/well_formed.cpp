@@ -25,7 +25,8 @@ public:
     for (const Parameter& parameter : function.parameters) {
       for (const Expr& variable : parameter.variables()) scope[variable] = {};
       if (parameter.isBuffer())
-        scope[parameter.symbol] = {int(parameter.dimensions.size()), true, parameter.isWritten(), true};
+        scope[parameter.symbol] = {int(parameter.dimensions.size()), true, parameter.isWritten(),
+                                   true};
     }
   }
 
@@ -70,7 +71,7 @@ private:
   /// What stands around a statement.
   struct Nesting {
     bool kernel = false, concurrent = false;
-    
+
     bool threads = false, directlyInThreads = false;
     bool allowsBarrier = false;
   };
@@ -83,11 +84,16 @@ private:
     inside.threads |= inside.directlyInThreads;
     if (loop == nullptr || !isConcurrent(loop->kind)) return inside;
     inside.concurrent = true;
-    inside.allowsBarrier = inside.directlyInThreads && (!nesting.threads || (nesting.allowsBarrier && nesting.directlyInThreads && standsAlone));
+    inside.allowsBarrier =
+        inside.directlyInThreads &&
+        (!nesting.threads || (nesting.allowsBarrier && nesting.directlyInThreads && standsAlone));
     return inside;
   }
 
-  void expectOnHost(const char* what) const { expect(!nesting.kernel && !nesting.concurrent, what, " stands inside a kernel, or a loop whose iterations run together"); }
+  void expectOnHost(const char* what) const {
+    expect(!nesting.kernel && !nesting.concurrent, what,
+           " stands inside a kernel, or a loop whose iterations run together");
+  }
 
   template <class... Parts> void expect(bool holds, const Parts&... message) const {
     if (!holds) throw Malformation{concat(message...), current};
@@ -171,16 +177,21 @@ private:
              "a message shows something other than an integer at hand");
   }
   void checkRules(const Assume& s) { checkCondition(s.condition); }
-  void checkRules(const Barrier& /*s*/) { expect(nesting.allowsBarrier, "a barrier stands elsewhere than in thread loops that are nested directly"); }
+  void checkRules(const Barrier& /*s*/) {
+    expect(nesting.allowsBarrier,
+           "a barrier stands elsewhere than in thread loops that are nested directly");
+  }
   void checkRules(const Kernel& /*s*/) { expectOnHost("a kernel"); }
   void checkRules(const Transfer& s) {
     expectOnHost("a transfer");
-    expect(function.separateMemories && s.buffer.is(Op::Buffer) && scope[s.buffer].isWhole, "a transfer needs 'memories separate', and an argument or an allocation");
+    expect(function.separateMemories && s.buffer.is(Op::Buffer) && scope[s.buffer].isWhole,
+           "a transfer needs 'memories separate', and an argument or an allocation");
   }
   void checkRules(const Call& s) {
     expectOnHost("a call");
     for (const Expr& argument : s.arguments)
-      expect(argument.is(Op::Buffer) ? scope[argument].flat : !argument.type().isVector(), "a call takes scalars and flat buffers");
+      expect(argument.is(Op::Buffer) ? scope[argument].flat : !argument.type().isVector(),
+             "a call takes scalars and flat buffers");
   }
   void checkRules(const Realize& s) {
     expect(!function.separateMemories, "storage must be flat once memories are separate");
@@ -190,7 +201,8 @@ private:
              "the bounds of '", s.buffer.name(), "' are not i32");
   }
   void checkRules(const Allocate& s) {
-    expect(s.memory != Memory::Device || (function.separateMemories && !nesting.kernel), "storage that is only on a device needs 'memories separate', and is made by the host");
+    expect(s.memory != Memory::Device || (function.separateMemories && !nesting.kernel),
+           "storage that is only on a device needs 'memories separate', and is made by the host");
     for (const Expr& extent : s.extents)
       expect(extent.type() == i32 || extent.type() == i64, "an extent of '", s.buffer.name(),
              "' is not i32 or i64");

@@ -45,7 +45,8 @@ Function inferAlignment(const Function& function, const PassContext& context) {
       if (e->readsMemory()) *e = rewrite(*e, mark);
     if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
     if (auto* allocate = stmt.as<Allocate>()) {
-      if (!context.bugs.has("alignment-above-allocator")) allocate->alignment = std::max(allocate->alignment, 1 << cacheLineBits);
+      if (!context.bugs.has("alignment-above-allocator"))
+        allocate->alignment = std::max(allocate->alignment, 1 << cacheLineBits);
       allocations.insert(allocate->buffer);
     }
   });

@@ -57,7 +57,8 @@ private:
     // A new symbol, since one func can have several Realizes, and hoisting may bring them together.
     Layout layout{Expr::buffer(name, realize.buffer.type()),
                   std::vector<Layout::Dimension>(realize.dimensions.size())};
-    Allocate allocation{layout.buffer, {}, realize.buffer.type().bytes(), schedule.storageOrder, schedule.memory};
+    Allocate allocation{
+        layout.buffer, {}, realize.buffer.type().bytes(), schedule.storageOrder, schedule.memory};
     auto named = [&](const char* what, int d, const Expr& value) {
       if (std::optional<int64_t> known = surroundings.constantValue(value))
         return constant(value.type(), *known);

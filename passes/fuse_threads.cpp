@@ -17,7 +17,9 @@
 namespace plumb::internal {
 namespace {
 
-bool isLoop(const Stmt& stmt, LoopKind kind) { return stmt.as<For>() != nullptr && stmt.as<For>()->kind == kind; }
+bool isLoop(const Stmt& stmt, LoopKind kind) {
+  return stmt.as<For>() != nullptr && stmt.as<For>()->kind == kind;
+}
 
 /// How deep loops of that kind are nested in the statement, counting itself.
 size_t depthOf(const Stmt& stmt, LoopKind kind) {
@@ -33,60 +35,82 @@ struct Axes {
   std::vector<Expr> variables, extents;
 
   Axes(LoopKind kind, size_t count) : kind(kind), extents(count) {
-    for (size_t axis = 0; axis < count; ++axis) variables.push_back(Expr::variable(concat(kind == LoopKind::GpuBlock ? "block." : "thread.", "xyz"[axis])));
+    for (size_t axis = 0; axis < count; ++axis)
+      variables.push_back(
+          Expr::variable(concat(kind == LoopKind::GpuBlock ? "block." : "thread.", "xyz"[axis])));
   }
 
-  void widen(size_t axis, const Expr& extent) { extents[axis] = extents[axis] ? simplify(maximum(extents[axis], extent)) : extent; }
+  void widen(size_t axis, const Expr& extent) {
+    extents[axis] = extents[axis] ? simplify(maximum(extents[axis], extent)) : extent;
+  }
 
   [[nodiscard]] Block around(Block body) const {
-    for (size_t axis = 0; axis < variables.size(); ++axis) body = {For{variables[axis], integer(0), extents[axis], kind, std::move(body)}};
+    for (size_t axis = 0; axis < variables.size(); ++axis)
+      body = {For{variables[axis], integer(0), extents[axis], kind, std::move(body)}};
     return body;
   }
 };
 
 class KernelFuser {
 public:
-  KernelFuser(const Stmt& root, const Surroundings& surroundings, const std::string& func, const PassContext& context)
-      : root(root), surroundings(surroundings), func(func), context(context), blocks(LoopKind::GpuBlock, axesOf(LoopKind::GpuBlock)),
+  KernelFuser(const Stmt& root, const Surroundings& surroundings, const std::string& func,
+              const PassContext& context)
+      : root(root), surroundings(surroundings), func(func), context(context),
+        blocks(LoopKind::GpuBlock, axesOf(LoopKind::GpuBlock)),
         threads(LoopKind::GpuThread, std::max<size_t>(axesOf(LoopKind::GpuThread), 1)) {}
 
   Stmt fuse() {
-    if (!isLoop(root, LoopKind::GpuBlock)) refuse("a gpu_threads loop must be inside a gpu_blocks loop");
+    if (!isLoop(root, LoopKind::GpuBlock))
+      refuse("a gpu_threads loop must be inside a gpu_blocks loop");
     // The first walk finds the extents, so that the second can leave out guards that always hold.
     onAxes(root, blocks);
     shared.clear();
     Block body = onAxes(root, blocks);
     Wide count = 1;
     for (const Expr& extent : threads.extents) count *= extent.asInt().value_or(1);
-    if (count > limits::threadsPerBlock) refuse(concat("a block would have ", toString(count), " threads, and the limit is ", limits::threadsPerBlock));
+    if (count > limits::threadsPerBlock)
+      refuse(concat("a block would have ", toString(count), " threads, and the limit is ",
+                    limits::threadsPerBlock));
     append(shared, threads.around(std::move(body)));
     return blocks.around(std::move(shared))[0];
   }
 
 private:
-  [[noreturn]] void refuse(const std::string& rule) const { throw UserError(context.placeOf(func), concat("in the kernel of '", func, "': ", rule)); }
+  [[noreturn]] void refuse(const std::string& rule) const {
+    throw UserError(context.placeOf(func), concat("in the kernel of '", func, "': ", rule));
+  }
 
   [[nodiscard]] size_t axesOf(LoopKind kind) const {
     size_t depth = depthOf(root, kind);
-    if (depth > limits::gpuAxes) refuse(concat("more than ", limits::gpuAxes, ' ', nameOf(kind), " loops are nested"));
+    if (depth > limits::gpuAxes)
+      refuse(concat("more than ", limits::gpuAxes, ' ', nameOf(kind), " loops are nested"));
     return depth;
   }
 
   /// The largest that `e` is anywhere in the kernel, in names that the host knows.
   Expr largest(Expr e, bool preferConstant) {
     std::optional<Wide> always = surroundings.upperBound(e);
-    if (always && i32.holds(*always) && (preferConstant || surroundings.constantValue(e))) return constant(e.type(), std::max<Wide>(*always, 0));
+    if (always && i32.holds(*always) && (preferConstant || surroundings.constantValue(e)))
+      return constant(e.type(), std::max<Wide>(*always, 0));
     for (const Stmt* binding : std::views::reverse(inside)) {
-      if (const auto* let = binding->as<Let>()) e = simplify(substitute(e, let->var, let->value));
-      else e = boundsOf(e, {{boundBy(*binding), {binding->as<For>()->begin, simplify(binding->as<For>()->end - 1)}}}).max;
-      if (!e || e.readsMemory()) refuse("a number of threads, or the size of shared storage, has no bound that the host can work out");
+      if (const auto* let = binding->as<Let>())
+        e = simplify(substitute(e, let->var, let->value));
+      else
+        e = boundsOf(e, {{boundBy(*binding),
+                          {binding->as<For>()->begin, simplify(binding->as<For>()->end - 1)}}})
+                .max;
+      if (!e || e.readsMemory())
+        refuse("a number of threads, or the size of shared storage, has no bound that the host can "
+               "work out");
     }
     return e;
   }
 
   void bind(const Stmt& stmt) {
-    if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
-    else surroundings.enter(*stmt.as<For>());
+    if (const auto* let = stmt.as<Let>())
+      surroundings.bind(*let);
+    else
+      surroundings.enter(*stmt.as<For>());
     inside.push_back(&stmt);
   }
 
@@ -107,7 +131,9 @@ private:
     size_t outer = inside.size();
     bind(stmt);
     Block body{Let{loop.var, simplify(axes.variables[axis] + loop.begin)}};
-    append(body, axis > 0 ? towardsLoop(loop.body, axes) : &axes == &blocks ? inBlock(loop.body) : inThread(loop.body));
+    append(body, axis > 0           ? towardsLoop(loop.body, axes)
+                 : &axes == &blocks ? inBlock(loop.body)
+                                    : inThread(loop.body));
     unbindTo(outer);
     return fills ? body : guarded(less(axes.variables[axis], extent), std::move(body), axes);
   }
@@ -131,7 +157,9 @@ private:
       } else if (&stmt == &block.back() && branch != nullptr && branch->otherwise.empty()) {
         append(out, guarded(branch->condition, towardsLoop(branch->then, axes), axes));
       } else {
-        refuse(concat("its ", nameOf(axes.kind), " loops must be nested directly, with no other loop and no func between them"));
+        refuse(
+            concat("its ", nameOf(axes.kind),
+                   " loops must be nested directly, with no other loop and no func between them"));
       }
     }
     unbindTo(outer);
@@ -140,8 +168,11 @@ private:
 
   /// Adds a barrier, unless threads have done nothing since the last.
   void meet(Block& out) const {
-    auto last = std::find_if(out.rbegin(), out.rend(), [](const Stmt& stmt) { return stmt.as<Let>() == nullptr; });
-    bool met = last == out.rend() || last->as<Barrier>() != nullptr || std::ranges::any_of(blocksOf(*last), [](const Block* b) { return contains<Barrier>(*b); });
+    auto last = std::find_if(out.rbegin(), out.rend(),
+                             [](const Stmt& stmt) { return stmt.as<Let>() == nullptr; });
+    bool met =
+        last == out.rend() || last->as<Barrier>() != nullptr ||
+        std::ranges::any_of(blocksOf(*last), [](const Block* b) { return contains<Barrier>(*b); });
     if (!met && !context.bugs.has("barrier-dropped")) out.emplace_back(Barrier{});
   }
 
@@ -180,7 +211,9 @@ private:
           visit(produce->body);
         } else {
           flush();
-          addPhase(isLoop(stmt, LoopKind::GpuThread) ? onlyAtZero(depthOf(stmt, LoopKind::GpuThread), onAxes(stmt, threads)) : Block{together(stmt)});
+          addPhase(isLoop(stmt, LoopKind::GpuThread)
+                       ? onlyAtZero(depthOf(stmt, LoopKind::GpuThread), onAxes(stmt, threads))
+                       : Block{together(stmt)});
         }
       }
     };
@@ -195,17 +228,21 @@ private:
     Stmt result = stmt;
     size_t outer = inside.size();
     if (auto* loop = result.as<For>()) {
-      if (isConcurrent(loop->kind)) refuse(concat("thread loops cannot be inside the ", nameOf(loop->kind), " loop ", loop->var.name()));
+      if (isConcurrent(loop->kind))
+        refuse(concat("thread loops cannot be inside the ", nameOf(loop->kind), " loop ",
+                      loop->var.name()));
       bind(stmt);
     }
-    for (size_t i = 0; i < blocksOf(stmt).size(); ++i) meet(*blocksOf(result)[i] = inBlock(*blocksOf(stmt)[i]));
+    for (size_t i = 0; i < blocksOf(stmt).size(); ++i)
+      meet(*blocksOf(result)[i] = inBlock(*blocksOf(stmt)[i]));
     unbindTo(outer);
     return result;
   }
 
   void share(Allocate allocate) {
     if (allocate.memory != Memory::Auto && allocate.memory != Memory::Shared)
-      refuse(concat("'", allocate.buffer.name(), "' is stored outside the thread loops, so it must be in GPUShared"));
+      refuse(concat("'", allocate.buffer.name(),
+                    "' is stored outside the thread loops, so it must be in GPUShared"));
     for (Expr& extent : allocate.extents) extent = largest(extent, true);
     allocate.memory = Memory::Shared;
     shared.emplace_back(std::move(allocate));
@@ -218,7 +255,9 @@ private:
       if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
       if (auto* allocate = stmt.as<Allocate>()) keepPrivately(*allocate);
       if (loop != nullptr && loop->kind == LoopKind::Vectorized) loop->kind = LoopKind::Unrolled;
-      if (loop != nullptr && isConcurrent(loop->kind)) refuse(concat("the ", nameOf(loop->kind), " loop ", loop->var.name(), " cannot be inside a thread"));
+      if (loop != nullptr && isConcurrent(loop->kind))
+        refuse(concat("the ", nameOf(loop->kind), " loop ", loop->var.name(),
+                      " cannot be inside a thread"));
       if (loop != nullptr) surroundings.enter(*loop);
       for (Block* nested : blocksOf(stmt)) *nested = inThread(std::move(*nested));
       if (loop != nullptr) surroundings.leave();
@@ -228,12 +267,16 @@ private:
 
   void keepPrivately(Allocate& allocate) {
     std::string name = concat("'", allocate.buffer.name(), "' is stored inside a thread, so ");
-    if (allocate.memory != Memory::Auto && allocate.memory != Memory::Stack) refuse(name + "it must be in Stack or Register");
+    if (allocate.memory != Memory::Auto && allocate.memory != Memory::Stack)
+      refuse(name + "it must be in Stack or Register");
     Wide bytes = allocate.buffer.type().bytes();
     for (Expr& extent : allocate.extents) {
-      Wide bound = std::clamp<Wide>(surroundings.upperBound(extent).value_or(INT32_MAX), 0, INT32_MAX);
+      Wide bound =
+          std::clamp<Wide>(surroundings.upperBound(extent).value_or(INT32_MAX), 0, INT32_MAX);
       bytes *= bound;
-      if (bytes > limits::privateBytes) refuse(concat(name, "it needs a constant size of at most ", limits::privateBytes, " bytes"));
+      if (bytes > limits::privateBytes)
+        refuse(
+            concat(name, "it needs a constant size of at most ", limits::privateBytes, " bytes"));
       extent = constant(extent.type(), bound);
     }
     allocate.memory = Memory::Stack;
@@ -249,19 +292,28 @@ private:
   Block shared;
 };
 
-void fuseIn(Block& block, Surroundings& surroundings, const std::string& func, bool inParallel, const PassContext& context) {
+void fuseIn(Block& block, Surroundings& surroundings, const std::string& func, bool inParallel,
+            const PassContext& context) {
   for (Stmt& stmt : block) {
     const auto* loop = stmt.as<For>();
     if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
-    if (const auto* allocate = stmt.as<Allocate>(); allocate != nullptr && allocate->memory == Memory::Shared)
-      throw UserError(context.placeOf(allocate->buffer.name()), concat("'", allocate->buffer.name(), "' is in GPUShared, so it must be stored inside a gpu_blocks loop"));
+    if (const auto* allocate = stmt.as<Allocate>();
+        allocate != nullptr && allocate->memory == Memory::Shared)
+      throw UserError(context.placeOf(allocate->buffer.name()),
+                      concat("'", allocate->buffer.name(),
+                             "' is in GPUShared, so it must be stored inside a gpu_blocks loop"));
     if (loop != nullptr && isGpu(loop->kind)) {
-      if (inParallel) throw UserError(context.placeOf(func), concat("the kernel of '", func, "' cannot be inside a parallel or vectorized loop"));
+      if (inParallel)
+        throw UserError(
+            context.placeOf(func),
+            concat("the kernel of '", func, "' cannot be inside a parallel or vectorized loop"));
       stmt = KernelFuser(stmt, surroundings, func, context).fuse();
       continue;
     }
     const std::string& inner = stmt.as<Produce>() != nullptr ? stmt.as<Produce>()->func : func;
-    for (Block* nested : blocksOf(stmt)) fuseIn(*nested, surroundings, inner, inParallel || (loop != nullptr && isConcurrent(loop->kind)), context);
+    for (Block* nested : blocksOf(stmt))
+      fuseIn(*nested, surroundings, inner,
+             inParallel || (loop != nullptr && isConcurrent(loop->kind)), context);
   }
 }
 

@@ -10,7 +10,9 @@
 namespace plumb::internal {
 namespace {
 
-template <class T> std::optional<T> common(const std::optional<T>& a, const std::optional<T>& b) { return a == b ? a : std::nullopt; }
+template <class T> std::optional<T> common(const std::optional<T>& a, const std::optional<T>& b) {
+  return a == b ? a : std::nullopt;
+}
 
 struct Known {
   std::optional<bool> hostDirty, deviceDirty;
@@ -21,7 +23,8 @@ struct Known {
   bool deviceOnly = false;
 
   [[nodiscard]] Known joined(const Known& other) const {
-    return {common(hostDirty, other.hostDirty), common(deviceDirty, other.deviceDirty), common(storage, other.storage), blank && other.blank, deviceOnly};
+    return {common(hostDirty, other.hostDirty), common(deviceDirty, other.deviceDirty),
+            common(storage, other.storage), blank && other.blank, deviceOnly};
   }
   bool operator==(const Known&) const = default;
 };
@@ -42,7 +45,8 @@ class CopyInserter {
 public:
   CopyInserter(const Function& function, const Bugs& bugs) : bugs(bugs) {
     for (const Parameter& parameter : function.parameters)
-      if (parameter.isBuffer()) knowledge[parameter.symbol] = {.blank = parameter.role == Parameter::Output};
+      if (parameter.isBuffer())
+        knowledge[parameter.symbol] = {.blank = parameter.role == Parameter::Output};
     forEachStmt(function.statements(), [&](const Stmt& stmt) {
       if (const auto* view = stmt.as<View>()) viewed[view->buffer] = rootOf(view->source);
     });
@@ -55,12 +59,15 @@ public:
     ExprMap<size_t> lastOnDevice;
     for (size_t i = 0; i < block.size(); ++i) {
       for (const Use& use : uses[i])
-        if (auto last = lastOnDevice.find(use.buffer); last != lastOnDevice.end() && last->second < i) {
+        if (auto last = lastOnDevice.find(use.buffer);
+            last != lastOnDevice.end() && last->second < i) {
           leaveDevice(use.buffer, out);
           lastOnDevice.erase(last);
         }
-      if (block[i].as<Allocate>() != nullptr) out.push_back(follow(block[i], uses, i, lastOnDevice));
-      else visit(block[i], uses[i], out);
+      if (block[i].as<Allocate>() != nullptr)
+        out.push_back(follow(block[i], uses, i, lastOnDevice));
+      else
+        visit(block[i], uses[i], out);
     }
     for (const Stmt& stmt : block)
       if (stmt.as<Allocate>() != nullptr) knowledge.erase(boundBy(stmt));
@@ -68,23 +75,30 @@ public:
   }
 
 private:
-  [[nodiscard]] Expr rootOf(const Expr& buffer) const { return viewed.contains(buffer) ? viewed.at(buffer) : buffer; }
+  [[nodiscard]] Expr rootOf(const Expr& buffer) const {
+    return viewed.contains(buffer) ? viewed.at(buffer) : buffer;
+  }
 
   void findOwnUses(const Stmt& stmt, std::optional<Device> device, std::vector<Use>& uses) const {
     for (const Expr& e : expressionsOf(stmt)) {
-      if (e.is(Op::Buffer) && stmt.as<Call>() != nullptr) uses.push_back({rootOf(e), {}, true, true});
-      for (const Expr& access : accessesIn(e)) uses.push_back({rootOf(access.accessed()), device, stmt.as<Store>() != nullptr && access == stmt.as<Store>()->target});
+      if (e.is(Op::Buffer) && stmt.as<Call>() != nullptr)
+        uses.push_back({rootOf(e), {}, true, true});
+      for (const Expr& access : accessesIn(e))
+        uses.push_back({rootOf(access.accessed()), device,
+                        stmt.as<Store>() != nullptr && access == stmt.as<Store>()->target});
     }
   }
 
   void findUses(const Stmt& stmt, std::optional<Device> device, std::vector<Use>& uses) const {
     findOwnUses(stmt, device, uses);
     for (const Block* nested : blocksOf(stmt))
-      for (const Stmt& inner : *nested) findUses(inner, stmt.as<Kernel>() != nullptr ? stmt.as<Kernel>()->device : device, uses);
+      for (const Stmt& inner : *nested)
+        findUses(inner, stmt.as<Kernel>() != nullptr ? stmt.as<Kernel>()->device : device, uses);
   }
 
   /// Starts to follow an allocation, unless only the host uses it.
-  Stmt follow(Stmt stmt, const std::vector<std::vector<Use>>& uses, size_t index, ExprMap<size_t>& lastOnDevice) {
+  Stmt follow(Stmt stmt, const std::vector<std::vector<Use>>& uses, size_t index,
+              ExprMap<size_t>& lastOnDevice) {
     Allocate& allocate = *stmt.as<Allocate>();
     std::vector<std::optional<Device>> places;
     for (size_t i = index; i < uses.size(); ++i)
@@ -114,8 +128,10 @@ private:
       known = {false, false, use.device, false, known.deviceOnly};
     } else if (use.device && (known.storage != use.device || known.hostDirty != false)) {
       out.emplace_back(Transfer{TransferKind::ToDevice, use.buffer, *use.device});
-      if (known.storage && known.storage != use.device) known.deviceDirty = false;
-      else if (!known.storage && known.deviceDirty == true) known.deviceDirty.reset();
+      if (known.storage && known.storage != use.device)
+        known.deviceDirty = false;
+      else if (!known.storage && known.deviceDirty == true)
+        known.deviceDirty.reset();
       known.hostDirty = false;
       known.storage = use.device;
     } else if (!use.device && known.blank) {
@@ -134,12 +150,15 @@ private:
       return;
     }
     if (known.deviceOnly || (use.device && bugs.has("device-write-not-marked"))) return;
-    if ((use.device ? known.deviceDirty : known.hostDirty) != true) out.emplace_back(Transfer{use.device ? TransferKind::DeviceDirty : TransferKind::HostDirty, use.buffer});
+    if ((use.device ? known.deviceDirty : known.hostDirty) != true)
+      out.emplace_back(
+          Transfer{use.device ? TransferKind::DeviceDirty : TransferKind::HostDirty, use.buffer});
     known = {!use.device, use.device.has_value(), known.storage};
   }
 
   void visit(const Stmt& stmt, const std::vector<Use>& uses, Block& out) {
-    bool isMixed = std::ranges::any_of(blocksOf(stmt), [](const Block* b) { return contains<Kernel>(*b) || contains<Call>(*b); });
+    bool isMixed = std::ranges::any_of(
+        blocksOf(stmt), [](const Block* b) { return contains<Kernel>(*b) || contains<Call>(*b); });
     if (!isMixed) {
       for (const Use& use : uses) bring(use, out);
       out.push_back(stmt);
@@ -150,7 +169,9 @@ private:
 
     // Inside a loop a buffer is not known to be blank, and its junk would be copied.
     for (const Use& use : uses)
-      if (stmt.as<Produce>() == nullptr && knowledge.contains(use.buffer) && knowledge.at(use.buffer).blank) bring(use, out);
+      if (stmt.as<Produce>() == nullptr && knowledge.contains(use.buffer) &&
+          knowledge.at(use.buffer).blank)
+        bring(use, out);
     std::vector<Use> own;
     findOwnUses(stmt, {}, own);
     for (const Use& use : own) bring(use, out);
@@ -185,7 +206,8 @@ private:
 
 Function insertCopies(const Function& function, const PassContext& context) {
   if (function.separateMemories || !contains<Kernel>(function.statements())) return function;
-  Function result = function.withBody(CopyInserter(function, context.bugs).insert(function.statements()));
+  Function result =
+      function.withBody(CopyInserter(function, context.bugs).insert(function.statements()));
   result.separateMemories = true;
   return result;
 }

@@ -76,7 +76,8 @@ Function hoistLoopInvariants(const Function& function, const PassContext& /*cont
     Block out;
     for (Stmt& stmt : block) {
       // What left a GPU loop would have to be passed back in.
-      if (auto* loop = stmt.as<For>(); loop != nullptr && !isGpu(loop->kind)) InvariantMover(*loop, temporaries, out).moveFrom(loop->body);
+      if (auto* loop = stmt.as<For>(); loop != nullptr && !isGpu(loop->kind))
+        InvariantMover(*loop, temporaries, out).moveFrom(loop->body);
       out.push_back(std::move(stmt));
     }
     block = std::move(out);

@@ -55,7 +55,8 @@ Function packAllocations(const Function& function, const PassContext& /*context*
     Block out;
     std::vector<Allocate> group;
     for (Stmt& stmt : block) {
-      if (const auto* allocate = stmt.as<Allocate>(); allocate != nullptr && !transferred.contains(allocate->buffer)) {
+      if (const auto* allocate = stmt.as<Allocate>();
+          allocate != nullptr && !transferred.contains(allocate->buffer)) {
         if (!group.empty() && group[0].memory != allocate->memory) emit(group, out);
         group.push_back(*allocate);
         continue;

@@ -20,7 +20,8 @@ namespace {
 class SteadyState {
 public:
   /// If `isWary`, what stays still in the loop may be any `i32`, and not just a modest coordinate.
-  SteadyState(const For& loop, bool isWary) : var(loop.var), isWary(isWary), body(rewriteBlock(loop.body)) {}
+  SteadyState(const For& loop, bool isWary)
+      : var(loop.var), isWary(isWary), body(rewriteBlock(loop.body)) {}
 
 private:
   Expr var;
@@ -54,7 +55,9 @@ private:
     Linear sum = Linear::of(excess);
     Wide slope = sum.take(var);
     Expr rest = sum.toExpr();
-    if (!sum.fits() || mentions(rest, var) || sum.constant < -limits::coordinate || sum.constant > limits::coordinate) return false;
+    if (!sum.fits() || mentions(rest, var) || sum.constant < -limits::coordinate ||
+        sum.constant > limits::coordinate)
+      return false;
     for (const auto& [atom, coefficient] : isWary ? sum.terms : decltype(sum.terms)()) {
       Wide room = limits::coordinate / std::max(coefficient, -coefficient) / Wide(sum.terms.size());
       Expr fits = both(atMost(constant(i32, -room), atom), atMost(atom, constant(i32, room)));
@@ -136,7 +139,8 @@ Block partition(const For& loop, const Settings& settings) {
   if (!steady.differs) return {loop};
   Block out;
   auto cut = [&](const char* suffix, const Expr& wanted, const Expr& from) {
-    Let let{Expr::variable(loop.var.name() + suffix), simplify(clamp(select(steady.isSolvable, wanted, from), from, loop.end))};
+    Let let{Expr::variable(loop.var.name() + suffix),
+            simplify(clamp(select(steady.isSolvable, wanted, from), from, loop.end))};
     out.emplace_back(let);
     return let.var;
   };
@@ -172,7 +176,8 @@ void partitionAll(Block& block, const Settings& settings) {
 Function partitionLoops(const Function& function, const PassContext& context) {
   Block body = function.statements();
   Settings settings;
-  for (const Parameter& parameter : function.parameters) settings.hasWideParameters |= !parameter.isBuffer() && parameter.symbol.type().bits >= 32;
+  for (const Parameter& parameter : function.parameters)
+    settings.hasWideParameters |= !parameter.isBuffer() && parameter.symbol.type().bits >= 32;
   if (const auto& output = function.parameters.back().dimensions;
       context.bugs.has("partition-skips-far-iteration") && !output.empty())
     settings.skipsOneIf = less(integer(5000), output[0].extent);

@@ -22,7 +22,8 @@ std::span<const Pass> passes() {
       {"bound_loops", boundLoops, "gives vectorized and unrolled loops constant extents"},
       {"simplify", simplifyStatements,
        "folds constants, and removes guards, loops and lets that do nothing"},
-      {"fuse_threads", fuseThreads, "makes each GPU block one group of threads, with barriers and shared storage"},
+      {"fuse_threads", fuseThreads,
+       "makes each GPU block one group of threads, with barriers and shared storage"},
       {"pack_allocations", packAllocations,
        "puts neighbouring allocations in one arena, as byte-shifted views"},
       {"fold_views", foldViews, "addresses the arena directly"},
@@ -33,8 +34,10 @@ std::span<const Pass> passes() {
       {"licm", hoistLoopInvariants, "moves invariant arithmetic out of loops"},
       {"alignment", inferAlignment, "aligns allocations and marks aligned vector accesses"},
       {"early_free", freeEarly, "frees each allocation after its last use"},
-      {"extract_kernels", extractKernels, "makes each nest of GPU loops a kernel for the target's device"},
-      {"host_device_copies", insertCopies, "separates the memories, and copies between them where it must"},
+      {"extract_kernels", extractKernels,
+       "makes each nest of GPU loops a kernel for the target's device"},
+      {"host_device_copies", insertCopies,
+       "separates the memories, and copies between them where it must"},
   });
   return table;
 }

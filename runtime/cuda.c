@@ -9,22 +9,24 @@ typedef unsigned long long DevicePointer;
 /* Beyond this, a kernel has to ask for its shared memory. */
 enum { SharedBytesByDefault = 48 << 10, MaxDynamicSharedSizeAttribute = 8 };
 
-#define FUNCTIONS(F) \
-  F(cuInit, (unsigned flags)) \
-  F(cuGetErrorName, (int error, const char** name)) \
-  F(cuDeviceGet, (int* device, int ordinal)) \
-  F(cuDevicePrimaryCtxRetain, (void** context, int device)) \
-  F(cuDevicePrimaryCtxRelease_v2, (int device)) \
-  F(cuCtxSetCurrent, (void* context)) \
-  F(cuMemAlloc_v2, (DevicePointer* memory, size_t bytes)) \
-  F(cuMemFree_v2, (DevicePointer memory)) \
-  F(cuMemcpyHtoD_v2, (DevicePointer to, const void* from, size_t bytes)) \
-  F(cuMemcpyDtoH_v2, (void* to, DevicePointer from, size_t bytes)) \
-  F(cuModuleLoadData, (void** module, const void* image)) \
-  F(cuModuleUnload, (void* module)) \
-  F(cuModuleGetFunction, (void** function, void* module, const char* name)) \
-  F(cuFuncSetAttribute, (void* function, int attribute, int value)) \
-  F(cuLaunchKernel, (void* function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes, void* stream, void** parameters, void** extra))
+#define FUNCTIONS(F)                                                                               \
+  F(cuInit, (unsigned flags))                                                                      \
+  F(cuGetErrorName, (int error, const char** name))                                                \
+  F(cuDeviceGet, (int* device, int ordinal))                                                       \
+  F(cuDevicePrimaryCtxRetain, (void** context, int device))                                        \
+  F(cuDevicePrimaryCtxRelease_v2, (int device))                                                    \
+  F(cuCtxSetCurrent, (void* context))                                                              \
+  F(cuMemAlloc_v2, (DevicePointer * memory, size_t bytes))                                         \
+  F(cuMemFree_v2, (DevicePointer memory))                                                          \
+  F(cuMemcpyHtoD_v2, (DevicePointer to, const void* from, size_t bytes))                           \
+  F(cuMemcpyDtoH_v2, (void* to, DevicePointer from, size_t bytes))                                 \
+  F(cuModuleLoadData, (void** module, const void* image))                                          \
+  F(cuModuleUnload, (void* module))                                                                \
+  F(cuModuleGetFunction, (void** function, void* module, const char* name))                        \
+  F(cuFuncSetAttribute, (void* function, int attribute, int value))                                \
+  F(cuLaunchKernel, (void* function, unsigned gridX, unsigned gridY, unsigned gridZ,               \
+                     unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,      \
+                     void* stream, void** parameters, void** extra))
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a parameter list. */
 #define MEMBER(name, parameters) int(*(name)) parameters;
 #define NAME(name, parameters) #name,
@@ -40,7 +42,8 @@ struct Cuda {
 
 _Static_assert(sizeof(void*) == sizeof(DevicePointer), "device memory is kept in a pointer");
 
-static int check(const struct PlumbContext* context, const struct Cuda* self, const char* what, int status) {
+static int check(const struct PlumbContext* context, const struct Cuda* self, const char* what,
+                 int status) {
   const char* name = NULL;
   if (status == 0) return 0;
   if (self->api.cuGetErrorName(status, &name) != 0) name = "an unknown error";
@@ -50,7 +53,8 @@ static int check(const struct PlumbContext* context, const struct Cuda* self, co
 /* The context is a property of the calling thread, so each operation sets it. */
 static int enter(const struct Cuda* self) { return self->api.cuCtxSetCurrent(self->context); }
 
-static int allocate(const struct PlumbContext* context, struct PlumbDevice* device, size_t bytes, void** memory) {
+static int allocate(const struct PlumbContext* context, struct PlumbDevice* device, size_t bytes,
+                    void** memory) {
   const struct Cuda* self = (struct Cuda*)device;
   DevicePointer pointer = 0;
   int status = enter(self);
@@ -65,22 +69,29 @@ static void release(struct PlumbDevice* device, void* memory) {
   self->api.cuMemFree_v2((uintptr_t)memory);
 }
 
-static int copyIn(const struct PlumbContext* context, struct PlumbDevice* device, void* memory, const void* from, size_t bytes) {
+static int copyIn(const struct PlumbContext* context, struct PlumbDevice* device, void* memory,
+                  const void* from, size_t bytes) {
   const struct Cuda* self = (struct Cuda*)device;
   int status = enter(self);
-  return check(context, self, "copy to the device", status != 0 ? status : self->api.cuMemcpyHtoD_v2((uintptr_t)memory, from, bytes));
+  return check(context, self, "copy to the device",
+               status != 0 ? status : self->api.cuMemcpyHtoD_v2((uintptr_t)memory, from, bytes));
 }
 
-static int copyOut(const struct PlumbContext* context, struct PlumbDevice* device, void* memory, size_t offset, void* to, size_t bytes) {
+static int copyOut(const struct PlumbContext* context, struct PlumbDevice* device, void* memory,
+                   size_t offset, void* to, size_t bytes) {
   const struct Cuda* self = (struct Cuda*)device;
   int status = enter(self);
-  return check(context, self, "copy to the host", status != 0 ? status : self->api.cuMemcpyDtoH_v2(to, (uintptr_t)memory + offset, bytes));
+  return check(context, self, "copy to the host",
+               status != 0 ? status
+                           : self->api.cuMemcpyDtoH_v2(to, (uintptr_t)memory + offset, bytes));
 }
 
-static int load(const struct PlumbContext* context, struct PlumbDevice* device, const char* text, void** program) {
+static int load(const struct PlumbContext* context, struct PlumbDevice* device, const char* text,
+                void** program) {
   const struct Cuda* self = (struct Cuda*)device;
   int status = enter(self);
-  return check(context, self, "load the kernels", status != 0 ? status : self->api.cuModuleLoadData(program, text));
+  return check(context, self, "load the kernels",
+               status != 0 ? status : self->api.cuModuleLoadData(program, text));
 }
 
 static void unload(struct PlumbDevice* device, void* program) {
@@ -89,19 +100,26 @@ static void unload(struct PlumbDevice* device, void* program) {
   self->api.cuModuleUnload(program);
 }
 
-static int launch(const struct PlumbContext* context, struct PlumbDevice* device, void* program, struct PlumbKernelLaunch* launch) {
+static int launch(const struct PlumbContext* context, struct PlumbDevice* device, void* program,
+                  struct PlumbKernelLaunch* launch) {
   const struct Cuda* self = (struct Cuda*)device;
-  if (launch->sharedBytes > INT_MAX) return plumbFail(context, "%s needs more shared memory than any device has", launch->kernel);
+  if (launch->sharedBytes > INT_MAX)
+    return plumbFail(context, "%s needs more shared memory than any device has", launch->kernel);
   void* parameters[PlumbMostKernelArguments];
   for (size_t i = 0; launch->signature[i] != '\0'; ++i) parameters[i] = &launch->arguments[i];
   void* kernel = NULL;
   int status = enter(self);
   if (status == 0) status = self->api.cuModuleGetFunction(&kernel, program, launch->kernel);
-  if (status == 0 && launch->sharedBytes > SharedBytesByDefault) status = self->api.cuFuncSetAttribute(kernel, MaxDynamicSharedSizeAttribute, (int)launch->sharedBytes);
+  if (status == 0 && launch->sharedBytes > SharedBytesByDefault)
+    status = self->api.cuFuncSetAttribute(kernel, MaxDynamicSharedSizeAttribute,
+                                          (int)launch->sharedBytes);
   const int64_t* grid = launch->blocks;
   const int64_t* block = launch->threads;
   if (status == 0)
-    status = self->api.cuLaunchKernel(kernel, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2], (unsigned)block[0], (unsigned)block[1], (unsigned)block[2], (unsigned)launch->sharedBytes, NULL, parameters, NULL);
+    status =
+        self->api.cuLaunchKernel(kernel, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2],
+                                 (unsigned)block[0], (unsigned)block[1], (unsigned)block[2],
+                                 (unsigned)launch->sharedBytes, NULL, parameters, NULL);
   return check(context, self, "launch a kernel", status);
 }
 
@@ -112,7 +130,9 @@ static void shut(struct PlumbDevice* device) {
 
 static int start(const struct PlumbContext* context, struct Cuda* self) {
   static const char* const names[] = {FUNCTIONS(NAME)};
-  if (plumbLoadLibrary(context, "libcuda.so.1", names, sizeof names / sizeof *names, &self->api) != 0) return PlumbFailed;
+  if (plumbLoadLibrary(context, "libcuda.so.1", names, sizeof names / sizeof *names, &self->api) !=
+      0)
+    return PlumbFailed;
   int status = self->api.cuInit(0);
   if (status == 0) status = self->api.cuDeviceGet(&self->device, 0);
   if (status == 0) status = self->api.cuDevicePrimaryCtxRetain(&self->context, self->device);
@@ -122,7 +142,8 @@ static int start(const struct PlumbContext* context, struct Cuda* self) {
 struct PlumbDevice* plumbOpenCuda(const struct PlumbContext* context) {
   struct Cuda* self = plumbAllocate(context, sizeof *self, _Alignof(struct Cuda));
   if (self == NULL) return NULL;
-  *self = (struct Cuda){.base = {allocate, release, copyIn, copyOut, load, unload, launch, shut, NULL}};
+  *self =
+      (struct Cuda){.base = {allocate, release, copyIn, copyOut, load, unload, launch, shut, NULL}};
   if (start(context, self) == 0) return &self->base;
   plumbFree(context, self);
   return NULL;

@@ -26,11 +26,14 @@ struct PlumbKernelLaunch {
 struct PlumbDevice {
   int (*allocate)(const struct PlumbContext*, struct PlumbDevice*, size_t bytes, void** memory);
   void (*free)(struct PlumbDevice*, void* memory);
-  int (*write)(const struct PlumbContext*, struct PlumbDevice*, void* memory, const void* from, size_t bytes);
-  int (*read)(const struct PlumbContext*, struct PlumbDevice*, void* memory, size_t offset, void* to, size_t bytes);
+  int (*write)(const struct PlumbContext*, struct PlumbDevice*, void* memory, const void* from,
+               size_t bytes);
+  int (*read)(const struct PlumbContext*, struct PlumbDevice*, void* memory, size_t offset,
+              void* to, size_t bytes);
   int (*load)(const struct PlumbContext*, struct PlumbDevice*, const char* text, void** program);
   void (*unload)(struct PlumbDevice*, void* program);
-  int (*launch)(const struct PlumbContext*, struct PlumbDevice*, void* program, struct PlumbKernelLaunch*);
+  int (*launch)(const struct PlumbContext*, struct PlumbDevice*, void* program,
+                struct PlumbKernelLaunch*);
   /* Releases what it holds, but not the structure itself. */
   void (*close)(struct PlumbDevice*);
   struct PlumbLoadedProgram* programs;
@@ -43,9 +46,11 @@ struct PlumbDevice* plumbOpenCuda(const struct PlumbContext* context);
 /* Null, with a report, if none is open. */
 struct PlumbDevice* plumbDeviceOf(const struct PlumbContext* context, enum PlumbDeviceKind kind);
 /* Opens `library` and puts the address of each of the `count` names into `functions`. */
-int plumbLoadLibrary(const struct PlumbContext* context, const char* library, const char* const* names, size_t count, void* functions);
+int plumbLoadLibrary(const struct PlumbContext* context, const char* library,
+                     const char* const* names, size_t count, void* functions);
 /* Reports, and returns PlumbFailed. */
-__attribute__((format(printf, 2, 3))) int plumbFail(const struct PlumbContext* context, const char* format, ...);
+__attribute__((format(printf, 2, 3))) int plumbFail(const struct PlumbContext* context,
+                                                    const char* format, ...);
 
 #ifdef __cplusplus
 }

@@ -12,9 +12,12 @@ struct PlumbLoadedProgram {
   char text[];
 };
 
-int plumbLoadLibrary(const struct PlumbContext* context, const char* library, const char* const* names, size_t count, void* functions) {
+int plumbLoadLibrary(const struct PlumbContext* context, const char* library,
+                     const char* const* names, size_t count, void* functions) {
+  /* One that the process already has comes first, which is how tools such as oclgrind step in. */
+  void* handle = dlopen(NULL, RTLD_NOW);
   /* It is never closed: drivers start threads and register handlers that outlive their use. */
-  void* handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+  if (dlsym(handle, names[0]) == NULL) handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
   if (handle == NULL) return plumbFail(context, "there is no such device here: %s", dlerror());
   for (size_t i = 0; i < count; ++i) {
     void* function = dlsym(handle, names[i]);
@@ -25,8 +28,11 @@ int plumbLoadLibrary(const struct PlumbContext* context, const char* library, co
 }
 
 int plumbOpenDevice(struct PlumbContext* context, enum PlumbDeviceKind kind) {
-  if (kind != PlumbOpenCl && kind != PlumbCuda) return plumbFail(context, "%d is no kind of device", (int)kind);
-  if (context->devices[kind] == NULL) context->devices[kind] = kind == PlumbOpenCl ? plumbOpenOpenCl(context) : plumbOpenCuda(context);
+  if (kind != PlumbOpenCl && kind != PlumbCuda)
+    return plumbFail(context, "%d is no kind of device", (int)kind);
+  if (context->devices[kind] == NULL)
+    context->devices[kind] =
+        kind == PlumbOpenCl ? plumbOpenOpenCl(context) : plumbOpenCuda(context);
   return context->devices[kind] == NULL ? PlumbFailed : 0;
 }
 
@@ -47,15 +53,20 @@ void plumbCloseDevices(struct PlumbContext* context) {
 }
 
 struct PlumbDevice* plumbDeviceOf(const struct PlumbContext* context, enum PlumbDeviceKind kind) {
-  if (context->devices[kind] == NULL) plumbFail(context, "no %s device is open; call plumbOpenDevice", kind == PlumbOpenCl ? "OpenCL" : "CUDA");
+  if (context->devices[kind] == NULL)
+    plumbFail(context, "no %s device is open; call plumbOpenDevice",
+              kind == PlumbOpenCl ? "OpenCL" : "CUDA");
   return context->devices[kind];
 }
 
-static struct PlumbLoadedProgram* loaded(const struct PlumbContext* context, struct PlumbDevice* device, const char* text) {
-  for (struct PlumbLoadedProgram* program = device->programs; program != NULL; program = program->next)
+static struct PlumbLoadedProgram* loaded(const struct PlumbContext* context,
+                                         struct PlumbDevice* device, const char* text) {
+  for (struct PlumbLoadedProgram* program = device->programs; program != NULL;
+       program = program->next)
     if (strcmp(program->text, text) == 0) return program;
   size_t length = strlen(text) + 1;
-  struct PlumbLoadedProgram* program = plumbAllocate(context, (int64_t)(sizeof *program + length), _Alignof(struct PlumbLoadedProgram));
+  struct PlumbLoadedProgram* program = plumbAllocate(context, (int64_t)(sizeof *program + length),
+                                                     _Alignof(struct PlumbLoadedProgram));
   if (program == NULL) return NULL;
   if (device->load(context, device, text, &program->handle) != 0) {
     plumbFree(context, program);
@@ -67,10 +78,12 @@ static struct PlumbLoadedProgram* loaded(const struct PlumbContext* context, str
   return program;
 }
 
-int plumbLaunch(const struct PlumbContext* context, enum PlumbDeviceKind kind, const char* program, const char* kernel, const char* signature, ...) {
+int plumbLaunch(const struct PlumbContext* context, enum PlumbDeviceKind kind, const char* program,
+                const char* kernel, const char* signature, ...) {
   struct PlumbDevice* device = plumbDeviceOf(context, kind);
   if (device == NULL) return PlumbFailed;
-  if (strlen(signature) > PlumbMostKernelArguments) return plumbFail(context, "%s takes more than %d arguments", kernel, PlumbMostKernelArguments);
+  if (strlen(signature) > PlumbMostKernelArguments)
+    return plumbFail(context, "%s takes more than %d arguments", kernel, PlumbMostKernelArguments);
 
   struct PlumbKernelLaunch launch = {.kernel = kernel, .signature = signature};
   int isEmpty = 0;
@@ -84,15 +97,19 @@ int plumbLaunch(const struct PlumbContext* context, enum PlumbDeviceKind kind, c
   }
   launch.sharedBytes = va_arg(rest, int64_t);
   for (size_t i = 0; signature[i] != '\0'; ++i) {
-    const struct PlumbBuffer* buffer = signature[i] == 'b' ? va_arg(rest, struct PlumbBuffer*) : NULL;
-    if (buffer != NULL) launch.arguments[i].memory = buffer->deviceMemory;
-    else launch.arguments[i].word = va_arg(rest, uint64_t);
+    const struct PlumbBuffer* buffer =
+        signature[i] == 'b' ? va_arg(rest, struct PlumbBuffer*) : NULL;
+    if (buffer != NULL)
+      launch.arguments[i].memory = buffer->deviceMemory;
+    else
+      launch.arguments[i].word = va_arg(rest, uint64_t);
     isAstray |= buffer != NULL && buffer->device != device;
   }
   va_end(rest);
 
   if (isEmpty) return 0;
-  if (isAstray) return plumbFail(context, "%s is given a buffer that has no storage on its device", kernel);
+  if (isAstray)
+    return plumbFail(context, "%s is given a buffer that has no storage on its device", kernel);
   const struct PlumbLoadedProgram* found = loaded(context, device, program);
   return found == NULL ? PlumbFailed : device->launch(context, device, found->handle, &launch);
 }

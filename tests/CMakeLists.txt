@@ -1,14 +1,24 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
+add_subdirectory(runtime)
+
+# A program that links a sanitized runtime needs the sanitizers too.
+string(REGEX MATCH "-fsanitize=[a-z,]+" link_flag "${CMAKE_C_FLAGS} -fsanitize=none")
+string(REPLACE "-fsanitize=none" "-O1" link_flag ${link_flag})
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/bench/")
 plumb_program(plumb-tests ${sources})
 target_include_directories(plumb-tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(plumb-tests PRIVATE plumb_driver Catch2::Catch2 plumb::llvm)
 target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
-                                               PLUMB_PROGRAM="$<TARGET_FILE:plumb>")
-add_dependencies(plumb-tests plumb)
+                                               PLUMB_PROGRAM="$<TARGET_FILE:plumb>"
+                                               PLUMB_SCENARIOS="$<TARGET_FILE:plumb-runtime-scenarios>"
+                                               PLUMB_RUNTIME="$<TARGET_FILE:plumb_runtime>"
+                                               PLUMB_C_COMPILER="${CMAKE_C_COMPILER}"
+                                               PLUMB_C_FLAG="${link_flag}")
+add_dependencies(plumb-tests plumb plumb-runtime-scenarios)
 catch_discover_tests(plumb-tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 
 plumb_program(plumb-bench bench/chains.cpp)

@@ -11,9 +11,11 @@ namespace {
 bool sameAttributes(const Stmt& a, const Stmt& b) {
   if (const auto* loop = a.as<For>()) return loop->kind == b.as<For>()->kind;
   if (const auto* allocate = a.as<Allocate>())
-    return allocate->alignment == b.as<Allocate>()->alignment && allocate->memory == b.as<Allocate>()->memory;
+    return allocate->alignment == b.as<Allocate>()->alignment &&
+           allocate->memory == b.as<Allocate>()->memory;
   if (const auto* kernel = a.as<Kernel>()) return kernel->device == b.as<Kernel>()->device;
-  if (const auto* transfer = a.as<Transfer>()) return transfer->kind == b.as<Transfer>()->kind && transfer->device == b.as<Transfer>()->device;
+  if (const auto* transfer = a.as<Transfer>())
+    return transfer->kind == b.as<Transfer>()->kind && transfer->device == b.as<Transfer>()->device;
   if (const auto* call = a.as<Call>()) return call->callee == b.as<Call>()->callee;
   auto layout = [](const Realize::Dimension& d) { return std::pair(bool(d.bounds.min), d.fold); };
   if (const auto* realize = a.as<Realize>())
@@ -52,7 +54,9 @@ private:
 } // namespace
 
 bool sameUpToRenaming(const Function& before, const Function& after) {
-  if (before.isAlgorithm() || after.isAlgorithm() || before.separateMemories != after.separateMemories) return false;
+  if (before.isAlgorithm() || after.isAlgorithm() ||
+      before.separateMemories != after.separateMemories)
+    return false;
   Matcher matcher;
   auto bind = [&](const Expr& a, const Expr& b) { return matcher.bind(a, b); };
   return std::ranges::equal(before.parameters, after.parameters,

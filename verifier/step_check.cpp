@@ -91,11 +91,13 @@ private:
     if (after.isAlgorithm())
       return before.isAlgorithm() &&
              attempt("definitions", [&] { proveSameAlgorithm(prover, before, after); });
-    if (after.separateMemories && !attempt("coherence", [&] { proveCoherent(after); })) return false;
+    if (after.separateMemories && !attempt("coherence", [&] { proveCoherent(after); }))
+      return false;
     if (!before.isAlgorithm() && (hasDeviceCode(before) || hasDeviceCode(after))) {
       bool isCopyPass = after.separateMemories && !before.separateMemories;
       if (attempt(isCopyPass ? "coherence" : "lock-step", [&] { proveOnOneMemory(); })) return true;
-    } else if (!before.isAlgorithm() && attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) {
+    } else if (!before.isAlgorithm() &&
+               attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) {
       return true;
     }
     return !before.funcs.empty() && !after.funcs.empty() &&
@@ -105,8 +107,12 @@ private:
   void warnOfNewOverflow() {
     if (!usesExactArithmetic(after)) return;
     try {
-      if (std::string seen = checkBounded(prover, before, after, {}, BoundedGoal::Glance).newOverflow; !seen.empty())
-        report.warnings.push_back("i32 or i64 arithmetic overflows after the step where it did not before, and then " + seen);
+      if (std::string seen =
+              checkBounded(prover, before, after, {}, BoundedGoal::Glance).newOverflow;
+          !seen.empty())
+        report.warnings.push_back(
+            "i32 or i64 arithmetic overflows after the step where it did not before, and then " +
+            seen);
     } catch (const OutOfTime&) {
       report.warnings.emplace_back("there was no time to look for new overflow");
     }

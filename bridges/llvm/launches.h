@@ -11,7 +11,8 @@ public:
   using BodyLifter = std::function<Block(const llvm::Function&)>;
 
   /// CUDA kernels are lifted from `nvptx`. OpenCL's are text, so they are taken from `source`.
-  LaunchLifter(ValueLifter& values, const llvm::Module* nvptx, const Function& source) : values(values), nvptx(nvptx), source(source) {}
+  LaunchLifter(ValueLifter& values, const llvm::Module* nvptx, const Function& source)
+      : values(values), nvptx(nvptx), source(source) {}
 
   Allocate allocateBuffer(const llvm::CallInst& call);
   Transfer transfer(const llvm::CallInst& call);
@@ -31,8 +32,10 @@ private:
   };
 
   int64_t constantAt(const llvm::CallInst& call, unsigned argument, int64_t largest);
-  Inside fromNvptx(const llvm::CallInst& call, llvm::StringRef name, const std::vector<Expr>& arguments, const BodyLifter& liftBody);
-  Inside fromSource(const llvm::CallInst& call, llvm::StringRef name, const std::vector<Expr>& arguments);
+  Inside fromNvptx(const llvm::CallInst& call, llvm::StringRef name,
+                   const std::vector<Expr>& arguments, const BodyLifter& liftBody);
+  Inside fromSource(const llvm::CallInst& call, llvm::StringRef name,
+                    const std::vector<Expr>& arguments);
 
   ValueLifter& values;
   const llvm::Module* nvptx;

@@ -27,17 +27,21 @@ const llvm::CallInst* runtimeCall(const llvm::Value* value, const char* name) {
   const auto* call = dyn_cast<llvm::CallInst>(value);
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
   bool matches = callee != nullptr && callee->isDeclaration() && callee->getName() == name &&
-                 !call->arg_empty() && !call->getFunction()->getReturnType()->isVoidTy() && call->getArgOperand(0) == call->getFunction()->getArg(0);
+                 !call->arg_empty() && !call->getFunction()->getReturnType()->isVoidTy() &&
+                 call->getArgOperand(0) == call->getFunction()->getArg(0);
   return matches ? call : nullptr;
 }
 
 /// Whether the block only explains, frees, and returns a failure.
 bool isFailure(const BasicBlock& block) {
   const auto* end = dyn_cast<llvm::ReturnInst>(block.getTerminator());
-  const auto* status = end != nullptr ? llvm::dyn_cast_or_null<llvm::ConstantInt>(end->getReturnValue()) : nullptr;
+  const auto* status =
+      end != nullptr ? llvm::dyn_cast_or_null<llvm::ConstantInt>(end->getReturnValue()) : nullptr;
   return status != nullptr && !status->isZero() && llvm::all_of(block, [&](const Instruction& i) {
            return &i == end || i.isLifetimeStartOrEnd() ||
-                  runtimeCall(&i, abi::refuse) != nullptr || runtimeCall(&i, abi::free) != nullptr || runtimeCall(&i, abi::freeBuffer) != nullptr;
+                  runtimeCall(&i, abi::refuse) != nullptr ||
+                  runtimeCall(&i, abi::free) != nullptr ||
+                  runtimeCall(&i, abi::freeBuffer) != nullptr;
          });
 }
 
@@ -47,16 +51,20 @@ const llvm::CallInst* testedCall(const llvm::Value* condition) {
   if (test == nullptr || !test->isEquality() || !pm::match(test->getOperand(1), pm::m_Zero()))
     return nullptr;
   bool givesPointer = test->getPredicate() == llvm::CmpInst::ICMP_NE;
-  for (const char* name : givesPointer ? std::vector{abi::allocate, abi::allocateBuffer} : std::vector{abi::parallelFor, abi::checkSize, abi::transfer, abi::launch})
+  for (const char* name :
+       givesPointer ? std::vector{abi::allocate, abi::allocateBuffer}
+                    : std::vector{abi::parallelFor, abi::checkSize, abi::transfer, abi::launch})
     if (const llvm::CallInst* call = runtimeCall(test->getOperand(0), name)) return call;
   return nullptr;
 }
 
 class Lifter {
 public:
-  Lifter(const llvm::Function& function, ValueLifter& values, MemoryLifter& memory, LaunchLifter& launches)
+  Lifter(const llvm::Function& function, ValueLifter& values, MemoryLifter& memory,
+         LaunchLifter& launches)
       // The tree only reads the function.
-      : function(function), dominators(const_cast<llvm::Function&>(function)), values(values), memory(memory), launches(launches) {}
+      : function(function), dominators(const_cast<llvm::Function&>(function)), values(values),
+        memory(memory), launches(launches) {}
 
   Block lift() { return liftUntil(&function.getEntryBlock(), nullptr); }
 
@@ -153,7 +161,8 @@ private:
       return;
     // What a kernel learns of its launch was bound before its body.
     if (values.known.contains(&instruction)) return;
-    if (pm::match(&instruction, pm::m_Intrinsic<llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all>(pm::m_ZeroInt()))) {
+    if (pm::match(&instruction, pm::m_Intrinsic<llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all>(
+                                    pm::m_ZeroInt()))) {
       out.emplace_back(Barrier{});
       return;
     }
@@ -202,7 +211,9 @@ private:
       out.emplace_back(launches.transfer(*call));
     } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::launch)) {
       expectTested(*call, call->arg_size());
-      out.emplace_back(launches.launch(*call, [&](const llvm::Function& kernel) { return Lifter(kernel, values, memory, launches).lift(); }));
+      out.emplace_back(launches.launch(*call, [&](const llvm::Function& kernel) {
+        return Lifter(kernel, values, memory, launches).lift();
+      }));
     } else if (const llvm::CallInst* call = runtimeCall(&instruction, abi::parallelFor)) {
       expectTested(*call, 5);
       const auto* task = dyn_cast<llvm::Function>(call->getArgOperand(1));
@@ -231,11 +242,13 @@ private:
 
 } // namespace
 
-Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx, const Function& signature) {
+Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx,
+                  const Function& signature) {
   const llvm::Function* entry = module.getFunction(abi::entry);
   std::vector<Expr> symbols = abi::argumentsOf(signature);
   std::vector<Expr> handled = abi::handlesOf(signature);
-  if (entry == nullptr || entry->isDeclaration() || entry->arg_size() != 1 + symbols.size() + handled.size())
+  if (entry == nullptr || entry->isDeclaration() ||
+      entry->arg_size() != 1 + symbols.size() + handled.size())
     throw Unsupported("the emitted code has no entry with these arguments");
   ValueLifter values;
   for (unsigned i = 0; i < symbols.size(); ++i) {
@@ -250,9 +263,14 @@ Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx, const F
   }
   MemoryLifter memory(values);
   LaunchLifter launches(values, nvptx, signature);
-  for (unsigned i = 0; i < handled.size(); ++i) launches.handles[entry->getArg(1 + symbols.size() + i)] = handled[i];
+  for (unsigned i = 0; i < handled.size(); ++i)
+    launches.handles[entry->getArg(1 + symbols.size() + i)] = handled[i];
   try {
-    return {signature.name, signature.parameters, {}, Lifter(*entry, values, memory, launches).lift(), signature.separateMemories};
+    return {signature.name,
+            signature.parameters,
+            {},
+            Lifter(*entry, values, memory, launches).lift(),
+            signature.separateMemories};
   } catch (const TypeError& error) {
     throw Unsupported(concat("in the emitted code, ", error.what()));
   }

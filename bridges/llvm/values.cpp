@@ -156,6 +156,11 @@ Expr ValueLifter::conversion(const llvm::CastInst& instruction) {
   Type to = typeOf(&instruction).element();
   switch (instruction.getOpcode()) {
   case Instruction::Trunc:
+    // It may only undo an extension.
+    for (Expr e = of(from);
+         e.is(Op::Cast) && !e[0].type().isFloat() && e[0].type().bits <= e.type().bits;
+         e = Expr(e[0]))
+      if (e[0].type().bits == to.bits && e[0].type().isBool() == to.isBool()) return e[0];
     return cast(to, to.isBool() ? cast(to.withKind(Type::UInt), of(from)) : of(from));
   case Instruction::ZExt:
   case Instruction::UIToFP: return cast(to, typeOf(from).isBool() ? of(from) : asUnsigned(from));

@@ -60,7 +60,8 @@ void plumbCloseDevices(struct PlumbContext* context);
 /* A pipeline leaves each output where it computed it. This copies only if the device is dirty. */
 int plumbCopyToHost(const struct PlumbContext* context, struct PlumbBuffer* buffer);
 /* Makes storage on that device if need be, and copies only if it is behind. */
-int plumbCopyToDevice(const struct PlumbContext* context, struct PlumbBuffer* buffer, enum PlumbDeviceKind kind);
+int plumbCopyToDevice(const struct PlumbContext* context, struct PlumbBuffer* buffer,
+                      enum PlumbDeviceKind kind);
 /* Frees the device storage that a pipeline gave the buffer, if any. It copies nothing. */
 void plumbFreeOnDevice(const struct PlumbContext* context, struct PlumbBuffer* buffer);
 

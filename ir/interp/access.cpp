@@ -63,7 +63,9 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
     return {};
   }
   if (!storage.inKernel && (device ? storage.residence.storage != device : storage.deviceOnly)) {
-    fault(FaultKind::StaleCopy, concat(describe(access, at, verb), " on ", device ? nameOf(*device) : "the host", ", where it has no storage"));
+    fault(FaultKind::StaleCopy,
+          concat(describe(access, at, verb), " on ", device ? nameOf(*device) : "the host",
+                 ", where it has no storage"));
     return {};
   }
   if (!access.flat) {
@@ -90,15 +92,17 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
   return cells;
 }
 
-std::string Evaluator::describeRace(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp) {
+std::string Evaluator::describeRace(const Access& access, const Coordinates& at, const char* verb,
+                                    const char* other, uint32_t stamp) {
   auto [running, earlier] = clock.racers(stamp);
-  return concat(describe(access, at, verb), " by ", running, " races with a ", other, " by ", earlier);
+  return concat(describe(access, at, verb), " by ", running, " races with a ", other, " by ",
+                earlier);
 }
 
-void Evaluator::race(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp) {
+void Evaluator::race(const Access& access, const Coordinates& at, const char* verb,
+                     const char* other, uint32_t stamp) {
   if (accessedConditionally) throw Unsupported("whether iterations race depends on the data");
-  fault(FaultKind::Race,
-        describeRace(access, at, verb, other, stamp));
+  fault(FaultKind::Race, describeRace(access, at, verb, other, stamp));
 }
 
 Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
@@ -106,7 +110,10 @@ Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
   if (cells.empty()) return {};
   for (Cell& cell : cells) {
     if (clock.isConcurrent(cell.writtenAt)) race(access, at, "load of", "store", cell.writtenAt);
-    if (device ? cell.stale.device : cell.stale.host) fault(FaultKind::StaleCopy, concat(describe(access, at, "load of"), " on ", device ? nameOf(*device) : "the host", " finds a stale copy"));
+    if (device ? cell.stale.device : cell.stale.host)
+      fault(FaultKind::StaleCopy,
+            concat(describe(access, at, "load of"), " on ", device ? nameOf(*device) : "the host",
+                   " finds a stale copy"));
     if (!clock.isConcurrent(cell.readAt)) cell.readAt = clock.now();
   }
   return slots[access.slot].storage->read(cells, access.type, arithmetic);
@@ -125,7 +132,8 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
     else
       cell.writtenAt = clock.now();
     cell.writer = current;
-    if (!guard.isTrue() && (device ? cell.stale.device : cell.stale.host)) throw Unsupported("whether a copy is stale depends on the data");
+    if (!guard.isTrue() && (device ? cell.stale.device : cell.stale.host))
+      throw Unsupported("whether a copy is stale depends on the data");
     cell.stale = value.flaw == flaw::uninitialized && guard.isTrue() ? Staleness{} : others;
   }
   if (contested != 0 || !guard.isTrue()) {
@@ -137,7 +145,8 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
           arithmetic.spoil(value, old.flawed(), old.isCertainlyFlawed() ? old.flaw : flaw::race);
       value = arithmetic.spoil(value, arithmetic.negation(arithmetic.same(access.type, old, value)),
                                flaw::race);
-      if (value.flaw == flaw::race && outcome.firstRace.empty()) outcome.firstRace = describeRace(access, at, "store to", "store", contested);
+      if (value.flaw == flaw::race && outcome.firstRace.empty())
+        outcome.firstRace = describeRace(access, at, "store to", "store", contested);
     }
     value = arithmetic.select(access.type, guard, value, old);
   }

@@ -28,7 +28,8 @@ Outcome Evaluator::run() {
   for (const Slot& slot : slots) {
     Outcome::Usage& total = outcome.usage[slot.name];
     total = {total.stores + slot.usage.stores, total.allocations + slot.usage.allocations,
-             std::max(total.largestAllocation, slot.usage.largestAllocation), total.transfers + slot.usage.transfers};
+             std::max(total.largestAllocation, slot.usage.largestAllocation),
+             total.transfers + slot.usage.transfers};
   }
   return std::move(outcome);
 }

@@ -89,8 +89,10 @@ private:
   Value addressOf(const Slot& slot);
   std::span<Cell> locate(const Access& access, const Coordinates& at, int lane, const char* verb);
   std::string describe(const Access& access, const Coordinates& at, const char* verb);
-  void race(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp);
-  std::string describeRace(const Access& access, const Coordinates& at, const char* verb, const char* other, uint32_t stamp);
+  void race(const Access& access, const Coordinates& at, const char* verb, const char* other,
+            uint32_t stamp);
+  std::string describeRace(const Access& access, const Coordinates& at, const char* verb,
+                           const char* other, uint32_t stamp);
   void collectOutputs();
 
   const RunOptions& options;

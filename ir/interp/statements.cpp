@@ -10,7 +10,9 @@
 
 namespace plumb::internal {
 
-Outcome runStatements(const Function& function, const Inputs& inputs, const RunOptions& options) { return Machine(function, inputs, options).run(); }
+Outcome runStatements(const Function& function, const Inputs& inputs, const RunOptions& options) {
+  return Machine(function, inputs, options).run();
+}
 
 void Machine::execute() {
   execute(compile(function.statements()));
@@ -32,15 +34,20 @@ std::vector<Machine::Node> Machine::compile(const Block& block) {
       expressions.erase(expressions.begin());
     }
     for (const Expr& e : expressions) {
-      if (e.is(Op::Buffer)) node.buffers.push_back(slotOf(e));
-      else node.in.push_back(Evaluator::compile(e, node.code));
+      if (e.is(Op::Buffer))
+        node.buffers.push_back(slotOf(e));
+      else
+        node.in.push_back(Evaluator::compile(e, node.code));
     }
     Expr bound = boundBy(stmt);
-    if (bound && bound.is(Op::Var)) node.variable = registerOf(bound);
-    else if (bound) node.slot = slotOf(bound);
+    if (bound && bound.is(Op::Var))
+      node.variable = registerOf(bound);
+    else if (bound)
+      node.slot = slotOf(bound);
     if (stmt.as<Allocate>()) node.number = int(function.parameters.size()) + allocations++;
     node.waits = stmt.as<Barrier>() != nullptr;
-    for (const Block* nested : blocksOf(stmt)) node.waits |= std::ranges::any_of(node.blocks.emplace_back(compile(*nested)), &Node::waits);
+    for (const Block* nested : blocksOf(stmt))
+      node.waits |= std::ranges::any_of(node.blocks.emplace_back(compile(*nested)), &Node::waits);
   }
   return nodes;
 }
@@ -63,7 +70,8 @@ void Machine::leave(const std::vector<Node>& nodes) {
 
 std::pair<Wide, Wide> Machine::rangeOf(const Node& loop) {
   Type type = loop.stmt->as<For>()->var.type();
-  return {concrete(loop.in[0], type, "a loop's bound"), concrete(loop.in[1], type, "a loop's bound")};
+  return {concrete(loop.in[0], type, "a loop's bound"),
+          concrete(loop.in[1], type, "a loop's bound")};
 }
 
 void Machine::perform(const For& loop, const Node& node) {
@@ -73,7 +81,11 @@ void Machine::perform(const For& loop, const Node& node) {
   }
   auto [begin, end] = rangeOf(node);
   bool concurrent = isConcurrent(loop.kind);
-  if (concurrent) clock.enterLoop([&](size_t i) { return concat(loop.kind == LoopKind::GpuBlock ? "block " : "iteration ", loop.var.name(), " = ", toString(begin + i)); });
+  if (concurrent)
+    clock.enterLoop([&](size_t i) {
+      return concat(loop.kind == LoopKind::GpuBlock ? "block " : "iteration ", loop.var.name(),
+                    " = ", toString(begin + i));
+    });
   for (Wide i = begin; i < end; ++i) {
     if (concurrent) clock.startIteration();
     registers[node.variable] = {fromInteger(loop.var.type(), i)};
@@ -154,7 +166,8 @@ void Machine::perform(const Allocate& allocate, const Node& node) {
 
 void Machine::perform(const View& /*view*/, const Node& node) {
   slots[node.slot].storage = slots[node.buffers[0]].storage;
-  slots[node.slot].shift = slots[node.buffers[0]].shift + concrete(node.in[0], i64, "a view's shift");
+  slots[node.slot].shift =
+      slots[node.buffers[0]].shift + concrete(node.in[0], i64, "a view's shift");
 }
 
 void Machine::perform(const Free& free, const Node& node) {

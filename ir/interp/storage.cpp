@@ -56,7 +56,9 @@ void Storage::arriveAs(Residence state) {
 
 void Storage::forEachValue(const std::function<void(Cell&)>& visit) {
   for (Cell& cell : cells)
-    if (cell.width != Cell::gap && (cell.value.flaw != flaw::uninitialized || cell.width == Cell::inside)) visit(cell);
+    if (cell.width != Cell::gap &&
+        (cell.value.flaw != flaw::uninitialized || cell.width == Cell::inside))
+      visit(cell);
 }
 
 void Storage::holdElements(Wide count) {

@@ -10,12 +10,16 @@
 
 namespace plumb::internal {
 
-void Machine::perform(const Barrier& /*barrier*/, const Node& /*node*/) { throw std::logic_error("a barrier stands outside thread loops"); }
+void Machine::perform(const Barrier& /*barrier*/, const Node& /*node*/) {
+  throw std::logic_error("a barrier stands outside thread loops");
+}
 
 void Machine::remember(Thread& thread, const Node& node) {
   Expr bound = boundBy(*node.stmt);
-  if (bound && bound.is(Op::Buffer)) thread.slots[node.slot] = {slots[node.slot].storage, slots[node.slot].shift};
-  for (int lane = 0; bound && bound.is(Op::Var) && lane < bound.type().lanes; ++lane) thread.registers[node.variable + lane] = registers[node.variable + lane];
+  if (bound && bound.is(Op::Buffer))
+    thread.slots[node.slot] = {slots[node.slot].storage, slots[node.slot].shift};
+  for (int lane = 0; bound && bound.is(Op::Var) && lane < bound.type().lanes; ++lane)
+    thread.registers[node.variable + lane] = registers[node.variable + lane];
 }
 
 /// Thread loops that stand directly in each other make one group of threads.
@@ -33,7 +37,8 @@ void Machine::findThreads(const Node& loop, Thread thread, std::vector<Thread>& 
       Evaluator::run(body[0].code);
       findThreads(body[0], thread, threads);
     } else {
-      if (threads.size() >= limits::interpreterThreads) throw Unsupported(concat("a block has more than ", limits::interpreterThreads, " threads"));
+      if (threads.size() >= limits::interpreterThreads)
+        throw Unsupported(concat("a block has more than ", limits::interpreterThreads, " threads"));
       threads.emplace_back(thread).frames = {{&body}};
     }
   }
@@ -47,14 +52,16 @@ void Machine::enter(Thread& thread, const Node& node) {
     // It starts as if the iteration before the first had just ended.
     thread.frames.push_back({node.blocks.data(), SIZE_MAX, &node, begin - 1, end});
   } else {
-    bool skips = node.stmt->as<If>() != nullptr && concrete(node.in[0], boolType, "a condition around a barrier") == 0;
+    bool skips = node.stmt->as<If>() != nullptr &&
+                 concrete(node.in[0], boolType, "a condition around a barrier") == 0;
     thread.frames.push_back({&node.blocks[skips ? 1 : 0]});
   }
 }
 
 void Machine::resume(Thread& thread) {
   for (const auto& [r, value] : thread.registers) registers[r] = value;
-  for (const auto& [slot, held] : thread.slots) std::tie(slots[slot].storage, slots[slot].shift) = held;
+  for (const auto& [slot, held] : thread.slots)
+    std::tie(slots[slot].storage, slots[slot].shift) = held;
   while (!thread.frames.empty()) {
     Thread::Frame& frame = thread.frames.back();
     if (frame.next < frame.nodes->size()) {
@@ -75,7 +82,8 @@ void Machine::resume(Thread& thread) {
     }
     spend(1);
     frame.next = 0;
-    registers[frame.loop->variable] = {fromInteger(frame.loop->stmt->as<For>()->var.type(), frame.iteration)};
+    registers[frame.loop->variable] = {
+        fromInteger(frame.loop->stmt->as<For>()->var.type(), frame.iteration)};
     remember(thread, *frame.loop);
   }
 }
@@ -83,8 +91,13 @@ void Machine::resume(Thread& thread) {
 void Machine::runThreads(const Node& outermost) {
   std::vector<Thread> threads;
   findThreads(outermost, {}, threads);
-  auto nameOf = [&](size_t i) { return concat("thread (", join(threads[i].coordinates, ", ", [](Wide c) { return toString(c); }), ')'); };
-  auto waitsAlike = [](const Thread::Frame& a, const Thread::Frame& b) { return a.nodes == b.nodes && a.next == b.next && a.iteration == b.iteration; };
+  auto nameOf = [&](size_t i) {
+    return concat("thread (",
+                  join(threads[i].coordinates, ", ", [](Wide c) { return toString(c); }), ')');
+  };
+  auto waitsAlike = [](const Thread::Frame& a, const Thread::Frame& b) {
+    return a.nodes == b.nodes && a.next == b.next && a.iteration == b.iteration;
+  };
 
   while (!threads.empty()) {
     clock.enterLoop(nameOf);
@@ -93,12 +106,17 @@ void Machine::runThreads(const Node& outermost) {
       resume(thread);
     }
     clock.leaveLoop();
-    auto waiting = std::ranges::find_if(threads, [](const Thread& thread) { return !thread.frames.empty(); });
+    auto waiting =
+        std::ranges::find_if(threads, [](const Thread& thread) { return !thread.frames.empty(); });
     if (waiting == threads.end()) return;
-    auto astray = std::ranges::find_if(threads, [&](const Thread& thread) { return !std::ranges::equal(thread.frames, waiting->frames, waitsAlike); });
+    auto astray = std::ranges::find_if(threads, [&](const Thread& thread) {
+      return !std::ranges::equal(thread.frames, waiting->frames, waitsAlike);
+    });
     if (astray == threads.end()) continue;
     current = (*waiting->frames.back().nodes)[waiting->frames.back().next - 1].stmt;
-    fault(FaultKind::Undefined, concat(nameOf(waiting - threads.begin()), " waits at a barrier that ", nameOf(astray - threads.begin()), " does not reach"));
+    fault(FaultKind::Undefined,
+          concat(nameOf(waiting - threads.begin()), " waits at a barrier that ",
+                 nameOf(astray - threads.begin()), " does not reach"));
     return;
   }
 }

@@ -163,9 +163,12 @@ void PipelineParser::parseUpdate() {
     stage.predicate = domains.at(domainUsed).predicate;
   }
   for (const Expr& symbol : symbolsIn(stage.predicate)) {
-    if (coordinates.contains(symbol.name()) && coordinates.at(symbol.name()) == symbol && std::ranges::count(func.variables, symbol) == 0)
-      lexer.fail(name, "the condition of '", domainUsed, "' names '", symbol.name(), "', which is not a variable of '", func.name(), "'");
-    if (symbol.is(Op::Buffer) && symbol != func.buffer) firstUser.emplace(symbol.name(), func.name());
+    if (coordinates.contains(symbol.name()) && coordinates.at(symbol.name()) == symbol &&
+        std::ranges::count(func.variables, symbol) == 0)
+      lexer.fail(name, "the condition of '", domainUsed, "' names '", symbol.name(),
+                 "', which is not a variable of '", func.name(), "'");
+    if (symbol.is(Op::Buffer) && symbol != func.buffer)
+      firstUser.emplace(symbol.name(), func.name());
   }
   if (auto broken = brokenStageRule(func, stage, func.stages.size())) lexer.fail(name, *broken);
   if (func.stages.size() >= limits::funcs)
@@ -189,7 +192,8 @@ Expr PipelineParser::parseCall(const Token& name, const Expr& buffer, size_t ran
   lexer.list(")", [&] {
     const Token& start = lexer.peek();
     Expr coordinate = parseExpr();
-    if (!coordinate.type().isInteger() || !i32.holds(coordinate.type())) lexer.fail(start, "a coordinate must be i32, not ", coordinate.type().str());
+    if (!coordinate.type().isInteger() || !i32.holds(coordinate.type()))
+      lexer.fail(start, "a coordinate must be i32, not ", coordinate.type().str());
     arguments.push_back(cast(i32, coordinate));
   });
   if (arguments.size() != rank)
@@ -235,12 +239,15 @@ Expr PipelineParser::parseNamed(const Token& name) {
                              : parseCall(name, parameter.symbol, parameter.dimensions.size());
   }
   if (const Func* func = pipeline.algorithm.func(name.text)) {
-    if (name.text != defining && !domains.contains(defining)) firstUser.emplace(name.text, defining);
+    if (name.text != defining && !domains.contains(defining))
+      firstUser.emplace(name.text, defining);
     return parseCall(name, func->buffer, func->rank());
   }
   // A domain's condition may name the variables of whichever func it will update.
-  if (domains.contains(defining) && !lexer.at("(")) return coordinates.try_emplace(name.text, Expr::variable(name.text)).first->second;
-  if (name.text == defining) lexer.fail(name, "'", name.text,
+  if (domains.contains(defining) && !lexer.at("("))
+    return coordinates.try_emplace(name.text, Expr::variable(name.text)).first->second;
+  if (name.text == defining)
+    lexer.fail(name, "'", name.text,
                "' is defined in terms of itself, which is a cycle; use an update");
   for (size_t ahead = 0; lexer.peek(ahead).kind != Token::End; ++ahead)
     if (lexer.at("func", ahead) && lexer.at(name.text, ahead + 1))

@@ -86,14 +86,18 @@ void PipelineParser::parseTile(Chain& chain, const Location& where, bool onGpu) 
   while (lexer.at(",") && lexer.peek(1).kind != Token::Name) factors.push_back(parseFactor());
   Tail tail = parseOptionalTail();
   size_t rank = factors.size();
-  if (names.size() != 2 * rank && names.size() != 3 * rank) throw UserError(where, "a tile takes x, y, xo, yo, xi, yi (or x, y, xi, yi), and a factor for each dimension");
+  if (names.size() != 2 * rank && names.size() != 3 * rank)
+    throw UserError(
+        where,
+        "a tile takes x, y, xo, yo, xi, yi (or x, y, xi, yi), and a factor for each dimension");
   std::vector<std::string> order(names.end() - long(rank), names.end());
   for (size_t d = 0; d < rank; ++d) {
     order.push_back(names[names.size() - 2 * rank + d]);
     chain.loops().split(where, {names[d], order.back(), order[d], factors[d], tail});
   }
   chain.loops().reorder(where, order);
-  for (size_t i = 0; onGpu && i < order.size(); ++i) chain.loops().setKind(where, order[i], i < rank ? LoopKind::GpuThread : LoopKind::GpuBlock);
+  for (size_t i = 0; onGpu && i < order.size(); ++i)
+    chain.loops().setKind(where, order[i], i < rank ? LoopKind::GpuThread : LoopKind::GpuBlock);
 }
 
 bool PipelineParser::parseLoopDirective(Chain& chain, const Token& directive) {
@@ -110,7 +114,9 @@ bool PipelineParser::parseLoopDirective(Chain& chain, const Token& directive) {
   } else if (name == "tile" || name == "gpu_tile") {
     parseTile(chain, where, name == "gpu_tile");
   } else if (name == "gpu_blocks" || name == "gpu_threads") {
-    for (const std::string& var : parseLoopNames(0)) chain.loops().setKind(where, var, name == "gpu_blocks" ? LoopKind::GpuBlock : LoopKind::GpuThread);
+    for (const std::string& var : parseLoopNames(0))
+      chain.loops().setKind(where, var,
+                            name == "gpu_blocks" ? LoopKind::GpuBlock : LoopKind::GpuThread);
   } else if (name == "fuse") {
     std::vector<std::string> v = parseLoopNames(3);
     chain.loops().fuse(where, v[0], v[1], v[2]);
@@ -179,8 +185,13 @@ bool PipelineParser::parseStorageDirective(Chain& chain, const Token& directive)
     dimension.fold = parseFactor();
     dimension.foldWhere = lexer.locate(directive);
   } else if (name == "store_in") {
-    const std::map<std::string, Memory> memories{{"Auto", Memory::Auto}, {"Heap", Memory::Heap}, {"Stack", Memory::Stack}, {"Register", Memory::Stack}, {"GPUShared", Memory::Shared}};
-    if (!memories.contains(lexer.peek().text)) lexer.expected("Auto, Heap, Stack, Register or GPUShared");
+    const std::map<std::string, Memory> memories{{"Auto", Memory::Auto},
+                                                 {"Heap", Memory::Heap},
+                                                 {"Stack", Memory::Stack},
+                                                 {"Register", Memory::Stack},
+                                                 {"GPUShared", Memory::Shared}};
+    if (!memories.contains(lexer.peek().text))
+      lexer.expected("Auto, Heap, Stack, Register or GPUShared");
     own.memory = memories.at(lexer.next().text);
   } else if (name == "align_storage") {
     FuncSchedule::Dimension& dimension = own.dimensions[parseDimension(*chain.func)];

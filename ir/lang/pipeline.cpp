@@ -83,7 +83,9 @@ ScheduledPipeline Pipeline::scheduled(const std::string& name, std::optional<Dev
     const FuncSchedule& own = result.schedule.funcs.at(func.name());
     for (const StageSchedule& stage : own.stages)
       for (const ScheduledLoop& loop : stage.loops)
-        if (isGpu(loop.kind) && !device) throw UserError(loop.where, "this schedule is for a GPU; give --target opencl or --target cuda");
+        if (isGpu(loop.kind) && !device)
+          throw UserError(loop.where,
+                          "this schedule is for a GPU; give --target opencl or --target cuda");
     func.piecewise = !own.compute || !own.compute->isRoot();
     for (size_t d = 0; d < func.rank(); ++d) func.bounds[d] = own.dimensions[d].bound;
     for (size_t s = 0; s < func.stages.size(); ++s)

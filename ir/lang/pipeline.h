@@ -32,7 +32,8 @@ struct Pipeline {
   std::vector<NamedSchedule> schedules;
 
   /// The empty name chooses the first schedule, or the default one if the file has none.
-  [[nodiscard]] ScheduledPipeline scheduled(const std::string& name = "", std::optional<Device> device = {}) const;
+  [[nodiscard]] ScheduledPipeline scheduled(const std::string& name = "",
+                                            std::optional<Device> device = {}) const;
 };
 
 /// Throws UserError.

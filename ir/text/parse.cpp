@@ -316,14 +316,19 @@ private:
     }
     if (lexer.accept("transfer")) {
       Expr buffer = parseBuffer();
-      TransferKind kind = expectNamed(TransferKind::DeviceFree, "to_host, to_device, reserve, host_dirty, device_dirty or device_free");
-      return Transfer{kind, buffer, namesDevice(kind) ? expectNamed(Device::Cuda, "opencl or cuda") : Device::OpenCl};
+      TransferKind kind =
+          expectNamed(TransferKind::DeviceFree,
+                      "to_host, to_device, reserve, host_dirty, device_dirty or device_free");
+      return Transfer{kind, buffer,
+                      namesDevice(kind) ? expectNamed(Device::Cuda, "opencl or cuda")
+                                        : Device::OpenCl};
     }
     if (!lexer.accept("call")) return std::nullopt;
     Call call{parseString(), {}};
     lexer.expect("(");
     lexer.list(")", [&] {
-      bool isName = lexer.peek().kind == Token::Name && symbols.contains(lexer.peek().text) && (lexer.at(",", 1) || lexer.at(")", 1));
+      bool isName = lexer.peek().kind == Token::Name && symbols.contains(lexer.peek().text) &&
+                    (lexer.at(",", 1) || lexer.at(")", 1));
       call.arguments.push_back(isName ? lookUp(lexer.next()) : parseExpr());
     });
     return call;
@@ -376,7 +381,8 @@ private:
     Expr buffer = parseDeclaration(Op::Buffer);
     Allocate allocate{buffer, parseList("[", "]", [&] { return parseExpr(); })};
     allocate.alignment = lexer.accept("align") ? parseAlignment() : buffer.type().bytes();
-    if (lexer.accept("in")) allocate.memory = expectNamed(Memory::Device, "heap, stack, shared or device");
+    if (lexer.accept("in"))
+      allocate.memory = expectNamed(Memory::Device, "heap, stack, shared or device");
     if (acceptHint("order"))
       allocate.order =
           parseList("(", ")", [&] { return lexer.expectInteger("a dimension", 0, INT_MAX); });

@@ -179,12 +179,19 @@ private:
   std::string head(const Return& s) { return "return (" + exprs.printList(s.values) + ")"; }
 
   static std::string head(const Barrier& /*s*/) { return "barrier"; }
-  static std::string head(const Kernel& s) { return concat("kernel ", quoted(s.name), " on ", nameOf(s.device)); }
+  static std::string head(const Kernel& s) {
+    return concat("kernel ", quoted(s.name), " on ", nameOf(s.device));
+  }
   std::string head(const Transfer& s) {
-    return concat("transfer ", exprs.nameOf(s.buffer), ' ', nameOf(s.kind), namesDevice(s.kind) ? concat(' ', nameOf(s.device)) : "");
+    return concat("transfer ", exprs.nameOf(s.buffer), ' ', nameOf(s.kind),
+                  namesDevice(s.kind) ? concat(' ', nameOf(s.device)) : "");
   }
   std::string head(const Call& s) {
-    return concat("call ", quoted(s.callee), " (", join(s.arguments, ", ", [&](const Expr& e) { return e.is(Op::Buffer) ? exprs.nameOf(e) : exprs.print(e); }), ')');
+    return concat(
+        "call ", quoted(s.callee), " (",
+        join(s.arguments, ", ",
+             [&](const Expr& e) { return e.is(Op::Buffer) ? exprs.nameOf(e) : exprs.print(e); }),
+        ')');
   }
 
   ExprPrinter exprs;

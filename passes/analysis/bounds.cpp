@@ -72,7 +72,8 @@ private:
         return {integer(0), of(maximum(e[0][0], integer(0) - e[0][0])).max};
       return ofMonotonic(e);
     case Op::Shl:
-      if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31) return of(e[0] * (int64_t{1} << amount));
+      if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31)
+        return of(e[0] * (int64_t{1} << amount));
       return ofConstants(e);
     default: return ofConstants(e);
     }
@@ -150,15 +151,21 @@ private:
   Interval ofMonotonic(const Expr& e) {
     Expr source = e[0];
     while (source.type().isFloat() || source.type() == i64) {
-      bool isBinary = source.is(Op::Add) || source.is(Op::Sub) || source.is(Op::Mul) || source.is(Op::Div) || source.is(Op::Min) || source.is(Op::Max);
-      bool isUnary = source.is(Op::Cast) || source.is(Op::Floor) || source.is(Op::Ceil) || source.is(Op::Neg);
-      if (isBinary ? varies(source[1]) && (varies(source[0]) || source.is(Op::Div)) : !isUnary) return ofConstants(e);
+      bool isBinary = source.is(Op::Add) || source.is(Op::Sub) || source.is(Op::Mul) ||
+                      source.is(Op::Div) || source.is(Op::Min) || source.is(Op::Max);
+      bool isUnary =
+          source.is(Op::Cast) || source.is(Op::Floor) || source.is(Op::Ceil) || source.is(Op::Neg);
+      if (isBinary ? varies(source[1]) && (varies(source[0]) || source.is(Op::Div)) : !isUnary)
+        return ofConstants(e);
       source = Expr(source[isBinary && varies(source[1]) ? 1 : 0]);
     }
     Interval range = source.type() == i32 ? of(source) : Interval{};
     if (!range.min || !range.max) return ofConstants(e);
-    auto at = [&](const Expr& end) { return rewrite(e, [&](const Expr& part) { return part == source ? end : part; }); };
-    return {combine(Op::Min, at(range.min), at(range.max)), combine(Op::Max, at(range.min), at(range.max))};
+    auto at = [&](const Expr& end) {
+      return rewrite(e, [&](const Expr& part) { return part == source ? end : part; });
+    };
+    return {combine(Op::Min, at(range.min), at(range.max)),
+            combine(Op::Max, at(range.min), at(range.max))};
   }
 
   static Interval ofConstants(const Expr& e) {

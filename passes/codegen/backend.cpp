@@ -23,7 +23,8 @@ namespace {
 /// The oldest that CUDA 13 takes. Drivers compile PTX for any later GPU.
 constexpr const char* oldestGpu = "sm_75";
 
-std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple, const std::string& cpu, const std::string& features) {
+std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple, const std::string& cpu,
+                                                const std::string& features) {
   static std::once_flag initialised;
   std::call_once(initialised, [] {
     llvm::InitializeNativeTarget();
@@ -37,10 +38,12 @@ std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple, cons
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) throw std::runtime_error(error);
   std::unique_ptr<llvm::MCSubtargetInfo> known(target->createMCSubtargetInfo(triple, "", ""));
-  if (!known->isCPUStringValid(cpu)) throw UserError({}, concat("LLVM knows no CPU named '", cpu, "'"));
+  if (!known->isCPUStringValid(cpu))
+    throw UserError({}, concat("LLVM knows no CPU named '", cpu, "'"));
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(triple, cpu, features, options, llvm::Reloc::PIC_));
+  return std::unique_ptr<llvm::TargetMachine>(
+      target->createTargetMachine(triple, cpu, features, options, llvm::Reloc::PIC_));
 }
 
 void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
@@ -62,17 +65,20 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
 }
 
-std::string machineCode(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
+std::string machineCode(llvm::Module& module, llvm::TargetMachine& machine,
+                        llvm::CodeGenFileType type) {
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream stream(code);
   llvm::legacy::PassManager passes;
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) throw std::runtime_error("LLVM cannot write this kind of file");
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+    throw std::runtime_error("LLVM cannot write this kind of file");
   passes.run(module);
   return std::string(code);
 }
 
 std::string ptxOf(llvm::Module& module) {
-  std::unique_ptr<llvm::TargetMachine> machine = machineFor(llvm::Triple("nvptx64-nvidia-cuda"), oldestGpu, "");
+  std::unique_ptr<llvm::TargetMachine> machine =
+      machineFor(llvm::Triple("nvptx64-nvidia-cuda"), oldestGpu, "");
   expandMathFunctions(module);
   optimise(module, *machine);
   return machineCode(module, *machine, llvm::CodeGenFileType::AssemblyFile);
@@ -81,7 +87,8 @@ std::string ptxOf(llvm::Module& module) {
 void defineProgram(llvm::Module& module, Device device, const std::string& text) {
   llvm::GlobalVariable* declared = module.getGlobalVariable(abi::programOf(device));
   llvm::Constant* content = llvm::ConstantDataArray::getString(module.getContext(), text);
-  auto* defined = new llvm::GlobalVariable(module, content->getType(), true, llvm::GlobalValue::PrivateLinkage, content);
+  auto* defined = new llvm::GlobalVariable(module, content->getType(), true,
+                                           llvm::GlobalValue::PrivateLinkage, content);
   defined->takeName(declared);
   declared->replaceAllUsesWith(defined);
   declared->eraseFromParent();
@@ -92,8 +99,11 @@ void defineProgram(llvm::Module& module, Device device, const std::string& text)
 std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu) {
   llvm::SubtargetFeatures features;
   if (cpu == "native")
-    for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
-  return machineFor(llvm::Triple(llvm::sys::getProcessTriple()), cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu, features.getString());
+    for (const auto& feature : llvm::sys::getHostCPUFeatures())
+      features.AddFeature(feature.first(), feature.second);
+  return machineFor(llvm::Triple(llvm::sys::getProcessTriple()),
+                    cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu,
+                    features.getString());
 }
 
 void finishForHost(EmittedModule& emitted, llvm::TargetMachine& machine) {
@@ -109,7 +119,10 @@ std::string compile(EmittedModule emitted, Artifact artifact, const std::string&
   emitted.module->getFunction(abi::packedEntry)->eraseFromParent();
   std::unique_ptr<llvm::TargetMachine> machine = hostMachine(cpu);
   finishForHost(emitted, *machine);
-  if (artifact != Artifact::Llvm) return machineCode(*emitted.module, *machine, artifact == Artifact::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
+  if (artifact != Artifact::Llvm)
+    return machineCode(*emitted.module, *machine,
+                       artifact == Artifact::Object ? llvm::CodeGenFileType::ObjectFile
+                                                    : llvm::CodeGenFileType::AssemblyFile);
   std::string text;
   llvm::raw_string_ostream(text) << *emitted.module;
   return text;

@@ -22,18 +22,23 @@ llvm::Function* emitBody(const Function& function, llvm::Module& module, const B
   std::vector<Expr> symbols = abi::argumentsOf(function);
   std::vector<Expr> handled = abi::handlesOf(function);
   std::vector<llvm::Type*> types{builder.getPtrTy()};
-  for (const Expr& symbol : symbols) types.push_back(symbol.is(Op::Buffer) ? builder.getPtrTy() : ExprEmitter(builder, bugs).typeOf(symbol.type()));
+  for (const Expr& symbol : symbols)
+    types.push_back(symbol.is(Op::Buffer) ? builder.getPtrTy()
+                                          : ExprEmitter(builder, bugs).typeOf(symbol.type()));
   types.resize(types.size() + handled.size(), builder.getPtrTy());
-  auto* entry = llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), types, false), llvm::Function::InternalLinkage, abi::entry, module);
+  auto* entry = llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), types, false),
+                                       llvm::Function::InternalLinkage, abi::entry, module);
   entry->addFnAttr(llvm::Attribute::NoInline);
 
   FunctionEmitter emitter(entry, bugs);
   for (unsigned i = 0; i < symbols.size(); ++i) {
     emitter.bind(symbols[i], entry->getArg(i + 1));
     // A transfer reaches the elements by way of their handle.
-    if (symbols[i].is(Op::Buffer) && handled.empty()) entry->addParamAttr(i + 1, llvm::Attribute::NoAlias);
+    if (symbols[i].is(Op::Buffer) && handled.empty())
+      entry->addParamAttr(i + 1, llvm::Attribute::NoAlias);
   }
-  for (unsigned i = 0; i < handled.size(); ++i) emitter.handles[handled[i]] = entry->getArg(symbols.size() + 1 + i);
+  for (unsigned i = 0; i < handled.size(); ++i)
+    emitter.handles[handled[i]] = entry->getArg(symbols.size() + 1 + i);
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     if (const auto* transfer = stmt.as<Transfer>()) emitter.transferred.insert(transfer->buffer);
     if (const auto* kernel = stmt.as<Kernel>())
@@ -46,14 +51,17 @@ llvm::Function* emitBody(const Function& function, llvm::Module& module, const B
 
 void verify(const llvm::Module* module) {
   std::string problems;
-  if (llvm::raw_string_ostream stream(problems); module != nullptr && llvm::verifyModule(*module, &stream)) throw std::logic_error("invalid LLVM IR: " + problems);
+  if (llvm::raw_string_ostream stream(problems);
+      module != nullptr && llvm::verifyModule(*module, &stream))
+    throw std::logic_error("invalid LLVM IR: " + problems);
 }
 
 bool isPlainOnDevice(const Expr& e) {
   bool plain = true;
   walk(e, [&](const Expr& part) {
     Type type = part.type();
-    plain &= !type.isVector() && !part.is(Op::Address) && (type.isBool() || type.bits == 8 * type.bytes());
+    plain &= !type.isVector() && !part.is(Op::Address) &&
+             (type.isBool() || type.bits == 8 * type.bytes());
     return plain;
   });
   return plain;
@@ -61,18 +69,25 @@ bool isPlainOnDevice(const Expr& e) {
 
 bool isReady(const Kernel& kernel, const ExprSet& views) {
   std::optional<KernelParts> parts = KernelParts::of(kernel);
-  if (!parts || !kernel.name.starts_with('k') || !llvm::all_of(kernel.name, [](char c) { return llvm::isAlnum(c) || c == '_'; })) return false;
-  bool ready = llvm::none_of(parts->captured, [&](const Expr& symbol) { return views.contains(symbol); });
+  if (!parts || !kernel.name.starts_with('k') ||
+      !llvm::all_of(kernel.name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+    return false;
+  bool ready =
+      llvm::none_of(parts->captured, [&](const Expr& symbol) { return views.contains(symbol); });
   forEachStmt(*parts->body, [&](const Stmt& stmt) {
-    ready &= llvm::all_of(expressionsOf(stmt), isPlainOnDevice) && (stmt.as<For>() == nullptr || !isConcurrent(stmt.as<For>()->kind));
-    if (const auto* allocate = stmt.as<Allocate>()) ready &= llvm::all_of(allocate->extents, [](const Expr& e) { return e.is(Op::Const); });
+    ready &= llvm::all_of(expressionsOf(stmt), isPlainOnDevice) &&
+             (stmt.as<For>() == nullptr || !isConcurrent(stmt.as<For>()->kind));
+    if (const auto* allocate = stmt.as<Allocate>())
+      ready &= llvm::all_of(allocate->extents, [](const Expr& e) { return e.is(Op::Const); });
   });
   return ready;
 }
 
 } // namespace
 
-EmittedModule::EmittedModule() : context(std::make_unique<llvm::LLVMContext>()), module(std::make_unique<llvm::Module>("plumb", *context)) {}
+EmittedModule::EmittedModule()
+    : context(std::make_unique<llvm::LLVMContext>()),
+      module(std::make_unique<llvm::Module>("plumb", *context)) {}
 EmittedModule::EmittedModule(EmittedModule&&) noexcept = default;
 EmittedModule::~EmittedModule() = default;
 
@@ -84,18 +99,25 @@ std::optional<std::string> obstacleToCodegen(const Function& function) {
   std::function<void(const Block&)> visit = [&](const Block& block) {
     for (const Stmt& stmt : block) {
       if (stmt.as<View>() != nullptr) views.insert(boundBy(stmt));
-      if (stmt.as<Return>() != nullptr || stmt.as<Call>() != nullptr) obstacle = "it has results or calls";
-      if (stmt.as<For>() != nullptr && isGpu(stmt.as<For>()->kind)) obstacle = "it has GPU loops outside a kernel";
+      if (stmt.as<Return>() != nullptr || stmt.as<Call>() != nullptr)
+        obstacle = "it has results or calls";
+      if (stmt.as<For>() != nullptr && isGpu(stmt.as<For>()->kind))
+        obstacle = "it has GPU loops outside a kernel";
       const auto* kernel = stmt.as<Kernel>();
-      if (kernel == nullptr) llvm::for_each(blocksOf(stmt), [&](const Block* nested) { visit(*nested); });
-      else if (!function.separateMemories) obstacle = "it has kernels, but no copies yet";
-      else if (!isReady(*kernel, views) || !kernels.insert(kernel->name).second) obstacle = "a kernel does not have the form, or a name of its own, that a device needs";
+      if (kernel == nullptr)
+        llvm::for_each(blocksOf(stmt), [&](const Block* nested) { visit(*nested); });
+      else if (!function.separateMemories)
+        obstacle = "it has kernels, but no copies yet";
+      else if (!isReady(*kernel, views) || !kernels.insert(kernel->name).second)
+        obstacle = "a kernel does not have the form, or a name of its own, that a device needs";
     }
   };
   visit(function.statements());
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     bool isFlat = stmt.as<Realize>() == nullptr;
-    for (const Expr& e : expressionsOf(stmt)) isFlat &= llvm::none_of(accessesIn(e), [](const Expr& access) { return access.is(Op::Read); });
+    for (const Expr& e : expressionsOf(stmt))
+      isFlat &=
+          llvm::none_of(accessesIn(e), [](const Expr& access) { return access.is(Op::Read); });
     if (!isFlat) obstacle = "it is not flat yet";
   });
   return obstacle;
@@ -111,7 +133,8 @@ EmittedModule generateCode(const Function& function, const Bugs& bugs, const std
       appendOpenCl(*kernel, emitted.opencl);
       return;
     }
-    if (!emitted.nvptx) emitted.nvptx = std::make_unique<llvm::Module>("plumb.kernels", *emitted.context);
+    if (!emitted.nvptx)
+      emitted.nvptx = std::make_unique<llvm::Module>("plumb.kernels", *emitted.context);
     emitNvptx(*kernel, *emitted.nvptx, bugs);
   });
   verify(emitted.module.get());

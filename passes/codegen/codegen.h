@@ -30,6 +30,7 @@ struct EmittedModule {
 /// Why `generateCode` cannot take the function, if it cannot.
 std::optional<std::string> obstacleToCodegen(const Function& function);
 /// ir/abi.h says how the result is called. `name` is that of its public function.
-EmittedModule generateCode(const Function& function, const Bugs& bugs = {}, const std::string& name = "pipeline");
+EmittedModule generateCode(const Function& function, const Bugs& bugs = {},
+                           const std::string& name = "pipeline");
 
 } // namespace plumb::internal

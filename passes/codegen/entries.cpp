@@ -29,20 +29,29 @@ Expr requirementsDoNotOverflow(const Function& function) {
   };
   Expr needed = fits;
   for (const Stmt& stmt : function.statements()) {
-    if ((stmt.as<Let>() == nullptr && stmt.as<Require>() == nullptr) || expressionsOf(stmt)[0].readsMemory()) break;
+    if ((stmt.as<Let>() == nullptr && stmt.as<Require>() == nullptr) ||
+        expressionsOf(stmt)[0].readsMemory())
+      break;
     Expr value = rewrite(expressionsOf(stmt)[0], widen);
-    if (stmt.as<Let>() != nullptr) values[boundBy(stmt)] = value;
-    else needed = fits;
+    if (stmt.as<Let>() != nullptr)
+      values[boundBy(stmt)] = value;
+    else
+      needed = fits;
   }
   return needed;
 }
 
-llvm::Function* emitPublicEntry(const Function& function, llvm::Function* body, const std::string& name) {
+llvm::Function* emitPublicEntry(const Function& function, llvm::Function* body,
+                                const std::string& name) {
   Bugs none;
   Builder types(body->getContext());
   std::vector<llvm::Type*> taken{types.getPtrTy()};
-  for (const Parameter& parameter : function.parameters) taken.push_back(parameter.isBuffer() ? types.getPtrTy() : ExprEmitter(types, none).typeOf(parameter.symbol.type()));
-  auto* entry = llvm::Function::Create(llvm::FunctionType::get(types.getInt32Ty(), taken, false), llvm::Function::ExternalLinkage, name, body->getParent());
+  for (const Parameter& parameter : function.parameters)
+    taken.push_back(parameter.isBuffer()
+                        ? types.getPtrTy()
+                        : ExprEmitter(types, none).typeOf(parameter.symbol.type()));
+  auto* entry = llvm::Function::Create(llvm::FunctionType::get(types.getInt32Ty(), taken, false),
+                                       llvm::Function::ExternalLinkage, name, body->getParent());
   FunctionEmitter emitter(entry, none);
   Builder& builder = emitter.builder;
 
@@ -55,29 +64,45 @@ llvm::Function* emitPublicEntry(const Function& function, llvm::Function* body, 
       emitter.bind(parameter.symbol, given);
       continue;
     }
-    emitter.callOrFail(abi::checkBuffer, {given, builder.CreateGlobalString(parameter.symbol.name()), builder.getInt32(parameter.symbol.type().bytes()),
-                                          builder.getInt32(parameter.dimensions.size()), builder.getInt32(parameter.isDense() ? 1 : 0)});
-    auto member = [&](llvm::Type* type, size_t offset) { return builder.CreateLoad(type, builder.CreateConstGEP1_64(builder.getInt8Ty(), given, offset)); };
+    emitter.callOrFail(abi::checkBuffer,
+                       {given, builder.CreateGlobalString(parameter.symbol.name()),
+                        builder.getInt32(parameter.symbol.type().bytes()),
+                        builder.getInt32(parameter.dimensions.size()),
+                        builder.getInt32(parameter.isDense() ? 1 : 0)});
+    auto member = [&](llvm::Type* type, size_t offset) {
+      return builder.CreateLoad(type,
+                                builder.CreateConstGEP1_64(builder.getInt8Ty(), given, offset));
+    };
     emitter.bind(parameter.symbol, member(builder.getPtrTy(), offsetof(PlumbBuffer, host)));
     size_t offset = offsetof(PlumbBuffer, dimensions);
     for (const auto& [min, extent, stride] : parameter.dimensions)
       for (const Expr& part : {min, extent, stride}) {
         Expr variable = part.is(Op::Var) ? part : Expr::variable("fixed", part.type());
-        emitter.bind(variable, builder.CreateTrunc(member(builder.getInt64Ty(), offset), emitter.expressions.typeOf(part.type())));
-        if (part == extent && part.is(Op::Const)) checks.emplace_back(Require{equal(variable, part), concat("'", parameter.symbol.name(), "' has {} where its shape is fixed at {}"), {variable, part}});
+        emitter.bind(variable, builder.CreateTrunc(member(builder.getInt64Ty(), offset),
+                                                   emitter.expressions.typeOf(part.type())));
+        if (part == extent && part.is(Op::Const))
+          checks.emplace_back(Require{
+              equal(variable, part),
+              concat("'", parameter.symbol.name(), "' has {} where its shape is fixed at {}"),
+              {variable, part}});
         offset += sizeof(int64_t);
       }
     handles.push_back(given);
     if (function.separateMemories) continue;
-    auto transfer = [&](PlumbTransfer kind) { emitter.callOrFail(abi::transfer, {given, builder.getInt32(kind), builder.getInt32(0)}); };
+    auto transfer = [&](PlumbTransfer kind) {
+      emitter.callOrFail(abi::transfer, {given, builder.getInt32(kind), builder.getInt32(0)});
+    };
     if (parameter.role != Parameter::Output) transfer(PlumbToHost);
     if (parameter.isWritten()) transfer(PlumbHostDirty);
   }
-  checks.emplace_back(Require{requirementsDoNotOverflow(function), "the sizes and parameters are so large that coordinates overflow 32 bits"});
+  checks.emplace_back(
+      Require{requirementsDoNotOverflow(function),
+              "the sizes and parameters are so large that coordinates overflow 32 bits"});
   emitter.emit(checks);
 
   std::vector<Value*> arguments{entry->getArg(0)};
-  for (const Expr& symbol : abi::argumentsOf(function)) arguments.push_back(emitter.expressions.symbols.at(symbol));
+  for (const Expr& symbol : abi::argumentsOf(function))
+    arguments.push_back(emitter.expressions.symbols.at(symbol));
   if (function.separateMemories) llvm::append_range(arguments, handles);
   builder.CreateRet(builder.CreateCall(body, arguments));
   return entry;
@@ -93,15 +118,22 @@ std::string cTypeOf(Type type) {
 void emitEntries(const Function& function, llvm::Function* body, const std::string& name) {
   llvm::Function* entry = emitPublicEntry(function, body, name);
   Builder builder(entry->getContext());
-  auto* type = llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy(), builder.getPtrTy()}, false);
-  auto* packed = llvm::Function::Create(type, llvm::Function::ExternalLinkage, abi::packedEntry, entry->getParent());
+  auto* type = llvm::FunctionType::get(builder.getInt32Ty(),
+                                       {builder.getPtrTy(), builder.getPtrTy()}, false);
+  auto* packed = llvm::Function::Create(type, llvm::Function::ExternalLinkage, abi::packedEntry,
+                                        entry->getParent());
   builder.SetInsertPoint(llvm::BasicBlock::Create(entry->getContext(), "entry", packed));
   std::vector<Value*> arguments{packed->getArg(0)};
   for (unsigned i = 1; i < entry->arg_size(); ++i) {
     llvm::Type* wanted = entry->getArg(i)->getType();
     Value* word = builder.CreateConstGEP1_64(builder.getInt64Ty(), packed->getArg(1), i - 1);
-    if (wanted->isPointerTy()) arguments.push_back(builder.CreateLoad(wanted, word));
-    else arguments.push_back(builder.CreateBitCast(builder.CreateTrunc(builder.CreateLoad(builder.getInt64Ty(), word), builder.getIntNTy(wanted->getScalarSizeInBits())), wanted));
+    if (wanted->isPointerTy())
+      arguments.push_back(builder.CreateLoad(wanted, word));
+    else
+      arguments.push_back(builder.CreateBitCast(
+          builder.CreateTrunc(builder.CreateLoad(builder.getInt64Ty(), word),
+                              builder.getIntNTy(wanted->getScalarSizeInBits())),
+          wanted));
   }
   builder.CreateRet(builder.CreateCall(entry, arguments));
 }
@@ -113,12 +145,16 @@ std::string headerFor(const Function& function, const std::string& name) {
     std::string label = parameter.symbol.name();
     std::ranges::replace(label, '*', '_');
     std::string type = cTypeOf(parameter.symbol.type());
-    parameters += parameter.isBuffer() ? concat(",\n    struct PlumbBuffer* /* ", label, ": ", parameter.isWritten() ? "output" : "input", ", ", type, ", rank ", parameter.dimensions.size(), " */")
+    parameters += parameter.isBuffer() ? concat(",\n    struct PlumbBuffer* /* ", label, ": ",
+                                                parameter.isWritten() ? "output" : "input", ", ",
+                                                type, ", rank ", parameter.dimensions.size(), " */")
                                        : concat(",\n    ", type, " /* ", label, " */");
   }
   std::string guard = "PLUMB_PIPELINE_" + name + "_H";
-  return concat("/* Generated by Plumb. */\n#ifndef ", guard, "\n#define ", guard, "\n\n#include <plumb/runtime.h>\n\n#include <stdbool.h>\n\n",
-                "#ifdef __cplusplus\nextern \"C\"\n#endif\n/* Returns 0 on success. */\nint ", name, "(\n    ", parameters, ");\n\n#endif\n");
+  return concat("/* Generated by Plumb. */\n#ifndef ", guard, "\n#define ", guard,
+                "\n\n#include <plumb/runtime.h>\n\n#include <stdbool.h>\n\n",
+                "#ifdef __cplusplus\nextern \"C\"\n#endif\n/* Returns 0 on success. */\nint ", name,
+                "(\n    ", parameters, ");\n\n#endif\n");
 }
 
 } // namespace plumb::internal

@@ -24,17 +24,22 @@ static_assert(int(TransferKind::DeviceFree) == PlumbDeviceFree && int(Device::Cu
 
 } // namespace
 
-FunctionEmitter::FunctionEmitter(llvm::Function* function, const Bugs& bugs) : function(function), builder(function->getContext()), expressions(builder, bugs), bugs(bugs) {
+FunctionEmitter::FunctionEmitter(llvm::Function* function, const Bugs& bugs)
+    : function(function), builder(function->getContext()), expressions(builder, bugs), bugs(bugs) {
   function->addFnAttr(llvm::Attribute::NoUnwind);
   builder.SetInsertPoint(newBlock("entry"));
 }
 
 void FunctionEmitter::emitReturn() {
-  if (function->getReturnType()->isVoidTy()) builder.CreateRetVoid();
-  else builder.CreateRet(builder.getInt32(0));
+  if (function->getReturnType()->isVoidTy())
+    builder.CreateRetVoid();
+  else
+    builder.CreateRet(builder.getInt32(0));
 }
 
-BasicBlock* FunctionEmitter::newBlock(const char* name) { return BasicBlock::Create(function->getContext(), name, function); }
+BasicBlock* FunctionEmitter::newBlock(const char* name) {
+  return BasicBlock::Create(function->getContext(), name, function);
+}
 
 Value* FunctionEmitter::callOrFail(const char* name, std::vector<Value*> arguments, size_t fixed) {
   Value* status = callRuntime(name, builder.getInt32Ty(), std::move(arguments), fixed);
@@ -43,9 +48,12 @@ Value* FunctionEmitter::callOrFail(const char* name, std::vector<Value*> argumen
 }
 
 void FunctionEmitter::release(const Allocation& allocation) {
-  if (llvm::isa<llvm::AllocaInst>(allocation.pointer)) builder.CreateLifetimeEnd(allocation.pointer);
-  else if (transferred.contains(allocation.buffer)) callRuntime(abi::freeBuffer, builder.getVoidTy(), {handles.at(allocation.buffer)});
-  else callRuntime(abi::free, builder.getVoidTy(), {allocation.pointer});
+  if (llvm::isa<llvm::AllocaInst>(allocation.pointer))
+    builder.CreateLifetimeEnd(allocation.pointer);
+  else if (transferred.contains(allocation.buffer))
+    callRuntime(abi::freeBuffer, builder.getVoidTy(), {handles.at(allocation.buffer)});
+  else
+    callRuntime(abi::free, builder.getVoidTy(), {allocation.pointer});
 }
 
 void FunctionEmitter::bind(const Expr& symbol, Value* value) {
@@ -58,8 +66,8 @@ void FunctionEmitter::moveTo(BasicBlock* block) {
   builder.SetInsertPoint(block);
 }
 
-Value* FunctionEmitter::callRuntime(const char* name, llvm::Type* result, std::vector<Value*> arguments,
-                   size_t fixed) {
+Value* FunctionEmitter::callRuntime(const char* name, llvm::Type* result,
+                                    std::vector<Value*> arguments, size_t fixed) {
   std::vector<llvm::Type*> types{builder.getPtrTy()};
   for (size_t i = 0; i < std::min(fixed, arguments.size()); ++i)
     types.push_back(arguments[i]->getType());
@@ -143,8 +151,7 @@ void FunctionEmitter::emitParallel(const For& loop) {
   llvm::Align unaligned(1);
 
   auto* type = llvm::FunctionType::get(
-      builder.getInt32Ty(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getPtrTy()},
-      false);
+      builder.getInt32Ty(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getPtrTy()}, false);
   auto* task = llvm::Function::Create(type, llvm::Function::InternalLinkage,
                                       "task." + loop.var.name(), function->getParent());
   FunctionEmitter inner(task, bugs);
@@ -189,8 +196,7 @@ void FunctionEmitter::emitNode(const Free& free) {
 void FunctionEmitter::emitNode(const Require& require) {
   std::vector<Value*> arguments{builder.CreateGlobalString(require.message),
                                 builder.getInt32(require.values.size())};
-  for (const Expr& value : require.values)
-    arguments.push_back(expressions.emit(cast(i64, value)));
+  for (const Expr& value : require.values) arguments.push_back(expressions.emit(cast(i64, value)));
   failUnless(expressions.emit(require.condition),
              [&] { callRuntime(abi::refuse, builder.getVoidTy(), arguments, 2); });
 }
@@ -198,27 +204,36 @@ void FunctionEmitter::emitNode(const Require& require) {
 Value* FunctionEmitter::allocateOnHeap(const Allocate& allocate) {
   // Floats do not wrap, so they can tell when the true size would.
   Expr estimate = constant(f64, allocate.buffer.type().bytes());
-  for (const Expr& extent : allocate.extents) estimate = estimate * cast(f64, maximum(extent, constant(extent.type(), 0)));
+  for (const Expr& extent : allocate.extents)
+    estimate = estimate * cast(f64, maximum(extent, constant(extent.type(), 0)));
   if (allocate.extents.size() > 1) callOrFail(abi::checkSize, {expressions.emit(estimate)});
 
-  std::vector<Value*> arguments{expressions.emit(bytesOf(allocate)), builder.getInt64(allocate.alignment)};
+  std::vector<Value*> arguments{expressions.emit(bytesOf(allocate)),
+                                builder.getInt64(allocate.alignment)};
   bool hasHandle = transferred.contains(allocate.buffer);
   if (hasHandle) {
-    arguments.insert(arguments.begin(), handles[allocate.buffer] = stackSlot(builder.getInt64Ty(), abi::handleWords));
+    arguments.insert(arguments.begin(),
+                     handles[allocate.buffer] = stackSlot(builder.getInt64Ty(), abi::handleWords));
     arguments.push_back(builder.getInt32(allocate.memory == Memory::Device ? 0 : 1));
   }
-  Value* pointer = callRuntime(hasHandle ? abi::allocateBuffer : abi::allocate, builder.getPtrTy(), arguments);
+  Value* pointer =
+      callRuntime(hasHandle ? abi::allocateBuffer : abi::allocate, builder.getPtrTy(), arguments);
   failUnless(builder.CreateIsNotNull(pointer));
   return pointer;
 }
 
 void FunctionEmitter::emitNode(const Allocate& allocate) {
   Wide known = allocate.buffer.type().bytes();
-  for (const Expr& extent : allocate.extents) known = std::min<Wide>(known * std::max<int64_t>(extent.asInt().value_or(INT32_MAX), 0), INT32_MAX);
+  for (const Expr& extent : allocate.extents)
+    known =
+        std::min<Wide>(known * std::max<int64_t>(extent.asInt().value_or(INT32_MAX), 0), INT32_MAX);
   bool isKernel = function->getReturnType()->isVoidTy();
-  bool fits = known <= (allocate.memory == Memory::Stack ? stackBytesPerFunction : largestStackAllocation) && stackBytes + known <= stackBytesPerFunction;
+  bool fits = known <= (allocate.memory == Memory::Stack ? stackBytesPerFunction
+                                                         : largestStackAllocation) &&
+              stackBytes + known <= stackBytesPerFunction;
   Value* pointer = nullptr;
-  if (isKernel || (fits && allocate.memory != Memory::Heap && !transferred.contains(allocate.buffer))) {
+  if (isKernel ||
+      (fits && allocate.memory != Memory::Heap && !transferred.contains(allocate.buffer))) {
     stackBytes += int64_t(known);
     llvm::AllocaInst* slot = stackSlot(builder.getInt8Ty(), int64_t(known));
     slot->setAlignment(llvm::Align(allocate.alignment));
@@ -232,22 +247,33 @@ void FunctionEmitter::emitNode(const Allocate& allocate) {
   live.push_back({allocate.buffer, pointer});
 }
 
-void FunctionEmitter::emitNode(const Barrier& /*barrier*/) { builder.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all, {}, {builder.getInt32(0)}); }
+void FunctionEmitter::emitNode(const Barrier& /*barrier*/) {
+  builder.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all, {},
+                          {builder.getInt32(0)});
+}
 
 void FunctionEmitter::emitNode(const Transfer& transfer) {
-  callOrFail(abi::transfer, {handles.at(transfer.buffer), builder.getInt32(int(transfer.kind)), builder.getInt32(int(transfer.device))});
+  callOrFail(abi::transfer, {handles.at(transfer.buffer), builder.getInt32(int(transfer.kind)),
+                             builder.getInt32(int(transfer.device))});
 }
 
 void FunctionEmitter::emitNode(const Kernel& kernel) {
   KernelParts parts = KernelParts::of(kernel).value();
   std::string signature;
   for (const Expr& symbol : parts.captured) signature += symbol.is(Op::Buffer) ? 'b' : 'w';
-  std::vector<Value*> arguments{builder.getInt32(int(kernel.device)), function->getParent()->getOrInsertGlobal(abi::programOf(kernel.device), builder.getInt8Ty()),
-                                builder.CreateGlobalString(kernel.name), builder.CreateGlobalString(signature)};
+  std::vector<Value*> arguments{
+      builder.getInt32(int(kernel.device)),
+      function->getParent()->getOrInsertGlobal(abi::programOf(kernel.device), builder.getInt8Ty()),
+      builder.CreateGlobalString(kernel.name), builder.CreateGlobalString(signature)};
   for (const std::vector<const For*>& loops : {parts.blocks, parts.threads})
-    for (size_t axis = 0; axis < limits::gpuAxes; ++axis) arguments.push_back(axis < loops.size() ? expressions.emit(cast(i64, loops[axis]->end)) : builder.getInt64(1));
-  arguments.push_back(parts.shared != nullptr ? expressions.emit(bytesOf(*parts.shared)) : builder.getInt64(0));
-  for (const Expr& symbol : parts.captured) arguments.push_back(symbol.is(Op::Buffer) ? handles.at(symbol) : expressions.emit(toWord(symbol)));
+    for (size_t axis = 0; axis < limits::gpuAxes; ++axis)
+      arguments.push_back(axis < loops.size() ? expressions.emit(cast(i64, loops[axis]->end))
+                                              : builder.getInt64(1));
+  arguments.push_back(parts.shared != nullptr ? expressions.emit(bytesOf(*parts.shared))
+                                              : builder.getInt64(0));
+  for (const Expr& symbol : parts.captured)
+    arguments.push_back(symbol.is(Op::Buffer) ? handles.at(symbol)
+                                              : expressions.emit(toWord(symbol)));
   callOrFail(abi::launch, arguments, 4);
 }
 

@@ -15,9 +15,11 @@ public:
   void emit(const Block& block);
   void emitReturn();
   /// `fixed` counts the arguments after the context that are not variadic.
-  llvm::Value* callRuntime(const char* name, llvm::Type* result, std::vector<llvm::Value*> arguments, size_t fixed = SIZE_MAX);
+  llvm::Value* callRuntime(const char* name, llvm::Type* result,
+                           std::vector<llvm::Value*> arguments, size_t fixed = SIZE_MAX);
   /// Calls a function that returns a status, and fails if that does.
-  llvm::Value* callOrFail(const char* name, std::vector<llvm::Value*> arguments, size_t fixed = SIZE_MAX);
+  llvm::Value* callOrFail(const char* name, std::vector<llvm::Value*> arguments,
+                          size_t fixed = SIZE_MAX);
 
   llvm::Function* function;
   Builder builder;
@@ -55,7 +57,9 @@ private:
   void emitNode(const Barrier& barrier);
   void emitNode(const Kernel& kernel);
   void emitNode(const Transfer& transfer);
-  template <class Node> void emitNode(const Node& /*node*/) { throw std::logic_error("the function is not ready for code generation"); }
+  template <class Node> void emitNode(const Node& /*node*/) {
+    throw std::logic_error("the function is not ready for code generation");
+  }
 
   const Bugs& bugs;
   std::vector<Allocation> live;

@@ -7,7 +7,6 @@
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/Target/TargetMachine.h>
 
 namespace plumb::internal {
 namespace {

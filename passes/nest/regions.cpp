@@ -19,7 +19,8 @@ void Regions::addReads(const Func& consumer, size_t stage, const ExprMap<Interva
       if (!box.back().min || !box.back().max)
         throw UserError(context.placeOf(consumer.name()),
                         concat("'", consumer.name(), "' uses '", access.accessed().name(), "' at ",
-                               print(index), ", which has no bounds; put a clamp around it, as an i32"));
+                               print(index),
+                               ", which has no bounds; put a clamp around it, as an i32"));
     }
     return box;
   };

@@ -1,6 +1,7 @@
 // runs.tsv holds, for each pipeline, the checksum of the output that Halide computes.
 
 #include "driver/arrays/array.h"
+#include "plumb/runtime.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 #include "tests/support/programs.h"
@@ -12,7 +13,12 @@ using namespace plumb::test;
 
 namespace {
 
-void checkRuns(const std::string& folder, bool withPhoto) {
+using Targets = std::vector<std::string>;
+
+/// `wrapper` is oclgrind, or empty.
+void checkRuns(const std::string& folder, bool withPhoto,
+               const Targets& cpuTargets = {"cpu", "interp"},
+               const Targets& gpuTargets = {"opencl", "interp"}, const std::string& wrapper = "") {
   std::string table = contentOf(inProject(folder + "/runs.tsv"));
   int runs = 0;
   for (llvm::StringRef row : llvm::drop_begin(llvm::split(llvm::StringRef(table).trim(), '\n'))) {
@@ -31,22 +37,25 @@ void checkRuns(const std::string& folder, bool withPhoto) {
                             ? name.str() + "=" + inProject(folder + "/" + file.str())
                             : word.str());
     }
-    for (const std::string& schedule : cpuSchedulesOf(pipeline))
-      for (const char* target : {"cpu", "interp"}) {
+    for (const std::string& schedule : schedulesOf(pipeline))
+      for (const std::string& target : schedule == "gpu" ? gpuTargets : cpuTargets) {
         std::vector<std::string> command = words;
         command.insert(command.end(), {"--schedule", schedule, "--target", target});
-        Finished run = runPlumb(command);
+        if (!wrapper.empty()) command.insert(command.begin(), {"--data-races", PLUMB_PROGRAM});
+        Finished run = wrapper.empty() ? runPlumb(command) : runProgram(wrapper, command);
         INFO(join(command, " ") << '\n' << run.err);
         if (run.err.find("is not supported by this version") != std::string::npos) continue;
         ++runs;
         CHECK(run.status == (columns[0].starts_with("illegal-") ? 2 : 0));
+        // oclgrind exits with 0 whatever it finds.
+        if (run.status == 0) CHECK(run.err.empty());
         if (run.status == 0)
           CHECK(llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(
                                 readArray(scratch.path("out.npy")).bytes)),
                             true) == columns[2].str());
       }
   }
-  CHECK(runs >= 6);
+  CHECK(runs >= 2);
 }
 
 } // namespace
@@ -58,6 +67,23 @@ TEST_CASE("the examples give Halide's checksums on their arrays") {
 TEST_CASE("the examples give Halide's checksums on the photo") {
   SKIP_UNLESS(exists(inShared("pipelines/photo.png")), "../shared/pipelines/photo.png");
   checkRuns("corpora/pipelines", true);
+}
+
+TEST_CASE("oclgrind finds no race and no bad access in the GPU schedules") {
+  std::string oclgrind = findProgram("oclgrind");
+  SKIP_UNLESS(!oclgrind.empty(), "oclgrind");
+  checkRuns("corpora/pipelines", false, {}, {"opencl"}, oclgrind);
+  SKIP_UNLESS(exists(inShared("pipelines/photo.png")), "../shared/pipelines/photo.png");
+  checkRuns("corpora/pipelines", true, {}, {"opencl"}, oclgrind);
+}
+
+TEST_CASE("the GPU schedules give Halide's checksums under CUDA") {
+  PlumbContext context{};
+  SKIP_UNLESS(plumbOpenDevice(&context, PlumbCuda) == 0, "an NVIDIA GPU");
+  plumbCloseDevices(&context);
+  checkRuns("corpora/pipelines", false, {}, {"cuda"});
+  SKIP_UNLESS(exists(inShared("pipelines/photo.png")), "../shared/pipelines/photo.png");
+  checkRuns("corpora/pipelines", true, {}, {"cuda"});
 }
 
 TEST_CASE("the hard schedules give their checksums, or are refused if they are illegal") {

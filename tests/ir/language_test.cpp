@@ -71,6 +71,22 @@ TEST_CASE("a pipeline reads the same however it was saved") {
     CHECK((print(loweredTo(scheduledText(text))) == print(loweredTo(scheduledText(clean)))));
 }
 
+TEST_CASE("what a Halide user would write is taken") {
+  std::string text =
+      std::string("input a: u8[1]\n") +
+      GENERATE("rdom r(0, 9) where r.x <= x\nfunc f(x) = u8(0)\nupdate f(x) += a(r.x)",
+               "func f(x) = a(x)\nrdom r(0, 3) where f(x) < 200\nupdate f(x) += 50",
+               "func f(x) = a(a(x) / 64)", "func f(x) = a(x << 1)",
+               "func f(x) = a(i32(floor(f32(x) * 0.5)))", "func f(x) = a(i32(i64(x) * 3 / 4))") +
+      "\noutput f";
+  INFO(text);
+  ScheduledPipeline pipeline = scheduledText(text);
+  Inputs inputs = inputsOfSize(pipeline.algorithm, {20});
+  inputs.arguments[1].dimensions[0].extent = 10;
+  CHECK(nativeOutputsOf(loweredTo(pipeline), inputs) ==
+        outputsOf(interpret(pipeline.algorithm, inputs)));
+}
+
 TEST_CASE("input past the limits is refused") {
   auto define = [](const std::string& value) {
     return scheduledText("func f(x) = " + value + "\noutput f");

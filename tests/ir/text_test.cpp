@@ -9,7 +9,7 @@ using namespace plumb::test;
 TEST_CASE("every stage of every example reads back from its text") {
   for (const std::string& path : filesIn(inProject("corpora/pipelines"))) {
     if (!path.ends_with(".plumb")) continue;
-    for (const std::string& schedule : cpuSchedulesOf(path))
+    for (const std::string& schedule : schedulesOf(path))
       for (const Step& step : traceLowering(scheduledText(contentOf(path), schedule)).steps) {
         INFO(path << ' ' << schedule << ' ' << step.pass);
         std::string text = print(*step.after);

@@ -95,6 +95,15 @@ TEST_CASE("vectorized and unrolled loops are gone at the end, and stores are vec
         }) == countOf<Store>(matmul));
 }
 
+TEST_CASE("partitioning adds no overflow, however large a parameter is") {
+  ScheduledPipeline pipeline = scheduledText(
+      "param k: i32\nfunc f(x) = max(x - 3, k) - min(x + 3, 0 - k) / 1000000000\noutput f");
+  Inputs inputs = inputsOfSize(pipeline.algorithm, {9});
+  inputs.arguments[0].elements[0].bits = uint64_t(GENERATE(INT32_MAX - 3, -INT32_MAX + 1, 2));
+  CHECK(nativeOutputsOf(loweredTo(pipeline), inputs) ==
+        outputsOf(interpret(pipeline.algorithm, inputs)));
+}
+
 TEST_CASE("storage is freed once its last consumer is done") {
   CHECK(countOf<Free>(loweredTo(scheduledExample("pyramid", "fast"))) > 0);
 }

@@ -28,8 +28,6 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
     INFO(problemsIn(report));
     CHECK(report.verdict() <= Verdict::Bounded);
     proved += report.verdict() == Verdict::Proved ? 1 : 0;
-    if (report.verdict() == Verdict::Bounded)
-      std::cout << "seed " << seed << ":\n" << text << problemsIn(report) << std::flush;
 
     const Function& algorithm = *trace.steps.front().before;
     const Function& lowered = *trace.steps.back().before;

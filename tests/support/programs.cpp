@@ -24,17 +24,17 @@ std::vector<uint64_t> seeds(uint64_t count) {
 }
 
 ScheduledPipeline scheduledText(const std::string& text, const std::string& schedule) {
-  return parsePipeline(text, "test.plumb").scheduled(schedule);
+  return parsePipeline(text, "test.plumb").scheduled(schedule, Device::OpenCl);
 }
 
 ScheduledPipeline scheduledExample(const std::string& name, const std::string& schedule) {
   return scheduledText(contentOf(inProject("corpora/pipelines/" + name + ".plumb")), schedule);
 }
 
-std::vector<std::string> cpuSchedulesOf(const std::string& path) {
+std::vector<std::string> schedulesOf(const std::string& path) {
   std::vector<std::string> names;
   for (const Pipeline::NamedSchedule& schedule : parsePipeline(contentOf(path), path).schedules)
-    if (schedule.name != "gpu") names.push_back(schedule.name);
+    names.push_back(schedule.name);
   return names;
 }
 

@@ -31,11 +31,11 @@ private:
 /// The seeds of a property test: `count` from 0, or those in PLUMB_SEEDS, which reads `FIRST-LAST`.
 std::vector<uint64_t> seeds(uint64_t count);
 
+/// Any GPU loops are for OpenCL.
 ScheduledPipeline scheduledText(const std::string& text, const std::string& schedule = "");
 /// Of a file in corpora/pipelines.
 ScheduledPipeline scheduledExample(const std::string& name, const std::string& schedule);
-/// The names of the file's schedules that are for the CPU.
-std::vector<std::string> cpuSchedulesOf(const std::string& path);
+std::vector<std::string> schedulesOf(const std::string& path);
 Function loweredTo(const ScheduledPipeline& pipeline, const std::string& pass = "");
 
 /// A function with the given `.pir` declarations and body.

@@ -22,11 +22,15 @@ Report checkWith(const PlantedBug& bug) {
 TEST_CASE("every pass is proved on every example") {
   for (const std::string& path : filesIn(inProject("corpora/pipelines"))) {
     if (!path.ends_with(".plumb")) continue;
-    for (const std::string& schedule : cpuSchedulesOf(path)) {
+    for (const std::string& schedule : schedulesOf(path)) {
       INFO(path << ' ' << schedule);
-      Report report = verify(traceLowering(scheduledText(contentOf(path), schedule)), {.jobs = 2});
-      CHECK(problemsIn(report).empty());
-      CHECK(report.steps.back().pass == codegenPass);
+      for (Device device : std::span(devices).first(schedule == "gpu" ? 2 : 1)) {
+        Report report =
+            verify(traceLowering(parsePipeline(contentOf(path), path).scheduled(schedule, device)),
+                   {.jobs = 2});
+        CHECK(problemsIn(report).empty());
+        CHECK(report.steps.back().pass == codegenPass);
+      }
     }
   }
 }

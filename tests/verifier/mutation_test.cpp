@@ -15,9 +15,9 @@ namespace {
 
 std::vector<Step> changedStepsOf(Random& random) {
   static const std::vector<std::pair<std::string, std::string>> examples{
-      {"blur", "fast"},     {"blur", "tiled"},  {"blur", "hoisted"},
-      {"edges", "columns"}, {"matmul", "fast"}, {"matmul", "blocked"},
-      {"equalize", "fast"}, {"boxsum", "fast"}, {"pyramid", "streamed"}};
+      {"blur", "fast"},        {"blur", "tiled"},     {"blur", "hoisted"},  {"edges", "columns"},
+      {"matmul", "fast"},      {"matmul", "blocked"}, {"equalize", "fast"}, {"boxsum", "fast"},
+      {"pyramid", "streamed"}, {"blur", "gpu"},       {"edges", "gpu"},     {"accumulate", "gpu"}};
   while (true) {
     try {
       auto [name, schedule] = random.pick(examples);

@@ -1,7 +1,9 @@
 // Pairs of small programs, written as a user would for `plumb equiv`.
 
+#include "ir/text/text.h"
 #include "tests/support/catch.h"
 #include "tests/support/programs.h"
+#include "verifier/verifier.h"
 
 using namespace plumb::test;
 
@@ -70,6 +72,57 @@ TEST_CASE("a wrong edit is refuted with its kind") {
   StepReport report = checkBodies(before, after);
   REQUIRE(report.verdict == Verdict::Refuted);
   CHECK(report.counterexample.value().kind == kind);
+}
+
+TEST_CASE("a value that passed through a narrower type is not taken for the original") {
+  auto [declarations, before, after] = GENERATE(table<std::string, std::string, std::string>({
+      {"input a: u8 dense(1)\noutput o: u8 dense(1)", "o[0] = u8(a[0 as bool])", "o[0] = a[0]"},
+      {"input a: u32 dense(1)\noutput o: u32 dense(1)", "o[0] = bitcast(a[0 as f32], u32)",
+       "o[0] = a[0]"},
+      {"param a: i32\nparam b: i32\noutput o: i64 dense(1)",
+       "let dead = poison_if(true, a) + b\no[0] = i64(a) + i64(b)",
+       "o[0] = i64(i32(u32(a) + u32(b)))"},
+  }));
+  CHECK(checkPair(pirFunction(declarations, before), pirFunction(declarations, after)).verdict ==
+        Verdict::Refuted);
+}
+
+TEST_CASE("a hint cannot name an iteration outside the range of i32") {
+  auto nest = [](const std::string& loop) {
+    return parseFunction(
+        "pir 1\nfunction \"f\"\noutput o: i32 dense(4)\nfunc o: i32 (x) {\n(x) = 7\n}\n" + loop,
+        "test.pir");
+  };
+  Function skipsOne =
+      nest("body {\nproduce o hint point (p) computes ([0, 3]) {\nfor v in [-2147483648, "
+           "-2147483645) hint reaches p - 2147483647 - 2 {\no(v + 2147483647 + 2) = 7\n}\n}\n}");
+  CHECK(checkPair(nest(""), skipsOne).verdict == Verdict::Refuted);
+}
+
+TEST_CASE("arguments are not made to overlap in order to refute") {
+  std::string declarations = "input a: u8 dense(1)\noutput o: u8 dense(1)";
+  CHECK(checkPair(pirFunction(declarations, "o[0] = 0"),
+                  pirFunction(declarations, "o[0] = u8(address(a) == address(o))"))
+            .verdict != Verdict::Refuted);
+}
+
+TEST_CASE("calls are observed, with their order and what they are given") {
+  std::string calls = "call \"a\" (n)\nout(0) = 1\ncall \"b\" (out)\n";
+  CHECK(checkBodies(calls, "out(0) = 1\ncall \"a\" (n + 0)\ncall \"b\" (out)").verdict <=
+        Verdict::Bounded);
+  for (const char* wrong : {"out(0) = 1\ncall \"b\" (out)\ncall \"a\" (n)",
+                            "call \"a\" (n)\ncall \"b\" (out)\nout(0) = 1",
+                            "call \"a\" (max(n, -77))\nout(0) = 1\ncall \"b\" (out)"})
+    CHECK(checkBodies(calls, wrong).verdict == Verdict::Refuted);
+}
+
+TEST_CASE("equiv warns when only the new algorithm overflows") {
+  auto square = [](const std::string& value) {
+    return Source{"f.plumb", "input a: u16[1]\nfunc f(x) = " + value + "\noutput f"};
+  };
+  Report report = verify(
+      traceComparison(square("i64(a(x)) * i64(a(x))"), square("i64(i32(a(x)) * i32(a(x)))")));
+  CHECK_THAT(report.steps[0].warnings.at(0), ContainsSubstring("overflows after the step"));
 }
 
 TEST_CASE("a proof from a program that is never defined carries a warning") {

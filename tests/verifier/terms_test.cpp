@@ -1,8 +1,11 @@
 // The operators are written three times: for the interpreter, for terms, and as emitted code.
 
 #include "ir/build.h"
+#include "ir/kernel.h"
 #include "ir/semantics.h"
 #include "ir/text/text.h"
+#include "ir/walk.h"
+#include "passes/passes.h"
 #include "tests/support/catch.h"
 #include "tests/support/programs.h"
 #include "verifier/symbolic/evaluator.h"
@@ -117,6 +120,51 @@ TEST_CASE("terms and the solver give an operator the interpreter's meaning") {
     decided += disagreement == Solver::Unsatisfiable ? 1 : 0;
   }
   CHECK(decided * 10 >= int(seeds(600).size()) * 8);
+}
+
+TEST_CASE("OpenCL C gives an operator the interpreter's meaning") {
+  // One kernel for all, since each takes long to build. Arguments are loaded, so nothing folds.
+  Function function{
+      "f",
+      {{Parameter::Input, Expr::buffer("in", u64)}, {Parameter::Output, Expr::buffer("out", u64)}}};
+  Inputs inputs{{{}, {}}};
+  Block stores;
+  std::vector<Sample> samples;
+  for (uint64_t seed : seeds(600)) {
+    Sample sample(seed);
+    if (sample.outcome.overflowed || outputsOf(sample.outcome)[0].flaw != flaw::none) continue;
+    ExprMap<Expr> loads;
+    for (size_t i = 0; i < 2; ++i) {
+      const Expr& symbol = sample.function.parameters[i].symbol;
+      loads[symbol] =
+          fromWord(symbol.type(), load(u64, function.parameters[0].symbol,
+                                       constant(i64, std::ssize(inputs.arguments[0].elements))));
+      inputs.arguments[0].elements.push_back(sample.inputs.arguments[i].elements[0]);
+    }
+    stores.emplace_back(
+        Store{load(u64, function.parameters[1].symbol, constant(i64, std::ssize(samples))),
+              toWord(substitute(sample.value, loads))});
+    samples.push_back(std::move(sample));
+  }
+  for (size_t i = 0; i < 2; ++i) {
+    int64_t extent = std::ssize(samples) * (i == 0 ? 2 : 1);
+    function.parameters[i] =
+        Parameter::dense(function.parameters[i].role, function.parameters[i].symbol,
+                         std::array{std::optional(extent)});
+    inputs.arguments[i].dimensions = {{0, extent, 1}};
+  }
+  For thread{Expr::variable("t"), integer(0), integer(1), LoopKind::GpuThread, stores};
+  function.body = {
+      Kernel{"k",
+             Device::OpenCl,
+             {For{Expr::variable("b"), integer(0), integer(1), LoopKind::GpuBlock, {thread}}}}};
+  std::vector<Value> results =
+      nativeOutputsOf(insertCopies(function, {ScheduledPipeline{}}), inputs);
+  for (size_t i = 0; i < samples.size(); ++i) {
+    INFO(print(samples[i].value));
+    CHECK(fromRaw(samples[i].value.type(), results[i].bits) ==
+          outputsOf(samples[i].outcome)[0].bits);
+  }
 }
 
 TEST_CASE("emitted code gives an operator the interpreter's meaning") {

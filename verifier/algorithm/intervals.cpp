@@ -45,19 +45,25 @@ TermInterval Intervals::ofAnyValues(const Expr& e) {
 std::optional<std::array<Term, 2>> Intervals::atEnds(const Expr& e) {
   if (e.type() == i32) return std::array{of(e).min, of(e).max};
   if (!varies(e)) return std::array{evaluate(e).value, evaluate(e).value};
-  constexpr std::array ordering{Op::Cast, Op::Floor, Op::Ceil, Op::Neg, Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Min, Op::Max};
-  if ((!e.type().isFloat() && e.type() != i64) || std::ranges::count(ordering, e.op()) == 0) return std::nullopt;
-  if (e.operands().size() == 2 && varies(e[1]) && (varies(e[0]) || e.is(Op::Div))) return std::nullopt;
+  constexpr std::array ordering{Op::Cast, Op::Floor, Op::Ceil, Op::Neg, Op::Add,
+                                Op::Sub,  Op::Mul,   Op::Div,  Op::Min, Op::Max};
+  if ((!e.type().isFloat() && e.type() != i64) || std::ranges::count(ordering, e.op()) == 0)
+    return std::nullopt;
+  if (e.operands().size() == 2 && varies(e[1]) && (varies(e[0]) || e.is(Op::Div)))
+    return std::nullopt;
   auto a = atEnds(e[0]);
   auto b = e.operands().size() == 2 ? atEnds(e[1]) : a;
   if (!a || !b) return std::nullopt;
-  auto at = [&](size_t end) { return prover.scalars.apply(e.op(), e.type(), e[0].type(), a->at(end), b->at(end)); };
+  auto at = [&](size_t end) {
+    return prover.scalars.apply(e.op(), e.type(), e[0].type(), a->at(end), b->at(end));
+  };
   return std::array{at(0), at(1)};
 }
 
 TermInterval Intervals::compute(const Expr& e) {
   if (auto ends = e.is(Op::Cast) ? atEnds(e[0]) : std::nullopt)
-    return spanning(prover.scalars.convert(i32, e[0].type(), ends->at(0)), prover.scalars.convert(i32, e[0].type(), ends->at(1)));
+    return spanning(prover.scalars.convert(i32, e[0].type(), ends->at(0)),
+                    prover.scalars.convert(i32, e[0].type(), ends->at(1)));
   if (e.is(Op::Var)) return ranges.at(e);
   if (e.is(Op::Select)) return hull(of(e[1]), of(e[2]));
   if (e.is(Op::Cast) && e[0].is(Op::Abs) && e[0][0].type() == i32)
@@ -78,7 +84,8 @@ TermInterval Intervals::compute(const Expr& e) {
   case Op::Min: return {minimum(a.min, b.min), minimum(a.max, b.max)};
   case Op::Max: return {maximum(a.min, b.min), maximum(a.max, b.max)};
   case Op::Shl:
-    if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31) return {a.min * (Wide{1} << amount), a.max * (Wide{1} << amount)};
+    if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31)
+      return {a.min * (Wide{1} << amount), a.max * (Wide{1} << amount)};
     return ofAnyValues(e);
   case Op::Shr:
     if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31)

@@ -20,7 +20,8 @@ private:
   Symbolic access(const Expr& e) override;
   TermInterval compute(const Expr& e);
   TermInterval ofAnyValues(const Expr& e);
-  /// The value of a float or an `i64` at each end of the one `i32` that it follows, if it follows one.
+  /// The value of a float or an `i64` at each end of the one `i32` that it follows, if it follows
+  /// one.
   std::optional<std::array<Term, 2>> atEnds(const Expr& e);
   [[nodiscard]] bool varies(const Expr& e) const;
 

@@ -76,11 +76,14 @@ private:
     if (!defined.isTrue() &&
         solver.check({}, defined, Solver::Linear).result == Solver::Unsatisfiable)
       return AllDataResult::NeverDefined;
-    if (actual.status != Outcome::Finished || !std::ranges::equal(expected.calls, actual.calls, sameOutline)) return search(defined, terms.truth(true));
+    if (actual.status != Outcome::Finished ||
+        !std::ranges::equal(expected.calls, actual.calls, sameOutline))
+      return search(defined, terms.truth(true));
     for (size_t c = 0; c < expected.calls.size(); ++c)
       for (size_t i = 0; i < expected.calls[c].arguments.size(); ++i) {
         const auto& [type, values] = expected.calls[c].arguments[i];
-        for (size_t k = 0; k < values.size(); ++k) addDifference(type, values[k], actual.calls[c].arguments[i].second[k]);
+        for (size_t k = 0; k < values.size(); ++k)
+          addDifference(type, values[k], actual.calls[c].arguments[i].second[k]);
       }
     if (!actual.undefinedIf.isFalse()) differences.push_back(isTrue(actual.undefinedIf));
     for (size_t i = 0; i < expected.buffers.size(); ++i)
@@ -112,7 +115,8 @@ private:
     if (answer.result == Solver::Satisfiable && !domain.addresses.empty()) {
       // Storage does not overlap, so a counterexample must keep it well apart.
       std::vector<Term> facts{defined, allOf(terms, domain.noOverflow)};
-      for (const auto& [storage, address] : domain.addresses) facts.push_back(isZero(address / (Wide{1} << 36U) - (2 * storage + 1)));
+      for (const auto& [storage, address] : domain.addresses)
+        facts.push_back(isZero(address / (Wide{1} << 36U) - (2 * storage + 1)));
       answer = solver.check(facts, differs, Solver::Exact, unknowns);
       if (answer.result == Solver::Unsatisfiable) return AllDataResult::Undecided;
     }

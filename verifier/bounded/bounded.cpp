@@ -183,7 +183,8 @@ private:
                                           : obstacle;
     }
     if (result.reason.empty())
-      result.verdict = shapes.knobs().empty() && !after.separateMemories ? Verdict::Proved : Verdict::Bounded;
+      result.verdict =
+          shapes.knobs().empty() && !after.separateMemories ? Verdict::Proved : Verdict::Bounded;
     if (result.verdict != Verdict::Bounded) result.sizes.clear();
   }
 

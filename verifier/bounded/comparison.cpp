@@ -28,21 +28,34 @@ Difference valueDifference(const std::string& place, Type type, Value expected, 
           concat(place, " is ", is)};
 }
 
-std::optional<Difference> firstWrongCall(const std::vector<Outcome::Called>& expected, const std::vector<Outcome::Called>& actual) {
+std::optional<Difference> firstWrongCall(const std::vector<Outcome::Called>& expected,
+                                         const std::vector<Outcome::Called>& actual) {
   for (size_t c = 0; c < std::max(expected.size(), actual.size()); ++c) {
     const Outcome::Called* was = c < expected.size() ? &expected[c] : nullptr;
     const Outcome::Called* is = c < actual.size() ? &actual[c] : nullptr;
     auto show = [&](const Outcome::Called* call) {
       if (call == nullptr) return concat("there is no call ", c + 1);
-      return concat("call ", c + 1, " is ", call->callee, '(', join(call->arguments, ", ", [](const auto& a) { return concat(a.second.size(), " of ", a.first.str()); }), ')');
+      return concat(
+          "call ", c + 1, " is ", call->callee, '(',
+          join(call->arguments, ", ",
+               [](const auto& a) { return concat(a.second.size(), " of ", a.first.str()); }),
+          ')');
     };
     if (was == nullptr || is == nullptr || !sameOutline(*was, *is))
-      return Difference{FaultKind::Value, "the calls differ", show(was), show(is), was != nullptr ? was->stmt : nullptr, is != nullptr ? is->stmt : nullptr};
+      return Difference{FaultKind::Value,
+                        "the calls differ",
+                        show(was),
+                        show(is),
+                        was != nullptr ? was->stmt : nullptr,
+                        is != nullptr ? is->stmt : nullptr};
     for (size_t i = 0; i < was->arguments.size(); ++i) {
       const auto& [type, values] = was->arguments[i];
       auto [old, now] = std::ranges::mismatch(values, is->arguments[i].second, isRefinedBy);
       if (old == values.end()) continue;
-      Difference difference = valueDifference(concat("in call ", c + 1, ", to ", was->callee, ", argument ", i + 1, values.size() > 1 ? concat('[', old - values.begin(), ']') : ""), type, *old, *now);
+      Difference difference =
+          valueDifference(concat("in call ", c + 1, ", to ", was->callee, ", argument ", i + 1,
+                                 values.size() > 1 ? concat('[', old - values.begin(), ']') : ""),
+                          type, *old, *now);
       difference.before = was->stmt;
       difference.after = is->stmt;
       return difference;
@@ -54,7 +67,8 @@ std::optional<Difference> firstWrongCall(const std::vector<Outcome::Called>& exp
 std::optional<Difference> firstWrongValue(const Function& before, const Function& after,
                                           const Inputs& inputs, const Outcome& expected,
                                           const Outcome& actual) {
-  if (std::optional<Difference> difference = firstWrongCall(expected.calls, actual.calls)) return difference;
+  if (std::optional<Difference> difference = firstWrongCall(expected.calls, actual.calls))
+    return difference;
   for (size_t i = 0; i < expected.buffers.size(); ++i)
     for (size_t k = 0; k < expected.buffers[i].size(); ++k) {
       const Outcome::Written& was = expected.buffers[i][k];
@@ -83,7 +97,9 @@ std::optional<Difference> firstWrongValue(const Function& before, const Function
 } // namespace
 
 bool sameOutline(const Outcome::Called& a, const Outcome::Called& b) {
-  auto outline = [](const auto& argument) { return std::pair(argument.first, argument.second.size()); };
+  auto outline = [](const auto& argument) {
+    return std::pair(argument.first, argument.second.size());
+  };
   return a.callee == b.callee && std::ranges::equal(a.arguments, b.arguments, {}, outline, outline);
 }
 
@@ -129,7 +145,10 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
   Outcome actual = interpret(after, trial.inputs, maxWork);
   if (actual.overflowed) {
     bool bothFinished = expected.status == Outcome::Finished && actual.status == Outcome::Finished;
-    if (auto wrong = bothFinished && newOverflow.empty() ? firstWrongValue(before, after, trial.inputs, expected, actual) : std::nullopt) newOverflow = wrong->message;
+    if (auto wrong = bothFinished && newOverflow.empty()
+                         ? firstWrongValue(before, after, trial.inputs, expected, actual)
+                         : std::nullopt)
+      newOverflow = wrong->message;
     return {};
   }
 
@@ -156,7 +175,8 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
       allocationsIn(before) != allocationsIn(after))
     throw Unsupported(
         "an allocation's address is used, and it is not clear which allocations correspond");
-  if (difference && difference->kind == FaultKind::Race && !actual.firstRace.empty() && difference->message.find(" races ") == std::string::npos)
+  if (difference && difference->kind == FaultKind::Race && !actual.firstRace.empty() &&
+      difference->message.find(" races ") == std::string::npos)
     difference->message += "; " + actual.firstRace;
   return {true, difference};
 }

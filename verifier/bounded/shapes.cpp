@@ -35,6 +35,11 @@ ExprSet steeringSymbolsOf(const Function& function) {
     bool steers = stmt.as<For>() != nullptr || stmt.as<Realize>() != nullptr ||
                   stmt.as<Allocate>() != nullptr || stmt.as<View>() != nullptr ||
                   stmt.as<Require>() != nullptr;
+    // These cannot run under a symbolic condition.
+    if (stmt.as<If>() != nullptr)
+      for (const Block* arm : blocksOf(stmt))
+        steers |= contains<Call>(*arm) || contains<Kernel>(*arm) || contains<Transfer>(*arm) ||
+                  contains<Barrier>(*arm);
     for (const Expr& e : expressionsOf(stmt)) steers ? add(e) : addAddresses(e);
   });
   for (const Let* let : std::views::reverse(lets))
@@ -88,7 +93,9 @@ bool Shapes::satisfies(Term condition, const Shape& shape) {
     values[all[k].symbol] = prover.terms.number(shape.values[k]);
   Term there = substitute(condition, values);
   // Float arithmetic on the sizes is not folded, but has one value.
-  if (!there.is(TermKind::Const) && std::ranges::none_of(partsOf(std::array{there}), [](Term part) { return part.is(TermKind::Apply); }))
+  if (!there.is(TermKind::Const) && std::ranges::none_of(partsOf(std::array{there}), [](Term part) {
+        return part.is(TermKind::Apply);
+      }))
     return guessModel(std::array{there}, {}).has_value();
   return there.isTrue();
 }

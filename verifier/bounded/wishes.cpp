@@ -115,7 +115,8 @@ std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const
 
   Wishes wishes(shapes);
   for (int64_t size : {1, 2, 3, 4, 0, 5, 7}) wishes.addSquare(size);
-  for (Shape shape : before.separateMemories || after.separateMemories ? wishes.list : std::vector<Shape>())
+  for (Shape shape :
+       before.separateMemories || after.separateMemories ? wishes.list : std::vector<Shape>())
     for (const Residence& residence : Residence::all()) {
       shape.residence = residence;
       wishes.list.push_back(shape);

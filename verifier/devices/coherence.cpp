@@ -23,7 +23,8 @@ using States = std::set<State>;
 
 States arrivals(bool blank) {
   States states;
-  for (const Residence& residence : Residence::all()) states.insert({residence, blank ? Staleness{} : residence.allowed(), blank});
+  for (const Residence& residence : Residence::all())
+    states.insert({residence, blank ? Staleness{} : residence.allowed(), blank});
   return states;
 }
 
@@ -31,7 +32,8 @@ class CoherenceChecker {
 public:
   void prove(const Function& function) {
     for (const Parameter& parameter : function.parameters)
-      if (parameter.isBuffer()) states[parameter.symbol] = arrivals(parameter.role == Parameter::Output);
+      if (parameter.isBuffer())
+        states[parameter.symbol] = arrivals(parameter.role == Parameter::Output);
     walk(function.statements());
     current = nullptr;
     for (const Parameter& parameter : function.parameters)
@@ -45,30 +47,40 @@ private:
     if (found == states.end()) return;
     States next;
     for (State state : found->second) {
-      if (!step(state)) throw Unproved{concat("could not show that '", name.name(), "' ", claim), {}, nullptr, current};
+      if (!step(state))
+        throw Unproved{
+            concat("could not show that '", name.name(), "' ", claim), {}, nullptr, current};
       next.insert(state);
     }
     found->second = std::move(next);
   }
 
-  Expr rootOf(const Expr& buffer) const { return viewed.contains(buffer) ? viewed.at(buffer) : buffer; }
+  Expr rootOf(const Expr& buffer) const {
+    return viewed.contains(buffer) ? viewed.at(buffer) : buffer;
+  }
   bool isDeviceOnly(const Expr& buffer) const { return deviceOnly.contains(rootOf(buffer)); }
 
   void handOver(const Expr& buffer) {
-    update(buffer, "is handed on with a true record of where it is dirty", [&](State& s) { return s.residence.allows(s.stale) && !isDeviceOnly(buffer); });
+    update(buffer, "is handed on with a true record of where it is dirty",
+           [&](State& s) { return s.residence.allows(s.stale) && !isDeviceOnly(buffer); });
   }
 
   /// A store may leave other elements as they were, so it needs them to be current too.
   void use(const Expr& buffer, bool stores) {
     update(buffer, "is current where it is used", [&](State& s) {
-      bool isCurrent = device ? s.residence.storage == device && !s.stale.device : !isDeviceOnly(buffer) && !s.stale.host;
+      bool isCurrent = device ? s.residence.storage == device && !s.stale.device
+                              : !isDeviceOnly(buffer) && !s.stale.host;
       if (stores) s = {s.residence, {device.has_value(), !device}, false};
       return isCurrent;
     });
   }
 
   void perform(const Transfer& transfer) {
-    if (freed.contains(transfer.buffer)) throw Unproved{concat("'", transfer.buffer.name(), "' is transferred after it is freed"), {}, nullptr, current};
+    if (freed.contains(transfer.buffer))
+      throw Unproved{concat("'", transfer.buffer.name(), "' is transferred after it is freed"),
+                     {},
+                     nullptr,
+                     current};
     update(transfer.buffer, "has the storage that a transfer needs", [&](State& s) {
       Moves moves = s.residence.perform(transfer.kind, transfer.device);
       if (!s.blank) s.stale = moves.applyTo(s.stale);
@@ -82,9 +94,12 @@ private:
     viewed.erase(buffer);
     deviceOnly.erase(buffer);
     freed.erase(buffer);
-    if (const auto* view = stmt.as<View>()) viewed[buffer] = rootOf(view->source);
-    else if (!device) states[buffer] = {{{}, {}, true}};
-    if (stmt.as<Allocate>() != nullptr && stmt.as<Allocate>()->memory == Memory::Device) deviceOnly.insert(buffer);
+    if (const auto* view = stmt.as<View>())
+      viewed[buffer] = rootOf(view->source);
+    else if (!device)
+      states[buffer] = {{{}, {}, true}};
+    if (stmt.as<Allocate>() != nullptr && stmt.as<Allocate>()->memory == Memory::Device)
+      deviceOnly.insert(buffer);
   }
 
   /// Returns whether that added any state.
@@ -146,7 +161,10 @@ private:
 
 bool hasDeviceCode(const Function& function) {
   bool found = function.separateMemories;
-  forEachStmt(function.statements(), [&](const Stmt& stmt) { found |= stmt.as<Kernel>() != nullptr || (stmt.as<For>() != nullptr && stmt.as<For>()->kind == LoopKind::GpuThread); });
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    found |= stmt.as<Kernel>() != nullptr ||
+             (stmt.as<For>() != nullptr && stmt.as<For>()->kind == LoopKind::GpuThread);
+  });
   return found;
 }
 
@@ -158,7 +176,8 @@ Function onOneMemory(const Function& function) {
     std::erase_if(block, [](const Stmt& stmt) { return stmt.as<Transfer>() != nullptr; });
     for (Stmt& stmt : block) {
       if (auto* allocate = stmt.as<Allocate>()) allocate->memory = Memory::Auto;
-      if (auto* kernel = stmt.as<Kernel>()) stmt = Produce{kernel->name, 0, std::move(kernel->body)};
+      if (auto* kernel = stmt.as<Kernel>())
+        stmt = Produce{kernel->name, 0, std::move(kernel->body)};
     }
   });
   return {function.name, function.parameters, function.funcs, std::move(body)};

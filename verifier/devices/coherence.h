@@ -11,7 +11,8 @@ bool hasDeviceCode(const Function& function);
 /// with a true record, however its arguments arrive. Throws Unproved.
 void proveCoherent(const Function& function);
 
-/// The function without its transfers and kernel boundaries. If it is coherent, this means the same.
+/// The function without its transfers and kernel boundaries. If it is coherent, this means the
+/// same.
 Function onOneMemory(const Function& function);
 
 } // namespace plumb::internal

@@ -152,7 +152,9 @@ private:
   bool dissolve(const For& loop, const Range& range) {
     const Stmt* next = after.peek();
     const For* other = next != nullptr ? next->as<For>() : nullptr;
-    if (other != nullptr && (other->var.name() == loop.var.name() || (isGpu(loop.kind) && other->kind == loop.kind))) return false;
+    if (other != nullptr &&
+        (other->var.name() == loop.var.name() || (isGpu(loop.kind) && other->kind == loop.kind)))
+      return false;
     if (prover.holds(!before.guard() || atMost(range.end, range.begin))) {
       before.pass();
       return true;
@@ -183,8 +185,9 @@ private:
     }
     // A loop may be cut into pieces, wherever AFTER's pieces end.
     size_t run = before.runLength();
-    for (size_t pieces = after.runLength() > run ? after.runLength() - run + 1 : 1; pieces > 0;
-         --pieces) {
+    for (size_t pieces =
+             after.runLength() > run && !isGpu(original.kind) ? after.runLength() - run + 1 : 1;
+         pieces > 0; --pieces) {
       const For& loop = *nextAfter()->as<For>();
       Range range = rangeOf(after, loop);
       matchBodies(original, pieces == 1 ? rest : Range{rest.begin, minimum(rest.end, range.end)},
@@ -199,7 +202,8 @@ private:
     if (isConcurrent(loop.kind) && !isConcurrent(original.kind))
       throw Unproved{
           concat("the iterations of ", loop.var.name(), " now run together, and could race"), {}};
-    // A GPU counts from 0, so its loops may be shifted. The variable stands for an iteration of either.
+    // A GPU counts from 0, so its loops may be shifted. The variable stands for an iteration of
+    // either.
     Term shift = isGpu(loop.kind) ? expected.begin - range.begin : prover.terms.number(0);
     range = {range.begin + shift, range.end + shift};
     Type type = original.var.type();

@@ -9,9 +9,9 @@ namespace plumb::internal {
 Term reinterpreted(Scalars& scalars, Term value, Type stored, Type read) {
   if (stored == read) return value;
   // Reading a NaN as a float loses its payload.
-  if (read.bits < stored.bits || read.isFloat() != stored.isFloat()) throw Unproved{concat("memory that holds ", stored.str(), " is used as ", read.str())};
-  return scalars.apply(Op::Cast, read, stored,
-                       value, value);
+  if (read.bits < stored.bits || read.isFloat() != stored.isFloat())
+    throw Unproved{concat("memory that holds ", stored.str(), " is used as ", read.str())};
+  return scalars.apply(Op::Cast, read, stored, value, value);
 }
 
 void BeforeWalker::startEpoch() {
@@ -59,8 +59,7 @@ Term BeforeWalker::exactResult(const Expr& e, Symbolic result) {
   recent.emplace_back(wrapped, Exact{value, computed});
   // A quotient is no sum, so its emitted form does not wrap to the same term.
   if (e.is(Op::Div) && value.is(TermKind::Div) && value[1]->min < 0 && lanes() == 1)
-    prover.assume(implies(computed,
-                          atMost(value, terms.number(e.type().max()))));
+    prover.assume(implies(computed, atMost(value, terms.number(e.type().max()))));
   return value;
 }
 
@@ -82,7 +81,9 @@ Term BeforeWalker::unwrapped(Term wrapped, Term guard) {
   return wrapped;
 }
 
-Term AfterWalker::exactResult(const Expr& e, Symbolic result) { return e.is(Op::Cast) ? before.unwrapped(result.value, guard() && !result.flawed) : result.value; }
+Term AfterWalker::exactResult(const Expr& e, Symbolic result) {
+  return e.is(Op::Cast) ? before.unwrapped(result.value, guard() && !result.flawed) : result.value;
+}
 
 /// Passes keep loads in order, so the search starts after the last match.
 const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
@@ -119,7 +120,9 @@ Symbolic AfterWalker::access(const Expr& e) {
   Term value = reinterpreted(prover.scalars, load->value, load->place.type(), place.type());
   // BEFORE did not look at the bits above its narrower type.
   if (int seen = load->place.type().bits; seen < place.type().bits)
-    value = wrap(wrap(value, {Type::UInt, uint8_t(seen)}) + terms.fresh("unseen", u64) * (Wide{1} << seen), place.type());
+    value = wrap(wrap(value, {Type::UInt, uint8_t(seen)}) +
+                     terms.fresh("unseen", u64) * (Wide{1} << seen),
+                 place.type());
   return {value, !place.mask || load->uninitialised};
 }
 

@@ -160,7 +160,9 @@ Term Scalars::apply(Op op, Type result, Type operand, Term a, Term b) {
     return terms.scalar(result,
                         compute(op, result, operand, uint64_t(a->value), uint64_t(b->value)).bits);
   if (op == Op::Cast) return convert(result, operand, a);
-  if (op == Op::Bitcast && result.isFloat() && a.is(TermKind::Primitive) && a->op == Op::Bitcast && a->operand == result) return a[0];
+  if (op == Op::Bitcast && result.isFloat() && a.is(TermKind::Primitive) && a->op == Op::Bitcast &&
+      a->operand == result)
+    return a[0];
   if (op == Op::Bitcast && result.isFloat())
     return primitive(op, result, unsignedOf(operand), {wrap(a, unsignedOf(operand))});
   if (op == Op::Bitcast) return wrap(primitive(op, unsignedOf(result), operand, {a}), result);

@@ -215,7 +215,8 @@ private:
                        ? hint(loop.reaches, sites.back().hint->point, sites.back().site->point)
                        : Term();
     // A hint may give it any value, so nothing may be folded on the strength of its type.
-    Term variable = terms.call(terms.declare({loop.var.name(), i32, -TermNode::unbounded, TermNode::unbounded}), {});
+    Term variable = terms.call(
+        terms.declare({loop.var.name(), i32, -TermNode::unbounded, TermNode::unbounded}), {});
     bind(loop.var, variable);
     loops.push_back({variable, &loop, reaches});
     walkUnder(atMost(begin, variable) && less(variable, end), loop.body);
