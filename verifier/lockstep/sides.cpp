@@ -102,9 +102,12 @@ const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
     Term there = relation.samePlace(other, place);
     if (!there.exists() || there.isFalse()) continue;
     Term goal = implies(place.active, other.active && there);
-    if (there.isTrue() && prover.holds(goal)) return take(i);
+    // Once the solver has been needed, a search for the same term would likely be in vain.
+    bool isLikely = there.isTrue() || (k == 0 && neededSolver);
+    if (isLikely && prover.holds(goal)) return take(i);
     candidates.emplace_back(i, goal);
   }
+  neededSolver = true;
   for (auto [i, goal] : candidates)
     if (prover.holds(goal)) return take(i);
   prover.require(candidates.empty() ? !place.active : candidates[0].second,

@@ -62,6 +62,7 @@ private:
   BeforeWalker& before;
   MemoryRelation& relation;
   size_t nextLoad = 0;
+  bool neededSolver = false;
 };
 
 /// What memory that was given `value` as a `stored` holds as a `read` of the same size.
