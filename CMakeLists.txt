@@ -24,10 +24,10 @@ set_target_properties(plumb_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 plumb_layer(ir LINKS plumb::llvm)
 plumb_layer(passes USES ir runtime LINKS plumb::llvm)
-plumb_layer(verifier USES ir LINKS plumb::z3 plumb::llvm)
+plumb_layer(verifier USES ir LINKS plumb::z3 plumb::isl plumb::llvm)
 plumb_layer(bridges USES ir LINKS plumb::mlir plumb::llvm)
 plumb_layer(driver USES ir runtime passes verifier bridges LINKS PNG::PNG plumb::llvm)
-plumb_layer(cli USES ir passes verifier driver LINKS plumb::llvm)
+plumb_layer(cli USES ir passes verifier bridges driver LINKS plumb::llvm)
 
 plumb_program(plumb cli/main.cpp)
 target_link_libraries(plumb PRIVATE plumb_cli plumb::llvm)

@@ -62,6 +62,9 @@ struct LoweringFlags {
   bool canInterpret;
 };
 
+/// The command that makes the program an `mlir-opt`, so that a pass can crash in a process of its own.
+inline constexpr const char* builtInOpt = "mlir-opt";
+
 // One file each. They throw UserError.
 ExitStatus checkCommand(CommandLine& line);
 ExitStatus equivCommand(CommandLine& line);

@@ -1,3 +1,4 @@
+#include "bridges/mlir/import.h"
 #include "cli/command.h"
 #include "ir/error.h"
 #include "ir/stack.h"
@@ -18,7 +19,7 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({
-    {"check", checkCommand, "lowers a pipeline, checking every pass and the emitted code"},
+    {"check", checkCommand, "checks every pass: of a pipeline's lowering, of an MLIR pass pipeline, or in a log"},
     {"equiv", equivCommand, "says whether one program refines another"},
     {"lower", lowerCommand, "prints a pipeline's IR after a pass"},
     {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files"},
@@ -72,6 +73,7 @@ ExitStatus reportingErrors(std::span<const char* const> words) {
 
 int main(int argc, char** argv) {
   using namespace plumb::internal;
+  if (argc > 1 && std::string_view(argv[1]) == builtInOpt) return runMlirOpt(argc - 1, argv + 1);
   ExitStatus status = Crashed;
   llvm::thread(std::optional(workerStackBytes), [&] {
     status = reportingErrors({argv, size_t(argc)});

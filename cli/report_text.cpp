@@ -53,6 +53,7 @@ std::string describe(const Parameter& parameter, const Argument& argument) {
         concat(", strides (",
                join(argument.dimensions, ", ", [](const Dimension& d) { return d.stride; }), ')');
   if (argument.residence != Residence{}) text += ", " + argument.residence.describe();
+  if (argument.sameAs) return concat(text, ", the same memory as argument ", *argument.sameAs + 1);
   if (argument.elements.empty()) return text;
   std::span shown =
       std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));

@@ -28,6 +28,13 @@ find_library(PLUMB_MLIR_LIBRARY MLIR HINTS ${llvm_libraries} REQUIRED)
 find_path(PLUMB_MLIR_INCLUDES mlir/IR/MLIRContext.h HINTS ${llvm_includes} REQUIRED)
 plumb_import(mlir ${PLUMB_MLIR_LIBRARY} ${PLUMB_MLIR_INCLUDES})
 
+# libLLVM exports an isl of its own, so ours is static, and hidden.
+find_library(PLUMB_ISL_LIBRARY libisl.a REQUIRED)
+find_library(PLUMB_GMP_LIBRARY gmp REQUIRED)
+add_library(plumb::isl STATIC IMPORTED)
+set_target_properties(plumb::isl PROPERTIES IMPORTED_LOCATION ${PLUMB_ISL_LIBRARY}
+                                            INTERFACE_LINK_LIBRARIES ${PLUMB_GMP_LIBRARY})
+
 set(Z3_ROOT ${PROJECT_SOURCE_DIR}/.deps/z3 CACHE PATH "Holds include/z3.h and lib/libz3.so")
 find_library(PLUMB_Z3_LIBRARY z3 HINTS ${Z3_ROOT}/lib REQUIRED)
 find_path(PLUMB_Z3_INCLUDES z3.h HINTS ${Z3_ROOT}/include REQUIRED)

@@ -6,7 +6,7 @@ namespace plumb::internal {
 
 /// A program's text, as read from a file or standard input.
 struct Source {
-  enum Language : uint8_t { Plumb, Pir, Mlir };
+  enum Language : uint8_t { Plumb, Pir, Mlir, Log };
   std::string file;
   std::string text;
   Language language = Plumb;

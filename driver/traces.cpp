@@ -1,7 +1,7 @@
 #include "driver/traces.h"
 
 #include "bridges/llvm/lift.h"
-#include "bridges/mlir/import.h"
+#include "driver/mlir_traces.h"
 #include "ir/text/text.h"
 #include "ir/well_formed.h"
 #include "passes/codegen/codegen.h"
@@ -56,32 +56,6 @@ Function withParametersAsIn(const Function& model, Function function) {
   return function;
 }
 
-Trace compareModules(const Source& before, const Source& after) {
-  std::vector<ImportedFunction> originals = importMlir(before.text, before.file);
-  std::vector<ImportedFunction> results = importMlir(after.text, after.file);
-  if (originals.empty()) throw UserError({before.file}, "it defines no function");
-  Trace trace;
-  for (ImportedFunction& original : originals) {
-    auto result = std::ranges::find(results, original.name, &ImportedFunction::name);
-    if (result == results.end() && original.isPrivate) continue;
-    if (result == results.end())
-      throw UserError({after.file}, concat("it does not define @", original.name));
-    if (original.function && result->function)
-      trace.steps.push_back(
-          compare(std::move(*original.function), std::move(*result->function), after));
-    else
-      trace.steps.push_back({comparison,
-                             original.name,
-                             nullptr,
-                             nullptr,
-                             {},
-                             original.function ? result->unsupported : original.unsupported});
-  }
-  if (trace.steps.empty())
-    throw UserError({after.file}, concat("it defines none of the functions of ", before.file));
-  return trace;
-}
-
 } // namespace
 
 Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const std::string& last) {
@@ -95,10 +69,10 @@ Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const s
 }
 
 Trace traceComparison(const Source& before, const Source& after) {
-  if (before.language != after.language)
+  if (before.language != after.language || before.language == Source::Log)
     throw UserError({after.file}, concat("it is not in the same language as ", before.file,
                                          "; give two .pir, two .mlir or two .plumb files"));
-  if (before.language == Source::Mlir) return compareModules(before, after);
+  if (before.language == Source::Mlir) return traceMlirComparison(before, after);
   bool isPipeline = before.language == Source::Plumb;
   Function original = isPipeline ? before.pipeline().algorithm : before.wellFormedFunction();
   Function result = isPipeline ? withParametersAsIn(original, after.pipeline().algorithm)

@@ -47,14 +47,21 @@ enum class Op : uint8_t {
   Sqrt,
   Floor,
   Ceil,
-  Exp,
+  // From here to Log, the C library says what each means.
+  Exp, Exp2, Expm1, Log2, Log10, Log1p, Cbrt, Erf, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh,
   Log,
+  Pow,
   Ramp,
   Broadcast,
   Read,    ///< buffer, mask, coordinates...
   Load,    ///< buffer, mask, index in units of the loaded type
   Address, ///< buffer
 };
+
+/// Whether the C library computes it, so that no solver knows it.
+inline bool isLibraryFunction(Op op) { return op >= Op::Exp && op <= Op::Pow; }
+/// Those that only MLIR has, and that no code is generated for.
+inline bool isImportedOnly(Op op) { return isLibraryFunction(op) && op != Op::Exp && op != Op::Log; }
 
 struct ExprNode;
 

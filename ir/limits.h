@@ -17,6 +17,8 @@ inline constexpr int rank = 8;
 inline constexpr int loopsPerStage = 32;
 inline constexpr int splitFactor = 1 << 20;
 inline constexpr int lanes = 256;
+/// Of an MLIR vector, or a constant that is not the same throughout.
+inline constexpr int elementsWrittenOut = 1 << 16;
 inline constexpr int gpuAxes = 3;
 inline constexpr int threadsPerBlock = 1024;
 /// What one thread may keep in memory of its own.

@@ -52,6 +52,24 @@ template <class F> Computed onFloats(Op op, Type type, F a, F b) {
   case Op::Floor: return result(std::floor(a));
   case Op::Ceil: return result(std::ceil(a));
   case Op::Exp: return result(std::exp(a));
+  case Op::Exp2: return result(std::exp2(a));
+  case Op::Expm1: return result(std::expm1(a));
+  case Op::Log2: return result(std::log2(a));
+  case Op::Log10: return result(std::log10(a));
+  case Op::Log1p: return result(std::log1p(a));
+  case Op::Cbrt: return result(std::cbrt(a));
+  case Op::Erf: return result(std::erf(a));
+  case Op::Sin: return result(std::sin(a));
+  case Op::Cos: return result(std::cos(a));
+  case Op::Tan: return result(std::tan(a));
+  case Op::Asin: return result(std::asin(a));
+  case Op::Acos: return result(std::acos(a));
+  case Op::Atan: return result(std::atan(a));
+  case Op::Sinh: return result(std::sinh(a));
+  case Op::Cosh: return result(std::cosh(a));
+  case Op::Tanh: return result(std::tanh(a));
+  case Op::Pow: return result(std::pow(a, b));
+  case Op::TruncRem: return result(std::fmod(a, b));
   case Op::Log: return result(std::log(a));
   default: notComputable(op);
   }

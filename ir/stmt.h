@@ -58,6 +58,12 @@ struct If {
   bool operator==(const If&) const = default;
 };
 
+struct While {
+  Expr condition;
+  Block body;
+  bool operator==(const While&) const = default;
+};
+
 /// What a Produce claims to compute. Like every hint it is checked, and has no effect on a run.
 struct ProduceHint {
   /// Variables for any one point: a coordinate per dimension, then the reduction step.
@@ -139,6 +145,8 @@ enum class FaultKind : uint8_t {
   Lifetime,
   Scope,
   Expansion,
+  /// No fault of the program's: past this point its meaning is not modelled, and nothing is said.
+  Unsupported,
 };
 const char* nameOf(FaultKind kind);
 
@@ -188,7 +196,7 @@ struct Call {
 
 struct Stmt {
   std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return,
-               Barrier, Kernel, Transfer, Call>
+               Barrier, Kernel, Transfer, Call, While>
       node;
 
   template <class T>

@@ -14,6 +14,13 @@ struct PassContract {
   bool addsNoOverflow = false;
 };
 
+/// Where the source language leaves a float's value open, though the IR picks one.
+struct FloatFreedom {
+  bool zeroHasNoSign = false, roundingIsFree = false;
+  /// AFTER has some freedom that BEFORE lacks.
+  bool afterIsLooser = false;
+};
+
 /// One pass applied to one function. The verifier needs to know nothing else of the compiler.
 struct Step {
   std::string pass;
@@ -24,12 +31,15 @@ struct Step {
   std::string unsupported = {};
   /// The two sides as their own compiler prints them, if that is not `.pir`.
   std::string beforeText = {}, afterText = {};
+  FloatFreedom floats = {};
 };
 
 struct Trace {
   std::vector<Step> steps;
   /// What the steps take for granted, beyond what the verifier does.
   std::vector<std::string> assumptions = {};
+  /// If the compiler failed, crashed or hung: the pass, and its own message. The steps before are kept.
+  std::string compilerFailure = {};
 };
 
 } // namespace plumb::internal

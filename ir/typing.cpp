@@ -16,7 +16,7 @@ bool fitsAccess(Op op, Type type, std::span<const Expr> in) {
   if (in.size() < 2 || !in[0].is(Op::Buffer) || !isMask(in[1], type)) return false;
   if (op == Op::Load) return in.size() == 3 && in[2].type() == i64.withLanes(type.lanes);
   return type == in[0].type() &&
-         std::ranges::all_of(in.subspan(2), [](const Expr& e) { return e.type() == i32; });
+         std::ranges::all_of(in.subspan(2), [](const Expr& e) { return e.type() == i32 || e.type() == i64; });
 }
 
 bool fits(Op op, Type type, std::span<const Expr> in) {
@@ -41,7 +41,8 @@ bool fits(Op op, Type type, std::span<const Expr> in) {
   case Op::Min:
   case Op::Max: return !type.isBool() && all(2, type);
   case Op::TruncDiv:
-  case Op::TruncRem: return type.isSigned() && all(2, type);
+  case Op::TruncRem: return (type.isSigned() || (type.isFloat() && op == Op::TruncRem)) && all(2, type);
+  case Op::Pow: return type.isFloat() && all(2, type);
   case Op::Shl:
   case Op::Shr: return type.isInteger() && all(2, type);
   case Op::And:
@@ -65,7 +66,8 @@ bool fits(Op op, Type type, std::span<const Expr> in) {
   case Op::Sqrt:
   case Op::Floor:
   case Op::Ceil:
-  case Op::Exp:
+  case Op::Exp: case Op::Exp2: case Op::Expm1: case Op::Log2: case Op::Log10: case Op::Log1p: case Op::Cbrt: case Op::Erf: case Op::Sin: case Op::Cos: case Op::Tan:
+  case Op::Asin: case Op::Acos: case Op::Atan: case Op::Sinh: case Op::Cosh: case Op::Tanh:
   case Op::Log: return type.isFloat() && all(1, type);
   case Op::Ramp: return type.isVector() && type.isInteger() && all(2, type.element());
   case Op::Broadcast: return type.isVector() && all(1, type.element());
@@ -112,6 +114,23 @@ const char* spelling(Op op) {
   case Op::Floor: return "floor";
   case Op::Ceil: return "ceil";
   case Op::Exp: return "exp";
+  case Op::Exp2: return "exp2";
+  case Op::Expm1: return "expm1";
+  case Op::Log2: return "log2";
+  case Op::Log10: return "log10";
+  case Op::Log1p: return "log1p";
+  case Op::Cbrt: return "cbrt";
+  case Op::Erf: return "erf";
+  case Op::Sin: return "sin";
+  case Op::Cos: return "cos";
+  case Op::Tan: return "tan";
+  case Op::Asin: return "asin";
+  case Op::Acos: return "acos";
+  case Op::Atan: return "atan";
+  case Op::Sinh: return "sinh";
+  case Op::Cosh: return "cosh";
+  case Op::Tanh: return "tanh";
+  case Op::Pow: return "pow";
   case Op::Log: return "log";
   case Op::Ramp: return "ramp";
   case Op::Broadcast: return "broadcast";

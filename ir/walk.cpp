@@ -57,6 +57,8 @@ template <class S, class Add> void listExpressions(S& stmt, Hints hints, const A
     if (hinted) add(loop->reaches);
   } else if (auto* branch = stmt.template as<If>()) {
     add(branch->condition);
+  } else if (auto* repeat = stmt.template as<While>()) {
+    add(repeat->condition);
   } else if (auto* produce = stmt.template as<Produce>(); produce && hinted && produce->hint) {
     for (auto& interval : produce->hint->computes) ends(interval);
     for (auto& interval : produce->hint->holds) ends(interval);
@@ -88,6 +90,7 @@ template <class B, class S> std::vector<B*> listBlocks(S& stmt) {
   if (auto* branch = stmt.template as<If>()) return {&branch->then, &branch->otherwise};
   if (auto* produce = stmt.template as<Produce>()) return {&produce->body};
   if (auto* kernel = stmt.template as<Kernel>()) return {&kernel->body};
+  if (auto* repeat = stmt.template as<While>()) return {&repeat->body};
   return {};
 }
 

@@ -169,6 +169,10 @@ private:
            "the bounds of '", s.var.name(), "' are not integers of its type");
   }
   void checkRules(const If& s) { checkCondition(s.condition); }
+  void checkRules(const While& s) {
+    checkCondition(s.condition);
+    expect(!contains<Barrier>(s.body) && !function.separateMemories, "a while loop holds a barrier, or stands where memories are separate");
+  }
   void checkRules(const Require& s) {
     checkCondition(s.condition);
     expect(!nesting.kernel, "a requirement stands inside a kernel");

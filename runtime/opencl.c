@@ -4,14 +4,14 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define FUNCTIONS(F)                                                                               \
-  F(clGetPlatformIDs)                                                                              \
-  F(clGetDeviceIDs) F(clGetDeviceInfo) F(clCreateContext) F(clReleaseContext)                      \
-      F(clCreateCommandQueue) F(clReleaseCommandQueue) F(clFinish) F(clCreateBuffer)               \
-          F(clReleaseMemObject) F(clEnqueueWriteBuffer) F(clEnqueueReadBuffer)                     \
-              F(clCreateProgramWithSource) F(clBuildProgram) F(clGetProgramBuildInfo)              \
-                  F(clReleaseProgram) F(clCreateKernel) F(clSetKernelArg)                          \
-                      F(clEnqueueNDRangeKernel) F(clReleaseKernel)
+/* clang-format off */
+#define FUNCTIONS(F) \
+  F(clGetPlatformIDs) F(clGetDeviceIDs) F(clGetDeviceInfo) F(clCreateContext) \
+  F(clReleaseContext) F(clCreateCommandQueue) F(clReleaseCommandQueue) F(clFinish) \
+  F(clCreateBuffer) F(clReleaseMemObject) F(clEnqueueWriteBuffer) F(clEnqueueReadBuffer) \
+  F(clCreateProgramWithSource) F(clBuildProgram) F(clGetProgramBuildInfo) F(clReleaseProgram) \
+  F(clCreateKernel) F(clSetKernelArg) F(clEnqueueNDRangeKernel) F(clReleaseKernel)
+/* clang-format on */
 #define MEMBER(name) __typeof__(name)*(name);
 #define NAME(name) #name,
 

@@ -12,6 +12,7 @@ struct Difference {
   /// Where it shows; either may be null.
   const Stmt* before = nullptr;
   const Stmt* after = nullptr;
+  bool onlyInSignOfZero = false;
 };
 
 } // namespace plumb::internal

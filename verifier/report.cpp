@@ -110,7 +110,7 @@ std::vector<Counterexample::Scalar> Counterexample::scalars() const {
 }
 
 Verdict Report::verdict() const {
-  Verdict worst = Verdict::Proved;
+  Verdict worst = compilerFailure.empty() ? Verdict::Proved : Verdict::Unknown;
   for (const StepReport& step : steps) worst = std::max(worst, step.verdict);
   return worst;
 }
@@ -124,6 +124,7 @@ std::string Report::json() const {
     out.attribute("verdict", nameOf(verdict()));
     writeSeconds(out, seconds);
     writeList(out, "assumptions", assumptions);
+    if (!compilerFailure.empty()) out.attribute("compiler_failure", text(compilerFailure));
     out.attributeArray("steps", [&] {
       for (const StepReport& step : steps) out.object([&] { write(out, step); });
     });

@@ -55,6 +55,8 @@ struct Report {
   std::vector<StepReport> steps;
   std::vector<std::string> assumptions;
   double seconds = 0;
+  /// As in the trace.
+  std::string compilerFailure = {};
 
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] std::string json() const;

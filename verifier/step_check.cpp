@@ -4,6 +4,7 @@
 #include "verifier/algorithm/equality.h"
 #include "verifier/assumptions.h"
 #include "verifier/bounded/bounded.h"
+#include "verifier/dependences/dependences.h"
 #include "verifier/devices/barriers.h"
 #include "verifier/devices/coherence.h"
 #include "verifier/excerpts.h"
@@ -49,6 +50,7 @@ public:
           searchBounded(goal);
         if (report.verdict != Verdict::Unknown) break;
       }
+      allowForFloatFreedom();
       if (step.contract.addsNoOverflow && report.verdict <= Verdict::Bounded) warnOfNewOverflow();
     }
   }
@@ -100,6 +102,8 @@ private:
                attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) {
       return true;
     }
+    if (before.funcs.empty() && !before.isAlgorithm() && !hasDeviceCode(before) && !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
+      return attempt("dependences", [&] { proveByDependences(prover, before, after); });
     return !before.funcs.empty() && !after.funcs.empty() &&
            attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
   }
@@ -116,6 +120,20 @@ private:
     } catch (const OutOfTime&) {
       report.warnings.emplace_back("there was no time to look for new overflow");
     }
+  }
+
+  /// The IR gives each float one value, where the source may allow several.
+  void allowForFloatFreedom() {
+    const FloatFreedom& floats = step.floats;
+    const std::optional<Counterexample>& example = report.counterexample;
+    bool isValue = example && example->kind == FaultKind::Value;
+    if (isValue && (floats.roundingIsFree || (floats.zeroHasNoSign && differsOnlyInSignOfZero)))
+      report.reason = "the sides differ (" + example->message + "), but float flags or an unordered reduction may allow that";
+    else if (floats.afterIsLooser && report.verdict <= Verdict::Bounded) report.reason = "the step has fastmath flags after it that not every float op had before";
+    else return;
+    report.verdict = Verdict::Unknown;
+    report.counterexample.reset();
+    report.sizes.clear();
   }
 
   void acceptProof() {
@@ -147,8 +165,8 @@ private:
     for (const Attempt& attempt : attempts) suspicions.push_back(attempt.failure.suspicion);
     report.method = "bounded";
     report.reason = attempts.empty()
-                        ? "no method for all sizes compares loops with a later algorithm"
-                        : reasonOf(attempts[0].failure);
+                        ? "no method for all sizes compares loops with a later algorithm" : reasonOf(attempts[0].failure);
+    if (attempts.size() > 1 && std::string_view(attempts[0].method) == "dependences") report.reason = reasonOf(attempts[1].failure) + "; and " + report.reason;
     BoundedResult result = checkBounded(prover, before, after, suspicions, goal);
     report.verdict = result.verdict;
     report.queries += result.queries;
@@ -160,6 +178,7 @@ private:
     if (!result.failure) return;
 
     if (result.suspicion) report.method = attempts[*result.suspicion].method;
+    differsOnlyInSignOfZero = result.failure->difference.onlyInSignOfZero;
     Counterexample& example = refute(result.failure->difference);
     example.parameters = before.parameters;
     example.inputs = std::move(result.failure->trial.inputs);
@@ -172,6 +191,7 @@ private:
   Prover prover;
   ProvedNests& provedNests;
   StepReport& report;
+  bool differsOnlyInSignOfZero = false;
   /// The latest first.
   std::vector<Attempt> attempts;
 };

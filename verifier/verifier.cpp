@@ -69,7 +69,7 @@ private:
   StepReport check(size_t index) {
     const Step& step = trace.steps[index];
     Clock::time_point start = Clock::now();
-    SolverOptions solving{deadline, &abandoned[index], options.cache};
+    SolverOptions solving{deadline, &abandoned[index], options.cache, {}, options.alias};
     std::string pass = step.pass;
     std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '_');
     int dumped = 0;
@@ -113,7 +113,7 @@ Report verify(const Trace& trace, const VerifyOptions& options) {
   for (size_t i = 0; i < count; ++i)
     workers.emplace_back(std::optional(workerStackBytes), [&] { queue.work(); });
   for (llvm::thread& worker : workers) worker.join();
-  return {queue.finish(), assumptionsOf(trace, options.alias), secondsSince(start)};
+  return {queue.finish(), assumptionsOf(trace, options.alias), secondsSince(start), trace.compilerFailure};
 }
 
 } // namespace plumb::internal

@@ -9,11 +9,11 @@ namespace {
 
 namespace arith = mlir::arith;
 
+static_assert(unsigned(arith::FastMathFlags::nsz) == (looseZeros & fastMathFlags));
+
 Expr isNaN(const Expr& e) { return notEqual(e, e); }
 Expr isNegative(const Expr& e) { return less(asSigned(e), constant(asSigned(e).type(), 0)); }
-Expr poisonIf(const Expr& condition, const Expr& value) {
-  return apply(Op::PoisonIf, {condition, value});
-}
+
 
 /// Whether `result`, which wrapped if it had to, is not what the op gives on unbounded integers.
 Expr overflows(llvm::StringRef name, bool isSigned, const Expr& a, const Expr& b,
@@ -84,9 +84,24 @@ Expr toInteger(Type type, const Expr& a) {
   return poisonIf(negation(fits), cast(type, a));
 }
 
-Expr constantOf(Importer& importer) {
-  Type type = importer.resultType();
-  mlir::Attribute value = mlir::cast<arith::ConstantOp>(importer.op).getValue();
+/// The operand that is not NaN wins.
+Expr extremeNumber(bool greatest, const Expr& a, const Expr& b) { return select(isNaN(a), b, select(isNaN(b), a, extreme(greatest, a, b))); }
+
+/// The high half of a product, or a sum's carry.
+Expr highPart(Importer& importer, llvm::StringRef name, const Expr& a, const Expr& b) {
+  Type type = a.type();
+  if (name == "addui_extended") return less(a + b, a);
+  bool isSigned = name == "mulsi_extended";
+  auto shifted = [](const Expr& e, int bits) { return apply(Op::Shr, {e, constant(u64, bits)}); };
+  if (type.bits <= 32) return shifted(cast(u64, isSigned ? asSigned(a) : a) * cast(u64, isSigned ? asSigned(b) : b), type.bits);
+  if (type.bits != 64) importer.unsupported("this width");
+  auto low = [](const Expr& e) { return apply(Op::And, {e, constant(u64, UINT32_MAX)}); };
+  Expr middle = shifted(a, 32) * low(b) + shifted(low(a) * low(b), 32);
+  Expr high = shifted(a, 32) * shifted(b, 32) + shifted(middle, 32) + shifted(low(a) * shifted(b, 32) + low(middle), 32);
+  return isSigned ? high - select(isNegative(a), b, constant(u64, 0)) - select(isNegative(b), a, constant(u64, 0)) : high;
+}
+
+Expr scalarOf(Importer& importer, mlir::Attribute value, Type type) {
   if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(value))
     return constantBits(type, number.getValue().getZExtValue());
   if (auto number = mlir::dyn_cast<mlir::FloatAttr>(value))
@@ -108,6 +123,12 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
   if (floatOp) return apply(*floatOp, {a, b});
   if (name == "negf") return apply(Op::Neg, {a});
   if (name == "maximumf" || name == "minimumf") return extreme(name == "maximumf", a, b);
+  if (name == "maxnumf" || name == "minnumf") {
+    // Which of two zeros wins is left open.
+    importer.looseAnywhere |= eitherZero;
+    return extremeNumber(name == "maxnumf", a, b);
+  }
+  if (name == "remf") return apply(Op::TruncRem, {a, b});
   if (name == "select") return select(cast(boolType, a), importer.operand(1), b);
   if (llvm::is_contained({"extui", "trunci", "index_castui", "uitofp", "extf", "truncf"}, name))
     return cast(type, a);
@@ -124,21 +145,74 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
 
 } // namespace
 
+Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type) {
+  Type element = importer.typeOf(type);
+  auto elements = mlir::dyn_cast<mlir::ElementsAttr>(value);
+  if (!elements) return scalarOf(importer, value, element);
+  auto values = elements.tryGetValues<mlir::Attribute>();
+  llvm::ArrayRef<int64_t> shape = elements.getShapedType().getShape();
+  if (!values) importer.unsupported("this kind of value");
+  bool isVector = mlir::isa<mlir::VectorType>(type);
+  if (elements.isSplat() && !isVector) return importer.generate(element, pointOf(shape), [&](const Point&) { return scalarOf(importer, *values->begin(), element); });
+  std::vector<std::vector<int64_t>> points = pointsOf(importer, shape);
+  Importer::Lanes lanes;
+  for (mlir::Attribute each : *values) lanes.push_back(scalarOf(importer, each, element));
+  if (isVector) return lanes;
+  Importer::MemRef tensor = importer.allocate(element, pointOf(shape), importer.resultName());
+  for (size_t i = 0; i < lanes.size(); ++i) importer.store(tensor, pointOf(points[i]), lanes[i]);
+  return tensor;
+}
+
+Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr& b) {
+  if (kind == "assign") return b;
+  if (kind.ends_with("mumf")) return extreme(kind.starts_with("max"), a, b);
+  if (kind.ends_with("numf")) {
+    importer.looseAnywhere |= eitherZero;
+    return extremeNumber(kind.starts_with("max"), a, b);
+  }
+  for (auto [name, op] : {std::pair("add", Op::Add), {"mul", Op::Mul}, {"and", Op::And}, {"or", Op::Or}, {"xor", Op::Xor}, {"minu", Op::Min}, {"maxu", Op::Max}})
+    if (kind.starts_with(name)) return apply(op, {a, b});
+  if (!kind.starts_with("mins") && !kind.starts_with("maxs")) importer.unsupported("the reduction " + kind.str());
+  return cast(a.type(), apply(kind.starts_with("min") ? Op::Min : Op::Max, {asSigned(a), asSigned(b)}));
+}
+
+void applyFastMath(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  auto attribute = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
+  if (!attribute) return;
+  arith::FastMathFlags flags = attribute.getValue();
+  unsigned loose = unsigned(flags) & ~unsigned(arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
+  importer.looseAnywhere |= loose;
+  importer.looseEverywhere &= loose;
+  Expr result = importer.valueOf(op->getResult(0));
+  Importer::Lanes seen{result};
+  for (mlir::Value operand : op->getOperands()) llvm::append_range(seen, importer.lanesOf(operand));
+  for (const Expr& e : seen) {
+    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::nnan)) result = poisonIf(isNaN(e), result);
+    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::ninf)) result = poisonIf(equal(apply(Op::Abs, {e}), constant(e.type(), 1) / constant(e.type(), 0)), result);
+  }
+  importer.define(result);
+}
+
 void importArith(Importer& importer) {
   mlir::Operation* op = importer.op;
   llvm::StringRef name = op->getName().stripDialect();
   if (name == "constant") {
-    importer.define(constantOf(importer));
+    importer.define(constantOf(importer, op->getAttr("value"), op->getResult(0).getType()));
     return;
   }
-  auto fast = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
-  if (fast && fast.getValue() != arith::FastMathFlags::none) importer.unsupported("fastmath flags");
+  if (name.ends_with("_extended")) {
+    importer.define(apply(name.starts_with("add") ? Op::Add : Op::Mul, {importer.operand(0), importer.operand(1)}));
+    importer.define(highPart(importer, name, importer.operand(0), importer.operand(1)), 1);
+    return;
+  }
   if (op->hasAttr("roundingmode")) importer.unsupported("a rounding mode");
   if (Expr value = valueOf(importer, name))
     importer.define(value);
   else if (!name.ends_with("i") || !importIntegerOp(importer, name.drop_back()))
     importer.unsupported();
   applyFlags(importer, name);
+  applyFastMath(importer);
 }
 
 } // namespace plumb::internal

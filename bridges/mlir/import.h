@@ -4,16 +4,36 @@
 
 namespace plumb::internal {
 
+// Freedoms in float arithmetic. The low bits are MLIR's fastmath flags.
+inline constexpr unsigned fastMathFlags = 0xFF;
+inline constexpr unsigned unorderedReduction = 1U << 16U;
+inline constexpr unsigned eitherZero = 1U << 17U;
+/// That, and `nsz`.
+inline constexpr unsigned looseZeros = eitherZero | 1U << 3U;
+
 struct ImportedFunction {
   std::string name;
   bool isPrivate = false;
+  /// As MLIR prints it.
+  std::string text;
   /// Empty if the function uses something that is not supported, which `unsupported` names.
   std::optional<Function> function;
   std::string unsupported;
+  /// How many of its parameters are its own. The rest are the module's globals, by name.
+  size_t ownParameters = 0;
+  /// The freedoms in float arithmetic, such as fastmath flags, that any op has and that every op has.
+  unsigned looseAnywhere = 0, looseEverywhere = 0;
 };
 
 /// The functions that the module defines, each op by its documented meaning: none of MLIR's own
-/// folders or lowerings runs. Throws UserError if the text is not valid MLIR.
-std::vector<ImportedFunction> importMlir(std::string_view text, const std::string& file);
+/// folders or lowerings runs. Throws UserError if the text is not valid MLIR. If `isFragment`, it may
+/// name functions and globals that it does not declare.
+std::vector<ImportedFunction> importMlir(std::string_view text, const std::string& file, bool isFragment = false);
+
+/// Rewrites the forms that older releases print, and that this one rejects.
+std::string upgradeMlir(const std::string& text);
+
+/// Is `mlir-opt`, with every dialect and pass of the MLIR that is linked in.
+int runMlirOpt(int argc, char** argv);
 
 } // namespace plumb::internal

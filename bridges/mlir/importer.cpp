@@ -1,70 +1,234 @@
 #include "bridges/mlir/importer.h"
 
-#include "ir/error.h"
+#include "ir/limits.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/SaveAndRestore.h>
+#include <mlir/IR/TypeUtilities.h>
 
 namespace plumb::internal {
 namespace {
 
-Location placeOf(mlir::Operation* op) {
-  auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
-  return place ? Location{place.getFilename().str(), int(place.getLine()), int(place.getColumn())}
-               : Location{};
+Location placeOf(mlir::Location location) {
+  auto place = location->findInstanceOf<mlir::FileLineColLoc>();
+  return place ? Location{place.getFilename().str(), int(place.getLine()), int(place.getColumn())} : Location{};
+}
+
+/// Imports an op on vectors or tensors as that op on each element.
+void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
+  mlir::Operation* op = importer.op;
+  std::vector<Importer::Meaning> whole;
+  for (mlir::Value operand : op->getOperands()) whole.push_back(importer.meaningOf(operand));
+  auto onElements = [&](const std::function<Expr(const Importer::Meaning&)>& elementOf) {
+    for (unsigned i = 0; i < whole.size(); ++i) importer.meanings[op->getOperand(i)] = std::holds_alternative<Expr>(whole[i]) ? std::get<Expr>(whole[i]) : elementOf(whole[i]);
+    importScalar(importer);
+    for (unsigned i = 0; i < whole.size(); ++i) importer.meanings[op->getOperand(i)] = whole[i];
+  };
+
+  std::vector<Importer::Meaning> results;
+  if (auto type = mlir::dyn_cast<mlir::VectorType>(op->getResult(0).getType())) {
+    results.resize(op->getNumResults(), Importer::Lanes());
+    for (int64_t lane = 0; lane < type.getNumElements(); ++lane) {
+      onElements([&](const Importer::Meaning& vector) { return std::get<Importer::Lanes>(vector)[lane]; });
+      for (unsigned i = 0; i < results.size(); ++i) std::get<Importer::Lanes>(results[i]).push_back(importer.valueOf(op->getResult(i)));
+    }
+  } else {
+    Point sizes = importer.memrefOf(op->getOperands().back()).sizes;
+    for (const Importer::Meaning& operand : whole)
+      if (const auto* tensor = std::get_if<Importer::MemRef>(&operand)) importer.assumeSameSizes(tensor->sizes, sizes);
+    for (mlir::Value result : op->getResults()) results.emplace_back(importer.allocate(importer.typeOf(result.getType()), sizes, importer.nameOf(result)));
+    importer.forEachPoint(sizes, [&](const Point& at) {
+      onElements([&](const Importer::Meaning& tensor) { return importer.named(importer.element(std::get<Importer::MemRef>(tensor), at)); });
+      for (unsigned i = 0; i < results.size(); ++i) importer.store(std::get<Importer::MemRef>(results[i]), at, importer.valueOf(op->getResult(i)));
+    });
+  }
+  importer.bind(op->getResults(), results);
+}
+
+void importUndefined(Importer& importer) {
+  llvm::StringRef name = importer.op->getName().getStringRef();
+  if (name != "ub.poison" && name != "llvm.mlir.undef" && name != "llvm.mlir.poison") importer.unsupported();
+  mlir::Type type = importer.op->getResult(0).getType();
+  Expr value = name == "llvm.mlir.undef" ? importer.uninitialised(importer.resultType()) : poisonIf(boolean(true), constant(importer.resultType(), 0));
+  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type)) importer.define(Importer::Lanes(pointsOf(importer, vector.getShape()).size(), importer.named(value)));
+  else if (mlir::isa<mlir::ShapedType>(type)) importer.unsupported("this type");
+  else importer.define(value);
 }
 
 } // namespace
 
-Importer::MemRef Importer::MemRef::contiguous(const Expr& buffer, std::vector<Expr> sizes) {
-  std::vector<Expr> strides(sizes.size(), constant(i64, 1));
-  for (size_t d = sizes.size(); d-- > 1;) strides[d - 1] = strides[d] * sizes[d];
-  return {buffer, constant(i64, 0), std::move(sizes), strides};
+Expr asSigned(const Expr& e) {
+  Type type = e.type().withKind(Type::Int);
+  return e.is(Op::Cast) && e[0].type() == type ? e[0] : cast(type, e);
+}
+
+Expr isWithin(const Expr& value, const Expr& end) {
+  if (value.is(Op::Const) && end.is(Op::Const)) return boolean(value.asInt() >= 0 && value.asInt() < end.asInt());
+  return both(atMost(number(0), value), less(value, end));
+}
+
+Expr plus(const Expr& a, const Expr& b) {
+  if (a.is(Op::Const) && b.is(Op::Const)) return constant(i64, Wide{*a.asInt()} + *b.asInt());
+  return a.isInt(0) ? b : b.isInt(0) ? a : a + b;
+}
+
+Expr times(const Expr& a, const Expr& b) {
+  if (a.is(Op::Const) && b.is(Op::Const)) return constant(i64, Wide{*a.asInt()} * *b.asInt());
+  return a.isInt(1) ? b : b.isInt(1) ? a : a * b;
+}
+
+Point pointOf(llvm::ArrayRef<int64_t> values) {
+  Point point;
+  for (int64_t value : values) point.push_back(number(value));
+  return point;
+}
+
+std::vector<std::vector<int64_t>> pointsOf(const Importer& importer, llvm::ArrayRef<int64_t> shape) {
+  std::vector<std::vector<int64_t>> points{{}};
+  for (int64_t size : shape) {
+    if (size < 0 || Wide{size} * Wide(points.size()) > limits::elementsWrittenOut) importer.unsupported(concat("more than ", limits::elementsWrittenOut, " elements to write out"));
+    std::vector<std::vector<int64_t>> longer;
+    for (const std::vector<int64_t>& point : points)
+      for (int64_t i = 0; i < size; ++i) longer.emplace_back(point).push_back(i);
+    points = std::move(longer);
+  }
+  return points;
 }
 
 void Importer::unsupported(const std::string& what) const {
-  throw Unsupported(concat(placeOf(op).str(), ": ", op->getName().getStringRef().str(),
-                           what.empty() ? "" : " with ", what, " is not supported"));
+  throw Unsupported(concat(placeOf(op->getLoc()).str(), ": ", op->getName().getStringRef().str(), what.empty() ? "" : " with ", what, " is not supported"));
 }
 
 Type Importer::typeOf(mlir::Type type) const {
-  if (type.isIndex()) return u64;
-  if (type.isF32() || type.isF64()) return type.isF32() ? f32 : f64;
-  if (type.isSignlessInteger() && type.getIntOrFloatBitWidth() >= 1 &&
-      type.getIntOrFloatBitWidth() <= 64)
-    return {Type::UInt, uint8_t(type.getIntOrFloatBitWidth())};
+  auto vector = mlir::dyn_cast<mlir::VectorType>(type);
+  mlir::Type element = vector && vector.isScalable() ? type : mlir::getElementTypeOrSelf(type);
+  if (element.isIndex()) return u64;
+  if (element.isF32() || element.isF64()) return element.isF32() ? f32 : f64;
+  if (element.isInteger() && element.getIntOrFloatBitWidth() >= 1 && element.getIntOrFloatBitWidth() <= 64) return {Type::UInt, uint8_t(element.getIntOrFloatBitWidth())};
   std::string text;
   llvm::raw_string_ostream(text) << type;
   unsupported("the type " + text);
 }
 
-Expr Importer::valueOf(mlir::Value value) const {
-  Expr e = values.lookup(value);
-  if (!e) unsupported("an operand that is not a scalar");
-  return e;
-}
-
-const Importer::MemRef& Importer::memrefOf(mlir::Value value) const {
-  auto found = memrefs.find(value);
-  if (found == memrefs.end()) unsupported("an operand that is not a ranked memref");
+const Importer::Meaning& Importer::meaningOf(mlir::Value value) const {
+  auto found = meanings.find(value);
+  if (found == meanings.end()) unsupported("an operand that is defined later, or in a block that may not have run");
   return found->second;
 }
 
-std::string Importer::resultName() const {
-  return concat(op->getName().stripDialect().str(), ".line", placeOf(op).line);
+Expr Importer::valueOf(mlir::Value value) const {
+  if (!std::holds_alternative<Expr>(meaningOf(value))) unsupported("an operand that is not a scalar");
+  return std::get<Expr>(meaningOf(value));
 }
 
-void Importer::define(const Expr& value, unsigned result) {
-  Expr named = cast(resultType(result), value);
-  if (!named.operands().empty()) {
-    Let let{Expr::variable(resultName(), named.type()), named};
-    body.emplace_back(let);
-    named = let.var;
-  }
-  values[op->getResult(result)] = named;
+Importer::Lanes Importer::lanesOf(mlir::Value value) const {
+  return std::holds_alternative<Lanes>(meaningOf(value)) ? std::get<Lanes>(meaningOf(value)) : Lanes{valueOf(value)};
+}
+
+Importer::MemRef Importer::memrefOf(mlir::Value value) const {
+  if (!std::holds_alternative<MemRef>(meaningOf(value))) unsupported("an operand that is not a ranked memref or tensor");
+  return std::get<MemRef>(meaningOf(value));
+}
+
+Expr Importer::indexOf(mlir::Value value) const { return cast(i64, asSigned(valueOf(value))); }
+
+Point Importer::pointOf(mlir::ValueRange values) const {
+  Point point;
+  for (mlir::Value value : values) point.push_back(indexOf(value));
+  return point;
+}
+
+Point Importer::mixed(llvm::ArrayRef<int64_t> entries, mlir::ValueRange operands) const {
+  Point result;
+  auto next = operands.begin();
+  for (int64_t entry : entries) result.push_back(mlir::ShapedType::isDynamic(entry) ? indexOf(*next++) : number(entry));
+  return result;
+}
+
+std::string Importer::nameOf(mlir::Value value) const {
+  std::string name = names != nullptr ? names->lookup(value) : "";
+  return concat(name.empty() || !llvm::isAlpha(name[0]) ? "v" : "", name, ".line", placeOf(value.getLoc()).line);
+}
+
+std::string Importer::resultName() const {
+  return op->getNumResults() > 0 ? nameOf(op->getResult(0)) : concat(op->getName().stripDialect().str(), ".line", placeOf(op->getLoc()).line);
+}
+
+Expr Importer::named(const Expr& e, const std::string& name) {
+  if (e.operands().empty() || (e.is(Op::Cast) && e[0].is(Op::Var))) return e;
+  Let let{Expr::variable(name.empty() ? resultName() : name, e.type()), e};
+  body.emplace_back(let);
+  return let.var;
+}
+
+void Importer::bind(mlir::Value value, const Meaning& meaning) {
+  // An index keeps its name as an i64, which is how it is mostly used.
+  auto scalar = [&](const Expr& e) { return cast(typeOf(value.getType()), named(e.type() == i64 ? e : cast(typeOf(value.getType()), e), nameOf(value))); };
+  Meaning bound = meaning;
+  if (auto* e = std::get_if<Expr>(&bound)) *e = scalar(*e);
+  if (auto* lanes = std::get_if<Lanes>(&bound))
+    for (Expr& lane : *lanes) lane = scalar(lane);
+  meanings[value] = std::move(bound);
+}
+
+void Importer::bind(mlir::ValueRange values, std::span<const Meaning> given) {
+  for (size_t i = 0; i < values.size(); ++i) bind(values[i], given[i]);
 }
 
 void Importer::assume(const Expr& condition, FaultKind kind, const std::string& message) {
-  body.emplace_back(Assume{
-      condition, kind,
-      concat(op->getName().getStringRef().str(), " on line ", placeOf(op).line, ' ', message)});
+  if (!condition.isInt(1)) body.emplace_back(Assume{condition, kind, concat(op->getName().getStringRef().str(), " on line ", placeOf(op->getLoc()).line, ' ', message)});
+}
+
+Block Importer::nested(const std::function<void()>& build) {
+  Block outer = std::exchange(body, {});
+  build();
+  return std::exchange(body, std::move(outer));
+}
+
+std::vector<Importer::Meaning> Importer::importBlock(mlir::Block& block, std::span<const Meaning> arguments) {
+  bind(mlir::ValueRange(block.getArguments()).take_front(arguments.size()), arguments);
+  for (mlir::Operation& next : block.without_terminator()) importOp(next);
+  std::vector<Meaning> yielded;
+  for (mlir::Value value : block.back().getOperands()) yielded.push_back(meaningOf(value));
+  return yielded;
+}
+
+void Importer::importOp(mlir::Operation& next) {
+  llvm::SaveAndRestore current(op, &next);
+  if (++opsImported > limits::inlinedCalls) unsupported(concat("more than ", limits::inlinedCalls, " ops, once calls are inlined,"));
+  auto import = llvm::StringSwitch<void (*)(Importer&)>(op->getName().getDialectNamespace())
+                    .Case("affine", importAffine).Case("arith", importArith).Case("bufferization", importBufferization).Cases({"func", "cf"}, importFunc)
+                    .Case("gpu", importGpu).Case("index", importIndex).Case("linalg", importLinalg).Case("math", importMath).Case("memref", importMemRef)
+                    .Case("scf", importScf).Case("tensor", importTensor).Case("vector", importVector).Default(importUndefined);
+  bool isShaped = op->getNumResults() > 0 && op->getNumOperands() > 0 && mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
+  for (mlir::Type type : op->getResultTypes())
+    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type); vector && typeOf(vector).bits > 0) pointsOf(*this, vector.getShape());
+  if (isShaped && (import == importArith || import == importMath)) importElementwise(*this, import);
+  else import(*this);
+}
+
+void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind, const std::string& name, const std::function<void(const Expr&)>& build) {
+  For loop{Expr::variable(step.isInt(1) ? name : name + ".trip", i64), begin, end, kind};
+  if (!step.isInt(1)) {
+    loop.begin = number(0);
+    loop.end = (end - begin - 1) / step + 1;
+  }
+  loop.body = nested([&] { build(step.isInt(1) ? loop.var : named(plus(begin, loop.var * step), name)); });
+  body.emplace_back(std::move(loop));
+}
+
+void Importer::forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build) {
+  Point at;
+  std::function<void()> descend = [&] {
+    if (at.size() == sizes.size()) return build(at);
+    loop(number(0), sizes[at.size()], number(1), LoopKind::Serial, concat('d', at.size()), [&](const Expr& i) {
+      at.push_back(i);
+      descend();
+      at.pop_back();
+    });
+  };
+  descend();
 }
 
 } // namespace plumb::internal

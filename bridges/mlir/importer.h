@@ -1,57 +1,178 @@
 #pragma once
 
+#include "bridges/mlir/import.h"
 #include "ir/build.h"
-#include "ir/stmt.h"
+#include "ir/error.h"
+#include "ir/function.h"
 
-#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallBitVector.h>
 #include <mlir/IR/BuiltinTypes.h>
 #include <mlir/IR/Operation.h>
 
+#include <map>
+
 namespace plumb::internal {
+
+/// All `i64`, outermost first.
+using Point = std::vector<Expr>;
 
 /// What the dialects' files share while one function is imported. MLIR's integers have no sign
 /// and wrap, so they are held as unsigned, and `index` as `u64`.
 class Importer {
 public:
-  /// A pointer, and the `i64` offset, sizes and strides of the elements, outermost first.
+  /// A memref, or a tensor, which is a memref that nothing changes: a pointer, and the offset,
+  /// sizes and strides of the elements.
   struct MemRef {
     Expr buffer, offset;
-    std::vector<Expr> sizes, strides;
+    Point sizes, strides;
+    /// All of an argument, which is accessed by coordinates; or all of an allocation.
+    enum Extent : uint8_t { Part, Argument, Allocation } whole = Part;
 
-    static MemRef contiguous(const Expr& buffer, std::vector<Expr> sizes);
+    static MemRef contiguous(const Expr& buffer, Point sizes, Extent whole = Part);
+    bool operator==(const MemRef&) const = default;
   };
+  /// A vector's elements, the last axis fastest.
+  using Lanes = std::vector<Expr>;
+  using Meaning = std::variant<Expr, Lanes, MemRef>;
 
   /// Throws Unsupported, naming the current op and its place.
   [[noreturn]] void unsupported(const std::string& what = "") const;
+  /// Of a scalar, or of the elements of anything else.
   [[nodiscard]] Type typeOf(mlir::Type type) const;
-
-  [[nodiscard]] Expr operand(unsigned i) const { return valueOf(op->getOperand(i)); }
-  [[nodiscard]] Expr valueOf(mlir::Value value) const;
-  [[nodiscard]] const MemRef& memrefOf(mlir::Value value) const;
   [[nodiscard]] Type resultType(unsigned i = 0) const { return typeOf(op->getResult(i).getType()); }
-  /// Gives the op's result this value, cast to the result's type.
-  void define(const Expr& value, unsigned result = 0);
-  void define(MemRef memref) { memrefs[op->getResult(0)] = std::move(memref); }
-  /// A name for the op's result, from where it stands.
+
+  [[nodiscard]] const Meaning& meaningOf(mlir::Value value) const;
+  [[nodiscard]] Expr valueOf(mlir::Value value) const;
+  [[nodiscard]] Expr operand(unsigned i) const { return valueOf(op->getOperand(i)); }
+  /// A scalar is one lane.
+  [[nodiscard]] Lanes lanesOf(mlir::Value value) const;
+  [[nodiscard]] MemRef memrefOf(mlir::Value value) const;
+  [[nodiscard]] Expr indexOf(mlir::Value value) const;
+  [[nodiscard]] Point pointOf(mlir::ValueRange values) const;
+  /// Each dynamic entry of `entries` is the next of `operands`.
+  [[nodiscard]] Point mixed(llvm::ArrayRef<int64_t> entries, mlir::ValueRange operands) const;
+
+  /// Scalars are cast to the value's type, and named as it is.
+  void bind(mlir::Value value, const Meaning& meaning);
+  void bind(mlir::ValueRange values, std::span<const Meaning> given);
+  void define(const Meaning& meaning, unsigned result = 0) { bind(op->getResult(result), meaning); }
+  /// The value's name in the source, and its line.
+  [[nodiscard]] std::string nameOf(mlir::Value value) const;
   [[nodiscard]] std::string resultName() const;
+  /// `e` as it is now, which later stores do not change.
+  Expr named(const Expr& e, const std::string& name = "");
   void assume(const Expr& condition, FaultKind kind, const std::string& message);
+
+  /// The statements that `build` emits.
+  Block nested(const std::function<void()>& build);
+  /// Imports all but the terminator, and returns what that yields.
+  std::vector<Meaning> importBlock(mlir::Block& block, std::span<const Meaning> arguments = {});
+  void importOp(mlir::Operation& next);
+  /// From `begin` up to `end`, by a positive `step`.
+  void loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind, const std::string& name, const std::function<void(const Expr&)>& build);
+  void forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build);
+
+  // Memory (memory.cpp).
+  MemRef allocate(Type element, const Point& sizes, const std::string& name, int alignment = 1);
+  /// The place of an element, which must be in bounds wherever `mask` holds.
+  Expr element(const MemRef& memref, const Point& at, const Expr& mask = boolean(true));
+  void store(const MemRef& memref, const Point& at, const Expr& value, const Expr& mask = boolean(true));
+  void copy(const MemRef& from, const MemRef& to);
+  MemRef copyOf(const MemRef& source);
+  MemRef generate(Type element, const Point& sizes, const std::function<Expr(const Point&)>& value);
+  void assumeSameSizes(const Point& a, const Point& b);
+  /// That the memref has what its type says of its sizes, and of its layout.
+  void assumeType(const MemRef& memref, mlir::Type type);
+  Expr uninitialised(Type type);
 
   mlir::Operation* op = nullptr;
   Block body;
-  llvm::DenseMap<mlir::Value, Expr> values;
-  llvm::DenseMap<mlir::Value, MemRef> memrefs;
+  llvm::DenseMap<mlir::Value, Meaning> meanings;
+  /// The names that the source gave to values.
+  const llvm::DenseMap<mlir::Value, std::string>* names = nullptr;
+  /// The module's globals that can change, which are taken as arguments.
+  std::map<std::string, MemRef> globals;
+  /// The functions that are being inlined.
+  std::vector<mlir::Operation*> callers;
+  /// Inside a `gpu.launch`: its block and thread indices, and then their counts.
+  Point launch;
+  /// Inside the payload of a linalg op: the iteration.
+  Point payloadPoint;
+  /// The fastmath flags that any float op has, and those that every one has.
+  unsigned looseAnywhere = 0, looseEverywhere = ~0U;
+
+private:
+  int64_t opsImported = 0;
 };
 
-inline Expr asSigned(const Expr& e) { return cast(e.type().withKind(Type::Int), e); }
+/// A value that changes from one iteration, or one arm, to the next.
+class Variable {
+public:
+  /// `like` gives a tensor's sizes, if its type does not.
+  Variable(Importer& importer, mlir::Type type, const std::string& name, const std::optional<Importer::Meaning>& like = {});
+  void write(const Importer::Meaning& meaning);
+  Importer::Meaning read();
+  [[nodiscard]] const Expr& buffer() const { return cell.buffer; }
+
+private:
+  Importer& importer;
+  mlir::Type type;
+  Importer::MemRef cell;
+};
+
+/// One for each value, holding `initial` if that is given.
+std::vector<Variable> variablesFor(Importer& importer, mlir::ValueRange values, mlir::ValueRange initial = {});
+void writeAll(std::span<Variable> variables, std::span<const Importer::Meaning> meanings);
+std::vector<Importer::Meaning> readAll(std::span<Variable> variables);
+
+
+
+inline Expr number(int64_t value) { return constant(i64, value); }
+/// An `index` that was just an `i64` is that again.
+Expr asSigned(const Expr& e);
+Expr isWithin(const Expr& value, const Expr& end);
+inline Expr poisonIf(const Expr& condition, const Expr& value) { return apply(Op::PoisonIf, {condition, value}); }
+// These fold what is constant, and the IR's builders do not.
+Expr plus(const Expr& a, const Expr& b);
+Expr times(const Expr& a, const Expr& b);
+Point pointOf(llvm::ArrayRef<int64_t> values);
+/// Every point of a small static shape, the last axis fastest.
+std::vector<std::vector<int64_t>> pointsOf(const Importer& importer, llvm::ArrayRef<int64_t> shape);
 
 /// The integer ops that `arith` and `index` share, by their names in `index`. False for any other.
 bool importIntegerOp(Importer& importer, llvm::StringRef name);
 /// `predicate` is `eq`, `slt` and so on.
 Expr compareIntegers(llvm::StringRef predicate, const Expr& a, const Expr& b);
+/// A step of a reduction, by the name of its kind in any dialect: `addi`, `maxsi`, `minimumf`.
+Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr& b);
+Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type);
+/// Poisons the result where the op's fastmath flags say so, and notes the others.
+void applyFastMath(Importer& importer);
+Point applyMap(Importer& importer, mlir::AffineMap map, const Point& operands);
+/// A strided part of a memref or a tensor, without the dimensions that are dropped.
+Importer::MemRef sliceOf(Importer& importer, const Importer::MemRef& source, const llvm::SmallBitVector& dropped);
+/// The ops that change a memref's or a tensor's shape, and have one name in both. False for any other.
+bool importShapeOp(Importer& importer);
+void loadVector(Importer& importer, const Importer::MemRef& memref, const Point& at, const Importer::Lanes& mask = {}, const Importer::Lanes& otherwise = {});
+void storeVector(Importer& importer, mlir::Value vector, const Importer::MemRef& memref, const Point& at, const Importer::Lanes& mask = {});
+/// An `if` that gives the current op's results.
+void importBranch(Importer& importer, const Expr& condition, mlir::Region& then, mlir::Region& otherwise);
+void importNest(Importer& importer, mlir::ValueRange variables, std::span<const Expr> begins, std::span<const Expr> ends, std::span<const Expr> steps, LoopKind kind, const std::function<void()>& build);
+/// A body of any number of blocks; returns what it returns or yields.
+std::vector<Importer::Meaning> importRegion(Importer& importer, mlir::Region& region, std::span<const Importer::Meaning> arguments, mlir::TypeRange results);
 
 // One file a dialect. Each imports `importer.op`, or calls `unsupported`.
+void importAffine(Importer& importer);
 void importArith(Importer& importer);
+void importBufferization(Importer& importer);
+void importFunc(Importer& importer);
+void importGpu(Importer& importer);
 void importIndex(Importer& importer);
+void importLinalg(Importer& importer);
+void importMath(Importer& importer);
 void importMemRef(Importer& importer);
+void importScf(Importer& importer);
+void importTensor(Importer& importer);
+void importVector(Importer& importer);
 
 } // namespace plumb::internal

@@ -17,6 +17,7 @@ Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOp
 
 Outcome Evaluator::run() {
   if (options.domain != nullptr) options.domain->guard = &guard;
+  outcome.reach.resize(function.parameters.size());
   bindArguments();
   try {
     execute();
@@ -58,6 +59,7 @@ void Evaluator::bindArguments() {
     storage->number = int(i);
     if (function.separateMemories) storage->arriveAs(argument.residence);
     spend(argument.elementCount());
+    if (argument.sameAs) storage = slots[slotOf(function.parameters[*argument.sameAs].symbol)].storage;
     size_t slot = slotOf(parameter.symbol);
     slots[slot].storage = storage;
   }

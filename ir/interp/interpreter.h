@@ -2,6 +2,7 @@
 
 #include "ir/function.h"
 #include "ir/interp/value.h"
+#include "ir/limits.h"
 
 #include <functional>
 #include <map>
@@ -19,6 +20,8 @@ struct Argument {
   std::vector<Value> elements;
   /// It matters only to a function whose memories are separate.
   Residence residence = {};
+  /// An earlier argument of the same type and layout, if this is the very same memory.
+  std::optional<size_t> sameAs = {};
 
   [[nodiscard]] int64_t elementCount() const;
   /// The coordinates of the element with this place in `elements`.
@@ -70,6 +73,11 @@ struct Outcome {
   std::vector<std::vector<Written>> buffers;
   std::vector<Value> results;
   std::vector<Called> calls;
+  /// Per parameter and dimension: the extent that its accesses need, and that those which surely run do.
+  struct Reach {
+    std::array<int64_t, limits::rank> possible{}, certain{};
+  };
+  std::vector<Reach> reach;
   /// The first two stores that raced and disagreed, which is no fault until their value is used.
   std::string firstRace;
   /// With symbolic data: a bool that says on which data the run has undefined behaviour.

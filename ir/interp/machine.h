@@ -56,6 +56,7 @@ private:
   void perform(const Store& store, const Node& node);
   void perform(const For& loop, const Node& node);
   void perform(const If& branch, const Node& node);
+  void perform(const While& loop, const Node& node);
   void perform(const Produce& produce, const Node& node);
   void perform(const Realize& realize, const Node& node);
   void perform(const Allocate& allocate, const Node& node);

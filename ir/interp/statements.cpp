@@ -122,6 +122,20 @@ void Machine::perform(const If& /*branch*/, const Node& node) {
   }
 }
 
+void Machine::perform(const While& /*loop*/, const Node& node) {
+  constexpr int mostSymbolicTrips = 40;
+  llvm::SaveAndRestore outer(guard);
+  for (int symbolicTrips = 0;;) {
+    Value condition = steering(registers[node.in[0]], "a loop's condition");
+    guard = condition.isSymbolic() ? arithmetic.both(guard, condition) : condition.isTrue() ? guard : Value{};
+    if (guard.isFalse()) return;
+    if (condition.isSymbolic() && ++symbolicTrips > mostSymbolicTrips) throw Unsupported("how long a while loop runs depends on the data");
+    execute(node.blocks[0]);
+    current = node.stmt;
+    Evaluator::run(node.code);
+  }
+}
+
 void Machine::perform(const Produce& /*produce*/, const Node& node) { execute(node.blocks[0]); }
 
 void Machine::hold(const Node& node, const std::shared_ptr<Storage>& storage) {
@@ -191,8 +205,8 @@ void Machine::perform(const Require& require, const Node& node) {
 
 void Machine::perform(const Assume& assume, const Node& node) {
   Value holds = steering(registers[node.in[0]], "a condition");
-  if (holds.isSymbolic())
-    undefinedIf(arithmetic.negation(holds));
+  if (assume.kind == FaultKind::Unsupported && !holds.isTrue()) throw Unsupported(assume.message);
+  if (holds.isSymbolic()) undefinedIf(arithmetic.negation(holds));
   else if (holds.isFalse())
     fault(assume.kind, assume.message);
 }

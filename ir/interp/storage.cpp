@@ -67,6 +67,7 @@ void Storage::holdElements(Wide count) {
 }
 
 void Storage::holdArgument(const Argument& argument) {
+  isArgument = true;
   int64_t count = argument.elementCount();
   Wide span = 1;
   for (const Argument::Dimension& d : argument.dimensions) {

@@ -71,7 +71,7 @@ public:
   int number = 0;
   bool freed = false;
   Residence residence;
-  bool deviceOnly = false;
+  bool isArgument = false, deviceOnly = false;
   /// Made inside a kernel, so that there is only one copy.
   bool inKernel = false;
 

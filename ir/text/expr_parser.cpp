@@ -25,6 +25,12 @@ std::optional<Op> unaryFunction(std::string_view name) {
   return operatorAmong({Op::Abs, Op::Sqrt, Op::Floor, Op::Ceil, Op::Exp, Op::Log}, name);
 }
 
+std::optional<Op> importedFunction(std::string_view name) {
+  for (auto op = uint8_t(Op::Exp); op <= uint8_t(Op::Pow); ++op)
+    if (isImportedOnly(Op(op)) && name == spelling(Op(op))) return Op(op);
+  return std::nullopt;
+}
+
 bool isFloatLiteral(const Token& token) { return token.kind != Token::Integer; }
 
 bool isIrBuiltin(std::string_view name) {
@@ -53,7 +59,7 @@ bool isBuiltinName(std::string_view name, Lexer::Dialect dialect) {
       name == "clamp" || name == "true" || name == "false")
     return true;
   return dialect == Lexer::Ir &&
-         (isIrBuiltin(name) ||
+         (isIrBuiltin(name) || importedFunction(name) ||
           operatorAmong({Op::TruncDiv, Op::TruncRem, Op::PoisonIf, Op::Neg}, name) ||
           name == "inf" || name == "nan");
 }
@@ -228,6 +234,10 @@ Expr ExprParser::parseBuiltin(const Token& name) {
     expectCount(operands.size() == 1, "one argument");
     bool floatLiteral = !operands[0].expr && *op != Op::Abs;
     return apply(*op, {settle(operands[0], floatLiteral ? std::optional(f32) : std::nullopt)});
+  }
+  if (std::optional<Op> op = importedFunction(name.text)) {
+    expectCount(operands.size() == (op == Op::Pow ? 2 : 1), op == Op::Pow ? "two arguments" : "one argument");
+    return apply(*op, ofOneType(name, operands));
   }
   if (name.text == "clamp") {
     expectCount(operands.size() == 3, "three arguments");

@@ -257,6 +257,7 @@ private:
       if (lexer.accept("else")) branch.otherwise = parseBlock();
       return branch;
     }
+    if (lexer.accept("while")) return While{parseCondition(), parseBlock()};
     if (lexer.accept("produce")) return parseProduce();
     if (lexer.accept("realize")) return parseRealize();
     if (lexer.accept("allocate")) return parseAllocate();
@@ -394,8 +395,8 @@ private:
     lexer.expect(",");
     if (lexer.accept(nameOf(FaultKind::Bounds)))
       assume.kind = FaultKind::Bounds;
-    else
-      lexer.expect(nameOf(FaultKind::Undefined));
+    else if (lexer.accept(nameOf(FaultKind::Unsupported))) assume.kind = FaultKind::Unsupported;
+    else lexer.expect(nameOf(FaultKind::Undefined));
     lexer.expect(",");
     assume.message = parseString();
     return assume;
@@ -421,7 +422,7 @@ private:
     if (lexer.accept("(")) {
       std::vector<Expr> coordinates;
       for (bool more = !lexer.at(")") && !lexer.at("if"); more; more = lexer.accept(","))
-        coordinates.push_back(parseExpr(i32, "a coordinate"));
+        coordinates.push_back(parseExpr());
       Expr mask = parseMask();
       lexer.expect(")");
       return read(symbol, coordinates, mask);

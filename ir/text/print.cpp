@@ -137,6 +137,7 @@ private:
     if (s.kind != LoopKind::Serial) text += concat(' ', nameOf(s.kind));
     return s.reaches ? text + " hint reaches " + exprs.print(s.reaches) : text;
   }
+  std::string head(const While& s) { return "while " + exprs.print(s.condition); }
   std::string head(const If& s) { return "if " + exprs.print(s.condition); }
   std::string head(const Produce& s) {
     std::string text = "produce " + s.func + (s.stage == 0 ? "" : concat(" update ", s.stage - 1));

@@ -1,7 +1,9 @@
 #include "passes/codegen/codegen.h"
 
 #include "ir/abi.h"
+#include "ir/error.h"
 #include "ir/kernel.h"
+#include "ir/typing.h"
 #include "ir/walk.h"
 #include "passes/codegen/entries.h"
 #include "passes/codegen/function_emitter.h"
@@ -101,6 +103,7 @@ std::optional<std::string> obstacleToCodegen(const Function& function) {
       if (stmt.as<View>() != nullptr) views.insert(boundBy(stmt));
       if (stmt.as<Return>() != nullptr || stmt.as<Call>() != nullptr)
         obstacle = "it has results or calls";
+      if (stmt.as<While>() != nullptr) obstacle = "it has a while loop";
       if (stmt.as<For>() != nullptr && isGpu(stmt.as<For>()->kind))
         obstacle = "it has GPU loops outside a kernel";
       const auto* kernel = stmt.as<Kernel>();
@@ -118,6 +121,11 @@ std::optional<std::string> obstacleToCodegen(const Function& function) {
     for (const Expr& e : expressionsOf(stmt))
       isFlat &=
           llvm::none_of(accessesIn(e), [](const Expr& access) { return access.is(Op::Read); });
+    for (const Expr& root : expressionsOf(stmt))
+      walk(root, [&](const Expr& e) {
+        if (isImportedOnly(e.op()) || (e.is(Op::TruncRem) && e.type().isFloat())) obstacle = concat("it uses ", spelling(e.op()));
+        return true;
+      });
     if (!isFlat) obstacle = "it is not flat yet";
   });
   return obstacle;

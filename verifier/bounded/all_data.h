@@ -17,10 +17,13 @@ struct AllDataResult {
   std::string obstacle = {};
   int64_t work = 0;
   int queries = 0;
+  /// If they agree: how far into the arguments each side goes.
+  std::vector<Outcome::Reach> reachBefore = {}, reachAfter = {};
 };
 
-/// Runs both sides at the trial's shape, on data that is symbolic.
+/// Runs both sides at the trial's shape, on data that is symbolic. If `plainOnly`, it is `NotRun`
+/// wherever it would take algebra.
 AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial,
-                               const SolverOptions& options, int64_t maxWork);
+                               const SolverOptions& options, int64_t maxWork, bool plainOnly = false);
 
 } // namespace plumb::internal

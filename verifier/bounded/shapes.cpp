@@ -29,9 +29,15 @@ ExprSet steeringSymbolsOf(const Function& function) {
       for (const ReductionVar& r : stage.domain)
         std::ranges::for_each(std::array{r.min, r.extent}, add);
     }
-  std::vector<const Let*> lets;
+  // What each name, or each allocation, gets its values from.
+  std::vector<std::pair<Expr, Expr>> sources;
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
-    if (stmt.as<Let>() != nullptr) lets.push_back(stmt.as<Let>());
+    if (const auto* let = stmt.as<Let>()) sources.emplace_back(let->var, let->value);
+    if (const auto* store = stmt.as<Store>(); store != nullptr && function.funcs.empty() && function.parameter(store->target.accessed()) == nullptr)
+      sources.emplace_back(store->target.accessed(), store->value);
+    if (const auto* loop = stmt.as<While>()) forEachStmt(loop->body, [&](const Stmt& inner) {
+      if (inner.as<If>() != nullptr) add(inner.as<If>()->condition);
+    });
     bool steers = stmt.as<For>() != nullptr || stmt.as<Realize>() != nullptr ||
                   stmt.as<Allocate>() != nullptr || stmt.as<View>() != nullptr ||
                   stmt.as<Require>() != nullptr;
@@ -42,8 +48,9 @@ ExprSet steeringSymbolsOf(const Function& function) {
                   contains<Barrier>(*arm);
     for (const Expr& e : expressionsOf(stmt)) steers ? add(e) : addAddresses(e);
   });
-  for (const Let* let : std::views::reverse(lets))
-    if (symbols.contains(let->var)) add(let->value);
+  for (size_t known = 0; std::exchange(known, symbols.size()) != symbols.size();)
+    for (const auto& [name, value] : std::views::reverse(sources))
+      if (symbols.contains(name)) add(value);
   return symbols;
 }
 
@@ -71,8 +78,19 @@ Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
   }
   std::erase_if(all, [](const Knob& knob) { return knob.symbol.is(TermKind::Const); });
   std::ranges::sort(all, {}, [](const Knob& knob) {
-    return std::tuple(knob.kind, knob.parameter, knob.dimension);
-  });
+    return std::tuple(knob.kind, knob.parameter, knob.dimension); });
+
+  fixed = true;
+  for (const Function* side : {&before, &after}) {
+    ExprSet used;
+    for (const Stmt& stmt : side->statements()) used.merge(symbolsUsed(stmt));
+    fixed &= !side->isAlgorithm() && !side->separateMemories && (all.empty() || !contains<Call>(side->statements()));
+    for (const Knob& knob : all) {
+      const Parameter& parameter = side->parameters[knob.parameter];
+      // Any but the outermost extent is part of the layout.
+      fixed &= knob.isExtent() && parameter.isDense() && knob.dimension + 1 == parameter.dimensions.size() && !used.contains(parameter.dimensions.back().extent);
+    }
+  }
 }
 
 bool Shapes::isKnob(size_t parameter) const {
@@ -168,6 +186,10 @@ std::optional<Inputs> Shapes::layOut(const Shape& shape) const {
       if (stride > mostElements) return std::nullopt;
     }
     if (parameters[i].role != Parameter::Output) argument.elements.resize(argument.elementCount());
+    for (size_t j = i; shape.aliased && j-- > 0;)
+      if (parameters[i].role == Parameter::InOut && parameters[j].role == Parameter::InOut && parameters[j].symbol.type() == parameters[i].symbol.type() &&
+          inputs.arguments[j].dimensions == argument.dimensions)
+        argument.sameAs = j;
   }
   return inputs;
 }
@@ -190,6 +212,7 @@ std::string Shapes::describe(const Shape& shape) const {
   }
   if (shape.padding != 0) parts.push_back(concat("rows padded by ", shape.padding));
   if (shape.residence != Residence{}) parts.push_back("each " + shape.residence.describe());
+  if (shape.aliased) parts.emplace_back("like buffers being the same memory");
   return join(parts, ", ");
 }
 

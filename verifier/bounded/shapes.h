@@ -13,6 +13,8 @@ struct Shape {
   int padding = 0;
   /// Where memories are separate: how the buffers arrive, and how callees leave them.
   Residence residence = {};
+  /// Whether buffers of one type and layout are the same memory.
+  bool aliased = false;
   auto operator<=>(const Shape&) const = default;
 };
 
@@ -32,6 +34,9 @@ public:
 
   [[nodiscard]] const std::vector<Knob>& knobs() const { return all; }
   [[nodiscard]] bool isKnob(size_t parameter) const;
+  /// Whether the knobs are only extents that neither side looks at, so that they decide nothing but
+  /// what is in bounds.
+  [[nodiscard]] bool isFixed() const { return fixed; }
   /// Extents of 1 and everything else 0.
   [[nodiscard]] Shape smallest() const;
   /// The shape nearest `wish` at which `condition` can hold.
@@ -48,6 +53,7 @@ private:
   Prover& prover;
   const std::vector<Parameter>& parameters;
   std::vector<Knob> all;
+  bool fixed = false;
 };
 
 } // namespace plumb::internal

@@ -81,7 +81,7 @@ private:
     Shape before = best.trial.shape;
     Shape goal = shapes.smallest();
     if (attempt(goal)) return false;
-    attempt(Shape{before.values, 0, before.residence});
+    attempt(Shape{before.values, 0, before.residence, before.aliased});
     attempt(Shape{best.trial.shape.values, best.trial.shape.padding});
     Shape atOrigin = best.trial.shape;
     for (size_t k = 0; k < goal.values.size(); ++k)

@@ -25,6 +25,8 @@ struct Constants {
   explicit Constants(const Function& function) {
     forEachStmt(function.statements(), [&](const Stmt& stmt) {
       for (const Expr& e : expressionsOf(stmt)) add(e);
+      // A narrow counter wraps once its loop is that long.
+      if (const auto* cell = stmt.as<Allocate>(); cell != nullptr && cell->extents.empty() && cell->buffer.type().bits <= 16) all.insert((int64_t{1} << cell->buffer.type().bits) + 8);
       if (const auto* loop = stmt.as<For>()) addFactor(loop->end.asInt().value_or(0));
     });
     for (const Func& func : function.funcs)
@@ -104,6 +106,11 @@ private:
 };
 
 } // namespace
+
+int64_t largestConstantIn(const Function& function) {
+  std::set<int64_t> all = Constants(function).all;
+  return all.empty() ? 3 : *all.rbegin();
+}
 
 std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const Function& after) {
   Constants old(before);

@@ -7,6 +7,27 @@
 
 namespace plumb::internal {
 
+namespace {
+
+/// One integer, which AFTER keeps in a wider one. Only the low bits are related.
+bool isWidenedCell(const Place& before, const Place& after) {
+  auto isCell = [](const Place& place) {
+    const SymbolicStorage& storage = place.storage();
+    return storage.kind == SymbolicStorage::Flat && storage.extents.empty() && !place.handle.shift.exists() && place.type() == storage.buffer.type() && place.type().kind == Type::UInt;
+  };
+  return isCell(before) && isCell(after) && before.type().bytes() < after.type().bytes();
+}
+
+} // namespace
+
+Term MemoryRelation::sameWhole(const Place& before, const Place& after) {
+  pair(before, after);
+  Term there = samePlace(before, after);
+  if (!there.exists() || before.type() != after.type() || after.storage().died != INT_MAX) return prover.terms.truth(false);
+  if (before.storage().kind == SymbolicStorage::Argument) return there;
+  return there && isZero(pairs.at(&before.storage()).shift) && sameIndex(bytesOf(before.storage()), bytesOf(after.storage()));
+}
+
 Term MemoryRelation::bytesOf(const SymbolicStorage& flat) {
   Term count = prover.terms.number(1);
   for (Term extent : flat.extents) count = count * maximum(extent, prover.terms.number(0));
@@ -142,6 +163,8 @@ Term MemoryRelation::samePlace(const Place& before, const Place& after) {
       storage.kind == SymbolicStorage::Argument
           ? after.storage().kind == storage.kind && after.storage().parameter == storage.parameter
           : pairs.contains(&storage) && pairs.at(&storage).after == &after.storage();
+  if (related && isWidenedCell(before, after)) return isZero(before.indices[0]) && isZero(after.indices[0]);
+  if (related && storage.kind == SymbolicStorage::Flat && storage.extents.empty() && after.storage().extents.empty() && storage.buffer.type().bytes() != after.storage().buffer.type().bytes()) return {};
   if (!related || before.type().bytes() != after.type().bytes()) return {};
   if (after.isFlat()) return sameIndex(relatedByteOf(before), byteOf(after));
   return before.isFlat() ? Term() : same(prover.terms, before.indices, after.indices);

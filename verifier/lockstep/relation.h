@@ -26,6 +26,8 @@ public:
   }
   /// When the two are the same place; null if they never are.
   Term samePlace(const Place& before, const Place& after);
+  /// When the two places start storage that is the same size, and related byte for byte.
+  Term sameWhole(const Place& before, const Place& after);
   /// What AFTER still owes for an access at the same place: bounds, lifetime and alignment.
   void requireSafe(const Place& before, const Place& after);
 

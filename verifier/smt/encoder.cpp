@@ -16,6 +16,8 @@ bool dividesBySymbol(Term term) {
   return (term.is(TermKind::Div) || term.is(TermKind::Mod)) && !term[1].is(TermKind::Const);
 }
 
+bool isBeyondSolver(Term term) { return isLibraryFunction(term->op) || term->op == Op::TruncRem; }
+
 /// Users' names become plain SMT-LIB symbols.
 std::string symbolName(Term application) {
   std::string name = application->owner->symbolOf(application).name;
@@ -102,7 +104,7 @@ Z3_ast Encoder::translate(Term term) {
   case TermKind::Not: return Z3_mk_not(z3, in[0]);
   case TermKind::And: return Z3_mk_and(z3, in.size(), in.data());
   case TermKind::Primitive:
-    if (exact && term->op != Op::Exp && term->op != Op::Log)
+    if (exact && !isBeyondSolver(term))
       return exactPrimitive(term, in[0], in.back());
     return uninterpreted(
         concat("op", int(term->op), '.', term->operand.str(), '.', term->type.str()), term->type,
@@ -232,7 +234,7 @@ void Encoder::forgetSince(size_t mark) {
 
 bool Encoder::isApproximate() const {
   return std::ranges::any_of(inScope, [&](Term term) {
-    return exact ? term->op == Op::Exp || term->op == Op::Log
+    return exact ? isBeyondSolver(term)
                  : term.is(TermKind::Mul) || term.is(TermKind::Primitive) || term->type.isFloat();
   });
 }

@@ -84,6 +84,8 @@ Term Scalars::onFloats(Op op, Type type, Term a, Term b) {
   case Op::Add:
   case Op::Sub:
   case Op::Mul:
+  case Op::Pow:
+  case Op::TruncRem:
   case Op::Div: return primitive(op, type, type, {a, b});
   default: return primitive(op, type, type, {a});
   }

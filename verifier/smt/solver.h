@@ -19,6 +19,9 @@ struct SolverOptions {
   /// Given each query as SMT-LIB.
   std::function<void(const std::string&)> dump;
 
+  /// Whether the bounded method also makes buffer arguments overlap.
+  bool alias = false;
+
   /// Throws OutOfTime.
   void checkDeadline() const;
 };

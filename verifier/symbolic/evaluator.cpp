@@ -1,5 +1,7 @@
 #include "verifier/symbolic/evaluator.h"
 
+#include <algorithm>
+
 #include "ir/error.h"
 
 namespace plumb::internal {
@@ -12,6 +14,12 @@ Term contains(Terms& terms, const TermBox& box, std::span<const Term> point) {
   Term inside = terms.truth(true);
   for (size_t d = 0; d < box.size(); ++d) inside = inside && box[d].contains(point[d]);
   return inside;
+}
+
+Term loopSymbol(Terms& terms, const Expr& variable, Wide begin, Wide end) {
+  Type type = variable.type();
+  Wide least = std::clamp(begin, type.min(), type.max());
+  return terms.call(terms.declare({variable.name(), type, least, std::clamp(end - 1, least, type.max())}), {});
 }
 
 TermBox boxOf(const SymbolicArgument& argument) {

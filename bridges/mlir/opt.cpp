@@ -1,0 +1,19 @@
+#include "bridges/mlir/import.h"
+
+#include <mlir/IR/DialectRegistry.h>
+#include <mlir/InitAllDialects.h>
+#include <mlir/InitAllExtensions.h>
+#include <mlir/InitAllPasses.h>
+#include <mlir/Tools/mlir-opt/MlirOptMain.h>
+
+namespace plumb::internal {
+
+int runMlirOpt(int argc, char** argv) {
+  mlir::registerAllPasses();
+  mlir::DialectRegistry registry;
+  mlir::registerAllDialects(registry);
+  mlir::registerAllExtensions(registry);
+  return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "The mlir-opt that is built into Plumb\n", registry));
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,95 @@
+// A tensor is storage that nothing changes, so an op that changes one makes a copy.
+
+#include "bridges/mlir/importer.h"
+
+#include <llvm/ADT/TypeSwitch.h>
+#include <mlir/Dialect/Tensor/IR/Tensor.h>
+
+namespace plumb::internal {
+namespace {
+
+namespace tensor = mlir::tensor;
+using MemRef = Importer::MemRef;
+
+MemRef generated(Importer& importer, const Point& sizes, mlir::Block& body) {
+  return importer.generate(importer.resultType(), sizes, [&](const Point& at) { return std::get<Expr>(importer.importBlock(body, std::vector<Importer::Meaning>(at.begin(), at.end()))[0]); });
+}
+
+/// Copies `part` into `whole`, from `corner` on.
+void place(Importer& importer, const MemRef& part, const MemRef& whole, const Point& corner) {
+  importer.forEachPoint(part.sizes, [&](const Point& at) {
+    Point there;
+    for (size_t d = 0; d < at.size(); ++d) there.push_back(plus(at[d], corner[d]));
+    importer.store(whole, there, importer.named(importer.element(part, at)));
+  });
+}
+
+MemRef padded(Importer& importer, tensor::PadOp op) {
+  MemRef source = importer.memrefOf(op.getSource());
+  Point low = importer.mixed(op.getStaticLow(), op.getLow());
+  Point sizes = importer.mixed(op.getStaticHigh(), op.getHigh());
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    importer.assume(atMost(number(0), minimum(low[d], sizes[d])), FaultKind::Unsupported, "has negative padding");
+    sizes[d] = plus(plus(low[d], source.sizes[d]), sizes[d]);
+  }
+  MemRef result = generated(importer, sizes, op.getRegion().front());
+  place(importer, source, result, low);
+  return result;
+}
+
+MemRef concatenated(Importer& importer, tensor::ConcatOp op) {
+  size_t along = op.getDim();
+  Point sizes = importer.memrefOf(op.getInputs()[0]).sizes;
+  sizes[along] = number(0);
+  for (mlir::Value input : op.getInputs()) sizes[along] = plus(sizes[along], importer.memrefOf(input).sizes[along]);
+  MemRef result = importer.allocate(importer.resultType(), sizes, importer.resultName());
+  Point corner(sizes.size(), number(0));
+  for (mlir::Value input : op.getInputs()) {
+    MemRef part = importer.memrefOf(input);
+    sizes[along] = part.sizes[along];
+    importer.assumeSameSizes(part.sizes, sizes);
+    place(importer, part, result, corner);
+    corner[along] = plus(corner[along], part.sizes[along]);
+  }
+  return result;
+}
+
+MemRef fromElements(Importer& importer, tensor::FromElementsOp op) {
+  MemRef result = importer.allocate(importer.resultType(), pointOf(op.getType().getShape()), importer.resultName());
+  unsigned next = 0;
+  for (const std::vector<int64_t>& at : pointsOf(importer, op.getType().getShape())) importer.store(result, pointOf(at), importer.operand(next++));
+  return result;
+}
+
+} // namespace
+
+void importTensor(Importer& importer) {
+  if (importShapeOp(importer)) return;
+  if (auto op = mlir::dyn_cast<tensor::ExtractOp>(importer.op)) return importer.define(importer.element(importer.memrefOf(op.getTensor()), importer.pointOf(op.getIndices())));
+  if (auto op = mlir::dyn_cast<tensor::ParallelInsertSliceOp>(importer.op))
+    return importer.copy(importer.memrefOf(op.getSource()), sliceOf(importer, importer.memrefOf(op.getDest()), op.getDroppedDims()));
+  auto sizesFrom = [&](auto op, mlir::ValueRange dynamic) { return importer.mixed(op.getType().getShape(), dynamic); };
+  MemRef result = llvm::TypeSwitch<mlir::Operation*, MemRef>(importer.op)
+      .Case([&](tensor::EmptyOp op) { return importer.allocate(importer.resultType(), sizesFrom(op, op.getDynamicSizes()), importer.resultName()); })
+      .Case([&](tensor::GenerateOp op) { return generated(importer, sizesFrom(op, op.getDynamicExtents()), op.getBody().front()); })
+      .Case([&](tensor::SplatOp op) { return importer.generate(importer.resultType(), sizesFrom(op, op.getDynamicSizes()), [&](const Point&) { return importer.operand(0); }); })
+      .Case([&](tensor::FromElementsOp op) { return fromElements(importer, op); })
+      .Case([&](tensor::PadOp op) { return padded(importer, op); })
+      .Case([&](tensor::ConcatOp op) { return concatenated(importer, op); })
+      .Case([&](tensor::ExtractSliceOp op) { return sliceOf(importer, importer.memrefOf(op.getSource()), op.getDroppedDims()); })
+      .Case([&](tensor::InsertOp op) {
+        MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
+        importer.store(changed, importer.pointOf(op.getIndices()), importer.valueOf(op.getScalar()));
+        return changed;
+      })
+      .Case([&](tensor::InsertSliceOp op) {
+        MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
+        importer.copy(importer.memrefOf(op.getSource()), sliceOf(importer, changed, op.getDroppedDims()));
+        return changed;
+      })
+      .Default([&](mlir::Operation*) -> MemRef { importer.unsupported(); });
+  importer.assumeType(result, importer.op->getResult(0).getType());
+  importer.define(result);
+}
+
+} // namespace plumb::internal

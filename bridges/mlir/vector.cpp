@@ -1,0 +1,268 @@
+// The vector ops that move and combine lanes. Each lane is a scalar of its own.
+
+#include "bridges/mlir/vector.h"
+
+#include <llvm/ADT/TypeSwitch.h>
+#include <llvm/Support/SaveAndRestore.h>
+#include <mlir/Dialect/Vector/IR/VectorOps.h>
+
+namespace plumb::internal {
+namespace {
+
+namespace vector = mlir::vector;
+using Lanes = Importer::Lanes;
+using Lane = std::vector<int64_t>;
+
+/// A scalar has no axes.
+llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) {
+  auto type = mlir::dyn_cast<mlir::VectorType>(value.getType());
+  return type ? type.getShape() : llvm::ArrayRef<int64_t>();
+}
+
+/// The place of the lane that the last axes of `lane` name. An axis of size 1 is stretched.
+size_t placeIn(mlir::Value value, llvm::ArrayRef<int64_t> lane) {
+  size_t place = 0;
+  for (auto [size, i] : llvm::zip(shapeOf(value), lane.take_back(shapeOf(value).size()))) place = place * size + (size == 1 ? 0 : i);
+  return place;
+}
+
+class VectorOps {
+public:
+  VectorOps(Importer& importer, Lanes mask) : importer(importer), mask(std::move(mask)) {}
+
+  void import() {
+    llvm::TypeSwitch<mlir::Operation*>(importer.op)
+        .Case<vector::ShapeCastOp, vector::FromElementsOp>([&](auto op) {
+          Lanes lanes;
+          for (mlir::Value operand : op->getOperands()) llvm::append_range(lanes, importer.lanesOf(operand));
+          define(lanes);
+        })
+        .Case([&](vector::ToElementsOp op) {
+          for (unsigned i = 0; i < op.getNumResults(); ++i) importer.define(at(op.getSource(), i), i);
+        })
+        .Case([&](vector::BroadcastOp op) { generate([&](const Lane& lane) { return at(op.getSource(), lane); }); })
+        .Case([&](vector::StepOp) { generate([](const Lane& lane) { return number(lane[0]); }); })
+        .Case([&](vector::ConstantMaskOp op) { maskUpTo(pointOf(op.getMaskDimSizes())); })
+        .Case([&](vector::CreateMaskOp op) { maskUpTo(importer.pointOf(op.getOperands())); })
+        .Case([&](vector::TransposeOp op) { transpose(op); })
+        .Case([&](vector::ShuffleOp op) { shuffle(op); })
+        .Case([&](vector::InterleaveOp op) {
+          generate([&](Lane lane) {
+            mlir::Value source = op->getOperand(lane.back() % 2);
+            lane.back() /= 2;
+            return at(source, lane);
+          });
+        })
+        .Case([&](vector::DeinterleaveOp op) { deinterleave(op); })
+        .Case([&](vector::ExtractOp op) { extract(op); })
+        .Case([&](vector::InsertOp op) { insert(op); })
+        .Case([&](vector::ExtractStridedSliceOp op) { extractSlice(op); })
+        .Case([&](vector::InsertStridedSliceOp op) { insertSlice(op); })
+        .Case([&](vector::ReductionOp op) { reduce(op.getKind(), op.getVector(), op.getAcc(), {0}); })
+        .Case([&](vector::MultiDimReductionOp op) { reduce(op.getKind(), op.getSource(), op.getAcc(), op.getReductionDims()); })
+        .Case([&](vector::ContractionOp op) { contract(op); })
+        .Case([&](vector::OuterProductOp op) { outerProduct(op); })
+        .Case([&](vector::ScanOp op) { scan(op); })
+        .Case([&](vector::MaskOp op) { masked(op); })
+        .Case([&](vector::PrintOp op) { importer.body.emplace_back(Call{"vector.print", op.getSource() ? importer.lanesOf(op.getSource()) : Lanes()}); })
+        .Default([&](mlir::Operation*) {
+          if (!importVectorAccess(importer, mask)) importer.unsupported();
+        });
+  }
+
+private:
+  Expr at(mlir::Value value, size_t place) const {
+    const auto* lanes = std::get_if<Lanes>(&importer.meaningOf(value));
+    return lanes != nullptr ? (*lanes)[place] : importer.valueOf(value);
+  }
+  Expr at(mlir::Value value, const Lane& lane) const { return at(value, placeIn(value, lane)); }
+
+  void define(const Lanes& lanes, unsigned result = 0) {
+    importer.define(mlir::isa<mlir::VectorType>(importer.op->getResult(result).getType()) ? Importer::Meaning(lanes) : lanes[0], result);
+  }
+
+  void generate(const std::function<Expr(const Lane&)>& value, unsigned result = 0) {
+    Lanes lanes;
+    for (const Lane& lane : pointsOf(importer, shapeOf(importer.op->getResult(result)))) lanes.push_back(value(lane));
+    define(lanes, result);
+  }
+
+  [[nodiscard]] Expr poison() const { return poisonIf(boolean(true), constant(importer.resultType(), 0)); }
+
+  void maskUpTo(const Point& ends) {
+    generate([&](Lane lane) {
+      lane.resize(ends.size());
+      Expr on = boolean(true);
+      for (size_t d = 0; d < ends.size(); ++d) on = both(on, ends[d].is(Op::Const) ? boolean(lane[d] < ends[d].asInt()) : less(number(lane[d]), ends[d]));
+      return on;
+    });
+  }
+
+  void transpose(vector::TransposeOp op) {
+    generate([&](const Lane& lane) {
+      Lane source(lane.size());
+      for (size_t d = 0; d < lane.size(); ++d) source[op.getPermutation()[d]] = lane[d];
+      return at(op.getVector(), source);
+    });
+  }
+
+  void shuffle(vector::ShuffleOp op) {
+    int64_t inFirst = shapeOf(op.getV1()).empty() ? 1 : shapeOf(op.getV1())[0];
+    generate([&](Lane lane) {
+      int64_t chosen = op.getMask()[lane[0]];
+      lane[0] = chosen < inFirst ? chosen : chosen - inFirst;
+      return chosen < 0 ? poison() : at(chosen < inFirst ? op.getV1() : op.getV2(), lane);
+    });
+  }
+
+  void deinterleave(vector::DeinterleaveOp op) {
+    for (unsigned half = 0; half < 2; ++half)
+      generate([&](Lane lane) {
+        lane.back() = 2 * lane.back() + half;
+        return at(op.getSource(), lane);
+      }, half);
+  }
+
+  /// Whether the lane's leading axes are at `position`.
+  static Expr isAt(const Lane& lane, const Point& position) {
+    Expr there = boolean(true);
+    for (size_t d = 0; d < position.size(); ++d) {
+      if (position[d].is(Op::Const) && !position[d].isInt(lane[d])) return boolean(false);
+      if (!position[d].is(Op::Const)) there = both(there, equal(position[d], number(lane[d])));
+    }
+    return there;
+  }
+
+  static Expr choose(const Expr& condition, const Expr& a, const Expr& b) { return condition.is(Op::Const) ? (condition.isInt(1) ? a : b) : select(condition, a, b); }
+
+  void extract(vector::ExtractOp op) {
+    Point position = importer.mixed(op.getStaticPosition(), op.getDynamicPosition());
+    Lanes lanes(pointsOf(importer, shapeOf(op.getResult())).size(), poison());
+    for (const Lane& lane : pointsOf(importer, shapeOf(op.getSource()))) {
+      Expr& result = lanes[placeIn(op.getResult(), lane)];
+      result = choose(isAt(lane, position), at(op.getSource(), lane), result);
+    }
+    define(lanes);
+  }
+
+  void insert(vector::InsertOp op) {
+    Point position = importer.mixed(op.getStaticPosition(), op.getDynamicPosition());
+    Expr inside = boolean(true);
+    for (size_t d = 0; d < position.size(); ++d) inside = both(inside, isWithin(position[d], number(shapeOf(op.getDest())[d])));
+    generate([&](const Lane& lane) { return choose(inside, choose(isAt(lane, position), at(op.getValueToStore(), lane), at(op.getDest(), lane)), poison()); });
+  }
+
+  static Lane integersOf(mlir::ArrayAttr list) {
+    Lane values;
+    for (auto value : list.getAsRange<mlir::IntegerAttr>()) values.push_back(value.getInt());
+    return values;
+  }
+
+  void extractSlice(vector::ExtractStridedSliceOp op) {
+    Lane offsets = integersOf(op.getOffsets());
+    generate([&](Lane lane) {
+      for (size_t d = 0; d < offsets.size(); ++d) lane[d] += offsets[d];
+      return at(op.getSource(), lane);
+    });
+  }
+
+  void insertSlice(vector::InsertStridedSliceOp op) {
+    Lanes lanes = importer.lanesOf(op.getDest());
+    for (const Lane& lane : pointsOf(importer, shapeOf(op.getValueToStore()))) {
+      Lane there = integersOf(op.getOffsets());
+      for (size_t d = 0; d < lane.size(); ++d) there[there.size() - lane.size() + d] += lane[d];
+      lanes[placeIn(op.getDest(), there)] = at(op.getValueToStore(), lane);
+    }
+    define(lanes);
+  }
+
+  /// Adds step number `step` of the op's iterations to `total`, unless it is masked off.
+  void accumulate(vector::CombiningKind kind, Expr& total, const Expr& part, size_t step) {
+    if (!total && !mask.empty()) importer.unsupported("a mask but no accumulator");
+    // Only these promise an order, and a rounding, for floats.
+    bool rounds = total && part.type().isFloat() && (kind == vector::CombiningKind::ADD || kind == vector::CombiningKind::MUL);
+    if (rounds && !mlir::isa<vector::ReductionOp, vector::ScanOp>(importer.op)) importer.looseAnywhere |= unorderedReduction;
+    Expr more = total ? combine(importer, stringifyEnum(kind), total, part) : part;
+    total = importer.named(mask.empty() ? more : choose(cast(boolType, mask[step]), more, total));
+  }
+
+  
+
+  void reduce(vector::CombiningKind kind, mlir::Value source, mlir::Value initial, llvm::ArrayRef<int64_t> reduced) {
+    Lanes lanes = initial ? importer.lanesOf(initial) : Lanes(1);
+    size_t step = 0;
+    for (const Lane& lane : pointsOf(importer, shapeOf(source))) {
+      Lane kept;
+      for (size_t d = 0; d < lane.size(); ++d)
+        if (!llvm::is_contained(reduced, int64_t(d))) kept.push_back(lane[d]);
+      accumulate(kind, lanes[placeIn(importer.op->getResult(0), kept)], at(source, lane), step++);
+    }
+    define(lanes);
+    if (mlir::isa<vector::ReductionOp>(importer.op)) applyFastMath(importer);
+  }
+
+  /// Narrower operands are first widened to the result's type, integers by their sign.
+  Expr product(const Expr& a, const Expr& b) {
+    auto widened = [&](const Expr& e) { return e.type() == importer.resultType() ? e : cast(importer.resultType(), e.type().isFloat() ? e : asSigned(e)); };
+    return widened(a) * widened(b);
+  }
+
+  void contract(vector::ContractionOp op) {
+    llvm::SmallVector<int64_t> bounds;
+    op.getIterationBounds(bounds);
+    llvm::SmallVector<mlir::AffineMap> maps = op.getIndexingMapsArray();
+    Lanes lanes = importer.lanesOf(op.getAcc());
+    size_t step = 0;
+    for (const Lane& iteration : pointsOf(importer, bounds)) {
+      auto placeOf = [&](unsigned i) { return placeIn(op->getOperand(i), mlir::applyPermutationMap<int64_t>(maps[i], iteration)); };
+      accumulate(op.getKind(), lanes[placeOf(2)], product(at(op.getLhs(), placeOf(0)), at(op.getRhs(), placeOf(1))), step++);
+    }
+    define(lanes);
+  }
+
+  void outerProduct(vector::OuterProductOp op) {
+    size_t step = 0;
+    generate([&](const Lane& lane) {
+      Expr total = op.getAcc() ? at(op.getAcc(), lane) : Expr();
+      accumulate(op.getKind(), total, product(at(op.getLhs(), size_t(lane[0])), at(op.getRhs(), lane)), step++);
+      return total;
+    });
+    
+  }
+
+  void scan(vector::ScanOp op) {
+    auto along = long(op.getReductionDim());
+    Lanes totals = importer.lanesOf(op.getInitialValue());
+    Lanes last = totals;
+    generate([&](const Lane& lane) {
+      Lane rest = lane;
+      rest.erase(rest.begin() + along);
+      size_t row = placeIn(op.getInitialValue(), rest);
+      Expr earlier = totals[row];
+      if (op.getInclusive() && lane[along] == 0) totals[row] = {};
+      accumulate(op.getKind(), totals[row], at(op.getSource(), lane), 0);
+      return last[row] = op.getInclusive() ? totals[row] : earlier;
+    });
+    define(last, 1);
+  }
+
+  void masked(vector::MaskOp op) {
+    mlir::Operation* inner = op.getMaskableOp();
+    if (op.getPassthru() || mlir::isa_and_nonnull<vector::GatherOp>(inner) || (inner != nullptr && inner->getDialect() != op->getDialect())) importer.unsupported("a pass-through value, or this op inside");
+    if (inner != nullptr) {
+      llvm::SaveAndRestore current(importer.op, inner);
+      VectorOps(importer, importer.lanesOf(op.getMask())).import();
+    }
+    for (unsigned i = 0; i < op.getNumResults(); ++i) importer.define(Importer::Meaning(importer.meaningOf(op.getMaskBlock()->back().getOperand(i))), i);
+  }
+
+  Importer& importer;
+  /// Of a `vector.mask` around the op; empty if there is none.
+  Lanes mask;
+};
+
+} // namespace
+
+void importVector(Importer& importer) { VectorOps(importer, {}).import(); }
+
+} // namespace plumb::internal

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "driver/sources.h"
+#include "ir/trace.h"
+
+/// The ways from MLIR to something to check. Each throws UserError.
+namespace plumb::internal {
+
+/// One step for each function of `before`.
+Trace traceMlirComparison(const Source& before, const Source& after);
+
+struct MlirPasses {
+  /// The `mlir-opt` to run, and the arguments that each run starts with.
+  std::vector<std::string> command;
+  /// As `--pass-pipeline` takes it. If it is empty, the file's RUN line says what to run.
+  std::string pipeline;
+  /// Whether `// -----` separates modules.
+  bool splitsInput = false;
+  /// How long one pass may take.
+  unsigned secondsPerPass = 0;
+};
+
+/// Runs the passes one at a time, each in a process of its own. If one fails, the trace ends there.
+Trace traceMlirPasses(const Source& source, MlirPasses passes);
+
+/// Of what `--mlir-print-ir-after-all` wrote, with or without `--mlir-print-ir-before-all`.
+Trace traceMlirLog(const Source& log);
+
+} // namespace plumb::internal

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace plumb::internal {
+
+struct ProcessResult {
+  /// Empty if it exited with 0; otherwise like "crashed".
+  std::string failure;
+  std::string output, errors;
+};
+
+/// Runs a program, with no shell, and kills it after `seconds` unless that is 0. Throws UserError if
+/// there is no such program.
+ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input, unsigned seconds);
+
+} // namespace plumb::internal

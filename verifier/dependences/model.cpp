@@ -1,0 +1,201 @@
+#include "verifier/dependences/model.h"
+
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace plumb::internal {
+namespace {
+
+class ModelBuilder final : public SymbolicEvaluator {
+public:
+  ModelBuilder(Prover& prover, const Function& function, char side, Notation& notation, SlotSymbols& slotSymbols)
+      : SymbolicEvaluator(prover, function), side(side), notation(notation), slotSymbols(slotSymbols), runs(terms.truth(true)) {}
+
+  AffineModel build() {
+    walkBlock(function.statements());
+    return std::move(model);
+  }
+
+private:
+  struct Local {
+    std::string array;
+    /// A loop's iterations each have an allocation of their own.
+    std::vector<Term> iteration;
+    Term size;
+  };
+
+  [[nodiscard]] bool hasData(const Expr& e) const {
+    return std::ranges::any_of(symbolsIn(e), [&](const Expr& symbol) { return loadNumbers.contains(symbol); });
+  }
+
+  void undefinedIf(Term condition) {
+    if (!(runs && condition).isFalse()) model.obligations.push_back({loops.size(), runs && condition});
+  }
+
+  Term steering(const Expr& expanded) {
+    if (hasData(expanded)) throw Unproved{"a bound, a condition or a subscript depends on data"};
+    Symbolic value = evaluate(expanded);
+    undefinedIf(value.flawed);
+    return value.value;
+  }
+
+  AffineModel::Access here(const char* kind) {
+    AffineModel::Access access{concat(side, kind, ++position), "", true, {}, loops, runs, order};
+    access.order.push_back(position);
+    return access;
+  }
+
+  /// The operands of `e` have been expanded.
+  AffineModel::Access place(const Expr& e, const char* kind) {
+    const Expr& buffer = e.accessed();
+    if (!e.mask().isInt(1) || e.type() != buffer.type() || (e.is(Op::Load) && e.alignment() > e.type().bytes())) throw Unproved{"an access is masked, a vector, or of another type"};
+    AffineModel::Access access = here(kind);
+    TermBox bounds;
+    const Parameter* parameter = function.parameter(buffer);
+    if (parameter != nullptr && (e.is(Op::Read) || (parameter->isDense() && parameter->dimensions.size() == 1))) {
+      access.array = concat("Argument", parameter - function.parameters.data());
+      bounds = boxOf(prover.arguments[parameter - function.parameters.data()]);
+    } else if (locals.contains(buffer)) {
+      access.array = locals.at(buffer).array;
+      access.isArgument = false;
+      access.at = locals.at(buffer).iteration;
+      bounds = {{terms.number(0), locals.at(buffer).size - 1}};
+    } else {
+      throw Unproved{concat("'", buffer.name(), "' is accessed through a view, or after it is freed")};
+    }
+    for (size_t d = 0; d < bounds.size(); ++d) undefinedIf(!bounds[d].contains(access.at.emplace_back(steering(e.indices()[d]))));
+    return access;
+  }
+
+  /// `e` with its lets written out, and a new variable for each load that it makes.
+  Expr expand(const Expr& e) {
+    return rewrite(e, [&](const Expr& part) {
+      if (part.type().isVector() || part.is(Op::Address)) throw Unproved{"it has vectors or addresses"};
+      if (!part.isAccess()) return values.contains(part) ? values.at(part) : part;
+      Expr loaded = Expr::variable("loaded", part.type());
+      loadNumbers[loaded] = model.loads.size();
+      model.loads.push_back(place(part, "load"));
+      return loaded;
+    });
+  }
+
+  std::optional<Term> asAffineLeaf(const Expr& e) {
+    if (!e.type().isInteger() || hasData(e)) return std::nullopt;
+    Symbolic value = evaluate(e);
+    if (!value.flawed.isFalse() || !notation.varies(value.value)) return std::nullopt;
+    try {
+      notation.write(value.value, 'i');
+      return value.value;
+    } catch (const Unproved&) {
+      return std::nullopt;
+    }
+  }
+
+  void addWrite(AffineModel::Access access, const Expr& value) {
+    AffineModel::Write write{std::move(access)};
+    ExprMap<Expr> done;
+    std::function<Expr(const Expr&)> abstract = [&](const Expr& e) {
+      if (done.contains(e)) return done.at(e);
+      std::optional<Term> leaf = asAffineLeaf(e);
+      if (!leaf && !loadNumbers.contains(e)) return done[e] = mapOperands(e, abstract);
+      auto [symbol, isNew] = slotSymbols.try_emplace({e.type().kind, e.type().bits, write.slots.size()});
+      if (isNew) symbol->second = {terms.fresh("slot", e.type()), terms.fresh("slot.flawed", boolType)};
+      write.slots.push_back(leaf ? std::variant<size_t, Term>(*leaf) : loadNumbers.at(e));
+      Expr slot = Expr::variable("slot", e.type());
+      bind(slot, symbol->second);
+      return done[e] = slot;
+    };
+    write.shape = evaluate(abstract(value));
+    if (notation.varies(write.shape.value) || notation.varies(write.shape.flawed)) throw Unproved{"a stored value is not affine in its loops"};
+    model.writes.push_back(std::move(write));
+  }
+
+  void walkBlock(const Block& block) {
+    for (const Stmt& stmt : block) std::visit([&](const auto& node) { visit(node); }, stmt.node);
+  }
+
+  void walkUnder(Term condition, const Block& block) {
+    Term outer = std::exchange(runs, runs && condition);
+    walkBlock(block);
+    runs = outer;
+  }
+
+  void visit(const Let& let) { values[let.var] = expand(let.value); }
+  void visit(const Produce& produce) { walkBlock(produce.body); }
+  void visit(const Free& free) {
+    if (locals.erase(free.buffer) == 0) throw Unproved{"storage is freed twice"};
+  }
+  void visit(const auto& /*other*/) { throw Unproved{"dependences do not cover this kind of statement"}; }
+
+  void visit(const Store& store) {
+    Expr value = expand(store.value);
+    addWrite(place(mapOperands(store.target, [&](const Expr& e) { return expand(e); }), "store"), value);
+  }
+
+  void visit(const Return& result) {
+    for (size_t i = 0; i < result.values.size(); ++i) {
+      Expr value = expand(result.values[i]);
+      AffineModel::Access access = here("return");
+      access.array = concat("Result", i);
+      addWrite(std::move(access), value);
+    }
+  }
+
+  void visit(const Assume& assume) {
+    Expr condition = expand(assume.condition);
+    if (assume.kind == FaultKind::Unsupported) throw Unproved{assume.message};
+    if (side != 'B' || !hasData(condition)) undefinedIf(!steering(condition));
+  }
+
+  void visit(const Allocate& allocate) {
+    Term size = terms.number(1);
+    for (const Expr& extent : allocate.extents) size = size * maximum(steering(expand(extent)), terms.number(0));
+    locals[allocate.buffer] = {concat(side, "local", ++position), variables, size};
+  }
+
+  void visit(const If& branch) {
+    Term condition = steering(expand(branch.condition));
+    walkUnder(condition, branch.then);
+    walkUnder(!condition, branch.otherwise);
+  }
+
+  void visit(const For& loop) {
+    Term begin = steering(expand(loop.begin));
+    Term end = steering(expand(loop.end));
+    Term variable = loopSymbol(terms, loop.var, begin->min, end->max);
+    notation.addLoop(variable, loops.size());
+    values.erase(loop.var);
+    bind(loop.var, variable);
+    loops.push_back(&loop);
+    variables.push_back(variable);
+    order.push_back(++position);
+    walkUnder(unfoldedAtMost(begin, variable) && unfoldedAtMost(variable + 1, end), loop.body);
+    order.pop_back();
+    variables.pop_back();
+    loops.pop_back();
+  }
+
+  /// isl does not know the ranges that terms are folded by.
+  Term unfoldedAtMost(Term a, Term b) { return terms.intern({.kind = TermKind::AtMostZero, .type = boolType, .operands = {a - b}}); }
+
+  char side;
+  Notation& notation;
+  SlotSymbols& slotSymbols;
+  AffineModel model;
+  ExprMap<Expr> values;
+  ExprMap<size_t> loadNumbers;
+  ExprMap<Local> locals;
+  std::vector<const For*> loops;
+  std::vector<Term> variables;
+  std::vector<int> order;
+  int position = 0;
+  Term runs;
+};
+
+} // namespace
+
+AffineModel modelOf(Prover& prover, const Function& function, char side, Notation& notation, SlotSymbols& slots) { return ModelBuilder(prover, function, side, notation, slots).build(); }
+
+} // namespace plumb::internal

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+
+struct isl_ctx;
+struct isl_union_map;
+
+namespace plumb::internal {
+
+/// A relation between tuples of integers, from isl. A set is a relation to the empty tuple.
+/// Whatever runs out of effort throws Unsupported.
+class Relation {
+public:
+  /// Owns relations, and limits the work that is spent on them.
+  class Context {
+  public:
+    Context();
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    ~Context();
+    /// From isl's notation.
+    Relation parse(const std::string& text);
+
+  private:
+    isl_ctx* isl;
+  };
+
+  Relation(const Relation& other);
+  Relation& operator=(Relation other) noexcept;
+  ~Relation();
+
+  Relation operator|(const Relation& other) const;
+  Relation operator&(const Relation& other) const;
+  Relation operator-(const Relation& other) const;
+  /// This, and then `next`.
+  [[nodiscard]] Relation then(const Relation& next) const;
+  [[nodiscard]] Relation reversed() const;
+  /// Only for those values of the parameters at which `other` is empty.
+  [[nodiscard]] Relation unless(const Relation& other) const;
+  [[nodiscard]] bool isEmpty() const;
+  [[nodiscard]] bool isWithin(const Relation& other) const;
+  /// This relates loads to elements. Relates each load to the last of `writes` to its element before
+  /// it, by `schedule`; or, if there is none, to the element itself.
+  [[nodiscard]] Relation sources(const Relation& writes, const Relation& schedule) const;
+
+  static std::string version();
+
+private:
+  explicit Relation(isl_union_map* map);
+  [[nodiscard]] isl_union_map* copy() const;
+
+  isl_union_map* map;
+};
+
+} // namespace plumb::internal
