@@ -62,7 +62,8 @@ struct LoweringFlags {
   bool canInterpret;
 };
 
-/// The command that makes the program an `mlir-opt`, so that a pass can crash in a process of its own.
+/// The command that makes the program an `mlir-opt`, so that a pass can crash in a process of its
+/// own.
 inline constexpr const char* builtInOpt = "mlir-opt";
 
 // One file each. They throw UserError.

@@ -19,7 +19,8 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({
-    {"check", checkCommand, "checks every pass: of a pipeline's lowering, of an MLIR pass pipeline, or in a log"},
+    {"check", checkCommand,
+     "checks every pass: of a pipeline's lowering, of an MLIR pass pipeline, or in a log"},
     {"equiv", equivCommand, "says whether one program refines another"},
     {"lower", lowerCommand, "prints a pipeline's IR after a pass"},
     {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files"},

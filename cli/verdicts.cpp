@@ -61,7 +61,8 @@ ExitStatus Verdicts::give(const Trace& trace) const {
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   writeFile("-", json ? report.json() : reportText(report, decorates(llvm::outs())));
 
-  if (!report.compilerFailure.empty()) llvm::errs() << "plumb: error: " << llvm::StringRef(report.compilerFailure).rtrim() << '\n';
+  if (!report.compilerFailure.empty())
+    llvm::errs() << "plumb: error: " << llvm::StringRef(report.compilerFailure).rtrim() << '\n';
   if (report.verdict() == Verdict::Refuted) return Refuted;
   if (!report.compilerFailure.empty()) return Crashed;
   return report.verdict() > (require == "proved" ? Verdict::Proved : Verdict::Bounded) ? Undecided

@@ -13,7 +13,9 @@ public:
   explicit Verdicts(CommandLine& line);
   /// Throws UserError for a flag's bad value.
   void validate() const;
-  [[nodiscard]] std::optional<double> timeLimit() const { return timeout > 0 ? std::optional<double>(timeout) : std::nullopt; }
+  [[nodiscard]] std::optional<double> timeLimit() const {
+    return timeout > 0 ? std::optional<double>(timeout) : std::nullopt;
+  }
   /// Verifies the trace and prints the report.
   [[nodiscard]] ExitStatus give(const Trace& trace) const;
 

@@ -19,12 +19,22 @@ std::vector<MlirPass> passesOfCommand(StringRef command, bool& splitsInput) {
   llvm::SmallVector<const char*> words;
   llvm::cl::TokenizeGNUCommandLine(command, saver, words);
   std::vector<MlirPass> passes;
-  for (size_t i = 1; i < words.size() && StringRef(words[0]).contains("-opt") && StringRef(words[i]) != "|"; ++i) {
+  for (size_t i = 1;
+       i < words.size() && StringRef(words[0]).contains("-opt") && StringRef(words[i]) != "|";
+       ++i) {
     auto [flag, value] = StringRef(words[i]).ltrim('-').split('=');
-    bool isSetting = flag.starts_with("mlir-") || llvm::is_contained({"allow-unregistered-dialect", "verify-diagnostics", "verify-each", "verify-roundtrip", "o", ""}, flag);
-    if (flag == "split-input-file") splitsInput = true;
-    else if (flag == "pass-pipeline" || flag == "p") llvm::append_range(passes, passesOfPipeline(value.empty() && i + 1 < words.size() ? words[++i] : value.str()));
-    else if (words[i][0] == '-' && !isSetting) passes.push_back({flag.str(), words[i]});
+    bool isSetting = flag.starts_with("mlir-") ||
+                     llvm::is_contained({"allow-unregistered-dialect", "verify-diagnostics",
+                                         "verify-each", "verify-roundtrip", "o", ""},
+                                        flag);
+    if (flag == "split-input-file")
+      splitsInput = true;
+    else if (flag == "pass-pipeline" || flag == "p")
+      llvm::append_range(
+          passes,
+          passesOfPipeline(value.empty() && i + 1 < words.size() ? words[++i] : value.str()));
+    else if (words[i][0] == '-' && !isSetting)
+      passes.push_back({flag.str(), words[i]});
   }
   return passes;
 }
@@ -32,7 +42,9 @@ std::vector<MlirPass> passesOfCommand(StringRef command, bool& splitsInput) {
 } // namespace
 
 std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
-  auto refuse = [&](const char* cause) { return UserError({}, concat("in the pass pipeline '", pipeline, "', ", cause)); };
+  auto refuse = [&](const char* cause) {
+    return UserError({}, concat("in the pass pipeline '", pipeline, "', ", cause));
+  };
   std::vector<MlirPass> passes;
   std::vector<std::string> anchors;
   std::string word;
@@ -40,16 +52,25 @@ std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
   auto endPass = [&] {
     StringRef pass = StringRef(word).trim();
     std::vector<std::string> around = anchors;
-    if (around.empty() || (around[0] != "builtin.module" && around[0] != "any")) around.insert(around.begin(), "builtin.module");
-    if (!pass.empty()) passes.push_back({pass.split('{').first.trim().str(), concat("--pass-pipeline=", join(around, "("), '(', pass.str(), std::string(around.size(), ')'))});
+    if (around.empty() || (around[0] != "builtin.module" && around[0] != "any"))
+      around.insert(around.begin(), "builtin.module");
+    if (!pass.empty())
+      passes.push_back({pass.split('{').first.trim().str(),
+                        concat("--pass-pipeline=", join(around, "("), '(', pass.str(),
+                               std::string(around.size(), ')'))});
     word.clear();
   };
   for (char c : pipeline) {
     braces += c == '{' ? 1 : c == '}' ? -1 : 0;
-    if (braces > 0 || (c != '(' && c != ')' && c != ',')) word += c;
-    else if (c == '(') anchors.push_back(StringRef(std::exchange(word, "")).trim().str());
-    else endPass();
-    if (braces < 0 || (braces == 0 && c == ')' && anchors.empty()) || anchors.size() > limits::nesting) throw refuse("the brackets do not match");
+    if (braces > 0 || (c != '(' && c != ')' && c != ','))
+      word += c;
+    else if (c == '(')
+      anchors.push_back(StringRef(std::exchange(word, "")).trim().str());
+    else
+      endPass();
+    if (braces < 0 || (braces == 0 && c == ')' && anchors.empty()) ||
+        anchors.size() > limits::nesting)
+      throw refuse("the brackets do not match");
     if (braces == 0 && c == ')') anchors.pop_back();
   }
   endPass();
@@ -66,7 +87,9 @@ std::vector<MlirPass> passesOfRunLine(const Source& source, bool& splitsInput) {
     bool continues = part.consume_back("\\");
     command += part.str() + " ";
     if (continues) continue;
-    if (std::vector<MlirPass> passes = passesOfCommand(std::exchange(command, ""), splitsInput); !passes.empty()) return passes;
+    if (std::vector<MlirPass> passes = passesOfCommand(std::exchange(command, ""), splitsInput);
+        !passes.empty())
+      return passes;
   }
   throw UserError({source.file}, "it has no RUN line with passes, so give --pass-pipeline");
 }

@@ -14,7 +14,8 @@ using Functions = std::vector<ImportedFunction>;
 using llvm::StringRef;
 
 /// If it is not valid as it stands, it may be an older release's.
-Functions importAnyRelease(const std::string& text, const std::string& file, bool isFragment = false) {
+Functions importAnyRelease(const std::string& text, const std::string& file,
+                           bool isFragment = false) {
   try {
     return importMlir(text, file, isFragment);
   } catch (const UserError& error) {
@@ -29,8 +30,10 @@ Functions importAnyRelease(const std::string& text, const std::string& file, boo
 /// Gives each side the globals that only the other takes, and both in one order.
 void shareGlobals(Function& before, size_t ownBefore, Function& after, size_t ownAfter) {
   std::map<std::string, std::array<std::optional<Parameter>, 2>> globals;
-  for (const Parameter& global : std::span(before.parameters).subspan(ownBefore)) globals[global.symbol.name()][0] = global;
-  for (const Parameter& global : std::span(after.parameters).subspan(ownAfter)) globals[global.symbol.name()][1] = global;
+  for (const Parameter& global : std::span(before.parameters).subspan(ownBefore))
+    globals[global.symbol.name()][0] = global;
+  for (const Parameter& global : std::span(after.parameters).subspan(ownAfter))
+    globals[global.symbol.name()][1] = global;
   before.parameters.resize(ownBefore);
   after.parameters.resize(ownAfter);
   for (const auto& [name, sides] : globals) {
@@ -43,25 +46,33 @@ Step stepBetween(const std::string& pass, const ImportedFunction& was, const Imp
   Step step{.pass = pass, .function = was.name, .beforeText = was.text, .afterText = is.text};
   if (!was.function || !is.function) {
     // Unless it names another symbol, a function is its text.
-    if (was.text != is.text || StringRef(was.text).count('@') > 1) step.unsupported = was.function ? is.unsupported : was.unsupported;
+    if (was.text != is.text || StringRef(was.text).count('@') > 1)
+      step.unsupported = was.function ? is.unsupported : was.unsupported;
     return step;
   }
   Function before = *was.function;
   Function after = *is.function;
   shareGlobals(before, was.ownParameters, after, is.ownParameters);
-  bool isUnchanged = was.text == is.text && !signatureMismatch(before, after) && sameUpToRenaming(before, after);
+  bool isUnchanged =
+      was.text == is.text && !signatureMismatch(before, after) && sameUpToRenaming(before, after);
   step.before = std::make_shared<const Function>(std::move(before));
   step.after = isUnchanged ? step.before : std::make_shared<const Function>(std::move(after));
-  step.floats = {.zeroHasNoSign = (was.looseAnywhere & looseZeros) != 0, .roundingIsFree = (was.looseAnywhere & ~looseZeros) != 0,
+  step.floats = {.zeroHasNoSign = (was.looseAnywhere & looseZeros) != 0,
+                 .roundingIsFree = (was.looseAnywhere & ~looseZeros) != 0,
                  .afterIsLooser = (is.looseAnywhere & fastMathFlags & ~was.looseEverywhere) != 0};
   return step;
 }
 
-void addSteps(Trace& trace, const std::string& pass, const Functions& before, const Functions& after) {
+void addSteps(Trace& trace, const std::string& pass, const Functions& before,
+              const Functions& after) {
   for (const ImportedFunction& was : before) {
     auto is = std::ranges::find(after, was.name, &ImportedFunction::name);
-    if (is != after.end()) trace.steps.push_back(stepBetween(pass, was, *is));
-    else if (!was.isPrivate) trace.steps.push_back({.pass = pass, .function = was.name, .unsupported = "the function is gone after the step"});
+    if (is != after.end())
+      trace.steps.push_back(stepBetween(pass, was, *is));
+    else if (!was.isPrivate)
+      trace.steps.push_back({.pass = pass,
+                             .function = was.name,
+                             .unsupported = "the function is gone after the step"});
   }
 }
 
@@ -71,19 +82,23 @@ std::vector<std::string> splitInput(StringRef text) {
   size_t lines = 0;
   for (StringRef line : llvm::split(text, '\n')) {
     ++lines;
-    if (line.trim() == "// -----") parts.emplace_back(lines, '\n');
-    else parts.back() += line.str() + "\n";
+    if (line.trim() == "// -----")
+      parts.emplace_back(lines, '\n');
+    else
+      parts.back() += line.str() + "\n";
   }
   return parts;
 }
 
-void runPasses(Trace& trace, std::string text, const std::string& file, const MlirPasses& passes, const std::vector<MlirPass>& list) {
+void runPasses(Trace& trace, std::string text, const std::string& file, const MlirPasses& passes,
+               const std::vector<MlirPass>& list) {
   Functions before = importAnyRelease(text, file);
   for (const MlirPass& pass : list) {
     std::vector<std::string> command = passes.command;
     command.insert(command.end(), {"--allow-unregistered-dialect", pass.flag});
     ProcessResult run = runProcess(command, text, passes.secondsPerPass);
-    if (StringRef(run.errors).contains("does not refer to a registered pass") || StringRef(run.errors).contains("Unknown command line argument"))
+    if (StringRef(run.errors).contains("does not refer to a registered pass") ||
+        StringRef(run.errors).contains("Unknown command line argument"))
       throw UserError({}, concat("'", pass.name, "' is not a pass of ", passes.command[0]));
     if (!run.failure.empty()) {
       trace.compilerFailure = concat(pass.name, ' ', run.failure, '\n', run.errors);
@@ -94,7 +109,9 @@ void runPasses(Trace& trace, std::string text, const std::string& file, const Ml
       addSteps(trace, pass.name, before, after);
       before = std::move(after);
     } catch (const UserError& error) {
-      trace.steps.push_back({.pass = pass.name, .unsupported = concat("MLIR 22 cannot read what the pass printed: ", error.what())});
+      trace.steps.push_back(
+          {.pass = pass.name,
+           .unsupported = concat("MLIR 22 cannot read what the pass printed: ", error.what())});
       return;
     }
     text = std::move(run.output);
@@ -108,20 +125,27 @@ Trace traceMlirComparison(const Source& before, const Source& after) {
   Functions results = importAnyRelease(after.text, after.file);
   if (originals.empty()) throw UserError({before.file}, "it defines no function");
   for (const ImportedFunction& was : originals)
-    if (!was.isPrivate && std::ranges::count(results, was.name, &ImportedFunction::name) == 0) throw UserError({after.file}, concat("it does not define @", was.name));
+    if (!was.isPrivate && std::ranges::count(results, was.name, &ImportedFunction::name) == 0)
+      throw UserError({after.file}, concat("it does not define @", was.name));
   Trace trace;
   addSteps(trace, "equiv", originals, results);
-  if (trace.steps.empty()) throw UserError({after.file}, concat("it defines none of the functions of ", before.file));
+  if (trace.steps.empty())
+    throw UserError({after.file}, concat("it defines none of the functions of ", before.file));
   return trace;
 }
 
 Trace traceMlirPasses(const Source& source, MlirPasses passes) {
-  std::vector<MlirPass> list = passes.pipeline.empty() ? passesOfRunLine(source, passes.splitsInput) : passesOfPipeline(passes.pipeline);
+  std::vector<MlirPass> list = passes.pipeline.empty() ? passesOfRunLine(source, passes.splitsInput)
+                                                       : passesOfPipeline(passes.pipeline);
   Trace trace;
-  for (const std::string& part : passes.splitsInput ? splitInput(source.text) : std::vector{source.text})
+  for (const std::string& part :
+       passes.splitsInput ? splitInput(source.text) : std::vector{source.text})
     // Such a part of a lit test is meant to be rejected.
-    if (trace.compilerFailure.empty() && !(passes.splitsInput && StringRef(part).contains("expected-error"))) runPasses(trace, part, source.file, passes, list);
-  if (trace.steps.empty() && trace.compilerFailure.empty()) throw UserError({source.file}, "it defines no function");
+    if (trace.compilerFailure.empty() &&
+        !(passes.splitsInput && StringRef(part).contains("expected-error")))
+      runPasses(trace, part, source.file, passes, list);
+  if (trace.steps.empty() && trace.compilerFailure.empty())
+    throw UserError({source.file}, "it defines no function");
   return trace;
 }
 
@@ -134,22 +158,32 @@ Trace traceMlirLog(const Source& log) {
     auto [header, dump] = StringRef(log.text).slice(start + marker.size(), end).split('\n');
     // What the tool printed last, or a diagnostic, may follow the op.
     size_t closing = dump.find("\n}");
-    dump = dump.take_front(closing == StringRef::npos ? dump.find("\n\n") : dump.find('\n', closing + 1));
-    std::string text = std::string(StringRef(log.text).take_front(start).count('\n') + 1, '\n') + dump.str();
+    dump = dump.take_front(closing == StringRef::npos ? dump.find("\n\n")
+                                                      : dump.find('\n', closing + 1));
+    std::string text =
+        std::string(StringRef(log.text).take_front(start).count('\n') + 1, '\n') + dump.str();
     start = end;
-    std::string pass = (header.contains('(') ? header.split('(').second.split(')').first : header.split(' ').second.split(" //").first).str();
+    std::string pass = (header.contains('(') ? header.split('(').second.split(')').first
+                                             : header.split(' ').second.split(" //").first)
+                           .str();
     if (header.contains(" Failed")) {
       trace.compilerFailure = pass + " failed";
       break;
     }
-    for (ImportedFunction& function : importAnyRelease(text, log.file, !dump.ltrim().starts_with("module") && !dump.contains("\nmodule"))) {
+    for (ImportedFunction& function : importAnyRelease(
+             text, log.file, !dump.ltrim().starts_with("module") && !dump.contains("\nmodule"))) {
       auto known = latest.find(function.name);
-      if (known != latest.end() && header.starts_with("After")) trace.steps.push_back(stepBetween(pass, known->second, function));
-      else if (header.starts_with("After")) trace.assumptions.push_back(concat(pass, " kept the meaning of @", function.name, ", which the log does not show before it"));
+      if (known != latest.end() && header.starts_with("After"))
+        trace.steps.push_back(stepBetween(pass, known->second, function));
+      else if (header.starts_with("After"))
+        trace.assumptions.push_back(concat(pass, " kept the meaning of @", function.name,
+                                           ", which the log does not show before it"));
       latest[function.name] = std::move(function);
     }
   }
-  if (trace.steps.empty() && trace.compilerFailure.empty()) throw UserError({log.file}, "it has no two dumps of one function; use --mlir-print-ir-before-all and --mlir-print-ir-after-all");
+  if (trace.steps.empty() && trace.compilerFailure.empty())
+    throw UserError({log.file}, "it has no two dumps of one function; use "
+                                "--mlir-print-ir-before-all and --mlir-print-ir-after-all");
   return trace;
 }
 

@@ -17,18 +17,23 @@
 
 namespace plumb::internal {
 
-ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input, unsigned seconds) {
+ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
+                         unsigned seconds) {
   llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command[0]);
-  if (!program || !llvm::sys::fs::can_execute(*program)) throw UserError({}, concat("there is no program '", command[0], "'"));
+  if (!program || !llvm::sys::fs::can_execute(*program))
+    throw UserError({}, concat("there is no program '", command[0], "'"));
   llvm::SmallString<128> made;
-  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb", made)) throw UserError({}, "cannot make a temporary folder: " + error.message());
+  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb", made))
+    throw UserError({}, "cannot make a temporary folder: " + error.message());
   llvm::scope_exit remove([&] { std::ignore = llvm::sys::fs::remove_directories(made); });
   std::string folder(made);
   std::array streams{folder + "/input", folder + "/output", folder + "/errors"};
   writeFile(streams[0], input);
 
   std::string problem;
-  llvm::sys::ProcessInfo child = llvm::sys::ExecuteNoWait(*program, std::vector<llvm::StringRef>(command.begin(), command.end()), std::nullopt, {streams[0], streams[1], streams[2]}, 0, &problem);
+  llvm::sys::ProcessInfo child = llvm::sys::ExecuteNoWait(
+      *program, std::vector<llvm::StringRef>(command.begin(), command.end()), std::nullopt,
+      {streams[0], streams[1], streams[2]}, 0, &problem);
   if (child.Pid == 0) throw UserError({}, concat("cannot run ", command[0], ": ", problem));
   // LLVM's own time limit is an alarm, which another thread may take.
   auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
@@ -36,10 +41,15 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
   bool hung = false;
   while (waitpid(child.Pid, &status, hung || seconds == 0 ? 0 : WNOHANG) == 0) {
     hung = std::chrono::steady_clock::now() >= deadline;
-    if (hung) kill(child.Pid, SIGKILL);
-    else std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (hung)
+      kill(child.Pid, SIGKILL);
+    else
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  std::string failure = hung ? concat("hung: it was stopped after ", seconds, " s") : WIFSIGNALED(status) ? concat("crashed with signal ", WTERMSIG(status)) : status != 0 ? "failed" : "";
+  std::string failure = hung                  ? concat("hung: it was stopped after ", seconds, " s")
+                        : WIFSIGNALED(status) ? concat("crashed with signal ", WTERMSIG(status))
+                        : status != 0         ? "failed"
+                                              : "";
   return {failure, readFile(streams[1], limits::irBytes), readFile(streams[2], limits::irBytes)};
 }
 

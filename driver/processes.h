@@ -11,8 +11,9 @@ struct ProcessResult {
   std::string output, errors;
 };
 
-/// Runs a program, with no shell, and kills it after `seconds` unless that is 0. Throws UserError if
-/// there is no such program.
-ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input, unsigned seconds);
+/// Runs a program, with no shell, and kills it after `seconds` unless that is 0. Throws UserError
+/// if there is no such program.
+ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
+                         unsigned seconds);
 
 } // namespace plumb::internal

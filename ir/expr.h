@@ -48,7 +48,23 @@ enum class Op : uint8_t {
   Floor,
   Ceil,
   // From here to Log, the C library says what each means.
-  Exp, Exp2, Expm1, Log2, Log10, Log1p, Cbrt, Erf, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh,
+  Exp,
+  Exp2,
+  Expm1,
+  Log2,
+  Log10,
+  Log1p,
+  Cbrt,
+  Erf,
+  Sin,
+  Cos,
+  Tan,
+  Asin,
+  Acos,
+  Atan,
+  Sinh,
+  Cosh,
+  Tanh,
   Log,
   Pow,
   Ramp,
@@ -61,7 +77,9 @@ enum class Op : uint8_t {
 /// Whether the C library computes it, so that no solver knows it.
 inline bool isLibraryFunction(Op op) { return op >= Op::Exp && op <= Op::Pow; }
 /// Those that only MLIR has, and that no code is generated for.
-inline bool isImportedOnly(Op op) { return isLibraryFunction(op) && op != Op::Exp && op != Op::Log; }
+inline bool isImportedOnly(Op op) {
+  return isLibraryFunction(op) && op != Op::Exp && op != Op::Log;
+}
 
 struct ExprNode;
 

@@ -18,7 +18,7 @@ const char* nameOf(Memory memory) {
 const char* nameOf(FaultKind kind) {
   constexpr std::array names{"value",    "bounds", "uninitialized", "undefined",
                              "poison",   "race",   "stale-copy",    "alignment",
-                             "lifetime", "scope",  "expansion", "unsupported"};
+                             "lifetime", "scope",  "expansion",     "unsupported"};
   return names.at(size_t(kind));
 }
 

@@ -38,7 +38,8 @@ struct Trace {
   std::vector<Step> steps;
   /// What the steps take for granted, beyond what the verifier does.
   std::vector<std::string> assumptions = {};
-  /// If the compiler failed, crashed or hung: the pass, and its own message. The steps before are kept.
+  /// If the compiler failed, crashed or hung: the pass, and its own message. The steps before are
+  /// kept.
   std::string compilerFailure = {};
 };
 

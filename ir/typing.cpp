@@ -15,8 +15,9 @@ bool isMask(const Expr& mask, Type accessed) {
 bool fitsAccess(Op op, Type type, std::span<const Expr> in) {
   if (in.size() < 2 || !in[0].is(Op::Buffer) || !isMask(in[1], type)) return false;
   if (op == Op::Load) return in.size() == 3 && in[2].type() == i64.withLanes(type.lanes);
-  return type == in[0].type() &&
-         std::ranges::all_of(in.subspan(2), [](const Expr& e) { return e.type() == i32 || e.type() == i64; });
+  return type == in[0].type() && std::ranges::all_of(in.subspan(2), [](const Expr& e) {
+           return e.type() == i32 || e.type() == i64;
+         });
 }
 
 bool fits(Op op, Type type, std::span<const Expr> in) {
@@ -41,7 +42,8 @@ bool fits(Op op, Type type, std::span<const Expr> in) {
   case Op::Min:
   case Op::Max: return !type.isBool() && all(2, type);
   case Op::TruncDiv:
-  case Op::TruncRem: return (type.isSigned() || (type.isFloat() && op == Op::TruncRem)) && all(2, type);
+  case Op::TruncRem:
+    return (type.isSigned() || (type.isFloat() && op == Op::TruncRem)) && all(2, type);
   case Op::Pow: return type.isFloat() && all(2, type);
   case Op::Shl:
   case Op::Shr: return type.isInteger() && all(2, type);
@@ -66,8 +68,23 @@ bool fits(Op op, Type type, std::span<const Expr> in) {
   case Op::Sqrt:
   case Op::Floor:
   case Op::Ceil:
-  case Op::Exp: case Op::Exp2: case Op::Expm1: case Op::Log2: case Op::Log10: case Op::Log1p: case Op::Cbrt: case Op::Erf: case Op::Sin: case Op::Cos: case Op::Tan:
-  case Op::Asin: case Op::Acos: case Op::Atan: case Op::Sinh: case Op::Cosh: case Op::Tanh:
+  case Op::Exp:
+  case Op::Exp2:
+  case Op::Expm1:
+  case Op::Log2:
+  case Op::Log10:
+  case Op::Log1p:
+  case Op::Cbrt:
+  case Op::Erf:
+  case Op::Sin:
+  case Op::Cos:
+  case Op::Tan:
+  case Op::Asin:
+  case Op::Acos:
+  case Op::Atan:
+  case Op::Sinh:
+  case Op::Cosh:
+  case Op::Tanh:
   case Op::Log: return type.isFloat() && all(1, type);
   case Op::Ramp: return type.isVector() && type.isInteger() && all(2, type.element());
   case Op::Broadcast: return type.isVector() && all(1, type.element());

@@ -171,7 +171,8 @@ private:
   void checkRules(const If& s) { checkCondition(s.condition); }
   void checkRules(const While& s) {
     checkCondition(s.condition);
-    expect(!contains<Barrier>(s.body) && !function.separateMemories, "a while loop holds a barrier, or stands where memories are separate");
+    expect(!contains<Barrier>(s.body) && !function.separateMemories,
+           "a while loop holds a barrier, or stands where memories are separate");
   }
   void checkRules(const Require& s) {
     checkCondition(s.condition);

@@ -102,7 +102,8 @@ private:
                attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) {
       return true;
     }
-    if (before.funcs.empty() && !before.isAlgorithm() && !hasDeviceCode(before) && !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
+    if (before.funcs.empty() && !before.isAlgorithm() && !hasDeviceCode(before) &&
+        !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
       return attempt("dependences", [&] { proveByDependences(prover, before, after); });
     return !before.funcs.empty() && !after.funcs.empty() &&
            attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
@@ -128,9 +129,12 @@ private:
     const std::optional<Counterexample>& example = report.counterexample;
     bool isValue = example && example->kind == FaultKind::Value;
     if (isValue && (floats.roundingIsFree || (floats.zeroHasNoSign && differsOnlyInSignOfZero)))
-      report.reason = "the sides differ (" + example->message + "), but float flags or an unordered reduction may allow that";
-    else if (floats.afterIsLooser && report.verdict <= Verdict::Bounded) report.reason = "the step has fastmath flags after it that not every float op had before";
-    else return;
+      report.reason = "the sides differ (" + example->message +
+                      "), but float flags or an unordered reduction may allow that";
+    else if (floats.afterIsLooser && report.verdict <= Verdict::Bounded)
+      report.reason = "the step has fastmath flags after it that not every float op had before";
+    else
+      return;
     report.verdict = Verdict::Unknown;
     report.counterexample.reset();
     report.sizes.clear();
@@ -165,8 +169,10 @@ private:
     for (const Attempt& attempt : attempts) suspicions.push_back(attempt.failure.suspicion);
     report.method = "bounded";
     report.reason = attempts.empty()
-                        ? "no method for all sizes compares loops with a later algorithm" : reasonOf(attempts[0].failure);
-    if (attempts.size() > 1 && std::string_view(attempts[0].method) == "dependences") report.reason = reasonOf(attempts[1].failure) + "; and " + report.reason;
+                        ? "no method for all sizes compares loops with a later algorithm"
+                        : reasonOf(attempts[0].failure);
+    if (attempts.size() > 1 && std::string_view(attempts[0].method) == "dependences")
+      report.reason = reasonOf(attempts[1].failure) + "; and " + report.reason;
     BoundedResult result = checkBounded(prover, before, after, suspicions, goal);
     report.verdict = result.verdict;
     report.queries += result.queries;

@@ -113,7 +113,8 @@ Report verify(const Trace& trace, const VerifyOptions& options) {
   for (size_t i = 0; i < count; ++i)
     workers.emplace_back(std::optional(workerStackBytes), [&] { queue.work(); });
   for (llvm::thread& worker : workers) worker.join();
-  return {queue.finish(), assumptionsOf(trace, options.alias), secondsSince(start), trace.compilerFailure};
+  return {queue.finish(), assumptionsOf(trace, options.alias), secondsSince(start),
+          trace.compilerFailure};
 }
 
 } // namespace plumb::internal

@@ -1,4 +1,5 @@
-// Affine expressions are mathematics, and their lowering says `nsw`: they are taken not to overflow.
+// Affine expressions are mathematics, and their lowering says `nsw`: they are taken not to
+// overflow.
 
 #include "bridges/mlir/importer.h"
 
@@ -14,35 +15,49 @@ namespace {
 namespace affine = mlir::affine;
 
 Expr evaluate(Importer& importer, mlir::AffineExpr e, const Point& operands, unsigned dimensions) {
-  if (auto constant = mlir::dyn_cast<mlir::AffineConstantExpr>(e)) return number(constant.getValue());
-  if (auto dimension = mlir::dyn_cast<mlir::AffineDimExpr>(e)) return operands[dimension.getPosition()];
-  if (auto symbol = mlir::dyn_cast<mlir::AffineSymbolExpr>(e)) return operands[dimensions + symbol.getPosition()];
+  if (auto constant = mlir::dyn_cast<mlir::AffineConstantExpr>(e))
+    return number(constant.getValue());
+  if (auto dimension = mlir::dyn_cast<mlir::AffineDimExpr>(e))
+    return operands[dimension.getPosition()];
+  if (auto symbol = mlir::dyn_cast<mlir::AffineSymbolExpr>(e))
+    return operands[dimensions + symbol.getPosition()];
   auto binary = mlir::cast<mlir::AffineBinaryOpExpr>(e);
   Expr a = evaluate(importer, binary.getLHS(), operands, dimensions);
   Expr b = evaluate(importer, binary.getRHS(), operands, dimensions);
   if (e.getKind() == mlir::AffineExprKind::Add) return a + b;
   if (e.getKind() == mlir::AffineExprKind::Mul) return a * b;
-  if (b.asInt().value_or(0) <= 0) importer.assume(less(number(0), b), FaultKind::Undefined, "divides by a number that is not positive");
-  return e.getKind() == mlir::AffineExprKind::Mod ? a % b : e.getKind() == mlir::AffineExprKind::FloorDiv ? a / b : (a - 1) / b + 1;
+  if (b.asInt().value_or(0) <= 0)
+    importer.assume(less(number(0), b), FaultKind::Undefined,
+                    "divides by a number that is not positive");
+  return e.getKind() == mlir::AffineExprKind::Mod        ? a % b
+         : e.getKind() == mlir::AffineExprKind::FloorDiv ? a / b
+                                                         : (a - 1) / b + 1;
 }
 
 Expr extreme(Op op, std::span<const Expr> values) {
-  return std::accumulate(values.begin() + 1, values.end(), values[0], [&](const Expr& a, const Expr& b) { return apply(op, {a, b}); });
+  return std::accumulate(values.begin() + 1, values.end(), values[0],
+                         [&](const Expr& a, const Expr& b) { return apply(op, {a, b}); });
 }
 
-Point mapped(Importer& importer, mlir::AffineMap map, mlir::ValueRange operands) { return applyMap(importer, map, importer.pointOf(operands)); }
+Point mapped(Importer& importer, mlir::AffineMap map, mlir::ValueRange operands) {
+  return applyMap(importer, map, importer.pointOf(operands));
+}
 
-template <class Access> Point subscriptsOf(Importer& importer, Access op) { return mapped(importer, op.getAffineMap(), op.getMapOperands()); }
+template <class Access> Point subscriptsOf(Importer& importer, Access op) {
+  return mapped(importer, op.getAffineMap(), op.getMapOperands());
+}
 
 void importFor(Importer& importer, affine::AffineForOp op) {
   std::vector<Variable> carried = variablesFor(importer, op.getRegionIterArgs(), op.getInits());
-  Expr begin = extreme(Op::Max, mapped(importer, op.getLowerBoundMap(), op.getLowerBoundOperands()));
+  Expr begin =
+      extreme(Op::Max, mapped(importer, op.getLowerBoundMap(), op.getLowerBoundOperands()));
   Expr end = extreme(Op::Min, mapped(importer, op.getUpperBoundMap(), op.getUpperBoundOperands()));
-  importer.loop(begin, end, number(op.getStepAsInt()), LoopKind::Serial, importer.nameOf(op.getInductionVar()), [&](const Expr& i) {
-    std::vector<Importer::Meaning> arguments = readAll(carried);
-    arguments.insert(arguments.begin(), i);
-    writeAll(carried, importer.importBlock(*op.getBody(), arguments));
-  });
+  importer.loop(begin, end, number(op.getStepAsInt()), LoopKind::Serial,
+                importer.nameOf(op.getInductionVar()), [&](const Expr& i) {
+                  std::vector<Importer::Meaning> arguments = readAll(carried);
+                  arguments.insert(arguments.begin(), i);
+                  writeAll(carried, importer.importBlock(*op.getBody(), arguments));
+                });
   importer.bind(op.getResults(), readAll(carried));
 }
 
@@ -50,7 +65,8 @@ void importIf(Importer& importer, affine::AffineIfOp op) {
   mlir::IntegerSet set = op.getIntegerSet();
   Expr holds = boolean(true);
   for (unsigned i = 0; i < set.getNumConstraints(); ++i) {
-    Expr value = evaluate(importer, set.getConstraint(i), importer.pointOf(op.getOperands()), set.getNumDims());
+    Expr value = evaluate(importer, set.getConstraint(i), importer.pointOf(op.getOperands()),
+                          set.getNumDims());
     holds = both(holds, set.isEq(i) ? equal(value, number(0)) : atMost(number(0), value));
   }
   importBranch(importer, holds, op.getThenRegion(), op.getElseRegion());
@@ -58,11 +74,14 @@ void importIf(Importer& importer, affine::AffineIfOp op) {
 
 Expr identityOf(Importer& importer, llvm::StringRef kind, Type type) {
   Type signedType = type.withKind(Type::Int);
-  if (kind == "addf" || kind == "addi" || kind == "ori" || kind == "xori" || kind == "maxu") return constant(type, 0);
+  if (kind == "addf" || kind == "addi" || kind == "ori" || kind == "xori" || kind == "maxu")
+    return constant(type, 0);
   if (kind == "mulf" || kind == "muli") return constant(type, 1);
   if (kind == "andi" || kind == "minu") return constant(type, -1);
-  if (kind == "maxs" || kind == "mins") return constant(type, kind == "maxs" ? signedType.min() : signedType.max());
-  if (kind == "maximumf" || kind == "minimumf") return constant(type, kind == "maximumf" ? -1 : 1) / constant(type, 0);
+  if (kind == "maxs" || kind == "mins")
+    return constant(type, kind == "maxs" ? signedType.min() : signedType.max());
+  if (kind == "maximumf" || kind == "minimumf")
+    return constant(type, kind == "maximumf" ? -1 : 1) / constant(type, 0);
   importer.unsupported("the reduction " + kind.str());
 }
 
@@ -78,13 +97,18 @@ void importParallel(Importer& importer, affine::AffineParallelOp op) {
   Point begins;
   Point ends;
   for (unsigned d = 0; d < op.getNumDims(); ++d) {
-    begins.push_back(extreme(Op::Max, mapped(importer, op.getLowerBoundMap(d), op.getLowerBoundsOperands())));
-    ends.push_back(extreme(Op::Min, mapped(importer, op.getUpperBoundMap(d), op.getUpperBoundsOperands())));
+    begins.push_back(
+        extreme(Op::Max, mapped(importer, op.getLowerBoundMap(d), op.getLowerBoundsOperands())));
+    ends.push_back(
+        extreme(Op::Min, mapped(importer, op.getUpperBoundMap(d), op.getUpperBoundsOperands())));
   }
-  importNest(importer, op.getIVs(), begins, ends, pointOf(op.getSteps()), reduced.empty() ? LoopKind::Parallel : LoopKind::Serial, [&] {
-    std::vector<Importer::Meaning> parts = importer.importBlock(*op.getBody());
-    for (size_t i = 0; i < reduced.size(); ++i) reduced[i].write(combine(importer, kinds[i], std::get<Expr>(reduced[i].read()), std::get<Expr>(parts[i])));
-  });
+  importNest(importer, op.getIVs(), begins, ends, pointOf(op.getSteps()),
+             reduced.empty() ? LoopKind::Parallel : LoopKind::Serial, [&] {
+               std::vector<Importer::Meaning> parts = importer.importBlock(*op.getBody());
+               for (size_t i = 0; i < reduced.size(); ++i)
+                 reduced[i].write(combine(importer, kinds[i], std::get<Expr>(reduced[i].read()),
+                                          std::get<Expr>(parts[i])));
+             });
   importer.bind(op.getResults(), readAll(reduced));
 }
 
@@ -92,7 +116,8 @@ void delinearize(Importer& importer, affine::AffineDelinearizeIndexOp op) {
   Point basis = importer.mixed(op.getStaticBasis(), op.getDynamicBasis());
   Expr rest = importer.indexOf(op.getLinearIndex());
   for (unsigned i = op.getNumResults(); i-- > 1; basis.pop_back()) {
-    importer.assume(less(number(0), basis.back()), FaultKind::Undefined, "has a basis that is not positive");
+    importer.assume(less(number(0), basis.back()), FaultKind::Undefined,
+                    "has a basis that is not positive");
     importer.define(rest % basis.back(), i);
     rest = rest / basis.back();
   }
@@ -111,19 +136,35 @@ void linearize(Importer& importer, affine::AffineLinearizeIndexOp op) {
 
 Point applyMap(Importer& importer, mlir::AffineMap map, const Point& operands) {
   Point results;
-  for (mlir::AffineExpr e : map.getResults()) results.push_back(evaluate(importer, e, operands, map.getNumDims()));
+  for (mlir::AffineExpr e : map.getResults())
+    results.push_back(evaluate(importer, e, operands, map.getNumDims()));
   return results;
 }
 
 void importAffine(Importer& importer) {
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](affine::AffineApplyOp op) { importer.define(subscriptsOf(importer, op)[0]); })
-      .Case([&](affine::AffineMinOp op) { importer.define(extreme(Op::Min, subscriptsOf(importer, op))); })
-      .Case([&](affine::AffineMaxOp op) { importer.define(extreme(Op::Max, subscriptsOf(importer, op))); })
-      .Case([&](affine::AffineLoadOp op) { importer.define(importer.element(importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op))); })
-      .Case([&](affine::AffineStoreOp op) { importer.store(importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op), importer.valueOf(op.getValue())); })
-      .Case([&](affine::AffineVectorLoadOp op) { loadVector(importer, importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op)); })
-      .Case([&](affine::AffineVectorStoreOp op) { storeVector(importer, op.getValue(), importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op)); })
+      .Case([&](affine::AffineMinOp op) {
+        importer.define(extreme(Op::Min, subscriptsOf(importer, op)));
+      })
+      .Case([&](affine::AffineMaxOp op) {
+        importer.define(extreme(Op::Max, subscriptsOf(importer, op)));
+      })
+      .Case([&](affine::AffineLoadOp op) {
+        importer.define(
+            importer.element(importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op)));
+      })
+      .Case([&](affine::AffineStoreOp op) {
+        importer.store(importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op),
+                       importer.valueOf(op.getValue()));
+      })
+      .Case([&](affine::AffineVectorLoadOp op) {
+        loadVector(importer, importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op));
+      })
+      .Case([&](affine::AffineVectorStoreOp op) {
+        storeVector(importer, op.getValue(), importer.memrefOf(op.getMemRef()),
+                    subscriptsOf(importer, op));
+      })
       .Case([&](affine::AffineForOp op) { importFor(importer, op); })
       .Case([&](affine::AffineIfOp op) { importIf(importer, op); })
       .Case([&](affine::AffineParallelOp op) { importParallel(importer, op); })

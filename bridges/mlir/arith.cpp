@@ -14,7 +14,6 @@ static_assert(unsigned(arith::FastMathFlags::nsz) == (looseZeros & fastMathFlags
 Expr isNaN(const Expr& e) { return notEqual(e, e); }
 Expr isNegative(const Expr& e) { return less(asSigned(e), constant(asSigned(e).type(), 0)); }
 
-
 /// Whether `result`, which wrapped if it had to, is not what the op gives on unbounded integers.
 Expr overflows(llvm::StringRef name, bool isSigned, const Expr& a, const Expr& b,
                const Expr& result) {
@@ -85,7 +84,9 @@ Expr toInteger(Type type, const Expr& a) {
 }
 
 /// The operand that is not NaN wins.
-Expr extremeNumber(bool greatest, const Expr& a, const Expr& b) { return select(isNaN(a), b, select(isNaN(b), a, extreme(greatest, a, b))); }
+Expr extremeNumber(bool greatest, const Expr& a, const Expr& b) {
+  return select(isNaN(a), b, select(isNaN(b), a, extreme(greatest, a, b)));
+}
 
 /// The high half of a product, or a sum's carry.
 Expr highPart(Importer& importer, llvm::StringRef name, const Expr& a, const Expr& b) {
@@ -93,12 +94,17 @@ Expr highPart(Importer& importer, llvm::StringRef name, const Expr& a, const Exp
   if (name == "addui_extended") return less(a + b, a);
   bool isSigned = name == "mulsi_extended";
   auto shifted = [](const Expr& e, int bits) { return apply(Op::Shr, {e, constant(u64, bits)}); };
-  if (type.bits <= 32) return shifted(cast(u64, isSigned ? asSigned(a) : a) * cast(u64, isSigned ? asSigned(b) : b), type.bits);
+  if (type.bits <= 32)
+    return shifted(cast(u64, isSigned ? asSigned(a) : a) * cast(u64, isSigned ? asSigned(b) : b),
+                   type.bits);
   if (type.bits != 64) importer.unsupported("this width");
   auto low = [](const Expr& e) { return apply(Op::And, {e, constant(u64, UINT32_MAX)}); };
   Expr middle = shifted(a, 32) * low(b) + shifted(low(a) * low(b), 32);
-  Expr high = shifted(a, 32) * shifted(b, 32) + shifted(middle, 32) + shifted(low(a) * shifted(b, 32) + low(middle), 32);
-  return isSigned ? high - select(isNegative(a), b, constant(u64, 0)) - select(isNegative(b), a, constant(u64, 0)) : high;
+  Expr high = shifted(a, 32) * shifted(b, 32) + shifted(middle, 32) +
+              shifted(low(a) * shifted(b, 32) + low(middle), 32);
+  return isSigned ? high - select(isNegative(a), b, constant(u64, 0)) -
+                        select(isNegative(b), a, constant(u64, 0))
+                  : high;
 }
 
 Expr scalarOf(Importer& importer, mlir::Attribute value, Type type) {
@@ -153,7 +159,10 @@ Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Ty
   llvm::ArrayRef<int64_t> shape = elements.getShapedType().getShape();
   if (!values) importer.unsupported("this kind of value");
   bool isVector = mlir::isa<mlir::VectorType>(type);
-  if (elements.isSplat() && !isVector) return importer.generate(element, pointOf(shape), [&](const Point&) { return scalarOf(importer, *values->begin(), element); });
+  if (elements.isSplat() && !isVector)
+    return importer.generate(element, pointOf(shape), [&](const Point&) {
+      return scalarOf(importer, *values->begin(), element);
+    });
   std::vector<std::vector<int64_t>> points = pointsOf(importer, shape);
   Importer::Lanes lanes;
   for (mlir::Attribute each : *values) lanes.push_back(scalarOf(importer, each, element));
@@ -170,10 +179,18 @@ Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr
     importer.looseAnywhere |= eitherZero;
     return extremeNumber(kind.starts_with("max"), a, b);
   }
-  for (auto [name, op] : {std::pair("add", Op::Add), {"mul", Op::Mul}, {"and", Op::And}, {"or", Op::Or}, {"xor", Op::Xor}, {"minu", Op::Min}, {"maxu", Op::Max}})
+  for (auto [name, op] : {std::pair("add", Op::Add),
+                          {"mul", Op::Mul},
+                          {"and", Op::And},
+                          {"or", Op::Or},
+                          {"xor", Op::Xor},
+                          {"minu", Op::Min},
+                          {"maxu", Op::Max}})
     if (kind.starts_with(name)) return apply(op, {a, b});
-  if (!kind.starts_with("mins") && !kind.starts_with("maxs")) importer.unsupported("the reduction " + kind.str());
-  return cast(a.type(), apply(kind.starts_with("min") ? Op::Min : Op::Max, {asSigned(a), asSigned(b)}));
+  if (!kind.starts_with("mins") && !kind.starts_with("maxs"))
+    importer.unsupported("the reduction " + kind.str());
+  return cast(a.type(),
+              apply(kind.starts_with("min") ? Op::Min : Op::Max, {asSigned(a), asSigned(b)}));
 }
 
 void applyFastMath(Importer& importer) {
@@ -181,15 +198,19 @@ void applyFastMath(Importer& importer) {
   auto attribute = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
   if (!attribute) return;
   arith::FastMathFlags flags = attribute.getValue();
-  unsigned loose = unsigned(flags) & ~unsigned(arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
+  unsigned loose =
+      unsigned(flags) & ~unsigned(arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
   importer.looseAnywhere |= loose;
   importer.looseEverywhere &= loose;
   Expr result = importer.valueOf(op->getResult(0));
   Importer::Lanes seen{result};
   for (mlir::Value operand : op->getOperands()) llvm::append_range(seen, importer.lanesOf(operand));
   for (const Expr& e : seen) {
-    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::nnan)) result = poisonIf(isNaN(e), result);
-    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::ninf)) result = poisonIf(equal(apply(Op::Abs, {e}), constant(e.type(), 1) / constant(e.type(), 0)), result);
+    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::nnan))
+      result = poisonIf(isNaN(e), result);
+    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::ninf))
+      result = poisonIf(equal(apply(Op::Abs, {e}), constant(e.type(), 1) / constant(e.type(), 0)),
+                        result);
   }
   importer.define(result);
 }
@@ -202,7 +223,8 @@ void importArith(Importer& importer) {
     return;
   }
   if (name.ends_with("_extended")) {
-    importer.define(apply(name.starts_with("add") ? Op::Add : Op::Mul, {importer.operand(0), importer.operand(1)}));
+    importer.define(apply(name.starts_with("add") ? Op::Add : Op::Mul,
+                          {importer.operand(0), importer.operand(1)}));
     importer.define(highPart(importer, name, importer.operand(0), importer.operand(1)), 1);
     return;
   }

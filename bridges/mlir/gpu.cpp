@@ -8,19 +8,36 @@ namespace plumb::internal {
 
 void importGpu(Importer& importer) {
   mlir::Operation* op = importer.op;
-  constexpr std::array<llvm::StringLiteral, 4> queries{"block_id", "thread_id", "grid_dim", "block_dim"};
-  if (const auto* query = llvm::find(queries, op->getName().stripDialect()); query != queries.end() && !importer.launch.empty())
-    return importer.define(importer.launch.at(3 * (query - queries.begin()) + int(op->getAttrOfType<mlir::gpu::DimensionAttr>("dimension").getValue())));
-  if (mlir::isa<mlir::gpu::BarrierOp>(op) && !importer.launch.empty()) return importer.body.push_back(Barrier{});
+  constexpr std::array<llvm::StringLiteral, 4> queries{"block_id", "thread_id", "grid_dim",
+                                                       "block_dim"};
+  if (const auto* query = llvm::find(queries, op->getName().stripDialect());
+      query != queries.end() && !importer.launch.empty())
+    return importer.define(importer.launch.at(
+        3 * (query - queries.begin()) +
+        int(op->getAttrOfType<mlir::gpu::DimensionAttr>("dimension").getValue())));
+  if (mlir::isa<mlir::gpu::BarrierOp>(op) && !importer.launch.empty())
+    return importer.body.push_back(Barrier{});
   auto launch = mlir::dyn_cast<mlir::gpu::LaunchOp>(op);
-  if (!launch || op->getNumResults() > 0 || !launch.getAsyncDependencies().empty() || launch.getBody().getNumArguments() != 12 || !launch.getBody().hasOneBlock() || !importer.launch.empty())
+  if (!launch || op->getNumResults() > 0 || !launch.getAsyncDependencies().empty() ||
+      launch.getBody().getNumArguments() != 12 || !launch.getBody().hasOneBlock() ||
+      !importer.launch.empty())
     importer.unsupported(launch ? "tokens, clusters, attributions or several blocks" : "");
 
-  Point counts = importer.pointOf({launch.getGridSizeX(), launch.getGridSizeY(), launch.getGridSizeZ(), launch.getBlockSizeX(), launch.getBlockSizeY(), launch.getBlockSizeZ()});
-  for (unsigned i = 0; i < counts.size(); ++i) importer.launch.push_back(Expr::variable(importer.nameOf(launch.getBody().getArgument(i)), i64));
+  Point counts =
+      importer.pointOf({launch.getGridSizeX(), launch.getGridSizeY(), launch.getGridSizeZ(),
+                        launch.getBlockSizeX(), launch.getBlockSizeY(), launch.getBlockSizeZ()});
+  for (unsigned i = 0; i < counts.size(); ++i)
+    importer.launch.push_back(
+        Expr::variable(importer.nameOf(launch.getBody().getArgument(i)), i64));
   llvm::append_range(importer.launch, counts);
-  Block body = importer.nested([&] { importer.importBlock(launch.getBody().front(), std::vector<Importer::Meaning>(importer.launch.begin(), importer.launch.end())); });
-  for (size_t i : {3, 4, 5, 0, 1, 2}) body = {For{importer.launch[i], number(0), counts[i], i < 3 ? LoopKind::GpuBlock : LoopKind::GpuThread, std::move(body)}};
+  Block body = importer.nested([&] {
+    importer.importBlock(
+        launch.getBody().front(),
+        std::vector<Importer::Meaning>(importer.launch.begin(), importer.launch.end()));
+  });
+  for (size_t i : {3, 4, 5, 0, 1, 2})
+    body = {For{importer.launch[i], number(0), counts[i],
+                i < 3 ? LoopKind::GpuBlock : LoopKind::GpuThread, std::move(body)}};
   importer.body.push_back(std::move(body[0]));
   importer.launch.clear();
 }

@@ -21,14 +21,16 @@ struct ImportedFunction {
   std::string unsupported;
   /// How many of its parameters are its own. The rest are the module's globals, by name.
   size_t ownParameters = 0;
-  /// The freedoms in float arithmetic, such as fastmath flags, that any op has and that every op has.
+  /// The freedoms in float arithmetic, such as fastmath flags, that any op has and that every op
+  /// has.
   unsigned looseAnywhere = 0, looseEverywhere = 0;
 };
 
 /// The functions that the module defines, each op by its documented meaning: none of MLIR's own
-/// folders or lowerings runs. Throws UserError if the text is not valid MLIR. If `isFragment`, it may
-/// name functions and globals that it does not declare.
-std::vector<ImportedFunction> importMlir(std::string_view text, const std::string& file, bool isFragment = false);
+/// folders or lowerings runs. Throws UserError if the text is not valid MLIR. If `isFragment`, it
+/// may name functions and globals that it does not declare.
+std::vector<ImportedFunction> importMlir(std::string_view text, const std::string& file,
+                                         bool isFragment = false);
 
 /// Rewrites the forms that older releases print, and that this one rejects.
 std::string upgradeMlir(const std::string& text);

@@ -12,7 +12,8 @@ namespace {
 
 Location placeOf(mlir::Location location) {
   auto place = location->findInstanceOf<mlir::FileLineColLoc>();
-  return place ? Location{place.getFilename().str(), int(place.getLine()), int(place.getColumn())} : Location{};
+  return place ? Location{place.getFilename().str(), int(place.getLine()), int(place.getColumn())}
+               : Location{};
 }
 
 /// Imports an op on vectors or tensors as that op on each element.
@@ -21,7 +22,9 @@ void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
   std::vector<Importer::Meaning> whole;
   for (mlir::Value operand : op->getOperands()) whole.push_back(importer.meaningOf(operand));
   auto onElements = [&](const std::function<Expr(const Importer::Meaning&)>& elementOf) {
-    for (unsigned i = 0; i < whole.size(); ++i) importer.meanings[op->getOperand(i)] = std::holds_alternative<Expr>(whole[i]) ? std::get<Expr>(whole[i]) : elementOf(whole[i]);
+    for (unsigned i = 0; i < whole.size(); ++i)
+      importer.meanings[op->getOperand(i)] =
+          std::holds_alternative<Expr>(whole[i]) ? std::get<Expr>(whole[i]) : elementOf(whole[i]);
     importScalar(importer);
     for (unsigned i = 0; i < whole.size(); ++i) importer.meanings[op->getOperand(i)] = whole[i];
   };
@@ -30,17 +33,26 @@ void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
   if (auto type = mlir::dyn_cast<mlir::VectorType>(op->getResult(0).getType())) {
     results.resize(op->getNumResults(), Importer::Lanes());
     for (int64_t lane = 0; lane < type.getNumElements(); ++lane) {
-      onElements([&](const Importer::Meaning& vector) { return std::get<Importer::Lanes>(vector)[lane]; });
-      for (unsigned i = 0; i < results.size(); ++i) std::get<Importer::Lanes>(results[i]).push_back(importer.valueOf(op->getResult(i)));
+      onElements(
+          [&](const Importer::Meaning& vector) { return std::get<Importer::Lanes>(vector)[lane]; });
+      for (unsigned i = 0; i < results.size(); ++i)
+        std::get<Importer::Lanes>(results[i]).push_back(importer.valueOf(op->getResult(i)));
     }
   } else {
     Point sizes = importer.memrefOf(op->getOperands().back()).sizes;
     for (const Importer::Meaning& operand : whole)
-      if (const auto* tensor = std::get_if<Importer::MemRef>(&operand)) importer.assumeSameSizes(tensor->sizes, sizes);
-    for (mlir::Value result : op->getResults()) results.emplace_back(importer.allocate(importer.typeOf(result.getType()), sizes, importer.nameOf(result)));
+      if (const auto* tensor = std::get_if<Importer::MemRef>(&operand))
+        importer.assumeSameSizes(tensor->sizes, sizes);
+    for (mlir::Value result : op->getResults())
+      results.emplace_back(
+          importer.allocate(importer.typeOf(result.getType()), sizes, importer.nameOf(result)));
     importer.forEachPoint(sizes, [&](const Point& at) {
-      onElements([&](const Importer::Meaning& tensor) { return importer.named(importer.element(std::get<Importer::MemRef>(tensor), at)); });
-      for (unsigned i = 0; i < results.size(); ++i) importer.store(std::get<Importer::MemRef>(results[i]), at, importer.valueOf(op->getResult(i)));
+      onElements([&](const Importer::Meaning& tensor) {
+        return importer.named(importer.element(std::get<Importer::MemRef>(tensor), at));
+      });
+      for (unsigned i = 0; i < results.size(); ++i)
+        importer.store(std::get<Importer::MemRef>(results[i]), at,
+                       importer.valueOf(op->getResult(i)));
     });
   }
   importer.bind(op->getResults(), results);
@@ -48,12 +60,19 @@ void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
 
 void importUndefined(Importer& importer) {
   llvm::StringRef name = importer.op->getName().getStringRef();
-  if (name != "ub.poison" && name != "llvm.mlir.undef" && name != "llvm.mlir.poison") importer.unsupported();
+  if (name != "ub.poison" && name != "llvm.mlir.undef" && name != "llvm.mlir.poison")
+    importer.unsupported();
   mlir::Type type = importer.op->getResult(0).getType();
-  Expr value = name == "llvm.mlir.undef" ? importer.uninitialised(importer.resultType()) : poisonIf(boolean(true), constant(importer.resultType(), 0));
-  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type)) importer.define(Importer::Lanes(pointsOf(importer, vector.getShape()).size(), importer.named(value)));
-  else if (mlir::isa<mlir::ShapedType>(type)) importer.unsupported("this type");
-  else importer.define(value);
+  Expr value = name == "llvm.mlir.undef"
+                   ? importer.uninitialised(importer.resultType())
+                   : poisonIf(boolean(true), constant(importer.resultType(), 0));
+  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type))
+    importer.define(
+        Importer::Lanes(pointsOf(importer, vector.getShape()).size(), importer.named(value)));
+  else if (mlir::isa<mlir::ShapedType>(type))
+    importer.unsupported("this type");
+  else
+    importer.define(value);
 }
 
 } // namespace
@@ -64,7 +83,8 @@ Expr asSigned(const Expr& e) {
 }
 
 Expr isWithin(const Expr& value, const Expr& end) {
-  if (value.is(Op::Const) && end.is(Op::Const)) return boolean(value.asInt() >= 0 && value.asInt() < end.asInt());
+  if (value.is(Op::Const) && end.is(Op::Const))
+    return boolean(value.asInt() >= 0 && value.asInt() < end.asInt());
   return both(atMost(number(0), value), less(value, end));
 }
 
@@ -84,10 +104,13 @@ Point pointOf(llvm::ArrayRef<int64_t> values) {
   return point;
 }
 
-std::vector<std::vector<int64_t>> pointsOf(const Importer& importer, llvm::ArrayRef<int64_t> shape) {
+std::vector<std::vector<int64_t>> pointsOf(const Importer& importer,
+                                           llvm::ArrayRef<int64_t> shape) {
   std::vector<std::vector<int64_t>> points{{}};
   for (int64_t size : shape) {
-    if (size < 0 || Wide{size} * Wide(points.size()) > limits::elementsWrittenOut) importer.unsupported(concat("more than ", limits::elementsWrittenOut, " elements to write out"));
+    if (size < 0 || Wide{size} * Wide(points.size()) > limits::elementsWrittenOut)
+      importer.unsupported(
+          concat("more than ", limits::elementsWrittenOut, " elements to write out"));
     std::vector<std::vector<int64_t>> longer;
     for (const std::vector<int64_t>& point : points)
       for (int64_t i = 0; i < size; ++i) longer.emplace_back(point).push_back(i);
@@ -97,7 +120,8 @@ std::vector<std::vector<int64_t>> pointsOf(const Importer& importer, llvm::Array
 }
 
 void Importer::unsupported(const std::string& what) const {
-  throw Unsupported(concat(placeOf(op->getLoc()).str(), ": ", op->getName().getStringRef().str(), what.empty() ? "" : " with ", what, " is not supported"));
+  throw Unsupported(concat(placeOf(op->getLoc()).str(), ": ", op->getName().getStringRef().str(),
+                           what.empty() ? "" : " with ", what, " is not supported"));
 }
 
 Type Importer::typeOf(mlir::Type type) const {
@@ -105,7 +129,9 @@ Type Importer::typeOf(mlir::Type type) const {
   mlir::Type element = vector && vector.isScalable() ? type : mlir::getElementTypeOrSelf(type);
   if (element.isIndex()) return u64;
   if (element.isF32() || element.isF64()) return element.isF32() ? f32 : f64;
-  if (element.isInteger() && element.getIntOrFloatBitWidth() >= 1 && element.getIntOrFloatBitWidth() <= 64) return {Type::UInt, uint8_t(element.getIntOrFloatBitWidth())};
+  if (element.isInteger() && element.getIntOrFloatBitWidth() >= 1 &&
+      element.getIntOrFloatBitWidth() <= 64)
+    return {Type::UInt, uint8_t(element.getIntOrFloatBitWidth())};
   std::string text;
   llvm::raw_string_ostream(text) << type;
   unsupported("the type " + text);
@@ -113,21 +139,25 @@ Type Importer::typeOf(mlir::Type type) const {
 
 const Importer::Meaning& Importer::meaningOf(mlir::Value value) const {
   auto found = meanings.find(value);
-  if (found == meanings.end()) unsupported("an operand that is defined later, or in a block that may not have run");
+  if (found == meanings.end())
+    unsupported("an operand that is defined later, or in a block that may not have run");
   return found->second;
 }
 
 Expr Importer::valueOf(mlir::Value value) const {
-  if (!std::holds_alternative<Expr>(meaningOf(value))) unsupported("an operand that is not a scalar");
+  if (!std::holds_alternative<Expr>(meaningOf(value)))
+    unsupported("an operand that is not a scalar");
   return std::get<Expr>(meaningOf(value));
 }
 
 Importer::Lanes Importer::lanesOf(mlir::Value value) const {
-  return std::holds_alternative<Lanes>(meaningOf(value)) ? std::get<Lanes>(meaningOf(value)) : Lanes{valueOf(value)};
+  return std::holds_alternative<Lanes>(meaningOf(value)) ? std::get<Lanes>(meaningOf(value))
+                                                         : Lanes{valueOf(value)};
 }
 
 Importer::MemRef Importer::memrefOf(mlir::Value value) const {
-  if (!std::holds_alternative<MemRef>(meaningOf(value))) unsupported("an operand that is not a ranked memref or tensor");
+  if (!std::holds_alternative<MemRef>(meaningOf(value)))
+    unsupported("an operand that is not a ranked memref or tensor");
   return std::get<MemRef>(meaningOf(value));
 }
 
@@ -142,17 +172,21 @@ Point Importer::pointOf(mlir::ValueRange values) const {
 Point Importer::mixed(llvm::ArrayRef<int64_t> entries, mlir::ValueRange operands) const {
   Point result;
   auto next = operands.begin();
-  for (int64_t entry : entries) result.push_back(mlir::ShapedType::isDynamic(entry) ? indexOf(*next++) : number(entry));
+  for (int64_t entry : entries)
+    result.push_back(mlir::ShapedType::isDynamic(entry) ? indexOf(*next++) : number(entry));
   return result;
 }
 
 std::string Importer::nameOf(mlir::Value value) const {
   std::string name = names != nullptr ? names->lookup(value) : "";
-  return concat(name.empty() || !llvm::isAlpha(name[0]) ? "v" : "", name, ".line", placeOf(value.getLoc()).line);
+  return concat(name.empty() || !llvm::isAlpha(name[0]) ? "v" : "", name, ".line",
+                placeOf(value.getLoc()).line);
 }
 
 std::string Importer::resultName() const {
-  return op->getNumResults() > 0 ? nameOf(op->getResult(0)) : concat(op->getName().stripDialect().str(), ".line", placeOf(op->getLoc()).line);
+  return op->getNumResults() > 0
+             ? nameOf(op->getResult(0))
+             : concat(op->getName().stripDialect().str(), ".line", placeOf(op->getLoc()).line);
 }
 
 Expr Importer::named(const Expr& e, const std::string& name) {
@@ -164,7 +198,10 @@ Expr Importer::named(const Expr& e, const std::string& name) {
 
 void Importer::bind(mlir::Value value, const Meaning& meaning) {
   // An index keeps its name as an i64, which is how it is mostly used.
-  auto scalar = [&](const Expr& e) { return cast(typeOf(value.getType()), named(e.type() == i64 ? e : cast(typeOf(value.getType()), e), nameOf(value))); };
+  auto scalar = [&](const Expr& e) {
+    return cast(typeOf(value.getType()),
+                named(e.type() == i64 ? e : cast(typeOf(value.getType()), e), nameOf(value)));
+  };
   Meaning bound = meaning;
   if (auto* e = std::get_if<Expr>(&bound)) *e = scalar(*e);
   if (auto* lanes = std::get_if<Lanes>(&bound))
@@ -177,7 +214,10 @@ void Importer::bind(mlir::ValueRange values, std::span<const Meaning> given) {
 }
 
 void Importer::assume(const Expr& condition, FaultKind kind, const std::string& message) {
-  if (!condition.isInt(1)) body.emplace_back(Assume{condition, kind, concat(op->getName().getStringRef().str(), " on line ", placeOf(op->getLoc()).line, ' ', message)});
+  if (!condition.isInt(1))
+    body.emplace_back(Assume{condition, kind,
+                             concat(op->getName().getStringRef().str(), " on line ",
+                                    placeOf(op->getLoc()).line, ' ', message)});
 }
 
 Block Importer::nested(const std::function<void()>& build) {
@@ -186,7 +226,8 @@ Block Importer::nested(const std::function<void()>& build) {
   return std::exchange(body, std::move(outer));
 }
 
-std::vector<Importer::Meaning> Importer::importBlock(mlir::Block& block, std::span<const Meaning> arguments) {
+std::vector<Importer::Meaning> Importer::importBlock(mlir::Block& block,
+                                                     std::span<const Meaning> arguments) {
   bind(mlir::ValueRange(block.getArguments()).take_front(arguments.size()), arguments);
   for (mlir::Operation& next : block.without_terminator()) importOp(next);
   std::vector<Meaning> yielded;
@@ -196,25 +237,42 @@ std::vector<Importer::Meaning> Importer::importBlock(mlir::Block& block, std::sp
 
 void Importer::importOp(mlir::Operation& next) {
   llvm::SaveAndRestore current(op, &next);
-  if (++opsImported > limits::inlinedCalls) unsupported(concat("more than ", limits::inlinedCalls, " ops, once calls are inlined,"));
+  if (++opsImported > limits::inlinedCalls)
+    unsupported(concat("more than ", limits::inlinedCalls, " ops, once calls are inlined,"));
   auto import = llvm::StringSwitch<void (*)(Importer&)>(op->getName().getDialectNamespace())
-                    .Case("affine", importAffine).Case("arith", importArith).Case("bufferization", importBufferization).Cases({"func", "cf"}, importFunc)
-                    .Case("gpu", importGpu).Case("index", importIndex).Case("linalg", importLinalg).Case("math", importMath).Case("memref", importMemRef)
-                    .Case("scf", importScf).Case("tensor", importTensor).Case("vector", importVector).Default(importUndefined);
-  bool isShaped = op->getNumResults() > 0 && op->getNumOperands() > 0 && mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
+                    .Case("affine", importAffine)
+                    .Case("arith", importArith)
+                    .Case("bufferization", importBufferization)
+                    .Cases({"func", "cf"}, importFunc)
+                    .Case("gpu", importGpu)
+                    .Case("index", importIndex)
+                    .Case("linalg", importLinalg)
+                    .Case("math", importMath)
+                    .Case("memref", importMemRef)
+                    .Case("scf", importScf)
+                    .Case("tensor", importTensor)
+                    .Case("vector", importVector)
+                    .Default(importUndefined);
+  bool isShaped = op->getNumResults() > 0 && op->getNumOperands() > 0 &&
+                  mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
   for (mlir::Type type : op->getResultTypes())
-    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type); vector && typeOf(vector).bits > 0) pointsOf(*this, vector.getShape());
-  if (isShaped && (import == importArith || import == importMath)) importElementwise(*this, import);
-  else import(*this);
+    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type); vector && typeOf(vector).bits > 0)
+      pointsOf(*this, vector.getShape());
+  if (isShaped && (import == importArith || import == importMath))
+    importElementwise(*this, import);
+  else
+    import(*this);
 }
 
-void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind, const std::string& name, const std::function<void(const Expr&)>& build) {
+void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,
+                    const std::string& name, const std::function<void(const Expr&)>& build) {
   For loop{Expr::variable(step.isInt(1) ? name : name + ".trip", i64), begin, end, kind};
   if (!step.isInt(1)) {
     loop.begin = number(0);
     loop.end = (end - begin - 1) / step + 1;
   }
-  loop.body = nested([&] { build(step.isInt(1) ? loop.var : named(plus(begin, loop.var * step), name)); });
+  loop.body =
+      nested([&] { build(step.isInt(1) ? loop.var : named(plus(begin, loop.var * step), name)); });
   body.emplace_back(std::move(loop));
 }
 
@@ -222,11 +280,12 @@ void Importer::forEachPoint(const Point& sizes, const std::function<void(const P
   Point at;
   std::function<void()> descend = [&] {
     if (at.size() == sizes.size()) return build(at);
-    loop(number(0), sizes[at.size()], number(1), LoopKind::Serial, concat('d', at.size()), [&](const Expr& i) {
-      at.push_back(i);
-      descend();
-      at.pop_back();
-    });
+    loop(number(0), sizes[at.size()], number(1), LoopKind::Serial, concat('d', at.size()),
+         [&](const Expr& i) {
+           at.push_back(i);
+           descend();
+           at.pop_back();
+         });
   };
   descend();
 }

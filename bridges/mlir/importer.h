@@ -69,14 +69,16 @@ public:
   std::vector<Meaning> importBlock(mlir::Block& block, std::span<const Meaning> arguments = {});
   void importOp(mlir::Operation& next);
   /// From `begin` up to `end`, by a positive `step`.
-  void loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind, const std::string& name, const std::function<void(const Expr&)>& build);
+  void loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,
+            const std::string& name, const std::function<void(const Expr&)>& build);
   void forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build);
 
   // Memory (memory.cpp).
   MemRef allocate(Type element, const Point& sizes, const std::string& name, int alignment = 1);
   /// The place of an element, which must be in bounds wherever `mask` holds.
   Expr element(const MemRef& memref, const Point& at, const Expr& mask = boolean(true));
-  void store(const MemRef& memref, const Point& at, const Expr& value, const Expr& mask = boolean(true));
+  void store(const MemRef& memref, const Point& at, const Expr& value,
+             const Expr& mask = boolean(true));
   void copy(const MemRef& from, const MemRef& to);
   MemRef copyOf(const MemRef& source);
   MemRef generate(Type element, const Point& sizes, const std::function<Expr(const Point&)>& value);
@@ -109,7 +111,8 @@ private:
 class Variable {
 public:
   /// `like` gives a tensor's sizes, if its type does not.
-  Variable(Importer& importer, mlir::Type type, const std::string& name, const std::optional<Importer::Meaning>& like = {});
+  Variable(Importer& importer, mlir::Type type, const std::string& name,
+           const std::optional<Importer::Meaning>& like = {});
   void write(const Importer::Meaning& meaning);
   Importer::Meaning read();
   [[nodiscard]] const Expr& buffer() const { return cell.buffer; }
@@ -121,17 +124,18 @@ private:
 };
 
 /// One for each value, holding `initial` if that is given.
-std::vector<Variable> variablesFor(Importer& importer, mlir::ValueRange values, mlir::ValueRange initial = {});
+std::vector<Variable> variablesFor(Importer& importer, mlir::ValueRange values,
+                                   mlir::ValueRange initial = {});
 void writeAll(std::span<Variable> variables, std::span<const Importer::Meaning> meanings);
 std::vector<Importer::Meaning> readAll(std::span<Variable> variables);
-
-
 
 inline Expr number(int64_t value) { return constant(i64, value); }
 /// An `index` that was just an `i64` is that again.
 Expr asSigned(const Expr& e);
 Expr isWithin(const Expr& value, const Expr& end);
-inline Expr poisonIf(const Expr& condition, const Expr& value) { return apply(Op::PoisonIf, {condition, value}); }
+inline Expr poisonIf(const Expr& condition, const Expr& value) {
+  return apply(Op::PoisonIf, {condition, value});
+}
 // These fold what is constant, and the IR's builders do not.
 Expr plus(const Expr& a, const Expr& b);
 Expr times(const Expr& a, const Expr& b);
@@ -150,16 +154,25 @@ Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Ty
 void applyFastMath(Importer& importer);
 Point applyMap(Importer& importer, mlir::AffineMap map, const Point& operands);
 /// A strided part of a memref or a tensor, without the dimensions that are dropped.
-Importer::MemRef sliceOf(Importer& importer, const Importer::MemRef& source, const llvm::SmallBitVector& dropped);
-/// The ops that change a memref's or a tensor's shape, and have one name in both. False for any other.
+Importer::MemRef sliceOf(Importer& importer, const Importer::MemRef& source,
+                         const llvm::SmallBitVector& dropped);
+/// The ops that change a memref's or a tensor's shape, and have one name in both. False for any
+/// other.
 bool importShapeOp(Importer& importer);
-void loadVector(Importer& importer, const Importer::MemRef& memref, const Point& at, const Importer::Lanes& mask = {}, const Importer::Lanes& otherwise = {});
-void storeVector(Importer& importer, mlir::Value vector, const Importer::MemRef& memref, const Point& at, const Importer::Lanes& mask = {});
+void loadVector(Importer& importer, const Importer::MemRef& memref, const Point& at,
+                const Importer::Lanes& mask = {}, const Importer::Lanes& otherwise = {});
+void storeVector(Importer& importer, mlir::Value vector, const Importer::MemRef& memref,
+                 const Point& at, const Importer::Lanes& mask = {});
 /// An `if` that gives the current op's results.
-void importBranch(Importer& importer, const Expr& condition, mlir::Region& then, mlir::Region& otherwise);
-void importNest(Importer& importer, mlir::ValueRange variables, std::span<const Expr> begins, std::span<const Expr> ends, std::span<const Expr> steps, LoopKind kind, const std::function<void()>& build);
+void importBranch(Importer& importer, const Expr& condition, mlir::Region& then,
+                  mlir::Region& otherwise);
+void importNest(Importer& importer, mlir::ValueRange variables, std::span<const Expr> begins,
+                std::span<const Expr> ends, std::span<const Expr> steps, LoopKind kind,
+                const std::function<void()>& build);
 /// A body of any number of blocks; returns what it returns or yields.
-std::vector<Importer::Meaning> importRegion(Importer& importer, mlir::Region& region, std::span<const Importer::Meaning> arguments, mlir::TypeRange results);
+std::vector<Importer::Meaning> importRegion(Importer& importer, mlir::Region& region,
+                                            std::span<const Importer::Meaning> arguments,
+                                            mlir::TypeRange results);
 
 // One file a dialect. Each imports `importer.op`, or calls `unsupported`.
 void importAffine(Importer& importer);

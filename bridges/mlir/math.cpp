@@ -2,7 +2,6 @@
 
 #include "ir/typing.h"
 
-
 namespace plumb::internal {
 namespace {
 
@@ -11,7 +10,8 @@ Expr unary(Op op, const Expr& a) { return apply(op, {a}); }
 Expr copySign(const Expr& magnitude, const Expr& sign) {
   Type bits = magnitude.type().withKind(Type::UInt);
   Expr top = constant(bits, Wide{1} << (bits.bits - 1));
-  return select(less(bitcast(bits, sign), top), unary(Op::Abs, magnitude), unary(Op::Neg, unary(Op::Abs, magnitude)));
+  return select(less(bitcast(bits, sign), top), unary(Op::Abs, magnitude),
+                unary(Op::Neg, unary(Op::Abs, magnitude)));
 }
 
 /// Halves go away from zero, or to the even neighbour.
@@ -20,7 +20,8 @@ Expr rounded(const Expr& a, bool toEven) {
   Expr below = unary(Op::Floor, size);
   Expr twice = (size - below) * 2;
   Expr one = constant(a.type(), 1);
-  Expr up = toEven ? either(less(one, twice), both(equal(twice, one), equal(below % 2, one))) : atMost(one, twice);
+  Expr up = toEven ? either(less(one, twice), both(equal(twice, one), equal(below % 2, one)))
+                   : atMost(one, twice);
   return copySign(select(up, below + 1, below), a);
 }
 
@@ -30,7 +31,9 @@ Expr countBits(llvm::StringRef name, const Expr& a) {
   for (int i = 0; i < type.bits; ++i) {
     int bit = name == "cttz" ? type.bits - 1 - i : i;
     Expr value = apply(Op::And, {apply(Op::Shr, {a, constant(type, bit)}), constant(type, 1)});
-    count = name == "ctpop" ? count + value : select(cast(boolType, value), constant(type, type.bits - 1 - i), count);
+    count = name == "ctpop"
+                ? count + value
+                : select(cast(boolType, value), constant(type, type.bits - 1 - i), count);
   }
   return count;
 }
@@ -48,10 +51,12 @@ Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
   if (name == "powf") return apply(Op::Pow, {a, b});
   if (name == "copysign") return copySign(a, b);
   if (name == "rsqrt") return constant(type, 1) / unary(Op::Sqrt, a);
-  if (name == "trunc") return select(less(a, constant(type, 0)), unary(Op::Ceil, a), unary(Op::Floor, a));
+  if (name == "trunc")
+    return select(less(a, constant(type, 0)), unary(Op::Ceil, a), unary(Op::Floor, a));
   if (name == "round" || name == "roundeven") return rounded(a, name == "roundeven");
   if (name == "isnan") return notEqual(a, a);
-  if (name == "isinf" || name == "isfinite") return apply(name == "isinf" ? Op::Eq : Op::Lt, {unary(Op::Abs, a), infinity});
+  if (name == "isinf" || name == "isfinite")
+    return apply(name == "isinf" ? Op::Eq : Op::Lt, {unary(Op::Abs, a), infinity});
   return {};
 }
 
@@ -59,7 +64,10 @@ Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
 
 void importMath(Importer& importer) {
   mlir::Operation* op = importer.op;
-  Expr value = op->getNumOperands() == 0 ? Expr() : valueOf(op->getName().stripDialect(), importer.operand(0), importer.operand(op->getNumOperands() - 1));
+  Expr value = op->getNumOperands() == 0
+                   ? Expr()
+                   : valueOf(op->getName().stripDialect(), importer.operand(0),
+                             importer.operand(op->getNumOperands() - 1));
   if (!value) importer.unsupported();
   importer.define(value);
   applyFastMath(importer);

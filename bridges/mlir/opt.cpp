@@ -13,7 +13,8 @@ int runMlirOpt(int argc, char** argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
-  return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "The mlir-opt that is built into Plumb\n", registry));
+  return mlir::asMainReturnCode(
+      mlir::MlirOptMain(argc, argv, "The mlir-opt that is built into Plumb\n", registry));
 }
 
 } // namespace plumb::internal

@@ -10,31 +10,41 @@ namespace scf = mlir::scf;
 using Meanings = std::vector<Importer::Meaning>;
 
 void assumePositive(Importer& importer, const Expr& step) {
-  if (step.asInt().value_or(0) <= 0) importer.assume(less(number(0), step), FaultKind::Undefined, "has a step that is not positive");
+  if (step.asInt().value_or(0) <= 0)
+    importer.assume(less(number(0), step), FaultKind::Undefined, "has a step that is not positive");
 }
 
 void importFor(Importer& importer, scf::ForOp op) {
-  if (op.getUnsignedCmp() && importer.typeOf(op.getStep().getType()).bits == 64) importer.unsupported("unsigned 64-bit bounds");
-  auto bound = [&](mlir::Value value) { return op.getUnsignedCmp() ? cast(i64, importer.valueOf(value)) : importer.indexOf(value); };
+  if (op.getUnsignedCmp() && importer.typeOf(op.getStep().getType()).bits == 64)
+    importer.unsupported("unsigned 64-bit bounds");
+  auto bound = [&](mlir::Value value) {
+    return op.getUnsignedCmp() ? cast(i64, importer.valueOf(value)) : importer.indexOf(value);
+  };
   assumePositive(importer, bound(op.getStep()));
   std::vector<Variable> carried = variablesFor(importer, op.getRegionIterArgs(), op.getInitArgs());
-  importer.loop(bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()), LoopKind::Serial, importer.nameOf(op.getInductionVar()), [&](const Expr& i) {
-    Meanings arguments = readAll(carried);
-    arguments.insert(arguments.begin(), i);
-    writeAll(carried, importer.importBlock(*op.getBody(), arguments));
-  });
+  importer.loop(bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()),
+                LoopKind::Serial, importer.nameOf(op.getInductionVar()), [&](const Expr& i) {
+                  Meanings arguments = readAll(carried);
+                  arguments.insert(arguments.begin(), i);
+                  writeAll(carried, importer.importBlock(*op.getBody(), arguments));
+                });
   importer.bind(op.getResults(), readAll(carried));
 }
 
 void importIf(Importer& importer, scf::IfOp op) {
-  importBranch(importer, cast(boolType, importer.valueOf(op.getCondition())), op.getThenRegion(), op.getElseRegion());
+  importBranch(importer, cast(boolType, importer.valueOf(op.getCondition())), op.getThenRegion(),
+               op.getElseRegion());
 }
 
 void importSwitch(Importer& importer, scf::IndexSwitchOp op) {
   std::vector<Variable> results = variablesFor(importer, op.getResults());
-  auto arm = [&](mlir::Block& block) { return importer.nested([&] { writeAll(results, importer.importBlock(block)); }); };
+  auto arm = [&](mlir::Block& block) {
+    return importer.nested([&] { writeAll(results, importer.importBlock(block)); });
+  };
   Block rest = arm(op.getDefaultBlock());
-  for (unsigned i = op.getNumCases(); i-- > 0;) rest = {If{equal(importer.indexOf(op.getArg()), number(op.getCases()[i])), arm(op.getCaseBlock(i)), std::move(rest)}};
+  for (unsigned i = op.getNumCases(); i-- > 0;)
+    rest = {If{equal(importer.indexOf(op.getArg()), number(op.getCases()[i])),
+               arm(op.getCaseBlock(i)), std::move(rest)}};
   importer.body.insert(importer.body.end(), rest.begin(), rest.end());
   importer.bind(op.getResults(), readAll(results));
 }
@@ -46,7 +56,10 @@ void importWhile(Importer& importer, scf::WhileOp op) {
   for (auto [result, passed] : llvm::zip(op.getResults(), op.getConditionOp().getArgs())) {
     auto argument = mlir::dyn_cast<mlir::BlockArgument>(passed);
     bool isOwn = argument && argument.getOwner() == op.getBeforeBody();
-    results.emplace_back(importer, result.getType(), importer.nameOf(result), isOwn ? std::optional(importer.meaningOf(op.getInits()[argument.getArgNumber()])) : std::nullopt);
+    results.emplace_back(
+        importer, result.getType(), importer.nameOf(result),
+        isOwn ? std::optional(importer.meaningOf(op.getInits()[argument.getArgNumber()]))
+              : std::nullopt);
   }
   Expr goesOn = importer.element(importer.allocate(u8, {}, importer.resultName() + ".more"), {});
   importer.body.emplace_back(Store{goesOn, constant(u8, 1)});
@@ -54,7 +67,10 @@ void importWhile(Importer& importer, scf::WhileOp op) {
     Meanings passed = importer.importBlock(*op.getBeforeBody(), readAll(carried));
     Expr condition = cast(boolType, std::get<Expr>(passed[0]));
     passed.erase(passed.begin());
-    If branch{condition, importer.nested([&] { writeAll(carried, importer.importBlock(*op.getAfterBody(), passed)); }), importer.nested([&] { writeAll(results, passed); })};
+    If branch{condition, importer.nested([&] {
+                writeAll(carried, importer.importBlock(*op.getAfterBody(), passed));
+              }),
+              importer.nested([&] { writeAll(results, passed); })};
     branch.otherwise.emplace_back(Store{goesOn, constant(u8, 0)});
     importer.body.emplace_back(std::move(branch));
   });
@@ -67,45 +83,64 @@ void importParallel(Importer& importer, scf::ParallelOp op) {
   std::vector<Variable> reduced = variablesFor(importer, op.getResults(), op.getInitVals());
   Point steps = importer.pointOf(op.getStep());
   for (const Expr& step : steps) assumePositive(importer, step);
-  if (llvm::any_of(op.getResultTypes(), [](mlir::Type type) { return type.isFloat(); })) importer.looseAnywhere |= unorderedReduction;
-  importNest(importer, op.getInductionVars(), importer.pointOf(op.getLowerBound()), importer.pointOf(op.getUpperBound()), steps, reduced.empty() ? LoopKind::Parallel : LoopKind::Serial, [&] {
-    Meanings parts = importer.importBlock(*op.getBody());
-    for (size_t i = 0; i < reduced.size(); ++i) reduced[i].write(importer.importBlock(op.getBody()->back().getRegion(i).front(), Meanings{reduced[i].read(), parts[i]})[0]);
-  });
+  if (llvm::any_of(op.getResultTypes(), [](mlir::Type type) { return type.isFloat(); }))
+    importer.looseAnywhere |= unorderedReduction;
+  importNest(importer, op.getInductionVars(), importer.pointOf(op.getLowerBound()),
+             importer.pointOf(op.getUpperBound()), steps,
+             reduced.empty() ? LoopKind::Parallel : LoopKind::Serial, [&] {
+               Meanings parts = importer.importBlock(*op.getBody());
+               for (size_t i = 0; i < reduced.size(); ++i)
+                 reduced[i].write(importer.importBlock(op.getBody()->back().getRegion(i).front(),
+                                                       Meanings{reduced[i].read(), parts[i]})[0]);
+             });
   importer.bind(op.getResults(), readAll(reduced));
 }
 
 void importForall(Importer& importer, scf::ForallOp op) {
   Meanings outputs;
-  for (mlir::Value output : op.getOutputs()) outputs.emplace_back(importer.copyOf(importer.memrefOf(output)));
+  for (mlir::Value output : op.getOutputs())
+    outputs.emplace_back(importer.copyOf(importer.memrefOf(output)));
   Point steps = importer.mixed(op.getStaticStep(), op.getDynamicStep());
   for (const Expr& step : steps) assumePositive(importer, step);
-  importNest(importer, op.getInductionVars(), importer.mixed(op.getStaticLowerBound(), op.getDynamicLowerBound()), importer.mixed(op.getStaticUpperBound(), op.getDynamicUpperBound()), steps,
+  importNest(importer, op.getInductionVars(),
+             importer.mixed(op.getStaticLowerBound(), op.getDynamicLowerBound()),
+             importer.mixed(op.getStaticUpperBound(), op.getDynamicUpperBound()), steps,
              LoopKind::Parallel, [&] {
-               for (auto [shared, output] : llvm::zip(op.getRegionOutArgs(), op.getOutputs())) importer.bind(shared, importer.meaningOf(output));
+               for (auto [shared, output] : llvm::zip(op.getRegionOutArgs(), op.getOutputs()))
+                 importer.bind(shared, importer.meaningOf(output));
                importer.importBlock(*op.getBody());
                importer.bind(op.getRegionOutArgs(), outputs);
-               for (mlir::Operation& insert : op.getTerminator().getYieldingOps()) importer.importOp(insert);
+               for (mlir::Operation& insert : op.getTerminator().getYieldingOps())
+                 importer.importOp(insert);
              });
   importer.bind(op.getResults(), outputs);
 }
 
 } // namespace
 
-void importBranch(Importer& importer, const Expr& condition, mlir::Region& then, mlir::Region& otherwise) {
+void importBranch(Importer& importer, const Expr& condition, mlir::Region& then,
+                  mlir::Region& otherwise) {
   std::vector<Variable> results = variablesFor(importer, importer.op->getResults());
-  auto arm = [&](mlir::Region& region) { return region.empty() ? Block() : importer.nested([&] { writeAll(results, importer.importBlock(region.front())); }); };
+  auto arm = [&](mlir::Region& region) {
+    return region.empty()
+               ? Block()
+               : importer.nested([&] { writeAll(results, importer.importBlock(region.front())); });
+  };
   If branch{condition, arm(then), arm(otherwise)};
   importer.body.emplace_back(std::move(branch));
   importer.bind(importer.op->getResults(), readAll(results));
 }
 
-void importNest(Importer& importer, mlir::ValueRange variables, std::span<const Expr> begins, std::span<const Expr> ends, std::span<const Expr> steps, LoopKind kind, const std::function<void()>& build) {
+void importNest(Importer& importer, mlir::ValueRange variables, std::span<const Expr> begins,
+                std::span<const Expr> ends, std::span<const Expr> steps, LoopKind kind,
+                const std::function<void()>& build) {
   if (variables.empty()) return build();
-  importer.loop(begins[0], ends[0], steps[0], kind, importer.nameOf(variables[0]), [&](const Expr& i) {
-    importer.bind(variables[0], i);
-    importNest(importer, variables.drop_front(), begins.subspan(1), ends.subspan(1), steps.subspan(1), kind, build);
-  });
+  importer.loop(begins[0], ends[0], steps[0], kind, importer.nameOf(variables[0]),
+                [&](const Expr& i) {
+                  importer.bind(variables[0], i);
+                  importNest(importer, variables.drop_front(), begins.subspan(1), ends.subspan(1),
+                             steps.subspan(1), kind, build);
+                });
 }
 
 void importScf(Importer& importer) {
@@ -116,7 +151,10 @@ void importScf(Importer& importer) {
       .Case([&](scf::WhileOp op) { importWhile(importer, op); })
       .Case([&](scf::ParallelOp op) { importParallel(importer, op); })
       .Case([&](scf::ForallOp op) { importForall(importer, op); })
-      .Case([&](scf::ExecuteRegionOp op) { importer.bind(op.getResults(), importRegion(importer, op.getRegion(), {}, op.getResultTypes())); })
+      .Case([&](scf::ExecuteRegionOp op) {
+        importer.bind(op.getResults(),
+                      importRegion(importer, op.getRegion(), {}, op.getResultTypes()));
+      })
       .Default([&](mlir::Operation*) { importer.unsupported(); });
 }
 

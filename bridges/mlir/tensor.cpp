@@ -12,7 +12,10 @@ namespace tensor = mlir::tensor;
 using MemRef = Importer::MemRef;
 
 MemRef generated(Importer& importer, const Point& sizes, mlir::Block& body) {
-  return importer.generate(importer.resultType(), sizes, [&](const Point& at) { return std::get<Expr>(importer.importBlock(body, std::vector<Importer::Meaning>(at.begin(), at.end()))[0]); });
+  return importer.generate(importer.resultType(), sizes, [&](const Point& at) {
+    return std::get<Expr>(
+        importer.importBlock(body, std::vector<Importer::Meaning>(at.begin(), at.end()))[0]);
+  });
 }
 
 /// Copies `part` into `whole`, from `corner` on.
@@ -29,7 +32,8 @@ MemRef padded(Importer& importer, tensor::PadOp op) {
   Point low = importer.mixed(op.getStaticLow(), op.getLow());
   Point sizes = importer.mixed(op.getStaticHigh(), op.getHigh());
   for (size_t d = 0; d < sizes.size(); ++d) {
-    importer.assume(atMost(number(0), minimum(low[d], sizes[d])), FaultKind::Unsupported, "has negative padding");
+    importer.assume(atMost(number(0), minimum(low[d], sizes[d])), FaultKind::Unsupported,
+                    "has negative padding");
     sizes[d] = plus(plus(low[d], source.sizes[d]), sizes[d]);
   }
   MemRef result = generated(importer, sizes, op.getRegion().front());
@@ -41,7 +45,8 @@ MemRef concatenated(Importer& importer, tensor::ConcatOp op) {
   size_t along = op.getDim();
   Point sizes = importer.memrefOf(op.getInputs()[0]).sizes;
   sizes[along] = number(0);
-  for (mlir::Value input : op.getInputs()) sizes[along] = plus(sizes[along], importer.memrefOf(input).sizes[along]);
+  for (mlir::Value input : op.getInputs())
+    sizes[along] = plus(sizes[along], importer.memrefOf(input).sizes[along]);
   MemRef result = importer.allocate(importer.resultType(), sizes, importer.resultName());
   Point corner(sizes.size(), number(0));
   for (mlir::Value input : op.getInputs()) {
@@ -55,9 +60,11 @@ MemRef concatenated(Importer& importer, tensor::ConcatOp op) {
 }
 
 MemRef fromElements(Importer& importer, tensor::FromElementsOp op) {
-  MemRef result = importer.allocate(importer.resultType(), pointOf(op.getType().getShape()), importer.resultName());
+  MemRef result = importer.allocate(importer.resultType(), pointOf(op.getType().getShape()),
+                                    importer.resultName());
   unsigned next = 0;
-  for (const std::vector<int64_t>& at : pointsOf(importer, op.getType().getShape())) importer.store(result, pointOf(at), importer.operand(next++));
+  for (const std::vector<int64_t>& at : pointsOf(importer, op.getType().getShape()))
+    importer.store(result, pointOf(at), importer.operand(next++));
   return result;
 }
 
@@ -65,29 +72,47 @@ MemRef fromElements(Importer& importer, tensor::FromElementsOp op) {
 
 void importTensor(Importer& importer) {
   if (importShapeOp(importer)) return;
-  if (auto op = mlir::dyn_cast<tensor::ExtractOp>(importer.op)) return importer.define(importer.element(importer.memrefOf(op.getTensor()), importer.pointOf(op.getIndices())));
+  if (auto op = mlir::dyn_cast<tensor::ExtractOp>(importer.op))
+    return importer.define(
+        importer.element(importer.memrefOf(op.getTensor()), importer.pointOf(op.getIndices())));
   if (auto op = mlir::dyn_cast<tensor::ParallelInsertSliceOp>(importer.op))
-    return importer.copy(importer.memrefOf(op.getSource()), sliceOf(importer, importer.memrefOf(op.getDest()), op.getDroppedDims()));
-  auto sizesFrom = [&](auto op, mlir::ValueRange dynamic) { return importer.mixed(op.getType().getShape(), dynamic); };
-  MemRef result = llvm::TypeSwitch<mlir::Operation*, MemRef>(importer.op)
-      .Case([&](tensor::EmptyOp op) { return importer.allocate(importer.resultType(), sizesFrom(op, op.getDynamicSizes()), importer.resultName()); })
-      .Case([&](tensor::GenerateOp op) { return generated(importer, sizesFrom(op, op.getDynamicExtents()), op.getBody().front()); })
-      .Case([&](tensor::SplatOp op) { return importer.generate(importer.resultType(), sizesFrom(op, op.getDynamicSizes()), [&](const Point&) { return importer.operand(0); }); })
-      .Case([&](tensor::FromElementsOp op) { return fromElements(importer, op); })
-      .Case([&](tensor::PadOp op) { return padded(importer, op); })
-      .Case([&](tensor::ConcatOp op) { return concatenated(importer, op); })
-      .Case([&](tensor::ExtractSliceOp op) { return sliceOf(importer, importer.memrefOf(op.getSource()), op.getDroppedDims()); })
-      .Case([&](tensor::InsertOp op) {
-        MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
-        importer.store(changed, importer.pointOf(op.getIndices()), importer.valueOf(op.getScalar()));
-        return changed;
-      })
-      .Case([&](tensor::InsertSliceOp op) {
-        MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
-        importer.copy(importer.memrefOf(op.getSource()), sliceOf(importer, changed, op.getDroppedDims()));
-        return changed;
-      })
-      .Default([&](mlir::Operation*) -> MemRef { importer.unsupported(); });
+    return importer.copy(importer.memrefOf(op.getSource()),
+                         sliceOf(importer, importer.memrefOf(op.getDest()), op.getDroppedDims()));
+  auto sizesFrom = [&](auto op, mlir::ValueRange dynamic) {
+    return importer.mixed(op.getType().getShape(), dynamic);
+  };
+  MemRef result =
+      llvm::TypeSwitch<mlir::Operation*, MemRef>(importer.op)
+          .Case([&](tensor::EmptyOp op) {
+            return importer.allocate(importer.resultType(), sizesFrom(op, op.getDynamicSizes()),
+                                     importer.resultName());
+          })
+          .Case([&](tensor::GenerateOp op) {
+            return generated(importer, sizesFrom(op, op.getDynamicExtents()), op.getBody().front());
+          })
+          .Case([&](tensor::SplatOp op) {
+            return importer.generate(importer.resultType(), sizesFrom(op, op.getDynamicSizes()),
+                                     [&](const Point&) { return importer.operand(0); });
+          })
+          .Case([&](tensor::FromElementsOp op) { return fromElements(importer, op); })
+          .Case([&](tensor::PadOp op) { return padded(importer, op); })
+          .Case([&](tensor::ConcatOp op) { return concatenated(importer, op); })
+          .Case([&](tensor::ExtractSliceOp op) {
+            return sliceOf(importer, importer.memrefOf(op.getSource()), op.getDroppedDims());
+          })
+          .Case([&](tensor::InsertOp op) {
+            MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
+            importer.store(changed, importer.pointOf(op.getIndices()),
+                           importer.valueOf(op.getScalar()));
+            return changed;
+          })
+          .Case([&](tensor::InsertSliceOp op) {
+            MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
+            importer.copy(importer.memrefOf(op.getSource()),
+                          sliceOf(importer, changed, op.getDroppedDims()));
+            return changed;
+          })
+          .Default([&](mlir::Operation*) -> MemRef { importer.unsupported(); });
   importer.assumeType(result, importer.op->getResult(0).getType());
   importer.define(result);
 }

@@ -22,7 +22,8 @@ llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) {
 /// The place of the lane that the last axes of `lane` name. An axis of size 1 is stretched.
 size_t placeIn(mlir::Value value, llvm::ArrayRef<int64_t> lane) {
   size_t place = 0;
-  for (auto [size, i] : llvm::zip(shapeOf(value), lane.take_back(shapeOf(value).size()))) place = place * size + (size == 1 ? 0 : i);
+  for (auto [size, i] : llvm::zip(shapeOf(value), lane.take_back(shapeOf(value).size())))
+    place = place * size + (size == 1 ? 0 : i);
   return place;
 }
 
@@ -34,13 +35,17 @@ public:
     llvm::TypeSwitch<mlir::Operation*>(importer.op)
         .Case<vector::ShapeCastOp, vector::FromElementsOp>([&](auto op) {
           Lanes lanes;
-          for (mlir::Value operand : op->getOperands()) llvm::append_range(lanes, importer.lanesOf(operand));
+          for (mlir::Value operand : op->getOperands())
+            llvm::append_range(lanes, importer.lanesOf(operand));
           define(lanes);
         })
         .Case([&](vector::ToElementsOp op) {
-          for (unsigned i = 0; i < op.getNumResults(); ++i) importer.define(at(op.getSource(), i), i);
+          for (unsigned i = 0; i < op.getNumResults(); ++i)
+            importer.define(at(op.getSource(), i), i);
         })
-        .Case([&](vector::BroadcastOp op) { generate([&](const Lane& lane) { return at(op.getSource(), lane); }); })
+        .Case([&](vector::BroadcastOp op) {
+          generate([&](const Lane& lane) { return at(op.getSource(), lane); });
+        })
         .Case([&](vector::StepOp) { generate([](const Lane& lane) { return number(lane[0]); }); })
         .Case([&](vector::ConstantMaskOp op) { maskUpTo(pointOf(op.getMaskDimSizes())); })
         .Case([&](vector::CreateMaskOp op) { maskUpTo(importer.pointOf(op.getOperands())); })
@@ -58,13 +63,19 @@ public:
         .Case([&](vector::InsertOp op) { insert(op); })
         .Case([&](vector::ExtractStridedSliceOp op) { extractSlice(op); })
         .Case([&](vector::InsertStridedSliceOp op) { insertSlice(op); })
-        .Case([&](vector::ReductionOp op) { reduce(op.getKind(), op.getVector(), op.getAcc(), {0}); })
-        .Case([&](vector::MultiDimReductionOp op) { reduce(op.getKind(), op.getSource(), op.getAcc(), op.getReductionDims()); })
+        .Case(
+            [&](vector::ReductionOp op) { reduce(op.getKind(), op.getVector(), op.getAcc(), {0}); })
+        .Case([&](vector::MultiDimReductionOp op) {
+          reduce(op.getKind(), op.getSource(), op.getAcc(), op.getReductionDims());
+        })
         .Case([&](vector::ContractionOp op) { contract(op); })
         .Case([&](vector::OuterProductOp op) { outerProduct(op); })
         .Case([&](vector::ScanOp op) { scan(op); })
         .Case([&](vector::MaskOp op) { masked(op); })
-        .Case([&](vector::PrintOp op) { importer.body.emplace_back(Call{"vector.print", op.getSource() ? importer.lanesOf(op.getSource()) : Lanes()}); })
+        .Case([&](vector::PrintOp op) {
+          importer.body.emplace_back(
+              Call{"vector.print", op.getSource() ? importer.lanesOf(op.getSource()) : Lanes()});
+        })
         .Default([&](mlir::Operation*) {
           if (!importVectorAccess(importer, mask)) importer.unsupported();
         });
@@ -78,22 +89,30 @@ private:
   Expr at(mlir::Value value, const Lane& lane) const { return at(value, placeIn(value, lane)); }
 
   void define(const Lanes& lanes, unsigned result = 0) {
-    importer.define(mlir::isa<mlir::VectorType>(importer.op->getResult(result).getType()) ? Importer::Meaning(lanes) : lanes[0], result);
+    importer.define(mlir::isa<mlir::VectorType>(importer.op->getResult(result).getType())
+                        ? Importer::Meaning(lanes)
+                        : lanes[0],
+                    result);
   }
 
   void generate(const std::function<Expr(const Lane&)>& value, unsigned result = 0) {
     Lanes lanes;
-    for (const Lane& lane : pointsOf(importer, shapeOf(importer.op->getResult(result)))) lanes.push_back(value(lane));
+    for (const Lane& lane : pointsOf(importer, shapeOf(importer.op->getResult(result))))
+      lanes.push_back(value(lane));
     define(lanes, result);
   }
 
-  [[nodiscard]] Expr poison() const { return poisonIf(boolean(true), constant(importer.resultType(), 0)); }
+  [[nodiscard]] Expr poison() const {
+    return poisonIf(boolean(true), constant(importer.resultType(), 0));
+  }
 
   void maskUpTo(const Point& ends) {
     generate([&](Lane lane) {
       lane.resize(ends.size());
       Expr on = boolean(true);
-      for (size_t d = 0; d < ends.size(); ++d) on = both(on, ends[d].is(Op::Const) ? boolean(lane[d] < ends[d].asInt()) : less(number(lane[d]), ends[d]));
+      for (size_t d = 0; d < ends.size(); ++d)
+        on = both(on, ends[d].is(Op::Const) ? boolean(lane[d] < ends[d].asInt())
+                                            : less(number(lane[d]), ends[d]));
       return on;
     });
   }
@@ -117,10 +136,12 @@ private:
 
   void deinterleave(vector::DeinterleaveOp op) {
     for (unsigned half = 0; half < 2; ++half)
-      generate([&](Lane lane) {
-        lane.back() = 2 * lane.back() + half;
-        return at(op.getSource(), lane);
-      }, half);
+      generate(
+          [&](Lane lane) {
+            lane.back() = 2 * lane.back() + half;
+            return at(op.getSource(), lane);
+          },
+          half);
   }
 
   /// Whether the lane's leading axes are at `position`.
@@ -133,7 +154,9 @@ private:
     return there;
   }
 
-  static Expr choose(const Expr& condition, const Expr& a, const Expr& b) { return condition.is(Op::Const) ? (condition.isInt(1) ? a : b) : select(condition, a, b); }
+  static Expr choose(const Expr& condition, const Expr& a, const Expr& b) {
+    return condition.is(Op::Const) ? (condition.isInt(1) ? a : b) : select(condition, a, b);
+  }
 
   void extract(vector::ExtractOp op) {
     Point position = importer.mixed(op.getStaticPosition(), op.getDynamicPosition());
@@ -148,8 +171,14 @@ private:
   void insert(vector::InsertOp op) {
     Point position = importer.mixed(op.getStaticPosition(), op.getDynamicPosition());
     Expr inside = boolean(true);
-    for (size_t d = 0; d < position.size(); ++d) inside = both(inside, isWithin(position[d], number(shapeOf(op.getDest())[d])));
-    generate([&](const Lane& lane) { return choose(inside, choose(isAt(lane, position), at(op.getValueToStore(), lane), at(op.getDest(), lane)), poison()); });
+    for (size_t d = 0; d < position.size(); ++d)
+      inside = both(inside, isWithin(position[d], number(shapeOf(op.getDest())[d])));
+    generate([&](const Lane& lane) {
+      return choose(
+          inside,
+          choose(isAt(lane, position), at(op.getValueToStore(), lane), at(op.getDest(), lane)),
+          poison());
+    });
   }
 
   static Lane integersOf(mlir::ArrayAttr list) {
@@ -180,15 +209,16 @@ private:
   void accumulate(vector::CombiningKind kind, Expr& total, const Expr& part, size_t step) {
     if (!total && !mask.empty()) importer.unsupported("a mask but no accumulator");
     // Only these promise an order, and a rounding, for floats.
-    bool rounds = total && part.type().isFloat() && (kind == vector::CombiningKind::ADD || kind == vector::CombiningKind::MUL);
-    if (rounds && !mlir::isa<vector::ReductionOp, vector::ScanOp>(importer.op)) importer.looseAnywhere |= unorderedReduction;
+    bool rounds = total && part.type().isFloat() &&
+                  (kind == vector::CombiningKind::ADD || kind == vector::CombiningKind::MUL);
+    if (rounds && !mlir::isa<vector::ReductionOp, vector::ScanOp>(importer.op))
+      importer.looseAnywhere |= unorderedReduction;
     Expr more = total ? combine(importer, stringifyEnum(kind), total, part) : part;
     total = importer.named(mask.empty() ? more : choose(cast(boolType, mask[step]), more, total));
   }
 
-  
-
-  void reduce(vector::CombiningKind kind, mlir::Value source, mlir::Value initial, llvm::ArrayRef<int64_t> reduced) {
+  void reduce(vector::CombiningKind kind, mlir::Value source, mlir::Value initial,
+              llvm::ArrayRef<int64_t> reduced) {
     Lanes lanes = initial ? importer.lanesOf(initial) : Lanes(1);
     size_t step = 0;
     for (const Lane& lane : pointsOf(importer, shapeOf(source))) {
@@ -203,7 +233,11 @@ private:
 
   /// Narrower operands are first widened to the result's type, integers by their sign.
   Expr product(const Expr& a, const Expr& b) {
-    auto widened = [&](const Expr& e) { return e.type() == importer.resultType() ? e : cast(importer.resultType(), e.type().isFloat() ? e : asSigned(e)); };
+    auto widened = [&](const Expr& e) {
+      return e.type() == importer.resultType()
+                 ? e
+                 : cast(importer.resultType(), e.type().isFloat() ? e : asSigned(e));
+    };
     return widened(a) * widened(b);
   }
 
@@ -214,8 +248,11 @@ private:
     Lanes lanes = importer.lanesOf(op.getAcc());
     size_t step = 0;
     for (const Lane& iteration : pointsOf(importer, bounds)) {
-      auto placeOf = [&](unsigned i) { return placeIn(op->getOperand(i), mlir::applyPermutationMap<int64_t>(maps[i], iteration)); };
-      accumulate(op.getKind(), lanes[placeOf(2)], product(at(op.getLhs(), placeOf(0)), at(op.getRhs(), placeOf(1))), step++);
+      auto placeOf = [&](unsigned i) {
+        return placeIn(op->getOperand(i), mlir::applyPermutationMap<int64_t>(maps[i], iteration));
+      };
+      accumulate(op.getKind(), lanes[placeOf(2)],
+                 product(at(op.getLhs(), placeOf(0)), at(op.getRhs(), placeOf(1))), step++);
     }
     define(lanes);
   }
@@ -224,10 +261,10 @@ private:
     size_t step = 0;
     generate([&](const Lane& lane) {
       Expr total = op.getAcc() ? at(op.getAcc(), lane) : Expr();
-      accumulate(op.getKind(), total, product(at(op.getLhs(), size_t(lane[0])), at(op.getRhs(), lane)), step++);
+      accumulate(op.getKind(), total,
+                 product(at(op.getLhs(), size_t(lane[0])), at(op.getRhs(), lane)), step++);
       return total;
     });
-    
   }
 
   void scan(vector::ScanOp op) {
@@ -248,12 +285,16 @@ private:
 
   void masked(vector::MaskOp op) {
     mlir::Operation* inner = op.getMaskableOp();
-    if (op.getPassthru() || mlir::isa_and_nonnull<vector::GatherOp>(inner) || (inner != nullptr && inner->getDialect() != op->getDialect())) importer.unsupported("a pass-through value, or this op inside");
+    if (op.getPassthru() || mlir::isa_and_nonnull<vector::GatherOp>(inner) ||
+        (inner != nullptr && inner->getDialect() != op->getDialect()))
+      importer.unsupported("a pass-through value, or this op inside");
     if (inner != nullptr) {
       llvm::SaveAndRestore current(importer.op, inner);
       VectorOps(importer, importer.lanesOf(op.getMask())).import();
     }
-    for (unsigned i = 0; i < op.getNumResults(); ++i) importer.define(Importer::Meaning(importer.meaningOf(op.getMaskBlock()->back().getOperand(i))), i);
+    for (unsigned i = 0; i < op.getNumResults(); ++i)
+      importer.define(
+          Importer::Meaning(importer.meaningOf(op.getMaskBlock()->back().getOperand(i))), i);
   }
 
   Importer& importer;

@@ -13,28 +13,34 @@ namespace vector = mlir::vector;
 using Lanes = Importer::Lanes;
 using MemRef = Importer::MemRef;
 
-Expr isOn(const Lanes& mask, size_t lane) { return mask.empty() ? boolean(true) : cast(boolType, mask[lane]); }
+Expr isOn(const Lanes& mask, size_t lane) {
+  return mask.empty() ? boolean(true) : cast(boolType, mask[lane]);
+}
 
 Point shifted(Point at, llvm::ArrayRef<int64_t> lane) {
-  for (size_t d = 0; d < lane.size(); ++d) at[at.size() - lane.size() + d] = plus(at[at.size() - lane.size() + d], number(lane[d]));
+  for (size_t d = 0; d < lane.size(); ++d)
+    at[at.size() - lane.size() + d] = plus(at[at.size() - lane.size() + d], number(lane[d]));
   return at;
 }
 
-Expr loadOr(Importer& importer, const MemRef& memref, const Point& at, const Expr& on, const Expr& otherwise) {
+Expr loadOr(Importer& importer, const MemRef& memref, const Point& at, const Expr& on,
+            const Expr& otherwise) {
   if (on.isInt(0)) return otherwise;
   Expr value = importer.named(importer.element(memref, at, on));
   return on.isInt(1) ? value : select(on, value, otherwise);
 }
 
 /// For each lane of a transfer: where it is, and whether it is accessed.
-std::vector<std::pair<Point, Expr>> lanesOf(Importer& importer, mlir::VectorTransferOpInterface op, const MemRef& memref, Lanes mask) {
+std::vector<std::pair<Point, Expr>> lanesOf(Importer& importer, mlir::VectorTransferOpInterface op,
+                                            const MemRef& memref, Lanes mask) {
   if (op.getMask()) mask = importer.lanesOf(op.getMask());
   mlir::AffineMap map = op.getPermutationMap();
   llvm::ArrayRef<int64_t> shape = op.getVectorType().getShape();
   // The mask has the transferred dimensions in the memref's order, and no broadcast one.
   std::map<unsigned, unsigned> axes;
   for (unsigned axis = 0; axis < map.getNumResults(); ++axis)
-    if (auto dimension = mlir::dyn_cast<mlir::AffineDimExpr>(map.getResult(axis))) axes[dimension.getPosition()] = axis;
+    if (auto dimension = mlir::dyn_cast<mlir::AffineDimExpr>(map.getResult(axis)))
+      axes[dimension.getPosition()] = axis;
 
   std::vector<std::pair<Point, Expr>> lanes;
   for (const std::vector<int64_t>& lane : pointsOf(importer, shape)) {
@@ -42,7 +48,9 @@ std::vector<std::pair<Point, Expr>> lanesOf(Importer& importer, mlir::VectorTran
     Expr on = boolean(true);
     size_t inMask = 0;
     for (auto [d, axis] : axes) {
-      if (!op.isDimInBounds(axis)) importer.assume(isWithin(at[d], number(INT64_MAX)), FaultKind::Bounds, "starts below its bounds");
+      if (!op.isDimInBounds(axis))
+        importer.assume(isWithin(at[d], number(INT64_MAX)), FaultKind::Bounds,
+                        "starts below its bounds");
       at[d] = plus(at[d], number(lane[axis]));
       if (!op.isDimInBounds(axis)) on = both(on, isWithin(at[d], memref.sizes[d]));
       inMask = inMask * shape[axis] + lane[axis];
@@ -65,29 +73,34 @@ Point lastShifted(Point at, const Expr& offset) {
 }
 
 /// Lane by lane: `offsets`, or if that is null, the number of lanes before it that are on.
-std::vector<Point> scattered(Importer& importer, mlir::ValueRange indices, mlir::Value offsets, const Lanes& mask) {
+std::vector<Point> scattered(Importer& importer, mlir::ValueRange indices, mlir::Value offsets,
+                             const Lanes& mask) {
   if (indices.size() != 1 && offsets) importer.unsupported("a base of several dimensions");
   std::vector<Point> places;
   Expr count = number(0);
   for (size_t lane = 0; lane < mask.size(); ++lane) {
-    places.push_back(lastShifted(importer.pointOf(indices), offsets ? importer.lanesOf(offsets)[lane] : count));
+    places.push_back(
+        lastShifted(importer.pointOf(indices), offsets ? importer.lanesOf(offsets)[lane] : count));
     count = importer.named(plus(count, cast(i64, mask[lane])));
   }
   return places;
 }
 
-template <class Load> void gather(Importer& importer, Load op, mlir::ValueRange indices, mlir::Value offsets) {
+template <class Load>
+void gather(Importer& importer, Load op, mlir::ValueRange indices, mlir::Value offsets) {
   Lanes mask = importer.lanesOf(op.getMask());
   Lanes lanes = importer.lanesOf(op.getPassThru());
   size_t lane = 0;
   for (const Point& at : scattered(importer, indices, offsets, mask)) {
-    lanes[lane] = loadOr(importer, importer.memrefOf(op.getBase()), at, isOn(mask, lane), lanes[lane]);
+    lanes[lane] =
+        loadOr(importer, importer.memrefOf(op.getBase()), at, isOn(mask, lane), lanes[lane]);
     ++lane;
   }
   importer.define(lanes);
 }
 
-template <class Store> void scatter(Importer& importer, Store op, mlir::ValueRange indices, mlir::Value offsets) {
+template <class Store>
+void scatter(Importer& importer, Store op, mlir::ValueRange indices, mlir::Value offsets) {
   Lanes mask = importer.lanesOf(op.getMask());
   MemRef destination = destinationOf(importer, op.getBase());
   size_t lane = 0;
@@ -99,18 +112,23 @@ template <class Store> void scatter(Importer& importer, Store op, mlir::ValueRan
 
 } // namespace
 
-void loadVector(Importer& importer, const MemRef& memref, const Point& at, const Lanes& mask, const Lanes& otherwise) {
+void loadVector(Importer& importer, const MemRef& memref, const Point& at, const Lanes& mask,
+                const Lanes& otherwise) {
   auto type = mlir::cast<mlir::VectorType>(importer.op->getResult(0).getType());
-  if (type.getRank() > std::ssize(at)) importer.unsupported("a vector of higher rank than its memref");
+  if (type.getRank() > std::ssize(at))
+    importer.unsupported("a vector of higher rank than its memref");
   Lanes lanes;
   for (const std::vector<int64_t>& lane : pointsOf(importer, type.getShape()))
-    lanes.push_back(loadOr(importer, memref, shifted(at, lane), isOn(mask, lanes.size()), mask.empty() ? Expr() : otherwise[lanes.size()]));
+    lanes.push_back(loadOr(importer, memref, shifted(at, lane), isOn(mask, lanes.size()),
+                           mask.empty() ? Expr() : otherwise[lanes.size()]));
   importer.define(lanes);
 }
 
-void storeVector(Importer& importer, mlir::Value vector, const MemRef& memref, const Point& at, const Lanes& mask) {
+void storeVector(Importer& importer, mlir::Value vector, const MemRef& memref, const Point& at,
+                 const Lanes& mask) {
   auto type = mlir::cast<mlir::VectorType>(vector.getType());
-  if (type.getRank() > std::ssize(at)) importer.unsupported("a vector of higher rank than its memref");
+  if (type.getRank() > std::ssize(at))
+    importer.unsupported("a vector of higher rank than its memref");
   Lanes lanes = importer.lanesOf(vector);
   size_t next = 0;
   for (const std::vector<int64_t>& lane : pointsOf(importer, type.getShape())) {
@@ -123,24 +141,36 @@ bool importVectorAccess(Importer& importer, const Lanes& outerMask) {
   bool known = true;
   auto base = [&](auto op) { return importer.memrefOf(op.getBase()); };
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
-      .Case([&](vector::LoadOp op) { loadVector(importer, base(op), importer.pointOf(op.getIndices())); })
-      .Case([&](vector::StoreOp op) { storeVector(importer, op.getValueToStore(), base(op), importer.pointOf(op.getIndices())); })
-      .Case([&](vector::MaskedLoadOp op) { loadVector(importer, base(op), importer.pointOf(op.getIndices()), importer.lanesOf(op.getMask()), importer.lanesOf(op.getPassThru())); })
-      .Case([&](vector::MaskedStoreOp op) { storeVector(importer, op.getValueToStore(), base(op), importer.pointOf(op.getIndices()), importer.lanesOf(op.getMask())); })
+      .Case([&](vector::LoadOp op) {
+        loadVector(importer, base(op), importer.pointOf(op.getIndices()));
+      })
+      .Case([&](vector::StoreOp op) {
+        storeVector(importer, op.getValueToStore(), base(op), importer.pointOf(op.getIndices()));
+      })
+      .Case([&](vector::MaskedLoadOp op) {
+        loadVector(importer, base(op), importer.pointOf(op.getIndices()),
+                   importer.lanesOf(op.getMask()), importer.lanesOf(op.getPassThru()));
+      })
+      .Case([&](vector::MaskedStoreOp op) {
+        storeVector(importer, op.getValueToStore(), base(op), importer.pointOf(op.getIndices()),
+                    importer.lanesOf(op.getMask()));
+      })
       .Case([&](vector::GatherOp op) { gather(importer, op, op.getOffsets(), op.getIndices()); })
       .Case([&](vector::ScatterOp op) { scatter(importer, op, op.getOffsets(), op.getIndices()); })
       .Case([&](vector::ExpandLoadOp op) { gather(importer, op, op.getIndices(), {}); })
       .Case([&](vector::CompressStoreOp op) { scatter(importer, op, op.getIndices(), {}); })
       .Case([&](vector::TransferReadOp op) {
         Lanes lanes;
-        for (const auto& [at, on] : lanesOf(importer, op, base(op), outerMask)) lanes.push_back(loadOr(importer, base(op), at, on, importer.valueOf(op.getPadding())));
+        for (const auto& [at, on] : lanesOf(importer, op, base(op), outerMask))
+          lanes.push_back(loadOr(importer, base(op), at, on, importer.valueOf(op.getPadding())));
         importer.define(lanes);
       })
       .Case([&](vector::TransferWriteOp op) {
         MemRef destination = destinationOf(importer, op.getBase());
         Lanes lanes = importer.lanesOf(op.getValueToStore());
         size_t next = 0;
-        for (const auto& [at, on] : lanesOf(importer, op, destination, outerMask)) importer.store(destination, at, lanes[next++], on);
+        for (const auto& [at, on] : lanesOf(importer, op, destination, outerMask))
+          importer.store(destination, at, lanes[next++], on);
       })
       .Default([&](mlir::Operation*) { known = false; });
   return known;

@@ -64,11 +64,17 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
   }
   if (storage.isArgument && !storage.dimensions.empty()) {
     Outcome::Reach& reach = outcome.reach[storage.number];
-    int64_t rowBytes = std::max<int64_t>(storage.dimensions.back().stride * storage.element.bytes(), 1);
-    for (size_t d = access.flat ? storage.dimensions.size() - 1 : 0; d < storage.dimensions.size(); ++d) {
-      Wide needed = access.flat ? (slot.shift + (Wide{at[0]} + 1) * access.type.bytes() + rowBytes - 1) / rowBytes : Wide{at[d]} + 1;
+    int64_t rowBytes =
+        std::max<int64_t>(storage.dimensions.back().stride * storage.element.bytes(), 1);
+    for (size_t d = access.flat ? storage.dimensions.size() - 1 : 0; d < storage.dimensions.size();
+         ++d) {
+      Wide needed =
+          access.flat
+              ? (slot.shift + (Wide{at[0]} + 1) * access.type.bytes() + rowBytes - 1) / rowBytes
+              : Wide{at[d]} + 1;
       reach.possible[d] = int64_t(std::clamp<Wide>(needed, reach.possible[d], INT64_MAX));
-      if (guard.isTrue()) reach.certain[d] = int64_t(std::clamp<Wide>(needed, reach.certain[d], INT64_MAX));
+      if (guard.isTrue())
+        reach.certain[d] = int64_t(std::clamp<Wide>(needed, reach.certain[d], INT64_MAX));
     }
   }
   if (!storage.inKernel && (device ? storage.residence.storage != device : storage.deviceOnly)) {

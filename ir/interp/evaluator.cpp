@@ -59,7 +59,8 @@ void Evaluator::bindArguments() {
     storage->number = int(i);
     if (function.separateMemories) storage->arriveAs(argument.residence);
     spend(argument.elementCount());
-    if (argument.sameAs) storage = slots[slotOf(function.parameters[*argument.sameAs].symbol)].storage;
+    if (argument.sameAs)
+      storage = slots[slotOf(function.parameters[*argument.sameAs].symbol)].storage;
     size_t slot = slotOf(parameter.symbol);
     slots[slot].storage = storage;
   }

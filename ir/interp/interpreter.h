@@ -73,7 +73,8 @@ struct Outcome {
   std::vector<std::vector<Written>> buffers;
   std::vector<Value> results;
   std::vector<Called> calls;
-  /// Per parameter and dimension: the extent that its accesses need, and that those which surely run do.
+  /// Per parameter and dimension: the extent that its accesses need, and that those which surely
+  /// run do.
   struct Reach {
     std::array<int64_t, limits::rank> possible{}, certain{};
   };

@@ -127,9 +127,12 @@ void Machine::perform(const While& /*loop*/, const Node& node) {
   llvm::SaveAndRestore outer(guard);
   for (int symbolicTrips = 0;;) {
     Value condition = steering(registers[node.in[0]], "a loop's condition");
-    guard = condition.isSymbolic() ? arithmetic.both(guard, condition) : condition.isTrue() ? guard : Value{};
+    guard = condition.isSymbolic() ? arithmetic.both(guard, condition)
+            : condition.isTrue()   ? guard
+                                   : Value{};
     if (guard.isFalse()) return;
-    if (condition.isSymbolic() && ++symbolicTrips > mostSymbolicTrips) throw Unsupported("how long a while loop runs depends on the data");
+    if (condition.isSymbolic() && ++symbolicTrips > mostSymbolicTrips)
+      throw Unsupported("how long a while loop runs depends on the data");
     execute(node.blocks[0]);
     current = node.stmt;
     Evaluator::run(node.code);
@@ -206,7 +209,8 @@ void Machine::perform(const Require& require, const Node& node) {
 void Machine::perform(const Assume& assume, const Node& node) {
   Value holds = steering(registers[node.in[0]], "a condition");
   if (assume.kind == FaultKind::Unsupported && !holds.isTrue()) throw Unsupported(assume.message);
-  if (holds.isSymbolic()) undefinedIf(arithmetic.negation(holds));
+  if (holds.isSymbolic())
+    undefinedIf(arithmetic.negation(holds));
   else if (holds.isFalse())
     fault(assume.kind, assume.message);
 }

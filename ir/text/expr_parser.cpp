@@ -236,7 +236,8 @@ Expr ExprParser::parseBuiltin(const Token& name) {
     return apply(*op, {settle(operands[0], floatLiteral ? std::optional(f32) : std::nullopt)});
   }
   if (std::optional<Op> op = importedFunction(name.text)) {
-    expectCount(operands.size() == (op == Op::Pow ? 2 : 1), op == Op::Pow ? "two arguments" : "one argument");
+    expectCount(operands.size() == (op == Op::Pow ? 2 : 1),
+                op == Op::Pow ? "two arguments" : "one argument");
     return apply(*op, ofOneType(name, operands));
   }
   if (name.text == "clamp") {

@@ -395,8 +395,10 @@ private:
     lexer.expect(",");
     if (lexer.accept(nameOf(FaultKind::Bounds)))
       assume.kind = FaultKind::Bounds;
-    else if (lexer.accept(nameOf(FaultKind::Unsupported))) assume.kind = FaultKind::Unsupported;
-    else lexer.expect(nameOf(FaultKind::Undefined));
+    else if (lexer.accept(nameOf(FaultKind::Unsupported)))
+      assume.kind = FaultKind::Unsupported;
+    else
+      lexer.expect(nameOf(FaultKind::Undefined));
     lexer.expect(",");
     assume.message = parseString();
     return assume;

@@ -123,7 +123,8 @@ std::optional<std::string> obstacleToCodegen(const Function& function) {
           llvm::none_of(accessesIn(e), [](const Expr& access) { return access.is(Op::Read); });
     for (const Expr& root : expressionsOf(stmt))
       walk(root, [&](const Expr& e) {
-        if (isImportedOnly(e.op()) || (e.is(Op::TruncRem) && e.type().isFloat())) obstacle = concat("it uses ", spelling(e.op()));
+        if (isImportedOnly(e.op()) || (e.is(Op::TruncRem) && e.type().isFloat()))
+          obstacle = concat("it uses ", spelling(e.op()));
         return true;
       });
     if (!isFlat) obstacle = "it is not flat yet";

@@ -16,24 +16,41 @@ constexpr size_t mostQueries = 64;
 constexpr int64_t costOfTerms = 8;
 
 /// Empty unless both sides compute the very same things.
-std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shapes& shapes, const Trial& trial, const SolverOptions& options, int64_t maxWork) {
+std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shapes& shapes,
+                                            const Trial& trial, const SolverOptions& options,
+                                            int64_t maxWork) {
   PlainDomain domain;
   Inputs inputs = trial.inputs;
   for (size_t i = 0; i < inputs.arguments.size(); ++i)
-    for (Value& element : shapes.isKnob(i) ? std::span<Value>() : inputs.arguments[i].elements) element = domain.fresh();
+    for (Value& element : shapes.isKnob(i) ? std::span<Value>() : inputs.arguments[i].elements)
+      element = domain.fresh();
   RunOptions running{&domain, maxWork, [&] { options.checkDeadline(); }};
   try {
     Outcome was = interpret(sides.before, inputs, running);
-    if (was.status != Outcome::Finished || was.overflowed) return AllDataResult{.kind = AllDataResult::NeverDefined, .work = was.work / costOfTerms};
+    if (was.status != Outcome::Finished || was.overflowed)
+      return AllDataResult{.kind = AllDataResult::NeverDefined, .work = was.work / costOfTerms};
     Outcome is = interpret(sides.after, inputs, running);
     auto refines = [](Value a, Value b) { return a.isCertainlyFlawed() || a == b; };
     auto sameCall = [&](const Outcome::Called& a, const Outcome::Called& b) {
-      return sameOutline(a, b) && std::ranges::equal(a.arguments, b.arguments, [&](const auto& x, const auto& y) { return std::ranges::equal(x.second, y.second, refines); });
+      return sameOutline(a, b) &&
+             std::ranges::equal(a.arguments, b.arguments, [&](const auto& x, const auto& y) {
+               return std::ranges::equal(x.second, y.second, refines);
+             });
     };
-    auto sameBuffer = [&](const auto& a, const auto& b) { return std::ranges::equal(a, b, refines, &Outcome::Written::value, &Outcome::Written::value); };
-    bool agree = is.status == Outcome::Finished && !is.overflowed && (is.undefinedIf.isFalse() || is.undefinedIf == was.undefinedIf) && !was.undefinedIf.isTrue() &&
-                 std::ranges::equal(was.results, is.results, refines) && std::ranges::equal(was.buffers, is.buffers, sameBuffer) && std::ranges::equal(was.calls, is.calls, sameCall);
-    if (agree) return AllDataResult{.kind = AllDataResult::Agree, .work = (was.work + is.work) / costOfTerms, .reachBefore = was.reach, .reachAfter = is.reach};
+    auto sameBuffer = [&](const auto& a, const auto& b) {
+      return std::ranges::equal(a, b, refines, &Outcome::Written::value, &Outcome::Written::value);
+    };
+    bool agree = is.status == Outcome::Finished && !is.overflowed &&
+                 (is.undefinedIf.isFalse() || is.undefinedIf == was.undefinedIf) &&
+                 !was.undefinedIf.isTrue() &&
+                 std::ranges::equal(was.results, is.results, refines) &&
+                 std::ranges::equal(was.buffers, is.buffers, sameBuffer) &&
+                 std::ranges::equal(was.calls, is.calls, sameCall);
+    if (agree)
+      return AllDataResult{.kind = AllDataResult::Agree,
+                           .work = (was.work + is.work) / costOfTerms,
+                           .reachBefore = was.reach,
+                           .reachAfter = is.reach};
     return std::nullopt;
   } catch (const Unsupported&) {
     return std::nullopt;
@@ -174,7 +191,9 @@ private:
 
 AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial,
                                const SolverOptions& options, int64_t maxWork, bool plainOnly) {
-  if (std::optional<AllDataResult> plain = comparePlainly(sides, shapes, trial, options, maxWork * costOfTerms)) return std::move(*plain);
+  if (std::optional<AllDataResult> plain =
+          comparePlainly(sides, shapes, trial, options, maxWork * costOfTerms))
+    return std::move(*plain);
   if (plainOnly) return {};
   return SymbolicTrial(sides, shapes, trial, options).run(maxWork);
 }

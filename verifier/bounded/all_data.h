@@ -24,6 +24,7 @@ struct AllDataResult {
 /// Runs both sides at the trial's shape, on data that is symbolic. If `plainOnly`, it is `NotRun`
 /// wherever it would take algebra.
 AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial,
-                               const SolverOptions& options, int64_t maxWork, bool plainOnly = false);
+                               const SolverOptions& options, int64_t maxWork,
+                               bool plainOnly = false);
 
 } // namespace plumb::internal

@@ -34,7 +34,8 @@ public:
   }
 
   BoundedResult run(const std::vector<Term>& suspicions, BoundedGoal goal) {
-    if (shapes.isFixed() && !prover.options.alias && runExhaustively(goal)) return std::move(result);
+    if (shapes.isFixed() && !prover.options.alias && runExhaustively(goal))
+      return std::move(result);
     if (followEach(suspicions, false)) return std::move(result);
     if (!before.isAlgorithm() && !after.isAlgorithm() &&
         follow(!same(entryConditionsOf(prover, before).required,
@@ -49,7 +50,9 @@ public:
     }
     // Loops of a fixed length need buffers that long.
     for (int64_t times = 1; timesApplied == 0 && !shapes.knobs().empty() && times <= 4; times *= 2)
-      if (sample(shapes.closest(admissible, uniform(times * (largestConstantIn(before) + 2))), sampleRunWork)) return std::move(result);
+      if (sample(shapes.closest(admissible, uniform(times * (largestConstantIn(before) + 2))),
+                 sampleRunWork))
+        return std::move(result);
     for (Trial trial : prover.options.alias ? affordable : std::vector<Trial>()) {
       trial.shape.aliased = true;
       if (sample(trial.shape, sampleRunWork)) return std::move(result);
@@ -62,17 +65,22 @@ public:
 private:
   [[nodiscard]] Shape uniform(Wide extent) const {
     Shape shape = shapes.smallest();
-    for (size_t k = 0; k < shape.values.size(); ++k) shape.values[k] = shapes.knobs()[k].isExtent() ? extent : shapes.knobs()[k].kind == Shapes::Knob::Scalar ? 1 : 0;
+    for (size_t k = 0; k < shape.values.size(); ++k)
+      shape.values[k] = shapes.knobs()[k].isExtent()                     ? extent
+                        : shapes.knobs()[k].kind == Shapes::Knob::Scalar ? 1
+                                                                         : 0;
     return shape;
   }
 
-  /// Every size at which BEFORE is defined has the elements that it surely touches. If AFTER touches
-  /// no more, one run on all data stands for them all.
+  /// Every size at which BEFORE is defined has the elements that it surely touches. If AFTER
+  /// touches no more, one run on all data stands for them all.
   [[nodiscard]] bool standsForAllSizes(const AllDataResult& run, const Shape& shape) const {
     for (size_t k = 0; k < shape.values.size(); ++k) {
       auto [kind, parameter, d, symbol] = shapes.knobs()[k];
       const Outcome::Reach& was = run.reachBefore[parameter];
-      if (was.possible[d] > shape.values[k] || run.reachAfter[parameter].possible[d] > was.certain[d]) return false;
+      if (was.possible[d] > shape.values[k] ||
+          run.reachAfter[parameter].possible[d] > was.certain[d])
+        return false;
     }
     return true;
   }
@@ -84,14 +92,17 @@ private:
       std::optional<Inputs> inputs = shapes.layOut(shape);
       if (!inputs) return false;
       Trial trial{shape, std::move(*inputs)};
-      AllDataResult run = compareOnAllData(comparison, shapes, trial, prover.options, exhaustiveWork, goal == BoundedGoal::Glance);
+      AllDataResult run = compareOnAllData(comparison, shapes, trial, prover.options,
+                                           exhaustiveWork, goal == BoundedGoal::Glance);
       result.queries += run.queries;
       if (run.kind == AllDataResult::NeverDefined) continue;
-      if (run.kind == AllDataResult::Agree && standsForAllSizes(run, shape)) result.verdict = Verdict::Proved;
+      if (run.kind == AllDataResult::Agree && standsForAllSizes(run, shape))
+        result.verdict = Verdict::Proved;
       if (run.kind == AllDataResult::NotRun) sample(shape, suspectRunWork);
       trial.inputs = std::move(run.inputs);
       if (run.kind == AllDataResult::Suspect) refute(trial, comparison.run(trial, suspectRunWork));
-      if (run.kind == AllDataResult::Undecided) result.reason = "the solver gave up on comparing the results";
+      if (run.kind == AllDataResult::Undecided)
+        result.reason = "the solver gave up on comparing the results";
       return result.verdict != Verdict::Unknown || !result.reason.empty();
     }
     return false;

@@ -24,8 +24,11 @@ Difference valueDifference(const std::string& place, Type type, Value expected, 
   std::string was = showScalar(type, expected.bits);
   std::string is = flawed ? flaw::describe(actual.flaw) : showScalar(type, actual.bits);
   return {flawed ? flaw::kindOf(actual.flaw) : FaultKind::Value,
-          concat(place, " is ", is, ", not ", was), concat(place, " is ", was),
-          concat(place, " is ", is), nullptr, nullptr,
+          concat(place, " is ", is, ", not ", was),
+          concat(place, " is ", was),
+          concat(place, " is ", is),
+          nullptr,
+          nullptr,
           type.isFloat() && !flawed && toFloat(type, expected.bits) == toFloat(type, actual.bits)};
 }
 

@@ -15,15 +15,22 @@ public:
 
   Value apply(Op op, Type result, Type operand, std::span<const Value> operands) override {
     std::array<uint32_t, 3> in{};
-    for (size_t i = 0; i < operands.size(); ++i) in[i] = operands[i].isSymbolic() ? operands[i].term : intern({operands[i].bits, 0}).term;
+    for (size_t i = 0; i < operands.size(); ++i)
+      in[i] = operands[i].isSymbolic() ? operands[i].term : intern({operands[i].bits, 0}).term;
     if (op == Op::Select && in[1] == in[2]) return operands[1];
     if ((op == Op::Add || op == Op::Mul) && in[1] < in[0]) std::swap(in[0], in[1]);
-    uint32_t kind = 1U + (uint32_t(op) << 24U | uint32_t(result.kind) << 21U | uint32_t(result.bits) << 12U | uint32_t(operand.kind) << 9U | uint32_t(operand.bits) << 1U);
+    uint32_t kind =
+        1U + (uint32_t(op) << 24U | uint32_t(result.kind) << 21U | uint32_t(result.bits) << 12U |
+              uint32_t(operand.kind) << 9U | uint32_t(operand.bits) << 1U);
     return intern({uint64_t{in[0]} << 32U | in[1], uint64_t{in[2]} << 32U | kind});
   }
 
-  Value same(Type type, Value a, Value b) override { return a == b ? Value{1} : apply(Op::Const, boolType, type, std::array{a, b}); }
-  std::vector<Case> enumerate(Type /*type*/, std::span<const Value> /*values*/) override { throw Unsupported("an address depends on the data"); }
+  Value same(Type type, Value a, Value b) override {
+    return a == b ? Value{1} : apply(Op::Const, boolType, type, std::array{a, b});
+  }
+  std::vector<Case> enumerate(Type /*type*/, std::span<const Value> /*values*/) override {
+    throw Unsupported("an address depends on the data");
+  }
   Value address(int storage) override { return intern({uint64_t(storage), 2}); }
   Value answer(size_t number, Type /*type*/) override { return intern({number, 4}); }
 

@@ -33,11 +33,14 @@ ExprSet steeringSymbolsOf(const Function& function) {
   std::vector<std::pair<Expr, Expr>> sources;
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     if (const auto* let = stmt.as<Let>()) sources.emplace_back(let->var, let->value);
-    if (const auto* store = stmt.as<Store>(); store != nullptr && function.funcs.empty() && function.parameter(store->target.accessed()) == nullptr)
+    if (const auto* store = stmt.as<Store>();
+        store != nullptr && function.funcs.empty() &&
+        function.parameter(store->target.accessed()) == nullptr)
       sources.emplace_back(store->target.accessed(), store->value);
-    if (const auto* loop = stmt.as<While>()) forEachStmt(loop->body, [&](const Stmt& inner) {
-      if (inner.as<If>() != nullptr) add(inner.as<If>()->condition);
-    });
+    if (const auto* loop = stmt.as<While>())
+      forEachStmt(loop->body, [&](const Stmt& inner) {
+        if (inner.as<If>() != nullptr) add(inner.as<If>()->condition);
+      });
     bool steers = stmt.as<For>() != nullptr || stmt.as<Realize>() != nullptr ||
                   stmt.as<Allocate>() != nullptr || stmt.as<View>() != nullptr ||
                   stmt.as<Require>() != nullptr;
@@ -78,17 +81,21 @@ Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
   }
   std::erase_if(all, [](const Knob& knob) { return knob.symbol.is(TermKind::Const); });
   std::ranges::sort(all, {}, [](const Knob& knob) {
-    return std::tuple(knob.kind, knob.parameter, knob.dimension); });
+    return std::tuple(knob.kind, knob.parameter, knob.dimension);
+  });
 
   fixed = true;
   for (const Function* side : {&before, &after}) {
     ExprSet used;
     for (const Stmt& stmt : side->statements()) used.merge(symbolsUsed(stmt));
-    fixed &= !side->isAlgorithm() && !side->separateMemories && (all.empty() || !contains<Call>(side->statements()));
+    fixed &= !side->isAlgorithm() && !side->separateMemories &&
+             (all.empty() || !contains<Call>(side->statements()));
     for (const Knob& knob : all) {
       const Parameter& parameter = side->parameters[knob.parameter];
       // Any but the outermost extent is part of the layout.
-      fixed &= knob.isExtent() && parameter.isDense() && knob.dimension + 1 == parameter.dimensions.size() && !used.contains(parameter.dimensions.back().extent);
+      fixed &= knob.isExtent() && parameter.isDense() &&
+               knob.dimension + 1 == parameter.dimensions.size() &&
+               !used.contains(parameter.dimensions.back().extent);
     }
   }
 }
@@ -187,7 +194,8 @@ std::optional<Inputs> Shapes::layOut(const Shape& shape) const {
     }
     if (parameters[i].role != Parameter::Output) argument.elements.resize(argument.elementCount());
     for (size_t j = i; shape.aliased && j-- > 0;)
-      if (parameters[i].role == Parameter::InOut && parameters[j].role == Parameter::InOut && parameters[j].symbol.type() == parameters[i].symbol.type() &&
+      if (parameters[i].role == Parameter::InOut && parameters[j].role == Parameter::InOut &&
+          parameters[j].symbol.type() == parameters[i].symbol.type() &&
           inputs.arguments[j].dimensions == argument.dimensions)
         argument.sameAs = j;
   }

@@ -26,7 +26,9 @@ struct Constants {
     forEachStmt(function.statements(), [&](const Stmt& stmt) {
       for (const Expr& e : expressionsOf(stmt)) add(e);
       // A narrow counter wraps once its loop is that long.
-      if (const auto* cell = stmt.as<Allocate>(); cell != nullptr && cell->extents.empty() && cell->buffer.type().bits <= 16) all.insert((int64_t{1} << cell->buffer.type().bits) + 8);
+      if (const auto* cell = stmt.as<Allocate>();
+          cell != nullptr && cell->extents.empty() && cell->buffer.type().bits <= 16)
+        all.insert((int64_t{1} << cell->buffer.type().bits) + 8);
       if (const auto* loop = stmt.as<For>()) addFactor(loop->end.asInt().value_or(0));
     });
     for (const Func& func : function.funcs)

@@ -19,14 +19,18 @@ using Pieces = std::vector<std::pair<std::string, std::string>>;
 
 constexpr size_t mostAccesses = 400;
 
-std::string instance(const Access& access, char prefix) { return concat(access.name, '[', variablesUpTo(access.loops.size(), prefix), ']'); }
+std::string instance(const Access& access, char prefix) {
+  return concat(access.name, '[', variablesUpTo(access.loops.size(), prefix), ']');
+}
 
 class DependenceProof {
 public:
   DependenceProof(Prover& prover, const Function& original, const Function& result)
-      : prover(prover), before(modelOf(prover, original, 'B', notation, slots)), after(modelOf(prover, result, 'A', notation, slots)) {
+      : prover(prover), before(modelOf(prover, original, 'B', notation, slots)),
+        after(modelOf(prover, result, 'A', notation, slots)) {
     for (const AffineModel* side : {&before, &after}) {
-      if (side->loads.size() + side->writes.size() > mostAccesses) throw Unproved{"there are too many accesses to follow their dependences"};
+      if (side->loads.size() + side->writes.size() > mostAccesses)
+        throw Unproved{"there are too many accesses to follow their dependences"};
       for (const Write& write : side->writes)
         if (write.access.isArgument) observed[write.access.array] = write.access.at.size();
       for (const Access& load : side->loads)
@@ -37,7 +41,8 @@ public:
 
   void prove() {
     Relation undefined = faultsOf(before, true);
-    if (!faultsOf(after, false).unless(undefined).isEmpty()) throw Unproved{"could not show that it stays in bounds, and defined"};
+    if (!faultsOf(after, false).unless(undefined).isEmpty())
+      throw Unproved{"could not show that it stays in bounds, and defined"};
     requireNoRace(undefined);
     Relation was = sourcesOf(before, undefined);
     Relation is = sourcesOf(after, undefined);
@@ -56,7 +61,9 @@ private:
     Pieces pieces;
     for (const AffineModel::Obligation& obligation : side.obligations) {
       try {
-        pieces.emplace_back(concat("Fault", pieces.size(), '[', variablesUpTo(obligation.depth, 'i'), "] -> []"), notation.write(obligation.broken, 'i'));
+        pieces.emplace_back(
+            concat("Fault", pieces.size(), '[', variablesUpTo(obligation.depth, 'i'), "] -> []"),
+            notation.write(obligation.broken, 'i'));
       } catch (const Unproved&) {
         if (!mayLeaveOut) throw;
       }
@@ -66,8 +73,11 @@ private:
 
   std::pair<std::string, std::string> touches(const Access& access) {
     std::string condition = concat('(', notation.write(access.runs, 'i'), ')');
-    for (size_t d = 0; d < access.at.size(); ++d) condition += concat(" and e", d, " = ", notation.write(access.at[d], 'i'));
-    return {concat(instance(access, 'i'), " -> ", access.array, '[', variablesUpTo(access.at.size(), 'e'), ']'), condition};
+    for (size_t d = 0; d < access.at.size(); ++d)
+      condition += concat(" and e", d, " = ", notation.write(access.at[d], 'i'));
+    return {concat(instance(access, 'i'), " -> ", access.array, '[',
+                   variablesUpTo(access.at.size(), 'e'), ']'),
+            condition};
   }
 
   static std::vector<const Access*> accessesOf(const AffineModel& side) {
@@ -84,7 +94,8 @@ private:
     Pieces reads, writes, schedule;
     auto at = [&](const std::string& tuple, const std::vector<int>& order) {
       std::string time = concat(order[0]);
-      for (size_t d = 0; d < deepest; ++d) time += d + 1 < order.size() ? concat(", i", d, ", ", order[d + 1]) : ", 0, 0";
+      for (size_t d = 0; d < deepest; ++d)
+        time += d + 1 < order.size() ? concat(", i", d, ", ", order[d + 1]) : ", 0, 0";
       schedule.emplace_back(concat(tuple, " -> [", time, ']'), "0 = 0");
     };
     for (const Access& load : side.loads) reads.push_back(touches(load));
@@ -110,31 +121,47 @@ private:
         if (std::ranges::count(accesses[i]->loops, loop) == 0) continue;
         all.push_back(touches(*accesses[i]));
         if (i < after.writes.size()) writes.push_back(all.back());
-        iterations.emplace_back(concat(instance(*accesses[i], 'i'), " -> [", variablesUpTo(depth + 1, 'i'), ']'), "0 = 0");
+        iterations.emplace_back(
+            concat(instance(*accesses[i], 'i'), " -> [", variablesUpTo(depth + 1, 'i'), ']'),
+            "0 = 0");
       }
       std::string outer = variablesUpTo(depth, 'i') + (depth > 0 ? ", " : "");
       Relation apart = make({{concat('[', outer, "x] -> [", outer, "y]"), "x < y or x > y"}});
-      Relation conflicts = make(iterations).reversed().then(make(writes).then(make(all).reversed())).then(make(iterations));
-      if (!(conflicts & apart).unless(undefined).isEmpty()) throw Unproved{concat("the iterations of ", loop->var.name(), " may race")};
+      Relation conflicts = make(iterations)
+                               .reversed()
+                               .then(make(writes).then(make(all).reversed()))
+                               .then(make(iterations));
+      if (!(conflicts & apart).unless(undefined).isEmpty())
+        throw Unproved{concat("the iterations of ", loop->var.name(), " may race")};
     }
   }
 
   /// Empty if the two never compute the same function of their slots.
   std::optional<std::string> whenAlike(const Write& was, const Write& is, bool alignsLoops) {
     auto kind = [](const auto& slot) { return slot.index(); };
-    if (was.shape.value != is.shape.value || was.shape.flawed != is.shape.flawed || !std::ranges::equal(was.slots, is.slots, {}, kind, kind)) return std::nullopt;
-    std::string condition = concat('(', notation.write(was.access.runs, 'b'), ") and (", notation.write(is.access.runs, 'a'), ')');
-    auto equate = [&](Term old, Term now) { condition += concat(" and 0 = (", notation.write(old, 'b'), ") - (", notation.write(now, 'a'), ')'); };
+    if (was.shape.value != is.shape.value || was.shape.flawed != is.shape.flawed ||
+        !std::ranges::equal(was.slots, is.slots, {}, kind, kind))
+      return std::nullopt;
+    std::string condition = concat('(', notation.write(was.access.runs, 'b'), ") and (",
+                                   notation.write(is.access.runs, 'a'), ')');
+    auto equate = [&](Term old, Term now) {
+      condition +=
+          concat(" and 0 = (", notation.write(old, 'b'), ") - (", notation.write(now, 'a'), ')');
+    };
     bool sameArrays = true;
     auto equatePlaces = [&](const Access& old, const Access& now) {
       sameArrays &= !old.isArgument || !now.isArgument || old.array == now.array;
-      for (size_t d = 0; old.array == now.array && d < old.at.size(); ++d) equate(old.at[d], now.at[d]);
+      for (size_t d = 0; old.array == now.array && d < old.at.size(); ++d)
+        equate(old.at[d], now.at[d]);
     };
     size_t start = condition.size();
     equatePlaces(was.access, is.access);
     for (size_t k = 0; k < was.slots.size(); ++k) {
-      if (const Term* leaf = std::get_if<Term>(&was.slots[k])) equate(*leaf, std::get<Term>(is.slots[k]));
-      else equatePlaces(before.loads[std::get<size_t>(was.slots[k])], after.loads[std::get<size_t>(is.slots[k])]);
+      if (const Term* leaf = std::get_if<Term>(&was.slots[k]))
+        equate(*leaf, std::get<Term>(is.slots[k]));
+      else
+        equatePlaces(before.loads[std::get<size_t>(was.slots[k])],
+                     after.loads[std::get<size_t>(is.slots[k])]);
     }
     // Loops that no subscript names, such as a stencil's over time, are paired from the inside out.
     auto unnamed = [&, named = condition.substr(start)](char prefix, size_t depth) {
@@ -145,7 +172,8 @@ private:
     };
     std::vector<size_t> old = unnamed('b', was.access.loops.size());
     std::vector<size_t> now = unnamed('a', is.access.loops.size());
-    for (size_t i = 0; alignsLoops && i < std::min(old.size(), now.size()); ++i) condition += concat(" and b", old[i], " = a", now[i]);
+    for (size_t i = 0; alignsLoops && i < std::min(old.size(), now.size()); ++i)
+      condition += concat(" and b", old[i], " = a", now[i]);
     return sameArrays ? std::optional(condition) : std::nullopt;
   }
 
@@ -157,7 +185,9 @@ private:
     }
     for (const Write& was : before.writes)
       for (const Write& is : after.writes)
-        if (std::optional<std::string> condition = whenAlike(was, is, alignsLoops)) pieces.emplace_back(instance(was.access, 'b') + " -> " + instance(is.access, 'a'), *condition);
+        if (std::optional<std::string> condition = whenAlike(was, is, alignsLoops))
+          pieces.emplace_back(instance(was.access, 'b') + " -> " + instance(is.access, 'a'),
+                              *condition);
     return make(pieces);
   }
 
@@ -165,8 +195,10 @@ private:
   Relation loadsIn(const AffineModel& side, size_t k) {
     Pieces pieces;
     for (const Write& write : side.writes)
-      if (const size_t* load = k < write.slots.size() ? std::get_if<size_t>(&write.slots[k]) : nullptr)
-        pieces.emplace_back(instance(write.access, 'i') + " -> " + instance(side.loads[*load], 'i'), "0 = 0");
+      if (const size_t* load =
+              k < write.slots.size() ? std::get_if<size_t>(&write.slots[k]) : nullptr)
+        pieces.emplace_back(instance(write.access, 'i') + " -> " + instance(side.loads[*load], 'i'),
+                            "0 = 0");
     return make(pieces);
   }
 
@@ -176,7 +208,13 @@ private:
     size_t widest = 0;
     for (const Write& write : before.writes) widest = std::max(widest, write.slots.size());
     for (size_t k = 0; k < widest; ++k)
-      if (!loadsIn(before, k).then(was).reversed().then(alike).then(loadsIn(after, k).then(is)).isWithin(alike)) return false;
+      if (!loadsIn(before, k)
+               .then(was)
+               .reversed()
+               .then(alike)
+               .then(loadsIn(after, k).then(is))
+               .isWithin(alike))
+        return false;
     return true;
   }
 
@@ -191,6 +229,8 @@ private:
 
 } // namespace
 
-void proveByDependences(Prover& prover, const Function& before, const Function& after) { DependenceProof(prover, before, after).prove(); }
+void proveByDependences(Prover& prover, const Function& before, const Function& after) {
+  DependenceProof(prover, before, after).prove();
+}
 
 } // namespace plumb::internal

@@ -10,8 +10,10 @@ namespace {
 
 class ModelBuilder final : public SymbolicEvaluator {
 public:
-  ModelBuilder(Prover& prover, const Function& function, char side, Notation& notation, SlotSymbols& slotSymbols)
-      : SymbolicEvaluator(prover, function), side(side), notation(notation), slotSymbols(slotSymbols), runs(terms.truth(true)) {}
+  ModelBuilder(Prover& prover, const Function& function, char side, Notation& notation,
+               SlotSymbols& slotSymbols)
+      : SymbolicEvaluator(prover, function), side(side), notation(notation),
+        slotSymbols(slotSymbols), runs(terms.truth(true)) {}
 
   AffineModel build() {
     walkBlock(function.statements());
@@ -27,11 +29,13 @@ private:
   };
 
   [[nodiscard]] bool hasData(const Expr& e) const {
-    return std::ranges::any_of(symbolsIn(e), [&](const Expr& symbol) { return loadNumbers.contains(symbol); });
+    return std::ranges::any_of(symbolsIn(e),
+                               [&](const Expr& symbol) { return loadNumbers.contains(symbol); });
   }
 
   void undefinedIf(Term condition) {
-    if (!(runs && condition).isFalse()) model.obligations.push_back({loops.size(), runs && condition});
+    if (!(runs && condition).isFalse())
+      model.obligations.push_back({loops.size(), runs && condition});
   }
 
   Term steering(const Expr& expanded) {
@@ -50,11 +54,14 @@ private:
   /// The operands of `e` have been expanded.
   AffineModel::Access place(const Expr& e, const char* kind) {
     const Expr& buffer = e.accessed();
-    if (!e.mask().isInt(1) || e.type() != buffer.type() || (e.is(Op::Load) && e.alignment() > e.type().bytes())) throw Unproved{"an access is masked, a vector, or of another type"};
+    if (!e.mask().isInt(1) || e.type() != buffer.type() ||
+        (e.is(Op::Load) && e.alignment() > e.type().bytes()))
+      throw Unproved{"an access is masked, a vector, or of another type"};
     AffineModel::Access access = here(kind);
     TermBox bounds;
     const Parameter* parameter = function.parameter(buffer);
-    if (parameter != nullptr && (e.is(Op::Read) || (parameter->isDense() && parameter->dimensions.size() == 1))) {
+    if (parameter != nullptr &&
+        (e.is(Op::Read) || (parameter->isDense() && parameter->dimensions.size() == 1))) {
       access.array = concat("Argument", parameter - function.parameters.data());
       bounds = boxOf(prover.arguments[parameter - function.parameters.data()]);
     } else if (locals.contains(buffer)) {
@@ -63,16 +70,19 @@ private:
       access.at = locals.at(buffer).iteration;
       bounds = {{terms.number(0), locals.at(buffer).size - 1}};
     } else {
-      throw Unproved{concat("'", buffer.name(), "' is accessed through a view, or after it is freed")};
+      throw Unproved{
+          concat("'", buffer.name(), "' is accessed through a view, or after it is freed")};
     }
-    for (size_t d = 0; d < bounds.size(); ++d) undefinedIf(!bounds[d].contains(access.at.emplace_back(steering(e.indices()[d]))));
+    for (size_t d = 0; d < bounds.size(); ++d)
+      undefinedIf(!bounds[d].contains(access.at.emplace_back(steering(e.indices()[d]))));
     return access;
   }
 
   /// `e` with its lets written out, and a new variable for each load that it makes.
   Expr expand(const Expr& e) {
     return rewrite(e, [&](const Expr& part) {
-      if (part.type().isVector() || part.is(Op::Address)) throw Unproved{"it has vectors or addresses"};
+      if (part.type().isVector() || part.is(Op::Address))
+        throw Unproved{"it has vectors or addresses"};
       if (!part.isAccess()) return values.contains(part) ? values.at(part) : part;
       Expr loaded = Expr::variable("loaded", part.type());
       loadNumbers[loaded] = model.loads.size();
@@ -100,15 +110,18 @@ private:
       if (done.contains(e)) return done.at(e);
       std::optional<Term> leaf = asAffineLeaf(e);
       if (!leaf && !loadNumbers.contains(e)) return done[e] = mapOperands(e, abstract);
-      auto [symbol, isNew] = slotSymbols.try_emplace({e.type().kind, e.type().bits, write.slots.size()});
-      if (isNew) symbol->second = {terms.fresh("slot", e.type()), terms.fresh("slot.flawed", boolType)};
+      auto [symbol, isNew] =
+          slotSymbols.try_emplace({e.type().kind, e.type().bits, write.slots.size()});
+      if (isNew)
+        symbol->second = {terms.fresh("slot", e.type()), terms.fresh("slot.flawed", boolType)};
       write.slots.push_back(leaf ? std::variant<size_t, Term>(*leaf) : loadNumbers.at(e));
       Expr slot = Expr::variable("slot", e.type());
       bind(slot, symbol->second);
       return done[e] = slot;
     };
     write.shape = evaluate(abstract(value));
-    if (notation.varies(write.shape.value) || notation.varies(write.shape.flawed)) throw Unproved{"a stored value is not affine in its loops"};
+    if (notation.varies(write.shape.value) || notation.varies(write.shape.flawed))
+      throw Unproved{"a stored value is not affine in its loops"};
     model.writes.push_back(std::move(write));
   }
 
@@ -127,11 +140,14 @@ private:
   void visit(const Free& free) {
     if (locals.erase(free.buffer) == 0) throw Unproved{"storage is freed twice"};
   }
-  void visit(const auto& /*other*/) { throw Unproved{"dependences do not cover this kind of statement"}; }
+  void visit(const auto& /*other*/) {
+    throw Unproved{"dependences do not cover this kind of statement"};
+  }
 
   void visit(const Store& store) {
     Expr value = expand(store.value);
-    addWrite(place(mapOperands(store.target, [&](const Expr& e) { return expand(e); }), "store"), value);
+    addWrite(place(mapOperands(store.target, [&](const Expr& e) { return expand(e); }), "store"),
+             value);
   }
 
   void visit(const Return& result) {
@@ -151,7 +167,8 @@ private:
 
   void visit(const Allocate& allocate) {
     Term size = terms.number(1);
-    for (const Expr& extent : allocate.extents) size = size * maximum(steering(expand(extent)), terms.number(0));
+    for (const Expr& extent : allocate.extents)
+      size = size * maximum(steering(expand(extent)), terms.number(0));
     locals[allocate.buffer] = {concat(side, "local", ++position), variables, size};
   }
 
@@ -178,7 +195,9 @@ private:
   }
 
   /// isl does not know the ranges that terms are folded by.
-  Term unfoldedAtMost(Term a, Term b) { return terms.intern({.kind = TermKind::AtMostZero, .type = boolType, .operands = {a - b}}); }
+  Term unfoldedAtMost(Term a, Term b) {
+    return terms.intern({.kind = TermKind::AtMostZero, .type = boolType, .operands = {a - b}});
+  }
 
   char side;
   Notation& notation;
@@ -196,6 +215,9 @@ private:
 
 } // namespace
 
-AffineModel modelOf(Prover& prover, const Function& function, char side, Notation& notation, SlotSymbols& slots) { return ModelBuilder(prover, function, side, notation, slots).build(); }
+AffineModel modelOf(Prover& prover, const Function& function, char side, Notation& notation,
+                    SlotSymbols& slots) {
+  return ModelBuilder(prover, function, side, notation, slots).build();
+}
 
 } // namespace plumb::internal

@@ -8,7 +8,8 @@ namespace plumb::internal {
 /// A body whose bounds, conditions and subscripts are affine, as a list of accesses.
 struct AffineModel {
   struct Access {
-    /// Of its instances; and of its array, which is shared with the other side if it is an argument.
+    /// Of its instances; and of its array, which is shared with the other side if it is an
+    /// argument.
     std::string name, array;
     bool isArgument = false;
     std::vector<Term> at;
@@ -41,6 +42,7 @@ using SlotSymbols = std::map<std::tuple<Type::Kind, int, size_t>, Symbolic>;
 
 /// `side` starts the accesses' names. What BEFORE assumes of its data is left out; AFTER may assume
 /// nothing of it. Throws Unproved.
-AffineModel modelOf(Prover& prover, const Function& function, char side, Notation& notation, SlotSymbols& slots);
+AffineModel modelOf(Prover& prover, const Function& function, char side, Notation& notation,
+                    SlotSymbols& slots);
 
 } // namespace plumb::internal

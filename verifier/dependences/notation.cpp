@@ -19,12 +19,14 @@ std::string variablesUpTo(size_t depth, char prefix) {
 
 bool Notation::varies(Term term) {
   if (auto found = varying.find(term); found != varying.end()) return found->second;
-  bool result = loops.contains(term) || std::ranges::any_of(term->operands, [&](Term operand) { return varies(operand); });
+  bool result = loops.contains(term) ||
+                std::ranges::any_of(term->operands, [&](Term operand) { return varies(operand); });
   return varying[term] = result;
 }
 
 std::string Notation::parameter(Term term) {
-  if (varies(term) || term->type.isFloat()) throw Unproved{"a bound, a condition or a subscript is not affine"};
+  if (varies(term) || term->type.isFloat())
+    throw Unproved{"a bound, a condition or a subscript is not affine"};
   parameters[term->id] = term;
   return concat('p', term->id, term->type.isBool() ? " = 1" : "");
 }
@@ -32,22 +34,35 @@ std::string Notation::parameter(Term term) {
 std::string Notation::write(Term term, char prefix) {
   auto in = [&](size_t i) {
     std::string text = write(term[i], prefix);
-    if (text.size() > longestText) throw Unproved{"a bound, a condition or a subscript is too long"};
+    if (text.size() > longestText)
+      throw Unproved{"a bound, a condition or a subscript is too long"};
     return "(" + text + ")";
   };
   if (loops.contains(term)) return concat(prefix, loops.at(term));
   std::string text;
   switch (term->kind) {
-  case TermKind::Const: return term->type.isBool() ? concat("0 = ", term.isTrue() ? 0 : 1) : toString(term->value);
+  case TermKind::Const:
+    return term->type.isBool() ? concat("0 = ", term.isTrue() ? 0 : 1) : toString(term->value);
   case TermKind::Sum:
-    for (size_t i = 0; i < term->operands.size(); ++i) text += concat(term->coefficients[i] < 0 ? " - " : " + ", toString(std::max(term->coefficients[i], -term->coefficients[i])), " * ", in(i));
+    for (size_t i = 0; i < term->operands.size(); ++i)
+      text +=
+          concat(term->coefficients[i] < 0 ? " - " : " + ",
+                 toString(std::max(term->coefficients[i], -term->coefficients[i])), " * ", in(i));
     return toString(term->value) + text;
-  case TermKind::Div: return term[1].is(TermKind::Const) ? concat("floor(", in(0), " / ", toString(term[1]->value), ')') : parameter(term);
-  case TermKind::Mod: return term[1].is(TermKind::Const) ? concat(in(0), " mod ", toString(term[1]->value)) : parameter(term);
+  case TermKind::Div:
+    return term[1].is(TermKind::Const)
+               ? concat("floor(", in(0), " / ", toString(term[1]->value), ')')
+               : parameter(term);
+  case TermKind::Mod:
+    return term[1].is(TermKind::Const) ? concat(in(0), " mod ", toString(term[1]->value))
+                                       : parameter(term);
   case TermKind::Wrap:
     if (!varies(term)) return parameter(term);
-    return concat("((", in(0), " + ", toString(-term->type.min()), ") mod ", toString(Wide{1} << term->type.bits), ") - ", toString(-term->type.min()));
-  case TermKind::Min: case TermKind::Max: return concat(term.is(TermKind::Min) ? "min(" : "max(", in(0), ", ", in(1), ')');
+    return concat("((", in(0), " + ", toString(-term->type.min()), ") mod ",
+                  toString(Wide{1} << term->type.bits), ") - ", toString(-term->type.min()));
+  case TermKind::Min:
+  case TermKind::Max:
+    return concat(term.is(TermKind::Min) ? "min(" : "max(", in(0), ", ", in(1), ')');
   case TermKind::AtMostZero: return "0 >= " + in(0);
   case TermKind::IsZero: return "0 = " + in(0);
   case TermKind::Not: return "not " + in(0);
@@ -58,12 +73,19 @@ std::string Notation::write(Term term, char prefix) {
   }
 }
 
-std::string Notation::relation(const std::vector<std::pair<std::string, std::string>>& pieces) const {
+std::string
+Notation::relation(const std::vector<std::pair<std::string, std::string>>& pieces) const {
   std::string ranges;
   for (const auto& [id, term] : parameters)
     if (term->type.isInteger() && term->min == 0) ranges += concat(" and p", id, " >= 0");
-  return concat('[', join(parameters, ", ", [](const auto& entry) { return concat('p', entry.first); }), "] -> { ",
-                join(pieces, "; ", [&](const auto& piece) { return concat(piece.first, " : (", piece.second, ')', ranges); }), " }");
+  return concat('[',
+                join(parameters, ", ", [](const auto& entry) { return concat('p', entry.first); }),
+                "] -> { ",
+                join(pieces, "; ",
+                     [&](const auto& piece) {
+                       return concat(piece.first, " : (", piece.second, ')', ranges);
+                     }),
+                " }");
 }
 
 } // namespace plumb::internal

@@ -15,7 +15,8 @@ public:
   /// The loops' variables are `prefix` and their depth.
   std::string write(Term term, char prefix);
   /// `pieces` with the parameters so far, in their ranges.
-  [[nodiscard]] std::string relation(const std::vector<std::pair<std::string, std::string>>& pieces) const;
+  [[nodiscard]] std::string
+  relation(const std::vector<std::pair<std::string, std::string>>& pieces) const;
 
 private:
   std::string parameter(Term term);

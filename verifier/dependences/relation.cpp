@@ -33,7 +33,9 @@ Relation::Context::Context() : isl(isl_ctx_alloc()) {
 
 Relation::Context::~Context() { isl_ctx_free(isl); }
 
-Relation Relation::Context::parse(const std::string& text) { return Relation(isl_union_map_read_from_str(isl, text.c_str())); }
+Relation Relation::Context::parse(const std::string& text) {
+  return Relation(isl_union_map_read_from_str(isl, text.c_str()));
+}
 
 Relation::Relation(isl_union_map* map) : map(map) {
   if (map == nullptr) giveUp();
@@ -50,23 +52,38 @@ Relation::~Relation() { isl_union_map_free(map); }
 
 isl_union_map* Relation::copy() const { return isl_union_map_copy(map); }
 
-Relation Relation::operator|(const Relation& other) const { return Relation(isl_union_map_union(copy(), other.copy())); }
-Relation Relation::operator&(const Relation& other) const { return Relation(isl_union_map_intersect(copy(), other.copy())); }
-Relation Relation::operator-(const Relation& other) const { return Relation(isl_union_map_subtract(copy(), other.copy())); }
-Relation Relation::then(const Relation& next) const { return Relation(isl_union_map_apply_range(copy(), next.copy())); }
+Relation Relation::operator|(const Relation& other) const {
+  return Relation(isl_union_map_union(copy(), other.copy()));
+}
+Relation Relation::operator&(const Relation& other) const {
+  return Relation(isl_union_map_intersect(copy(), other.copy()));
+}
+Relation Relation::operator-(const Relation& other) const {
+  return Relation(isl_union_map_subtract(copy(), other.copy()));
+}
+Relation Relation::then(const Relation& next) const {
+  return Relation(isl_union_map_apply_range(copy(), next.copy()));
+}
 Relation Relation::reversed() const { return Relation(isl_union_map_reverse(copy())); }
 bool Relation::isEmpty() const { return decided(isl_union_map_is_empty(map)); }
-bool Relation::isWithin(const Relation& other) const { return decided(isl_union_map_is_subset(map, other.map)); }
-
-Relation Relation::unless(const Relation& other) const {
-  return Relation(isl_union_map_intersect_params(copy(), isl_set_coalesce(isl_set_complement(isl_set_coalesce(isl_union_map_params(other.copy()))))));
+bool Relation::isWithin(const Relation& other) const {
+  return decided(isl_union_map_is_subset(map, other.map));
 }
 
+Relation Relation::unless(const Relation& other) const {
+  return Relation(isl_union_map_intersect_params(
+      copy(),
+      isl_set_coalesce(isl_set_complement(isl_set_coalesce(isl_union_map_params(other.copy()))))));
+}
 
 Relation Relation::sources(const Relation& writes, const Relation& schedule) const {
-  isl_union_access_info* accesses = isl_union_access_info_set_must_source(isl_union_access_info_from_sink(copy()), writes.copy());
-  isl_union_flow* flow = isl_union_access_info_compute_flow(isl_union_access_info_set_schedule_map(accesses, schedule.copy()));
-  isl_union_map* found = isl_union_map_union(isl_union_map_reverse(isl_union_flow_get_must_dependence(flow)), isl_union_flow_get_must_no_source(flow));
+  isl_union_access_info* accesses =
+      isl_union_access_info_set_must_source(isl_union_access_info_from_sink(copy()), writes.copy());
+  isl_union_flow* flow = isl_union_access_info_compute_flow(
+      isl_union_access_info_set_schedule_map(accesses, schedule.copy()));
+  isl_union_map* found =
+      isl_union_map_union(isl_union_map_reverse(isl_union_flow_get_must_dependence(flow)),
+                          isl_union_flow_get_must_no_source(flow));
   isl_union_flow_free(flow);
   return Relation(isl_union_map_coalesce(found));
 }

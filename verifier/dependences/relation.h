@@ -39,8 +39,8 @@ public:
   [[nodiscard]] Relation unless(const Relation& other) const;
   [[nodiscard]] bool isEmpty() const;
   [[nodiscard]] bool isWithin(const Relation& other) const;
-  /// This relates loads to elements. Relates each load to the last of `writes` to its element before
-  /// it, by `schedule`; or, if there is none, to the element itself.
+  /// This relates loads to elements. Relates each load to the last of `writes` to its element
+  /// before it, by `schedule`; or, if there is none, to the element itself.
   [[nodiscard]] Relation sources(const Relation& writes, const Relation& schedule) const;
 
   static std::string version();

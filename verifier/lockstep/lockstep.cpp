@@ -5,8 +5,8 @@
 
 #include "verifier/lockstep/lockstep.h"
 
-#include "ir/error.h"
 #include "ir/build.h"
+#include "ir/error.h"
 #include "ir/limits.h"
 #include "verifier/lockstep/sides.h"
 
@@ -47,8 +47,10 @@ private:
         matchLoop(*loop);
       else if (const auto* store = stmt->as<Store>())
         matchStore(*store);
-      else if (const auto* call = stmt->as<Call>()) matchCall(*call);
-      else matchReturn(*stmt->as<Return>());
+      else if (const auto* call = stmt->as<Call>())
+        matchCall(*call);
+      else
+        matchReturn(*stmt->as<Return>());
     }
     while (const Stmt* extra = nextAfter())
       skipAfter(*extra, "a statement with no counterpart never runs");
@@ -100,18 +102,28 @@ private:
   /// A callee sees all of a buffer, so the two must be the same size as well as related.
   void matchCall(const Call& original) {
     std::vector<std::variant<Symbolic, Place>> given;
-    auto start = [](Walker& side, const Expr& buffer) { return side.placeOf(load(buffer.type(), buffer, constant(i64, 0))); };
-    for (const Expr& e : original.arguments) given.push_back(e.is(Op::Buffer) ? std::variant<Symbolic, Place>(start(before, e)) : before.evaluate(e));
+    auto start = [](Walker& side, const Expr& buffer) {
+      return side.placeOf(load(buffer.type(), buffer, constant(i64, 0)));
+    };
+    for (const Expr& e : original.arguments)
+      given.push_back(e.is(Op::Buffer) ? std::variant<Symbolic, Place>(start(before, e))
+                                       : before.evaluate(e));
     const Stmt* stmt = nextAfter();
-    for (; stmt != nullptr && stmt->as<Call>() == nullptr; stmt = nextAfter()) skipAfter(*stmt, "a statement in a call's place never runs");
+    for (; stmt != nullptr && stmt->as<Call>() == nullptr; stmt = nextAfter())
+      skipAfter(*stmt, "a statement in a call's place never runs");
     const Call* call = stmt != nullptr ? stmt->as<Call>() : nullptr;
     auto outline = [](const Expr& e) { return std::pair(e.is(Op::Buffer), e.type()); };
-    if (call == nullptr || call->callee != original.callee || !std::ranges::equal(call->arguments, original.arguments, {}, outline, outline)) throw Unproved{"the calls differ"};
+    if (call == nullptr || call->callee != original.callee ||
+        !std::ranges::equal(call->arguments, original.arguments, {}, outline, outline))
+      throw Unproved{"the calls differ"};
     prover.require(same(before.guard(), after.guard()), "a call is made exactly when it was");
     for (size_t i = 0; i < given.size(); ++i) {
       const Place* was = std::get_if<Place>(&given[i]);
-      Term agrees = was != nullptr ? relation.sameWhole(*was, start(after, call->arguments[i])) : refines(after.evaluate(call->arguments[i]), std::get<Symbolic>(given[i]));
-      prover.require(implies(after.guard(), agrees), concat("argument ", i + 1, " of a call is the same"));
+      Term agrees = was != nullptr
+                        ? relation.sameWhole(*was, start(after, call->arguments[i]))
+                        : refines(after.evaluate(call->arguments[i]), std::get<Symbolic>(given[i]));
+      prover.require(implies(after.guard(), agrees),
+                     concat("argument ", i + 1, " of a call is the same"));
     }
     before.pass();
     after.pass();
@@ -153,9 +165,12 @@ private:
     Symbolic value = after.evaluate(store->value);
     if (there.exists()) {
       relation.requireSafe(expectedPlace, place);
-      // Values are compared in the wider type; but at one width, and in a cell that was widened, in BEFORE's.
-      if (place.type().bytes() > expectedPlace.type().bytes()) value.value = wrap(value.value, expectedPlace.type());
-      else if (place.type().bits > expectedPlace.type().bits) expected.value =
+      // Values are compared in the wider type; but at one width, and in a cell that was widened, in
+      // BEFORE's.
+      if (place.type().bytes() > expectedPlace.type().bytes())
+        value.value = wrap(value.value, expectedPlace.type());
+      else if (place.type().bits > expectedPlace.type().bits)
+        expected.value =
             reinterpreted(prover.scalars, expected.value, expectedPlace.type(), place.type());
       else
         value.value =
@@ -235,7 +250,9 @@ private:
       symbol.max = std::max(symbol.max, loop.var.type().max());
     }
     bool isNarrowed = type == i64 && loop.var.type() == i64 && shift.isFalse();
-    Term v = isNarrowed ? loopSymbol(prover.terms, original.var, std::min(range.begin->min, expected.begin->min), std::max(range.end->max, expected.end->max))
+    Term v = isNarrowed ? loopSymbol(prover.terms, original.var,
+                                     std::min(range.begin->min, expected.begin->min),
+                                     std::max(range.end->max, expected.end->max))
                         : prover.terms.call(prover.terms.declare(symbol), {});
     Term inBefore = before.guard() && expected.contains(v);
     Term inAfter = after.guard() && range.contains(v);

@@ -13,7 +13,9 @@ namespace {
 bool isWidenedCell(const Place& before, const Place& after) {
   auto isCell = [](const Place& place) {
     const SymbolicStorage& storage = place.storage();
-    return storage.kind == SymbolicStorage::Flat && storage.extents.empty() && !place.handle.shift.exists() && place.type() == storage.buffer.type() && place.type().kind == Type::UInt;
+    return storage.kind == SymbolicStorage::Flat && storage.extents.empty() &&
+           !place.handle.shift.exists() && place.type() == storage.buffer.type() &&
+           place.type().kind == Type::UInt;
   };
   return isCell(before) && isCell(after) && before.type().bytes() < after.type().bytes();
 }
@@ -23,9 +25,11 @@ bool isWidenedCell(const Place& before, const Place& after) {
 Term MemoryRelation::sameWhole(const Place& before, const Place& after) {
   pair(before, after);
   Term there = samePlace(before, after);
-  if (!there.exists() || before.type() != after.type() || after.storage().died != INT_MAX) return prover.terms.truth(false);
+  if (!there.exists() || before.type() != after.type() || after.storage().died != INT_MAX)
+    return prover.terms.truth(false);
   if (before.storage().kind == SymbolicStorage::Argument) return there;
-  return there && isZero(pairs.at(&before.storage()).shift) && sameIndex(bytesOf(before.storage()), bytesOf(after.storage()));
+  return there && isZero(pairs.at(&before.storage()).shift) &&
+         sameIndex(bytesOf(before.storage()), bytesOf(after.storage()));
 }
 
 Term MemoryRelation::bytesOf(const SymbolicStorage& flat) {
@@ -163,8 +167,12 @@ Term MemoryRelation::samePlace(const Place& before, const Place& after) {
       storage.kind == SymbolicStorage::Argument
           ? after.storage().kind == storage.kind && after.storage().parameter == storage.parameter
           : pairs.contains(&storage) && pairs.at(&storage).after == &after.storage();
-  if (related && isWidenedCell(before, after)) return isZero(before.indices[0]) && isZero(after.indices[0]);
-  if (related && storage.kind == SymbolicStorage::Flat && storage.extents.empty() && after.storage().extents.empty() && storage.buffer.type().bytes() != after.storage().buffer.type().bytes()) return {};
+  if (related && isWidenedCell(before, after))
+    return isZero(before.indices[0]) && isZero(after.indices[0]);
+  if (related && storage.kind == SymbolicStorage::Flat && storage.extents.empty() &&
+      after.storage().extents.empty() &&
+      storage.buffer.type().bytes() != after.storage().buffer.type().bytes())
+    return {};
   if (!related || before.type().bytes() != after.type().bytes()) return {};
   if (after.isFlat()) return sameIndex(relatedByteOf(before), byteOf(after));
   return before.isFlat() ? Term() : same(prover.terms, before.indices, after.indices);

@@ -9,7 +9,8 @@ namespace plumb::internal {
 namespace {
 
 bool isEffect(const Stmt& stmt) {
-  return stmt.as<Store>() != nullptr || stmt.as<For>() != nullptr || stmt.as<Return>() != nullptr || stmt.as<Call>() != nullptr;
+  return stmt.as<Store>() != nullptr || stmt.as<For>() != nullptr || stmt.as<Return>() != nullptr ||
+         stmt.as<Call>() != nullptr;
 }
 
 const Stmt* firstEffect(std::span<const Stmt> statements) {
@@ -176,7 +177,9 @@ void Walker::step(const Stmt& stmt) {
     if (lanes() > 1) throw Unproved{"a requirement stands in a loop that was vectorized"};
     accepted = accepted && implies(frames.back().guard, steering(require->condition, here));
   } else if (const auto* assume = stmt.as<Assume>()) {
-    if (assume->kind == FaultKind::Unsupported) prover.require(implies(here, steering(assume->condition, here)), "this never happens: " + assume->message);
+    if (assume->kind == FaultKind::Unsupported)
+      prover.require(implies(here, steering(assume->condition, here)),
+                     "this never happens: " + assume->message);
     definedOnlyIf(implies(here, steering(assume->condition, here)),
                   "this never happens: " + assume->message);
   } else {

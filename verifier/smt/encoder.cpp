@@ -104,8 +104,7 @@ Z3_ast Encoder::translate(Term term) {
   case TermKind::Not: return Z3_mk_not(z3, in[0]);
   case TermKind::And: return Z3_mk_and(z3, in.size(), in.data());
   case TermKind::Primitive:
-    if (exact && !isBeyondSolver(term))
-      return exactPrimitive(term, in[0], in.back());
+    if (exact && !isBeyondSolver(term)) return exactPrimitive(term, in[0], in.back());
     return uninterpreted(
         concat("op", int(term->op), '.', term->operand.str(), '.', term->type.str()), term->type,
         term->operands);

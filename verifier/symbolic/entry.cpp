@@ -25,7 +25,8 @@ EntryConditions entryConditionsOf(Prover& prover, const Function& function) {
     }
     if (const auto* require = stmt.as<Require>(); require != nullptr && isPlain(require->condition))
       conditions.required = conditions.required && evaluator.evaluate(require->condition).value;
-    if (const auto* assume = stmt.as<Assume>(); assume != nullptr && assume->kind != FaultKind::Unsupported && isPlain(assume->condition))
+    if (const auto* assume = stmt.as<Assume>();
+        assume != nullptr && assume->kind != FaultKind::Unsupported && isPlain(assume->condition))
       conditions.assumed = conditions.assumed && evaluator.evaluate(assume->condition).value;
   }
   return conditions;

@@ -19,7 +19,8 @@ Term contains(Terms& terms, const TermBox& box, std::span<const Term> point) {
 Term loopSymbol(Terms& terms, const Expr& variable, Wide begin, Wide end) {
   Type type = variable.type();
   Wide least = std::clamp(begin, type.min(), type.max());
-  return terms.call(terms.declare({variable.name(), type, least, std::clamp(end - 1, least, type.max())}), {});
+  return terms.call(
+      terms.declare({variable.name(), type, least, std::clamp(end - 1, least, type.max())}), {});
 }
 
 TermBox boxOf(const SymbolicArgument& argument) {

@@ -46,8 +46,8 @@ private:
   ExprMap<Symbolic> variables, shared;
 };
 
-/// A symbol for a loop's variable, which starts no lower than `begin` and stays below `end`. A narrow
-/// range lets wrapping arithmetic on it fold.
+/// A symbol for a loop's variable, which starts no lower than `begin` and stays below `end`. A
+/// narrow range lets wrapping arithmetic on it fold.
 Term loopSymbol(Terms& terms, const Expr& variable, Wide begin, Wide end);
 
 /// Both ends are included.
