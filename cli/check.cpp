@@ -49,8 +49,7 @@ ExitStatus checkCommand(CommandLine& line) {
       pipeline,
       splits,
       unsigned(std::ceil(std::min(verdicts.timeLimit().value_or(defaultSecondsPerPass), 1e6)))};
-  if (opt.empty())
-    passes.command = {llvm::sys::fs::getMainExecutable("plumb", nullptr), builtInOpt};
+  if (opt.empty()) passes.command = builtInOptCommand();
   for (const std::string& plugin : plugins) {
     if (!llvm::sys::fs::exists(plugin)) throw UserError({plugin}, "there is no such library");
     passes.command.push_back("--load-pass-plugin=" + plugin);

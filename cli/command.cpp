@@ -2,7 +2,13 @@
 
 #include "ir/error.h"
 
+#include <llvm/Support/FileSystem.h>
+
 namespace plumb::internal {
+
+std::vector<std::string> builtInOptCommand() {
+  return {llvm::sys::fs::getMainExecutable("plumb", nullptr), builtInOpt};
+}
 
 void CommandLine::parse() {
   std::vector<const char*> arguments(words.begin(), words.end());

@@ -27,7 +27,8 @@ private:
 
 template <class T> class Flag : public cl::opt<T> {
 public:
-  Flag(CommandLine& line, const char* name, const char* value, const char* help, T initial = {})
+  Flag(CommandLine& line, const char* name, const char* value, const char* help,
+       const T& initial = {})
       : cl::opt<T>(llvm::StringRef(name), cl::value_desc(value), cl::desc(help), cl::init(initial),
                    cl::sub(line.scope)) {}
 };
@@ -65,6 +66,7 @@ struct LoweringFlags {
 /// The command that makes the program an `mlir-opt`, so that a pass can crash in a process of its
 /// own.
 inline constexpr const char* builtInOpt = "mlir-opt";
+std::vector<std::string> builtInOptCommand();
 
 // One file each. They throw UserError.
 ExitStatus checkCommand(CommandLine& line);

@@ -33,27 +33,33 @@ std::string field(const std::string& label, const std::string& value) {
   return plain(text);
 }
 
-std::string describe(const Parameter& parameter, const Argument& argument) {
+std::string describe(const Counterexample& example, size_t number) {
+  const Parameter& parameter = example.parameters[number];
+  Argument argument = example.inputs.arguments[number];
+  bool isMlir = example.spelling == Spelling::Mlir;
+  if (isMlir) std::ranges::reverse(argument.dimensions);
   std::string text = parameter.symbol.name();
-  auto show = [&](Value v) { return showScalar(parameter.symbol.type(), v.bits); };
+  auto show = [&](Value v) { return showValue(example.spelling, parameter.symbol.type(), v.bits); };
   if (!parameter.isBuffer()) return text + " = " + show(argument.elements[0]);
   using Dimension = Argument::Dimension;
   text += ": " + join(argument.dimensions, "x", [](const Dimension& d) { return d.extent; });
   if (argument.dimensions.empty())
     text += "one element";
-  else
+  else if (!isMlir)
     text += concat(" at (",
                    join(argument.dimensions, ", ", [](const Dimension& d) { return d.min; }), ')');
   int64_t packed = 1;
   bool padded = std::ranges::any_of(argument.dimensions, [&](const Dimension& d) {
     return d.stride != std::exchange(packed, packed * d.extent);
   });
-  if (padded)
+  if (padded && !isMlir)
     text +=
         concat(", strides (",
                join(argument.dimensions, ", ", [](const Dimension& d) { return d.stride; }), ')');
   if (argument.residence != Residence{}) text += ", " + argument.residence.describe();
-  if (argument.sameAs) return concat(text, ", the same memory as argument ", *argument.sameAs + 1);
+  if (argument.overlap)
+    text += concat(", starting ", argument.overlap->offset, " elements into ",
+                   example.parameters[argument.overlap->with].symbol.name(), " and otherwise");
   if (argument.elements.empty()) return text;
   std::span shown =
       std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));
@@ -66,8 +72,7 @@ std::string describe(const StepReport& step, const Counterexample& example) {
                                   nameOf(example.kind), "): ", example.message, "\n"));
   text += field("expected", example.expected) + field("actual", example.actual);
   for (size_t i = 0; i < example.parameters.size(); ++i)
-    text +=
-        field(i == 0 ? "input" : "", describe(example.parameters[i], example.inputs.arguments[i]));
+    text += field(i == 0 ? "input" : "", describe(example, i));
   return text + field(concat("before, line ", example.before.line), example.before.text) +
          field(concat("after, line ", example.after.line), example.after.text);
 }

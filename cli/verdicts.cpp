@@ -2,6 +2,7 @@
 
 #include "cli/report_text.h"
 #include "driver/files.h"
+#include "driver/reproducer.h"
 #include "ir/error.h"
 #include "verifier/verifier.h"
 
@@ -36,18 +37,33 @@ Verdicts::Verdicts(CommandLine& line)
            int(llvm::hardware_concurrency().compute_thread_count())),
       require(line, "require", "VERDICT", "proved: exit with 3 if a step is only bounded",
               "bounded"),
-      dumpSmt(line, "dump-smt", "DIR", "Write each query there, as SMT-LIB") {}
+      dumpSmt(line, "dump-smt", "DIR", "Write each query there, as SMT-LIB"),
+      reproducer(line, "reproducer", "FILE",
+                 "If MLIR is refuted, write a program for mlir-runner that shows it") {}
+
+void Verdicts::writeReproducer(const Step& step, const Counterexample& example) const {
+  try {
+    writeFile(reproducer, reproducerOf(step, example, builtInOptCommand()));
+  } catch (const Unsupported& obstacle) {
+    llvm::errs() << "plumb: warning: no reproducer was written: " << obstacle.what() << '\n';
+  }
+}
 
 void Verdicts::validate() const {
   if (require != "proved" && require != "bounded")
     throw UserError(
         {}, concat("--require takes 'proved' or 'bounded', not '", require.getValue(), "'"));
+  if (json && reproducer == "-") throw UserError({}, "with --json, --reproducer takes a file");
   if (jobs < 1) throw UserError({}, "--jobs takes a number from 1 up");
   if (timeout.getNumOccurrences() > 0 && !(timeout > 0))
     throw UserError({}, "--timeout takes a number of seconds above 0");
 }
 
 ExitStatus Verdicts::give(const Trace& trace) const {
+  if (!reproducer.empty() && std::ranges::any_of(trace.steps, [](const Step& step) {
+        return step.before && !step.before->origin;
+      }))
+    throw UserError({}, "--reproducer is for MLIR");
   VerifyOptions options{timeout, jobs, !noCache, alias};
   if (!dumpSmt.empty()) {
     makeDirectory(dumpSmt);
@@ -63,6 +79,8 @@ ExitStatus Verdicts::give(const Trace& trace) const {
 
   if (!report.compilerFailure.empty())
     llvm::errs() << "plumb: error: " << llvm::StringRef(report.compilerFailure).rtrim() << '\n';
+  if (report.verdict() == Verdict::Refuted && !reproducer.empty())
+    writeReproducer(trace.steps[report.steps.size() - 1], *report.steps.back().counterexample);
   if (report.verdict() == Verdict::Refuted) return Refuted;
   if (!report.compilerFailure.empty()) return Crashed;
   return report.verdict() > (require == "proved" ? Verdict::Proved : Verdict::Bounded) ? Undecided

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "ir/trace.h"
+#include "verifier/report.h"
 
 #include <chrono>
 
@@ -20,10 +21,11 @@ public:
   [[nodiscard]] ExitStatus give(const Trace& trace) const;
 
 private:
+  void writeReproducer(const Step& step, const Counterexample& example) const;
   Flag<bool> json, noCache, alias;
   Flag<double> timeout;
   Flag<int> jobs;
-  Flag<std::string> require, dumpSmt;
+  Flag<std::string> require, dumpSmt, reproducer;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 

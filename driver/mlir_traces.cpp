@@ -3,9 +3,12 @@
 #include "bridges/mlir/import.h"
 #include "driver/mlir_pipelines.h"
 #include "driver/processes.h"
+#include "ir/walk.h"
 #include "verifier/identity.h"
 
 #include <llvm/ADT/StringExtras.h>
+
+#include <set>
 
 namespace plumb::internal {
 namespace {
@@ -14,13 +17,13 @@ using Functions = std::vector<ImportedFunction>;
 using llvm::StringRef;
 
 /// If it is not valid as it stands, it may be an older release's.
-Functions importAnyRelease(const std::string& text, const std::string& file,
-                           bool isFragment = false) {
+Functions importAnyRelease(MlirText source) {
   try {
-    return importMlir(text, file, isFragment);
+    return importMlir(source);
   } catch (const UserError& error) {
     try {
-      return importMlir(upgradeMlir(text), file, isFragment);
+      source.text = upgradeMlir(source.text);
+      return importMlir(source);
     } catch (const UserError&) {
       throw error;
     }
@@ -42,6 +45,28 @@ void shareGlobals(Function& before, size_t ownBefore, Function& after, size_t ow
   }
 }
 
+std::set<Op> libraryFunctionsIn(const Function& function) {
+  std::set<Op> found;
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    for (const Expr& root : expressionsOf(stmt))
+      walk(root, [&](const Expr& e) {
+        if (isLibraryFunction(e.op())) found.insert(e.op());
+        return true;
+      });
+  });
+  return found;
+}
+
+/// An op may have the flags that all ops like it had, or if there were none, that every op had.
+bool gainsFlags(const ImportedFunction& was, const ImportedFunction& is) {
+  return std::ranges::any_of(is.flagged, [&](const auto& op) {
+    auto [first, end] = was.flagged.equal_range(op.first);
+    unsigned allowed = first != end ? fastMathFlags : was.flagged.empty() ? 0 : was.looseEverywhere;
+    for (; first != end; ++first) allowed &= first->second;
+    return (op.second & ~allowed) != 0;
+  });
+}
+
 Step stepBetween(const std::string& pass, const ImportedFunction& was, const ImportedFunction& is) {
   Step step{.pass = pass, .function = was.name, .beforeText = was.text, .afterText = is.text};
   if (!was.function || !is.function) {
@@ -53,13 +78,15 @@ Step stepBetween(const std::string& pass, const ImportedFunction& was, const Imp
   Function before = *was.function;
   Function after = *is.function;
   shareGlobals(before, was.ownParameters, after, is.ownParameters);
-  bool isUnchanged =
-      was.text == is.text && !signatureMismatch(before, after) && sameUpToRenaming(before, after);
+  bool isUnchanged = was.text == is.text && was.flagged == is.flagged &&
+                     !signatureMismatch(before, after) && sameUpToRenaming(before, after);
+  bool mayApproximate = libraryFunctionsIn(before) != libraryFunctionsIn(after);
   step.before = std::make_shared<const Function>(std::move(before));
   step.after = isUnchanged ? step.before : std::make_shared<const Function>(std::move(after));
   step.floats = {.zeroHasNoSign = (was.looseAnywhere & looseZeros) != 0,
                  .roundingIsFree = (was.looseAnywhere & ~looseZeros) != 0,
-                 .afterIsLooser = (is.looseAnywhere & fastMathFlags & ~was.looseEverywhere) != 0};
+                 .mayApproximate = mayApproximate,
+                 .afterIsLooser = !isUnchanged && gainsFlags(was, is)};
   return step;
 }
 
@@ -92,10 +119,12 @@ std::vector<std::string> splitInput(StringRef text) {
 
 void runPasses(Trace& trace, std::string text, const std::string& file, const MlirPasses& passes,
                const std::vector<MlirPass>& list) {
-  Functions before = importAnyRelease(text, file);
+  const MlirText original{file, text};
+  Functions before = importAnyRelease(original);
   for (const MlirPass& pass : list) {
     std::vector<std::string> command = passes.command;
-    command.insert(command.end(), {"--allow-unregistered-dialect", pass.flag});
+    command.insert(command.end(),
+                   {"--allow-unregistered-dialect", "--mlir-print-debuginfo", pass.flag});
     ProcessResult run = runProcess(command, text, passes.secondsPerPass);
     if (StringRef(run.errors).contains("does not refer to a registered pass") ||
         StringRef(run.errors).contains("Unknown command line argument"))
@@ -105,7 +134,8 @@ void runPasses(Trace& trace, std::string text, const std::string& file, const Ml
       return;
     }
     try {
-      Functions after = importAnyRelease(run.output, concat("<after ", pass.name, '>'));
+      Functions after =
+          importAnyRelease({concat("<after ", pass.name, '>'), run.output, false, &original});
       addSteps(trace, pass.name, before, after);
       before = std::move(after);
     } catch (const UserError& error) {
@@ -121,8 +151,8 @@ void runPasses(Trace& trace, std::string text, const std::string& file, const Ml
 } // namespace
 
 Trace traceMlirComparison(const Source& before, const Source& after) {
-  Functions originals = importAnyRelease(before.text, before.file);
-  Functions results = importAnyRelease(after.text, after.file);
+  Functions originals = importAnyRelease({before.file, before.text});
+  Functions results = importAnyRelease({after.file, after.text});
   if (originals.empty()) throw UserError({before.file}, "it defines no function");
   for (const ImportedFunction& was : originals)
     if (!was.isPrivate && std::ranges::count(results, was.name, &ImportedFunction::name) == 0)
@@ -171,7 +201,7 @@ Trace traceMlirLog(const Source& log) {
       break;
     }
     for (ImportedFunction& function : importAnyRelease(
-             text, log.file, !dump.ltrim().starts_with("module") && !dump.contains("\nmodule"))) {
+             {log.file, text, !dump.ltrim().starts_with("module") && !dump.contains("\nmodule")})) {
       auto known = latest.find(function.name);
       if (known != latest.end() && header.starts_with("After"))
         trace.steps.push_back(stepBetween(pass, known->second, function));

@@ -47,7 +47,7 @@ enum class Op : uint8_t {
   Sqrt,
   Floor,
   Ceil,
-  // From here to Log, the C library says what each means.
+  // From here to Pow, the C library says what each means. Up to Log, each has one operand.
   Exp,
   Exp2,
   Expm1,
@@ -65,8 +65,14 @@ enum class Op : uint8_t {
   Sinh,
   Cosh,
   Tanh,
+  Asinh,
+  Acosh,
+  Atanh,
+  Erfc,
   Log,
+  Atan2,
   Pow,
+  Fma,
   Ramp,
   Broadcast,
   Read,    ///< buffer, mask, coordinates...
@@ -77,9 +83,7 @@ enum class Op : uint8_t {
 /// Whether the C library computes it, so that no solver knows it.
 inline bool isLibraryFunction(Op op) { return op >= Op::Exp && op <= Op::Pow; }
 /// Those that only MLIR has, and that no code is generated for.
-inline bool isImportedOnly(Op op) {
-  return isLibraryFunction(op) && op != Op::Exp && op != Op::Log;
-}
+inline bool isImportedOnly(Op op) { return op > Op::Exp && op <= Op::Fma && op != Op::Log; }
 
 struct ExprNode;
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "ir/origin.h"
 #include "ir/stmt.h"
+
+#include <memory>
 
 namespace plumb::internal {
 
@@ -101,12 +104,16 @@ struct Function {
   std::optional<Block> body;
   /// Whether host and devices have memories of their own, between which the body must copy.
   bool separateMemories = false;
+  /// Null unless it was imported.
+  std::shared_ptr<const Origin> origin = {};
+
+  [[nodiscard]] Spelling spelling() const { return origin ? origin->spelling : Spelling::Plumb; }
 
   [[nodiscard]] bool isAlgorithm() const { return !body; }
   /// The body; empty for an algorithm.
   [[nodiscard]] const Block& statements() const;
   [[nodiscard]] Function withBody(Block block) const {
-    return {name, parameters, funcs, std::move(block), separateMemories};
+    return {name, parameters, funcs, std::move(block), separateMemories, origin};
   }
   [[nodiscard]] const Parameter* parameter(const Expr& symbol) const;
   [[nodiscard]] const Func* func(const Expr& buffer) const;

@@ -33,7 +33,8 @@ std::optional<KernelParts> KernelParts::of(const Kernel& kernel) {
   };
 
   if (!takeLoops(LoopKind::GpuBlock, parts.blocks)) return std::nullopt;
-  if (!rest.empty() && (parts.shared = rest[0].as<Allocate>()) != nullptr) {
+  parts.shared = rest.empty() ? nullptr : rest[0].as<Allocate>();
+  if (parts.shared != nullptr) {
     take(rest[0]);
     rest = rest.subspan(1);
   }

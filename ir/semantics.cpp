@@ -3,6 +3,8 @@
 #include "ir/error.h"
 #include "ir/typing.h"
 
+#include <llvm/ADT/APFloat.h>
+
 #include <array>
 #include <bit>
 #include <charconv>
@@ -17,11 +19,25 @@ Computed truth(bool value) { return {value ? 1U : 0U}; }
   throw std::logic_error(concat("'", spelling(op), "' is not a scalar operator"));
 }
 
+const llvm::fltSemantics& formatOf(Type half) {
+  return half.kind == Type::BrainFloat ? llvm::APFloat::BFloat() : llvm::APFloat::IEEEhalf();
+}
+llvm::APFloat halfOf(Type type, uint64_t bits) {
+  return {formatOf(type), llvm::APInt(16, uint16_t(bits))};
+}
+uint64_t bitsOf(const llvm::APFloat& half) { return half.bitcastToAPInt().getZExtValue(); }
+
 Computed convert(Type to, Type from, uint64_t a) {
   if (!from.isFloat()) {
     Wide value = toInteger(from, a);
     if (to.isBool()) return truth(value != 0);
     if (to.isInteger()) return {fromInteger(to, value)};
+    if (to.bits == 16) {
+      llvm::APFloat half(formatOf(to));
+      half.convertFromAPInt(llvm::APInt(64, a), from.isSigned(),
+                            llvm::APFloat::rmNearestTiesToEven);
+      return {bitsOf(half)};
+    }
     return {fromFloat(to, to.bits == 32 ? double(float(value)) : double(value))};
   }
   double value = toFloat(from, a);
@@ -68,6 +84,11 @@ template <class F> Computed onFloats(Op op, Type type, F a, F b) {
   case Op::Sinh: return result(std::sinh(a));
   case Op::Cosh: return result(std::cosh(a));
   case Op::Tanh: return result(std::tanh(a));
+  case Op::Asinh: return result(std::asinh(a));
+  case Op::Acosh: return result(std::acosh(a));
+  case Op::Atanh: return result(std::atanh(a));
+  case Op::Erfc: return result(std::erfc(a));
+  case Op::Atan2: return result(std::atan2(a, b));
   case Op::Pow: return result(std::pow(a, b));
   case Op::TruncRem: return result(std::fmod(a, b));
   case Op::Log: return result(std::log(a));
@@ -113,11 +134,18 @@ Computed onIntegers(Op op, Type result, Type type, uint64_t aBits, uint64_t bBit
 } // namespace
 
 uint64_t fromFloat(Type type, double value) {
+  if (type.bits == 16) {
+    llvm::APFloat half(std::isnan(value) ? NAN : value);
+    bool losesInformation = false;
+    half.convert(formatOf(type), llvm::APFloat::rmNearestTiesToEven, &losesInformation);
+    return bitsOf(half);
+  }
   if (std::isnan(value)) return type.bits == 32 ? 0x7FC00000U : 0x7FF8000000000000U;
   return type.bits == 32 ? std::bit_cast<uint32_t>(float(value)) : std::bit_cast<uint64_t>(value);
 }
 
 double toFloat(Type type, uint64_t bits) {
+  if (type.bits == 16) return halfOf(type, bits).convertToDouble();
   return type.bits == 32 ? std::bit_cast<float>(uint32_t(bits)) : std::bit_cast<double>(bits);
 }
 
@@ -130,10 +158,21 @@ std::string showScalar(Type type, uint64_t bits) {
   if (type.isInteger()) return toString(toInteger(type, bits));
   std::array<char, 40> digits{};
   double value = toFloat(type, bits);
-  auto end = type.bits == 32 ? std::to_chars(digits.begin(), digits.end(), float(value))
+  auto end = type.bits <= 32 ? std::to_chars(digits.begin(), digits.end(), float(value))
                              : std::to_chars(digits.begin(), digits.end(), value);
   std::string text(digits.begin(), end.ptr);
   return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+uint64_t fusedMultiplyAdd(Type type, uint64_t a, uint64_t b, uint64_t c) {
+  if (type.bits == 64)
+    return fromFloat(type, std::fma(toFloat(type, a), toFloat(type, b), toFloat(type, c)));
+  if (type.bits == 32)
+    return fromFloat(
+        type, std::fma(float(toFloat(type, a)), float(toFloat(type, b)), float(toFloat(type, c))));
+  llvm::APFloat result = halfOf(type, a);
+  result.fusedMultiplyAdd(halfOf(type, b), halfOf(type, c), llvm::APFloat::rmNearestTiesToEven);
+  return fromRaw(type, bitsOf(result));
 }
 
 Computed compute(Op op, Type result, Type operand, uint64_t a, uint64_t b) {
@@ -141,6 +180,7 @@ Computed compute(Op op, Type result, Type operand, uint64_t a, uint64_t b) {
   if (op == Op::Bitcast) return {fromRaw(result, a)};
   if (!operand.isFloat()) return onIntegers(op, result, operand, a, b);
   if (operand.bits == 64) return onFloats(op, result, toFloat(operand, a), toFloat(operand, b));
+  // A float has over twice a half's precision, so rounding twice does a half no harm.
   return onFloats(op, result, float(toFloat(operand, a)), float(toFloat(operand, b)));
 }
 

@@ -30,5 +30,7 @@ struct Computed {
 
 /// Applies a unary or binary operator whose first operand is an `operand`.
 Computed compute(Op op, Type result, Type operand, uint64_t a, uint64_t b);
+/// `a * b + c`, rounded once.
+uint64_t fusedMultiplyAdd(Type type, uint64_t a, uint64_t b, uint64_t c);
 
 } // namespace plumb::internal

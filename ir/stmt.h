@@ -161,6 +161,8 @@ struct Assume {
 /// Gives the function's results. It may only stand last in the function's body.
 struct Return {
   std::vector<Expr> values;
+  /// For people: what each value is, if they have names.
+  std::vector<std::string> labels = {};
   bool operator==(const Return&) const = default;
 };
 
@@ -191,6 +193,8 @@ struct Transfer {
 struct Call {
   std::string callee;
   std::vector<Expr> arguments;
+  /// As for a Return.
+  std::vector<std::string> labels = {};
   bool operator==(const Call&) const = default;
 };
 
@@ -198,6 +202,8 @@ struct Stmt {
   std::variant<Let, Store, For, If, Produce, Realize, Allocate, View, Free, Require, Assume, Return,
                Barrier, Kernel, Transfer, Call, While>
       node;
+  /// For people: its line in the function's Origin, or 0.
+  int line = 0;
 
   template <class T>
     requires(!std::is_same_v<T, Stmt> && std::is_aggregate_v<T>)
@@ -205,7 +211,7 @@ struct Stmt {
 
   template <class T> [[nodiscard]] const T* as() const { return std::get_if<T>(&node); }
   template <class T> T* as() { return std::get_if<T>(&node); }
-  bool operator==(const Stmt&) const = default;
+  bool operator==(const Stmt& other) const { return node == other.node; }
 };
 
 /// For std::visit with one lambda a statement kind.

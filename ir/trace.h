@@ -17,6 +17,8 @@ struct PassContract {
 /// Where the source language leaves a float's value open, though the IR picks one.
 struct FloatFreedom {
   bool zeroHasNoSign = false, roundingIsFree = false;
+  /// The sides call different library functions, whose accuracy nothing fixes.
+  bool mayApproximate = false;
   /// AFTER has some freedom that BEFORE lacks.
   bool afterIsLooser = false;
 };

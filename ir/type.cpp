@@ -29,11 +29,12 @@ Wide divide(Wide a, Wide b) {
 }
 
 std::string Type::str() const {
-  std::string name = isBool() ? "bool"
-                              : concat(isFloat()    ? 'f'
-                                       : isSigned() ? 'i'
-                                                    : 'u',
-                                       int(bits));
+  std::string name = isBool()             ? "bool"
+                     : kind == BrainFloat ? "bf16"
+                                          : concat(isFloat()    ? 'f'
+                                                   : isSigned() ? 'i'
+                                                                : 'u',
+                                                   int(bits));
   return isVector() ? concat(name, 'x', lanes) : name;
 }
 

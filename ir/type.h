@@ -15,7 +15,9 @@ Wide divide(Wide a, Wide b);
 Wide modulo(Wide a, Wide b);
 
 struct Type {
-  enum Kind : uint8_t { Bool, Int, UInt, Float };
+  /// The two 16-bit floats come only from MLIR: no text names them, and no code is generated for
+  /// them.
+  enum Kind : uint8_t { Bool, Int, UInt, Float, BrainFloat };
   Kind kind = Int;
   uint8_t bits = 32;
   uint16_t lanes = 1;
@@ -23,7 +25,11 @@ struct Type {
   bool operator==(const Type&) const = default;
 
   [[nodiscard]] constexpr bool isBool() const { return kind == Bool; }
-  [[nodiscard]] constexpr bool isFloat() const { return kind == Float; }
+  [[nodiscard]] constexpr bool isFloat() const { return kind >= Float; }
+  /// The bits in a float's significand, with the hidden one.
+  [[nodiscard]] constexpr int precision() const {
+    return kind == BrainFloat ? 8 : bits == 16 ? 11 : bits == 32 ? 24 : 53;
+  }
   [[nodiscard]] constexpr bool isSigned() const { return kind == Int; }
   [[nodiscard]] constexpr bool isInteger() const { return kind == Int || kind == UInt; }
   /// Arithmetic on `i32` and `i64` is taken not to overflow; every other integer type wraps.
@@ -53,6 +59,8 @@ inline constexpr Type u8{Type::UInt, 8};
 inline constexpr Type u64{Type::UInt, 64};
 inline constexpr Type i32{Type::Int, 32};
 inline constexpr Type i64{Type::Int, 64};
+inline constexpr Type f16{Type::Float, 16};
+inline constexpr Type bf16{Type::BrainFloat, 16};
 inline constexpr Type f32{Type::Float, 32};
 inline constexpr Type f64{Type::Float, 64};
 

@@ -44,7 +44,9 @@ bool fits(Op op, Type type, std::span<const Expr> in) {
   case Op::TruncDiv:
   case Op::TruncRem:
     return (type.isSigned() || (type.isFloat() && op == Op::TruncRem)) && all(2, type);
+  case Op::Atan2:
   case Op::Pow: return type.isFloat() && all(2, type);
+  case Op::Fma: return type.isFloat() && all(3, type);
   case Op::Shl:
   case Op::Shr: return type.isInteger() && all(2, type);
   case Op::And:
@@ -85,6 +87,10 @@ bool fits(Op op, Type type, std::span<const Expr> in) {
   case Op::Sinh:
   case Op::Cosh:
   case Op::Tanh:
+  case Op::Asinh:
+  case Op::Acosh:
+  case Op::Atanh:
+  case Op::Erfc:
   case Op::Log: return type.isFloat() && all(1, type);
   case Op::Ramp: return type.isVector() && type.isInteger() && all(2, type.element());
   case Op::Broadcast: return type.isVector() && all(1, type.element());
@@ -147,7 +153,13 @@ const char* spelling(Op op) {
   case Op::Sinh: return "sinh";
   case Op::Cosh: return "cosh";
   case Op::Tanh: return "tanh";
+  case Op::Asinh: return "asinh";
+  case Op::Acosh: return "acosh";
+  case Op::Atanh: return "atanh";
+  case Op::Erfc: return "erfc";
+  case Op::Atan2: return "atan2";
   case Op::Pow: return "pow";
+  case Op::Fma: return "fma";
   case Op::Log: return "log";
   case Op::Ramp: return "ramp";
   case Op::Broadcast: return "broadcast";

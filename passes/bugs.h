@@ -25,7 +25,7 @@ class Bugs {
 public:
   Bugs() = default;
   /// Throws UserError for a name that is not in `plantedBugs`.
-  explicit Bugs(std::vector<std::string> names);
+  explicit Bugs(std::vector<std::string> wanted);
   [[nodiscard]] bool has(std::string_view name) const;
 
 private:

@@ -60,8 +60,9 @@ public:
     Box box = whole;
     bool pinnedInside = std::ranges::any_of(
         site.stages, [&](const Produce* stage) { return holdsPinned(stage->body); });
-    for (size_t at = site.path.size(); !pinnedInside && at-- > 0 && !site.path[at]->as<Produce>();)
-      if (site.path[at]->as<For>()) slide(site, func, at, whole, box);
+    for (size_t end = site.path.size();
+         !pinnedInside && end > 0 && !site.path[end - 1]->as<Produce>(); --end)
+      if (site.path[end - 1]->as<For>()) slide(site, func, end - 1, whole, box);
     if (box == whole && !pinnedInside && !isPinned(func)) return;
 
     ExprMap<Expr> wholeOf;

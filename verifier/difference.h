@@ -12,7 +12,8 @@ struct Difference {
   /// Where it shows; either may be null.
   const Stmt* before = nullptr;
   const Stmt* after = nullptr;
-  bool onlyInSignOfZero = false;
+  /// Of two values: whether only the sign of a zero can account for it, and whether they are close.
+  bool onlyInSignOfZero = false, isSlight = false;
 };
 
 } // namespace plumb::internal

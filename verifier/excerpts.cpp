@@ -24,9 +24,13 @@ Expr subjectOf(const Stmt& stmt) {
 
 class Side {
 public:
-  explicit Side(const Function& function) : listing(list(function)) {
+  explicit Side(const Function& function)
+      : origin(function.origin), listing(origin ? Listing{origin->text} : list(function)) {
+    if (origin)
+      forEachStmt(function.statements(),
+                  [&](const Stmt& stmt) { listing.lines[&stmt] = std::max(stmt.line, 1); });
     for (llvm::StringRef line : llvm::split(listing.text, '\n')) {
-      lines.push_back(line.trim());
+      lines.push_back(line.take_front(line.find(" loc(#")).trim());
       present.insert(lines.back());
     }
     index(function.statements(), nullptr);
@@ -63,13 +67,20 @@ public:
       return std::ranges::any_of(
           shown, [&](int line) { return !other.present.contains(lines[line - 1]); });
     };
-    for (size_t line = 1; line <= lines.size() && !showsChange(); ++line) offer(int(line));
+    // An imported text has other functions too.
+    for (size_t line = 1; !origin && line <= lines.size() && !showsChange(); ++line)
+      offer(int(line));
+    for (size_t i = 0; origin && i < statements.size() && !showsChange(); ++i)
+      offer(listing.lines.at(statements[i]));
     if (shown.empty()) return {};
     return {shown[0], join(shown, "\n", [&](int line) {
               llvm::StringRef text = lines[line - 1];
               return concat(line == shown[0] ? "" : concat("line ", line, ": "),
                             text.take_front(longestLine).str(),
-                            text.size() > longestLine ? " ..." : "");
+                            text.size() > longestLine ? " ..." : "",
+                            origin && origin->ancestors.contains(line)
+                                ? "\n  from " + origin->ancestors.at(line)
+                                : "");
             })};
   }
 
@@ -119,6 +130,7 @@ private:
     return found;
   }
 
+  std::shared_ptr<const Origin> origin;
   Listing listing;
   std::vector<llvm::StringRef> lines;
   llvm::StringSet<> present;

@@ -15,7 +15,9 @@ namespace json = llvm::json;
 
 json::Value text(const std::string& s) { return json::isUTF8(s) ? s : json::fixUTF8(s); }
 
-json::Value scalar(Type type, uint64_t bits) {
+json::Value scalar(Spelling spelling, Type type, uint64_t bits) {
+  type = shownType(spelling, type);
+  bits = fromRaw(type, bits);
   if (type.isBool()) return bits != 0;
   if (type.isInteger()) return type.isSigned() ? json::Value(int64_t(bits)) : json::Value(bits);
   double value = toFloat(type, bits);
@@ -39,13 +41,21 @@ void write(json::OStream& out, const Counterexample& example) {
   out.attribute("message", text(example.message));
   out.attributeObject("inputs", [&] {
     for (const auto& [name, type, bits] : example.scalars())
-      out.attribute(name, scalar(type, bits));
+      out.attribute(name, scalar(example.spelling, type, bits));
   });
   for (const Argument& argument : example.inputs.arguments)
     if (argument.residence != Residence{}) {
       out.attribute("residence", argument.residence.describe());
       break;
     }
+  json::Array overlaps;
+  for (size_t i = 0; i < example.parameters.size(); ++i)
+    if (const auto& overlap = example.inputs.arguments[i].overlap)
+      overlaps.push_back(
+          json::Object{{"buffer", example.parameters[i].symbol.name()},
+                       {"starts_in", example.parameters[overlap->with].symbol.name()},
+                       {"offset", overlap->offset}});
+  if (!overlaps.empty()) out.attribute("overlaps", std::move(overlaps));
   out.attribute("replayed", example.replayed);
   out.attribute("expected", text(example.expected));
   out.attribute("actual", text(example.actual));
@@ -62,7 +72,7 @@ void write(json::OStream& out, const Counterexample& example) {
         json::OStream oneLine(raw);
         oneLine.array([&] {
           for (Value element : example.inputs.arguments[i].elements)
-            oneLine.value(scalar(parameter.symbol.type(), element.bits));
+            oneLine.value(scalar(example.spelling, parameter.symbol.type(), element.bits));
         });
       });
       out.attributeEnd();

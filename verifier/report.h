@@ -8,7 +8,7 @@ namespace plumb::internal {
 enum class Verdict : uint8_t { Proved, Bounded, Unknown, Refuted };
 const char* nameOf(Verdict verdict);
 
-/// Some lines of one side of a step, as `plumb lower` prints it.
+/// Some lines of one side of a step, as `plumb lower` prints it, or as its own compiler does.
 struct Excerpt {
   int line = 0;
   std::string text;
@@ -23,6 +23,7 @@ struct Counterexample {
   std::vector<Parameter> parameters;
   Inputs inputs;
   bool replayed = false;
+  Spelling spelling = Spelling::Plumb;
 
   struct Scalar {
     std::string name;

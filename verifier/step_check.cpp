@@ -37,6 +37,8 @@ public:
     } else if (sameUpToRenaming(before, after)) {
       report.method = "identity";
       report.verdict = Verdict::Proved;
+      coversOverlap = true;
+      withdrawWhatIsNotShown();
     } else {
       // A wrong step is mostly quick to refute and slow to fail to prove, so effort comes in
       // rounds.
@@ -50,7 +52,7 @@ public:
           searchBounded(goal);
         if (report.verdict != Verdict::Unknown) break;
       }
-      allowForFloatFreedom();
+      withdrawWhatIsNotShown();
       if (step.contract.addsNoOverflow && report.verdict <= Verdict::Bounded) warnOfNewOverflow();
     }
   }
@@ -100,10 +102,12 @@ private:
       if (attempt(isCopyPass ? "coherence" : "lock-step", [&] { proveOnOneMemory(); })) return true;
     } else if (!before.isAlgorithm() &&
                attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) {
+      // It keeps each access in its order, wherever the buffers lie.
+      coversOverlap = true;
       return true;
     }
-    if (before.funcs.empty() && !before.isAlgorithm() && !hasDeviceCode(before) &&
-        !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
+    if (before.funcs.empty() && !prover.options.alias && !before.isAlgorithm() &&
+        !hasDeviceCode(before) && !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
       return attempt("dependences", [&] { proveByDependences(prover, before, after); });
     return !before.funcs.empty() && !after.funcs.empty() &&
            attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
@@ -112,8 +116,7 @@ private:
   void warnOfNewOverflow() {
     if (!usesExactArithmetic(after)) return;
     try {
-      if (std::string seen =
-              checkBounded(prover, before, after, {}, BoundedGoal::Glance).newOverflow;
+      if (std::string seen = checkBounded(prover, step, {}, BoundedGoal::Glance).newOverflow;
           !seen.empty())
         report.warnings.push_back(
             "i32 or i64 arithmetic overflows after the step where it did not before, and then " +
@@ -123,20 +126,16 @@ private:
     }
   }
 
-  /// The IR gives each float one value, where the source may allow several.
-  void allowForFloatFreedom() {
-    const FloatFreedom& floats = step.floats;
-    const std::optional<Counterexample>& example = report.counterexample;
-    bool isValue = example && example->kind == FaultKind::Value;
-    if (isValue && (floats.roundingIsFree || (floats.zeroHasNoSign && differsOnlyInSignOfZero)))
-      report.reason = "the sides differ (" + example->message +
-                      "), but float flags or an unordered reduction may allow that";
-    else if (floats.afterIsLooser && report.verdict <= Verdict::Bounded)
+  void withdrawWhatIsNotShown() {
+    if (report.verdict > Verdict::Bounded) return;
+    if (step.floats.afterIsLooser)
       report.reason = "the step has fastmath flags after it that not every float op had before";
+    else if (prover.options.alias && !coversOverlap)
+      report.reason = concat("it is ", nameOf(report.verdict),
+                             " for distinct buffers, but no method covers these ones overlapping");
     else
       return;
     report.verdict = Verdict::Unknown;
-    report.counterexample.reset();
     report.sizes.clear();
   }
 
@@ -156,11 +155,14 @@ private:
   }
 
   [[nodiscard]] std::string reasonOf(const Unproved& failure) const {
+    auto lineIn = [](const Function& side, const Stmt* stmt) {
+      return side.origin ? stmt->line : list(side).lines.at(stmt);
+    };
     if (failure.after != nullptr)
-      return concat(failure.reason, " (line ", list(after).lines.at(failure.after), " after)");
-    return failure.before != nullptr ? concat(failure.reason, " (line ",
-                                              list(before).lines.at(failure.before), " before)")
-                                     : failure.reason;
+      return concat(failure.reason, " (line ", lineIn(after, failure.after), " after)");
+    return failure.before != nullptr
+               ? concat(failure.reason, " (line ", lineIn(before, failure.before), " before)")
+               : failure.reason;
   }
 
   void searchBounded(BoundedGoal goal) {
@@ -173,7 +175,8 @@ private:
                         : reasonOf(attempts[0].failure);
     if (attempts.size() > 1 && std::string_view(attempts[0].method) == "dependences")
       report.reason = reasonOf(attempts[1].failure) + "; and " + report.reason;
-    BoundedResult result = checkBounded(prover, before, after, suspicions, goal);
+    BoundedResult result = checkBounded(prover, step, suspicions, goal);
+    coversOverlap = result.coversOverlap;
     report.verdict = result.verdict;
     report.queries += result.queries;
     report.sizes = result.sizes;
@@ -184,9 +187,10 @@ private:
     if (!result.failure) return;
 
     if (result.suspicion) report.method = attempts[*result.suspicion].method;
-    differsOnlyInSignOfZero = result.failure->difference.onlyInSignOfZero;
+
     Counterexample& example = refute(result.failure->difference);
     example.parameters = before.parameters;
+    example.spelling = before.spelling();
     example.inputs = std::move(result.failure->trial.inputs);
     example.replayed = true;
   }
@@ -197,7 +201,7 @@ private:
   Prover prover;
   ProvedNests& provedNests;
   StepReport& report;
-  bool differsOnlyInSignOfZero = false;
+  bool coversOverlap = false;
   /// The latest first.
   std::vector<Attempt> attempts;
 };

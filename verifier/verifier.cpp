@@ -19,8 +19,12 @@ double secondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+/// An imported input is a tensor, which is a value.
 bool argumentsCanInterfere(const Function& function) {
-  return std::ranges::count_if(function.parameters, &Parameter::isBuffer) > 1 &&
+  auto isMemory = [&](const Parameter& p) {
+    return function.origin ? p.isWritten() : p.isBuffer();
+  };
+  return std::ranges::count_if(function.parameters, isMemory) > 1 &&
          std::ranges::any_of(function.parameters, &Parameter::isWritten);
 }
 
@@ -69,7 +73,11 @@ private:
   StepReport check(size_t index) {
     const Step& step = trace.steps[index];
     Clock::time_point start = Clock::now();
-    SolverOptions solving{deadline, &abandoned[index], options.cache, {}, options.alias};
+    SolverOptions solving{deadline,
+                          &abandoned[index],
+                          options.cache,
+                          {},
+                          options.alias && step.before && argumentsCanInterfere(*step.before)};
     std::string pass = step.pass;
     std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '_');
     int dumped = 0;
@@ -80,13 +88,7 @@ private:
       };
 
     StepReport report = checkStep(step, solving, provedNests);
-    if (options.alias && report.verdict < Verdict::Unknown && report.method != "identity" &&
-        argumentsCanInterfere(*step.before)) {
-      report.reason = concat("it is ", nameOf(report.verdict),
-                             " for distinct buffers, but no method covers buffers that overlap");
-      report.verdict = Verdict::Unknown;
-      report.sizes.clear();
-    }
+
     report.seconds = secondsSince(start);
     return report;
   }

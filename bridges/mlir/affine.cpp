@@ -1,7 +1,7 @@
 // Affine expressions are mathematics, and their lowering says `nsw`: they are taken not to
 // overflow.
 
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/variables.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/Affine/IR/AffineOps.h>
@@ -48,7 +48,8 @@ template <class Access> Point subscriptsOf(Importer& importer, Access op) {
 }
 
 void importFor(Importer& importer, affine::AffineForOp op) {
-  std::vector<Variable> carried = variablesFor(importer, op.getRegionIterArgs(), op.getInits());
+  std::vector<Variable> carried = carriedVariables(importer, op.getRegionIterArgs(), op.getInits(),
+                                                   op.getBody()->back().getOperands());
   Expr begin =
       extreme(Op::Max, mapped(importer, op.getLowerBoundMap(), op.getLowerBoundOperands()));
   Expr end = extreme(Op::Min, mapped(importer, op.getUpperBoundMap(), op.getUpperBoundOperands()));
@@ -86,7 +87,7 @@ Expr identityOf(Importer& importer, llvm::StringRef kind, Type type) {
 }
 
 void importParallel(Importer& importer, affine::AffineParallelOp op) {
-  std::vector<Variable> reduced = variablesFor(importer, op.getResults());
+  std::vector<Variable> reduced = resultVariables(importer);
   std::vector<llvm::StringRef> kinds;
   for (auto kind : op.getReductions().getAsRange<mlir::arith::AtomicRMWKindAttr>()) {
     Type type = importer.resultType(kinds.size());
@@ -115,6 +116,11 @@ void importParallel(Importer& importer, affine::AffineParallelOp op) {
 void delinearize(Importer& importer, affine::AffineDelinearizeIndexOp op) {
   Point basis = importer.mixed(op.getStaticBasis(), op.getDynamicBasis());
   Expr rest = importer.indexOf(op.getLinearIndex());
+  // Passes may rely on the outer bound.
+  if (op.hasOuterBound())
+    rest = poisonIf(
+        negation(isWithin(rest, std::accumulate(basis.begin(), basis.end(), number(1), times))),
+        rest);
   for (unsigned i = op.getNumResults(); i-- > 1; basis.pop_back()) {
     importer.assume(less(number(0), basis.back()), FaultKind::Undefined,
                     "has a basis that is not positive");
@@ -128,8 +134,13 @@ void linearize(Importer& importer, affine::AffineLinearizeIndexOp op) {
   Point at = importer.pointOf(op.getMultiIndex());
   Point basis = importer.mixed(op.getStaticBasis(), op.getDynamicBasis());
   Expr sum = at[0];
-  for (size_t d = 1; d < at.size(); ++d) sum = sum * basis[basis.size() - at.size() + d] + at[d];
-  importer.define(sum);
+  Expr isDisjoint = op.hasOuterBound() ? less(at[0], basis[0]) : boolean(true);
+  for (size_t d = 1; d < at.size(); ++d) {
+    const Expr& size = basis[basis.size() + d - at.size()];
+    sum = sum * size + at[d];
+    isDisjoint = both(isDisjoint, isWithin(at[d], size));
+  }
+  importer.define(op.getDisjoint() ? poisonIf(negation(isDisjoint), sum) : sum);
 }
 
 } // namespace
@@ -151,12 +162,11 @@ void importAffine(Importer& importer) {
         importer.define(extreme(Op::Max, subscriptsOf(importer, op)));
       })
       .Case([&](affine::AffineLoadOp op) {
-        importer.define(
-            importer.element(importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op)));
+        loadElement(importer, importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op));
       })
       .Case([&](affine::AffineStoreOp op) {
-        importer.store(importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op),
-                       importer.valueOf(op.getValue()));
+        storeElement(importer, op.getValue(), importer.memrefOf(op.getMemRef()),
+                     subscriptsOf(importer, op));
       })
       .Case([&](affine::AffineVectorLoadOp op) {
         loadVector(importer, importer.memrefOf(op.getMemRef()), subscriptsOf(importer, op));

@@ -11,6 +11,22 @@ namespace arith = mlir::arith;
 
 static_assert(unsigned(arith::FastMathFlags::nsz) == (looseZeros & fastMathFlags));
 
+constexpr int outlineDepth = 3;
+
+/// Tells a function's float ops apart, whatever a loop transformation does to their subscripts.
+llvm::hash_code outlineOf(mlir::Value value, int depth) {
+  mlir::Operation* op = value.getDefiningOp();
+  if (op == nullptr)
+    return mlir::isa<mlir::FunctionOpInterface>(value.getParentRegion()->getParentOp())
+               ? mlir::cast<mlir::BlockArgument>(value).getArgNumber() + 1
+               : 0;
+  llvm::hash_code hash = llvm::hash_value(op->getName().stripDialect());
+  for (mlir::Value operand : op->getOperands())
+    if (depth > 0 && !operand.getType().isIndex())
+      hash = llvm::hash_combine(hash, outlineOf(operand, depth - 1));
+  return hash;
+}
+
 Expr isNaN(const Expr& e) { return notEqual(e, e); }
 Expr isNegative(const Expr& e) { return less(asSigned(e), constant(asSigned(e).type(), 0)); }
 
@@ -77,6 +93,8 @@ Expr extreme(bool greatest, const Expr& a, const Expr& b) {
 
 /// Poison unless the value, rounded toward zero, fits.
 Expr toInteger(Type type, const Expr& a) {
+  // A half cannot hold the limits.
+  if (a.type().bits == 16) return toInteger(type, cast(f32, a));
   Expr whole = select(less(a, constant(a.type(), 0)), apply(Op::Ceil, {a}), apply(Op::Floor, {a}));
   Expr fits = both(atMost(constant(a.type(), type.min()), whole),
                    less(whole, constant(a.type(), type.max() + 1)));
@@ -141,7 +159,7 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
   if (llvm::is_contained({"extsi", "index_cast", "sitofp"}, name)) return cast(type, asSigned(a));
   if (name == "fptosi" || name == "fptoui")
     return toInteger(type.withKind(name == "fptosi" ? Type::Int : Type::UInt), a);
-  if (name == "bitcast") return type == a.type() ? a : bitcast(type, a);
+  if (name == "bitcast") return reinterpret(type, a);
   if (auto compare = mlir::dyn_cast<arith::CmpIOp>(importer.op))
     return compareIntegers(stringifyEnum(compare.getPredicate()), a, b);
   if (auto compare = mlir::dyn_cast<arith::CmpFOp>(importer.op))
@@ -150,6 +168,12 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
 }
 
 } // namespace
+
+Expr reinterpret(Type type, const Expr& e) {
+  if (type == e.type()) return e;
+  return bitcast(type,
+                 type.isFloat() && e.type().isFloat() ? bitcast(type.withKind(Type::UInt), e) : e);
+}
 
 Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type) {
   Type element = importer.typeOf(type);
@@ -202,6 +226,7 @@ void applyFastMath(Importer& importer) {
       unsigned(flags) & ~unsigned(arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
   importer.looseAnywhere |= loose;
   importer.looseEverywhere &= loose;
+  importer.flagged.emplace(outlineOf(op->getResult(0), outlineDepth), loose);
   Expr result = importer.valueOf(op->getResult(0));
   Importer::Lanes seen{result};
   for (mlir::Value operand : op->getOperands()) llvm::append_range(seen, importer.lanesOf(operand));
@@ -222,13 +247,20 @@ void importArith(Importer& importer) {
     importer.define(constantOf(importer, op->getAttr("value"), op->getResult(0).getType()));
     return;
   }
+  if (name == "select" && mlir::isa<mlir::BaseMemRefType>(op->getResult(0).getType())) {
+    Expr condition = cast(boolType, importer.operand(0));
+    return importer.define(chooseMemRef(importer, condition, importer.memrefOf(op->getOperand(1)),
+                                        importer.memrefOf(op->getOperand(2))));
+  }
   if (name.ends_with("_extended")) {
     importer.define(apply(name.starts_with("add") ? Op::Add : Op::Mul,
                           {importer.operand(0), importer.operand(1)}));
     importer.define(highPart(importer, name, importer.operand(0), importer.operand(1)), 1);
     return;
   }
-  if (op->hasAttr("roundingmode")) importer.unsupported("a rounding mode");
+  if (auto mode = op->getAttrOfType<arith::RoundingModeAttr>("roundingmode");
+      mode && mode.getValue() != arith::RoundingMode::to_nearest_even)
+    importer.unsupported("a rounding mode");
   if (Expr value = valueOf(importer, name))
     importer.define(value);
   else if (!name.ends_with("i") || !importIntegerOp(importer, name.drop_back()))

@@ -1,6 +1,6 @@
 // Calls, and the branches of the cf dialect. A function that has a body is inlined.
 
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/variables.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -23,12 +23,13 @@ void callOpaque(Importer& importer, mlir::func::CallOp op) {
     }
     MemRef given = importer.memrefOf(operand);
     if (mlir::isa<mlir::TensorType>(operand.getType())) given = importer.copyOf(given);
-    call.arguments.insert(call.arguments.end(), {given.buffer, given.offset});
+    call.arguments.insert(call.arguments.end(), {importer.bufferOf(given), given.offset});
     llvm::append_range(call.arguments, given.sizes);
     llvm::append_range(call.arguments, given.strides);
   }
-  for (const auto& [name, global] : importer.globals) call.arguments.push_back(global.buffer);
-  std::vector<Variable> results = variablesFor(importer, op.getResults());
+  for (const auto& [name, global] : importer.globals)
+    call.arguments.push_back(importer.bufferOf(global));
+  std::vector<Variable> results = resultVariables(importer);
   for (const Variable& result : results) call.arguments.push_back(result.buffer());
   importer.body.emplace_back(std::move(call));
   importer.bind(op.getResults(), readAll(results));
@@ -122,6 +123,9 @@ private:
                   constant(importer.operand(0).type(),
                            choice.getCaseValues()->getValues<llvm::APInt>()[i - 1].getZExtValue())),
             jump(i), std::move(rest)}};
+    } else if (end->getName().getStringRef() == "ub.unreachable") {
+      importer.assume(boolean(false), FaultKind::Undefined, "is reached");
+      rest = {Store{next, integer(0)}};
     } else if (end->hasTrait<mlir::OpTrait::ReturnLike>()) {
       for (size_t i = 0; i < results.size(); ++i)
         results[i].write(importer.meaningOf(end->getOperand(i)));
@@ -129,6 +133,7 @@ private:
     } else {
       importer.unsupported();
     }
+    markLines(rest, importer.module.lineOf(end));
     llvm::append_range(importer.body, rest);
   }
 

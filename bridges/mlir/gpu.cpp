@@ -19,9 +19,8 @@ void importGpu(Importer& importer) {
     return importer.body.push_back(Barrier{});
   auto launch = mlir::dyn_cast<mlir::gpu::LaunchOp>(op);
   if (!launch || op->getNumResults() > 0 || !launch.getAsyncDependencies().empty() ||
-      launch.getBody().getNumArguments() != 12 || !launch.getBody().hasOneBlock() ||
-      !importer.launch.empty())
-    importer.unsupported(launch ? "tokens, clusters, attributions or several blocks" : "");
+      launch.hasClusterSize() || !launch.getBody().hasOneBlock() || !importer.launch.empty())
+    importer.unsupported(launch ? "tokens, clusters or several blocks" : "");
 
   Point counts =
       importer.pointOf({launch.getGridSizeX(), launch.getGridSizeY(), launch.getGridSizeZ(),
@@ -30,14 +29,28 @@ void importGpu(Importer& importer) {
     importer.launch.push_back(
         Expr::variable(importer.nameOf(launch.getBody().getArgument(i)), i64));
   llvm::append_range(importer.launch, counts);
+  auto allocate = [&](mlir::ValueRange attributions) {
+    for (mlir::Value buffer : attributions) {
+      auto type = mlir::cast<mlir::MemRefType>(buffer.getType());
+      if (!type.hasStaticShape() || !type.getLayout().isIdentity() ||
+          !type.getElementType().isIntOrIndexOrFloat())
+        importer.unsupported("an attribution of this type");
+      importer.bind(buffer, importer.allocate(importer.typeOf(type), pointOf(type.getShape()),
+                                              importer.nameOf(buffer)));
+    }
+  };
+  Block shared = importer.nested([&] { allocate(launch.getWorkgroupAttributions()); });
   Block body = importer.nested([&] {
+    allocate(launch.getPrivateAttributions());
     importer.importBlock(
         launch.getBody().front(),
         std::vector<Importer::Meaning>(importer.launch.begin(), importer.launch.end()));
   });
-  for (size_t i : {3, 4, 5, 0, 1, 2})
+  for (size_t i : {3, 4, 5, 0, 1, 2}) {
+    if (i == 0) body.insert(body.begin(), shared.begin(), shared.end());
     body = {For{importer.launch[i], number(0), counts[i],
                 i < 3 ? LoopKind::GpuBlock : LoopKind::GpuThread, std::move(body)}};
+  }
   importer.body.push_back(std::move(body[0]));
   importer.launch.clear();
 }

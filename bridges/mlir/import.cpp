@@ -1,48 +1,18 @@
-// Parses a module, and imports each function's arguments and results.
+// Imports each function's arguments and results.
 
 #include "bridges/mlir/import.h"
 
 #include "bridges/mlir/importer.h"
 #include "ir/limits.h"
+#include "ir/walk.h"
 #include "ir/well_formed.h"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/SourceMgr.h>
-#include <mlir/AsmParser/AsmParser.h>
-#include <mlir/AsmParser/AsmParserState.h>
-#include <mlir/IR/BuiltinOps.h>
-#include <mlir/IR/Diagnostics.h>
-#include <mlir/IR/Verifier.h>
-#include <mlir/InitAllDialects.h>
-#include <mlir/Interfaces/FunctionInterfaces.h>
+#include <llvm/Support/xxhash.h>
 
 namespace plumb::internal {
 namespace {
 
 using MemRef = Importer::MemRef;
-using Names = llvm::DenseMap<mlir::Value, std::string>;
-
-/// MLIR's parser recurses without a limit of its own.
-void checkNesting(std::string_view text, const std::string& file) {
-  Location where{file, 1, 0};
-  int depth = 0;
-  char ignoreUntil = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    char c = text[i];
-    ++where.column;
-    if (c == '\n') where = {std::move(where.file), where.line + 1, 0};
-    if (ignoreUntil != 0)
-      ignoreUntil = c == '\n' || (c == ignoreUntil && text[i - 1] != '\\') ? '\0' : ignoreUntil;
-    else if (c == '"' || text.substr(i).starts_with("//"))
-      ignoreUntil = c == '"' ? c : '\n';
-    else if (std::string_view("([{<").find(c) != std::string_view::npos)
-      ++depth;
-    else if (std::string_view(")]}>").find(c) != std::string_view::npos)
-      depth = std::max(depth - 1, 0);
-    if (depth > limits::nesting)
-      throw UserError(where, concat("brackets are nested more than ", limits::nesting, " deep"));
-  }
-}
 
 MemRef addDense(Importer& importer, Function& function, const std::string& name, Type element,
                 llvm::ArrayRef<int64_t> shape, Parameter::Role role) {
@@ -52,12 +22,18 @@ MemRef addDense(Importer& importer, Function& function, const std::string& name,
   std::vector<std::optional<int64_t>> extents;
   for (int64_t size : llvm::reverse(shape))
     extents.push_back(mlir::ShapedType::isDynamic(size) ? std::nullopt : std::optional(size));
-  const Parameter& parameter = function.parameters.emplace_back(
+  Parameter& parameter = function.parameters.emplace_back(
       Parameter::dense(role, Expr::buffer(name, element), extents));
+  // MLIR numbers dimensions from the outermost.
+  ExprMap<Expr> renamed;
   Point sizes;
-  for (const Parameter::Dimension& d : llvm::reverse(parameter.dimensions))
+  for (Parameter::Dimension& d : llvm::reverse(parameter.dimensions)) {
+    if (d.extent.is(Op::Var))
+      d.extent = renamed[d.extent] = Expr::variable(concat(name, ".dim", sizes.size()));
     sizes.push_back(cast(i64, d.extent));
-  return MemRef::contiguous(parameter.symbol, sizes, MemRef::Argument);
+  }
+  for (Parameter::Dimension& d : parameter.dimensions) d.stride = substitute(d.stride, renamed);
+  return MemRef::contiguous({{parameter.symbol}}, sizes, MemRef::Argument);
 }
 
 /// A memref with a layout is a window on a flat buffer, and what its type leaves open is passed
@@ -67,7 +43,7 @@ MemRef addStrided(Importer& importer, Function& function, const std::string& nam
   if (!type.isStrided()) importer.unsupported("an argument whose layout is not strided");
   MemRef memref{addDense(importer, function, name, importer.typeOf(type),
                          {mlir::ShapedType::kDynamic}, Parameter::InOut)
-                    .buffer};
+                    .pointer};
   auto part = [&](int64_t known, const std::string& what, int least) {
     if (!mlir::ShapedType::isDynamic(known)) return number(known);
     Expr given = cast(
@@ -89,7 +65,6 @@ MemRef addStrided(Importer& importer, Function& function, const std::string& nam
 Importer::Meaning addArgument(Importer& importer, Function& function,
                               mlir::BlockArgument argument) {
   std::string name = importer.nameOf(argument);
-  name.erase(name.rfind('.'));
   Type element = importer.typeOf(argument.getType());
   auto scalar = [&](const std::string& called) {
     return function.parameters.emplace_back(Parameter::Scalar, Expr::variable(called, element))
@@ -97,10 +72,11 @@ Importer::Meaning addArgument(Importer& importer, Function& function,
   };
   auto shaped = mlir::dyn_cast<mlir::ShapedType>(argument.getType());
   if (!shaped) return scalar(name);
-  if (!shaped.hasRank()) importer.unsupported("an argument that has no rank");
+  if (!shaped.hasRank() || mlir::isa<mlir::VectorType>(shaped.getElementType()))
+    importer.unsupported("an argument that has no rank, or holds vectors");
   if (mlir::isa<mlir::VectorType>(shaped)) {
     Importer::Lanes lanes(pointsOf(importer, shaped.getShape()).size());
-    for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = scalar(concat(name, '.', i));
+    for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = scalar(concat(name, '[', i, ']'));
     return lanes;
   }
   auto memref = mlir::dyn_cast<mlir::MemRefType>(shaped);
@@ -123,43 +99,99 @@ void addGlobals(Importer& importer, Function& function, mlir::Operation* source)
   });
   for (const auto& [name, type] : changing)
     if (type.getLayout().isIdentity() && type.getElementType().isIntOrIndexOrFloat())
-      importer.globals[name] = addDense(importer, function, name, importer.typeOf(type),
+      importer.globals[name] = addDense(importer, function, "@" + name, importer.typeOf(type),
                                         type.getShape(), Parameter::InOut);
+}
+
+/// What a returned memref points into: an argument, by its number from 1; a global; or its own
+/// memory, which is 0 unless an earlier result, by its negated number, shares it. Then, unless it
+/// is its own, where.
+void showAliasing(Importer& importer, const Function& function,
+                  std::span<const Importer::Meaning> earlier, const MemRef& result,
+                  const std::string& name, Call& shown) {
+  auto under = [&](const Expr& buffer) {
+    return importer.viewed.contains(buffer) ? importer.viewed.at(buffer)
+                                            : std::pair(buffer, number(0));
+  };
+  Expr owner;
+  Expr start;
+  for (auto [i, buffer] : llvm::enumerate(result.pointer.buffers)) {
+    auto [base, shift] = under(buffer);
+    Expr tag = number(0);
+    for (auto [k, other] : llvm::enumerate(earlier))
+      if (const auto* memref = std::get_if<MemRef>(&other))
+        for (auto [j, candidate] : llvm::enumerate(memref->pointer.buffers))
+          if (under(candidate).first == base)
+            tag = select(memref->pointer.isAt(j), number(-1 - int64_t(k)), tag);
+    // The two sides need not have the same globals, so those go by name.
+    if (const Parameter* parameter = function.parameter(base))
+      tag = number(base.name().starts_with('@') ? int64_t(llvm::xxh3_64bits(base.name()) >> 1U)
+                                                : 1 + (parameter - function.parameters.data()));
+    owner = owner ? select(result.pointer.isAt(i), tag, owner) : tag;
+    start = start ? select(result.pointer.isAt(i), shift, start) : shift;
+  }
+  auto show = [&](const Expr& value, const std::string& what) {
+    shown.arguments.push_back(value);
+    shown.labels.push_back(what);
+  };
+  show(owner, concat("the argument that ", name, " points into (0 for none)"));
+  Expr isShared = less(number(0), owner);
+  show(select(isShared, plus(start, times(result.offset, number(result.element().bytes()))),
+              number(0)),
+       "the byte at which " + name + " starts");
+  for (size_t d = 0; d < result.sizes.size(); ++d)
+    show(select(both(isShared, less(number(1), result.sizes[d])), result.strides[d], number(0)),
+         concat("stride ", d, " of ", name));
 }
 
 /// Scalars and lanes are returned. What a tensor or a memref holds is shown to the caller by a
 /// call.
-void giveResults(Importer& importer, const std::vector<Importer::Meaning>& results) {
+void giveResults(Importer& importer, const Function& function,
+                 const std::vector<Importer::Meaning>& results, mlir::TypeRange types) {
   Return scalars;
+  std::vector<Importer::Meaning> earlier;
   for (size_t i = 0; i < results.size(); ++i) {
-    if (const auto* scalar = std::get_if<Expr>(&results[i])) scalars.values.push_back(*scalar);
-    if (const auto* lanes = std::get_if<Importer::Lanes>(&results[i]))
-      llvm::append_range(scalars.values, *lanes);
+    std::string name = concat("result ", i);
     const auto* shaped = std::get_if<MemRef>(&results[i]);
-    if (shaped == nullptr) continue;
-    Call shown{concat("the caller, with result ", i), {importer.copyOf(*shaped).buffer}};
-    llvm::append_range(shown.arguments, shaped->sizes);
-    importer.body.emplace_back(std::move(shown));
+    if (const auto* lanes = std::get_if<Importer::Lanes>(&results[i])) {
+      llvm::append_range(scalars.values, *lanes);
+      for (size_t lane = 0; lane < lanes->size(); ++lane)
+        scalars.labels.push_back(concat(name, '[', lane, ']'));
+    } else if (shaped == nullptr) {
+      scalars.values.push_back(std::get<Expr>(results[i]));
+      scalars.labels.push_back(name);
+    } else {
+      Call shown{"the caller, with " + name, shaped->sizes};
+      for (size_t d = 0; d < shaped->sizes.size(); ++d)
+        shown.labels.push_back(concat("dimension ", d, " of ", name));
+      shown.arguments.push_back(importer.bufferOf(importer.copyOf(*shaped)));
+      shown.labels.push_back(name);
+      if (mlir::isa<mlir::BaseMemRefType>(types[i]))
+        showAliasing(importer, function, earlier, *shaped, name, shown);
+      importer.body.emplace_back(std::move(shown));
+    }
+    earlier.push_back(mlir::isa<mlir::BaseMemRefType>(types[i]) ? results[i] : Expr());
   }
   if (!scalars.values.empty()) importer.body.emplace_back(std::move(scalars));
 }
 
-void importFunction(mlir::FunctionOpInterface source, const Names& names,
+void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source,
                     ImportedFunction& imported) {
-  Importer importer;
+  Importer importer(module);
   importer.op = source;
-  importer.names = &names;
   importer.callers = {source};
   if (source->getName().getStringRef() != "func.func") importer.unsupported();
-  Function function{source.getName().str()};
+  Function function{.name = source.getName().str(), .origin = module.origin};
   try {
     std::vector<Importer::Meaning> arguments;
     for (mlir::BlockArgument argument : source.getArguments())
       arguments.push_back(addArgument(importer, function, argument));
     imported.ownParameters = function.parameters.size();
     addGlobals(importer, function, source);
-    giveResults(importer, importRegion(importer, source.getFunctionBody(), arguments,
-                                       source.getResultTypes()));
+    giveResults(
+        importer, function,
+        importRegion(importer, source.getFunctionBody(), arguments, source.getResultTypes()),
+        source.getResultTypes());
   } catch (const TypeError& error) {
     importer.unsupported(concat("these types (", error.what(), ')'));
   } catch (const LimitError& error) {
@@ -167,93 +199,39 @@ void importFunction(mlir::FunctionOpInterface source, const Names& names,
   } catch (const std::bad_variant_access&) {
     importer.unsupported("a vector or a tensor in a scalar's place");
   }
+  markLines(importer.body, module.lineOf(&source.getFunctionBody().back().back()));
+  forEachBlock(importer.body, [&](Block& block) {
+    std::erase_if(block, [&](const Stmt& stmt) {
+      return importer.unreadCells.contains(
+          stmt.as<Store>() != nullptr ? stmt.as<Store>()->target.accessed() : boundBy(stmt));
+    });
+  });
   function.body = std::move(importer.body);
   if (std::optional<Malformation> fault = findMalformation(function))
     importer.unsupported("a structure in which " + fault->message + ",");
   imported.function = std::move(function);
+  imported.flagged = std::move(importer.flagged);
   imported.looseAnywhere = importer.looseAnywhere;
   imported.looseEverywhere = importer.looseEverywhere;
 }
 
-/// Functions in nested modules are told apart by the modules' names.
-std::string qualifiedName(mlir::FunctionOpInterface function, mlir::Operation* root) {
-  std::string name = function.getName().str();
-  for (mlir::Operation* outer = function->getParentOp(); outer != root;
-       outer = outer->getParentOp()) {
-    auto symbol = outer->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName());
-    name = concat(symbol ? symbol.str()
-                         : concat(std::distance(outer->getBlock()->begin(), outer->getIterator())),
-                  "::", name);
-  }
-  return name;
-}
-
-Names namesIn(const mlir::AsmParserState& state) {
-  Names names;
-  auto add = [&](mlir::Value value, llvm::SMRange range) {
-    std::string name(range.Start.getPointer() + 1,
-                     std::max(range.Start.getPointer() + 1, range.End.getPointer()));
-    std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
-    names[value] = name;
-  };
-  for (const auto& definition : state.getOpDefs())
-    for (const auto& group : definition.resultGroups)
-      for (mlir::Value result : definition.op->getResults().drop_front(group.startIndex))
-        add(result, group.definition.loc);
-  for (const auto& definition : state.getBlockDefs())
-    for (auto [argument, place] : llvm::zip(definition.block->getArguments(), definition.arguments))
-      if (place.loc.isValid()) add(argument, place.loc);
-  return names;
-}
-
 } // namespace
 
-std::vector<ImportedFunction> importMlir(std::string_view text, const std::string& file,
-                                         bool isFragment) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  checkNesting(text, file);
-  mlir::DialectRegistry registry;
-  mlir::registerAllDialects(registry);
-  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
-  context.allowUnregisteredDialects();
-  Location where{file};
-  std::string cause;
-  mlir::ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic& diagnostic) {
-    if (!cause.empty() || diagnostic.getSeverity() != mlir::DiagnosticSeverity::Error) return;
-    if (auto place = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>())
-      where = {file, int(place.getLine()), int(place.getColumn())};
-    cause = diagnostic.str();
-  });
-
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text, file), {});
-  mlir::AsmParserState state;
-  mlir::OwningOpRef<mlir::ModuleOp> outer = mlir::ModuleOp::create(mlir::UnknownLoc::get(&context));
-  if (mlir::failed(mlir::parseAsmSourceFile(sources, outer->getBody(),
-                                            mlir::ParserConfig(&context, !isFragment), &state)))
-    throw UserError(where, cause);
-  // Each op is verified by itself, which leaves out only the checks on symbols.
-  for (mlir::Operation& op : *outer->getBody())
-    if (isFragment && mlir::failed(mlir::verify(&op))) throw UserError(where, cause);
-  Names names = namesIn(state);
-  mlir::Operation* root = llvm::hasSingleElement(*outer->getBody()) &&
-                                  mlir::isa<mlir::ModuleOp>(outer->getBody()->front())
-                              ? &outer->getBody()->front()
-                              : outer->getOperation();
-
+std::vector<ImportedFunction> importMlir(const MlirText& source) {
+  std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
+  ParsedModule module(*context, source);
   std::vector<ImportedFunction> functions;
-  root->walk([&](mlir::FunctionOpInterface source) {
-    if (source.isExternal()) return;
+  for (auto [name, function] : module.functions()) {
     ImportedFunction& imported =
-        functions.emplace_back(ImportedFunction{qualifiedName(source, root), source.isPrivate()});
+        functions.emplace_back(ImportedFunction{name, function.isPrivate()});
     llvm::raw_string_ostream stream(imported.text);
-    source->print(stream, mlir::OpPrintingFlags().useLocalScope().assumeVerified());
+    function->print(stream, mlir::OpPrintingFlags().useLocalScope().assumeVerified());
     try {
-      importFunction(source, names, imported);
+      importFunction(module, function, imported);
     } catch (const Unsupported& error) {
       imported.unsupported = error.what();
     }
-  });
+  }
   return functions;
 }
 

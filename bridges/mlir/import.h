@@ -11,6 +11,14 @@ inline constexpr unsigned eitherZero = 1U << 17U;
 /// That, and `nsz`.
 inline constexpr unsigned looseZeros = eitherZero | 1U << 3U;
 
+struct MlirText {
+  std::string file, text;
+  /// Whether it may name functions and globals that it does not declare.
+  bool isFragment = false;
+  /// If it is what passes made of the user's file, with their locations printed: that file.
+  const MlirText* ancestor = nullptr;
+};
+
 struct ImportedFunction {
   std::string name;
   bool isPrivate = false;
@@ -24,13 +32,13 @@ struct ImportedFunction {
   /// The freedoms in float arithmetic, such as fastmath flags, that any op has and that every op
   /// has.
   unsigned looseAnywhere = 0, looseEverywhere = 0;
+  /// The fastmath flags of each op that can have them, by a hash of what the op computes.
+  std::multimap<uint64_t, unsigned> flagged;
 };
 
 /// The functions that the module defines, each op by its documented meaning: none of MLIR's own
-/// folders or lowerings runs. Throws UserError if the text is not valid MLIR. If `isFragment`, it
-/// may name functions and globals that it does not declare.
-std::vector<ImportedFunction> importMlir(std::string_view text, const std::string& file,
-                                         bool isFragment = false);
+/// folders or lowerings runs. Throws UserError if the text is not valid MLIR.
+std::vector<ImportedFunction> importMlir(const MlirText& source);
 
 /// Rewrites the forms that older releases print, and that this one rejects.
 std::string upgradeMlir(const std::string& text);

@@ -1,6 +1,7 @@
 #include "bridges/mlir/importer.h"
 
 #include "ir/limits.h"
+#include "ir/walk.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -9,12 +10,6 @@
 
 namespace plumb::internal {
 namespace {
-
-Location placeOf(mlir::Location location) {
-  auto place = location->findInstanceOf<mlir::FileLineColLoc>();
-  return place ? Location{place.getFilename().str(), int(place.getLine()), int(place.getColumn())}
-               : Location{};
-}
 
 /// Imports an op on vectors or tensors as that op on each element.
 void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
@@ -69,13 +64,53 @@ void importUndefined(Importer& importer) {
   if (auto vector = mlir::dyn_cast<mlir::VectorType>(type))
     importer.define(
         Importer::Lanes(pointsOf(importer, vector.getShape()).size(), importer.named(value)));
-  else if (mlir::isa<mlir::ShapedType>(type))
-    importer.unsupported("this type");
-  else
+  else if (!mlir::isa<mlir::ShapedType>(type))
     importer.define(value);
+  else if (auto tensor = mlir::dyn_cast<mlir::TensorType>(type); tensor && tensor.hasStaticShape())
+    importer.define(importer.generate(value.type(), pointOf(tensor.getShape()),
+                                      [&](const Point&) { return value; }));
+  else
+    importer.unsupported("this type");
+}
+
+/// Such a memref has its vectors' axes as dimensions of its own, which few ops allow for.
+bool holdsVectors(mlir::Type type) {
+  auto memref = mlir::dyn_cast<mlir::BaseMemRefType>(type);
+  return memref && mlir::isa<mlir::VectorType>(memref.getElementType());
+}
+
+/// A layout that is not strided is only how a private allocation is arranged.
+bool hasOddLayout(mlir::Type type) {
+  auto memref = mlir::dyn_cast<mlir::MemRefType>(type);
+  return memref && !memref.isStrided();
+}
+
+void checkTypes(const Importer& importer) {
+  mlir::Operation* op = importer.op;
+  auto involves = [&](bool (*kind)(mlir::Type)) {
+    return llvm::any_of(op->getOperandTypes(), kind) || llvm::any_of(op->getResultTypes(), kind);
+  };
+  bool isPlain =
+      llvm::is_contained({"memref.alloc", "memref.alloca", "memref.dealloc", "memref.load",
+                          "memref.store", "affine.load", "affine.store", "vector.type_cast"},
+                         op->getName().getStringRef());
+  if (!isPlain && involves(holdsVectors)) importer.unsupported("a memref of vectors");
+  if (!isPlain && involves(hasOddLayout)) importer.unsupported("a layout that is not strided");
+  for (mlir::Type type : op->getResultTypes())
+    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type);
+        vector && importer.typeOf(vector).bits > 0)
+      pointsOf(importer, vector.getShape());
 }
 
 } // namespace
+
+void markLines(std::span<Stmt> statements, int line) {
+  for (Stmt& stmt : statements) {
+    if (stmt.line != 0) continue;
+    stmt.line = line;
+    for (Block* nested : blocksOf(stmt)) markLines(*nested, line);
+  }
+}
 
 Expr asSigned(const Expr& e) {
   Type type = e.type().withKind(Type::Int);
@@ -120,13 +155,15 @@ std::vector<std::vector<int64_t>> pointsOf(const Importer& importer,
 }
 
 void Importer::unsupported(const std::string& what) const {
-  throw Unsupported(concat(placeOf(op->getLoc()).str(), ": ", op->getName().getStringRef().str(),
+  throw Unsupported(concat(module.placeOf(op).str(), ": ", op->getName().getStringRef().str(),
                            what.empty() ? "" : " with ", what, " is not supported"));
 }
 
 Type Importer::typeOf(mlir::Type type) const {
+  if (holdsVectors(type)) type = mlir::getElementTypeOrSelf(type);
   auto vector = mlir::dyn_cast<mlir::VectorType>(type);
   mlir::Type element = vector && vector.isScalable() ? type : mlir::getElementTypeOrSelf(type);
+  if (element.isF16() || element.isBF16()) return element.isF16() ? f16 : bf16;
   if (element.isIndex()) return u64;
   if (element.isF32() || element.isF64()) return element.isF32() ? f32 : f64;
   if (element.isInteger() && element.getIntOrFloatBitWidth() >= 1 &&
@@ -177,16 +214,8 @@ Point Importer::mixed(llvm::ArrayRef<int64_t> entries, mlir::ValueRange operands
   return result;
 }
 
-std::string Importer::nameOf(mlir::Value value) const {
-  std::string name = names != nullptr ? names->lookup(value) : "";
-  return concat(name.empty() || !llvm::isAlpha(name[0]) ? "v" : "", name, ".line",
-                placeOf(value.getLoc()).line);
-}
-
 std::string Importer::resultName() const {
-  return op->getNumResults() > 0
-             ? nameOf(op->getResult(0))
-             : concat(op->getName().stripDialect().str(), ".line", placeOf(op->getLoc()).line);
+  return op->getNumResults() > 0 ? nameOf(op->getResult(0)) : op->getName().getStringRef().str();
 }
 
 Expr Importer::named(const Expr& e, const std::string& name) {
@@ -216,8 +245,8 @@ void Importer::bind(mlir::ValueRange values, std::span<const Meaning> given) {
 void Importer::assume(const Expr& condition, FaultKind kind, const std::string& message) {
   if (!condition.isInt(1))
     body.emplace_back(Assume{condition, kind,
-                             concat(op->getName().getStringRef().str(), " on line ",
-                                    placeOf(op->getLoc()).line, ' ', message)});
+                             concat(op->getName().getStringRef().str(), " at ",
+                                    module.placeOf(op).str(), ' ', message)});
 }
 
 Block Importer::nested(const std::function<void()>& build) {
@@ -255,13 +284,13 @@ void Importer::importOp(mlir::Operation& next) {
                     .Default(importUndefined);
   bool isShaped = op->getNumResults() > 0 && op->getNumOperands() > 0 &&
                   mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
-  for (mlir::Type type : op->getResultTypes())
-    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type); vector && typeOf(vector).bits > 0)
-      pointsOf(*this, vector.getShape());
+  checkTypes(*this);
+  size_t first = body.size();
   if (isShaped && (import == importArith || import == importMath))
     importElementwise(*this, import);
   else
     import(*this);
+  markLines(std::span(body).subspan(std::min(first, body.size())), module.lineOf(op));
 }
 
 void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bridges/mlir/import.h"
+#include "bridges/mlir/module.h"
 #include "ir/build.h"
 #include "ir/error.h"
 #include "ir/function.h"
@@ -20,15 +20,30 @@ using Point = std::vector<Expr>;
 /// and wrap, so they are held as unsigned, and `index` as `u64`.
 class Importer {
 public:
+  explicit Importer(const ParsedModule& module) : module(module) {}
+
+  /// One buffer, or one of several that is chosen at run time.
+  struct Pointer {
+    std::vector<Expr> buffers;
+    /// An `i64`: the place of the chosen one.
+    Expr which = constant(i64, 0);
+
+    [[nodiscard]] Expr isAt(size_t place) const {
+      return buffers.size() == 1 ? boolean(true) : equal(which, constant(i64, Wide(place)));
+    }
+    bool operator==(const Pointer&) const = default;
+  };
   /// A memref, or a tensor, which is a memref that nothing changes: a pointer, and the offset,
   /// sizes and strides of the elements.
   struct MemRef {
-    Expr buffer, offset;
+    Pointer pointer;
+    Expr offset;
     Point sizes, strides;
     /// All of an argument, which is accessed by coordinates; or all of an allocation.
     enum Extent : uint8_t { Part, Argument, Allocation } whole = Part;
 
-    static MemRef contiguous(const Expr& buffer, Point sizes, Extent whole = Part);
+    static MemRef contiguous(Pointer pointer, Point sizes, Extent whole = Part);
+    [[nodiscard]] Type element() const { return pointer.buffers[0].type(); }
     bool operator==(const MemRef&) const = default;
   };
   /// A vector's elements, the last axis fastest.
@@ -56,8 +71,7 @@ public:
   void bind(mlir::Value value, const Meaning& meaning);
   void bind(mlir::ValueRange values, std::span<const Meaning> given);
   void define(const Meaning& meaning, unsigned result = 0) { bind(op->getResult(result), meaning); }
-  /// The value's name in the source, and its line.
-  [[nodiscard]] std::string nameOf(mlir::Value value) const;
+  [[nodiscard]] std::string nameOf(mlir::Value value) const { return module.nameOf(value); }
   [[nodiscard]] std::string resultName() const;
   /// `e` as it is now, which later stores do not change.
   Expr named(const Expr& e, const std::string& name = "");
@@ -75,7 +89,9 @@ public:
 
   // Memory (memory.cpp).
   MemRef allocate(Type element, const Point& sizes, const std::string& name, int alignment = 1);
-  /// The place of an element, which must be in bounds wherever `mask` holds.
+  /// Calls `unsupported` if it is chosen at run time.
+  [[nodiscard]] Expr bufferOf(const MemRef& memref) const;
+  /// An element, which must be in bounds wherever `mask` holds.
   Expr element(const MemRef& memref, const Point& at, const Expr& mask = boolean(true));
   void store(const MemRef& memref, const Point& at, const Expr& value,
              const Expr& mask = boolean(true));
@@ -87,11 +103,14 @@ public:
   void assumeType(const MemRef& memref, mlir::Type type);
   Expr uninitialised(Type type);
 
+  const ParsedModule& module;
   mlir::Operation* op = nullptr;
   Block body;
   llvm::DenseMap<mlir::Value, Meaning> meanings;
-  /// The names that the source gave to values.
-  const llvm::DenseMap<mlir::Value, std::string>* names = nullptr;
+  /// For each view, the buffer under all views and how many bytes into that it starts.
+  ExprMap<std::pair<Expr, Expr>> viewed;
+  /// Most memrefs that could change never do. Their cells would only get in a proof's way.
+  ExprSet unreadCells;
   /// The module's globals that can change, which are taken as arguments.
   std::map<std::string, MemRef> globals;
   /// The functions that are being inlined.
@@ -102,32 +121,17 @@ public:
   Point payloadPoint;
   /// The fastmath flags that any float op has, and those that every one has.
   unsigned looseAnywhere = 0, looseEverywhere = ~0U;
+  std::multimap<uint64_t, unsigned> flagged;
 
 private:
+  /// The access to each buffer that the memref may point into.
+  std::vector<Expr> placesOf(const MemRef& memref, const Point& at, const Expr& mask);
+
   int64_t opsImported = 0;
 };
 
-/// A value that changes from one iteration, or one arm, to the next.
-class Variable {
-public:
-  /// `like` gives a tensor's sizes, if its type does not.
-  Variable(Importer& importer, mlir::Type type, const std::string& name,
-           const std::optional<Importer::Meaning>& like = {});
-  void write(const Importer::Meaning& meaning);
-  Importer::Meaning read();
-  [[nodiscard]] const Expr& buffer() const { return cell.buffer; }
-
-private:
-  Importer& importer;
-  mlir::Type type;
-  Importer::MemRef cell;
-};
-
-/// One for each value, holding `initial` if that is given.
-std::vector<Variable> variablesFor(Importer& importer, mlir::ValueRange values,
-                                   mlir::ValueRange initial = {});
-void writeAll(std::span<Variable> variables, std::span<const Importer::Meaning> meanings);
-std::vector<Importer::Meaning> readAll(std::span<Variable> variables);
+/// Gives the line to each statement that has none.
+void markLines(std::span<Stmt> statements, int line);
 
 inline Expr number(int64_t value) { return constant(i64, value); }
 /// An `index` that was just an `i64` is that again.
@@ -149,6 +153,8 @@ bool importIntegerOp(Importer& importer, llvm::StringRef name);
 Expr compareIntegers(llvm::StringRef predicate, const Expr& a, const Expr& b);
 /// A step of a reduction, by the name of its kind in any dialect: `addi`, `maxsi`, `minimumf`.
 Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr& b);
+/// The same bits as another type of that width.
+Expr reinterpret(Type type, const Expr& e);
 Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type);
 /// Poisons the result where the op's fastmath flags say so, and notes the others.
 void applyFastMath(Importer& importer);
@@ -159,6 +165,12 @@ Importer::MemRef sliceOf(Importer& importer, const Importer::MemRef& source,
 /// The ops that change a memref's or a tensor's shape, and have one name in both. False for any
 /// other.
 bool importShapeOp(Importer& importer);
+/// A plain load or store, of a scalar or of one of a memref's vectors.
+void loadElement(Importer& importer, const Importer::MemRef& memref, Point at);
+void storeElement(Importer& importer, mlir::Value value, const Importer::MemRef& memref, Point at);
+/// `arith.select` of two memrefs.
+Importer::MemRef chooseMemRef(Importer& importer, const Expr& condition, const Importer::MemRef& a,
+                              const Importer::MemRef& b);
 void loadVector(Importer& importer, const Importer::MemRef& memref, const Point& at,
                 const Importer::Lanes& mask = {}, const Importer::Lanes& otherwise = {});
 void storeVector(Importer& importer, mlir::Value vector, const Importer::MemRef& memref,
@@ -184,6 +196,7 @@ void importIndex(Importer& importer);
 void importLinalg(Importer& importer);
 void importMath(Importer& importer);
 void importMemRef(Importer& importer);
+
 void importScf(Importer& importer);
 void importTensor(Importer& importer);
 void importVector(Importer& importer);

@@ -38,6 +38,23 @@ Expr countBits(llvm::StringRef name, const Expr& a) {
   return count;
 }
 
+/// A negative power is a quotient, rounded toward zero.
+Expr integerPower(Importer& importer, Expr base, const Expr& power) {
+  Type type = base.type();
+  auto is = [&](const Expr& e, int value) { return equal(e, constant(type, value)); };
+  Expr isInverse = compareIntegers("slt", power, constant(type, 0));
+  importer.assume(negation(both(isInverse, is(base, 0))), FaultKind::Undefined, "divides by zero");
+  Expr vanishes = both(isInverse, negation(either(is(base, 1), is(base, -1))));
+  Expr product = constant(type, 1);
+  for (int bit = 0; bit < type.bits; ++bit) {
+    Expr isSet =
+        is(apply(Op::And, {apply(Op::Shr, {power, constant(type, bit)}), constant(type, 1)}), 1);
+    product = importer.named(select(isSet, product * base, product));
+    base = importer.named(base * base);
+  }
+  return select(vanishes, constant(type, 0), product);
+}
+
 /// Null if the op is not one of these.
 Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
   Type type = a.type();
@@ -49,6 +66,12 @@ Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
   Expr infinity = constant(type, 1) / constant(type, 0);
   if (name == "absf") return unary(Op::Abs, a);
   if (name == "powf") return apply(Op::Pow, {a, b});
+  if (name == "fpowi") return apply(Op::Pow, {a, cast(type, asSigned(b))});
+  if (name == "atan2") return apply(Op::Atan2, {a, b});
+  if (name == "isnormal")
+    return both(atMost(constantBits(type, uint64_t{1} << unsigned(type.precision() - 1)),
+                       unary(Op::Abs, a)),
+                less(unary(Op::Abs, a), infinity));
   if (name == "copysign") return copySign(a, b);
   if (name == "rsqrt") return constant(type, 1) / unary(Op::Sqrt, a);
   if (name == "trunc")
@@ -64,10 +87,14 @@ Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
 
 void importMath(Importer& importer) {
   mlir::Operation* op = importer.op;
-  Expr value = op->getNumOperands() == 0
-                   ? Expr()
-                   : valueOf(op->getName().stripDialect(), importer.operand(0),
-                             importer.operand(op->getNumOperands() - 1));
+  llvm::StringRef name = op->getName().stripDialect();
+  if (op->getNumOperands() == 0) importer.unsupported();
+  Expr a = importer.operand(0);
+  Expr last = importer.operand(op->getNumOperands() - 1);
+  Expr value = valueOf(name == "sincos" ? "sin" : name, a, last);
+  if (name == "sincos") importer.define(unary(Op::Cos, a), 1);
+  if (name == "fma") value = apply(Op::Fma, {a, importer.operand(1), last});
+  if (name == "ipowi") value = integerPower(importer, a, last);
   if (!value) importer.unsupported();
   importer.define(value);
   applyFastMath(importer);

@@ -15,24 +15,53 @@ using MemRef = Importer::MemRef;
 
 constexpr uint64_t largestAlignment = 1 << 20;
 
-Expr element(Importer& importer, mlir::Value source, mlir::ValueRange indices) {
-  if (importer.op->hasAttr("alignment")) importer.unsupported("an alignment");
-  return importer.element(importer.memrefOf(source), importer.pointOf(indices));
+void assumeAlignment(Importer& importer, memref::AssumeAlignmentOp op) {
+  MemRef source = importer.memrefOf(op.getMemref());
+  if (source.whole != MemRef::Argument) importer.unsupported("anything but an argument");
+  Expr spare = apply(Op::Address, {importer.bufferOf(source)}) % op.getAlignment();
+  importer.assume(equal(spare, constant(u64, 0)), FaultKind::Alignment, "does not hold");
+  importer.define(source);
+}
+
+/// For a memref of vectors, with the vectors' axes last.
+Point withAxes(Point sizes, mlir::MemRefType type) {
+  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type.getElementType()))
+    llvm::append_range(sizes, pointOf(vector.getShape()));
+  return sizes;
+}
+
+MemRef accessed(Importer& importer, mlir::Value source) {
+  if (auto alignment = importer.op->getAttrOfType<mlir::IntegerAttr>("alignment");
+      alignment && alignment.getInt() > importer.typeOf(source.getType()).bytes())
+    importer.unsupported("an alignment");
+  return importer.memrefOf(source);
 }
 
 template <class Allocation> void allocate(Importer& importer, Allocation op) {
   uint64_t alignment = op.getAlignment().value_or(1);
-  if (!op.getType().getLayout().isIdentity()) importer.unsupported("a layout");
+  mlir::MemRefType type = op.getType();
   if (!std::has_single_bit(alignment) || alignment > largestAlignment)
     importer.unsupported("this alignment");
-  importer.define(importer.allocate(importer.resultType(),
-                                    importer.mixed(op.getType().getShape(), op.getDynamicSizes()),
-                                    importer.resultName(), int(alignment)));
+  Point sizes = withAxes(importer.mixed(type.getShape(), op.getDynamicSizes()), type);
+  if (type.getLayout().isIdentity() || !type.isStrided())
+    return importer.define(
+        importer.allocate(importer.resultType(), sizes, importer.resultName(), int(alignment)));
+  auto [strides, offset] = type.getStridesAndOffset();
+  if (strides.size() != sizes.size() || offset < 0 ||
+      llvm::any_of(strides, [](int64_t stride) { return stride < 0; }))
+    importer.unsupported("a layout that is chosen at run time");
+  Expr span = number(offset + 1);
+  for (auto [size, stride] : llvm::zip(sizes, strides))
+    span = plus(span, times(maximum(plus(size, number(-1)), number(0)), number(stride)));
+  importer.define(
+      MemRef{importer.allocate(importer.resultType(), {span}, importer.resultName(), int(alignment))
+                 .pointer,
+             number(offset), sizes, pointOf(strides)});
 }
 
-void deallocate(Importer& importer, memref::DeallocOp op) {
-  Expr buffer = importer.memrefOf(op.getMemref()).buffer;
-  if (op.getMemref().getDefiningOp<memref::AllocaOp>() ||
+void deallocate(Importer& importer, mlir::Value source) {
+  Expr buffer = importer.bufferOf(importer.memrefOf(source));
+  if (source.getDefiningOp<memref::AllocaOp>() ||
       llvm::none_of(importer.body, [&](const Stmt& stmt) {
         return stmt.as<Allocate>() != nullptr && boundBy(stmt) == buffer;
       }))
@@ -40,17 +69,31 @@ void deallocate(Importer& importer, memref::DeallocOp op) {
   importer.body.emplace_back(Free{buffer});
 }
 
+void reallocate(Importer& importer, memref::ReallocOp op) {
+  MemRef source = importer.memrefOf(op.getSource());
+  Point sizes = importer.mixed(op.getType().getShape(), op->getOperands().drop_front());
+  MemRef result = importer.allocate(source.element(), sizes, importer.resultName());
+  importer.forEachPoint({minimum(sizes[0], source.sizes[0])}, [&](const Point& at) {
+    importer.store(result, at, importer.element(source, at));
+  });
+  importer.define(result);
+}
+
 void view(Importer& importer, memref::ViewOp op) {
   View view{Expr::buffer(importer.resultName(), importer.resultType()),
-            importer.memrefOf(op.getSource()).buffer, importer.indexOf(op.getByteShift())};
+            importer.bufferOf(importer.memrefOf(op.getSource())),
+            importer.indexOf(op.getByteShift())};
   importer.body.emplace_back(view);
+  auto [base, shift] = importer.viewed.contains(view.source) ? importer.viewed.at(view.source)
+                                                             : std::pair(view.source, number(0));
+  importer.viewed[view.buffer] = {base, plus(shift, view.shift)};
   importer.define(
-      MemRef::contiguous(view.buffer, importer.mixed(op.getType().getShape(), op.getSizes())));
+      MemRef::contiguous({{view.buffer}}, importer.mixed(op.getType().getShape(), op.getSizes())));
 }
 
 void metadata(Importer& importer, memref::ExtractStridedMetadataOp op) {
   MemRef source = importer.memrefOf(op.getSource());
-  importer.define(MemRef::contiguous(source.buffer, {}));
+  importer.define(MemRef::contiguous(source.pointer, {}));
   unsigned result = 1;
   importer.define(source.offset, result++);
   for (const Expr& size : source.sizes) importer.define(size, result++);
@@ -59,7 +102,7 @@ void metadata(Importer& importer, memref::ExtractStridedMetadataOp op) {
 
 void transpose(Importer& importer, memref::TransposeOp op) {
   MemRef source = importer.memrefOf(op.getIn());
-  importer.define(MemRef{source.buffer, source.offset,
+  importer.define(MemRef{source.pointer, source.offset,
                          applyMap(importer, op.getPermutation(), source.sizes),
                          applyMap(importer, op.getPermutation(), source.strides)});
 }
@@ -74,31 +117,65 @@ void global(Importer& importer, memref::GetGlobalOp op) {
   importer.define(constantOf(importer, declared.getConstantInitValue(), op.getType()));
 }
 
-void update(Importer& importer, memref::AtomicRMWOp op) {
-  for (mlir::Operation* outer = op; outer != nullptr; outer = outer->getParentOp())
+void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
+            const std::function<Expr(const Expr&)>& change) {
+  for (mlir::Operation* outer = importer.op; outer != nullptr; outer = outer->getParentOp())
     if (llvm::is_contained({"parallel", "forall", "launch"}, outer->getName().stripDialect()) ||
         importer.callers.size() > 1)
       importer.unsupported("iterations that may run together");
-  Expr place = element(importer, op.getMemref(), op.getIndices());
-  importer.define(place);
-  Expr value = combine(importer, stringifyEnum(op.getKind()), importer.valueOf(op.getResult()),
-                       importer.valueOf(op.getValue()));
-  importer.body.emplace_back(Store{place, value});
+  importer.define(importer.element(importer.memrefOf(source), importer.pointOf(indices)));
+  importer.store(importer.memrefOf(source), importer.pointOf(indices),
+                 change(importer.valueOf(importer.op->getResult(0))));
 }
 
 } // namespace
+
+void loadElement(Importer& importer, const MemRef& memref, Point at) {
+  if (!mlir::isa<mlir::VectorType>(importer.op->getResult(0).getType()))
+    return importer.define(importer.element(memref, at));
+  at.resize(memref.sizes.size(), number(0));
+  loadVector(importer, memref, at);
+}
+
+void storeElement(Importer& importer, mlir::Value value, const MemRef& memref, Point at) {
+  if (!mlir::isa<mlir::VectorType>(value.getType()))
+    return importer.store(memref, at, importer.valueOf(value));
+  at.resize(memref.sizes.size(), number(0));
+  storeVector(importer, value, memref, at);
+}
+
+MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, const MemRef& b) {
+  if (a.sizes.size() != b.sizes.size()) importer.unsupported("memrefs of two ranks");
+  auto choose = [&](const Expr& x, const Expr& y) {
+    return x == y ? x : importer.named(select(condition, x, y));
+  };
+  MemRef result{a.pointer, choose(a.offset, b.offset), {}, {}};
+  if (a.pointer != b.pointer) {
+    result.pointer.which =
+        choose(a.pointer.which, plus(b.pointer.which, number(std::ssize(a.pointer.buffers))));
+    llvm::append_range(result.pointer.buffers, b.pointer.buffers);
+  }
+  for (size_t d = 0; d < a.sizes.size(); ++d) {
+    result.sizes.push_back(choose(a.sizes[d], b.sizes[d]));
+    result.strides.push_back(choose(a.strides[d], b.strides[d]));
+  }
+  return result;
+}
 
 void importMemRef(Importer& importer) {
   if (importShapeOp(importer)) return;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case<memref::AllocOp, memref::AllocaOp>([&](auto op) { allocate(importer, op); })
-      .Case([&](memref::DeallocOp op) { deallocate(importer, op); })
+      .Case([&](memref::DeallocOp op) { deallocate(importer, op.getMemref()); })
+      .Case([&](memref::ReallocOp op) { reallocate(importer, op); })
+      .Case([&](memref::AssumeAlignmentOp op) { assumeAlignment(importer, op); })
       .Case([&](memref::LoadOp op) {
-        importer.define(element(importer, op.getMemref(), op.getIndices()));
+        loadElement(importer, accessed(importer, op.getMemref()),
+                    importer.pointOf(op.getIndices()));
       })
       .Case([&](memref::StoreOp op) {
-        Expr place = element(importer, op.getMemref(), op.getIndices());
-        importer.body.emplace_back(Store{place, importer.valueOf(op.getValue())});
+        storeElement(importer, op.getValue(), accessed(importer, op.getMemref()),
+                     importer.pointOf(op.getIndices()));
       })
       .Case([&](memref::CopyOp op) {
         importer.copy(importer.memrefOf(op.getSource()), importer.memrefOf(op.getTarget()));
@@ -108,14 +185,27 @@ void importMemRef(Importer& importer) {
         importer.define(sliceOf(importer, importer.memrefOf(op.getSource()), op.getDroppedDims()));
       })
       .Case([&](memref::ReinterpretCastOp op) {
-        importer.define(MemRef{importer.memrefOf(op.getSource()).buffer,
+        importer.define(MemRef{importer.memrefOf(op.getSource()).pointer,
                                importer.mixed(op.getStaticOffsets(), op.getOffsets())[0],
                                importer.mixed(op.getStaticSizes(), op.getSizes()),
                                importer.mixed(op.getStaticStrides(), op.getStrides())});
       })
       .Case([&](memref::TransposeOp op) { transpose(importer, op); })
       .Case([&](memref::GetGlobalOp op) { global(importer, op); })
-      .Case([&](memref::AtomicRMWOp op) { update(importer, op); })
+      .Case([&](memref::AtomicRMWOp op) {
+        update(importer, op.getMemref(), op.getIndices(), [&](const Expr& old) {
+          return combine(importer, stringifyEnum(op.getKind()), old,
+                         importer.valueOf(op.getValue()));
+        });
+      })
+      .Case([&](memref::GenericAtomicRMWOp op) {
+        // Its documentation gives the new value, and its lowering the old one.
+        if (!op->use_empty()) importer.unsupported("a result that is used");
+        update(importer, op.getMemref(), op.getIndices(), [&](const Expr& old) {
+          return std::get<Expr>(
+              importer.importBlock(op.getRegion().front(), std::vector<Importer::Meaning>{old})[0]);
+        });
+      })
       .Case(
           [&](memref::MemorySpaceCastOp op) { importer.define(importer.memrefOf(op.getSource())); })
       .Case([&](memref::AllocaScopeOp op) {
@@ -124,7 +214,7 @@ void importMemRef(Importer& importer) {
       .Case([&](memref::PrefetchOp) {})
       .Case([&](memref::ExtractStridedMetadataOp op) { metadata(importer, op); })
       .Case([&](memref::ExtractAlignedPointerAsIndexOp op) {
-        importer.define(apply(Op::Address, {importer.memrefOf(op.getSource()).buffer}));
+        importer.define(apply(Op::Address, {importer.bufferOf(importer.memrefOf(op.getSource()))}));
       })
       .Default([&](mlir::Operation*) { importer.unsupported(); });
 }

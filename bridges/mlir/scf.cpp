@@ -1,4 +1,4 @@
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/variables.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/SCF/IR/SCF.h>
@@ -14,14 +14,23 @@ void assumePositive(Importer& importer, const Expr& step) {
     importer.assume(less(number(0), step), FaultKind::Undefined, "has a step that is not positive");
 }
 
+Block importArm(Importer& importer, mlir::Block& block, std::span<Variable> results) {
+  Block arm = importer.nested([&] { writeAll(results, importer.importBlock(block)); });
+  hoistEscaping(importer, arm, results);
+  return arm;
+}
+
 void importFor(Importer& importer, scf::ForOp op) {
   if (op.getUnsignedCmp() && importer.typeOf(op.getStep().getType()).bits == 64)
-    importer.unsupported("unsigned 64-bit bounds");
+    for (mlir::Value limit : {op.getLowerBound(), op.getUpperBound(), op.getStep()})
+      importer.assume(atMost(number(0), importer.indexOf(limit)), FaultKind::Unsupported,
+                      "has an unsigned bound of 2^63 or more");
   auto bound = [&](mlir::Value value) {
     return op.getUnsignedCmp() ? cast(i64, importer.valueOf(value)) : importer.indexOf(value);
   };
   assumePositive(importer, bound(op.getStep()));
-  std::vector<Variable> carried = variablesFor(importer, op.getRegionIterArgs(), op.getInitArgs());
+  std::vector<Variable> carried =
+      carriedVariables(importer, op.getRegionIterArgs(), op.getInitArgs(), op.getYieldedValues());
   importer.loop(bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()),
                 LoopKind::Serial, importer.nameOf(op.getInductionVar()), [&](const Expr& i) {
                   Meanings arguments = readAll(carried);
@@ -37,10 +46,8 @@ void importIf(Importer& importer, scf::IfOp op) {
 }
 
 void importSwitch(Importer& importer, scf::IndexSwitchOp op) {
-  std::vector<Variable> results = variablesFor(importer, op.getResults());
-  auto arm = [&](mlir::Block& block) {
-    return importer.nested([&] { writeAll(results, importer.importBlock(block)); });
-  };
+  std::vector<Variable> results = resultVariables(importer, op->getRegions());
+  auto arm = [&](mlir::Block& block) { return importArm(importer, block, results); };
   Block rest = arm(op.getDefaultBlock());
   for (unsigned i = op.getNumCases(); i-- > 0;)
     rest = {If{equal(importer.indexOf(op.getArg()), number(op.getCases()[i])),
@@ -50,7 +57,8 @@ void importSwitch(Importer& importer, scf::IndexSwitchOp op) {
 }
 
 void importWhile(Importer& importer, scf::WhileOp op) {
-  std::vector<Variable> carried = variablesFor(importer, op.getBeforeArguments(), op.getInits());
+  std::vector<Variable> carried = carriedVariables(importer, op.getBeforeArguments(), op.getInits(),
+                                                   op.getYieldOp().getOperands());
   // A result that is an argument passed on is like that argument.
   std::vector<Variable> results;
   for (auto [result, passed] : llvm::zip(op.getResults(), op.getConditionOp().getArgs())) {
@@ -80,7 +88,8 @@ void importWhile(Importer& importer, scf::WhileOp op) {
 
 /// A reduction's order is not fixed, so any one order is a right run of it.
 void importParallel(Importer& importer, scf::ParallelOp op) {
-  std::vector<Variable> reduced = variablesFor(importer, op.getResults(), op.getInitVals());
+  std::vector<Variable> reduced =
+      carriedVariables(importer, op.getResults(), op.getInitVals(), op.getResults());
   Point steps = importer.pointOf(op.getStep());
   for (const Expr& step : steps) assumePositive(importer, step);
   if (llvm::any_of(op.getResultTypes(), [](mlir::Type type) { return type.isFloat(); }))
@@ -120,11 +129,9 @@ void importForall(Importer& importer, scf::ForallOp op) {
 
 void importBranch(Importer& importer, const Expr& condition, mlir::Region& then,
                   mlir::Region& otherwise) {
-  std::vector<Variable> results = variablesFor(importer, importer.op->getResults());
+  std::vector<Variable> results = resultVariables(importer, importer.op->getRegions());
   auto arm = [&](mlir::Region& region) {
-    return region.empty()
-               ? Block()
-               : importer.nested([&] { writeAll(results, importer.importBlock(region.front())); });
+    return region.empty() ? Block() : importArm(importer, region.front(), results);
   };
   If branch{condition, arm(then), arm(otherwise)};
   importer.body.emplace_back(std::move(branch));

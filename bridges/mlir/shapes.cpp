@@ -27,7 +27,7 @@ MemRef expanded(Importer& importer, const MemRef& source) {
   Point sizes =
       importer.mixed(op->getAttrOfType<mlir::DenseI64ArrayAttr>("static_output_shape").asArrayRef(),
                      op->getOperands().drop_front());
-  MemRef result{source.buffer, source.offset, sizes, Point(sizes.size(), number(1))};
+  MemRef result{source.pointer, source.offset, sizes, Point(sizes.size(), number(1))};
   size_t from = 0;
   for (const std::vector<size_t>& group : groupsOf(op)) {
     Expr covered = number(1);
@@ -41,7 +41,7 @@ MemRef expanded(Importer& importer, const MemRef& source) {
 }
 
 MemRef collapsed(Importer& importer, const MemRef& source) {
-  MemRef result{source.buffer, source.offset, {}, {}};
+  MemRef result{source.pointer, source.offset, {}, {}};
   for (const std::vector<size_t>& group : groupsOf(importer.op)) {
     // The stride is that of the innermost dimension that has more than one element.
     Expr stride = source.strides[group[0]];
@@ -83,7 +83,7 @@ MemRef sliceOf(Importer& importer, const MemRef& source, const llvm::SmallBitVec
   Point offsets = importer.mixed(op.getStaticOffsets(), op.getOffsets());
   Point sizes = importer.mixed(op.getStaticSizes(), op.getSizes());
   Point steps = importer.mixed(op.getStaticStrides(), op.getStrides());
-  MemRef result{source.buffer, source.offset, {}, {}};
+  MemRef result{source.pointer, source.offset, {}, {}};
   for (unsigned d = 0; d < offsets.size(); ++d) {
     Expr inside = both(
         isWithin(offsets[d], source.sizes[d]),
@@ -123,7 +123,8 @@ bool importShapeOp(Importer& importer) {
     Point sizes;
     for (int64_t d = 0; d < shape.sizes[0].asInt().value_or(0); ++d)
       sizes.push_back(cast(i64, asSigned(importer.named(importer.element(shape, {number(d)})))));
-    result = MemRef::contiguous(source.buffer, sizes);
+    result = MemRef::contiguous(source.pointer, sizes);
+    if (!shape.sizes[0].is(Op::Const)) importer.unsupported("a rank that is chosen at run time");
     auto count = [](const Point& all) {
       return std::accumulate(all.begin(), all.end(), number(1), times);
     };

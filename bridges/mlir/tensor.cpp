@@ -95,6 +95,12 @@ void importTensor(Importer& importer) {
                                      [&](const Point&) { return importer.operand(0); });
           })
           .Case([&](tensor::FromElementsOp op) { return fromElements(importer, op); })
+          .Case([&](tensor::BitcastOp op) {
+            MemRef source = importer.memrefOf(op.getSource());
+            return importer.generate(importer.resultType(), source.sizes, [&](const Point& at) {
+              return reinterpret(importer.resultType(), importer.element(source, at));
+            });
+          })
           .Case([&](tensor::PadOp op) { return padded(importer, op); })
           .Case([&](tensor::ConcatOp op) { return concatenated(importer, op); })
           .Case([&](tensor::ExtractSliceOp op) {

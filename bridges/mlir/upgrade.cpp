@@ -67,8 +67,10 @@ std::string upgradeMlir(const std::string& text) {
     std::erase_if(parallelBodies,
                   [&](size_t body) { return indentation < body && !line.trim().empty(); });
     if (line.contains("scf.parallel ")) parallelBodies.push_back(indentation + 2);
-    if (line.trim() != "scf.yield" || std::ranges::count(parallelBodies, indentation) == 0)
-      upgraded += upgradeLine(line.rtrim().str());
+    llvm::StringRef code =
+        line.rtrim().ends_with(")") ? line.take_front(line.rfind(" loc(#")).rtrim() : line.rtrim();
+    if (code.trim() != "scf.yield" || std::ranges::count(parallelBodies, indentation) == 0)
+      upgraded += upgradeLine(code.str()) + line.drop_front(code.size()).str();
     upgraded += '\n';
   }
   return upgraded;

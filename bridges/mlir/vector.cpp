@@ -49,6 +49,14 @@ public:
         .Case([&](vector::StepOp) { generate([](const Lane& lane) { return number(lane[0]); }); })
         .Case([&](vector::ConstantMaskOp op) { maskUpTo(pointOf(op.getMaskDimSizes())); })
         .Case([&](vector::CreateMaskOp op) { maskUpTo(importer.pointOf(op.getOperands())); })
+        .Case([&](vector::FMAOp op) {
+          generate([&](const Lane& lane) {
+            return apply(Op::Fma,
+                         {at(op.getLhs(), lane), at(op.getRhs(), lane), at(op.getAcc(), lane)});
+          });
+        })
+        .Case([&](vector::BitCastOp op) { regroupBits(op); })
+        .Case([&](vector::TypeCastOp op) { importer.define(importer.memrefOf(op.getMemref())); })
         .Case([&](vector::TransposeOp op) { transpose(op); })
         .Case([&](vector::ShuffleOp op) { shuffle(op); })
         .Case([&](vector::InterleaveOp op) {
@@ -114,6 +122,27 @@ private:
         on = both(on, ends[d].is(Op::Const) ? boolean(lane[d] < ends[d].asInt())
                                             : less(number(lane[d]), ends[d]));
       return on;
+    });
+  }
+
+  /// Little-endian.
+  void regroupBits(vector::BitCastOp op) {
+    Lanes source = importer.lanesOf(op.getSource());
+    Type from = source[0].type().withKind(Type::UInt);
+    Type to = importer.resultType().withKind(Type::UInt);
+    int64_t start = 0;
+    generate([&](const Lane&) {
+      Expr joined;
+      for (int64_t lane = start / from.bits; lane * from.bits < start + to.bits; ++lane) {
+        int64_t offset = lane * from.bits - start;
+        Expr part = cast(u64, reinterpret(from, source[lane]));
+        part = offset == 0
+                   ? part
+                   : apply(offset > 0 ? Op::Shl : Op::Shr, {part, constant(u64, std::abs(offset))});
+        joined = joined ? joined + part : part;
+      }
+      start += to.bits;
+      return reinterpret(importer.resultType(), cast(to, joined));
     });
   }
 
@@ -285,9 +314,9 @@ private:
 
   void masked(vector::MaskOp op) {
     mlir::Operation* inner = op.getMaskableOp();
-    if (op.getPassthru() || mlir::isa_and_nonnull<vector::GatherOp>(inner) ||
-        (inner != nullptr && inner->getDialect() != op->getDialect()))
-      importer.unsupported("a pass-through value, or this op inside");
+    if (inner != nullptr && (inner->getDialect() != op->getDialect() ||
+                             (op.getPassthru() && !mlir::isa<vector::GatherOp>(inner))))
+      importer.unsupported("this op inside");
     if (inner != nullptr) {
       llvm::SaveAndRestore current(importer.op, inner);
       VectorOps(importer, importer.lanesOf(op.getMask())).import();
@@ -295,6 +324,11 @@ private:
     for (unsigned i = 0; i < op.getNumResults(); ++i)
       importer.define(
           Importer::Meaning(importer.meaningOf(op.getMaskBlock()->back().getOperand(i))), i);
+    if (op.getPassthru())
+      generate([&](const Lane& lane) {
+        return select(cast(boolType, at(op.getMask(), lane)), at(op.getResult(0), lane),
+                      at(op.getPassthru(), lane));
+      });
   }
 
   Importer& importer;

@@ -73,25 +73,33 @@ Point lastShifted(Point at, const Expr& offset) {
 }
 
 /// Lane by lane: `offsets`, or if that is null, the number of lanes before it that are on.
-std::vector<Point> scattered(Importer& importer, mlir::ValueRange indices, mlir::Value offsets,
-                             const Lanes& mask) {
-  if (indices.size() != 1 && offsets) importer.unsupported("a base of several dimensions");
+std::vector<Point> scattered(Importer& importer, const MemRef& base, mlir::ValueRange indices,
+                             mlir::Value offsets, const Lanes& mask) {
   std::vector<Point> places;
   Expr count = number(0);
   for (size_t lane = 0; lane < mask.size(); ++lane) {
     places.push_back(
         lastShifted(importer.pointOf(indices), offsets ? importer.lanesOf(offsets)[lane] : count));
+    // Releases differ on whether such a lane goes on into the next row.
+    if (indices.size() > 1)
+      importer.assume(select(isOn(mask, lane), isWithin(places.back().back(), base.sizes.back()),
+                             boolean(true)),
+                      FaultKind::Unsupported, "leaves its row");
     count = importer.named(plus(count, cast(i64, mask[lane])));
   }
   return places;
 }
 
 template <class Load>
-void gather(Importer& importer, Load op, mlir::ValueRange indices, mlir::Value offsets) {
+void gather(Importer& importer, Load op, mlir::ValueRange indices, mlir::Value offsets,
+            const Lanes& outerMask = {}) {
   Lanes mask = importer.lanesOf(op.getMask());
+  for (size_t lane = 0; lane < outerMask.size(); ++lane)
+    mask[lane] = apply(Op::And, {mask[lane], outerMask[lane]});
   Lanes lanes = importer.lanesOf(op.getPassThru());
   size_t lane = 0;
-  for (const Point& at : scattered(importer, indices, offsets, mask)) {
+  for (const Point& at :
+       scattered(importer, importer.memrefOf(op.getBase()), indices, offsets, mask)) {
     lanes[lane] =
         loadOr(importer, importer.memrefOf(op.getBase()), at, isOn(mask, lane), lanes[lane]);
     ++lane;
@@ -104,7 +112,7 @@ void scatter(Importer& importer, Store op, mlir::ValueRange indices, mlir::Value
   Lanes mask = importer.lanesOf(op.getMask());
   MemRef destination = destinationOf(importer, op.getBase());
   size_t lane = 0;
-  for (const Point& at : scattered(importer, indices, offsets, mask)) {
+  for (const Point& at : scattered(importer, destination, indices, offsets, mask)) {
     importer.store(destination, at, importer.lanesOf(op.getValueToStore())[lane], isOn(mask, lane));
     ++lane;
   }
@@ -139,6 +147,7 @@ void storeVector(Importer& importer, mlir::Value vector, const MemRef& memref, c
 
 bool importVectorAccess(Importer& importer, const Lanes& outerMask) {
   bool known = true;
+  if (importer.op->hasAttr("alignment")) importer.unsupported("an alignment");
   auto base = [&](auto op) { return importer.memrefOf(op.getBase()); };
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](vector::LoadOp op) {
@@ -155,7 +164,9 @@ bool importVectorAccess(Importer& importer, const Lanes& outerMask) {
         storeVector(importer, op.getValueToStore(), base(op), importer.pointOf(op.getIndices()),
                     importer.lanesOf(op.getMask()));
       })
-      .Case([&](vector::GatherOp op) { gather(importer, op, op.getOffsets(), op.getIndices()); })
+      .Case([&](vector::GatherOp op) {
+        gather(importer, op, op.getOffsets(), op.getIndices(), outerMask);
+      })
       .Case([&](vector::ScatterOp op) { scatter(importer, op, op.getOffsets(), op.getIndices()); })
       .Case([&](vector::ExpandLoadOp op) { gather(importer, op, op.getIndices(), {}); })
       .Case([&](vector::CompressStoreOp op) { scatter(importer, op, op.getIndices(), {}); })

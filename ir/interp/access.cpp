@@ -48,9 +48,31 @@ Value Evaluator::load(const Access& access, int lane) {
 }
 
 std::string Evaluator::describe(const Access& access, const Coordinates& at, const char* verb) {
-  std::string place = join(std::span(at).first(access.indices.size()), ", ");
-  return concat(verb, ' ', slots[access.slot].name, access.flat ? '[' : '(', place,
-                access.flat ? ']' : ')');
+  const std::string& name = slots[access.slot].name;
+  return concat(verb, ' ',
+                access.flat ? concat(name, '[', at[0], ']')
+                            : showElement(function.spelling(), name,
+                                          std::span(at).first(access.indices.size())));
+}
+
+/// Such arguments are dense.
+std::span<Cell> Evaluator::locateInWindow(const Access& access, const Coordinates& at,
+                                          const char* verb) {
+  const Slot& slot = slots[access.slot];
+  const auto& [argument, start] = slot.window;
+  Wide index = access.flat ? at[0] : 0;
+  bool inside = true;
+  for (size_t d = 0; !access.flat && d < argument->dimensions.size(); ++d) {
+    inside &= at[d] >= 0 && at[d] < argument->dimensions[d].extent;
+    index += Wide{at[d]} * argument->dimensions[d].stride;
+  }
+  Wide byte = slot.shift + index * access.type.bytes();
+  if (inside && byte >= start &&
+      byte + access.type.bytes() <=
+          start + Wide{argument->elementCount()} * slot.storage->element.bytes())
+    return slot.storage->cellsAt(byte, access.type);
+  fault(FaultKind::Bounds, describe(access, at, verb) + " is out of bounds");
+  return {};
 }
 
 std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, int lane,
@@ -62,6 +84,7 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
     fault(FaultKind::Lifetime, describe(access, at, verb) + " after it was freed");
     return {};
   }
+  if (slot.window.argument != nullptr) return locateInWindow(access, at, verb);
   if (storage.isArgument && !storage.dimensions.empty()) {
     Outcome::Reach& reach = outcome.reach[storage.number];
     int64_t rowBytes =
@@ -86,8 +109,8 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
   if (!access.flat) {
     Cell* cell = storage.cellAt(at);
     if (cell != nullptr) return {cell, storage.cellsPerElement()};
-    fault(FaultKind::Bounds,
-          concat(describe(access, at, verb), " outside ", storage.describeBounds()));
+    fault(FaultKind::Bounds, concat(describe(access, at, verb), " outside ",
+                                    storage.describeBounds(function.spelling())));
     return {};
   }
   Wide byte = slot.shift + Wide{at[0]} * access.type.bytes();

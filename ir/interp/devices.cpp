@@ -61,6 +61,8 @@ void Machine::perform(const Call& call, const Node& node) {
                             const std::function<void(const Access&, const Coordinates&)>& action) {
     Access access{slotOf(buffer), buffer.type(), true, 1};
     Storage& storage = *slots[access.slot].storage;
+    if (slots[access.slot].window.argument != nullptr)
+      throw Unsupported("a buffer that overlaps another is passed to a call");
     if (storage.freed)
       fault(FaultKind::Lifetime,
             concat("'", buffer.name(), "' is passed to '", call.callee, "' after it was freed"));

@@ -26,6 +26,7 @@ Outcome Evaluator::run() {
     outcome.stmt = current;
   }
   outcome.overflowed = arithmetic.overflowed;
+  outcome.rounded = arithmetic.rounded;
   for (const Slot& slot : slots) {
     Outcome::Usage& total = outcome.usage[slot.name];
     total = {total.stores + slot.usage.stores, total.allocations + slot.usage.allocations,
@@ -59,10 +60,19 @@ void Evaluator::bindArguments() {
     storage->number = int(i);
     if (function.separateMemories) storage->arriveAs(argument.residence);
     spend(argument.elementCount());
-    if (argument.sameAs)
-      storage = slots[slotOf(function.parameters[*argument.sameAs].symbol)].storage;
     size_t slot = slotOf(parameter.symbol);
     slots[slot].storage = storage;
+  }
+  for (size_t i = 0; i < function.parameters.size(); ++i) {
+    const std::optional<Argument::Overlap>& overlap = inputs.arguments[i].overlap;
+    if (!overlap) continue;
+    Slot& host = slots[slotOf(function.parameters[overlap->with].symbol)];
+    Slot& guest = slots[slotOf(function.parameters[i].symbol)];
+    host.storage->extendWith(*guest.storage, overlap->offset);
+    host.window = {&inputs.arguments[overlap->with], 0};
+    guest.storage = host.storage;
+    guest.shift = Wide{overlap->offset} * host.storage->element.bytes();
+    guest.window = {&inputs.arguments[i], guest.shift};
   }
 }
 
@@ -72,7 +82,8 @@ void Evaluator::collectOutputs() {
     const Parameter& parameter = function.parameters[i];
     if (!parameter.isWritten()) continue;
     const Argument& argument = inputs.arguments[i];
-    Storage& storage = *slots[slotOf(parameter.symbol)].storage;
+    const Slot& slot = slots[slotOf(parameter.symbol)];
+    Storage& storage = *slot.storage;
     for (int64_t element = 0, count = argument.elementCount(); element < count; ++element) {
       int64_t offset = 0;
       int64_t rest = element;
@@ -81,7 +92,7 @@ void Evaluator::collectOutputs() {
         rest /= d.extent;
       }
       std::span<Cell> cells =
-          storage.cellsAt(Wide{offset} * storage.element.bytes(), storage.element);
+          storage.cellsAt(slot.shift + Wide{offset} * storage.element.bytes(), storage.element);
       outcome.buffers[i].push_back(
           {storage.read(cells, storage.element, arithmetic), cells[0].writer});
     }
@@ -160,6 +171,7 @@ void Evaluator::run(const Code& code) {
       case Op::Load: result = load(step.access, lane); break;
       case Op::Address: result = addressOf(slots[step.access.slot]); break;
       case Op::Select: result = arithmetic.select(type, in(0), in(1), in(2)); break;
+      case Op::Fma: result = arithmetic.fusedMultiplyAdd(type, in(0), in(1), in(2)); break;
       case Op::PoisonIf: result = arithmetic.spoil(in(1), in(0), flaw::poison); break;
       case Op::Broadcast: result = registers[step.in[0]]; break;
       case Op::Ramp:

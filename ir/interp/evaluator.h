@@ -20,6 +20,11 @@ protected:
     std::shared_ptr<Storage> storage;
     Wide shift = 0;
     Outcome::Usage usage = {};
+    /// Where arguments overlap: the one that this name may reach, and its first byte.
+    struct Window {
+      const Argument* argument = nullptr;
+      Wide start = 0;
+    } window = {};
   };
   struct Access {
     size_t slot = 0;
@@ -88,6 +93,7 @@ private:
   Value load(const Access& access, int lane);
   Value addressOf(const Slot& slot);
   std::span<Cell> locate(const Access& access, const Coordinates& at, int lane, const char* verb);
+  std::span<Cell> locateInWindow(const Access& access, const Coordinates& at, const char* verb);
   std::string describe(const Access& access, const Coordinates& at, const char* verb);
   void race(const Access& access, const Coordinates& at, const char* verb, const char* other,
             uint32_t stamp);

@@ -20,8 +20,13 @@ struct Argument {
   std::vector<Value> elements;
   /// It matters only to a function whose memories are separate.
   Residence residence = {};
-  /// An earlier argument of the same type and layout, if this is the very same memory.
-  std::optional<size_t> sameAs = {};
+  /// This starts `offset` elements into another argument, which overlaps no third one itself. Both
+  /// are dense, and of one type. Where they overlap, the other's `elements` count.
+  struct Overlap {
+    size_t with = 0;
+    int64_t offset = 0;
+  };
+  std::optional<Overlap> overlap = {};
 
   [[nodiscard]] int64_t elementCount() const;
   /// The coordinates of the element with this place in `elements`.
@@ -84,6 +89,8 @@ struct Outcome {
   /// With symbolic data: a bool that says on which data the run has undefined behaviour.
   Value undefinedIf;
   bool overflowed = false;
+  /// False means that no float arithmetic was inexact.
+  bool rounded = false;
   bool tookAllocationAddress = false;
   int64_t work = 0;
   /// By buffer name.

@@ -183,6 +183,7 @@ void Machine::perform(const Allocate& allocate, const Node& node) {
 
 void Machine::perform(const View& /*view*/, const Node& node) {
   slots[node.slot].storage = slots[node.buffers[0]].storage;
+  slots[node.slot].window = slots[node.buffers[0]].window;
   slots[node.slot].shift =
       slots[node.buffers[0]].shift + concrete(node.in[0], i64, "a view's shift");
 }

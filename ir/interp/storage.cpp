@@ -86,6 +86,13 @@ void Storage::holdArgument(const Argument& argument) {
   }
 }
 
+void Storage::extendWith(const Storage& other, int64_t offset) {
+  for (size_t i = cells.size() - offset; i < other.cells.size(); ++i) {
+    take(1);
+    cells.push_back(other.cells[i]);
+  }
+}
+
 void Storage::holdBox(std::vector<Dimension> box) {
   dimensions = std::move(box);
   sparse = !std::ranges::all_of(dimensions, &Dimension::bounded);
@@ -156,6 +163,8 @@ Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmet
     if (!first.value.isSymbolic()) return {fromRaw(type, first.value.bits), 0, first.value.flaw};
     if (stored.isBool() || type.isBool())
       throw Unsupported("a symbolic byte is read as a bool, or the reverse");
+    if (stored.isFloat() && type.isFloat())
+      throw Unsupported("a symbolic float is read as another kind of float");
     Op op = stored.isFloat() == type.isFloat() ? Op::Cast : Op::Bitcast;
     return arithmetic.apply(op, type, stored, first.value, first.value);
   }
@@ -190,10 +199,12 @@ void Storage::write(std::span<Cell> target, Type type, Value value) {
   target[0].kind = type.kind;
 }
 
-std::string Storage::describeBounds() const {
-  return join(dimensions, " x ", [](const Dimension& d) {
-    return d.folded || !d.bounded ? "any" : concat('[', d.min, ", ", d.min + d.extent - 1, ']');
-  });
+std::string Storage::describeBounds(Spelling spelling) const {
+  return join(
+      spelling == Spelling::Mlir ? std::vector(dimensions.rbegin(), dimensions.rend()) : dimensions,
+      " x ", [](const Dimension& d) {
+        return d.folded || !d.bounded ? "any" : concat('[', d.min, ", ", d.min + d.extent - 1, ']');
+      });
 }
 
 } // namespace plumb::internal

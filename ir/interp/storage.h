@@ -45,6 +45,8 @@ public:
   ~Storage() { release(); }
 
   void holdArgument(const Argument& argument);
+  /// Adds what `other` would have past this one's end, if it started `offset` elements in.
+  void extendWith(const Storage& other, int64_t offset);
   void holdBox(std::vector<Dimension> box);
   void holdElements(Wide count);
   void release();
@@ -59,11 +61,11 @@ public:
   std::span<Cell> cellsAt(Wide byte, Type type);
   /// The value that `cells` hold as a `type`, whatever was stored there.
   Value read(std::span<const Cell> cells, Type type, Arithmetic& arithmetic) const;
-  void write(std::span<Cell> cells, Type type, Value value);
+  void write(std::span<Cell> target, Type type, Value value);
 
   [[nodiscard]] int64_t bytes() const { return int64_t(cells.size()) * cellBytes; }
   [[nodiscard]] size_t cellsPerElement() const { return element.bytes() / cellBytes; }
-  [[nodiscard]] std::string describeBounds() const;
+  [[nodiscard]] std::string describeBounds(Spelling spelling) const;
 
   Type element;
   std::vector<Dimension> dimensions;

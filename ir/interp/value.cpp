@@ -2,7 +2,9 @@
 
 #include "ir/semantics.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace plumb::internal {
 namespace {
@@ -40,10 +42,32 @@ Value Arithmetic::spoil(Value value, Value condition, uint32_t kind) {
   return value;
 }
 
+void Arithmetic::noteRounding(Op op, Type type, std::initializer_list<uint64_t> values) {
+  rounded = op == Op::Div || op == Op::Sqrt || isLibraryFunction(op) ||
+            std::ranges::any_of(values, [&](uint64_t bits) {
+              double size = std::fabs(toFloat(type, bits));
+              return size != std::floor(size) ||
+                     size >= double(uint64_t{1} << unsigned(type.precision()));
+            });
+}
+
+Value Arithmetic::fusedMultiplyAdd(Type type, Value a, Value b, Value c) {
+  Value value;
+  if ((a.term | b.term | c.term) != 0)
+    value = domain->apply(Op::Fma, type, type, std::array{a.sound(), b.sound(), c.sound()});
+  else
+    value.bits = internal::fusedMultiplyAdd(type, a.bits, b.bits, c.bits);
+  if (!rounded) noteRounding(Op::Fma, type, {a.bits, b.bits, c.bits, value.bits});
+  value.flaw = merge(merge(a.flaw, b.flaw), c.flaw);
+  return value;
+}
+
 Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
   if ((a.term | b.term | a.flaw | b.flaw) == 0) {
     Computed computed = compute(op, result, operand, a.bits, b.bits);
     overflowed |= computed.overflow;
+    if (!rounded && result.isFloat() && result == operand)
+      noteRounding(op, result, {a.bits, b.bits, computed.bits});
     return {computed.bits, 0, computed.poison ? flaw::poison : flaw::none};
   }
   Value value{0, 0, merge(a.flaw, b.flaw)};

@@ -66,6 +66,7 @@ public:
   Value apply(Op op, Type result, Type operand, Value a, Value b);
   /// A flaw in the arm that is not chosen goes no further.
   Value select(Type type, Value condition, Value a, Value b);
+  Value fusedMultiplyAdd(Type type, Value a, Value b, Value c);
   /// `value`, given the flaw `kind` where `condition` holds.
   Value spoil(Value value, Value condition, uint32_t kind);
   Value same(Type type, Value a, Value b);
@@ -79,7 +80,12 @@ public:
   /// Exact arithmetic on sound values left its type, so the run is outside what is assumed.
   bool overflowed = false;
 
+  /// Some float in some operation was not a whole number small enough to be exact, so it may have
+  /// been rounded.
+  bool rounded = false;
+
 private:
+  void noteRounding(Op op, Type type, std::initializer_list<uint64_t> values);
   uint32_t merge(uint32_t a, uint32_t b);
 };
 

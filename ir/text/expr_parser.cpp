@@ -26,7 +26,7 @@ std::optional<Op> unaryFunction(std::string_view name) {
 }
 
 std::optional<Op> importedFunction(std::string_view name) {
-  for (auto op = uint8_t(Op::Exp); op <= uint8_t(Op::Pow); ++op)
+  for (auto op = uint8_t(Op::Exp); op <= uint8_t(Op::Fma); ++op)
     if (isImportedOnly(Op(op)) && name == spelling(Op(op))) return Op(op);
   return std::nullopt;
 }
@@ -236,8 +236,9 @@ Expr ExprParser::parseBuiltin(const Token& name) {
     return apply(*op, {settle(operands[0], floatLiteral ? std::optional(f32) : std::nullopt)});
   }
   if (std::optional<Op> op = importedFunction(name.text)) {
-    expectCount(operands.size() == (op == Op::Pow ? 2 : 1),
-                op == Op::Pow ? "two arguments" : "one argument");
+    size_t count = op == Op::Fma ? 3 : op == Op::Pow || op == Op::Atan2 ? 2 : 1;
+    expectCount(operands.size() == count,
+                std::array{"one argument", "two arguments", "three arguments"}.at(count - 1));
     return apply(*op, ofOneType(name, operands));
   }
   if (name.text == "clamp") {

@@ -56,7 +56,7 @@ private:
   [[nodiscard]] Expr combine(const Token& op, const Operand& left, const Operand& right) const;
   [[nodiscard]] std::vector<Expr> ofOneType(const Token& op,
                                             std::span<const Operand> operands) const;
-  [[nodiscard]] Expr settle(const Operand& operand, std::optional<Type> type = {}) const;
+  [[nodiscard]] Expr settle(const Operand& operand, std::optional<Type> wanted = {}) const;
 
   Lexer::Dialect dialect;
 };

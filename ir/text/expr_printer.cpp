@@ -136,6 +136,7 @@ std::string ExprPrinter::print(const Expr& e, int context, bool bareConstant) {
   case Op::Min:
   case Op::Max:
   case Op::TruncDiv:
+  case Op::Atan2:
   case Op::Pow:
   case Op::TruncRem: return concat(op, '(', pair(0), ')');
   case Op::Select: {

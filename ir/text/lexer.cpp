@@ -104,8 +104,9 @@ void Lexer::scan(std::string_view source, Dialect dialect) {
     } else if (first == '"' && dialect == Ir) {
       token.kind = Token::String;
       length = rest.find_first_of("\"\n", 1);
-      if (length == StringRef::npos || rest[length++] != '"')
+      if (length == StringRef::npos || rest[length] != '"')
         fail(token, "this string is not closed");
+      ++length;
     } else {
       token.kind = Token::Symbol;
       length = symbolLength(rest);

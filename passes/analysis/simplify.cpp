@@ -14,7 +14,7 @@ namespace {
 constexpr size_t mostOperandsPruned = 24;
 
 Expr foldConstants(const Expr& e) {
-  if (e.type().isVector() || e.is(Op::PoisonIf) || e.operands().empty() ||
+  if (e.type().isVector() || e.is(Op::PoisonIf) || e.is(Op::Fma) || e.operands().empty() ||
       !std::ranges::all_of(e.operands(), [](const Expr& operand) { return operand.is(Op::Const); }))
     return {};
   Computed result = compute(e.op(), e.type(), e[0].type(), e[0].bits(), e.operands().back().bits());

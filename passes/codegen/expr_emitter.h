@@ -17,7 +17,7 @@ public:
   ExprEmitter(Builder& builder, const Bugs& bugs) : builder(builder), bugs(bugs) {}
 
   llvm::Value* emit(const Expr& e);
-  void store(const Expr& target, const Expr& value);
+  void store(const Expr& target, const Expr& source);
   /// Forgets shared subexpressions, whose values may be stale or out of reach from here on.
   void startStatement() { emitted.clear(); }
   void bind(const Let& let);

@@ -30,7 +30,7 @@ private:
   Interval name(const Func& func, const std::string& stem, const Interval& interval,
                 const std::string& suffix);
   Box finalBox(const Func& func, bool atRoot);
-  void requireWithin(const Func& func, size_t dimension, const Interval& needed,
+  void requireWithin(const Func& func, size_t dimension, const Interval& wanted,
                      const Interval& available, const char* what);
 
   const Function& function;

@@ -36,7 +36,7 @@ TEST_CASE("an .npy file reads the same in either order of axes or of bytes") {
 
 TEST_CASE("arrays come back from their files, and no truncated file is taken") {
   Array array = GENERATE(counting(u8, {5, 4}), counting(u8, {5, 4, 3}), counting(u16, {2, 3, 4}));
-  for (auto [content, decode] :
+  for (const auto& [content, decode] :
        {std::pair(encodeNpy(array), &decodeNpy), std::pair(encodePng(array, "a"), &decodePng)}) {
     CHECK(decode(content, "a") == array);
     for (size_t size = 0; size < content.size(); ++size)

@@ -48,7 +48,7 @@ TEST_CASE("GPU schedules are proved for both targets, and run right") {
   for (Device device : devices) {
     Trace trace =
         traceLowering(parsePipeline(scheduled(schedule), "test.plumb").scheduled("", device));
-    CHECK(problemsIn(verify(trace)) == "");
+    CHECK(problemsIn(verify(trace)).empty());
     const Function& lowered = *trace.steps.back().before;
     Inputs inputs = inputsOfSize(lowered, {13, 10}, -3);
     std::vector<Value> expected = outputsOf(interpret(*trace.steps[0].before, inputs));

@@ -37,7 +37,7 @@ std::vector<Step> changedStepsOf(Random& random) {
 std::optional<bool> runsDifferently(const Function& before, const Function& right,
                                     const Function& mutant) {
   std::optional<bool> differs;
-  for (auto [extents, origin] :
+  for (const auto& [extents, origin] :
        {std::pair(std::vector<int64_t>{35, 33}, 0), {{24, 48}, -5}, {{9, 9}, 0}}) {
     Inputs inputs = inputsOfSize(right, extents, origin);
     try {

@@ -6,6 +6,7 @@
 #include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
 
+#include <algorithm>
 #include <set>
 
 namespace plumb::internal {
@@ -24,9 +25,9 @@ constexpr size_t largeSuspicion = 400;
 
 class BoundedSearch {
 public:
-  BoundedSearch(Prover& prover, const Function& before, const Function& after)
-      : prover(prover), before(before), after(after), shapes(prover, before, after),
-        comparison(prover, shapes, before, after) {
+  BoundedSearch(Prover& prover, const Step& step)
+      : prover(prover), before(*step.before), after(*step.after), shapes(prover, before, after),
+        comparison(prover, shapes, before, after, step.floats) {
     EntryConditions entry = entryConditionsOf(prover, before);
     admissible =
         comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
@@ -53,10 +54,7 @@ public:
       if (sample(shapes.closest(admissible, uniform(times * (largestConstantIn(before) + 2))),
                  sampleRunWork))
         return std::move(result);
-    for (Trial trial : prover.options.alias ? affordable : std::vector<Trial>()) {
-      trial.shape.aliased = true;
-      if (sample(trial.shape, sampleRunWork)) return std::move(result);
-    }
+
     if (goal == BoundedGoal::Verdict && !followEach(suspicions, true)) runOnAllData();
     result.newOverflow = comparison.newOverflow;
     return std::move(result);
@@ -101,7 +99,7 @@ private:
       if (run.kind == AllDataResult::NotRun) sample(shape, suspectRunWork);
       trial.inputs = std::move(run.inputs);
       if (run.kind == AllDataResult::Suspect) refute(trial, comparison.run(trial, suspectRunWork));
-      if (run.kind == AllDataResult::Undecided)
+      if (run.kind == AllDataResult::Undecided && !sample(shape, suspectRunWork))
         result.reason = "the solver gave up on comparing the results";
       return result.verdict != Verdict::Unknown || !result.reason.empty();
     }
@@ -185,7 +183,8 @@ private:
     Trial trial{*shape, std::move(*inputs)};
     trial.inputs.addresses = comparison.sharedAddresses();
     int64_t workBefore = comparison.work;
-    for (Samples samples : {Samples::Small, Samples::Wild}) {
+    for (Samples samples : {Samples::Whole, Samples::Small, Samples::Wild}) {
+      if (samples == Samples::Whole && !comparison.floats.roundingIsFree) continue;
       fillWithSamples(trial.inputs, before.parameters, shapes, samples);
       Comparison::Result outcome = comparison.run(trial, maxWork);
       if (!outcome.obstacle.empty()) {
@@ -199,20 +198,24 @@ private:
       affordable.push_back(std::move(trial));
     else
       obstacle = "the run is too long to interpret on all data";
-    return false;
+    return prover.options.alias && !shape->overlap &&
+           std::ranges::any_of(shapes.overlapping(*shape),
+                               [&](const Shape& other) { return sample(other, maxWork); });
   }
 
   void runOnAllData() {
     int64_t work = 0;
     for (const Trial& trial : affordable) {
-      if (work >= symbolicWork) break;
+      if (work >= symbolicWork || !comparison.excused.empty()) break;
       AllDataResult outcome =
           compareOnAllData(comparison, shapes, trial, prover.options, symbolicRunWork);
       work += outcome.work + outcome.queries * workPerQuery;
       result.queries += outcome.queries;
       std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(trial.shape);
-      if (outcome.kind == AllDataResult::Agree)
+      if (outcome.kind == AllDataResult::Agree) {
         result.sizes.push_back(shapes.describe(trial.shape));
+        result.coversOverlap |= trial.shape.overlap.has_value();
+      }
       if (outcome.kind == AllDataResult::NotRun) obstacle = outcome.obstacle;
       if (outcome.kind == AllDataResult::Undecided) {
         result.reason = "the solver gave up on comparing the results" + where;
@@ -233,6 +236,10 @@ private:
   }
 
   void conclude() {
+    if (!comparison.excused.empty())
+      result.reason = "the sides differ (" + comparison.excused +
+                      "), but float flags, an unordered reduction or a library function's accuracy "
+                      "may allow that";
     if (result.reason.empty() && result.sizes.empty()) {
       result.neverDefined = obstacle.empty();
       result.reason = result.neverDefined ? "at every size that was tried, the program before the "
@@ -240,8 +247,9 @@ private:
                                           : obstacle;
     }
     if (result.reason.empty())
-      result.verdict =
-          shapes.knobs().empty() && !after.separateMemories ? Verdict::Proved : Verdict::Bounded;
+      result.verdict = shapes.knobs().empty() && !after.separateMemories && !result.coversOverlap
+                           ? Verdict::Proved
+                           : Verdict::Bounded;
     if (result.verdict != Verdict::Bounded) result.sizes.clear();
   }
 
@@ -261,9 +269,9 @@ private:
 
 } // namespace
 
-BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after,
-                           const std::vector<Term>& suspicions, BoundedGoal goal) {
-  return BoundedSearch(prover, before, after).run(suspicions, goal);
+BoundedResult checkBounded(Prover& prover, const Step& step, const std::vector<Term>& suspicions,
+                           BoundedGoal goal) {
+  return BoundedSearch(prover, step).run(suspicions, goal);
 }
 
 } // namespace plumb::internal

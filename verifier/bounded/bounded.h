@@ -15,6 +15,8 @@ struct BoundedResult {
   /// Why it is unknown, or what else was left undone.
   std::string reason;
   bool neverDefined = false;
+  /// Whether `sizes` has arguments that overlap.
+  bool coversOverlap = false;
   /// How the sides differed, if they did in a run where only AFTER overflowed.
   std::string newOverflow;
   /// Beyond the prover's.
@@ -28,7 +30,7 @@ enum class BoundedGoal : uint8_t {
 
 /// Runs both sides at chosen shapes: on samples, to refute, and then on all data. The smallest
 /// shapes at which `suspicions` hold come first.
-BoundedResult checkBounded(Prover& prover, const Function& before, const Function& after,
-                           const std::vector<Term>& suspicions, BoundedGoal goal);
+BoundedResult checkBounded(Prover& prover, const Step& step, const std::vector<Term>& suspicions,
+                           BoundedGoal goal);
 
 } // namespace plumb::internal

@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace plumb::internal {
 namespace {
@@ -19,20 +20,43 @@ bool isRefinedBy(Value expected, Value actual) {
   return expected.flaw != flaw::none || (actual.flaw == flaw::none && actual.bits == expected.bits);
 }
 
-Difference valueDifference(const std::string& place, Type type, Value expected, Value actual) {
+Difference valueDifference(Spelling spelling, const std::string& place, Type type, Value expected,
+                           Value actual) {
+  constexpr double slight = 1.0 / 64;
   bool flawed = actual.flaw != flaw::none;
-  std::string was = showScalar(type, expected.bits);
-  std::string is = flawed ? flaw::describe(actual.flaw) : showScalar(type, actual.bits);
+  std::string was = showValue(spelling, type, expected.bits);
+  std::string is = flawed ? flaw::describe(actual.flaw) : showValue(spelling, type, actual.bits);
+  double old = type.isFloat() ? toFloat(type, expected.bits) : NAN;
+  double now = type.isFloat() && !flawed ? toFloat(type, actual.bits) : NAN;
   return {flawed ? flaw::kindOf(actual.flaw) : FaultKind::Value,
           concat(place, " is ", is, ", not ", was),
           concat(place, " is ", was),
           concat(place, " is ", is),
           nullptr,
           nullptr,
-          type.isFloat() && !flawed && toFloat(type, expected.bits) == toFloat(type, actual.bits)};
+          old == now || (std::isinf(old) && std::isinf(now)),
+          !type.isFloat() || (std::isfinite(old) &&
+                              std::fabs(old - now) <= slight * std::max(std::fabs(old), 1.0))};
 }
 
-std::optional<Difference> firstWrongCall(const std::vector<Outcome::Called>& expected,
+/// Of one element of one argument. Where a buffer follows its sizes, as a result does, it has
+/// coordinates.
+std::string placeIn(const Outcome::Called& call, size_t number, size_t argument, int64_t element,
+                    Spelling spelling) {
+  const Call& stmt = *call.stmt->as<Call>();
+  bool isBuffer = stmt.arguments[argument].is(Op::Buffer);
+  if (stmt.labels.empty())
+    return concat("in call ", number + 1, ", to ", call.callee, ", argument ", argument + 1,
+                  isBuffer ? concat('[', element, ']') : "");
+  Argument layout;
+  for (size_t d = argument; isBuffer && d-- > 0;)
+    layout.dimensions.push_back({0, int64_t(call.arguments[d].second[0].bits)});
+  return isBuffer ? showElement(spelling, stmt.labels[argument], layout.coordinatesOf(element))
+                  : stmt.labels[argument];
+}
+
+std::optional<Difference> firstWrongCall(Spelling spelling,
+                                         const std::vector<Outcome::Called>& expected,
                                          const std::vector<Outcome::Called>& actual) {
   for (size_t c = 0; c < std::max(expected.size(), actual.size()); ++c) {
     const Outcome::Called* was = c < expected.size() ? &expected[c] : nullptr;
@@ -45,21 +69,23 @@ std::optional<Difference> firstWrongCall(const std::vector<Outcome::Called>& exp
                [](const auto& a) { return concat(a.second.size(), " of ", a.first.str()); }),
           ')');
     };
-    if (was == nullptr || is == nullptr || !sameOutline(*was, *is))
-      return Difference{FaultKind::Value,
+    Difference outlines{FaultKind::Value,
                         "the calls differ",
                         show(was),
                         show(is),
                         was != nullptr ? was->stmt : nullptr,
                         is != nullptr ? is->stmt : nullptr};
+    if (was == nullptr || is == nullptr || was->callee != is->callee ||
+        was->arguments.size() != is->arguments.size())
+      return outlines;
     for (size_t i = 0; i < was->arguments.size(); ++i) {
       const auto& [type, values] = was->arguments[i];
+      if (type != is->arguments[i].first || values.size() != is->arguments[i].second.size())
+        return outlines;
       auto [old, now] = std::ranges::mismatch(values, is->arguments[i].second, isRefinedBy);
       if (old == values.end()) continue;
-      Difference difference =
-          valueDifference(concat("in call ", c + 1, ", to ", was->callee, ", argument ", i + 1,
-                                 values.size() > 1 ? concat('[', old - values.begin(), ']') : ""),
-                          type, *old, *now);
+      Difference difference = valueDifference(
+          spelling, placeIn(*was, c, i, old - values.begin(), spelling), type, *old, *now);
       difference.before = was->stmt;
       difference.after = is->stmt;
       return difference;
@@ -71,7 +97,8 @@ std::optional<Difference> firstWrongCall(const std::vector<Outcome::Called>& exp
 std::optional<Difference> firstWrongValue(const Function& before, const Function& after,
                                           const Inputs& inputs, const Outcome& expected,
                                           const Outcome& actual) {
-  if (std::optional<Difference> difference = firstWrongCall(expected.calls, actual.calls))
+  Spelling spelling = before.spelling();
+  if (std::optional<Difference> difference = firstWrongCall(spelling, expected.calls, actual.calls))
     return difference;
   for (size_t i = 0; i < expected.buffers.size(); ++i)
     for (size_t k = 0; k < expected.buffers[i].size(); ++k) {
@@ -79,18 +106,20 @@ std::optional<Difference> firstWrongValue(const Function& before, const Function
       const Outcome::Written& is = actual.buffers[i][k];
       if (isRefinedBy(was.value, is.value)) continue;
       const Expr& buffer = before.parameters[i].symbol;
-      Difference difference =
-          valueDifference(concat(buffer.name(), '(',
-                                 join(inputs.arguments[i].coordinatesOf(int64_t(k)), ", "), ')'),
-                          buffer.type(), was.value, is.value);
+      Difference difference = valueDifference(
+          spelling,
+          showElement(spelling, buffer.name(), inputs.arguments[i].coordinatesOf(int64_t(k))),
+          buffer.type(), was.value, is.value);
       difference.before = was.writer;
       difference.after = is.writer;
       return difference;
     }
   for (size_t i = 0; i < expected.results.size(); ++i) {
     if (isRefinedBy(expected.results[i], actual.results[i])) continue;
-    Difference difference = valueDifference(concat("result ", i), before.resultTypes()[i],
-                                            expected.results[i], actual.results[i]);
+    const std::vector<std::string>& labels = before.statements().back().as<Return>()->labels;
+    Difference difference =
+        valueDifference(spelling, labels.empty() ? concat("result ", i) : labels[i],
+                        before.resultTypes()[i], expected.results[i], actual.results[i]);
     difference.before = &before.statements().back();
     difference.after = &after.statements().back();
     return difference;
@@ -108,8 +137,8 @@ bool sameOutline(const Outcome::Called& a, const Outcome::Called& b) {
 }
 
 Comparison::Comparison(Prover& prover, Shapes& shapes, const Function& before,
-                       const Function& after)
-    : before(before), after(after), options(prover.options), shapes(shapes) {
+                       const Function& after, const FloatFreedom& floats)
+    : before(before), after(after), floats(floats), options(prover.options), shapes(shapes) {
   try {
     if (before.isAlgorithm()) requirements = requirementsOf(prover, before);
   } catch (const Unproved& failure) {
@@ -179,6 +208,13 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
       allocationsIn(before) != allocationsIn(after))
     throw Unsupported(
         "an allocation's address is used, and it is not clear which allocations correspond");
+  if (difference &&
+      ((floats.roundingIsFree && (expected.rounded || actual.rounded)) ||
+       ((floats.zeroHasNoSign || floats.roundingIsFree) && difference->onlyInSignOfZero) ||
+       (floats.mayApproximate && difference->isSlight && !difference->onlyInSignOfZero))) {
+    excused = difference->message;
+    return {true};
+  }
   if (difference && difference->kind == FaultKind::Race && !actual.firstRace.empty() &&
       difference->message.find(" races ") == std::string::npos)
     difference->message += "; " + actual.firstRace;

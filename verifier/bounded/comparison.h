@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/trace.h"
 #include "verifier/algorithm/requirements.h"
 #include "verifier/bounded/shapes.h"
 #include "verifier/difference.h"
@@ -26,7 +27,8 @@ public:
     std::string obstacle;
   };
 
-  Comparison(Prover& prover, Shapes& shapes, const Function& before, const Function& after);
+  Comparison(Prover& prover, Shapes& shapes, const Function& before, const Function& after,
+             const FloatFreedom& floats);
 
   Result run(const Trial& trial, int64_t maxWork);
   /// The addresses that `run` gives storage unless the trial has others.
@@ -34,6 +36,9 @@ public:
 
   const Function& before;
   const Function& after;
+  FloatFreedom floats;
+  /// How the sides differed, if they ever did in a way that `floats` may allow.
+  std::string excused;
   /// Set if BEFORE is an algorithm.
   std::optional<Requirements> requirements;
   /// How the sides differed, if they ever did in a run where only AFTER overflowed.

@@ -5,6 +5,7 @@
 namespace plumb::internal {
 
 enum class Samples : uint8_t {
+  Whole, ///< as Small, but floats are whole numbers, whose sums and products are exact
   Small, ///< small enough that `i32` arithmetic seldom overflows
   Wild,  ///< any bits, and often the ends of the type
 };

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace plumb::internal {
 namespace {
@@ -62,7 +63,7 @@ Wide distance(Wide a, Wide b) { return a < b ? b - a : a - b; }
 } // namespace
 
 Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
-    : prover(prover), parameters(before.parameters) {
+    : prover(prover), parameters(before.parameters), spelling(before.spelling()) {
   ExprSet steersBefore = steeringSymbolsOf(before);
   ExprSet steersAfter = steeringSymbolsOf(after);
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -193,13 +194,44 @@ std::optional<Inputs> Shapes::layOut(const Shape& shape) const {
       if (stride > mostElements) return std::nullopt;
     }
     if (parameters[i].role != Parameter::Output) argument.elements.resize(argument.elementCount());
-    for (size_t j = i; shape.aliased && j-- > 0;)
-      if (parameters[i].role == Parameter::InOut && parameters[j].role == Parameter::InOut &&
-          parameters[j].symbol.type() == parameters[i].symbol.type() &&
-          inputs.arguments[j].dimensions == argument.dimensions)
-        argument.sameAs = j;
   }
+  if (!shape.overlap) return inputs;
+  auto [host, guest, offset] = *shape.overlap;
+  if (offset > inputs.arguments[host].elementCount()) return std::nullopt;
+  for (size_t i = 0; i < parameters.size(); ++i)
+    if (i == guest ? i != host : guest == host && mayOverlap(host, i))
+      inputs.arguments[i].overlap = {host, offset};
   return inputs;
+}
+
+bool Shapes::mayOverlap(size_t a, size_t b) const {
+  auto isPlain = [](const Parameter& p) {
+    return p.role == Parameter::InOut && (p.isDense() || p.dimensions.empty());
+  };
+  return a != b && isPlain(parameters[a]) && isPlain(parameters[b]) &&
+         parameters[a].symbol.type() == parameters[b].symbol.type();
+}
+
+std::vector<Shape> Shapes::overlapping(Shape shape) const {
+  std::vector<Argument> arguments = argumentsOf(shape);
+  std::vector<Shape> found;
+  auto add = [&](Shape::Overlap overlap) {
+    shape.overlap = overlap;
+    found.push_back(shape);
+  };
+  for (size_t host = 0; host < parameters.size(); ++host) {
+    int64_t count = arguments[host].elementCount();
+    int64_t row = arguments[host].dimensions.empty() ? 1 : arguments[host].dimensions[0].extent;
+    int later = 0;
+    for (size_t guest = 0; guest < parameters.size(); ++guest) {
+      if (!mayOverlap(host, guest) || arguments[guest].elementCount() == 0) continue;
+      later += guest > host ? 1 : 0;
+      for (int64_t offset : std::set<int64_t>{0, 1, 2, row, count - 1})
+        if (offset >= (guest > host ? 0 : 1) && offset < count) add({host, guest, offset});
+    }
+    if (later > 1) add({host, host, 0});
+  }
+  return found;
 }
 
 std::string Shapes::describe(const Shape& shape) const {
@@ -207,10 +239,11 @@ std::string Shapes::describe(const Shape& shape) const {
   std::vector<std::string> parts;
   for (size_t i = 0; i < parameters.size(); ++i) {
     const Expr& symbol = parameters[i].symbol;
-    const std::vector<Argument::Dimension>& dimensions = arguments[i].dimensions;
+    std::vector<Argument::Dimension>& dimensions = arguments[i].dimensions;
+    if (spelling == Spelling::Mlir) std::ranges::reverse(dimensions);
     if (isKnob(i))
-      parts.push_back(
-          concat(symbol.name(), " = ", showScalar(symbol.type(), arguments[i].elements[0].bits)));
+      parts.push_back(concat(symbol.name(), " = ",
+                             showValue(spelling, symbol.type(), arguments[i].elements[0].bits)));
     if (dimensions.empty()) continue;
     parts.push_back(
         concat(symbol.name(), ' ', join(dimensions, "x", [](const auto& d) { return d.extent; })));
@@ -220,7 +253,10 @@ std::string Shapes::describe(const Shape& shape) const {
   }
   if (shape.padding != 0) parts.push_back(concat("rows padded by ", shape.padding));
   if (shape.residence != Residence{}) parts.push_back("each " + shape.residence.describe());
-  if (shape.aliased) parts.emplace_back("like buffers being the same memory");
+  if (const auto& overlap = shape.overlap)
+    parts.push_back(
+        concat(overlap->guest == overlap->host ? "each" : parameters[overlap->guest].symbol.name(),
+               " starting ", overlap->offset, " into ", parameters[overlap->host].symbol.name()));
   return join(parts, ", ");
 }
 

@@ -13,8 +13,14 @@ struct Shape {
   int padding = 0;
   /// Where memories are separate: how the buffers arrive, and how callees leave them.
   Residence residence = {};
-  /// Whether buffers of one type and layout are the same memory.
-  bool aliased = false;
+  /// Argument `guest` starts `offset` elements into `host`. If they are the same argument, all of
+  /// its type start where it does.
+  struct Overlap {
+    size_t host = 0, guest = 0;
+    int64_t offset = 0;
+    auto operator<=>(const Overlap&) const = default;
+  };
+  std::optional<Overlap> overlap = {};
   auto operator<=>(const Shape&) const = default;
 };
 
@@ -45,13 +51,17 @@ public:
   bool satisfies(Term condition, const Shape& shape);
   /// The arguments' layouts, with zeros for data. Empty if they would be too large to run on.
   [[nodiscard]] std::optional<Inputs> layOut(const Shape& shape) const;
+  /// The shape with its arguments made to overlap, in the ways that are likely to matter.
+  [[nodiscard]] std::vector<Shape> overlapping(Shape shape) const;
   [[nodiscard]] std::string describe(const Shape& shape) const;
 
 private:
+  [[nodiscard]] bool mayOverlap(size_t a, size_t b) const;
   [[nodiscard]] std::vector<Argument> argumentsOf(const Shape& shape) const;
 
   Prover& prover;
   const std::vector<Parameter>& parameters;
+  Spelling spelling;
   std::vector<Knob> all;
   bool fixed = false;
 };

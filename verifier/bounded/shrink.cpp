@@ -81,8 +81,8 @@ private:
     Shape before = best.trial.shape;
     Shape goal = shapes.smallest();
     if (attempt(goal)) return false;
-    attempt(Shape{before.values, 0, before.residence, before.aliased});
-    attempt(Shape{best.trial.shape.values, best.trial.shape.padding});
+    attempt(Shape{before.values, 0, before.residence, before.overlap});
+    attempt(Shape{best.trial.shape.values, best.trial.shape.padding, {}, before.overlap});
     Shape atOrigin = best.trial.shape;
     for (size_t k = 0; k < goal.values.size(); ++k)
       if (shapes.knobs()[k].kind >= Shapes::Knob::OutputMin) atOrigin.values[k] = 0;

@@ -21,6 +21,9 @@ Value TermDomain::valueOf(Term term) {
 
 Value TermDomain::apply(Op op, Type result, Type operand, std::span<const Value> operands) {
   Term last = termOf(operand, operands.back());
+  if (op == Op::Fma)
+    return valueOf(scalars.fusedMultiplyAdd(result, termOf(operand, operands[0]),
+                                            termOf(operand, operands[1]), last));
   if (op == Op::Select)
     return valueOf(
         scalars.select(result, termOf(boolType, operands[0]), termOf(operand, operands[1]), last));

@@ -9,7 +9,7 @@ namespace plumb::internal {
 Term reinterpreted(Scalars& scalars, Term value, Type stored, Type read) {
   if (stored == read) return value;
   // Reading a NaN as a float loses its payload.
-  if (read.bits < stored.bits || read.isFloat() != stored.isFloat())
+  if (read.bits < stored.bits || read.isFloat() || stored.isFloat())
     throw Unproved{concat("memory that holds ", stored.str(), " is used as ", read.str())};
   return scalars.apply(Op::Cast, read, stored, value, value);
 }
@@ -17,7 +17,9 @@ Term reinterpreted(Scalars& scalars, Term value, Type stored, Type read) {
 void BeforeWalker::startEpoch() {
   loads.clear();
   recent.clear();
-  std::erase_if(memory, [](const auto& entry) { return !std::get<0>(entry.first)->readOnly; });
+  std::erase_if(memory, [&](const auto& entry) {
+    return prover.options.alias || !std::get<0>(entry.first)->readOnly;
+  });
 }
 
 void BeforeWalker::leaveLoop() {

@@ -1,13 +1,10 @@
 #include "verifier/smt/encoder.h"
 
 #include "ir/error.h"
-#include "ir/semantics.h"
-
-#include <llvm/ADT/StringExtras.h>
+#include "verifier/smt/floats.h"
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace plumb::internal {
 namespace {
@@ -16,22 +13,12 @@ bool dividesBySymbol(Term term) {
   return (term.is(TermKind::Div) || term.is(TermKind::Mod)) && !term[1].is(TermKind::Const);
 }
 
-bool isBeyondSolver(Term term) { return isLibraryFunction(term->op) || term->op == Op::TruncRem; }
-
-/// Users' names become plain SMT-LIB symbols.
-std::string symbolName(Term application) {
-  std::string name = application->owner->symbolOf(application).name;
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c) && c != '.'; }, '_');
-  return concat(!name.empty() && llvm::isAlpha(name[0]) ? "" : "v", name, '!',
-                toString(application->value));
-}
-
 } // namespace
 
 Z3_sort Encoder::sortOf(Type type) {
   if (type.isBool()) return Z3_mk_bool_sort(z3);
   if (!type.isFloat() || !exact) return Z3_mk_int_sort(z3);
-  return type.bits == 32 ? Z3_mk_fpa_sort_32(z3) : Z3_mk_fpa_sort_64(z3);
+  return floatSort(z3, type);
 }
 
 Z3_ast Encoder::number(Wide value) {
@@ -40,9 +27,7 @@ Z3_ast Encoder::number(Wide value) {
 }
 
 Z3_ast Encoder::floatNumber(Type type, uint64_t bits) {
-  return exact ? Z3_mk_fpa_to_fp_bv(
-                     z3, Z3_mk_unsigned_int64(z3, bits, Z3_mk_bv_sort(z3, type.bits)), sortOf(type))
-               : number(bits);
+  return exact ? floatConstant(z3, type, bits) : number(bits);
 }
 
 Z3_ast Encoder::uninterpreted(const std::string& name, Type result,
@@ -78,7 +63,7 @@ Z3_ast Encoder::translate(Term term) {
     if (term->type.isBool()) return term.isTrue() ? Z3_mk_true(z3) : Z3_mk_false(z3);
     return term->type.isFloat() ? floatNumber(term->type, uint64_t(term->value))
                                 : number(term->value);
-  case TermKind::Apply: return uninterpreted(symbolName(term), term->type, term->operands);
+  case TermKind::Apply: return uninterpreted(functionName(term), term->type, term->operands);
   case TermKind::Sum:
     for (size_t i = 0; i < in.size(); ++i)
       if (term->coefficients[i] != 1)
@@ -104,68 +89,34 @@ Z3_ast Encoder::translate(Term term) {
   case TermKind::Not: return Z3_mk_not(z3, in[0]);
   case TermKind::And: return Z3_mk_and(z3, in.size(), in.data());
   case TermKind::Primitive:
-    if (exact && !isBeyondSolver(term)) return exactPrimitive(term, in[0], in.back());
-    return uninterpreted(
-        concat("op", int(term->op), '.', term->operand.str(), '.', term->type.str()), term->type,
-        term->operands);
+    if (exact && !isBeyondSolver(term)) return exactPrimitive(term, in);
+    return uninterpreted(functionName(term), term->type, term->operands);
   }
   return nullptr;
 }
 
-Z3_ast Encoder::exactConversion(Term term, Z3_ast a) {
-  Type to = term->type;
-  Type from = term->operand;
-  Z3_ast nearest = Z3_mk_fpa_rne(z3);
-  if (term->op == Op::Bitcast && to.isFloat())
-    return Z3_mk_fpa_to_fp_bv(z3, Z3_mk_int2bv(z3, to.bits, a), sortOf(to));
-  if (term->op == Op::Bitcast)
-    return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, a), number(fromFloat(from, NAN)),
-                     Z3_mk_bv2int(z3, Z3_mk_fpa_to_ieee_bv(z3, a), false));
-  if (from.isFloat() && to.isFloat()) return Z3_mk_fpa_to_fp_float(z3, nearest, a, sortOf(to));
-  if (to.isFloat()) {
-    unsigned bits = 2;
-    while (bits < 65 &&
-           (term[0]->min < -(Wide{1} << (bits - 1)) || term[0]->max >= Wide{1} << (bits - 1)))
-      ++bits;
-    return Z3_mk_fpa_to_fp_signed(z3, nearest, Z3_mk_int2bv(z3, bits, a), sortOf(to));
-  }
-  // Both limits are powers of two or 0, so the floats are exact.
-  Z3_ast low = floatNumber(from, fromFloat(from, double(to.min())));
-  Z3_ast high = floatNumber(from, fromFloat(from, double(to.max() + 1)));
-  Z3_ast inside = Z3_mk_bv2int(
-      z3, (to.isSigned() ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(z3, Z3_mk_fpa_rtz(z3), a, to.bits),
-      to.isSigned());
-  Z3_ast saturated = Z3_mk_ite(z3, Z3_mk_fpa_leq(z3, a, low), number(to.min()),
-                               Z3_mk_ite(z3, Z3_mk_fpa_geq(z3, a, high), number(to.max()), inside));
-  return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, a), number(0), saturated);
-}
-
-Z3_ast Encoder::exactPrimitive(Term term, Z3_ast a, Z3_ast b) {
-  Z3_ast nearest = Z3_mk_fpa_rne(z3);
+Z3_ast Encoder::exactPrimitive(Term term, std::span<const Z3_ast> in) {
+  Type type = term->type;
+  if (term->operand.isFloat())
+    return type.isInteger() ? Z3_mk_bv2int(z3, floatToBits(z3, term, in[0]), type.isSigned())
+                            : floatPrimitive(z3, term, in);
   auto onBits = [&](auto operation) {
-    unsigned bits = term->type.bits;
-    return Z3_mk_bv2int(z3, operation(z3, Z3_mk_int2bv(z3, bits, a), Z3_mk_int2bv(z3, bits, b)),
-                        term->type.isSigned());
+    return Z3_mk_bv2int(
+        z3, operation(z3, Z3_mk_int2bv(z3, type.bits, in[0]), Z3_mk_int2bv(z3, type.bits, in[1])),
+        type.isSigned());
   };
+  // Enough for every `i64` and every `u64`.
+  constexpr unsigned convertedBits = 65;
   switch (term->op) {
   case Op::And: return onBits(Z3_mk_bvand);
   case Op::Or: return onBits(Z3_mk_bvor);
   case Op::Xor: return onBits(Z3_mk_bvxor);
   case Op::Shl: return onBits(Z3_mk_bvshl);
-  case Op::Shr: return onBits(term->type.isSigned() ? Z3_mk_bvashr : Z3_mk_bvlshr);
-  case Op::Add: return Z3_mk_fpa_add(z3, nearest, a, b);
-  case Op::Sub: return Z3_mk_fpa_sub(z3, nearest, a, b);
-  case Op::Mul: return Z3_mk_fpa_mul(z3, nearest, a, b);
-  case Op::Div: return Z3_mk_fpa_div(z3, nearest, a, b);
-  case Op::Eq: return Z3_mk_fpa_eq(z3, a, b);
-  case Op::Lt: return Z3_mk_fpa_lt(z3, a, b);
-  case Op::Le: return Z3_mk_fpa_leq(z3, a, b);
-  case Op::Neg: return Z3_mk_fpa_neg(z3, a);
-  case Op::Abs: return Z3_mk_fpa_abs(z3, a);
-  case Op::Sqrt: return Z3_mk_fpa_sqrt(z3, nearest, a);
-  case Op::Floor: return Z3_mk_fpa_round_to_integral(z3, Z3_mk_fpa_rtn(z3), a);
-  case Op::Ceil: return Z3_mk_fpa_round_to_integral(z3, Z3_mk_fpa_rtp(z3), a);
-  default: return exactConversion(term, a);
+  case Op::Shr: return onBits(type.isSigned() ? Z3_mk_bvashr : Z3_mk_bvlshr);
+  case Op::Bitcast: return Z3_mk_fpa_to_fp_bv(z3, Z3_mk_int2bv(z3, type.bits, in[0]), sortOf(type));
+  default:
+    return Z3_mk_fpa_to_fp_signed(z3, Z3_mk_fpa_rne(z3), Z3_mk_int2bv(z3, convertedBits, in[0]),
+                                  sortOf(type));
   }
 }
 

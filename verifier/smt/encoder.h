@@ -10,7 +10,7 @@ namespace plumb::internal {
 ///
 /// The linear encoding leaves products, floats and bit operations uninterpreted, and adds true
 /// lemmas about products; what it proves is so, but its models may not be. The exact one says
-/// everything except what `exp` and `log` are.
+/// everything except what the C library's functions are.
 class Encoder {
 public:
   Encoder(Z3_context context, bool exact) : z3(context), exact(exact) {}
@@ -25,8 +25,7 @@ public:
 
 private:
   Z3_ast translate(Term term);
-  Z3_ast exactPrimitive(Term term, Z3_ast a, Z3_ast b);
-  Z3_ast exactConversion(Term term, Z3_ast a);
+  Z3_ast exactPrimitive(Term term, std::span<const Z3_ast> in);
   Z3_ast uninterpreted(const std::string& name, Type result, std::span<const Term> arguments);
   Z3_sort sortOf(Type type);
   Z3_ast number(Wide value);

@@ -48,6 +48,7 @@ private:
   }
 
   Wide primitive(Term term) {
+    if (term->op == Op::Fma) return fusedMultiplyAdd(term->type, in[0], in[1], in[2]);
     Type operand =
         term->op == Op::Cast && !term->operand.isFloat() && in[0] > i64.max() ? u64 : term->operand;
     uint64_t bits =

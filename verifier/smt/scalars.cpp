@@ -33,8 +33,8 @@ Term Scalars::lane(int lanes) {
 }
 
 Term Scalars::primitive(Op op, Type result, Type operand, std::vector<Term> operands) {
-  bool commutes = op == Op::Add || op == Op::Mul || op == Op::Eq || op == Op::And || op == Op::Or ||
-                  op == Op::Xor;
+  bool commutes = op == Op::Add || op == Op::Mul || op == Op::Fma || op == Op::Eq ||
+                  op == Op::And || op == Op::Or || op == Op::Xor;
   if (commutes && operands[1]->id < operands[0]->id) std::swap(operands[0], operands[1]);
   TermNode node{.kind = TermKind::Primitive,
                 .op = op,
@@ -70,6 +70,14 @@ Term Scalars::select(Type type, Term condition, Term a, Term b) {
 }
 
 Term Scalars::onFloats(Op op, Type type, Term a, Term b) {
+  // All NaNs are one, so these hold of every float.
+  if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div) {
+    Term identity = terms.scalar(type, fromFloat(type, op == Op::Add   ? -0.0
+                                                       : op == Op::Sub ? 0.0
+                                                                       : 1.0));
+    if (b == identity) return a;
+    if (a == identity && (op == Op::Add || op == Op::Mul)) return b;
+  }
   switch (op) {
   case Op::Min: return ite(onFloats(Op::Lt, type, a, b), a, b);
   case Op::Max: return ite(onFloats(Op::Lt, type, b, a), a, b);
@@ -84,6 +92,7 @@ Term Scalars::onFloats(Op op, Type type, Term a, Term b) {
   case Op::Add:
   case Op::Sub:
   case Op::Mul:
+  case Op::Atan2:
   case Op::Pow:
   case Op::TruncRem:
   case Op::Div: return primitive(op, type, type, {a, b});

@@ -12,6 +12,9 @@ public:
 
   /// The value where it is not poison. For a unary operator, `b` repeats `a`.
   Term apply(Op op, Type result, Type operand, Term a, Term b);
+  Term fusedMultiplyAdd(Type type, Term a, Term b, Term c) {
+    return primitive(Op::Fma, type, type, {a, b, c});
+  }
   Term select(Type type, Term condition, Term a, Term b);
   Term convert(Type to, Type from, Term a);
   /// Any one lane of a vector with this many.

@@ -2,6 +2,7 @@
 
 #include "ir/error.h"
 #include "ir/semantics.h"
+#include "verifier/smt/bit_encoder.h"
 #include "verifier/smt/encoder.h"
 #include "verifier/smt/guess.h"
 
@@ -23,6 +24,7 @@ struct Limit {
 };
 constexpr Limit quickLimit{500'000, std::chrono::seconds(1)};
 constexpr Limit fullLimit{8'000'000, std::chrono::seconds(10)};
+constexpr Limit exactLimit{30'000'000, std::chrono::seconds(10)};
 
 bool isWorthGuessing(Term formula) {
   constexpr size_t manyTerms = 300;
@@ -56,20 +58,45 @@ public:
     popTo(std::ranges::mismatch(asserted, facts).in1 - asserted.begin());
     for (Term fact : facts.subspan(asserted.size())) push(fact);
     push(formula);
-    Answer answer = solve(incremental, linear, wanted, effort == Quick ? quickLimit : fullLimit);
+    Answer answer = solve(
+        incremental, [&](Term term) { return linear.encode(term); }, wanted,
+        effort == Quick ? quickLimit : fullLimit);
     if (effort != Exact || answer.result == Unsatisfiable ||
         (answer.result == Satisfiable && !linear.isApproximate()))
       return answer;
 
-    Z3_solver solver = newSolver(false);
-    llvm::scope_exit release([&] { Z3_solver_dec_ref(z3, solver); });
-    Encoder exact(z3, true);
-    for (Term part : asserted)
-      for (Z3_ast assertion : exact.assertions(part)) Z3_solver_assert(z3, solver, assertion);
-    return solve(solver, exact, wanted, fullLimit);
+    // Z3 is hopeless where integers meet bits, and mostly better on integers alone.
+    bool hasBits = std::ranges::any_of(partsOf(asserted),
+                                       [](Term part) { return part.is(TermKind::Primitive); });
+    answer = hasBits ? Answer{} : onIntegers(wanted);
+    if (answer.result != Undecided) return answer;
+    BitEncoder bits(z3);
+    if (std::optional<std::vector<Z3_ast>> assertions = bits.assertions(asserted))
+      return solveAfresh(*assertions, [&](Term term) { return bits.valueOf(term); }, wanted);
+    return hasBits ? onIntegers(wanted) : answer;
   }
 
 private:
+  using Encoding = std::function<Z3_ast(Term)>;
+
+  Answer onIntegers(std::span<const Term> wanted) {
+    Encoder exact(z3, true);
+    std::vector<Z3_ast> assertions;
+    for (Term part : asserted)
+      std::ranges::copy(exact.assertions(part), std::back_inserter(assertions));
+    return solveAfresh(assertions, [&](Term term) { return exact.encode(term); }, wanted);
+  }
+
+  Answer solveAfresh(const std::vector<Z3_ast>& assertions, const Encoding& encode,
+                     std::span<const Term> wanted) {
+    Z3_solver solver = newSolver(false);
+    llvm::scope_exit release([&] { Z3_solver_dec_ref(z3, solver); });
+    for (Z3_ast assertion : assertions) {
+      if (assertion == nullptr) throw Unsupported("Z3 could not take a term");
+      Z3_solver_assert(z3, solver, assertion);
+    }
+    return solve(solver, encode, wanted, exactLimit);
+  }
   static Z3_context newContext() {
     Z3_config config = Z3_mk_config();
     Z3_context context = Z3_mk_context(config);
@@ -110,7 +137,8 @@ private:
     marks.resize(count);
   }
 
-  Answer solve(Z3_solver solver, Encoder& encoder, std::span<const Term> wanted, Limit limit) {
+  Answer solve(Z3_solver solver, const Encoding& encode, std::span<const Term> wanted,
+               Limit limit) {
     using std::chrono::milliseconds;
     options.checkDeadline();
     if (options.deadline)
@@ -130,8 +158,7 @@ private:
     if (answer.result == Satisfiable && !wanted.empty()) {
       Z3_model model = Z3_solver_get_model(z3, solver);
       Z3_model_inc_ref(z3, model);
-      for (Term term : wanted)
-        answer.values.push_back(valueIn(model, encoder.encode(term), term->type));
+      for (Term term : wanted) answer.values.push_back(valueIn(model, encode(term), term->type));
       Z3_model_dec_ref(z3, model);
     }
     if (options.dump) options.dump(smtLib(solver, answer.result));

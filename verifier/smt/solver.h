@@ -19,7 +19,7 @@ struct SolverOptions {
   /// Given each query as SMT-LIB.
   std::function<void(const std::string&)> dump;
 
-  /// Whether the bounded method also makes buffer arguments overlap.
+  /// Whether buffer arguments may overlap.
   bool alias = false;
 
   /// Throws OutOfTime.

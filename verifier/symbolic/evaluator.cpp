@@ -102,6 +102,10 @@ Symbolic SymbolicEvaluator::compute(const Expr& e) {
     return {type.isExact() ? value : wrap(value, type), flawed};
   }
   case Op::PoisonIf: return {b.value, flawed || a.value};
+  case Op::Fma: {
+    Symbolic c = evaluate(e[2]);
+    return {scalars.fusedMultiplyAdd(type, a.value, b.value, c.value), flawed || c.flawed};
+  }
   case Op::Select: {
     Symbolic otherwise = evaluate(e[2]);
     return {scalars.select(type, a.value, b.value, otherwise.value),

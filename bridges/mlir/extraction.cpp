@@ -1,0 +1,86 @@
+#include "bridges/mlir/extraction.h"
+
+#include <mlir/Dialect/Arith/IR/Arith.h>
+#include <mlir/Dialect/GPU/IR/GPUDialect.h>
+#include <mlir/Dialect/SCF/IR/SCF.h>
+
+namespace plumb::internal {
+namespace {
+
+namespace gpu = mlir::gpu;
+
+void replaceWithLoops(gpu::LaunchOp launch) {
+  if (launch.getBody().getNumArguments() != 12 ||
+      launch.walk([](gpu::BarrierOp) { return mlir::WalkResult::interrupt(); }).wasInterrupted())
+    throw Unsupported("a launch with barriers or attributions cannot run on the host");
+  launch.getContext()->loadDialect<mlir::scf::SCFDialect, mlir::arith::ArithDialect>();
+  mlir::OpBuilder builder(launch);
+  mlir::Location place = launch.getLoc();
+  mlir::Block& body = launch.getBody().front();
+  mlir::Value zero = mlir::arith::ConstantIndexOp::create(builder, place, 0);
+  mlir::Value one = mlir::arith::ConstantIndexOp::create(builder, place, 1);
+  launch.walk([&](mlir::Operation* op) {
+    auto along = op->getAttrOfType<gpu::DimensionAttr>("dimension");
+    if (!along) return;
+    int group = mlir::isa<gpu::BlockIdOp>(op)    ? 0
+                : mlir::isa<gpu::ThreadIdOp>(op) ? 1
+                : mlir::isa<gpu::GridDimOp>(op)  ? 2
+                                                 : 3;
+    op->getResult(0).replaceAllUsesWith(body.getArgument(3 * group + int(along.getValue())));
+    op->erase();
+  });
+  for (unsigned i = 0; i < 6; ++i) {
+    auto loop = mlir::scf::ForOp::create(builder, place, zero, launch->getOperand(i), one);
+    body.getArgument(i).replaceAllUsesWith(loop.getInductionVar());
+    body.getArgument(6 + i).replaceAllUsesWith(launch->getOperand(i));
+    builder.setInsertionPointToStart(loop.getBody());
+  }
+  builder.getBlock()->getOperations().splice(builder.getInsertionPoint(), body.getOperations(),
+                                             body.begin(), std::prev(body.end()));
+  launch.erase();
+}
+
+} // namespace
+
+mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std::string& name,
+                                          const std::string& prefix) {
+  auto functions = module.functions();
+  auto found = std::ranges::find(functions, name, [](const auto& entry) { return entry.first; });
+  if (found == functions.end()) throw Unsupported("its text does not define @" + name);
+  mlir::FunctionOpInterface function = found->second;
+  mlir::Operation* scope = function->getParentOp();
+
+  llvm::SetVector<mlir::Operation*> used;
+  used.insert(function);
+  for (size_t i = 0; i < used.size(); ++i)
+    used[i]->walk([&](mlir::Operation* op) {
+      op->getAttrDictionary().walk([&](mlir::FlatSymbolRefAttr symbol) {
+        mlir::Operation* target = mlir::SymbolTable::lookupSymbolIn(scope, symbol);
+        auto callee = mlir::dyn_cast_or_null<mlir::FunctionOpInterface>(target);
+        if (target == nullptr || (callee && callee.isExternal()))
+          throw Unsupported(concat("@", symbol.getValue().str(), " is not defined"));
+        used.insert(target);
+      });
+    });
+  for (mlir::Operation& op : llvm::make_early_inc_range(scope->getRegion(0).front()))
+    if (!used.contains(&op)) op.erase();
+  // Longer names go first, so that none is given a name that another still has.
+  std::vector<mlir::Operation*> symbols(used.begin(), used.end());
+  std::ranges::sort(symbols, std::greater(), [](mlir::Operation* op) {
+    return mlir::SymbolTable::getSymbolName(op).size();
+  });
+  for (mlir::Operation* op : symbols) {
+    auto renamed = mlir::StringAttr::get(op->getContext(),
+                                         prefix + mlir::SymbolTable::getSymbolName(op).str());
+    if (mlir::failed(mlir::SymbolTable::replaceAllSymbolUses(op, renamed, scope)))
+      throw Unsupported("a symbol cannot be renamed");
+    mlir::SymbolTable::setSymbolName(op, renamed);
+    mlir::SymbolTable::setSymbolVisibility(op, mlir::SymbolTable::Visibility::Private);
+  }
+  std::vector<gpu::LaunchOp> launches;
+  scope->walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
+  std::ranges::for_each(launches, replaceWithLoops);
+  return function;
+}
+
+} // namespace plumb::internal

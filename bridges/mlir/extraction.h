@@ -1,0 +1,12 @@
+#pragma once
+
+#include "bridges/mlir/module.h"
+
+namespace plumb::internal {
+
+/// Cuts the module down to the function and what it uses, made ready to run on the host beside
+/// another such module: each symbol gets `prefix`, and launches become loops. Throws Unsupported.
+mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std::string& name,
+                                          const std::string& prefix);
+
+} // namespace plumb::internal

@@ -1,0 +1,160 @@
+#include "bridges/mlir/module.h"
+
+#include "ir/limits.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SourceMgr.h>
+#include <mlir/AsmParser/AsmParser.h>
+#include <mlir/AsmParser/AsmParserState.h>
+#include <mlir/IR/Diagnostics.h>
+#include <mlir/IR/Verifier.h>
+#include <mlir/InitAllDialects.h>
+#include <mlir/InitAllExtensions.h>
+
+namespace plumb::internal {
+namespace {
+
+/// What `mlir-opt` calls the file that it is given.
+constexpr llvm::StringLiteral standardInput = "<stdin>";
+
+/// MLIR's parser recurses without a limit of its own.
+void checkNesting(std::string_view text, const std::string& file) {
+  Location where{file, 1, 0};
+  int depth = 0;
+  char ignoreUntil = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    char c = text[i];
+    ++where.column;
+    if (c == '\n') where = {std::move(where.file), where.line + 1, 0};
+    if (ignoreUntil != 0)
+      ignoreUntil = c == '\n' || (c == ignoreUntil && text[i - 1] != '\\') ? '\0' : ignoreUntil;
+    else if (c == '"' || text.substr(i).starts_with("//"))
+      ignoreUntil = c == '"' ? c : '\n';
+    else if (std::string_view("([{<").find(c) != std::string_view::npos)
+      ++depth;
+    else if (std::string_view(")]}>").find(c) != std::string_view::npos)
+      depth = std::max(depth - 1, 0);
+    if (depth > limits::nesting)
+      throw UserError(where, concat("brackets are nested more than ", limits::nesting, " deep"));
+  }
+}
+
+std::string textOf(llvm::SMRange range) {
+  return {range.Start.getPointer(), range.End.getPointer()};
+}
+
+} // namespace
+
+std::unique_ptr<mlir::MLIRContext> newMlirContext() {
+  mlir::DialectRegistry registry;
+  mlir::registerAllDialects(registry);
+  mlir::registerAllExtensions(registry);
+  auto context =
+      std::make_unique<mlir::MLIRContext>(registry, mlir::MLIRContext::Threading::DISABLED);
+  context->allowUnregisteredDialects();
+  return context;
+}
+
+ParsedModule::ParsedModule(mlir::MLIRContext& context, const MlirText& source)
+    : source(source), outer(mlir::ModuleOp::create(mlir::UnknownLoc::get(&context))) {
+  llvm::StringRef text = source.text;
+  text.consume_front("\xEF\xBB\xBF");
+  checkNesting(text, source.file);
+  Location where{source.file};
+  std::string cause;
+  mlir::ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic& diagnostic) {
+    if (!cause.empty() || diagnostic.getSeverity() != mlir::DiagnosticSeverity::Error) return;
+    auto place = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
+    if (place && place.getFilename() == source.file)
+      where = {source.file, int(place.getLine()), int(place.getColumn())};
+    cause = diagnostic.str();
+  });
+
+  llvm::SourceMgr buffers;
+  buffers.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text, source.file), {});
+  mlir::AsmParserState state;
+  if (mlir::failed(mlir::parseAsmSourceFile(
+          buffers, outer->getBody(), mlir::ParserConfig(&context, !source.isFragment), &state)))
+    throw UserError(where, cause);
+  // Each op is verified by itself, which leaves out only the checks on symbols.
+  for (mlir::Operation& op : *outer->getBody())
+    if (source.isFragment && mlir::failed(mlir::verify(&op))) throw UserError(where, cause);
+
+  for (const auto& definition : state.getOpDefs()) {
+    positions[definition.op] = buffers.getLineAndColumn(definition.loc.Start);
+    for (size_t g = 0; g < definition.resultGroups.size(); ++g) {
+      unsigned first = definition.resultGroups[g].startIndex;
+      unsigned end = g + 1 < definition.resultGroups.size()
+                         ? definition.resultGroups[g + 1].startIndex
+                         : definition.op->getNumResults();
+      for (unsigned i = first; i < end; ++i)
+        names[definition.op->getResult(i)] = textOf(definition.resultGroups[g].definition.loc) +
+                                             (end - first > 1 ? concat('#', i - first) : "");
+    }
+  }
+  for (const auto& definition : state.getBlockDefs())
+    for (auto [argument, place] : llvm::zip(definition.block->getArguments(), definition.arguments))
+      if (place.loc.isValid()) names[argument] = textOf(place.loc);
+
+  auto only = llvm::hasSingleElement(*outer->getBody())
+                  ? mlir::dyn_cast<mlir::ModuleOp>(outer->getBody()->front())
+                  : nullptr;
+  root = only ? only : *outer;
+  origin = std::make_shared<Origin>(Origin{Spelling::Mlir, text.str()});
+  if (source.ancestor != nullptr) traceAncestors();
+}
+
+/// Printing renumbers every value, but an argument's location says what it was called.
+void ParsedModule::restoreArgumentNames(llvm::ArrayRef<llvm::StringRef> lines) {
+  for (auto [name, function] : functions())
+    for (mlir::BlockArgument argument : function.getArguments()) {
+      auto place = argument.getLoc()->findInstanceOf<mlir::FileLineColLoc>();
+      if (!place || place.getFilename() != standardInput || place.getLine() - 1 >= lines.size())
+        continue;
+      llvm::StringRef old =
+          lines[place.getLine() - 1].substr(place.getColumn() - 1).split(':').first.rtrim();
+      if (old.starts_with('%') && !old.contains(' ')) names[argument] = old.str();
+    }
+}
+
+void ParsedModule::traceAncestors() {
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::StringRef(source.ancestor->text).split(lines, '\n');
+  restoreArgumentNames(lines);
+  for (auto [op, position] : positions)
+    if (Location place = placeOf(op);
+        place.file == source.ancestor->file && place.line >= 1 && place.line <= std::ssize(lines))
+      origin->ancestors[position.first] =
+          concat(place.file, ':', place.line, ": ", lines[place.line - 1].trim().str());
+}
+
+Location ParsedModule::placeOf(mlir::Operation* op) const {
+  auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>();
+  if (place && source.ancestor != nullptr && place.getFilename() == standardInput)
+    return {source.ancestor->file, int(place.getLine()), int(place.getColumn())};
+  return {source.file, positions.lookup(op).first, positions.lookup(op).second};
+}
+
+std::string ParsedModule::nameOf(mlir::Value value) const {
+  auto found = names.find(value);
+  return found != names.end() ? found->second : "%_";
+}
+
+std::vector<std::pair<std::string, mlir::FunctionOpInterface>> ParsedModule::functions() const {
+  std::vector<std::pair<std::string, mlir::FunctionOpInterface>> found;
+  root->walk([&](mlir::FunctionOpInterface function) {
+    std::string name = function.getName().str();
+    for (mlir::Operation* parent = function->getParentOp(); parent != root;
+         parent = parent->getParentOp()) {
+      auto symbol = parent->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName());
+      name =
+          concat(symbol ? symbol.str()
+                        : concat(std::distance(parent->getBlock()->begin(), parent->getIterator())),
+                 "::", name);
+    }
+    if (!function.isExternal()) found.emplace_back(name, function);
+  });
+  return found;
+}
+
+} // namespace plumb::internal

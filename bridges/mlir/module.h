@@ -1,0 +1,43 @@
+#pragma once
+
+#include "bridges/mlir/import.h"
+#include "ir/error.h"
+
+#include <mlir/IR/BuiltinOps.h>
+#include <mlir/Interfaces/FunctionInterfaces.h>
+
+namespace plumb::internal {
+
+/// A parsed module, with what its text called things and where they stand.
+class ParsedModule {
+public:
+  /// Throws UserError if the text is not valid MLIR.
+  ParsedModule(mlir::MLIRContext& context, const MlirText& source);
+
+  /// Each function that has a body. Those in nested modules are told apart by the modules' names.
+  [[nodiscard]] std::vector<std::pair<std::string, mlir::FunctionOpInterface>> functions() const;
+  /// Like `%sum`.
+  [[nodiscard]] std::string nameOf(mlir::Value value) const;
+  /// In the text itself.
+  [[nodiscard]] int lineOf(mlir::Operation* op) const { return positions.lookup(op).first; }
+  /// In the user's own file, if the text says where that is.
+  [[nodiscard]] Location placeOf(mlir::Operation* op) const;
+
+  mlir::ModuleOp root;
+  std::shared_ptr<Origin> origin;
+
+private:
+  void traceAncestors();
+  void restoreArgumentNames(llvm::ArrayRef<llvm::StringRef> lines);
+
+  MlirText source;
+  mlir::OwningOpRef<mlir::ModuleOp> outer;
+  llvm::DenseMap<mlir::Value, std::string> names;
+  /// Lines and columns.
+  llvm::DenseMap<mlir::Operation*, std::pair<int, int>> positions;
+};
+
+/// It has every dialect, and allows others.
+std::unique_ptr<mlir::MLIRContext> newMlirContext();
+
+} // namespace plumb::internal

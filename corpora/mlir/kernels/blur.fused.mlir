@@ -1,0 +1,17 @@
+func.func @blur(%h: index, %w: index, %in: memref<?x?xf32>, %rows: memref<?x?xf32>, %out: memref<?x?xf32>) {
+  affine.for %y = 0 to %h {
+    affine.for %x = 0 to %w {
+      %left = affine.load %in[%y, %x] : memref<?x?xf32>
+      %right = affine.load %in[%y, %x + 1] : memref<?x?xf32>
+      %here = arith.addf %left, %right : f32
+      affine.store %here, %rows[%y, %x] : memref<?x?xf32>
+      affine.if affine_set<(y) : (y - 1 >= 0)>(%y) {
+        %above = affine.load %rows[%y - 1, %x] : memref<?x?xf32>
+        %again = affine.load %rows[%y, %x] : memref<?x?xf32>
+        %sum = arith.addf %above, %again : f32
+        affine.store %sum, %out[%y - 1, %x] : memref<?x?xf32>
+      }
+    }
+  }
+  return
+}

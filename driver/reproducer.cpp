@@ -1,0 +1,51 @@
+#include "driver/reproducer.h"
+
+#include "bridges/mlir/harness.h"
+#include "driver/processes.h"
+#include "ir/error.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace plumb::internal {
+namespace {
+
+constexpr unsigned secondsToLower = 120;
+
+std::string asComment(llvm::StringRef text) {
+  std::string comment;
+  for (llvm::StringRef line : llvm::split(text.rtrim(), '\n')) {
+    std::string plain = line.str();
+    std::ranges::replace_if(plain, [](char c) { return c == '\r' || c == '\0'; }, ' ');
+    comment += llvm::StringRef("// " + plain).rtrim().str() + '\n';
+  }
+  return comment;
+}
+
+} // namespace
+
+std::string lowerForRunner(const std::string& harness, std::vector<std::string> opt) {
+  opt.push_back(concat("--pass-pipeline=", loweringForRunner));
+  ProcessResult lowered = runProcess(opt, harness, secondsToLower);
+  if (!lowered.failure.empty())
+    throw Unsupported(concat("MLIR's lowering ", lowered.failure, ": ",
+                             llvm::StringRef(lowered.errors).split('\n').first.str()));
+  return lowered.output;
+}
+
+std::string reproducerOf(const Step& step, const Counterexample& example,
+                         const std::vector<std::string>& opt) {
+  if (!example.replayed) throw Unsupported("the fault was found without running");
+  std::string harness = mlirHarness(std::array{step.before.get(), step.after.get()}, step.function,
+                                    std::span(&example.inputs, 1));
+  std::string heading =
+      concat("Run this with: mlir-runner --entry-point-result=void FILE\n\n", step.pass,
+             " breaks @", step.function, " (", nameOf(example.kind), "): ", example.message,
+             ".\nIt runs the function from before and after, and prints each value that differs.\n",
+             example.kind == FaultKind::Value
+                 ? ""
+                 : "A fault of this kind may also crash, or by luck give the right values.\n",
+             "\nIt is this program, after --pass-pipeline='", loweringForRunner, "':\n\n");
+  return asComment(heading + harness) + '\n' + lowerForRunner(harness, opt);
+}
+
+} // namespace plumb::internal
