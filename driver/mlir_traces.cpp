@@ -193,8 +193,9 @@ Trace traceMlirLog(const Source& log) {
     std::string text =
         std::string(StringRef(log.text).take_front(start).count('\n') + 1, '\n') + dump.str();
     start = end;
-    std::string pass = (header.contains('(') ? header.split('(').second.split(')').first
-                                             : header.split(' ').second.split(" //").first)
+    std::string pass = (header.contains(") ") && header.contains(" (")
+                            ? header.rsplit(" (").second.split(')').first
+                            : header.split(' ').second.split(" //").first)
                            .str();
     if (header.contains(" Failed")) {
       trace.compilerFailure = pass + " failed";

@@ -8,20 +8,27 @@ string(REGEX MATCH "-fsanitize=[a-z,]+" link_flag "${CMAKE_C_FLAGS} -fsanitize=n
 string(REPLACE "-fsanitize=none" "-O1" link_flag ${link_flag})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/bench/")
+list(FILTER sources EXCLUDE REGEX "/(bench|plugin)/")
+add_library(plumb-wrong-passes MODULE plugin/passes.cpp)
+target_link_libraries(plumb-wrong-passes PRIVATE plumb::mlir plumb::llvm)
 plumb_program(plumb-tests ${sources})
 target_include_directories(plumb-tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(plumb-tests PRIVATE plumb_driver Catch2::Catch2 plumb::llvm)
 target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
                                                PLUMB_PROGRAM="$<TARGET_FILE:plumb>"
                                                PLUMB_SCENARIOS="$<TARGET_FILE:plumb-runtime-scenarios>"
+                                               PLUMB_PASS_PLUGIN="$<TARGET_FILE:plumb-wrong-passes>"
+                                               PLUMB_LLVM_LIBRARIES="${llvm_libraries}"
                                                PLUMB_RUNTIME="$<TARGET_FILE:plumb_runtime>"
                                                PLUMB_C_COMPILER="${CMAKE_C_COMPILER}"
                                                PLUMB_C_FLAG="${link_flag}")
-add_dependencies(plumb-tests plumb plumb-runtime-scenarios)
+add_dependencies(plumb-tests plumb plumb-runtime-scenarios plumb-wrong-passes)
 catch_discover_tests(plumb-tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 
-plumb_program(plumb-bench bench/chains.cpp)
-target_link_libraries(plumb-bench PRIVATE plumb::llvm)
-target_compile_definitions(plumb-bench PRIVATE PLUMB_PROGRAM="$<TARGET_FILE:plumb>")
-add_dependencies(plumb-bench plumb)
+foreach(benchmark chains polybench)
+  plumb_program(plumb-bench-${benchmark} bench/${benchmark}.cpp)
+  target_link_libraries(plumb-bench-${benchmark} PRIVATE plumb_driver plumb::llvm)
+  target_compile_definitions(plumb-bench-${benchmark} PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
+                                                              PLUMB_PROGRAM="$<TARGET_FILE:plumb>")
+  add_dependencies(plumb-bench-${benchmark} plumb)
+endforeach()

@@ -377,7 +377,8 @@ const char* const loweringForRunner =
     "convert-bufferization-to-memref,expand-realloc,convert-linalg-to-loops,func.func(lower-vector-"
     "multi-reduction,lower-vector-mask,affine-expand-index-ops),convert-vector-to-scf{full-unroll},"
     "expand-strided-metadata,lower-affine,scf-forall-to-for,convert-scf-to-cf,convert-vector-to-"
-    "llvm,convert-math-to-funcs,convert-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-"
+    "llvm,convert-math-to-funcs,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,"
+    "reconcile-"
     "unrealized-casts)";
 
 std::string mlirHarness(std::span<const Function* const> sides, const std::string& name,

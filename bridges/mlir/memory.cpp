@@ -40,7 +40,10 @@ std::vector<Expr> Importer::placesOf(const MemRef& memref, const Point& at, cons
     // An allocation's own bounds see to its outermost dimension.
     if (d > 0 || memref.whole == MemRef::Part)
       inside = both(inside, isWithin(at[d], memref.sizes[d]));
-    index = plus(index, times(at[d], memref.strides[d]));
+    // In this form, a proof can take the coordinates back out.
+    bool isNested = d > 0 && memref.whole == MemRef::Allocation && !memref.strides[0].is(Op::Const);
+    index = isNested ? (d == 1 ? at[0] : index) * memref.sizes[d] + at[d]
+                     : plus(index, times(at[d], memref.strides[d]));
   }
   assume(mask.isInt(1) || inside.isInt(1) ? inside : select(mask, inside, boolean(true)),
          FaultKind::Bounds, "is out of bounds");

@@ -14,6 +14,6 @@ inline auto ContainsSubstring(const std::string& text) { return Catch::Matchers:
 /// Ends the test, which CTest then lists as skipped.
 #define SKIP_UNLESS(condition, what)                                                               \
   if (!(condition)) {                                                                              \
-    WARN("skipped: it needs " what);                                                               \
+    WARN("skipped: it needs " << (what));                                                          \
     return;                                                                                        \
   }

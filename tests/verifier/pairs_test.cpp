@@ -37,8 +37,15 @@ TEST_CASE("bodies that agree are proved, by the cheapest method that can") {
   CHECK(report.method == "lock-step");
 }
 
-TEST_CASE("what no method proves for all sizes is bounded, with its sizes") {
+TEST_CASE("stores in another order are proved by their dependences") {
   StepReport report = checkBodies(loop("out(x) = in(x)"), loop("out(n - 1 - x) = in(n - 1 - x)"));
+  CHECK(report.verdict == Verdict::Proved);
+  CHECK(report.method == "dependences");
+}
+
+TEST_CASE("what no method proves for all sizes is bounded, with its sizes") {
+  StepReport report =
+      checkBodies(loop("out(x) = in(x * x)"), loop("let y = n - 1 - x\nout(y) = in(y * y)"));
   CHECK(report.verdict == Verdict::Bounded);
   CHECK(report.sizes.size() >= 3);
   CHECK_FALSE(report.reason.empty());

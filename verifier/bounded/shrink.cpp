@@ -1,5 +1,7 @@
 #include "verifier/bounded/shrink.h"
 
+#include "ir/semantics.h"
+
 #include <algorithm>
 #include <set>
 
@@ -59,8 +61,14 @@ private:
     std::pair<Wide, Wide> size{0, shape.padding + (shape.residence == Residence{} ? 0 : 1)};
     for (size_t k = 0; k < shape.values.size(); ++k)
       (shapes.knobs()[k].isExtent() ? size.first : size.second) +=
-          std::max(shape.values[k], -shape.values[k]);
+          std::max(signedValue(shape, k), -signedValue(shape, k));
     return size;
+  }
+
+  /// The largest unsigned values are, to most programs, the small negative ones.
+  [[nodiscard]] Wide signedValue(const Shape& shape, size_t k) const {
+    Type type = shapes.knobs()[k].symbol->type.withKind(Type::Int);
+    return toInteger(type, fromInteger(type, shape.values[k]));
   }
 
   bool attempt(const Shape& wish) {
@@ -88,11 +96,21 @@ private:
       if (shapes.knobs()[k].kind >= Shapes::Knob::OutputMin) atOrigin.values[k] = 0;
     attempt(atOrigin);
 
+    // Halving does not get past a value that must be odd, or the like.
     for (size_t k = 0; k < goal.values.size(); ++k)
-      for (Wide step = best.trial.shape.values[k] - goal.values[k]; step != 0;) {
+      for (Wide small : {1, -1, 2, -2, 3, -3}) {
         Shape wish = best.trial.shape;
-        wish.values[k] -= step;
-        bool overshoots = (wish.values[k] - goal.values[k]) * step < 0;
+        Type type = shapes.knobs()[k].symbol->type;
+        wish.values[k] = toInteger(type, fromInteger(type, small));
+        if (shapes.isKnob(shapes.knobs()[k].parameter) && attempt(wish)) break;
+      }
+    for (size_t k = 0; k < goal.values.size(); ++k)
+      for (Wide step = signedValue(best.trial.shape, k) - goal.values[k]; step != 0;) {
+        Shape wish = best.trial.shape;
+        Wide value = signedValue(wish, k) - step;
+        Type type = shapes.knobs()[k].symbol->type;
+        wish.values[k] = toInteger(type, fromInteger(type, value));
+        bool overshoots = (value - goal.values[k]) * step < 0;
         if (overshoots || !attempt(wish)) step /= 2;
       }
     return best.trial.shape != before;

@@ -18,6 +18,7 @@ using Write = AffineModel::Write;
 using Pieces = std::vector<std::pair<std::string, std::string>>;
 
 constexpr size_t mostAccesses = 400;
+constexpr int mostCopiesSeenThrough = 2;
 
 std::string instance(const Access& access, char prefix) {
   return concat(access.name, '[', variablesUpTo(access.loops.size(), prefix), ']');
@@ -40,14 +41,20 @@ public:
   }
 
   void prove() {
-    Relation undefined = faultsOf(before, true);
-    if (!faultsOf(after, false).unless(undefined).isEmpty())
-      throw Unproved{"could not show that it stays in bounds, and defined"};
-    requireNoRace(undefined);
-    Relation was = sourcesOf(before, undefined);
-    Relation is = sourcesOf(after, undefined);
-    for (bool alignsLoops : {false, true})
-      if (isClosed(guess(alignsLoops).unless(undefined), was, is)) return;
+    undefined = faultsOf(before.obligations, true);
+    for (const auto* owed : {&after.obligations, &before.premises, &after.premises})
+      if (!isNever(faultsOf(*owed, false)))
+        throw Unproved{"could not show that it stays in bounds, and defined"};
+    requireNoRace();
+    Relation was = sourcesOf(before);
+    Relation is = sourcesOf(after);
+    std::array guesses{guess(false), guess(true)};
+    for (int round = 0; round <= mostCopiesSeenThrough; ++round) {
+      for (const Relation& alike : guesses)
+        if (isClosed(alike, was, is)) return;
+      bool changed = seeThroughCopies(before, was);
+      if (!seeThroughCopies(after, is) && !changed) break;
+    }
     throw Unproved{"could not show that each load and each result has the same source"};
   }
 
@@ -57,9 +64,14 @@ private:
     return context.parse(notation.relation(pieces));
   }
 
-  Relation faultsOf(const AffineModel& side, bool mayLeaveOut) {
+  /// Where BEFORE is defined has many pieces, so it is brought in as late as can be.
+  bool isNever(const Relation& relation) {
+    return relation.isEmpty() || relation.happensOnlyWith(*undefined);
+  }
+
+  Relation faultsOf(const std::vector<AffineModel::Obligation>& obligations, bool mayLeaveOut) {
     Pieces pieces;
-    for (const AffineModel::Obligation& obligation : side.obligations) {
+    for (const AffineModel::Obligation& obligation : obligations) {
       try {
         pieces.emplace_back(
             concat("Fault", pieces.size(), '[', variablesUpTo(obligation.depth, 'i'), "] -> []"),
@@ -88,7 +100,7 @@ private:
   }
 
   /// For each load, and for each element that is observed at the end.
-  Relation sourcesOf(const AffineModel& side, const Relation& undefined) {
+  Relation sourcesOf(const AffineModel& side) {
     size_t deepest = 0;
     for (const Access* access : accessesOf(side)) deepest = std::max(deepest, access->loops.size());
     Pieces reads, writes, schedule;
@@ -106,10 +118,10 @@ private:
       reads.emplace_back(concat("Final", element, " -> ", element), "0 = 0");
       at("Final" + element, {INT32_MAX});
     }
-    return make(reads).unless(undefined).sources(make(writes).unless(undefined), make(schedule));
+    return make(reads).sources(make(writes), make(schedule));
   }
 
-  void requireNoRace(const Relation& undefined) {
+  void requireNoRace() {
     std::set<std::pair<const For*, size_t>> concurrent;
     for (const Write& write : after.writes)
       for (size_t d = 0; d < write.access.loops.size(); ++d)
@@ -131,7 +143,7 @@ private:
                                .reversed()
                                .then(make(writes).then(make(all).reversed()))
                                .then(make(iterations));
-      if (!(conflicts & apart).unless(undefined).isEmpty())
+      if (!isNever(conflicts & apart))
         throw Unproved{concat("the iterations of ", loop->var.name(), " may race")};
     }
   }
@@ -202,18 +214,27 @@ private:
     return make(pieces);
   }
 
+  /// A source that only copies gives way to its own source. False if there is none.
+  bool seeThroughCopies(const AffineModel& side, Relation& sources) {
+    Pieces copies;
+    for (const Write& write : side.writes)
+      if (write.isCopy)
+        copies.emplace_back(instance(write.access, 'i') + " -> " + instance(write.access, 'i'),
+                            "0 = 0");
+    Relation copied = sources.then(make(copies));
+    sources = (sources - copied) | copied.then(loadsIn(side, 0)).then(sources);
+    return !copied.isEmpty();
+  }
+
   bool isClosed(const Relation& alike, const Relation& was, const Relation& is) {
     // Only the final reads are in the domain of both.
-    if (!was.reversed().then(is).isWithin(alike)) return false;
+    if (!isNever(was.reversed().then(is) - alike)) return false;
     size_t widest = 0;
     for (const Write& write : before.writes) widest = std::max(widest, write.slots.size());
     for (size_t k = 0; k < widest; ++k)
-      if (!loadsIn(before, k)
-               .then(was)
-               .reversed()
-               .then(alike)
-               .then(loadsIn(after, k).then(is))
-               .isWithin(alike))
+      if (!isNever(
+              loadsIn(before, k).then(was).reversed().then(alike).then(loadsIn(after, k).then(is)) -
+              alike))
         return false;
     return true;
   }
@@ -223,6 +244,8 @@ private:
   Notation notation;
   SlotSymbols slots;
   AffineModel before, after;
+  /// BEFORE's faults.
+  std::optional<Relation> undefined;
   /// By name, the rank of each array that both sides share, and of those that either writes.
   std::map<std::string, size_t> arguments, observed;
 };

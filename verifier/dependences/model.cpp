@@ -25,8 +25,31 @@ private:
     std::string array;
     /// A loop's iterations each have an allocation of their own.
     std::vector<Term> iteration;
-    Term size;
+    std::vector<Expr> extents;
   };
+
+  /// Where a row's length is not constant, only `(y * width + x)` and the like are affine in their
+  /// parts.
+  void placeInLocal(const Local& local, Expr index, AffineModel::Access& access) {
+    std::span extents = local.extents;
+    auto lengthOf = [&](const Expr& extent) { return maximum(steering(extent), terms.number(0)); };
+    bool isNested =
+        extents.size() > 1 &&
+        !std::ranges::all_of(extents.subspan(1), [](const Expr& e) { return e.is(Op::Const); });
+    Term fits = terms.truth(true);
+    for (; isNested && extents.size() > 1; extents = extents.first(extents.size() - 1)) {
+      if (!index.is(Op::Add) || !index[0].is(Op::Mul) || index[0][1] != extents.back())
+        throw Unproved{"a subscript is not affine"};
+      Term x = access.at.emplace_back(steering(index[1]));
+      fits = fits && unfoldedAtMost(terms.number(0), x) && less(x, steering(extents.back()));
+      index = Expr(index[0][0]);
+    }
+    Term size = terms.number(1);
+    for (const Expr& extent : extents) size = size * lengthOf(extent);
+    if (!fits.isTrue()) model.premises.push_back({loops.size(), runs && !fits});
+    undefinedIf(fits && !TermInterval{terms.number(0), size - 1}.contains(
+                            access.at.emplace_back(steering(index))));
+  }
 
   [[nodiscard]] bool hasData(const Expr& e) const {
     return std::ranges::any_of(symbolsIn(e),
@@ -68,7 +91,7 @@ private:
       access.array = locals.at(buffer).array;
       access.isArgument = false;
       access.at = locals.at(buffer).iteration;
-      bounds = {{terms.number(0), locals.at(buffer).size - 1}};
+      placeInLocal(locals.at(buffer), e.indices()[0], access);
     } else {
       throw Unproved{
           concat("'", buffer.name(), "' is accessed through a view, or after it is freed")};
@@ -120,6 +143,7 @@ private:
       return done[e] = slot;
     };
     write.shape = evaluate(abstract(value));
+    write.isCopy = loadNumbers.contains(value);
     if (notation.varies(write.shape.value) || notation.varies(write.shape.flawed))
       throw Unproved{"a stored value is not affine in its loops"};
     model.writes.push_back(std::move(write));
@@ -166,10 +190,10 @@ private:
   }
 
   void visit(const Allocate& allocate) {
-    Term size = terms.number(1);
+    Local local{concat(side, "local", ++position), variables, {}};
     for (const Expr& extent : allocate.extents)
-      size = size * maximum(steering(expand(extent)), terms.number(0));
-    locals[allocate.buffer] = {concat(side, "local", ++position), variables, size};
+      steering(local.extents.emplace_back(expand(extent)));
+    locals[allocate.buffer] = std::move(local);
   }
 
   void visit(const If& branch) {

@@ -25,6 +25,8 @@ struct AffineModel {
     Symbolic shape;
     /// Each is a load, by its place in `loads`, or an affine value.
     std::vector<std::variant<size_t, Term>> slots;
+    /// Whether the value is just its one load.
+    bool isCopy = false;
   };
   /// Behaviour is undefined if `broken` holds in any iteration.
   struct Obligation {
@@ -35,6 +37,8 @@ struct AffineModel {
   std::vector<Access> loads;
   std::vector<Write> writes;
   std::vector<Obligation> obligations;
+  /// The model is wrong if one of these is broken: a flat index was taken for coordinates.
+  std::vector<Obligation> premises;
 };
 
 /// Stand for the same inputs of a value on both sides, by type and number.

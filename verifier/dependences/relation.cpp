@@ -4,6 +4,7 @@
 
 #include <isl/ctx.h>
 #include <isl/flow.h>
+#include <isl/map.h>
 #include <isl/options.h>
 #include <isl/set.h>
 #include <isl/union_map.h>
@@ -66,14 +67,13 @@ Relation Relation::then(const Relation& next) const {
 }
 Relation Relation::reversed() const { return Relation(isl_union_map_reverse(copy())); }
 bool Relation::isEmpty() const { return decided(isl_union_map_is_empty(map)); }
-bool Relation::isWithin(const Relation& other) const {
-  return decided(isl_union_map_is_subset(map, other.map));
-}
 
-Relation Relation::unless(const Relation& other) const {
-  return Relation(isl_union_map_intersect_params(
-      copy(),
-      isl_set_coalesce(isl_set_complement(isl_set_coalesce(isl_union_map_params(other.copy()))))));
+bool Relation::happensOnlyWith(const Relation& other) const {
+  auto when = [](const Relation& relation) {
+    return Relation(isl_union_map_from_map(isl_map_from_domain(
+        isl_set_from_params(isl_set_coalesce(isl_union_map_params(relation.copy()))))));
+  };
+  return decided(isl_union_map_is_subset(when(*this).map, when(other).map));
 }
 
 Relation Relation::sources(const Relation& writes, const Relation& schedule) const {

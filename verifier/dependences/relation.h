@@ -35,10 +35,10 @@ public:
   /// This, and then `next`.
   [[nodiscard]] Relation then(const Relation& next) const;
   [[nodiscard]] Relation reversed() const;
-  /// Only for those values of the parameters at which `other` is empty.
-  [[nodiscard]] Relation unless(const Relation& other) const;
+  /// Whether this is empty at all values of the parameters at which `other` is.
+  [[nodiscard]] bool happensOnlyWith(const Relation& other) const;
   [[nodiscard]] bool isEmpty() const;
-  [[nodiscard]] bool isWithin(const Relation& other) const;
+
   /// This relates loads to elements. Relates each load to the last of `writes` to its element
   /// before it, by `schedule`; or, if there is none, to the element itself.
   [[nodiscard]] Relation sources(const Relation& writes, const Relation& schedule) const;
