@@ -74,6 +74,9 @@ ExitStatus equivCommand(CommandLine& line);
 ExitStatus lowerCommand(CommandLine& line);
 ExitStatus runCommand(CommandLine& line);
 ExitStatus compileCommand(CommandLine& line);
+ExitStatus fuzzCommand(CommandLine& line);
+ExitStatus reduceCommand(CommandLine& line);
+ExitStatus gateCommand(CommandLine& line);
 ExitStatus passesCommand(CommandLine& line);
 ExitStatus bugsCommand(CommandLine& line);
 

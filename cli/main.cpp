@@ -25,6 +25,9 @@ constexpr auto commands = std::to_array<Command>({
     {"lower", lowerCommand, "prints a pipeline's IR after a pass"},
     {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files"},
     {"compile", compileCommand, "compiles a pipeline ahead of time"},
+    {"fuzz", fuzzCommand, "invents schedules or MLIR programs, and keeps a reduced file for each fault"},
+    {"reduce", reduceCommand, "shrinks a refuted case, keeping its pass and kind"},
+    {"gate", gateCommand, "checks a whole corpus before a merge"},
     {"passes", passesCommand, "lists the passes"},
     {"bugs", bugsCommand, "lists the planted bugs"},
 });

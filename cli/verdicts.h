@@ -1,8 +1,6 @@
 #pragma once
 
-#include "cli/command.h"
-#include "ir/trace.h"
-#include "verifier/report.h"
+#include "cli/check_flags.h"
 
 #include <chrono>
 
@@ -13,19 +11,16 @@ class Verdicts {
 public:
   explicit Verdicts(CommandLine& line);
   /// Throws UserError for a flag's bad value.
-  void validate() const;
-  [[nodiscard]] std::optional<double> timeLimit() const {
-    return timeout > 0 ? std::optional<double>(timeout) : std::nullopt;
-  }
+  void validate();
   /// Verifies the trace and prints the report.
   [[nodiscard]] ExitStatus give(const Trace& trace) const;
 
+VerifierFlags flags;
+
 private:
   void writeReproducer(const Step& step, const Counterexample& example) const;
-  Flag<bool> json, noCache, alias;
-  Flag<double> timeout;
-  Flag<int> jobs;
-  Flag<std::string> require, dumpSmt, reproducer;
+  Flag<std::string> reproducer;
+  VerifyOptions options;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 

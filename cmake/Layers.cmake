@@ -3,7 +3,7 @@
 function(plumb_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(main\\.cpp|targets/[^/]*)$")
   add_library(plumb_${name} STATIC ${sources})
 
   set(window ${PROJECT_BINARY_DIR}/layers/${name})

@@ -3,7 +3,9 @@
 #include "ir/error.h"
 
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <array>
@@ -71,6 +73,30 @@ void writeFile(const std::string& path, std::string_view content) {
   if (llvm::Error error = temporary->keep(target))
     fail(path, "write", llvm::errorToErrorCode(std::move(error)));
 }
+
+bool fileExists(const std::string& path) { return llvm::sys::fs::exists(path); }
+
+std::vector<std::string> filesUnder(const std::string& path) {
+  if (!fileExists(path)) throw UserError({path}, "there is no such file or folder");
+  if (!llvm::sys::fs::is_directory(path)) return {path};
+  std::vector<std::string> files;
+  std::error_code error;
+  for (llvm::sys::fs::recursive_directory_iterator entry(path, error, false), end; entry != end && !error; entry.increment(error)) {
+    if (llvm::sys::path::filename(entry->path()).starts_with(".")) entry.no_push();
+    else if (llvm::sys::fs::is_regular_file(entry->path())) files.push_back(entry->path());
+  }
+  if (error) throw UserError({path}, "cannot list it: " + error.message());
+  llvm::sort(files);
+  return files;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  llvm::SmallString<128> made;
+  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb", made)) throw UserError({}, "cannot make a temporary folder: " + error.message());
+  path = made.str();
+}
+
+TemporaryFolder::~TemporaryFolder() { std::ignore = llvm::sys::fs::remove_directories(path); }
 
 void makeDirectory(const std::string& path) {
   if (std::error_code error = fs::create_directories(path)) fail(path, "create", error);

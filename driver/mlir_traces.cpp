@@ -103,20 +103,6 @@ void addSteps(Trace& trace, const std::string& pass, const Functions& before,
   }
 }
 
-/// Each part keeps its own lines' numbers.
-std::vector<std::string> splitInput(StringRef text) {
-  std::vector<std::string> parts(1);
-  size_t lines = 0;
-  for (StringRef line : llvm::split(text, '\n')) {
-    ++lines;
-    if (line.trim() == "// -----")
-      parts.emplace_back(lines, '\n');
-    else
-      parts.back() += line.str() + "\n";
-  }
-  return parts;
-}
-
 void runPasses(Trace& trace, std::string text, const std::string& file, const MlirPasses& passes,
                const std::vector<MlirPass>& list) {
   const MlirText original{file, text};
@@ -149,6 +135,19 @@ void runPasses(Trace& trace, std::string text, const std::string& file, const Ml
 }
 
 } // namespace
+
+std::vector<std::string> splitInput(const std::string& text) {
+  std::vector<std::string> parts(1);
+  size_t lines = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    ++lines;
+    if (line.trim() == "// -----")
+      parts.emplace_back(lines, '\n');
+    else
+      parts.back() += line.str() + "\n";
+  }
+  return parts;
+}
 
 Trace traceMlirComparison(const Source& before, const Source& after) {
   Functions originals = importAnyRelease({before.file, before.text});

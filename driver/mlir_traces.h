@@ -20,6 +20,9 @@ struct MlirPasses {
   unsigned secondsPerPass = 0;
 };
 
+/// The parts between `// -----` lines. Each keeps its own lines' numbers.
+std::vector<std::string> splitInput(const std::string& text);
+
 /// Runs the passes one at a time, each in a process of its own. If one fails, the trace ends there.
 Trace traceMlirPasses(const Source& source, MlirPasses passes);
 

@@ -4,8 +4,7 @@
 #include "ir/error.h"
 #include "ir/limits.h"
 
-#include <llvm/ADT/ScopeExit.h>
-#include <llvm/ADT/SmallString.h>
+
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 
@@ -22,12 +21,8 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
   llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command[0]);
   if (!program || !llvm::sys::fs::can_execute(*program))
     throw UserError({}, concat("there is no program '", command[0], "'"));
-  llvm::SmallString<128> made;
-  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb", made))
-    throw UserError({}, "cannot make a temporary folder: " + error.message());
-  llvm::scope_exit remove([&] { std::ignore = llvm::sys::fs::remove_directories(made); });
-  std::string folder(made);
-  std::array streams{folder + "/input", folder + "/output", folder + "/errors"};
+  TemporaryFolder folder;
+  std::array streams{folder.path + "/input", folder.path + "/output", folder.path + "/errors"};
   writeFile(streams[0], input);
 
   std::string problem;

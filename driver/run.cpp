@@ -75,6 +75,23 @@ private:
 
 } // namespace
 
+std::vector<RunArgument> runArgumentsOf(const Function& function, const Inputs& inputs) {
+  std::vector<RunArgument> arguments;
+  for (size_t i = 0; i < inputs.arguments.size(); ++i) {
+    const Argument& given = inputs.arguments[i];
+    RunArgument& argument =
+        arguments.emplace_back(RunArgument{{function.parameters[i].symbol.type()}});
+    for (const Argument::Dimension& d : given.dimensions) {
+      argument.array.extents.push_back(d.extent);
+      argument.origin.push_back(d.min);
+    }
+    argument.array.bytes.resize(given.elementCount() * argument.array.type.bytes());
+    for (size_t k = 0; k < given.elements.size(); ++k)
+      argument.array.set(int64_t(k), given.elements[k].bits);
+  }
+  return arguments;
+}
+
 double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat,
                  const Bugs& bugs, const PlumbAllocator& allocator) {
   NativeCall call(function, arguments, allocator);

@@ -2,6 +2,7 @@
 
 #include "driver/arguments.h"
 #include "ir/error.h"
+#include "ir/interp/interpreter.h"
 #include "passes/bugs.h"
 #include "plumb/runtime.h"
 
@@ -13,6 +14,9 @@ class RunFailure : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
 };
+
+/// The interpreter's arguments, which must have no padding, for a run of either kind.
+std::vector<RunArgument> runArgumentsOf(const Function& function, const Inputs& inputs);
 
 /// `function` must be ready for code generation.
 double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat = 1,

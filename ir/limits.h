@@ -15,6 +15,9 @@ inline constexpr int expressionDepth = 4000;
 inline constexpr int funcs = 1000;
 inline constexpr int rank = 8;
 inline constexpr int loopsPerStage = 32;
+/// Of one stage; and of one schedule.
+inline constexpr int specializations = 16;
+inline constexpr int rfactors = 64;
 inline constexpr int splitFactor = 1 << 20;
 inline constexpr int lanes = 256;
 /// Of an MLIR vector, or a constant that is not the same throughout.

@@ -18,14 +18,14 @@ public:
   void bound(Block& block, SchedulePosition position, Wide copies) {
     for (Stmt& stmt : block) {
       if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
-      SchedulePosition inside = position.inside(stmt);
+      
       auto* loop = stmt.as<For>();
       Wide repeated = copies;
       if (loop != nullptr &&
           (loop->kind == LoopKind::Vectorized || loop->kind == LoopKind::Unrolled))
-        repeated = fix(*loop, inside.loop(context).where, copies);
+        repeated = fix(*loop, position.nextLoop(context).where, copies);
       if (loop != nullptr) surroundings.enter(*loop);
-      for (Block* nested : blocksOf(stmt)) bound(*nested, inside, repeated);
+      for (Block* nested : blocksOf(stmt)) bound(*nested, position.inside(stmt, *nested, context), repeated);
       if (loop != nullptr) surroundings.leave();
     }
   }

@@ -58,15 +58,15 @@ private:
 
   std::vector<Allocate> hoistFrom(Stmt& stmt, SchedulePosition position,
                                   std::optional<LoopLevel> level) {
-    position = position.inside(stmt);
+    
     const auto* loop = stmt.as<For>();
     if (loop != nullptr)
-      level = LoopLevel{position.produce->func, position.loop(context).var, {}};
+      level = LoopLevel{position.produce->func, position.nextLoop(context).var, {}};
     else if (stmt.as<Produce>())
       level.reset();
     std::vector<Allocate> carried;
     for (Block* nested : blocksOf(stmt))
-      std::ranges::move(hoist(*nested, position, level), std::back_inserter(carried));
+      std::ranges::move(hoist(*nested, position.inside(stmt, *nested, context), level), std::back_inserter(carried));
     for (Allocate& allocate : carried)
       if (loop != nullptr) cross(*loop, allocate);
     return carried;

@@ -36,6 +36,8 @@ private:
     /// The loop whose body this is; null for the root and for the outside of a stage.
     const ScheduledLoop* loop = nullptr;
     const Regions* regions = nullptr;
+    /// The stage's own, or a specialization's.
+    const StageSchedule* schedule = nullptr;
   };
 
   static bool matches(const Level& level, const std::optional<LoopLevel>& wanted) {
@@ -60,7 +62,7 @@ private:
       const Func* host = function.func(compute->func);
       return host != nullptr && regions.boxesOf(*host) != nullptr;
     }
-    const std::vector<ScheduledLoop>& loops = scheduleOf(*level.func).stages[level.stage].loops;
+    const std::vector<ScheduledLoop>& loops = level.schedule->loops;
     auto at = std::ranges::find(loops, compute->var, &ScheduledLoop::var);
     return at != loops.end() && size_t(at - loops.begin()) <= level.index;
   }
@@ -146,7 +148,7 @@ private:
   Stmt buildLoop(Level level, size_t index) {
     For loop = level.loops->loop(index);
     level.index = index;
-    level.loop = &scheduleOf(*level.func).stages[level.stage].loops[index];
+    level.loop = &level.schedule->loops[index];
     loop.body = buildLevel(level);
     return loop;
   }
@@ -206,11 +208,14 @@ private:
     checkStorageLevel(func, scheduleOf(func).hoist, stored, "hoisted to", "stored");
     Block block;
     for (size_t s = 0; s < func.stages.size(); ++s) {
-      StageLoops loops(func, s, scheduleOf(func).stages[s],
-                       levels.back().regions->boxesOf(func)->at(s));
-      ProduceHint hint{loops.point(), claimed(func, s), claimed(func, s)};
-      block.emplace_back(
-          Produce{func.name(), int(s), buildLevel({&func, s, &loops, loops.count()}), hint});
+      ProduceHint hint{StageLoops::pointFor(func, s), claimed(func, s), claimed(func, s)};
+      auto nest = [&](const StageSchedule& schedule) {
+        StageLoops loops(func, s, schedule, levels.back().regions->boxesOf(func)->at(s), hint.point);
+        return buildLevel({.func = &func, .stage = s, .loops = &loops, .index = loops.count(), .schedule = &schedule});
+      };
+      Block body = nest(scheduleOf(func).stages[s]);
+      for (const Specialization& special : std::views::reverse(scheduleOf(func).specializations[s])) body = {If{special.condition, nest(special.schedule), std::move(body)}};
+      block.emplace_back(Produce{func.name(), int(s), std::move(body), hint});
     }
     available.insert(func.buffer);
     return block;

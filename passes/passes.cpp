@@ -8,6 +8,7 @@ namespace plumb::internal {
 
 std::span<const Pass> passes() {
   static constexpr auto table = std::to_array<Pass>({
+      {"rfactor", factorReductions, "splits a reduction into partial results and their merge"},
       {"inline_functions", inlineFunctions, "writes each inlined func into its consumers"},
       {"loop_nests", buildLoopNests,
        "builds the loops, infers each func's region and what the arguments must cover"},
@@ -20,6 +21,7 @@ std::span<const Pass> passes() {
        "moves allocations out of loops",
        {.outerBindingsStayNamed = true}},
       {"bound_loops", boundLoops, "gives vectorized and unrolled loops constant extents"},
+      {"compute_with", shareLoops, "runs independent stages in the same loops"},
       {"simplify", simplifyStatements,
        "folds constants, and removes guards, loops and lets that do nothing"},
       {"fuse_threads", fuseThreads,

@@ -22,6 +22,7 @@ struct PassContext {
 
 // Each pass expects what the ones before it in `passes()` leave, and throws UserError if it
 // finds that the schedule cannot be carried out. Each has a file of its own.
+Function factorReductions(const Function& function, const PassContext& context);
 Function inlineFunctions(const Function& function, const PassContext& context);
 Function buildLoopNests(const Function& function, const PassContext& context);
 Function slideWindows(const Function& function, const PassContext& context);
@@ -30,6 +31,7 @@ Function foldStorage(const Function& function, const PassContext& context);
 Function flattenStorage(const Function& function, const PassContext& context);
 Function hoistStorage(const Function& function, const PassContext& context);
 Function boundLoops(const Function& function, const PassContext& context);
+Function shareLoops(const Function& function, const PassContext& context);
 Function simplifyStatements(const Function& function, const PassContext& context);
 Function fuseThreads(const Function& function, const PassContext& context);
 Function packAllocations(const Function& function, const PassContext& context);

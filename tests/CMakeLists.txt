@@ -13,7 +13,7 @@ add_library(plumb-wrong-passes MODULE plugin/passes.cpp)
 target_link_libraries(plumb-wrong-passes PRIVATE plumb::mlir plumb::llvm)
 plumb_program(plumb-tests ${sources})
 target_include_directories(plumb-tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(plumb-tests PRIVATE plumb_driver Catch2::Catch2 plumb::llvm)
+target_link_libraries(plumb-tests PRIVATE plumb_fuzz Catch2::Catch2 plumb::llvm)
 target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
                                                PLUMB_PROGRAM="$<TARGET_FILE:plumb>"
                                                PLUMB_SCENARIOS="$<TARGET_FILE:plumb-runtime-scenarios>"

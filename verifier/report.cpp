@@ -13,7 +13,7 @@ namespace {
 
 namespace json = llvm::json;
 
-json::Value text(const std::string& s) { return json::isUTF8(s) ? s : json::fixUTF8(s); }
+
 
 json::Value scalar(Spelling spelling, Type type, uint64_t bits) {
   type = shownType(spelling, type);
@@ -26,7 +26,7 @@ json::Value scalar(Spelling spelling, Type type, uint64_t bits) {
 
 void writeList(json::OStream& out, const char* key, const std::vector<std::string>& items) {
   out.attributeArray(key, [&] {
-    for (const std::string& item : items) out.value(text(item));
+    for (const std::string& item : items) out.value(jsonText(item));
   });
 }
 
@@ -38,7 +38,7 @@ void writeSeconds(json::OStream& out, double seconds) {
 
 void write(json::OStream& out, const Counterexample& example) {
   out.attribute("kind", nameOf(example.kind));
-  out.attribute("message", text(example.message));
+  out.attribute("message", jsonText(example.message));
   out.attributeObject("inputs", [&] {
     for (const auto& [name, type, bits] : example.scalars())
       out.attribute(name, scalar(example.spelling, type, bits));
@@ -57,12 +57,12 @@ void write(json::OStream& out, const Counterexample& example) {
                        {"offset", overlap->offset}});
   if (!overlaps.empty()) out.attribute("overlaps", std::move(overlaps));
   out.attribute("replayed", example.replayed);
-  out.attribute("expected", text(example.expected));
-  out.attribute("actual", text(example.actual));
+  out.attribute("expected", jsonText(example.expected));
+  out.attribute("actual", jsonText(example.actual));
   for (auto [key, excerpt] :
        {std::pair("before", &example.before), std::pair("after", &example.after)})
     if (excerpt->line != 0)
-      out.attribute(key, json::Object{{"line", excerpt->line}, {"text", text(excerpt->text)}});
+      out.attribute(key, json::Object{{"line", excerpt->line}, {"text", jsonText(excerpt->text)}});
   out.attributeObject("data", [&] {
     for (size_t i = 0; i < example.parameters.size(); ++i) {
       const Parameter& parameter = example.parameters[i];
@@ -81,14 +81,14 @@ void write(json::OStream& out, const Counterexample& example) {
 }
 
 void write(json::OStream& out, const StepReport& step) {
-  out.attribute("pass", text(step.pass));
-  out.attribute("function", text(step.function));
+  out.attribute("pass", jsonText(step.pass));
+  out.attribute("function", jsonText(step.function));
   out.attribute("changed", step.changed);
   out.attribute("verdict", nameOf(step.verdict));
   out.attribute("method", step.method);
   writeSeconds(out, step.seconds);
   out.attribute("queries", step.queries);
-  if (!step.reason.empty()) out.attribute("reason", text(step.reason));
+  if (!step.reason.empty()) out.attribute("reason", jsonText(step.reason));
   if (!step.sizes.empty()) writeList(out, "sizes", step.sizes);
   if (!step.warnings.empty()) writeList(out, "warnings", step.warnings);
   if (const auto& example = step.counterexample)
@@ -96,6 +96,8 @@ void write(json::OStream& out, const StepReport& step) {
 }
 
 } // namespace
+
+std::string jsonText(const std::string& text) { return json::isUTF8(text) ? text : json::fixUTF8(text); }
 
 const char* nameOf(Verdict verdict) {
   constexpr std::array names{"proved", "bounded", "unknown", "refuted"};
@@ -134,7 +136,7 @@ std::string Report::json() const {
     out.attribute("verdict", nameOf(verdict()));
     writeSeconds(out, seconds);
     writeList(out, "assumptions", assumptions);
-    if (!compilerFailure.empty()) out.attribute("compiler_failure", text(compilerFailure));
+    if (!compilerFailure.empty()) out.attribute("compiler_failure", jsonText(compilerFailure));
     out.attributeArray("steps", [&] {
       for (const StepReport& step : steps) out.object([&] { write(out, step); });
     });

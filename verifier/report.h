@@ -8,6 +8,9 @@ namespace plumb::internal {
 enum class Verdict : uint8_t { Proved, Bounded, Unknown, Refuted };
 const char* nameOf(Verdict verdict);
 
+/// As JSON can hold it: bytes that are not UTF-8 are replaced.
+std::string jsonText(const std::string& text);
+
 /// Some lines of one side of a step, as `plumb lower` prints it, or as its own compiler does.
 struct Excerpt {
   int line = 0;

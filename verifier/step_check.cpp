@@ -9,6 +9,7 @@
 #include "verifier/devices/coherence.h"
 #include "verifier/excerpts.h"
 #include "verifier/identity.h"
+#include "verifier/lockstep/distribution.h"
 #include "verifier/lockstep/lockstep.h"
 #include "verifier/static_faults.h"
 #include "verifier/symbolic/entry.h"
@@ -83,6 +84,12 @@ private:
     if (sameUpToRenaming(was, is)) return;
     was = withoutBarriers(was);
     is = withoutBarriers(is);
+    // Loops that BEFORE shares too are compared as they are.
+    proveRewritten(was, withSharedLoopsApart(was, was) ? is : withSharedLoopsApart(is, was).value_or(is));
+  }
+
+  /// Neither is what the user sees, so a failure has no line.
+  void proveRewritten(const Function& was, const Function& is) {
     try {
       proveInLockStep(prover, was, is);
     } catch (Unproved& failure) {
@@ -106,6 +113,7 @@ private:
       coversOverlap = true;
       return true;
     }
+    if (std::optional<Function> apart = prover.options.alias || hasDeviceCode(after) ? std::nullopt : withSharedLoopsApart(after, before); apart && !before.isAlgorithm() && attempt("lock-step", [&] { proveRewritten(before, *apart); })) return true;
     if (before.funcs.empty() && !prover.options.alias && !before.isAlgorithm() &&
         !hasDeviceCode(before) && !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
       return attempt("dependences", [&] { proveByDependences(prover, before, after); });

@@ -257,11 +257,8 @@ Expr PipelineParser::parseNamed(const Token& name) {
   lexer.fail(name, "unknown name '", name.text, "'");
 }
 
-void PipelineParser::finishAlgorithm() {
+void PipelineParser::sortFuncs() {
   Function& algorithm = pipeline.algorithm;
-  if (outputs.empty())
-    lexer.fail(lexer.peek(), "the pipeline has no output; name one with 'output NAME'");
-  algorithm.name = outputs[0].text;
   // An update can read a func that was defined later, so the order of definition is not enough.
   std::vector<Func> ordered;
   ExprSet seen;
@@ -275,6 +272,14 @@ void PipelineParser::finishAlgorithm() {
   };
   for (const Func& func : algorithm.funcs) visit(func);
   algorithm.funcs = std::move(ordered);
+}
+
+void PipelineParser::finishAlgorithm() {
+  Function& algorithm = pipeline.algorithm;
+  if (outputs.empty())
+    lexer.fail(lexer.peek(), "the pipeline has no output; name one with 'output NAME'");
+  algorithm.name = outputs[0].text;
+  sortFuncs();
   for (const Token& output : outputs) {
     const Func& func = *algorithm.func(output.text);
     algorithm.parameters.push_back(

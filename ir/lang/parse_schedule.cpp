@@ -2,16 +2,22 @@
 #include "ir/lang/parser.h"
 #include "ir/limits.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <algorithm>
 
 namespace plumb::internal {
 
 StageScheduler& PipelineParser::Chain::loops() {
-  return schedulers.try_emplace({func->name(), stage}, *func, stage, own().stages[stage])
+  return schedulers.try_emplace(&current(), *func, stage, current())
       .first->second;
 }
 
 Schedule PipelineParser::parseSchedule(const std::string& name) {
+  // An rfactor changes and adds funcs for this schedule alone, and none may move meanwhile.
+  llvm::SaveAndRestore original(pipeline.algorithm.funcs);
+  pipeline.algorithm.funcs.shrink_to_fit();
+  pipeline.algorithm.funcs.reserve(pipeline.algorithm.funcs.size() + limits::rfactors);
   Chain chain;
   chain.schedule = defaultSchedule(pipeline.algorithm);
   chain.schedule.name = name;
@@ -20,12 +26,24 @@ Schedule PipelineParser::parseSchedule(const std::string& name) {
   for (lexer.skipNewlines(); !lexer.accept("}"); lexer.skipNewlines()) {
     chain.func = &expectFunc();
     chain.stage = 0;
+    chain.specialized = nullptr;
     lexer.expect(".");
     parseDirective(chain);
     while (lexer.accept(".")) parseDirective(chain);
   }
   checkLevels(chain);
+  for (const Fusion& fusion : chain.schedule.fusions) checkFusion(chain.schedule, fusion);
+  if (!chain.schedule.rfactors.empty()) {
+    sortFuncs();
+    chain.schedule.factored = pipeline.algorithm.funcs;
+  }
   return std::move(chain.schedule);
+}
+
+size_t PipelineParser::parseUpdateNumber(const Func& func, const Token& directive) {
+  int updates = int(func.stages.size()) - 1;
+  if (updates == 0) lexer.fail(directive, "'", func.name(), "' has no updates");
+  return 1 + (lexer.at(")") ? 0 : lexer.expectInteger("the update's number", 0, updates - 1));
 }
 
 void PipelineParser::parseDirective(Chain& chain) {
@@ -33,17 +51,13 @@ void PipelineParser::parseDirective(Chain& chain) {
   const std::string& name = directive.text;
   lexer.expect("(");
   if (name == "update") {
-    int updates = int(chain.func->stages.size()) - 1;
-    if (updates == 0) lexer.fail(directive, "'", chain.func->name(), "' has no updates");
-    chain.stage =
-        1 + (lexer.at(")") ? 0 : lexer.expectInteger("the update's number", 0, updates - 1));
-  } else if (name == "specialize" || name == "rfactor" || name == "compute_with") {
-    lexer.fail(directive, "'", name, "' is not supported by this version of Plumb");
-  } else if (!parseLoopDirective(chain, directive)) {
+    chain.stage = parseUpdateNumber(*chain.func, directive);
+    chain.specialized = nullptr;
+  } else if (!parseStageDirective(chain, directive) && !parseLoopDirective(chain, directive)) {
     if (!parseLevelDirective(chain, directive) && !parseStorageDirective(chain, directive))
       lexer.fail(directive, "unknown directive '", name, "'");
-    if (chain.stage != 0)
-      lexer.fail(directive, "'", name, "' applies to a whole func, not to one of its updates");
+    if (chain.stage != 0 || chain.specialized != nullptr)
+      lexer.fail(directive, "'", name, "' applies to a whole func, not to one of its ", chain.stage != 0 ? "updates" : "specializations");
   }
   lexer.expect(")");
 }
@@ -237,8 +251,8 @@ void PipelineParser::checkLevels(const Chain& chain) {
         throw UserError(
             level->where,
             concat("'", level->func, "' is inlined, so it has no loop to place '", name, "' in"));
-      if (std::ranges::none_of(host.stages, [&](const StageSchedule& stage) {
-            return std::ranges::count(stage.loops, level->var, &ScheduledLoop::var) > 0;
+      if (std::ranges::none_of(host.allStages(), [&](const StageSchedule* stage) {
+            return std::ranges::count(stage->loops, level->var, &ScheduledLoop::var) > 0;
           }))
         throw UserError(level->where,
                         concat("'", level->func, "' has no loop named '", level->var, "'"));

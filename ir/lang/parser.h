@@ -6,7 +6,7 @@
 
 namespace plumb::internal {
 
-/// Reads a `.plumb` file: the algorithm in parse_algorithm.cpp, schedules in parse_schedule.cpp.
+/// Reads a `.plumb` file: the algorithm in parse_algorithm.cpp, schedules in parse_schedule.cpp and parse_stage_directives.cpp.
 class PipelineParser : ExprParser {
 public:
   PipelineParser(std::string_view source, const std::string& file);
@@ -20,13 +20,16 @@ private:
   /// The schedule being read, and the stage that the current chain of directives applies to.
   struct Chain {
     Schedule schedule;
-    std::map<std::pair<std::string, size_t>, StageScheduler> schedulers;
-    const Func* func = nullptr;
+    std::map<const StageSchedule*, StageScheduler> schedulers;
+    Func* func = nullptr;
     size_t stage = 0;
+    /// Null unless the chain has gone into a specialization.
+    StageSchedule* specialized = nullptr;
     /// The first directive on each func that only makes sense if it has loops and storage.
     std::map<std::string, Token> needsLoops;
 
     FuncSchedule& own() { return schedule.funcs.at(func->name()); }
+    StageSchedule& current() { return specialized != nullptr ? *specialized : own().stages[stage]; }
     StageScheduler& loops();
   };
 
@@ -43,12 +46,21 @@ private:
   Expr parseShapeQuery(const Parameter& input);
   Expr parseDomainVariable(const Token& name);
   void finishAlgorithm();
+  /// Producers come first.
+  void sortFuncs();
 
   Schedule parseSchedule(const std::string& name);
   void parseDirective(Chain& chain);
   bool parseLoopDirective(Chain& chain, const Token& directive);
   bool parseLevelDirective(Chain& chain, const Token& directive);
   bool parseStorageDirective(Chain& chain, const Token& directive);
+  bool parseStageDirective(Chain& chain, const Token& directive);
+  void parseSpecialize(Chain& chain, const Token& directive);
+  void parseRfactor(Chain& chain, const Token& directive);
+  void parseComputeWith(Chain& chain, const Token& directive);
+  static void checkFusion(const Schedule& schedule, const Fusion& fusion);
+  /// Returns the stage.
+  size_t parseUpdateNumber(const Func& func, const Token& directive);
   void parseTile(Chain& chain, const Location& where, bool onGpu);
   std::string parseLoopName();
   std::vector<std::string> parseLoopNames(size_t count);

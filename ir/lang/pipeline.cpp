@@ -47,13 +47,36 @@ void guardTailsAroundLookups(const Function& algorithm, Schedule& schedule) {
   }
 }
 
+/// What a pipeline requires of its arguments then does not depend on which specialization runs.
+void guardSpecializedTails(FuncSchedule& own) {
+  for (size_t s = 0; s < own.stages.size(); ++s)
+    for (Specialization& special : own.specializations[s])
+      for (StageSchedule* stage : {&special.schedule, &own.stages[s]})
+        for (Split& split : stage->splits) split.tail = Tail::GuardWithIf;
+}
+
 } // namespace
 
-Schedule defaultSchedule(const Function& algorithm) {
-  Schedule schedule;
-  for (const Func& func : algorithm.funcs) {
-    FuncSchedule& own = schedule.funcs[func.name()];
-    if (algorithm.parameter(func.buffer) != nullptr) own.compute = LoopLevel{};
+std::vector<const StageSchedule*> FuncSchedule::allStages() const {
+  std::vector<const StageSchedule*> all;
+  for (size_t s = 0; s < stages.size(); ++s) {
+    all.push_back(&stages[s]);
+    for (const Specialization& special : specializations[s]) all.push_back(&special.schedule);
+  }
+  return all;
+}
+
+const ScheduledLoop* Schedule::firstGpuLoop() const {
+  for (const auto& [func, own] : funcs)
+    for (const StageSchedule* stage : own.allStages())
+      for (const ScheduledLoop& loop : stage->loops)
+        if (isGpu(loop.kind)) return &loop;
+  return nullptr;
+}
+
+FuncSchedule defaultSchedule(const Func& func) {
+    FuncSchedule own;
+    own.specializations.resize(func.stages.size());
     own.dimensions.resize(func.rank());
     for (size_t d = 0; d < func.rank(); ++d) own.storageOrder.push_back(int(d));
     for (size_t s = 0; s < func.stages.size(); ++s) {
@@ -62,6 +85,14 @@ Schedule defaultSchedule(const Function& algorithm) {
       for (size_t d = 0; d < func.rank(); ++d)
         if (func.isPure(s, d)) stage.loops.push_back({func.variables[d].name()});
     }
+  return own;
+}
+
+Schedule defaultSchedule(const Function& algorithm) {
+  Schedule schedule;
+  for (const Func& func : algorithm.funcs) {
+    FuncSchedule& own = schedule.funcs[func.name()] = defaultSchedule(func);
+    if (algorithm.parameter(func.buffer) != nullptr) own.compute = LoopLevel{};
   }
   return schedule;
 }
@@ -78,14 +109,15 @@ ScheduledPipeline Pipeline::scheduled(const std::string& name, std::optional<Dev
     throw UserError({file}, concat("no schedule is named '", name, "'; the file has ",
                                    known.empty() ? "none" : known));
   }
-  guardTailsAroundLookups(algorithm, result.schedule);
-  for (Func& func : result.algorithm.funcs) {
-    const FuncSchedule& own = result.schedule.funcs.at(func.name());
-    for (const StageSchedule& stage : own.stages)
-      for (const ScheduledLoop& loop : stage.loops)
-        if (isGpu(loop.kind) && !device)
-          throw UserError(loop.where,
-                          "this schedule is for a GPU; give --target opencl or --target cuda");
+  if (const ScheduledLoop* loop = result.schedule.firstGpuLoop(); loop != nullptr && !device) throw UserError(loop->where, "this schedule is for a GPU; give --target opencl or --target cuda");
+  if (!result.schedule.rfactors.empty()) result.factored = {algorithm.name, algorithm.parameters, result.schedule.factored};
+  result.places.insert(result.schedule.rfactors.begin(), result.schedule.rfactors.end());
+  Function& scheduled = result.factored ? *result.factored : result.algorithm;
+  guardTailsAroundLookups(scheduled, result.schedule);
+  for (Func& func : scheduled.funcs) {
+    FuncSchedule& own = result.schedule.funcs.at(func.name());
+    guardSpecializedTails(own);
+    
     func.piecewise = !own.compute || !own.compute->isRoot();
     for (size_t d = 0; d < func.rank(); ++d) func.bounds[d] = own.dimensions[d].bound;
     for (size_t s = 0; s < func.stages.size(); ++s)

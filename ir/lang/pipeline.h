@@ -15,6 +15,8 @@ struct ScheduledPipeline {
   std::map<std::string, Location> places;
   /// Where its GPU loops run.
   std::optional<Device> device = {};
+  /// If the schedule has an `rfactor`: the algorithm after it. Only this then has the tails.
+  std::optional<Function> factored = {};
 };
 
 /// A `.plumb` file; docs/language.md describes it.

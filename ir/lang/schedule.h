@@ -3,6 +3,7 @@
 #include "ir/error.h"
 #include "ir/function.h"
 
+#include <list>
 #include <map>
 
 namespace plumb::internal {
@@ -28,10 +29,27 @@ struct StageSchedule {
   std::vector<ScheduledLoop> loops;
 };
 
+struct Specialization {
+  Expr condition;
+  StageSchedule schedule;
+};
+
+/// A `compute_with`: two stages share their loops from the outermost to `var`.
+struct Fusion {
+  std::string func;
+  size_t stage = 0;
+  std::string hostFunc;
+  size_t hostStage = 0;
+  std::string var;
+  Location where;
+};
+
 struct FuncSchedule {
   /// Without `compute`, a func is inlined; without `store`, it is stored where it is computed.
   std::optional<LoopLevel> compute, store, hoist;
   std::vector<StageSchedule> stages;
+  /// By stage. The first whose condition holds takes the place of the stage's own schedule.
+  std::vector<std::list<Specialization>> specializations;
   /// The dimensions, innermost first.
   std::vector<int> storageOrder;
   Memory memory = Memory::Auto;
@@ -42,12 +60,24 @@ struct FuncSchedule {
     Interval bound;
   };
   std::vector<Dimension> dimensions;
+
+  /// The schedule of each stage, and of each specialization.
+  [[nodiscard]] std::vector<const StageSchedule*> allStages() const;
 };
 
 struct Schedule {
   std::string name;
   std::map<std::string, FuncSchedule> funcs;
+  std::vector<Fusion> fusions = {};
+  /// The funcs that `rfactor` adds, with its place; and if there are any, all the funcs after it.
+  std::map<std::string, Location> rfactors = {};
+  std::vector<Func> factored = {};
+
+  /// Null if it has none.
+  [[nodiscard]] const ScheduledLoop* firstGpuLoop() const;
 };
+
+FuncSchedule defaultSchedule(const Func& func);
 
 /// Serial loops in the order of the definition, and every func but the outputs inlined.
 Schedule defaultSchedule(const Function& algorithm);

@@ -1,6 +1,7 @@
 #include "ir/lang/stage_scheduler.h"
 
 #include "ir/build.h"
+#include "ir/lang/rfactor.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 
@@ -35,28 +36,6 @@ bool isIndependent(const Func& func, const Stage& stage, const Expr& var) {
     if (separates) return true;
   }
   return false;
-}
-
-/// Whether the steps can run in any order: an exact, associative and commutative operator folds
-/// into one element values that do not depend on the func.
-bool commutes(const Func& func, const Stage& stage) {
-  auto readsSelf = [&](const Expr& e) { return mentions(e, func.buffer); };
-  Op op = stage.value.op();
-  if (stage.value.type().isFloat() || readsSelf(stage.predicate) ||
-      std::ranges::any_of(stage.indices, readsSelf))
-    return false;
-  bool sum = op == Op::Add || op == Op::Sub;
-  if (!sum && op != Op::Mul && op != Op::Min && op != Op::Max && op != Op::And && op != Op::Or &&
-      op != Op::Xor)
-    return false;
-  Expr self = read(func.buffer, stage.indices);
-  for (Expr e = stage.value; e != self;) {
-    if (sum ? !e.is(Op::Add) && !e.is(Op::Sub) : !e.is(op)) return false;
-    bool onRight = readsSelf(e[1]);
-    if (onRight && (readsSelf(e[0]) || e.is(Op::Sub))) return false;
-    e = Expr(e[onRight ? 1 : 0]);
-  }
-  return true;
 }
 
 } // namespace
@@ -146,7 +125,7 @@ void StageScheduler::expectSameOrder(const Location& where, const std::vector<Sc
       if (origins.at(loop.var).ordered) vars.push_back(loop.var);
     return vars;
   };
-  if (ordered(loops) != ordered(schedule.loops) && !commutes(func, func.stages[stage]))
+  if (ordered(loops) != ordered(schedule.loops) && !combinerOf(func, func.stages[stage]))
     refuse(
         where,
         concat("this ", directive,
@@ -190,6 +169,21 @@ void StageScheduler::reorder(const Location& where, const std::vector<std::strin
   for (size_t place : places) loops[place] = schedule.loops[find(where, *next++)];
   expectSameOrder(where, loops, "reorder");
   schedule.loops = loops;
+}
+
+void StageScheduler::imitate(const Location& where, const StageSchedule& model) {
+  auto has = [&](const std::string& var) { return std::ranges::count(schedule.loops, var, &ScheduledLoop::var) > 0; };
+  auto isPure = [&](const std::string& var) { return has(var) && !origins.at(var).reduction; };
+  for (const Split& old : model.splits) {
+    if (old.isFuse() && isPure(old.inner) && isPure(old.outer)) fuse(where, old.inner, old.outer, old.whole);
+    if (!old.isFuse() && isPure(old.whole)) split(where, old);
+  }
+  std::vector<std::string> order;
+  for (const ScheduledLoop& loop : model.loops) {
+    if (has(loop.var)) order.push_back(loop.var);
+    if (has(loop.var) && (isPure(loop.var) || !isConcurrent(loop.kind))) setKind(loop.where, loop.var, loop.kind);
+  }
+  reorder(where, order);
 }
 
 void StageScheduler::setKind(const Location& where, const std::string& var, LoopKind kind) {

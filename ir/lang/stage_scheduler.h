@@ -11,6 +11,14 @@ namespace plumb::internal {
 class StageScheduler {
 public:
   StageScheduler(const Func& func, size_t stage, StageSchedule& schedule);
+  /// Goes on from where `other` is, in a copy of its schedule.
+  StageScheduler(const StageScheduler& other, StageSchedule& copy) : func(other.func), stage(other.stage), schedule(copy), origins(other.origins) {}
+
+  [[nodiscard]] bool isReduction(const Location& where, const std::string& var) const { return origins.at(schedule.loops[find(where, var)].var).reduction; }
+  /// Whether a loop has, or once had, this name.
+  [[nodiscard]] bool hasNamed(const std::string& var) const { return origins.contains(var); }
+  /// Does what `model` did, as far as that concerns loops that this stage has.
+  void imitate(const Location& where, const StageSchedule& model);
 
   void split(const Location& where, Split split);
   /// For `vectorize(x, 8)` and the like: the outer loop keeps the name. Returns the inner's.

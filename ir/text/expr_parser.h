@@ -27,7 +27,7 @@ protected:
   virtual Expr parseNamed(const Token& name) = 0;
 
   /// Runs a builder, and reports what it throws at `token`.
-  template <class Build> Expr built(const Token& token, const Build& build) const {
+  template <class Build> auto built(const Token& token, const Build& build) const {
     try {
       return build();
     } catch (const TypeError& error) {

@@ -10,16 +10,29 @@
 
 namespace plumb::internal {
 
+namespace {
+
+std::string prefixOf(const Func& func, size_t stage) { return stage == 0 ? func.name() + "." : concat(func.name(), ".u", stage - 1, '.'); }
+
+} // namespace
+
 Expr StageLoops::Variable::max() const { return simplify(min + extent - 1); }
 
-StageLoops::StageLoops(const Func& func, size_t s, const StageSchedule& schedule, const Box& box)
-    : func(func), stage(func.stages[s]), schedule(schedule),
-      prefix(s == 0 ? func.name() + "." : concat(func.name(), ".u", s - 1, '.')) {
+std::vector<Expr> StageLoops::pointFor(const Func& func, size_t stage) {
+  std::vector<Expr> point = func.variables;
+  for (const ReductionVar& r : func.stages[stage].domain) point.push_back(r.var);
+  for (Expr& var : point) var = Expr::variable(prefixOf(func, stage) + "at." + var.name());
+  return point;
+}
+
+StageLoops::StageLoops(const Func& func, size_t s, const StageSchedule& schedule, const Box& box, std::span<const Expr> point)
+    : func(func), stage(func.stages[s]), schedule(schedule), prefix(prefixOf(func, s)) {
+  auto next = point.begin();
   auto define = [&](const Expr& var, const Expr& min, const Expr& extent, bool loops) {
-    hintPoint.push_back(Expr::variable(prefix + "at." + var.name()));
+    const Expr& reaches = *next++;
     if (!loops) return;
     defined.push_back(var);
-    add(var.name(), min, extent, hintPoint.back());
+    add(var.name(), min, extent, reaches);
   };
   for (size_t d = 0; d < func.rank(); ++d)
     define(func.variables[d], box[d].min, box[d].max - box[d].min + 1, func.isPure(s, d));

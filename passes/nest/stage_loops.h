@@ -10,7 +10,7 @@ namespace plumb::internal {
 /// them all.
 class StageLoops {
 public:
-  StageLoops(const Func& func, size_t stage, const StageSchedule& schedule, const Box& box);
+  StageLoops(const Func& func, size_t stage, const StageSchedule& schedule, const Box& box, std::span<const Expr> point);
 
   [[nodiscard]] size_t count() const { return loops.size(); }
   /// Loop `k`, without its body.
@@ -21,13 +21,13 @@ public:
   [[nodiscard]] ExprMap<Interval> rangesAt(size_t level) const;
   /// The innermost body: the definition at the loops' variables.
   [[nodiscard]] Stmt store() const;
-  /// The variables of the ProduceHint that the loops' hints are written in.
-  [[nodiscard]] const std::vector<Expr>& point() const { return hintPoint; }
+  /// New variables for a ProduceHint's `point`, which the loops' hints are written in.
+  static std::vector<Expr> pointFor(const Func& func, size_t stage);
 
 private:
   struct Variable {
     Expr symbol, min, extent;
-    /// Its value when the stage computes `point()`.
+    /// Its value when the stage computes the hint's point.
     Expr reaches;
     /// The outermost level at which it has a value.
     size_t level = 0;
@@ -57,7 +57,7 @@ private:
   std::vector<Expr> defined;
   std::vector<Relation> relations;
   std::vector<size_t> loops;
-  std::vector<Expr> hintPoint;
+  
 };
 
 } // namespace plumb::internal

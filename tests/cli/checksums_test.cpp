@@ -44,7 +44,6 @@ void checkRuns(const std::string& folder, bool withPhoto,
         if (!wrapper.empty()) command.insert(command.begin(), {"--data-races", PLUMB_PROGRAM});
         Finished run = wrapper.empty() ? runPlumb(command) : runProgram(wrapper, command);
         INFO(join(command, " ") << '\n' << run.err);
-        if (run.err.find("is not supported by this version") != std::string::npos) continue;
         ++runs;
         CHECK(run.status == (columns[0].starts_with("illegal-") ? 2 : 0));
         // oclgrind exits with 0 whatever it finds.

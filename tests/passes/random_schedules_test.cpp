@@ -1,6 +1,7 @@
 #include "driver/run.h"
+#include "fuzz/generators.h"
 #include "tests/support/catch.h"
-#include "tests/support/random_pipeline.h"
+#include "tests/support/programs.h"
 #include "verifier/verifier.h"
 
 #include <iostream>
@@ -13,7 +14,7 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
   int proved = 0;
   for (uint64_t seed : seeds(150)) {
     Random random(seed);
-    std::string text = randomPipeline(random);
+    std::string text = mutatePipeline("", random);
     INFO("seed " << seed << ":\n" << text);
     Trace trace;
     try {
@@ -23,7 +24,7 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
     }
     Report report = verify(trace);
     // An output's tails can be such that no buffer fits them.
-    if (report.steps.at(1).reason.starts_with("no arguments meet")) continue;
+    if (report.steps.at(2).reason.starts_with("no arguments meet")) continue;
     ++legal;
     INFO(problemsIn(report));
     CHECK(report.verdict() <= Verdict::Bounded);

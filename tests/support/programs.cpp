@@ -94,19 +94,7 @@ std::vector<Value> outputsOf(const Outcome& outcome) {
 }
 
 std::vector<Value> nativeOutputsOf(const Function& function, const Inputs& inputs) {
-  std::vector<RunArgument> arguments;
-  for (size_t i = 0; i < inputs.arguments.size(); ++i) {
-    const Argument& given = inputs.arguments[i];
-    RunArgument& argument =
-        arguments.emplace_back(RunArgument{{function.parameters[i].symbol.type()}});
-    for (const Argument::Dimension& d : given.dimensions) {
-      argument.array.extents.push_back(d.extent);
-      argument.origin.push_back(d.min);
-    }
-    argument.array.bytes.resize(given.elementCount() * argument.array.type.bytes());
-    for (size_t k = 0; k < given.elements.size(); ++k)
-      argument.array.set(int64_t(k), given.elements[k].bits);
-  }
+  std::vector<RunArgument> arguments = runArgumentsOf(function, inputs);
   runNative(function, arguments);
   std::vector<Value> values;
   for (size_t i = 0; i < arguments.size(); ++i)

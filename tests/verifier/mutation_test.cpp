@@ -3,9 +3,9 @@
 
 #include "ir/text/text.h"
 #include "ir/well_formed.h"
+#include "fuzz/generators.h"
 #include "tests/support/catch.h"
 #include "tests/support/mutation.h"
-#include "tests/support/random_pipeline.h"
 
 #include <iostream>
 
@@ -23,7 +23,7 @@ std::vector<Step> changedStepsOf(Random& random) {
       auto [name, schedule] = random.pick(examples);
       std::vector<Step> steps =
           traceLowering(random.oneIn(3) ? scheduledExample(name, schedule)
-                                        : scheduledText(randomPipeline(random)))
+                                        : scheduledText(mutatePipeline("", random)))
               .steps;
       std::erase_if(steps, [](const Step& step) { return step.before == step.after; });
       return steps;

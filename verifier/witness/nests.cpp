@@ -60,8 +60,9 @@ private:
   [[nodiscard]] Depth depth() const { return {loops.size(), conditions.size()}; }
 
   NestPath pathSince(Depth outer) {
+    size_t outside = outer.loops < loops.size() ? loops[outer.loops].conditions : conditions.size();
     return {{loops.begin() + long(outer.loops), loops.end()},
-            allOf(terms, std::span(conditions).subspan(outer.conditions))};
+            allOf(terms, std::span(conditions).subspan(outer.conditions)), allOf(terms, std::span(conditions).first(outside).subspan(outer.conditions))};
   }
 
   /// Takes in the requirements that open the body, and returns what follows them.
@@ -218,7 +219,7 @@ private:
     Term variable = terms.call(
         terms.declare({loop.var.name(), i32, -TermNode::unbounded, TermNode::unbounded}), {});
     bind(loop.var, variable);
-    loops.push_back({variable, &loop, reaches});
+    loops.push_back({variable, &loop, reaches, conditions.size()});
     walkUnder(atMost(begin, variable) && less(variable, end), loop.body);
     loops.pop_back();
   }

@@ -163,8 +163,7 @@ void Site::checkStore(NestStore store, const Symbolic& value) {
 }
 
 void Site::checkUpdateStep(const NestStore& store) {
-  if (stores.size() > firstStore)
-    throw Unproved{concat("an update of ", quoted(), " has several stores")};
+  for (const NestStore& other : std::span(stores).subspan(firstStore)) prover.require(!other.path.starts, concat("only one of the stores in an update of ", quoted(), " runs"));
   const Stage& update = func.stages[stage];
   std::vector<Term> step = stepOf(store);
   Term performs =
@@ -179,7 +178,7 @@ void Site::checkUpdateStep(const NestStore& store) {
 
 void Site::endStage() {
   checkCoverage();
-  if (stage > 0 && stores.size() > firstStore) checkOrder(stores.back());
+  for (size_t i = firstStore; stage > 0 && i < stores.size(); ++i) checkOrder(stores[i]);
 }
 
 void Site::checkCoverage() {

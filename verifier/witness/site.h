@@ -11,9 +11,13 @@ struct NestPath {
     const For* source = nullptr;
     /// The hinted iteration for the stage's point; null if there is none.
     Term reaches;
+    /// How many conditions stand around it.
+    size_t conditions = 0;
   };
   std::vector<Loop> loops;
   Term runs;
+  /// The part of `runs` that is outside all of `loops`.
+  Term starts = {};
 };
 
 /// A store, at any one iteration of the loops between its Produce and itself.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "cli/command.h"
+#include "driver/requests.h"
+#include "verifier/verifier.h"
+
+namespace plumb::internal {
+
+/// The flags that say which MLIR passes run, and in what.
+struct MlirFlags {
+  explicit MlirFlags(CommandLine& line);
+  [[nodiscard]] bool anyGiven() const { return !pipeline.empty() || !opt.empty() || !plugins.empty() || splits; }
+  /// A pass gets `timeout` seconds, unless that is 0. Throws UserError.
+  [[nodiscard]] MlirPasses passes(double timeout) const;
+
+  Flag<std::string> pipeline, opt;
+  RepeatedFlag plugins;
+  Flag<bool> splits;
+};
+
+/// The flags that say how steps are checked.
+struct VerifierFlags {
+  explicit VerifierFlags(CommandLine& line);
+  /// Throws UserError for a flag's bad value.
+  [[nodiscard]] VerifyOptions options() const;
+  /// The worst verdict that is a success.
+  [[nodiscard]] Verdict required() const { return require == "proved" ? Verdict::Proved : Verdict::Bounded; }
+
+  Flag<bool> json, noCache, alias;
+  Flag<double> timeout;
+  Flag<int> jobs;
+  Flag<std::string> require, dumpSmt;
+};
+
+/// Reads the file. Throws UserError if a flag is for another kind of file.
+CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering, const MlirFlags& mlir, double timeout);
+
+} // namespace plumb::internal

@@ -1,0 +1,2 @@
+#include "cli/command.h"
+namespace plumb::internal { ExitStatus gateCommand(CommandLine&) { return Success; } }

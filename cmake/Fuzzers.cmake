@@ -1,0 +1,27 @@
+# A libFuzzer program. COVERS are compiled again with coverage counters, and take the place of the
+# libraries' own copies, so that only they guide it.
+function(plumb_fuzzer name source)
+  cmake_parse_arguments(PARSE_ARGV 2 fuzzer "" "" "COVERS;FLAGS")
+  add_library(${name}-covered OBJECT ${fuzzer_COVERS})
+  target_compile_options(${name}-covered PRIVATE ${fuzzer_FLAGS})
+  target_link_libraries(${name}-covered PRIVATE plumb_driver plumb::llvm)
+  plumb_program(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${name}-covered plumb_fuzz plumb::llvm)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+file(GLOB_RECURSE pass_sources CONFIGURE_DEPENDS passes/*.cpp)
+list(FILTER pass_sources EXCLUDE REGEX "/codegen/")
+plumb_fuzzer(plumb-fuzz-schedules fuzz/targets/schedules.cpp COVERS ${pass_sources}
+             FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table)
+add_dependencies(plumb plumb-fuzz-schedules)
+
+file(GLOB language_sources CONFIGURE_DEPENDS ir/lang/*.cpp)
+file(GLOB text_sources CONFIGURE_DEPENDS ir/text/*.cpp)
+set(plumb_reader ${language_sources} ir/text/lexer.cpp ir/text/expr_parser.cpp)
+set(pir_reader ${text_sources} ir/well_formed.cpp)
+set(npy_reader driver/arrays/npy.cpp)
+foreach(format plumb pir npy)
+  plumb_fuzzer(plumb-fuzz-${format} fuzz/targets/read_${format}.cpp COVERS ${${format}_reader}
+               FLAGS -fsanitize=fuzzer-no-link)
+endforeach()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "driver/mlir_traces.h"
+#include "passes/bugs.h"
+
+namespace plumb::internal {
+
+/// What `plumb check` is asked to look at.
+struct CheckRequest {
+  Source source;
+  /// For a pipeline.
+  std::string schedule = {};
+  std::optional<Device> device = {};
+  Bugs bugs = {};
+  /// For MLIR.
+  MlirPasses passes = {};
+
+  /// Throws UserError.
+  [[nodiscard]] Trace trace() const;
+};
+
+} // namespace plumb::internal

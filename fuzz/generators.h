@@ -1,0 +1,23 @@
+#pragma once
+
+#include "fuzz/pipeline_text.h"
+#include "fuzz/random.h"
+
+namespace plumb::internal {
+
+/// Stencils, resamplings, reductions, scans and scatters on a clamped image, with no schedule.
+PipelineText randomAlgorithm(Random& random);
+
+/// Schedules each func that no chain names yet, consumers first. What it writes can be read, and is
+/// mostly legal. Throws UserError if `pipeline` cannot be read to begin with.
+void completeSchedule(PipelineText& pipeline, Random& random);
+
+/// A pipeline near `text`, or if that cannot be read, a new one. If `algorithm` is given, only schedules for it are made.
+std::string mutatePipeline(std::string_view text, Random& random, const PipelineText* algorithm = nullptr);
+
+/// A function of loops over memrefs that has no undefined behaviour, whatever its arguments are.
+std::string randomMlirFunction(Random& random, const std::string& name);
+/// A few of MLIR's passes, as `--pass-pipeline` takes them.
+std::string randomMlirPipeline(Random& random);
+
+} // namespace plumb::internal

@@ -1,0 +1,139 @@
+// MLIR is not instrumented, so a function is kept in the corpus when a pass does something to it that it has done to no other.
+
+#include "driver/files.h"
+#include "driver/processes.h"
+#include "driver/reproducer.h"
+#include "fuzz/campaign.h"
+#include "fuzz/generators.h"
+#include "fuzz/reduce.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/xxhash.h>
+
+namespace plumb::internal {
+namespace {
+
+/// Starting `mlir-opt` costs more than a pass does.
+constexpr int functionsPerModule = 6;
+constexpr double secondsPerStep = 3;
+const VerifyOptions briefly{.timeoutSeconds = secondsPerStep};
+
+/// How many loops, branches, loads and stores the step adds, roughly.
+std::string effectOf(const Step& step) {
+  return step.pass + join(std::array{".for ", ".parallel ", ".if ", ".load ", ".store ", ".apply ", "vector."}, "", [&](const char* op) {
+    return concat(' ', std::clamp(int(llvm::StringRef(step.afterText).count(op)) - int(llvm::StringRef(step.beforeText).count(op)), -2, 2));
+  });
+}
+
+class MlirCampaign {
+public:
+  explicit MlirCampaign(Campaign& campaign) : campaign(campaign), options(campaign.options) {}
+
+  void run() {
+    for (const std::string& file : filesUnder(options.corpus))
+      if (file.ends_with(".mlir")) corpus.push_back(readFile(file, INT32_MAX));
+    for (const std::string& folder : {options.findings, campaign.pendingFolder()})
+      for (const std::string& file : filesUnder(folder))
+        if (file.ends_with(".mlir")) resume(file, folder != options.findings);
+    campaign.inParallel([&](int job) {
+      Random random(uint64_t{options.seed} << 16U | unsigned(job));
+      while (!campaign.isOver()) fuzzOnce(random);
+    });
+  }
+
+private:
+  [[nodiscard]] CheckRequest requestFor(const std::string& text, const std::string& pipeline) const {
+    CheckRequest request{.source = {"fuzzed.mlir", text, Source::Mlir}, .passes = options.passes};
+    request.passes.pipeline = pipeline;
+    return request;
+  }
+
+  void resume(const std::string& file, bool isPending) {
+    std::string text = readFile(file, INT32_MAX);
+    if (!isPending && !Finding::parse(text)) return;
+    CheckRequest request = requestFor(text, "");
+    std::optional<Finding> finding = refutationOf(request, briefly);
+    if (finding && campaign.claim(*finding)) isPending ? reduceAndSave(request, *finding) : save(*finding, text.substr(text.find("// RUN:")));
+    if (isPending) std::ignore = llvm::sys::fs::remove(file);
+  }
+
+  void fuzzOnce(Random& random) {
+    std::string pipeline = options.passes.pipeline.empty() ? randomMlirPipeline(random) : options.passes.pipeline;
+    std::map<std::string, std::string> functions;
+    std::string module;
+    for (int i = 0; i < functionsPerModule; ++i) {
+      std::string name = concat('f', i);
+      std::string text = functions[name] = nextFunction(random);
+      module += text.replace(text.find("@f("), 2, "@" + name);
+    }
+    campaign.addExecutions(functionsPerModule);
+    for (const Step& step : requestFor(module, pipeline).trace().steps) {
+      if (step.before == step.after || !functions.contains(step.function) || campaign.isOver()) continue;
+      const std::string& text = functions.at(step.function);
+      remember(text, effectOf(step));
+      StepReport report = verify({{step}}, briefly).steps[0];
+      if (!report.counterexample) continue;
+      Finding finding{Finding::Verifier, step.pass, nameOf(report.counterexample->kind), report.counterexample->message};
+      if (!campaign.claim(finding)) continue;
+      CheckRequest request = requestFor(concat("// RUN: mlir-opt %s --pass-pipeline=", shellWord(pipeline), '\n', text), pipeline);
+      std::string waiting = concat(campaign.pendingFolder(), '/', finding.group(), ".mlir");
+      writeFile(waiting, request.source.text);
+      request.source.text = text;
+      reduceAndSave(request, finding);
+      std::ignore = llvm::sys::fs::remove(waiting);
+    }
+  }
+
+  std::string nextFunction(Random& random) {
+    std::scoped_lock lock(mutex);
+    if (corpus.empty() || !random.oneIn(4)) return randomMlirFunction(random, "f");
+    const std::string& old = random.pick(corpus);
+    return old.starts_with("func.func @f(") ? old : randomMlirFunction(random, "f");
+  }
+
+  void remember(const std::string& function, const std::string& effect) {
+    std::scoped_lock lock(mutex);
+    if (!effects.insert(effect).second || llvm::is_contained(corpus, function)) return;
+    corpus.push_back(function);
+    writeFile(concat(options.corpus, '/', llvm::utohexstr(llvm::xxh3_64bits(function), true), ".mlir"), function);
+  }
+
+  /// A comment with what `mlir-runner` prints, if it is there and shows a difference.
+  [[nodiscard]] std::string confirmation(const CheckRequest& request) const {
+    try {
+      Trace trace = request.trace();
+      Report report = verify(trace, briefly);
+      if (report.verdict() != Verdict::Refuted) return "";
+      std::string program = reproducerOf(trace.steps[report.steps.size() - 1], report.steps.back().counterexample.value(), options.builtInOpt);
+      std::string shown = runProcess({"mlir-runner-22", "--entry-point-result=void"}, program, options.passes.secondsPerPass).output;
+      return shown.empty() ? "" : concat("// Natively, ", llvm::StringRef(shown).split('\n').first.str(), ".\n");
+    } catch (const std::runtime_error&) {
+      return "";
+    }
+  }
+
+  void reduceAndSave(const CheckRequest& request, const Finding& finding) {
+    Reduction reduced = reduceRefuted(request, briefly, finding);
+    if (!reduced.text.starts_with("// RUN:")) return;
+    save(reduced.finding, confirmation(requestFor(reduced.text, "")) + reduced.text);
+  }
+
+  void save(const Finding& finding, const std::string& text) {
+    bool isBuiltIn = options.passes.command[0] == options.builtInOpt[0];
+    campaign.save(finding, text, ".mlir", "plumb check", isBuiltIn ? "" : " --opt " + shellWord(options.passes.command[0]));
+  }
+
+  Campaign& campaign;
+  const CampaignOptions& options;
+  std::mutex mutex;
+  std::vector<std::string> corpus;
+  llvm::StringSet<> effects;
+};
+
+} // namespace
+
+void fuzzMlir(Campaign& campaign) { MlirCampaign(campaign).run(); }
+
+} // namespace plumb::internal

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "fuzz/findings.h"
+#include "ir/interp/interpreter.h"
+#include "ir/lang/pipeline.h"
+#include "ir/trace.h"
+#include "passes/bugs.h"
+
+namespace plumb::internal {
+
+/// A pipeline that has been lowered, and the ways to find fault with that, cheapest first.
+class Lowering {
+public:
+  /// Arguments are chosen by a number below this.
+  static constexpr int argumentChoices = 12;
+
+  /// Throws UserError if the text or its schedule is not legal.
+  Lowering(const std::string& text, Bugs bugs, Device device);
+
+  /// Runs the program after each pass that changed it.
+  std::optional<Finding> interpretStages(int choice);
+  /// Each step, or only that of one pass.
+  std::optional<Finding> verifySteps(const std::string& pass = "");
+  /// On the arguments of the last `interpretStages`, if it found any.
+  std::optional<Finding> runCompiled();
+
+  [[nodiscard]] bool hasRun() const { return expected.has_value(); }
+
+private:
+  Finding explain(const Step& step, FaultKind kind, const std::string& message);
+
+  Bugs bugs;
+  ScheduledPipeline pipeline;
+  Trace trace;
+  /// Set if there are GPU loops.
+  std::optional<Device> device;
+  Inputs inputs;
+  std::optional<Outcome> expected;
+};
+
+/// Tries every oracle on every choice of arguments; or, given `like`, only what could find that again. An illegal
+/// pipeline has no finding.
+std::optional<Finding> judgePipeline(const std::string& text, const Bugs& bugs, const std::optional<Finding>& like = {});
+
+/// For an exception that is no UserError.
+Finding internalError(const std::exception& error);
+
+} // namespace plumb::internal

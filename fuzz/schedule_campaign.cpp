@@ -1,0 +1,124 @@
+// A libFuzzer process runs until it finds something or crashes. Either way it leaves a file in the
+// pending folder, which is reduced here before the process is started again.
+
+#include "driver/files.h"
+#include "driver/processes.h"
+#include "fuzz/campaign.h"
+#include "fuzz/oracles.h"
+#include "fuzz/reduce_pipeline.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <cmath>
+
+namespace plumb::internal {
+namespace {
+
+using llvm::StringRef;
+
+constexpr int secondsPerInput = 60;
+/// Between these, the other jobs learn what is known, and whether the run is over.
+constexpr double secondsPerProcess = 600;
+
+class ScheduleCampaign {
+public:
+  explicit ScheduleCampaign(Campaign& campaign) : campaign(campaign), options(campaign.options), bugs(options.bugs) {}
+
+  void run() {
+    for (const std::string& file : filesUnder(options.findings)) recall(file);
+    collect();
+    campaign.inParallel([&](int job) {
+      for (unsigned round = 0; !campaign.isOver(); ++round) {
+        ProcessResult run = fuzz(options.seed + job + round * options.jobs);
+        if (!collect() && !run.failure.empty() && options.jobs == 1) throw std::runtime_error(concat("the fuzzer ", run.failure, ": ", StringRef(run.errors).take_back(500).str()));
+      }
+    });
+  }
+
+private:
+  [[nodiscard]] std::vector<std::string> commandWith(const std::string& setting) const {
+    return {"env", setting, "ASAN_OPTIONS=allow_user_poisoning=0:detect_leaks=0", concat(fuzzer_settings::bugs, '=', join(options.bugs, ",")), concat(fuzzer_settings::algorithm, '=', options.algorithm),
+            concat(fuzzer_settings::known, '=', join(campaign.claimed(), ",")), options.fuzzer, concat("-timeout=", secondsPerInput), "-rss_limit_mb=4096"};
+  }
+
+  ProcessResult fuzz(unsigned seed) {
+    double seconds = std::min(options.seconds - campaign.secondsSpent(), options.bugs.empty() || options.jobs == 1 ? secondsPerProcess : 5);
+    std::vector<std::string> command = commandWith(concat(fuzzer_settings::pending, '=', campaign.pendingFolder()));
+    // libFuzzer takes the seed 0 for none.
+    command.insert(command.end(), {concat("-seed=", seed + 1), concat("-max_total_time=", std::max(int(std::ceil(seconds)) - 1, 1)), "-max_len=65536", "-len_control=0", "-verbosity=0", "-print_final_stats=1",
+                                   concat("-report_slow_units=", secondsPerInput), "-artifact_prefix=" + campaign.pendingFolder() + "/", options.corpus});
+    ProcessResult run = runProcess(command, "", 0);
+    int64_t count = 0;
+    StringRef(run.errors).rsplit("stat::number_of_executed_units:").second.ltrim().consumeInteger(10, count);
+    campaign.addExecutions(count);
+    return run;
+  }
+
+  [[nodiscard]] bool crashes(const std::string& text) const {
+    TemporaryFolder folder;
+    writeFile(folder.path + "/input", text);
+    std::vector<std::string> command = commandWith(concat(fuzzer_settings::oracles, "=all"));
+    command.push_back(folder.path + "/input");
+    return !runProcess(command, "", 0).failure.empty();
+  }
+
+  static bool isFatal(const Finding& finding) { return finding.oracle == Finding::Crash && finding.kind != "exception"; }
+
+  /// Updates the message, which names things that may be gone.
+  bool shows(const std::string& text, Finding& finding) const {
+    if (isFatal(finding)) return crashes(text);
+    std::optional<Finding> found = judgePipeline(text, bugs, finding);
+    if (!found || found->group() != finding.group()) return false;
+    finding = *found;
+    return true;
+  }
+
+  void save(const Finding& finding, const std::string& text) {
+    std::string flags = join(options.bugs, "", [](const std::string& bug) { return " --inject " + bug; });
+    if (finding.oracle == Finding::Verifier) campaign.save(finding, text, ".plumb", "plumb check", (finding.device ? concat(" --target ", nameOf(*finding.device)) : "") + flags);
+    else if (isFatal(finding)) campaign.save(finding, text, ".plumb", concat(fuzzer_settings::oracles, "=all ", shellWord(options.fuzzer)), "");
+    else campaign.save(finding, text, ".plumb", "plumb fuzz --replay", flags);
+  }
+
+  /// An earlier run's finding counts for as long as it shows.
+  void recall(const std::string& file) {
+    std::string text = file.ends_with(".plumb") ? readFile(file, INT32_MAX) : "";
+    std::optional<Finding> finding = Finding::parse(text);
+    if (finding && shows(text, *finding) && campaign.claim(*finding)) save(*finding, PipelineText::of(text).str());
+  }
+
+  /// Whether anything was pending.
+  bool collect() {
+    std::scoped_lock lock(collecting);
+    std::vector<std::string> files = filesUnder(campaign.pendingFolder());
+    for (const std::string& file : files) {
+      std::string text = readFile(file, INT32_MAX);
+      StringRef name = llvm::sys::path::filename(file);
+      bool isLibFuzzers = name.starts_with("crash-") || name.starts_with("timeout-") || name.starts_with("oom-");
+      // Anything else is still being written.
+      if (!isLibFuzzers && !name.ends_with(".plumb")) continue;
+      std::optional<Finding> finding = isLibFuzzers ? Finding{Finding::Crash, "plumb", name.split('-').first.str(), "the fuzzer's process died"} : Finding::parse(text);
+      if (finding && campaign.claim(*finding)) {
+        PipelineText pipeline = PipelineText::of(text);
+        bool isQuick = !name.starts_with("timeout-") && shows(pipeline.str(), *finding);
+        text = isQuick ? reducePipeline(pipeline, [&](const std::string& candidate) { return shows(candidate, *finding); }) : pipeline.str();
+        save(*finding, text);
+      }
+      std::ignore = llvm::sys::fs::remove(file);
+    }
+    return !files.empty();
+  }
+
+  Campaign& campaign;
+  const CampaignOptions& options;
+  Bugs bugs;
+  std::mutex collecting;
+};
+
+} // namespace
+
+void fuzzSchedules(Campaign& campaign) { ScheduleCampaign(campaign).run(); }
+
+} // namespace plumb::internal

@@ -1,0 +1,140 @@
+// The libFuzzer target for the passes. Its inputs are `.plumb` files, and only the passes are instrumented.
+
+#include "driver/files.h"
+#include "fuzz/campaign.h"
+#include "fuzz/generators.h"
+#include "fuzz/oracles.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <bit>
+#include <csignal>
+
+#include <sys/prctl.h>
+
+// The linker's names for the ends of the coverage counters.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" uint8_t __start___sancov_cntrs[], __stop___sancov_cntrs[];
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+using namespace plumb::internal;
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::string setting(const char* name) { return llvm::sys::Process::GetEnv(name).value_or(""); }
+
+std::vector<std::string> listSetting(const char* name) {
+  std::string all = setting(name);
+  llvm::SmallVector<llvm::StringRef> items;
+  llvm::StringRef(all).split(items, ',', -1, false);
+  return {items.begin(), items.end()};
+}
+
+/// A costly oracle's share of the time so far.
+class Budget {
+public:
+  explicit Budget(double share) : share(share) {}
+  [[nodiscard]] bool hasRoom() const { return spent < share * (Clock::now() - start); }
+  std::optional<Finding> spend(const std::function<std::optional<Finding>()>& oracle) {
+    Clock::time_point began = Clock::now();
+    std::optional<Finding> finding = oracle();
+    spent += Clock::now() - began;
+    return finding;
+  }
+
+private:
+  double share;
+  Clock::time_point start = Clock::now();
+  Clock::duration spent{};
+};
+
+class Target {
+public:
+  Target() {
+    if (std::string file = setting(fuzzer_settings::algorithm); !file.empty()) algorithm = PipelineText::of(readFile(file, INT32_MAX));
+    if (!pending.empty()) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  }
+
+  /// False if it is not a legal pipeline.
+  bool test(const std::string& text) {
+    ++executions;
+    if (algorithm && PipelineText::of(text).algorithm != algorithm->algorithm) return false;
+    std::optional<Finding> finding;
+    try {
+      finding = oracles == "all" ? judgePipeline(text, bugs) : judge(text);
+    } catch (const UserError&) {
+      return false;
+    } catch (const std::exception& error) {
+      finding = internalError(error);
+    }
+    if (finding && std::ranges::count(known, finding->group()) == 0) report(*finding, text);
+    return true;
+  }
+
+  std::optional<PipelineText> algorithm;
+
+private:
+  std::optional<Finding> judge(const std::string& text) {
+    uint64_t hash = llvm::xxh3_64bits(text);
+    Lowering lowering(text, bugs, (hash >> 32U) % 4 == 0 ? Device::Cuda : Device::OpenCl);
+    std::vector<uint8_t> covered(__start___sancov_cntrs, __stop___sancov_cntrs);
+    std::optional<Finding> finding = lowering.interpretStages(int(hash % Lowering::argumentChoices));
+    if (!finding && oracles != "interpreter" && verifying.hasRoom() && isNewToVerifier(covered)) finding = verifying.spend([&] { return lowering.verifySteps(); });
+    if (!finding && oracles != "interpreter" && compiling.hasRoom()) finding = compiling.spend([&] { return lowering.runCompiled(); });
+    // The slow oracles run the passes again, which is nothing new.
+    std::ranges::copy(covered, __start___sancov_cntrs);
+    return finding;
+  }
+
+  /// Whether it takes an edge, or takes it a number of times, that no verified input did. A number counts only now and then.
+  bool isNewToVerifier(const std::vector<uint8_t>& covered) {
+    verified.resize(covered.size());
+    bool countsMatter = ++sinceVerified > 100;
+    bool isNew = false;
+    for (size_t i = 0; i < covered.size(); ++i) isNew |= covered[i] != 0 && (countsMatter ? (verified[i] & std::bit_floor(covered[i])) == 0 : verified[i] == 0);
+    for (size_t i = 0; isNew && i < covered.size(); ++i) verified[i] |= std::bit_floor(covered[i]);
+    if (isNew) sinceVerified = 0;
+    return isNew;
+  }
+
+  [[noreturn]] void report(const Finding& finding, const std::string& text) const {
+    llvm::errs() << finding.heading() << '\n';
+    if (pending.empty()) std::abort();
+    writeFile(concat(pending, '/', finding.group(), ".plumb"), concat("# ", finding.heading(), '\n', text));
+    llvm::errs() << "stat::number_of_executed_units: " << executions << '\n';
+    std::_Exit(1);
+  }
+
+  std::string pending = setting(fuzzer_settings::pending), oracles = setting(fuzzer_settings::oracles);
+  std::vector<std::string> known = listSetting(fuzzer_settings::known);
+  Bugs bugs{listSetting(fuzzer_settings::bugs)};
+  Budget verifying{0.35}, compiling{0.08};
+  /// For each counter, the powers of two that it has reached on verified inputs.
+  std::vector<uint8_t> verified;
+  int64_t executions = 0, sinceVerified = 0;
+};
+
+Target& target() {
+  static Target only;
+  return only;
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return target().test({data, data + size}) ? 0 : -1;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
+  Random random(seed);
+  std::string text = mutatePipeline(std::string(data, data + size), random, target().algorithm ? &*target().algorithm : nullptr);
+  if (text.size() > room) return size;
+  std::ranges::copy(text, data);
+  return text.size();
+}
