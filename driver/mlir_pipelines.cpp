@@ -39,6 +39,21 @@ std::vector<MlirPass> passesOfCommand(StringRef command, bool& splitsInput) {
   return passes;
 }
 
+std::vector<MlirPass> firstPassesIn(const Source& source, bool& splitsInput) {
+  std::string command;
+  for (StringRef line : llvm::split(source.text, '\n')) {
+    if (!line.ltrim().starts_with("//") || !line.contains("RUN:")) continue;
+    StringRef part = line.split("RUN:").second.trim();
+    bool continues = part.consume_back("\\");
+    command += part.str() + " ";
+    if (continues) continue;
+    if (std::vector<MlirPass> passes = passesOfCommand(std::exchange(command, ""), splitsInput);
+        !passes.empty())
+      return passes;
+  }
+  return {};
+}
+
 } // namespace
 
 std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
@@ -80,18 +95,15 @@ std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
 }
 
 std::vector<MlirPass> passesOfRunLine(const Source& source, bool& splitsInput) {
-  std::string command;
-  for (StringRef line : llvm::split(source.text, '\n')) {
-    if (!line.ltrim().starts_with("//") || !line.contains("RUN:")) continue;
-    StringRef part = line.split("RUN:").second.trim();
-    bool continues = part.consume_back("\\");
-    command += part.str() + " ";
-    if (continues) continue;
-    if (std::vector<MlirPass> passes = passesOfCommand(std::exchange(command, ""), splitsInput);
-        !passes.empty())
-      return passes;
-  }
-  throw UserError({source.file}, "it has no RUN line with passes, so give --pass-pipeline");
+  std::vector<MlirPass> passes = firstPassesIn(source, splitsInput);
+  if (passes.empty())
+    throw UserError({source.file}, "it has no RUN line with passes, so give --pass-pipeline");
+  return passes;
+}
+
+bool hasPassesToRun(const Source& source) {
+  bool splitsInput = false;
+  return !firstPassesIn(source, splitsInput).empty();
 }
 
 } // namespace plumb::internal

@@ -14,5 +14,6 @@ struct MlirPass {
 std::vector<MlirPass> passesOfPipeline(const std::string& pipeline);
 /// Of a lit test's first RUN line that has any. Sets `splitsInput` if that line asks for it.
 std::vector<MlirPass> passesOfRunLine(const Source& source, bool& splitsInput);
+bool hasPassesToRun(const Source& source);
 
 } // namespace plumb::internal

@@ -2,13 +2,10 @@
 
 #include "bridges/mlir/import.h"
 #include "driver/mlir_pipelines.h"
+#include "driver/mlir_steps.h"
 #include "driver/processes.h"
-#include "ir/walk.h"
-#include "verifier/identity.h"
 
 #include <llvm/ADT/StringExtras.h>
-
-#include <set>
 
 namespace plumb::internal {
 namespace {
@@ -27,79 +24,6 @@ Functions importAnyRelease(MlirText source) {
     } catch (const UserError&) {
       throw error;
     }
-  }
-}
-
-/// Gives each side the globals that only the other takes, and both in one order.
-void shareGlobals(Function& before, size_t ownBefore, Function& after, size_t ownAfter) {
-  std::map<std::string, std::array<std::optional<Parameter>, 2>> globals;
-  for (const Parameter& global : std::span(before.parameters).subspan(ownBefore))
-    globals[global.symbol.name()][0] = global;
-  for (const Parameter& global : std::span(after.parameters).subspan(ownAfter))
-    globals[global.symbol.name()][1] = global;
-  before.parameters.resize(ownBefore);
-  after.parameters.resize(ownAfter);
-  for (const auto& [name, sides] : globals) {
-    before.parameters.push_back(sides[0] ? *sides[0] : *sides[1]);
-    after.parameters.push_back(sides[1] ? *sides[1] : *sides[0]);
-  }
-}
-
-std::set<Op> libraryFunctionsIn(const Function& function) {
-  std::set<Op> found;
-  forEachStmt(function.statements(), [&](const Stmt& stmt) {
-    for (const Expr& root : expressionsOf(stmt))
-      walk(root, [&](const Expr& e) {
-        if (isLibraryFunction(e.op())) found.insert(e.op());
-        return true;
-      });
-  });
-  return found;
-}
-
-/// An op may have the flags that all ops like it had, or if there were none, that every op had.
-bool gainsFlags(const ImportedFunction& was, const ImportedFunction& is) {
-  return std::ranges::any_of(is.flagged, [&](const auto& op) {
-    auto [first, end] = was.flagged.equal_range(op.first);
-    unsigned allowed = first != end ? fastMathFlags : was.flagged.empty() ? 0 : was.looseEverywhere;
-    for (; first != end; ++first) allowed &= first->second;
-    return (op.second & ~allowed) != 0;
-  });
-}
-
-Step stepBetween(const std::string& pass, const ImportedFunction& was, const ImportedFunction& is) {
-  Step step{.pass = pass, .function = was.name, .beforeText = was.text, .afterText = is.text};
-  if (!was.function || !is.function) {
-    // Unless it names another symbol, a function is its text.
-    if (was.text != is.text || StringRef(was.text).count('@') > 1)
-      step.unsupported = was.function ? is.unsupported : was.unsupported;
-    return step;
-  }
-  Function before = *was.function;
-  Function after = *is.function;
-  shareGlobals(before, was.ownParameters, after, is.ownParameters);
-  bool isUnchanged = was.text == is.text && was.flagged == is.flagged &&
-                     !signatureMismatch(before, after) && sameUpToRenaming(before, after);
-  bool mayApproximate = libraryFunctionsIn(before) != libraryFunctionsIn(after);
-  step.before = std::make_shared<const Function>(std::move(before));
-  step.after = isUnchanged ? step.before : std::make_shared<const Function>(std::move(after));
-  step.floats = {.zeroHasNoSign = (was.looseAnywhere & looseZeros) != 0,
-                 .roundingIsFree = (was.looseAnywhere & ~looseZeros) != 0,
-                 .mayApproximate = mayApproximate,
-                 .afterIsLooser = !isUnchanged && gainsFlags(was, is)};
-  return step;
-}
-
-void addSteps(Trace& trace, const std::string& pass, const Functions& before,
-              const Functions& after) {
-  for (const ImportedFunction& was : before) {
-    auto is = std::ranges::find(after, was.name, &ImportedFunction::name);
-    if (is != after.end())
-      trace.steps.push_back(stepBetween(pass, was, *is));
-    else if (!was.isPrivate)
-      trace.steps.push_back({.pass = pass,
-                             .function = was.name,
-                             .unsupported = "the function is gone after the step"});
   }
 }
 
@@ -204,7 +128,7 @@ Trace traceMlirLog(const Source& log) {
              {log.file, text, !dump.ltrim().starts_with("module") && !dump.contains("\nmodule")})) {
       auto known = latest.find(function.name);
       if (known != latest.end() && header.starts_with("After"))
-        trace.steps.push_back(stepBetween(pass, known->second, function));
+        addStep(trace, pass, known->second, function);
       else if (header.starts_with("After"))
         trace.assumptions.push_back(concat(pass, " kept the meaning of @", function.name,
                                            ", which the log does not show before it"));

@@ -2,6 +2,7 @@
 
 #include "ir/function.h"
 
+#include <map>
 #include <memory>
 
 namespace plumb::internal {
@@ -12,15 +13,19 @@ struct PassContract {
   bool outerBindingsStayNamed = false;
   /// Nothing overflows that did not. No proof covers this, but samples are tried, for a warning.
   bool addsNoOverflow = false;
+  /// It makes partial results of reductions. The schedule's tails and bounds name the new funcs, so
+  /// they arrive with this step.
+  bool factorsReductions = false;
 };
+
+/// A hint: for each func of partial results, the splits and fuses that went into its definition.
+using AbsorbedSplits = std::map<std::string, std::vector<Split>>;
 
 /// Where the source language leaves a float's value open, though the IR picks one.
 struct FloatFreedom {
   bool zeroHasNoSign = false, roundingIsFree = false;
   /// The sides call different library functions, whose accuracy nothing fixes.
   bool mayApproximate = false;
-  /// AFTER has some freedom that BEFORE lacks.
-  bool afterIsLooser = false;
 };
 
 /// One pass applied to one function. The verifier needs to know nothing else of the compiler.
@@ -34,6 +39,9 @@ struct Step {
   /// The two sides as their own compiler prints them, if that is not `.pir`.
   std::string beforeText = {}, afterText = {};
   FloatFreedom floats = {};
+  /// Set if AFTER may be wrong in a way that the IR does not hold. It can then only be refuted.
+  std::string doubt = {};
+  AbsorbedSplits absorbed = {};
 };
 
 struct Trace {

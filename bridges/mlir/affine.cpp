@@ -94,6 +94,8 @@ void importParallel(Importer& importer, affine::AffineParallelOp op) {
     if (type.isFloat()) importer.looseAnywhere |= unorderedReduction;
     reduced[kinds.size()].write(identityOf(importer, stringifyEnum(kind.getValue()), type));
     kinds.push_back(stringifyEnum(kind.getValue()));
+    if (kinds.back() == "addf" || kinds.back() == "mulf")
+      importer.liberties.insert(orderedReduction);
   }
   Point begins;
   Point ends;
@@ -103,13 +105,13 @@ void importParallel(Importer& importer, affine::AffineParallelOp op) {
     ends.push_back(
         extreme(Op::Min, mapped(importer, op.getUpperBoundMap(d), op.getUpperBoundsOperands())));
   }
-  importNest(importer, op.getIVs(), begins, ends, pointOf(op.getSteps()),
-             reduced.empty() ? LoopKind::Parallel : LoopKind::Serial, [&] {
-               std::vector<Importer::Meaning> parts = importer.importBlock(*op.getBody());
-               for (size_t i = 0; i < reduced.size(); ++i)
-                 reduced[i].write(combine(importer, kinds[i], std::get<Expr>(reduced[i].read()),
-                                          std::get<Expr>(parts[i])));
-             });
+  importReducingNest(importer, *op.getBody(), begins, ends, pointOf(op.getSteps()),
+                     [&](const std::vector<Importer::Meaning>& parts) {
+                       for (size_t i = 0; i < reduced.size(); ++i)
+                         reduced[i].write(combine(importer, kinds[i],
+                                                  std::get<Expr>(reduced[i].read()),
+                                                  std::get<Expr>(parts[i])));
+                     });
   importer.bind(op.getResults(), readAll(reduced));
 }
 

@@ -16,6 +16,13 @@ void importBufferization(Importer& importer) {
                                       importer.resultName()));
   } else if (name == "to_tensor" && op->hasAttr("writable")) {
     importer.unsupported("a buffer that bufferization may overwrite");
+  } else if (mlir::Operation* inner =
+                 name == "to_buffer" ? op->getOperand(0).getDefiningOp() : nullptr;
+             inner != nullptr && inner->getName().getStringRef() == "bufferization.to_tensor" &&
+             inner->getBlock() == op->getBlock() &&
+             inner->getOperand(0).getType() == op->getResult(0).getType()) {
+    // The two are documented to cancel.
+    importer.define(importer.memrefOf(inner->getOperand(0)));
   } else if (name == "alloc_tensor" || name == "clone" || name == "to_tensor" ||
              name == "to_buffer") {
     if (name == "to_buffer" && !op->hasAttr("read_only") &&
@@ -24,6 +31,8 @@ void importBufferization(Importer& importer) {
         }))
       importer.unsupported("a buffer that is then changed");
     importer.define(importer.copyOf(importer.memrefOf(op->getOperand(0))));
+    if (op->hasAttr("read_only"))
+      importer.readOnly.insert(importer.bufferOf(importer.memrefOf(op->getResult(0))));
   } else if (name == "materialize_in_destination") {
     Importer::MemRef source = importer.memrefOf(op->getOperand(0));
     Importer::MemRef destination = importer.memrefOf(op->getOperand(1));

@@ -16,6 +16,8 @@ using Meanings = std::vector<Importer::Meaning>;
 
 void callOpaque(Importer& importer, mlir::func::CallOp op) {
   Call call{op.getCallee().str(), {}};
+  importer.opaqueCallees.insert(call.callee);
+  std::vector<std::pair<Expr, Expr>> earlier;
   for (mlir::Value operand : op.getOperands()) {
     if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {
       llvm::append_range(call.arguments, importer.lanesOf(operand));
@@ -26,9 +28,15 @@ void callOpaque(Importer& importer, mlir::func::CallOp op) {
     call.arguments.insert(call.arguments.end(), {importer.bufferOf(given), given.offset});
     llvm::append_range(call.arguments, given.sizes);
     llvm::append_range(call.arguments, given.strides);
+    if (importer.mayPointInto(given, importer.readOnly))
+      importer.liberties.insert("gives constant memory to @" + call.callee);
+    // The callee can tell which memrefs share memory, with each other or with a global.
+    auto [base, shift] = earlier.emplace_back(importer.baseOf(importer.bufferOf(given)));
+    auto first = std::ranges::find(earlier, base, &std::pair<Expr, Expr>::first);
+    call.arguments.insert(call.arguments.end(),
+                          {number(globalTag(base).value_or(first - earlier.begin())),
+                           shift == first->second ? number(0) : shift - first->second});
   }
-  for (const auto& [name, global] : importer.globals)
-    call.arguments.push_back(importer.bufferOf(global));
   std::vector<Variable> results = resultVariables(importer);
   for (const Variable& result : results) call.arguments.push_back(result.buffer());
   importer.body.emplace_back(std::move(call));
@@ -168,8 +176,9 @@ void importFunc(Importer& importer) {
   Meanings arguments;
   for (mlir::Value operand : op.getOperands()) arguments.push_back(importer.meaningOf(operand));
   importer.callers.push_back(callee);
-  importer.bind(op.getResults(),
-                importRegion(importer, callee.getBody(), arguments, op.getResultTypes()));
+  importer.bind(op.getResults(), importer.inAllocationScope([&] {
+    return importRegion(importer, callee.getBody(), arguments, op.getResultTypes());
+  }));
   importer.callers.pop_back();
 }
 

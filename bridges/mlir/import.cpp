@@ -3,11 +3,10 @@
 #include "bridges/mlir/import.h"
 
 #include "bridges/mlir/importer.h"
+#include "bridges/mlir/surroundings.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
-
-#include <llvm/Support/xxhash.h>
 
 namespace plumb::internal {
 namespace {
@@ -41,9 +40,9 @@ MemRef addDense(Importer& importer, Function& function, const std::string& name,
 MemRef addStrided(Importer& importer, Function& function, const std::string& name,
                   mlir::MemRefType type) {
   if (!type.isStrided()) importer.unsupported("an argument whose layout is not strided");
-  MemRef memref{addDense(importer, function, name, importer.typeOf(type),
-                         {mlir::ShapedType::kDynamic}, Parameter::InOut)
-                    .pointer};
+  MemRef flat = addDense(importer, function, name, importer.typeOf(type),
+                         {mlir::ShapedType::kDynamic}, Parameter::InOut);
+  MemRef memref{flat.pointer};
   auto part = [&](int64_t known, const std::string& what, int least) {
     if (!mlir::ShapedType::isDynamic(known)) return number(known);
     Expr given = cast(
@@ -59,6 +58,14 @@ MemRef addStrided(Importer& importer, Function& function, const std::string& nam
     memref.sizes.push_back(part(type.getShape()[d], concat("size", d), 0));
     memref.strides.push_back(part(strides[d], concat("stride", d), 1));
   }
+  Expr last = memref.offset;
+  Expr isEmpty = boolean(false);
+  for (auto [size, stride] : llvm::zip(memref.sizes, memref.strides)) {
+    last = plus(last, times(plus(size, number(-1)), stride));
+    isEmpty = select(equal(size, number(0)), boolean(true), isEmpty);
+  }
+  importer.assume(select(isEmpty, boolean(true), less(last, flat.sizes[0])), FaultKind::Undefined,
+                  "is given an impossible memref");
   return memref;
 }
 
@@ -107,26 +114,26 @@ void addGlobals(Importer& importer, Function& function, mlir::Operation* source)
 /// memory, which is 0 unless an earlier result, by its negated number, shares it. Then, unless it
 /// is its own, where.
 void showAliasing(Importer& importer, const Function& function,
-                  std::span<const Importer::Meaning> earlier, const MemRef& result,
-                  const std::string& name, Call& shown) {
-  auto under = [&](const Expr& buffer) {
-    return importer.viewed.contains(buffer) ? importer.viewed.at(buffer)
-                                            : std::pair(buffer, number(0));
-  };
+                  std::span<const Importer::Meaning> memrefs, size_t place, const std::string& name,
+                  Call& shown) {
+  const auto& result = std::get<MemRef>(memrefs[place]);
+  std::span earlier = memrefs.first(place);
+  std::span later = memrefs.subspan(place + 1);
+  if (importer.mayPointInto(result, importer.readOnly))
+    importer.liberties.insert("returns constant memory as " + name);
   Expr owner;
   Expr start;
   for (auto [i, buffer] : llvm::enumerate(result.pointer.buffers)) {
-    auto [base, shift] = under(buffer);
+    auto [base, shift] = importer.baseOf(buffer);
     Expr tag = number(0);
     for (auto [k, other] : llvm::enumerate(earlier))
-      if (const auto* memref = std::get_if<MemRef>(&other))
+      if (const auto* memref = std::get_if<MemRef>(&other);
+          memref != nullptr && !importer.readOnly.contains(base))
         for (auto [j, candidate] : llvm::enumerate(memref->pointer.buffers))
-          if (under(candidate).first == base)
+          if (importer.baseOf(candidate).first == base)
             tag = select(memref->pointer.isAt(j), number(-1 - int64_t(k)), tag);
-    // The two sides need not have the same globals, so those go by name.
     if (const Parameter* parameter = function.parameter(base))
-      tag = number(base.name().starts_with('@') ? int64_t(llvm::xxh3_64bits(base.name()) >> 1U)
-                                                : 1 + (parameter - function.parameters.data()));
+      tag = number(globalTag(base).value_or(1 + (parameter - function.parameters.data())));
     owner = owner ? select(result.pointer.isAt(i), tag, owner) : tag;
     start = start ? select(result.pointer.isAt(i), shift, start) : shift;
   }
@@ -135,7 +142,14 @@ void showAliasing(Importer& importer, const Function& function,
     shown.labels.push_back(what);
   };
   show(owner, concat("the argument that ", name, " points into (0 for none)"));
-  Expr isShared = less(number(0), owner);
+  Expr isShared = notEqual(number(0), owner);
+  // Where it lies in another result shows once that one's place is known.
+  for (const Importer::Meaning& other : later)
+    if (const auto* memref = std::get_if<MemRef>(&other))
+      for (const Expr& buffer : memref->pointer.buffers)
+        if (Expr base = importer.baseOf(buffer).first;
+            !importer.readOnly.contains(base) && importer.mayPointInto(result, {base}))
+          isShared = boolean(true);
   show(select(isShared, plus(start, times(result.offset, number(result.element().bytes()))),
               number(0)),
        "the byte at which " + name + " starts");
@@ -149,7 +163,9 @@ void showAliasing(Importer& importer, const Function& function,
 void giveResults(Importer& importer, const Function& function,
                  const std::vector<Importer::Meaning>& results, mlir::TypeRange types) {
   Return scalars;
-  std::vector<Importer::Meaning> earlier;
+  std::vector<Importer::Meaning> memrefs;
+  for (auto [result, type] : llvm::zip(results, types))
+    memrefs.push_back(mlir::isa<mlir::BaseMemRefType>(type) ? result : Expr());
   for (size_t i = 0; i < results.size(); ++i) {
     std::string name = concat("result ", i);
     const auto* shaped = std::get_if<MemRef>(&results[i]);
@@ -161,16 +177,15 @@ void giveResults(Importer& importer, const Function& function,
       scalars.values.push_back(std::get<Expr>(results[i]));
       scalars.labels.push_back(name);
     } else {
-      Call shown{"the caller, with " + name, shaped->sizes};
+      Call shown{theCaller + name, shaped->sizes};
       for (size_t d = 0; d < shaped->sizes.size(); ++d)
         shown.labels.push_back(concat("dimension ", d, " of ", name));
       shown.arguments.push_back(importer.bufferOf(importer.copyOf(*shaped)));
       shown.labels.push_back(name);
       if (mlir::isa<mlir::BaseMemRefType>(types[i]))
-        showAliasing(importer, function, earlier, *shaped, name, shown);
+        showAliasing(importer, function, memrefs, i, name, shown);
       importer.body.emplace_back(std::move(shown));
     }
-    earlier.push_back(mlir::isa<mlir::BaseMemRefType>(types[i]) ? results[i] : Expr());
   }
   if (!scalars.values.empty()) importer.body.emplace_back(std::move(scalars));
 }
@@ -188,10 +203,10 @@ void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source
       arguments.push_back(addArgument(importer, function, argument));
     imported.ownParameters = function.parameters.size();
     addGlobals(importer, function, source);
-    giveResults(
-        importer, function,
-        importRegion(importer, source.getFunctionBody(), arguments, source.getResultTypes()),
-        source.getResultTypes());
+    giveResults(importer, function, importer.inAllocationScope([&] {
+      return importRegion(importer, source.getFunctionBody(), arguments, source.getResultTypes());
+    }),
+                source.getResultTypes());
   } catch (const TypeError& error) {
     importer.unsupported(concat("these types (", error.what(), ')'));
   } catch (const LimitError& error) {
@@ -210,6 +225,8 @@ void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source
   if (std::optional<Malformation> fault = findMalformation(function))
     importer.unsupported("a structure in which " + fault->message + ",");
   imported.function = std::move(function);
+  imported.liberties = std::move(importer.liberties);
+  imported.opaqueCallees = std::move(importer.opaqueCallees);
   imported.flagged = std::move(importer.flagged);
   imported.looseAnywhere = importer.looseAnywhere;
   imported.looseEverywhere = importer.looseEverywhere;
@@ -220,12 +237,13 @@ void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source
 std::vector<ImportedFunction> importMlir(const MlirText& source) {
   std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
   ParsedModule module(*context, source);
+  Surroundings surroundings(module);
   std::vector<ImportedFunction> functions;
   for (auto [name, function] : module.functions()) {
     ImportedFunction& imported =
         functions.emplace_back(ImportedFunction{name, function.isPrivate()});
-    llvm::raw_string_ostream stream(imported.text);
-    function->print(stream, mlir::OpPrintingFlags().useLocalScope().assumeVerified());
+    surroundings.describe(function, imported);
+    imported.isFragment = source.isFragment;
     try {
       importFunction(module, function, imported);
     } catch (const Unsupported& error) {

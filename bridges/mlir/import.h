@@ -2,6 +2,8 @@
 
 #include "ir/function.h"
 
+#include <set>
+
 namespace plumb::internal {
 
 // Freedoms in float arithmetic. The low bits are MLIR's fastmath flags.
@@ -10,6 +12,9 @@ inline constexpr unsigned unorderedReduction = 1U << 16U;
 inline constexpr unsigned eitherZero = 1U << 17U;
 /// That, and `nsz`.
 inline constexpr unsigned looseZeros = eitherZero | 1U << 3U;
+
+/// Starts the callee of each Call that stands for returning a tensor or a memref.
+inline constexpr const char* theCaller = "the caller, with ";
 
 struct MlirText {
   std::string file, text;
@@ -24,6 +29,19 @@ struct ImportedFunction {
   bool isPrivate = false;
   /// As MLIR prints it.
   std::string text;
+  /// Of that, and of all that it refers to: other symbols, and resources.
+  uint64_t fingerprint = 0;
+  std::string signature;
+  /// Whether it is private, and checked as part of those that call it, on the arguments they give.
+  bool isOnlyCalled = false;
+  /// As in MlirText.
+  bool isFragment = false;
+  /// The functions that it calls and that have no body here; and those that have a body here.
+  std::set<std::string> opaqueCallees, defined;
+  /// A hash of the initial value of each of the module's globals that can change.
+  std::map<std::string, uint64_t> initialValues;
+  /// What it does that may be wrong, though the IR does not show it.
+  std::multiset<std::string> liberties;
   /// Empty if the function uses something that is not supported, which `unsupported` names.
   std::optional<Function> function;
   std::string unsupported;

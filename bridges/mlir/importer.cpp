@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/SaveAndRestore.h>
+#include <llvm/Support/xxhash.h>
 #include <mlir/IR/TypeUtilities.h>
 
 namespace plumb::internal {
@@ -85,6 +86,17 @@ bool hasOddLayout(mlir::Type type) {
   return memref && !memref.isStrided();
 }
 
+/// What a bitcast casts back to, if that is at hand. It keeps a NaN's bits, which our floats do
+/// not.
+mlir::Value recastBy(mlir::Operation* op) {
+  if (op->getName().stripDialect() != "bitcast") return {};
+  mlir::Operation* inner = op->getOperand(0).getDefiningOp();
+  bool castsBack = inner != nullptr && inner->getName() == op->getName() &&
+                   inner->getBlock() == op->getBlock() &&
+                   inner->getOperand(0).getType() == op->getResult(0).getType();
+  return castsBack ? inner->getOperand(0) : mlir::Value();
+}
+
 void checkTypes(const Importer& importer) {
   mlir::Operation* op = importer.op;
   auto involves = [&](bool (*kind)(mlir::Type)) {
@@ -110,6 +122,12 @@ void markLines(std::span<Stmt> statements, int line) {
     stmt.line = line;
     for (Block* nested : blocksOf(stmt)) markLines(*nested, line);
   }
+}
+
+std::optional<int64_t> globalTag(const Expr& buffer) {
+  return buffer.name().starts_with('@')
+             ? std::optional(int64_t(llvm::xxh3_64bits(buffer.name()) >> 1U))
+             : std::nullopt;
 }
 
 Expr asSigned(const Expr& e) {
@@ -286,7 +304,9 @@ void Importer::importOp(mlir::Operation& next) {
                   mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
   checkTypes(*this);
   size_t first = body.size();
-  if (isShaped && (import == importArith || import == importMath))
+  if (mlir::Value original = recastBy(op))
+    define(meaningOf(original));
+  else if (isShaped && (import == importArith || import == importMath))
     importElementwise(*this, import);
   else
     import(*this);
@@ -305,16 +325,16 @@ void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKi
   body.emplace_back(std::move(loop));
 }
 
-void Importer::forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build) {
+void Importer::forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build,
+                            LoopKind kind) {
   Point at;
   std::function<void()> descend = [&] {
     if (at.size() == sizes.size()) return build(at);
-    loop(number(0), sizes[at.size()], number(1), LoopKind::Serial, concat('d', at.size()),
-         [&](const Expr& i) {
-           at.push_back(i);
-           descend();
-           at.pop_back();
-         });
+    loop(number(0), sizes[at.size()], number(1), kind, concat('d', at.size()), [&](const Expr& i) {
+      at.push_back(i);
+      descend();
+      at.pop_back();
+    });
   };
   descend();
 }

@@ -16,6 +16,8 @@ namespace plumb::internal {
 /// All `i64`, outermost first.
 using Point = std::vector<Expr>;
 
+inline Expr number(int64_t value) { return constant(i64, value); }
+
 /// What the dialects' files share while one function is imported. MLIR's integers have no sign
 /// and wrap, so they are held as unsigned, and `index` as `u64`.
 class Importer {
@@ -85,7 +87,8 @@ public:
   /// From `begin` up to `end`, by a positive `step`.
   void loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,
             const std::string& name, const std::function<void(const Expr&)>& build);
-  void forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build);
+  void forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build,
+                    LoopKind kind = LoopKind::Serial);
 
   // Memory (memory.cpp).
   MemRef allocate(Type element, const Point& sizes, const std::string& name, int alignment = 1);
@@ -102,6 +105,15 @@ public:
   /// That the memref has what its type says of its sizes, and of its layout.
   void assumeType(const MemRef& memref, mlir::Type type);
   Expr uninitialised(Type type);
+  /// The buffer under all views, and how many bytes into that `buffer` starts.
+  [[nodiscard]] std::pair<Expr, Expr> baseOf(const Expr& buffer) const {
+    return viewed.contains(buffer) ? viewed.at(buffer) : std::pair(buffer, number(0));
+  }
+  [[nodiscard]] bool mayPointInto(const MemRef& memref, const ExprSet& bases) const;
+  /// Ends the life of a buffer that the current block allocated.
+  void release(const Expr& buffer);
+  /// Returns what `build` does. What that put on the stack is dead by then.
+  std::vector<Meaning> inAllocationScope(const std::function<std::vector<Meaning>()>& build);
 
   const ParsedModule& module;
   mlir::Operation* op = nullptr;
@@ -109,6 +121,10 @@ public:
   llvm::DenseMap<mlir::Value, Meaning> meanings;
   /// For each view, the buffer under all views and how many bytes into that it starts.
   ExprMap<std::pair<Expr, Expr>> viewed;
+  ExprSet onStack, readOnly;
+  /// As in ImportedFunction.
+  std::multiset<std::string> liberties;
+  std::set<std::string> opaqueCallees;
   /// Most memrefs that could change never do. Their cells would only get in a proof's way.
   ExprSet unreadCells;
   /// The module's globals that can change, which are taken as arguments.
@@ -133,7 +149,8 @@ private:
 /// Gives the line to each statement that has none.
 void markLines(std::span<Stmt> statements, int line);
 
-inline Expr number(int64_t value) { return constant(i64, value); }
+/// If the buffer is a global: a number for it that is the same in any module.
+std::optional<int64_t> globalTag(const Expr& buffer);
 /// An `index` that was just an `i64` is that again.
 Expr asSigned(const Expr& e);
 Expr isWithin(const Expr& value, const Expr& end);
@@ -181,6 +198,13 @@ void importBranch(Importer& importer, const Expr& condition, mlir::Region& then,
 void importNest(Importer& importer, mlir::ValueRange variables, std::span<const Expr> begins,
                 std::span<const Expr> ends, std::span<const Expr> steps, LoopKind kind,
                 const std::function<void()>& build);
+/// A liberty.
+inline constexpr const char* orderedReduction = "has a parallel reduction whose order may matter";
+/// A parallel nest over the body's arguments. `reduce` gets what each iteration yields.
+void importReducingNest(
+    Importer& importer, mlir::Block& body, const Point& begins, const Point& ends,
+    const Point& steps,
+    const std::function<void(const std::vector<Importer::Meaning>& parts)>& reduce);
 /// A body of any number of blocks; returns what it returns or yields.
 std::vector<Importer::Meaning> importRegion(Importer& importer, mlir::Region& region,
                                             std::span<const Importer::Meaning> arguments,

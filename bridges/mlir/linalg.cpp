@@ -90,6 +90,13 @@ void importLinalg(Importer& importer) {
   if (llvm::is_contained(sizes, Expr()))
     importer.unsupported("a loop that no operand's size bounds");
 
+  for (auto [loop, kind] : llvm::enumerate(op.getIteratorTypesArray()))
+    for (mlir::AffineMap map : llvm::drop_begin(maps, op.getNumDpsInputs()))
+      if (kind == mlir::utils::IteratorType::parallel && !sizes[loop].isInt(1) &&
+          !llvm::is_contained(map.getResults(), mlir::getAffineDimExpr(loop, op.getContext())))
+        importer.liberties.insert(
+            "has a parallel iterator along which an element may be written twice");
+
   importer.forEachPoint(sizes, [&](const Point& at) {
     auto placeIn = [&](unsigned i) {
       return importer.element(std::get<MemRef>(operands[i]), applyMap(importer, maps[i], at));

@@ -63,13 +63,48 @@ Expr Importer::element(const MemRef& memref, const Point& at, const Expr& mask) 
 }
 
 void Importer::store(const MemRef& memref, const Point& at, const Expr& value, const Expr& mask) {
+  for (auto [i, buffer] : llvm::enumerate(memref.pointer.buffers))
+    if (readOnly.contains(baseOf(buffer).first))
+      assume(negation(both(mask, memref.pointer.isAt(i))), FaultKind::Undefined,
+             "writes to constant memory");
   for (const Expr& target : placesOf(memref, at, mask))
     body.emplace_back(Store{target, cast(target.type(), value)});
 }
 
 void Importer::copy(const MemRef& from, const MemRef& to) {
   assumeSameSizes(from.sizes, to.sizes);
-  forEachPoint(from.sizes, [&](const Point& at) { store(to, at, named(element(from, at))); });
+  ExprSet sources;
+  for (const Expr& buffer : from.pointer.buffers) sources.insert(baseOf(buffer).first);
+  // Nothing fixes the order, so an overlap is a race.
+  forEachPoint(
+      from.sizes, [&](const Point& at) { store(to, at, named(element(from, at))); },
+      mayPointInto(to, sources) ? LoopKind::Parallel : LoopKind::Serial);
+}
+
+bool Importer::mayPointInto(const MemRef& memref, const ExprSet& bases) const {
+  return llvm::any_of(memref.pointer.buffers,
+                      [&](const Expr& buffer) { return bases.contains(baseOf(buffer).first); });
+}
+
+void Importer::release(const Expr& buffer) {
+  if (llvm::none_of(body, [&](const Stmt& stmt) {
+        return stmt.as<Allocate>() != nullptr && stmt.as<Allocate>()->buffer == buffer;
+      }))
+    unsupported("memory that its own block did not allocate");
+  body.emplace_back(Free{buffer});
+}
+
+std::vector<Importer::Meaning>
+Importer::inAllocationScope(const std::function<std::vector<Meaning>()>& build) {
+  ExprSet accountedFor = onStack;
+  std::vector<Meaning> results = build();
+  for (const Meaning& result : results)
+    if (const auto* memref = std::get_if<MemRef>(&result))
+      for (const Expr& buffer : memref->pointer.buffers)
+        if (Expr base = baseOf(buffer).first;
+            onStack.contains(base) && accountedFor.insert(base).second)
+          release(base);
+  return results;
 }
 
 MemRef Importer::generate(Type element, const Point& sizes,

@@ -2,8 +2,6 @@
 
 #include "bridges/mlir/importer.h"
 
-#include "ir/walk.h"
-
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/MemRef/IR/MemRef.h>
 
@@ -60,13 +58,11 @@ template <class Allocation> void allocate(Importer& importer, Allocation op) {
 }
 
 void deallocate(Importer& importer, mlir::Value source) {
-  Expr buffer = importer.bufferOf(importer.memrefOf(source));
-  if (source.getDefiningOp<memref::AllocaOp>() ||
-      llvm::none_of(importer.body, [&](const Stmt& stmt) {
-        return stmt.as<Allocate>() != nullptr && boundBy(stmt) == buffer;
-      }))
-    importer.unsupported("memory that its own block did not get from memref.alloc");
-  importer.body.emplace_back(Free{buffer});
+  MemRef memref = importer.memrefOf(source);
+  if (importer.mayPointInto(memref, importer.onStack) ||
+      importer.mayPointInto(memref, importer.readOnly))
+    importer.assume(boolean(false), FaultKind::Lifetime, "frees memory that is not on the heap");
+  importer.release(importer.bufferOf(memref));
 }
 
 void reallocate(Importer& importer, memref::ReallocOp op) {
@@ -76,6 +72,7 @@ void reallocate(Importer& importer, memref::ReallocOp op) {
   importer.forEachPoint({minimum(sizes[0], source.sizes[0])}, [&](const Point& at) {
     importer.store(result, at, importer.element(source, at));
   });
+  deallocate(importer, op.getSource());
   importer.define(result);
 }
 
@@ -84,8 +81,7 @@ void view(Importer& importer, memref::ViewOp op) {
             importer.bufferOf(importer.memrefOf(op.getSource())),
             importer.indexOf(op.getByteShift())};
   importer.body.emplace_back(view);
-  auto [base, shift] = importer.viewed.contains(view.source) ? importer.viewed.at(view.source)
-                                                             : std::pair(view.source, number(0));
+  auto [base, shift] = importer.baseOf(view.source);
   importer.viewed[view.buffer] = {base, plus(shift, view.shift)};
   importer.define(
       MemRef::contiguous({{view.buffer}}, importer.mixed(op.getType().getShape(), op.getSizes())));
@@ -115,6 +111,7 @@ void global(Importer& importer, memref::GetGlobalOp op) {
   if (!declared || !declared.getConstantInitValue())
     importer.unsupported("a global that is not defined here, or not of this kind");
   importer.define(constantOf(importer, declared.getConstantInitValue(), op.getType()));
+  importer.readOnly.insert(importer.bufferOf(importer.memrefOf(op)));
 }
 
 void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
@@ -165,7 +162,11 @@ MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, 
 void importMemRef(Importer& importer) {
   if (importShapeOp(importer)) return;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
-      .Case<memref::AllocOp, memref::AllocaOp>([&](auto op) { allocate(importer, op); })
+      .Case([&](memref::AllocOp op) { allocate(importer, op); })
+      .Case([&](memref::AllocaOp op) {
+        allocate(importer, op);
+        importer.onStack.insert(importer.bufferOf(importer.memrefOf(op)));
+      })
       .Case([&](memref::DeallocOp op) { deallocate(importer, op.getMemref()); })
       .Case([&](memref::ReallocOp op) { reallocate(importer, op); })
       .Case([&](memref::AssumeAlignmentOp op) { assumeAlignment(importer, op); })
@@ -209,7 +210,9 @@ void importMemRef(Importer& importer) {
       .Case(
           [&](memref::MemorySpaceCastOp op) { importer.define(importer.memrefOf(op.getSource())); })
       .Case([&](memref::AllocaScopeOp op) {
-        importer.bind(op.getResults(), importer.importBlock(op.getBodyRegion().front()));
+        importer.bind(op.getResults(), importer.inAllocationScope([&] {
+          return importer.importBlock(op.getBodyRegion().front());
+        }));
       })
       .Case([&](memref::PrefetchOp) {})
       .Case([&](memref::ExtractStridedMetadataOp op) { metadata(importer, op); })

@@ -86,7 +86,19 @@ void importWhile(Importer& importer, scf::WhileOp op) {
   importer.bind(op.getResults(), readAll(results));
 }
 
-/// A reduction's order is not fixed, so any one order is a right run of it.
+/// Whether it is one op on its two arguments, which is associative and commutative.
+bool isOrderless(mlir::Block& reduction) {
+  mlir::Operation& op = reduction.front();
+  return reduction.getOperations().size() == 2 && op.getNumOperands() == 2 &&
+         op.getOperand(0) != op.getOperand(1) &&
+         llvm::all_of(
+             op.getOperands(),
+             [&](mlir::Value operand) { return operand.getParentBlock() == &reduction; }) &&
+         reduction.back().getOperand(0).getDefiningOp() == &op &&
+         llvm::is_contained({"addi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui",
+                             "minui", "maximumf", "minimumf"},
+                            op.getName().stripDialect());
+}
 void importParallel(Importer& importer, scf::ParallelOp op) {
   std::vector<Variable> reduced =
       carriedVariables(importer, op.getResults(), op.getInitVals(), op.getResults());
@@ -94,14 +106,15 @@ void importParallel(Importer& importer, scf::ParallelOp op) {
   for (const Expr& step : steps) assumePositive(importer, step);
   if (llvm::any_of(op.getResultTypes(), [](mlir::Type type) { return type.isFloat(); }))
     importer.looseAnywhere |= unorderedReduction;
-  importNest(importer, op.getInductionVars(), importer.pointOf(op.getLowerBound()),
-             importer.pointOf(op.getUpperBound()), steps,
-             reduced.empty() ? LoopKind::Parallel : LoopKind::Serial, [&] {
-               Meanings parts = importer.importBlock(*op.getBody());
-               for (size_t i = 0; i < reduced.size(); ++i)
-                 reduced[i].write(importer.importBlock(op.getBody()->back().getRegion(i).front(),
-                                                       Meanings{reduced[i].read(), parts[i]})[0]);
-             });
+  for (mlir::Region& reduction : op.getBody()->back().getRegions())
+    if (!isOrderless(reduction.front())) importer.liberties.insert(orderedReduction);
+  importReducingNest(importer, *op.getBody(), importer.pointOf(op.getLowerBound()),
+                     importer.pointOf(op.getUpperBound()), steps, [&](const Meanings& parts) {
+                       for (size_t i = 0; i < reduced.size(); ++i)
+                         reduced[i].write(
+                             importer.importBlock(op.getBody()->back().getRegion(i).front(),
+                                                  Meanings{reduced[i].read(), parts[i]})[0]);
+                     });
   importer.bind(op.getResults(), readAll(reduced));
 }
 

@@ -16,7 +16,8 @@ mlir::Value constantFor(mlir::Operation* before, mlir::Type type, int value) {
   auto vector = mlir::dyn_cast<mlir::VectorType>(type);
   if (!(vector ? vector.getElementType() : type).isSignlessIntOrIndexOrFloat()) return {};
   mlir::OpBuilder builder(before);
-  return mlir::arith::ConstantOp::create(builder, before->getLoc(), value == 0 ? builder.getZeroAttr(type) : builder.getOneAttr(type));
+  return mlir::arith::ConstantOp::create(
+      builder, before->getLoc(), value == 0 ? builder.getZeroAttr(type) : builder.getOneAttr(type));
 }
 
 bool eraseUnused(mlir::Operation* op, unsigned /*which*/) {
@@ -27,7 +28,10 @@ bool eraseUnused(mlir::Operation* op, unsigned /*which*/) {
 
 /// A loop's body then runs once, and a branch takes one arm.
 bool inlineRegion(mlir::Operation* op, unsigned which) {
-  if (which >= op->getNumRegions() || !op->getRegion(which).hasOneBlock() || op->hasTrait<mlir::OpTrait::IsIsolatedFromAbove>() || !op->getRegion(which).front().mightHaveTerminator()) return false;
+  if (which >= op->getNumRegions() || !op->getRegion(which).hasOneBlock() ||
+      op->hasTrait<mlir::OpTrait::IsIsolatedFromAbove>() ||
+      !op->getRegion(which).front().mightHaveTerminator())
+    return false;
   mlir::Block& body = op->getRegion(which).front();
   if (body.back().getOperandTypes() != op->getResultTypes()) return false;
   for (mlir::BlockArgument argument : body.getArguments()) {
@@ -36,20 +40,26 @@ bool inlineRegion(mlir::Operation* op, unsigned which) {
     argument.replaceAllUsesWith(value);
   }
   op->replaceAllUsesWith(body.back().getOperands());
-  op->getBlock()->getOperations().splice(op->getIterator(), body.getOperations(), body.begin(), std::prev(body.end()));
+  op->getBlock()->getOperations().splice(op->getIterator(), body.getOperations(), body.begin(),
+                                         std::prev(body.end()));
   op->erase();
   return true;
 }
 
 bool replaceWithOperand(mlir::Operation* op, unsigned which) {
-  if (op->getNumResults() != 1 || which >= op->getNumOperands() || op->getOperand(which).getType() != op->getResult(0).getType()) return false;
+  if (op->getNumResults() != 1 || which >= op->getNumOperands() ||
+      op->getOperand(which).getType() != op->getResult(0).getType())
+    return false;
   op->getResult(0).replaceAllUsesWith(op->getOperand(which));
   op->erase();
   return true;
 }
 
 bool replaceWithConstant(mlir::Operation* op, unsigned which) {
-  mlir::Value value = op->getNumResults() == 1 && which < 2 && !op->hasTrait<mlir::OpTrait::ConstantLike>() ? constantFor(op, op->getResult(0).getType(), int(which)) : nullptr;
+  mlir::Value value =
+      op->getNumResults() == 1 && which < 2 && !op->hasTrait<mlir::OpTrait::ConstantLike>()
+          ? constantFor(op, op->getResult(0).getType(), int(which))
+          : nullptr;
   if (!value) return false;
   op->getResult(0).replaceAllUsesWith(value);
   op->erase();
@@ -68,7 +78,8 @@ bool trimSignature(mlir::Operation* op, unsigned which) {
   if (which > function.getNumResults()) return false;
   for (mlir::Block& block : function.getFunctionBody())
     if (block.back().hasTrait<mlir::OpTrait::ReturnLike>()) block.back().eraseOperand(which - 1);
-  return mlir::succeeded(function.eraseResults(llvm::BitVector(function.getNumResults()).set(which - 1)));
+  return mlir::succeeded(
+      function.eraseResults(llvm::BitVector(function.getNumResults()).set(which - 1)));
 }
 
 /// Outer ops come before inner ones, and later ones before those that they use.
@@ -92,7 +103,8 @@ std::string textOf(mlir::ModuleOp module) {
 
 } // namespace
 
-std::string shrinkMlir(const MlirText& source, const std::function<bool(const std::string&)>& keep) {
+std::string shrinkMlir(const MlirText& source,
+                       const std::function<bool(const std::string&)>& keep) {
   constexpr unsigned variants = 3;
   std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
   context->loadDialect<mlir::arith::ArithDialect>();
@@ -102,7 +114,8 @@ std::string shrinkMlir(const MlirText& source, const std::function<bool(const st
   llvm::StringSet<> tried;
   auto attempt = [&](Edit edit, size_t place, unsigned which) {
     mlir::OwningOpRef<mlir::ModuleOp> candidate = best->clone();
-    if (!edit(opsOf(*candidate)[place], which) || mlir::failed(mlir::verify(*candidate))) return false;
+    if (!edit(opsOf(*candidate)[place], which) || mlir::failed(mlir::verify(*candidate)))
+      return false;
     std::string shorter = textOf(*candidate);
     if (!tried.insert(shorter).second || !keep(shorter)) return false;
     best = std::move(candidate);
@@ -110,10 +123,12 @@ std::string shrinkMlir(const MlirText& source, const std::function<bool(const st
     return true;
   };
   for (std::string last; std::exchange(last, text) != text;)
-    for (Edit edit : {eraseUnused, inlineRegion, trimSignature, replaceWithOperand, replaceWithConstant})
+    for (Edit edit :
+         {eraseUnused, inlineRegion, trimSignature, replaceWithOperand, replaceWithConstant})
       for (size_t place = 0; place < opsOf(*best).size();) {
         bool shrank = false;
-        for (unsigned which = 0; !shrank && which < variants; ++which) shrank = attempt(edit, place, which);
+        for (unsigned which = 0; !shrank && which < variants; ++which)
+          shrank = attempt(edit, place, which);
         place += shrank ? 0 : 1;
       }
   return text;
