@@ -8,7 +8,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
-#include <memory>
+
 #include <mutex>
 
 namespace plumb::internal {
@@ -66,7 +66,9 @@ Expr Expr::buffer(std::string name, Type element) {
 
 Expr Expr::make(Op op, Type type, std::vector<Expr> operands, uint64_t bits) {
   checkOperands(op, type, operands);
-  auto node = std::make_unique<ExprNode>();
+  // Most expressions exist already, so the one that is looked up stands on the stack.
+  ExprNode wanted;
+  ExprNode* node = &wanted;
   node->op = op;
   node->type = type;
   node->bits = bits;
@@ -85,8 +87,19 @@ Expr Expr::make(Op op, Type type, std::vector<Expr> operands, uint64_t bits) {
   node->operands = std::move(operands);
 
   std::scoped_lock lock(table().mutex);
-  auto [found, added] = table().nodes.insert(node.get());
-  if (added) return Expr(node.release());
+  auto [found, added] = table().nodes.insert(node);
+  if (added) {
+    *found = new ExprNode{op,
+                          type,
+                          node->readsMemory,
+                          node->depth,
+                          node->treeSize,
+                          bits,
+                          node->stableHash,
+                          node->symbols,
+                          std::move(node->operands)};
+    return Expr(*found);
+  }
   (*found)->references.fetch_add(1, std::memory_order_relaxed);
   return Expr(*found);
 }

@@ -18,14 +18,15 @@ public:
   void bound(Block& block, SchedulePosition position, Wide copies) {
     for (Stmt& stmt : block) {
       if (const auto* let = stmt.as<Let>()) surroundings.bind(*let);
-      
+
       auto* loop = stmt.as<For>();
       Wide repeated = copies;
       if (loop != nullptr &&
           (loop->kind == LoopKind::Vectorized || loop->kind == LoopKind::Unrolled))
         repeated = fix(*loop, position.nextLoop(context).where, copies);
       if (loop != nullptr) surroundings.enter(*loop);
-      for (Block* nested : blocksOf(stmt)) bound(*nested, position.inside(stmt, *nested, context), repeated);
+      for (Block* nested : blocksOf(stmt))
+        bound(*nested, position.inside(stmt, *nested, context), repeated);
       if (loop != nullptr) surroundings.leave();
     }
   }

@@ -27,6 +27,7 @@ public:
   /// Throws UserError for a name that is not in `plantedBugs`.
   explicit Bugs(std::vector<std::string> wanted);
   [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] const std::vector<std::string>& all() const { return names; }
 
 private:
   std::vector<std::string> names;

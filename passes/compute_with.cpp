@@ -18,20 +18,30 @@ struct Group {
   const Fusion* directive;
   size_t depth;
 
-  [[nodiscard]] bool has(const Stmt& stmt) const { return stmt.as<Produce>() != nullptr && stages.contains({stmt.as<Produce>()->func, stmt.as<Produce>()->stage}); }
+  [[nodiscard]] bool has(const Stmt& stmt) const {
+    return stmt.as<Produce>() != nullptr &&
+           stages.contains({stmt.as<Produce>()->func, stmt.as<Produce>()->stage});
+  }
   [[noreturn]] void refuse(const std::string& rule) const {
-    throw UserError(directive->where, concat("'", directive->func, "' cannot be computed with '", directive->hostFunc, "': ", rule));
+    throw UserError(directive->where, concat("'", directive->func, "' cannot be computed with '",
+                                             directive->hostFunc, "': ", rule));
   }
 };
 
 std::vector<Group> groupsOf(const PassContext& context) {
   std::vector<Group> groups;
   for (const Fusion& fusion : context.pipeline.schedule.fusions) {
-    const std::vector<ScheduledLoop>& loops = context.scheduleOf(fusion.func).stages[fusion.stage].loops;
-    Group joined{{{fusion.func, fusion.stage}, {fusion.hostFunc, fusion.hostStage}}, &fusion, size_t(loops.end() - std::ranges::find(loops, fusion.var, &ScheduledLoop::var))};
+    const std::vector<ScheduledLoop>& loops =
+        context.scheduleOf(fusion.func).stages[fusion.stage].loops;
+    Group joined{{{fusion.func, fusion.stage}, {fusion.hostFunc, fusion.hostStage}},
+                 &fusion,
+                 size_t(loops.end() - std::ranges::find(loops, fusion.var, &ScheduledLoop::var))};
     std::erase_if(groups, [&](const Group& other) {
-      if (!other.stages.contains({fusion.func, fusion.stage}) && !other.stages.contains({fusion.hostFunc, fusion.hostStage})) return false;
-      if (other.depth != joined.depth) joined.refuse("stages that are computed together all share the same loops");
+      if (!other.stages.contains({fusion.func, fusion.stage}) &&
+          !other.stages.contains({fusion.hostFunc, fusion.hostStage}))
+        return false;
+      if (other.depth != joined.depth)
+        joined.refuse("stages that are computed together all share the same loops");
       joined.stages.insert(other.stages.begin(), other.stages.end());
       return true;
     });
@@ -45,7 +55,9 @@ bool dependsOn(const Stmt& later, const Stmt& earlier) {
   auto changes = [](const Stmt& writer, const Stmt& user) {
     ExprSet used = symbolsUsed(user);
     bool found = boundBy(writer) && used.contains(boundBy(writer));
-    forEachStmt(Block{writer}, [&](const Stmt& stmt) { found |= stmt.as<Store>() != nullptr && used.contains(stmt.as<Store>()->target.accessed()); });
+    forEachStmt(Block{writer}, [&](const Stmt& stmt) {
+      found |= stmt.as<Store>() != nullptr && used.contains(stmt.as<Store>()->target.accessed());
+    });
     return found;
   };
   return changes(earlier, later) || changes(later, earlier);
@@ -60,7 +72,8 @@ struct Member {
 /// Moves the lets and guards in front of the member's next loop into `shared` and its guard.
 For takeLoop(const Group& group, Member& member, Block& shared) {
   for (Block rest = std::move(member.produce.body);;) {
-    if (rest.empty() || !std::all_of(rest.begin(), rest.end() - 1, [](const Stmt& stmt) { return stmt.as<Let>() != nullptr; }))
+    if (rest.empty() || !std::all_of(rest.begin(), rest.end() - 1,
+                                     [](const Stmt& stmt) { return stmt.as<Let>() != nullptr; }))
       group.refuse("another func is computed or stored between the loops that they share");
     shared.insert(shared.end(), rest.begin(), rest.end() - 1);
     if (const auto* loop = rest.back().as<For>()) return *loop;
@@ -103,7 +116,8 @@ void fuseIn(Block& block, const Group& group) {
     auto isNeeded = [&](const Stmt& earlier) { return dependsOn(stmt, earlier); };
     bool waits = std::ranges::any_of(stages, isNeeded) || std::ranges::any_of(after, isNeeded);
     if (group.has(stmt) && waits) group.refuse("one of them needs the other's values");
-    bool isPast = std::none_of(block.begin() + long(i), block.end(), [&](const Stmt& rest) { return group.has(rest); });
+    bool isPast = std::none_of(block.begin() + long(i), block.end(),
+                               [&](const Stmt& rest) { return group.has(rest); });
     (group.has(stmt) ? stages : waits || isPast ? after : before).push_back(stmt);
   }
   std::vector<Member> members;
@@ -118,7 +132,8 @@ void fuseIn(Block& block, const Group& group) {
 Function shareLoops(const Function& function, const PassContext& context) {
   if (context.pipeline.schedule.fusions.empty()) return function;
   Block body = function.statements();
-  for (const Group& group : groupsOf(context)) forEachBlock(body, [&](Block& block) { fuseIn(block, group); });
+  for (const Group& group : groupsOf(context))
+    forEachBlock(body, [&](Block& block) { fuseIn(block, group); });
   return function.withBody(std::move(body));
 }
 

@@ -58,7 +58,7 @@ private:
 
   std::vector<Allocate> hoistFrom(Stmt& stmt, SchedulePosition position,
                                   std::optional<LoopLevel> level) {
-    
+
     const auto* loop = stmt.as<For>();
     if (loop != nullptr)
       level = LoopLevel{position.produce->func, position.nextLoop(context).var, {}};
@@ -66,7 +66,8 @@ private:
       level.reset();
     std::vector<Allocate> carried;
     for (Block* nested : blocksOf(stmt))
-      std::ranges::move(hoist(*nested, position.inside(stmt, *nested, context), level), std::back_inserter(carried));
+      std::ranges::move(hoist(*nested, position.inside(stmt, *nested, context), level),
+                        std::back_inserter(carried));
     for (Allocate& allocate : carried)
       if (loop != nullptr) cross(*loop, allocate);
     return carried;

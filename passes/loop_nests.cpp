@@ -210,11 +210,17 @@ private:
     for (size_t s = 0; s < func.stages.size(); ++s) {
       ProduceHint hint{StageLoops::pointFor(func, s), claimed(func, s), claimed(func, s)};
       auto nest = [&](const StageSchedule& schedule) {
-        StageLoops loops(func, s, schedule, levels.back().regions->boxesOf(func)->at(s), hint.point);
-        return buildLevel({.func = &func, .stage = s, .loops = &loops, .index = loops.count(), .schedule = &schedule});
+        StageLoops loops(func, s, schedule, levels.back().regions->boxesOf(func)->at(s),
+                         hint.point);
+        return buildLevel({.func = &func,
+                           .stage = s,
+                           .loops = &loops,
+                           .index = loops.count(),
+                           .schedule = &schedule});
       };
       Block body = nest(scheduleOf(func).stages[s]);
-      for (const Specialization& special : std::views::reverse(scheduleOf(func).specializations[s])) body = {If{special.condition, nest(special.schedule), std::move(body)}};
+      for (const Specialization& special : std::views::reverse(scheduleOf(func).specializations[s]))
+        body = {If{special.condition, nest(special.schedule), std::move(body)}};
       block.emplace_back(Produce{func.name(), int(s), std::move(body), hint});
     }
     available.insert(func.buffer);

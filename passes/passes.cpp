@@ -8,7 +8,10 @@ namespace plumb::internal {
 
 std::span<const Pass> passes() {
   static constexpr auto table = std::to_array<Pass>({
-      {"rfactor", factorReductions, "splits a reduction into partial results and their merge"},
+      {"rfactor",
+       factorReductions,
+       "splits a reduction into partial results and their merge",
+       {.factorsReductions = true}},
       {"inline_functions", inlineFunctions, "writes each inlined func into its consumers"},
       {"loop_nests", buildLoopNests,
        "builds the loops, infers each func's region and what the arguments must cover"},
@@ -56,6 +59,8 @@ Trace lower(const PassContext& context, std::string_view last) {
     }
     if (*next == *current) next = current;
     trace.steps.push_back({pass.name, current->name, current, next, pass.contract});
+    if (pass.contract.factorsReductions)
+      trace.steps.back().absorbed = context.pipeline.schedule.absorbed;
     if (pass.name == last || (next != current && findMalformation(*next))) break;
     current = next;
   }

@@ -13,8 +13,6 @@ namespace {
 
 namespace json = llvm::json;
 
-
-
 json::Value scalar(Spelling spelling, Type type, uint64_t bits) {
   type = shownType(spelling, type);
   bits = fromRaw(type, bits);
@@ -97,7 +95,9 @@ void write(json::OStream& out, const StepReport& step) {
 
 } // namespace
 
-std::string jsonText(const std::string& text) { return json::isUTF8(text) ? text : json::fixUTF8(text); }
+std::string jsonText(const std::string& text) {
+  return json::isUTF8(text) ? text : json::fixUTF8(text);
+}
 
 const char* nameOf(Verdict verdict) {
   constexpr std::array names{"proved", "bounded", "unknown", "refuted"};

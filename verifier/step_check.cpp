@@ -85,7 +85,8 @@ private:
     was = withoutBarriers(was);
     is = withoutBarriers(is);
     // Loops that BEFORE shares too are compared as they are.
-    proveRewritten(was, withSharedLoopsApart(was, was) ? is : withSharedLoopsApart(is, was).value_or(is));
+    proveRewritten(
+        was, withSharedLoopsApart(was, was) ? is : withSharedLoopsApart(is, was).value_or(is));
   }
 
   /// Neither is what the user sees, so a failure has no line.
@@ -100,8 +101,10 @@ private:
 
   bool proveForAllSizes() {
     if (after.isAlgorithm())
-      return before.isAlgorithm() &&
-             attempt("definitions", [&] { proveSameAlgorithm(prover, before, after); });
+      return before.isAlgorithm() && attempt("definitions", [&] {
+               step.contract.factorsReductions ? proveFactored(prover, step)
+                                               : proveSameAlgorithm(prover, before, after);
+             });
     if (after.separateMemories && !attempt("coherence", [&] { proveCoherent(after); }))
       return false;
     if (!before.isAlgorithm() && (hasDeviceCode(before) || hasDeviceCode(after))) {
@@ -113,7 +116,12 @@ private:
       coversOverlap = true;
       return true;
     }
-    if (std::optional<Function> apart = prover.options.alias || hasDeviceCode(after) ? std::nullopt : withSharedLoopsApart(after, before); apart && !before.isAlgorithm() && attempt("lock-step", [&] { proveRewritten(before, *apart); })) return true;
+    if (std::optional<Function> apart = prover.options.alias || hasDeviceCode(after)
+                                            ? std::nullopt
+                                            : withSharedLoopsApart(after, before);
+        apart && !before.isAlgorithm() &&
+        attempt("lock-step", [&] { proveRewritten(before, *apart); }))
+      return true;
     if (before.funcs.empty() && !prover.options.alias && !before.isAlgorithm() &&
         !hasDeviceCode(before) && !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
       return attempt("dependences", [&] { proveByDependences(prover, before, after); });
@@ -136,8 +144,8 @@ private:
 
   void withdrawWhatIsNotShown() {
     if (report.verdict > Verdict::Bounded) return;
-    if (step.floats.afterIsLooser)
-      report.reason = "the step has fastmath flags after it that not every float op had before";
+    if (!step.doubt.empty())
+      report.reason = step.doubt;
     else if (prover.options.alias && !coversOverlap)
       report.reason = concat("it is ", nameOf(report.verdict),
                              " for distinct buffers, but no method covers these ones overlapping");

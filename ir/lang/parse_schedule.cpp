@@ -9,8 +9,7 @@
 namespace plumb::internal {
 
 StageScheduler& PipelineParser::Chain::loops() {
-  return schedulers.try_emplace(&current(), *func, stage, current())
-      .first->second;
+  return schedulers.try_emplace(&current(), *func, stage, current()).first->second;
 }
 
 Schedule PipelineParser::parseSchedule(const std::string& name) {
@@ -57,7 +56,8 @@ void PipelineParser::parseDirective(Chain& chain) {
     if (!parseLevelDirective(chain, directive) && !parseStorageDirective(chain, directive))
       lexer.fail(directive, "unknown directive '", name, "'");
     if (chain.stage != 0 || chain.specialized != nullptr)
-      lexer.fail(directive, "'", name, "' applies to a whole func, not to one of its ", chain.stage != 0 ? "updates" : "specializations");
+      lexer.fail(directive, "'", name, "' applies to a whole func, not to one of its ",
+                 chain.stage != 0 ? "updates" : "specializations");
   }
   lexer.expect(")");
 }

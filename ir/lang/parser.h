@@ -6,7 +6,8 @@
 
 namespace plumb::internal {
 
-/// Reads a `.plumb` file: the algorithm in parse_algorithm.cpp, schedules in parse_schedule.cpp and parse_stage_directives.cpp.
+/// Reads a `.plumb` file: the algorithm in parse_algorithm.cpp, schedules in parse_schedule.cpp and
+/// parse_stage_directives.cpp.
 class PipelineParser : ExprParser {
 public:
   PipelineParser(std::string_view source, const std::string& file);

@@ -75,16 +75,16 @@ const ScheduledLoop* Schedule::firstGpuLoop() const {
 }
 
 FuncSchedule defaultSchedule(const Func& func) {
-    FuncSchedule own;
-    own.specializations.resize(func.stages.size());
-    own.dimensions.resize(func.rank());
-    for (size_t d = 0; d < func.rank(); ++d) own.storageOrder.push_back(int(d));
-    for (size_t s = 0; s < func.stages.size(); ++s) {
-      StageSchedule& stage = own.stages.emplace_back();
-      for (const ReductionVar& r : func.stages[s].domain) stage.loops.push_back({r.var.name()});
-      for (size_t d = 0; d < func.rank(); ++d)
-        if (func.isPure(s, d)) stage.loops.push_back({func.variables[d].name()});
-    }
+  FuncSchedule own;
+  own.specializations.resize(func.stages.size());
+  own.dimensions.resize(func.rank());
+  for (size_t d = 0; d < func.rank(); ++d) own.storageOrder.push_back(int(d));
+  for (size_t s = 0; s < func.stages.size(); ++s) {
+    StageSchedule& stage = own.stages.emplace_back();
+    for (const ReductionVar& r : func.stages[s].domain) stage.loops.push_back({r.var.name()});
+    for (size_t d = 0; d < func.rank(); ++d)
+      if (func.isPure(s, d)) stage.loops.push_back({func.variables[d].name()});
+  }
   return own;
 }
 
@@ -109,15 +109,18 @@ ScheduledPipeline Pipeline::scheduled(const std::string& name, std::optional<Dev
     throw UserError({file}, concat("no schedule is named '", name, "'; the file has ",
                                    known.empty() ? "none" : known));
   }
-  if (const ScheduledLoop* loop = result.schedule.firstGpuLoop(); loop != nullptr && !device) throw UserError(loop->where, "this schedule is for a GPU; give --target opencl or --target cuda");
-  if (!result.schedule.rfactors.empty()) result.factored = {algorithm.name, algorithm.parameters, result.schedule.factored};
+  if (const ScheduledLoop* loop = result.schedule.firstGpuLoop(); loop != nullptr && !device)
+    throw UserError(loop->where,
+                    "this schedule is for a GPU; give --target opencl or --target cuda");
+  if (!result.schedule.rfactors.empty())
+    result.factored = {algorithm.name, algorithm.parameters, result.schedule.factored};
   result.places.insert(result.schedule.rfactors.begin(), result.schedule.rfactors.end());
   Function& scheduled = result.factored ? *result.factored : result.algorithm;
   guardTailsAroundLookups(scheduled, result.schedule);
   for (Func& func : scheduled.funcs) {
     FuncSchedule& own = result.schedule.funcs.at(func.name());
     guardSpecializedTails(own);
-    
+
     func.piecewise = !own.compute || !own.compute->isRoot();
     for (size_t d = 0; d < func.rank(); ++d) func.bounds[d] = own.dimensions[d].bound;
     for (size_t s = 0; s < func.stages.size(); ++s)

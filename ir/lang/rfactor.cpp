@@ -9,7 +9,12 @@ namespace plumb::internal {
 namespace {
 
 Expr identityOf(Op op, Type type) {
-  return constant(type, op == Op::Mul ? 1 : op == Op::Min ? type.max() : op == Op::Max ? type.min() : op != Op::And ? 0 : type.isSigned() ? -1 : type.max());
+  return constant(type, op == Op::Mul     ? 1
+                        : op == Op::Min   ? type.max()
+                        : op == Op::Max   ? type.min()
+                        : op != Op::And   ? 0
+                        : type.isSigned() ? -1
+                                          : type.max());
 }
 
 void replaceIn(Stage& stage, const ExprMap<Expr>& replacements) {
@@ -20,7 +25,10 @@ void replaceIn(Stage& stage, const ExprMap<Expr>& replacements) {
 
 /// Makes a split or a fuse of reduction variables part of the definition. Any other is left alone.
 void absorb(Stage& stage, const Split& split) {
-  auto find = [&](const std::string& name) { return std::ranges::find(stage.domain, name, [](const ReductionVar& r) { return r.var.name(); }); };
+  auto find = [&](const std::string& name) {
+    return std::ranges::find(stage.domain, name,
+                             [](const ReductionVar& r) { return r.var.name(); });
+  };
   auto place = find(split.isFuse() ? split.inner : split.whole);
   if (place == stage.domain.end()) return;
   ReductionVar old = *place;
@@ -31,12 +39,16 @@ void absorb(Stage& stage, const Split& split) {
     *place = {fused, integer(0), width * maximum(outer.extent, integer(0))};
     std::erase(stage.domain, outer);
     // The clamps change nothing, but say what the bounds are.
-    auto within = [](const Expr& offset, const ReductionVar& r) { return r.min + clamp(offset, integer(0), r.extent - 1); };
-    replaceIn(stage, {{old.var, within(fused % width, old)}, {outer.var, within(fused / width, outer)}});
+    auto within = [](const Expr& offset, const ReductionVar& r) {
+      return r.min + clamp(offset, integer(0), r.extent - 1);
+    };
+    replaceIn(stage,
+              {{old.var, within(fused % width, old)}, {outer.var, within(fused / width, outer)}});
     return;
   }
   ReductionVar inner{Expr::variable(split.inner), integer(0), integer(split.factor)};
-  ReductionVar outer{Expr::variable(split.outer), integer(0), (old.extent + (split.factor - 1)) / split.factor};
+  ReductionVar outer{Expr::variable(split.outer), integer(0),
+                     (old.extent + (split.factor - 1)) / split.factor};
   *place = outer;
   stage.domain.insert(place, inner);
   Expr offset = outer.var * split.factor + inner.var;
@@ -68,7 +80,8 @@ std::optional<Op> combinerOf(const Func& func, const Stage& update) {
   return sum ? Op::Add : op;
 }
 
-Func factorReduction(Func& func, size_t stage, std::span<const Split> splits, std::span<const FactoredLoop> factored, const std::string& name) {
+Func factorReduction(Func& func, size_t stage, std::span<const Split> splits,
+                     std::span<const FactoredLoop> factored, const std::string& name) {
   Stage partial = func.stages[stage];
   Op op = combinerOf(func, partial).value();
   for (const Split& split : splits) absorb(partial, split);
@@ -79,15 +92,20 @@ Func factorReduction(Func& func, size_t stage, std::span<const Split> splits, st
   Expr self = read(func.buffer, partial.indices);
   ExprMap<Expr> replacements;
   for (const auto& [loop, variable] : factored) {
-    ReductionVar r = *std::ranges::find(partial.domain, loop, [](const ReductionVar& each) { return each.var.name(); });
+    ReductionVar r = *std::ranges::find(partial.domain, loop,
+                                        [](const ReductionVar& each) { return each.var.name(); });
     std::erase(partial.domain, r);
     merge.domain.push_back(r);
     part.push_back(r.var);
-    partial.indices.push_back(replacements[r.var] = intermediate.variables.emplace_back(Expr::variable(variable)));
+    partial.indices.push_back(replacements[r.var] =
+                                  intermediate.variables.emplace_back(Expr::variable(variable)));
   }
-  partial.value = rewrite(partial.value, [&](const Expr& e) { return e == self ? read(intermediate.buffer, partial.indices) : e; });
+  partial.value = rewrite(partial.value, [&](const Expr& e) {
+    return e == self ? read(intermediate.buffer, partial.indices) : e;
+  });
   replaceIn(partial, replacements);
-  intermediate.stages = {{intermediate.variables, identityOf(op, func.buffer.type()), boolean(true)}, partial};
+  intermediate.stages = {
+      {intermediate.variables, identityOf(op, func.buffer.type()), boolean(true)}, partial};
   intermediate.bounds.resize(intermediate.rank());
   merge.value = apply(op, {read(func.buffer, func.variables), read(intermediate.buffer, part)});
   func.stages[stage] = merge;

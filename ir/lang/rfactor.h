@@ -13,8 +13,10 @@ struct FactoredLoop {
   std::string loop, variable;
 };
 
-/// Returns a func called `name` that reduces over the update's other loops, and makes the update reduce that func over
-/// the factored ones. The update must have a combiner; `splits` are those of its schedule.
-Func factorReduction(Func& func, size_t stage, std::span<const Split> splits, std::span<const FactoredLoop> factored, const std::string& name);
+/// Returns a func called `name` that reduces over the update's other loops, and makes the update
+/// reduce that func over the factored ones. The update must have a combiner; `splits` are those of
+/// its schedule.
+Func factorReduction(Func& func, size_t stage, std::span<const Split> splits,
+                     std::span<const FactoredLoop> factored, const std::string& name);
 
 } // namespace plumb::internal

@@ -72,6 +72,8 @@ struct Schedule {
   /// The funcs that `rfactor` adds, with its place; and if there are any, all the funcs after it.
   std::map<std::string, Location> rfactors = {};
   std::vector<Func> factored = {};
+  /// For each of the added funcs, how the update had been split.
+  std::map<std::string, std::vector<Split>> absorbed = {};
 
   /// Null if it has none.
   [[nodiscard]] const ScheduledLoop* firstGpuLoop() const;

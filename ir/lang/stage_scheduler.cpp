@@ -172,16 +172,20 @@ void StageScheduler::reorder(const Location& where, const std::vector<std::strin
 }
 
 void StageScheduler::imitate(const Location& where, const StageSchedule& model) {
-  auto has = [&](const std::string& var) { return std::ranges::count(schedule.loops, var, &ScheduledLoop::var) > 0; };
+  auto has = [&](const std::string& var) {
+    return std::ranges::count(schedule.loops, var, &ScheduledLoop::var) > 0;
+  };
   auto isPure = [&](const std::string& var) { return has(var) && !origins.at(var).reduction; };
   for (const Split& old : model.splits) {
-    if (old.isFuse() && isPure(old.inner) && isPure(old.outer)) fuse(where, old.inner, old.outer, old.whole);
+    if (old.isFuse() && isPure(old.inner) && isPure(old.outer))
+      fuse(where, old.inner, old.outer, old.whole);
     if (!old.isFuse() && isPure(old.whole)) split(where, old);
   }
   std::vector<std::string> order;
   for (const ScheduledLoop& loop : model.loops) {
     if (has(loop.var)) order.push_back(loop.var);
-    if (has(loop.var) && (isPure(loop.var) || !isConcurrent(loop.kind))) setKind(loop.where, loop.var, loop.kind);
+    if (has(loop.var) && (isPure(loop.var) || !isConcurrent(loop.kind)))
+      setKind(loop.where, loop.var, loop.kind);
   }
   reorder(where, order);
 }

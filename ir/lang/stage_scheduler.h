@@ -12,9 +12,12 @@ class StageScheduler {
 public:
   StageScheduler(const Func& func, size_t stage, StageSchedule& schedule);
   /// Goes on from where `other` is, in a copy of its schedule.
-  StageScheduler(const StageScheduler& other, StageSchedule& copy) : func(other.func), stage(other.stage), schedule(copy), origins(other.origins) {}
+  StageScheduler(const StageScheduler& other, StageSchedule& copy)
+      : func(other.func), stage(other.stage), schedule(copy), origins(other.origins) {}
 
-  [[nodiscard]] bool isReduction(const Location& where, const std::string& var) const { return origins.at(schedule.loops[find(where, var)].var).reduction; }
+  [[nodiscard]] bool isReduction(const Location& where, const std::string& var) const {
+    return origins.at(schedule.loops[find(where, var)].var).reduction;
+  }
   /// Whether a loop has, or once had, this name.
   [[nodiscard]] bool hasNamed(const std::string& var) const { return origins.contains(var); }
   /// Does what `model` did, as far as that concerns loops that this stage has.

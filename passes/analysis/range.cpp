@@ -37,9 +37,6 @@ public:
     return sign > 0 ? range.max : negated(range.min);
   }
 
-private:
-  Range of(const Expr& e) { return {negated(upper(e, -1)), upper(e, 1)}; }
-
   Bound upper(Linear sum) {
     if (sum.terms.empty()) return sum.constant;
     if (--steps < 0 || !std::ranges::all_of(
@@ -95,6 +92,9 @@ private:
     }
     return total;
   }
+
+private:
+  Range of(const Expr& e) { return {negated(upper(e, -1)), upper(e, 1)}; }
 
   /// What an operator gives if it neither wraps nor overflows.
   Range ideal(const Expr& e) {
@@ -176,7 +176,10 @@ std::optional<Wide> lowerBound(const Expr& e, const LoopRanges& loops) {
 }
 
 bool provablyAtMost(const Expr& a, const Expr& b, const LoopRanges& loops) {
-  return upperBound(a - b, loops).value_or(1) <= 0;
+  if (!isLinearType(a.type())) return upperBound(a - b, loops).value_or(1) <= 0;
+  Linear excess = Linear::of(a);
+  excess.add(b, -1);
+  return Ranger(loops).upper(std::move(excess)).value_or(1) <= 0;
 }
 
 } // namespace plumb::internal

@@ -90,10 +90,17 @@ Expr simplifyLogic(const Expr& e) {
   return e;
 }
 
-} // namespace
+/// Bounds are simplified over and over, and comparing them is most of what lowering costs.
+template <Expr (*Simplification)(const Expr&)> Expr remembered(const Expr& e) {
+  constexpr size_t mostRemembered = 1 << 12;
+  thread_local ExprMap<Expr> results;
+  if (auto found = results.find(e); found != results.end()) return found->second;
+  Expr result = Simplification(e);
+  if (results.size() >= mostRemembered) results.clear();
+  return results[e] = result;
+}
 
-Expr simplifyNode(const Expr& e) {
-  if (e.operands().empty()) return e;
+Expr simplifyOnce(const Expr& e) {
   if (e.is(Op::Select)) return e[0].isInt(1) || e[1] == e[2] ? e[1] : e[0].isInt(0) ? e[2] : e;
   if (Expr folded = foldConstants(e)) return folded;
   if (e.type() == boolType && (e.is(Op::And) || e.is(Op::Or))) return simplifyLogic(e);
@@ -117,7 +124,13 @@ Expr simplifyNode(const Expr& e) {
   }
 }
 
-Expr simplify(const Expr& e) { return rewrite(e, simplifyNode); }
+Expr simplifyAll(const Expr& e) { return rewrite(e, simplifyNode); }
+
+} // namespace
+
+Expr simplifyNode(const Expr& e) { return e.operands().empty() ? e : remembered<simplifyOnce>(e); }
+
+Expr simplify(const Expr& e) { return e.operands().empty() ? e : remembered<simplifyAll>(e); }
 
 void Surroundings::bind(const Let& let) {
   if (let.value.readsMemory())

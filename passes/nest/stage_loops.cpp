@@ -12,7 +12,9 @@ namespace plumb::internal {
 
 namespace {
 
-std::string prefixOf(const Func& func, size_t stage) { return stage == 0 ? func.name() + "." : concat(func.name(), ".u", stage - 1, '.'); }
+std::string prefixOf(const Func& func, size_t stage) {
+  return stage == 0 ? func.name() + "." : concat(func.name(), ".u", stage - 1, '.');
+}
 
 } // namespace
 
@@ -25,7 +27,8 @@ std::vector<Expr> StageLoops::pointFor(const Func& func, size_t stage) {
   return point;
 }
 
-StageLoops::StageLoops(const Func& func, size_t s, const StageSchedule& schedule, const Box& box, std::span<const Expr> point)
+StageLoops::StageLoops(const Func& func, size_t s, const StageSchedule& schedule, const Box& box,
+                       std::span<const Expr> point)
     : func(func), stage(func.stages[s]), schedule(schedule), prefix(prefixOf(func, s)) {
   auto next = point.begin();
   auto define = [&](const Expr& var, const Expr& min, const Expr& extent, bool loops) {

@@ -10,7 +10,8 @@ namespace plumb::internal {
 /// them all.
 class StageLoops {
 public:
-  StageLoops(const Func& func, size_t stage, const StageSchedule& schedule, const Box& box, std::span<const Expr> point);
+  StageLoops(const Func& func, size_t stage, const StageSchedule& schedule, const Box& box,
+             std::span<const Expr> point);
 
   [[nodiscard]] size_t count() const { return loops.size(); }
   /// Loop `k`, without its body.
@@ -57,7 +58,6 @@ private:
   std::vector<Expr> defined;
   std::vector<Relation> relations;
   std::vector<size_t> loops;
-  
 };
 
 } // namespace plumb::internal

@@ -93,7 +93,8 @@ TEST_CASE("a second solver agrees on the queries for the blur") {
 TEST_CASE("steps that the time limit cuts off are unknown") {
   Report report = verify(traceLowering(scheduledExample("blur", "fast")), {.timeoutSeconds = 1e-9});
   CHECK(report.verdict() == Verdict::Unknown);
-  CHECK_THAT(report.steps[0].reason, ContainsSubstring("time limit"));
+  for (const StepReport& step : report.steps)
+    if (step.changed) CHECK_THAT(step.reason, ContainsSubstring("time limit"));
 }
 
 TEST_CASE("nothing is claimed of buffers that may overlap") {

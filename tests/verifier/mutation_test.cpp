@@ -1,9 +1,9 @@
 // The interpreter is the judge: a mutant is wrong if it runs differently from the stage that it
 // was made from, at one of a few sizes that the verifier is not told.
 
+#include "fuzz/generators.h"
 #include "ir/text/text.h"
 #include "ir/well_formed.h"
-#include "fuzz/generators.h"
 #include "tests/support/catch.h"
 #include "tests/support/mutation.h"
 

@@ -3,7 +3,7 @@
 
 #include "verifier/algorithm/equality.h"
 
-#include "verifier/algorithm/definitions.h"
+#include "verifier/algorithm/regrouping.h"
 
 #include <algorithm>
 
@@ -14,8 +14,9 @@ using Unfolding = Definitions::Unfolding;
 
 class FuncMatcher {
 public:
-  FuncMatcher(Prover& prover, const Function& original, const Function& result)
-      : prover(prover), terms(prover.terms), original(original), result(result),
+  FuncMatcher(Prover& prover, const Function& original, const Function& result,
+              const Ungrouped* factored = nullptr)
+      : prover(prover), terms(prover.terms), original(original), result(result), factored(factored),
         before(prover, original), after(prover, result) {}
 
   void prove() {
@@ -24,7 +25,7 @@ public:
         matchOutput(func, output - result.parameters.data());
       else
         matchInner(func);
-      requireSameDemands(func);
+      if (factored == nullptr) requireSameDemands(func);
     }
   }
 
@@ -86,17 +87,21 @@ private:
     bool samePurity = true;
     for (size_t d = 0; d < func.rank(); ++d)
       samePurity &= old.isPure(stage, d) == func.isPure(stage, d);
-    if (!samePurity || expected.domain.size() != actual.domain.size())
+    bool isRegrouped = factored != nullptr && factored->reductions.contains({func.name(), stage});
+    if (!samePurity || (!isRegrouped && expected.domain.size() != actual.domain.size()))
       throw Unproved{concat("an update of ", name, " runs over other variables")};
 
     Prover::Scope scope(prover);
     before.restart(unfolding);
     after.restart(unfolding);
-    step = anyStep(terms, old, stage);
+    std::vector<Term> newStep = step = anyStep(terms, old, stage);
+    if (isRegrouped)
+      std::tie(step, newStep) = pairSteps(prover, {before, old, stage}, {after, func, stage},
+                                          factored->reductions.at({func.name(), stage}));
     FuncSymbol state = before.stateOf(old);
     auto evaluate = [&](const Expr& a, const Expr& b) {
       return std::pair(before.atStep(a, old, stage, step, state),
-                       after.atStep(b, func, stage, step, state));
+                       after.atStep(b, func, stage, newStep, state));
     };
     auto steerAlike = [&](const Expr& a, const Expr& b, const char* what) {
       auto [was, is] = evaluate(a, b);
@@ -106,7 +111,7 @@ private:
     };
 
     Term inDomain = before.isInDomain(old, stage, step);
-    prover.require(same(inDomain, after.isInDomain(func, stage, step)),
+    prover.require(same(inDomain, after.isInDomain(func, stage, newStep)),
                    concat("an update of ", name, " has the same domain"));
     prover.assume(inDomain);
     Term runs = steerAlike(expected.predicate, actual.predicate, "condition");
@@ -168,6 +173,8 @@ private:
   Terms& terms;
   const Function& original;
   const Function& result;
+  /// Set if the step makes partial results.
+  const Ungrouped* factored;
   Definitions before, after;
   size_t stage = 0;
   std::vector<Term> step;
@@ -178,6 +185,11 @@ private:
 void proveSameAlgorithm(Prover& prover, const Function& before, const Function& after) {
   if (before.parameters != after.parameters || before.funcs != after.funcs)
     FuncMatcher(prover, before, after).prove();
+}
+
+void proveFactored(Prover& prover, const Step& step) {
+  Ungrouped after = ungroup(prover, *step.after, step.absorbed);
+  FuncMatcher(prover, *step.before, after.function, &after).prove();
 }
 
 } // namespace plumb::internal

@@ -62,7 +62,8 @@ private:
   NestPath pathSince(Depth outer) {
     size_t outside = outer.loops < loops.size() ? loops[outer.loops].conditions : conditions.size();
     return {{loops.begin() + long(outer.loops), loops.end()},
-            allOf(terms, std::span(conditions).subspan(outer.conditions)), allOf(terms, std::span(conditions).first(outside).subspan(outer.conditions))};
+            allOf(terms, std::span(conditions).subspan(outer.conditions)),
+            allOf(terms, std::span(conditions).first(outside).subspan(outer.conditions))};
   }
 
   /// Takes in the requirements that open the body, and returns what follows them.

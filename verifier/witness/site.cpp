@@ -5,6 +5,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "verifier/algorithm/accumulation.h"
 
 #include <algorithm>
 
@@ -52,23 +53,6 @@ Term precedes(Terms& terms, std::span<const Term> a, std::span<const Term> b) {
   Term earlier = terms.truth(false);
   for (size_t i = a.size(); i-- > 0;) earlier = less(a[i], b[i]) || (same(a[i], b[i]) && earlier);
   return earlier;
-}
-
-/// Whether `value` is `own` combined, by one associative and commutative operator, with other
-/// things.
-bool accumulates(const Expr& value, const Expr& own, Op op) {
-  if (value == own) return true;
-  bool subtracts = op == Op::Add && value.is(Op::Sub);
-  if (!value.is(op) && !subtracts) return false;
-  if (!mentions(value[1], own.accessed())) return accumulates(value[0], own, op);
-  return !subtracts && !mentions(value[0], own.accessed()) && accumulates(value[1], own, op);
-}
-
-bool stepsCommute(const Func& func, const Stage& stage) {
-  return !stage.value.type().isFloat() &&
-         std::ranges::any_of(
-             std::array{Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor},
-             [&](Op op) { return accumulates(stage.value, read(func.buffer, stage.indices), op); });
 }
 
 } // namespace
@@ -163,7 +147,9 @@ void Site::checkStore(NestStore store, const Symbolic& value) {
 }
 
 void Site::checkUpdateStep(const NestStore& store) {
-  for (const NestStore& other : std::span(stores).subspan(firstStore)) prover.require(!other.path.starts, concat("only one of the stores in an update of ", quoted(), " runs"));
+  for (const NestStore& other : std::span(stores).subspan(firstStore))
+    prover.require(!other.path.starts,
+                   concat("only one of the stores in an update of ", quoted(), " runs"));
   const Stage& update = func.stages[stage];
   std::vector<Term> step = stepOf(store);
   Term performs =
@@ -213,7 +199,7 @@ Term Site::conflict(const NestStore& a, const NestStore& b) const {
 
 /// Of two iterations, which first differ at each loop in turn.
 void Site::checkOrder(const NestStore& store) {
-  bool commute = stepsCommute(func, func.stages[stage]);
+  bool commute = accumulatorOf(func, func.stages[stage]).has_value();
   const std::vector<NestPath::Loop>& loops = store.path.loops;
   for (size_t level = 0; level < loops.size(); ++level) {
     Renaming renaming;
