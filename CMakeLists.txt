@@ -10,7 +10,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(PLUMB_WERROR "Treat compiler warnings as errors" OFF)
-option(PLUMB_COVERAGE "Instrument the passes for llvm-cov" OFF)
 option(PLUMB_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/Dependencies.cmake)
@@ -35,16 +34,9 @@ plumb_program(plumb cli/main.cpp)
 target_link_libraries(plumb PRIVATE plumb_cli plumb::llvm)
 target_compile_definitions(plumb PRIVATE PLUMB_VERSION="${PROJECT_VERSION}")
 
+add_custom_target(fuzzers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   include(cmake/Fuzzers.cmake)
-endif()
-
-# Counts the lines of the passes that run.
-if(PLUMB_COVERAGE)
-  foreach(target plumb_passes plumb-fuzz-schedules-covered)
-    target_compile_options(${target} PRIVATE -fprofile-instr-generate -fcoverage-mapping)
-  endforeach()
-  target_link_options(plumb_passes PUBLIC -fprofile-instr-generate)
 endif()
 
 if(PLUMB_TESTS)

@@ -9,14 +9,17 @@
 namespace plumb::internal {
 
 MlirFlags::MlirFlags(CommandLine& line)
-    : pipeline(line, "pass-pipeline", "TEXT", "The MLIR passes to run; those of the file's RUN line by default"),
+    : pipeline(line, "pass-pipeline", "TEXT",
+               "The MLIR passes to run; those of the file's RUN line by default"),
       opt(line, "opt", "PROGRAM", "The mlir-opt to run them in; the built-in one by default"),
       plugins(line, "load-pass-plugin", "LIBRARY", "A library of MLIR passes"),
       splits(line, "split-input-file", "", "Check each part between '// -----' lines") {}
 
 MlirPasses MlirFlags::passes(double timeout) const {
   constexpr double defaultSecondsPerPass = 60;
-  MlirPasses result{opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline, splits, unsigned(std::ceil(std::min(timeout > 0 ? timeout : defaultSecondsPerPass, 1e6)))};
+  MlirPasses result{
+      opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline, splits,
+      unsigned(std::ceil(std::min(timeout > 0 ? timeout : defaultSecondsPerPass, 1e6)))};
   for (const std::string& plugin : plugins) {
     if (!fileExists(plugin)) throw UserError({plugin}, "there is no such library");
     result.command.push_back("--load-pass-plugin=" + plugin);
@@ -29,28 +32,42 @@ VerifierFlags::VerifierFlags(CommandLine& line)
       noCache(line, "no-cache", "", "Reuse no earlier answer"),
       alias(line, "alias", "", "Buffer arguments may overlap"),
       timeout(line, "timeout", "SECONDS", "Call the steps not done by then unknown"),
-      jobs(line, "jobs", "N", "Check this many things at once; one a core by default", int(llvm::hardware_concurrency().compute_thread_count())),
-      require(line, "require", "VERDICT", "proved: exit with 3 if a step is only bounded", "bounded"),
+      jobs(line, "jobs", "N", "Check this many things at once; one a core by default",
+           int(llvm::hardware_concurrency().compute_thread_count())),
+      require(line, "require", "VERDICT", "proved: exit with 3 if a step is only bounded",
+              "bounded"),
       dumpSmt(line, "dump-smt", "DIR", "Write each query there, as SMT-LIB") {}
 
 VerifyOptions VerifierFlags::options() const {
-  if (require != "proved" && require != "bounded") throw UserError({}, concat("--require takes 'proved' or 'bounded', not '", require.getValue(), "'"));
+  if (require != "proved" && require != "bounded")
+    throw UserError(
+        {}, concat("--require takes 'proved' or 'bounded', not '", require.getValue(), "'"));
   if (jobs < 1) throw UserError({}, "--jobs takes a number from 1 up");
-  if (timeout.getNumOccurrences() > 0 && !(timeout > 0)) throw UserError({}, "--timeout takes a number of seconds above 0");
+  if (timeout.getNumOccurrences() > 0 && !(timeout > 0))
+    throw UserError({}, "--timeout takes a number of seconds above 0");
   VerifyOptions options{timeout, jobs, !noCache, alias};
   if (!dumpSmt.empty()) {
     makeDirectory(dumpSmt);
-    options.dumpQuery = [folder = dumpSmt.getValue()](const std::string& name, const std::string& text) { writeFile(folder + "/" + name, text); };
+    options.dumpQuery = [folder = dumpSmt.getValue()](const std::string& name,
+                                                      const std::string& text) {
+      writeFile(folder + "/" + name, text);
+    };
   }
   return options;
 }
 
-CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering, const MlirFlags& mlir, double timeout) {
+CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
+                        const MlirFlags& mlir, double timeout) {
   Bugs bugs = lowering.validated();
   Source source = Source::read(file);
-  bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() || lowering.target.getNumOccurrences() > 0;
-  if (mlir.anyGiven() && source.language != Source::Mlir) throw UserError({source.file}, "--pass-pipeline, --opt, --load-pass-plugin and --split-input-file are for .mlir files");
-  if (hasLoweringFlags && source.language != Source::Plumb) throw UserError({source.file}, "--schedule, --target and --inject are for .plumb files");
+  bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
+                          lowering.target.getNumOccurrences() > 0;
+  if (mlir.anyGiven() && source.language != Source::Mlir)
+    throw UserError(
+        {source.file},
+        "--pass-pipeline, --opt, --load-pass-plugin and --split-input-file are for .mlir files");
+  if (hasLoweringFlags && source.language != Source::Plumb)
+    throw UserError({source.file}, "--schedule, --target and --inject are for .plumb files");
   return {std::move(source), lowering.schedule, lowering.device(), bugs, mlir.passes(timeout)};
 }
 

@@ -9,7 +9,9 @@ namespace plumb::internal {
 /// The flags that say which MLIR passes run, and in what.
 struct MlirFlags {
   explicit MlirFlags(CommandLine& line);
-  [[nodiscard]] bool anyGiven() const { return !pipeline.empty() || !opt.empty() || !plugins.empty() || splits; }
+  [[nodiscard]] bool anyGiven() const {
+    return !pipeline.empty() || !opt.empty() || !plugins.empty() || splits;
+  }
   /// A pass gets `timeout` seconds, unless that is 0. Throws UserError.
   [[nodiscard]] MlirPasses passes(double timeout) const;
 
@@ -24,7 +26,9 @@ struct VerifierFlags {
   /// Throws UserError for a flag's bad value.
   [[nodiscard]] VerifyOptions options() const;
   /// The worst verdict that is a success.
-  [[nodiscard]] Verdict required() const { return require == "proved" ? Verdict::Proved : Verdict::Bounded; }
+  [[nodiscard]] Verdict required() const {
+    return require == "proved" ? Verdict::Proved : Verdict::Bounded;
+  }
 
   Flag<bool> json, noCache, alias;
   Flag<double> timeout;
@@ -33,6 +37,7 @@ struct VerifierFlags {
 };
 
 /// Reads the file. Throws UserError if a flag is for another kind of file.
-CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering, const MlirFlags& mlir, double timeout);
+CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
+                        const MlirFlags& mlir, double timeout);
 
 } // namespace plumb::internal

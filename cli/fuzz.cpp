@@ -16,18 +16,35 @@ namespace {
 
 namespace json = llvm::json;
 
-ExitStatus summarise(const std::vector<Finding>& findings, int64_t executions, double seconds, unsigned seed, bool asJson) {
+ExitStatus summarise(const std::vector<Finding>& findings, int64_t executions, double seconds,
+                     unsigned seed, bool asJson) {
   json::Array list;
   for (const Finding& finding : findings)
-    list.push_back(json::Object{{"oracle", nameOf(finding.oracle)}, {"pass", jsonText(finding.pass)}, {"kind", finding.kind}, {"message", jsonText(finding.message)}, {"file", jsonText(finding.file)}, {"replay", jsonText(finding.replay)}});
-  if (asJson) llvm::outs() << llvm::formatv("{0:2}\n", json::Value(json::Object{{"format", 1}, {"seed", seed}, {"executions", executions}, {"seconds", seconds}, {"findings", std::move(list)}}));
-  else llvm::outs() << llvm::formatv("{0} finding{1} in {2} executions and {3:F1} s, from seed {4}\n", findings.size(), findings.size() == 1 ? "" : "s", executions, seconds, seed);
+    list.push_back(json::Object{{"oracle", nameOf(finding.oracle)},
+                                {"pass", jsonText(finding.pass)},
+                                {"kind", finding.kind},
+                                {"message", jsonText(finding.message)},
+                                {"file", jsonText(finding.file)},
+                                {"replay", jsonText(finding.replay)}});
+  if (asJson)
+    llvm::outs() << llvm::formatv("{0:2}\n",
+                                  json::Value(json::Object{{"format", 1},
+                                                           {"seed", seed},
+                                                           {"executions", executions},
+                                                           {"seconds", seconds},
+                                                           {"findings", std::move(list)}}));
+  else
+    llvm::outs() << llvm::formatv("{0} finding{1} in {2} executions and {3:F1} s, from seed {4}\n",
+                                  findings.size(), findings.size() == 1 ? "" : "s", executions,
+                                  seconds, seed);
   return findings.empty() ? Success : Refuted;
 }
 
 std::string findFuzzer() {
-  std::string path = llvm::sys::path::parent_path(builtInOptCommand()[0]).str() + "/plumb-fuzz-schedules";
-  if (!fileExists(path)) throw UserError({path}, "it is missing; fuzzing needs a build with Clang and its libFuzzer");
+  std::string path =
+      llvm::sys::path::parent_path(builtInOptCommand()[0]).str() + "/plumb-fuzz-schedules";
+  if (!fileExists(path))
+    throw UserError({path}, "it is missing; fuzzing needs a build with Clang and its libFuzzer");
   return path;
 }
 
@@ -37,9 +54,13 @@ ExitStatus fuzzCommand(CommandLine& line) {
   Files files(line, "[PIPELINE.plumb, whose algorithm is kept]");
   Flag<double> seconds(line, "seconds", "N", "How long to fuzz; 60 by default", 60);
   Flag<int> jobs(line, "jobs", "N", "How many fuzzers run at once", 1);
-  Flag<unsigned> seed(line, "seed", "N", "Where the random choices start; anywhere by default", std::random_device()() % 1'000'000);
-  Flag<std::string> corpus(line, "corpus", "DIR", "Keeps what was worth keeping, for the next run to go on from");
-  Flag<std::string> findings(line, "findings", "DIR", "Gets a reduced file for each finding; 'findings' by default", "findings");
+  Flag<unsigned> seed(line, "seed", "N", "Where the random choices start; anywhere by default",
+                      std::random_device()() % 1'000'000);
+  Flag<std::string> corpus(line, "corpus", "DIR",
+                           "Keeps what was worth keeping, for the next run to go on from");
+  Flag<std::string> findings(line, "findings", "DIR",
+                             "Gets a reduced file for each finding; 'findings' by default",
+                             "findings");
   Flag<std::string> compiler(line, "compiler", "NAME", "plumb (default) or mlir", "plumb");
   RepeatedFlag inject(line, "inject", "BUG", "Switch on a planted bug, and stop once it is found");
   MlirFlags mlir(line);
@@ -48,10 +69,18 @@ ExitStatus fuzzCommand(CommandLine& line) {
   line.parse();
   if (replay || !files.empty()) files.expect(1);
   if (!(seconds > 0) || jobs < 1) throw UserError({}, "--seconds and --jobs take numbers above 0");
-  if (compiler != "plumb" && compiler != "mlir") throw UserError({}, concat("the compiler '", compiler.getValue(), "' is not supported; this command takes plumb or mlir"));
-  if (compiler == "mlir" ? !inject.empty() || !files.empty() : mlir.anyGiven()) throw UserError({}, "a pipeline and --inject are for --compiler plumb; passes and --opt are for --compiler mlir");
+  if (compiler != "plumb" && compiler != "mlir")
+    throw UserError({}, concat("the compiler '", compiler.getValue(),
+                               "' is not supported; this command takes plumb or mlir"));
+  if (compiler == "mlir" ? !inject.empty() || !files.empty() : mlir.anyGiven())
+    throw UserError({}, "a pipeline and --inject are for --compiler plumb; passes and --opt are "
+                        "for --compiler mlir");
   Bugs bugs({inject.begin(), inject.end()});
-  auto announce = [&](const Finding& finding) { (asJson ? llvm::errs() : llvm::outs()) << finding.heading() << (finding.replay.empty() ? "" : "\n  " + finding.replay) << '\n'; llvm::outs().flush(); };
+  auto announce = [&](const Finding& finding) {
+    (asJson ? llvm::errs() : llvm::outs())
+        << finding.heading() << (finding.replay.empty() ? "" : "\n  " + finding.replay) << '\n';
+    llvm::outs().flush();
+  };
 
   TemporaryFolder scratch;
   std::string algorithm;
@@ -59,13 +88,25 @@ ExitStatus fuzzCommand(CommandLine& line) {
     Source source = Source::read(files[0]);
     std::ignore = source.pipeline();
     if (replay) {
-      std::optional<Finding> finding = judgePipeline(source.text, bugs, Finding::parse(source.text));
+      std::optional<Finding> finding =
+          judgePipeline(source.text, bugs, Finding::parse(source.text));
       if (finding) announce(*finding);
       return summarise(finding ? std::vector{*finding} : std::vector<Finding>(), 1, 0, 0, asJson);
     }
-    writeFile(algorithm = scratch.path + "/algorithm.plumb", PipelineText{PipelineText::of(source.text).algorithm}.str());
+    writeFile(algorithm = scratch.path + "/algorithm.plumb",
+              PipelineText{PipelineText::of(source.text).algorithm}.str());
   }
-  Campaign campaign({seconds, jobs, seed, corpus.empty() ? scratch.path + "/corpus" : corpus, findings, {inject.begin(), inject.end()}, algorithm, compiler == "plumb" ? findFuzzer() : "", mlir.passes(0), builtInOptCommand(), announce});
+  Campaign campaign({seconds,
+                     jobs,
+                     seed,
+                     corpus.empty() ? scratch.path + "/corpus" : corpus,
+                     findings,
+                     {inject.begin(), inject.end()},
+                     algorithm,
+                     compiler == "plumb" ? findFuzzer() : "",
+                     mlir.passes(0),
+                     builtInOptCommand(),
+                     announce});
   (compiler == "mlir" ? fuzzMlir : fuzzSchedules)(campaign);
   std::ignore = llvm::sys::fs::remove(campaign.pendingFolder());
   return summarise(campaign.findings, campaign.executions, campaign.secondsSpent(), seed, asJson);

@@ -27,7 +27,10 @@ void drawProgress(size_t done, size_t total, const StepReport& step) {
 
 } // namespace
 
-Verdicts::Verdicts(CommandLine& line) : flags(line), reproducer(line, "reproducer", "FILE", "If MLIR is refuted, write a program for mlir-runner that shows it") {}
+Verdicts::Verdicts(CommandLine& line)
+    : flags(line), reproducer(line, "reproducer", "FILE",
+                              "If MLIR is refuted, write a program for mlir-runner that shows it") {
+}
 
 void Verdicts::writeReproducer(const Step& step, const Counterexample& example) const {
   try {
@@ -38,7 +41,8 @@ void Verdicts::writeReproducer(const Step& step, const Counterexample& example) 
 }
 
 void Verdicts::validate() {
-  if (flags.json && reproducer == "-") throw UserError({}, "with --json, --reproducer takes a file");
+  if (flags.json && reproducer == "-")
+    throw UserError({}, "with --json, --reproducer takes a file");
   options = flags.options();
   if (decorates(llvm::errs())) options.progress = drawProgress;
 }
@@ -59,8 +63,7 @@ ExitStatus Verdicts::give(const Trace& trace) const {
     writeReproducer(trace.steps[report.steps.size() - 1], *report.steps.back().counterexample);
   if (report.verdict() == Verdict::Refuted) return Refuted;
   if (!report.compilerFailure.empty()) return Crashed;
-  return report.verdict() > flags.required() ? Undecided
-                                                                                       : Success;
+  return report.verdict() > flags.required() ? Undecided : Success;
 }
 
 } // namespace plumb::internal

@@ -15,7 +15,7 @@ public:
   /// Verifies the trace and prints the report.
   [[nodiscard]] ExitStatus give(const Trace& trace) const;
 
-VerifierFlags flags;
+  VerifierFlags flags;
 
 private:
   void writeReproducer(const Step& step, const Counterexample& example) const;

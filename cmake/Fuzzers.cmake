@@ -11,6 +11,11 @@ function(plumb_fuzzer name source)
 endfunction()
 
 file(GLOB_RECURSE pass_sources CONFIGURE_DEPENDS passes/*.cpp)
+plumb_fuzzer(plumb-fuzz-coverage fuzz/targets/schedules.cpp COVERS ${pass_sources}
+             FLAGS -O0 -fsanitize-coverage=inline-8bit-counters,pc-table -fprofile-instr-generate -fcoverage-mapping)
+target_link_options(plumb-fuzz-coverage PRIVATE -fprofile-instr-generate)
+set_target_properties(plumb-fuzz-coverage plumb-fuzz-coverage-covered PROPERTIES EXCLUDE_FROM_ALL ON)
+
 list(FILTER pass_sources EXCLUDE REGEX "/codegen/")
 plumb_fuzzer(plumb-fuzz-schedules fuzz/targets/schedules.cpp COVERS ${pass_sources}
              FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table)
@@ -21,7 +26,9 @@ file(GLOB text_sources CONFIGURE_DEPENDS ir/text/*.cpp)
 set(plumb_reader ${language_sources} ir/text/lexer.cpp ir/text/expr_parser.cpp)
 set(pir_reader ${text_sources} ir/well_formed.cpp)
 set(npy_reader driver/arrays/npy.cpp)
+add_dependencies(fuzzers plumb)
 foreach(format plumb pir npy)
   plumb_fuzzer(plumb-fuzz-${format} fuzz/targets/read_${format}.cpp COVERS ${${format}_reader}
                FLAGS -fsanitize=fuzzer-no-link)
+  add_dependencies(fuzzers plumb-fuzz-${format})
 endforeach()

@@ -81,9 +81,12 @@ std::vector<std::string> filesUnder(const std::string& path) {
   if (!llvm::sys::fs::is_directory(path)) return {path};
   std::vector<std::string> files;
   std::error_code error;
-  for (llvm::sys::fs::recursive_directory_iterator entry(path, error, false), end; entry != end && !error; entry.increment(error)) {
-    if (llvm::sys::path::filename(entry->path()).starts_with(".")) entry.no_push();
-    else if (llvm::sys::fs::is_regular_file(entry->path())) files.push_back(entry->path());
+  for (llvm::sys::fs::recursive_directory_iterator entry(path, error, false), end;
+       entry != end && !error; entry.increment(error)) {
+    if (llvm::sys::path::filename(entry->path()).starts_with("."))
+      entry.no_push();
+    else if (llvm::sys::fs::is_regular_file(entry->path()))
+      files.push_back(entry->path());
   }
   if (error) throw UserError({path}, "cannot list it: " + error.message());
   llvm::sort(files);
@@ -92,7 +95,8 @@ std::vector<std::string> filesUnder(const std::string& path) {
 
 TemporaryFolder::TemporaryFolder() {
   llvm::SmallString<128> made;
-  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb", made)) throw UserError({}, "cannot make a temporary folder: " + error.message());
+  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb", made))
+    throw UserError({}, "cannot make a temporary folder: " + error.message());
   path = made.str();
 }
 

@@ -4,7 +4,7 @@
 #include "ir/error.h"
 #include "ir/limits.h"
 
-
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 
@@ -46,6 +46,16 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
                         : status != 0         ? "failed"
                                               : "";
   return {failure, readFile(streams[1], limits::irBytes), readFile(streams[2], limits::irBytes)};
+}
+
+std::string shellWord(const std::string& word) {
+  bool isPlain = !word.empty() && std::ranges::all_of(word, [](char c) {
+    return llvm::isAlnum(c) || llvm::StringRef("_-./=,+").contains(c);
+  });
+  std::string quoted = "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
+  // It may stand in a comment, which a line's end would close.
+  std::ranges::replace(quoted, '\n', ' ');
+  return isPlain ? word : quoted;
 }
 
 } // namespace plumb::internal

@@ -16,4 +16,7 @@ struct ProcessResult {
 ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
                          unsigned seconds);
 
+/// For a shell: the word itself, or in quotes if it needs them.
+std::string shellWord(const std::string& word);
+
 } // namespace plumb::internal

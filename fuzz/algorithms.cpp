@@ -10,20 +10,26 @@ namespace {
 
 class AlgorithmWriter {
 public:
-  explicit AlgorithmWriter(Random& random) : random(random), type(random.pick({"u8", "u8", "u16", "i16", "u32", "u32", "i64", "f32"})) {}
+  explicit AlgorithmWriter(Random& random)
+      : random(random), type(random.pick({"u8", "u8", "u16", "i16", "u32", "u32", "i64", "f32"})) {}
 
   PipelineText write() {
     add("input img: u8[2]");
     add("param k: i32");
     bool isClamped = !random.oneIn(5);
-    add("func f0(x, y) = ", type, isClamped ? "(img(clamp(x, img.min(0), img.max(0)), clamp(y, img.min(1), img.max(1))))" : "(img(x, y))");
-    for (int count = random.pick({1, 1, 2, 2, 2, 3, 3, 4}); count > 0; --count) define(count == 1);
+    add("func f0(x, y) = ", type,
+        isClamped ? "(img(clamp(x, img.min(0), img.max(0)), clamp(y, img.min(1), img.max(1))))"
+                  : "(img(x, y))");
+    for (int count = random.pick({1, 1, 1, 1, 2, 2, 2, 2, 3, 4}); count > 0; --count)
+      define(count == 1);
     add("output f", funcs - 1);
     return text;
   }
 
 private:
-  template <class... Parts> void add(const Parts&... parts) { text.algorithm.push_back(concat(parts...)); }
+  template <class... Parts> void add(const Parts&... parts) {
+    text.algorithm.push_back(concat(parts...));
+  }
 
   std::string coordinate(const std::string& v, int style) {
     int offset = random.between(-2, 2);
@@ -33,8 +39,12 @@ private:
     case 2: return concat(offset, " - ", v);
     case 3: return concat("clamp(", v, " + ", offset, ", -3, 20)");
     case 4: return concat(v, " + k");
-    case 5: return random.pick({concat(v, " % 3"), concat("min(", v, ", 5)"), concat("max(", v, ", ", offset, ')'), concat("select(", v, " > 2, ", v, ", ", v, " - 1)"), concat(v, " >> 1"),
-                                concat("i32(abs(", v, "))"), concat("i32(floor(f32(", v, ") * 0.5))"), concat(v, " & 3"), concat(offset), concat(v, " / -2"), concat(v, " * clamp(k, 1, 2)"), concat("x + y")});
+    case 5:
+      return random.pick(
+          {concat(v, " % 3"), concat("min(", v, ", 5)"), concat("max(", v, ", ", offset, ')'),
+           concat("select(", v, " > 2, ", v, ", ", v, " - 1)"), concat(v, " >> 1"),
+           concat("i32(abs(", v, "))"), concat("i32(floor(f32(", v, ") * 0.5))"), concat(v, " & 3"),
+           concat(offset), concat(v, " / -2"), concat(v, " * clamp(k, 1, 2)"), concat("x + y")});
     default: return offset == 0 ? v : concat(v, offset < 0 ? " - " : " + ", std::abs(offset));
     }
   }
@@ -46,7 +56,8 @@ private:
     for (int taps = random.between(1, 3); taps > 0; --taps) {
       std::string x = coordinate(transposed ? "y" : "x", styles[0]);
       std::string y = coordinate(transposed ? "x" : "y", styles[1]);
-      sum += concat(source, '(', x, ", ", y, ')', taps > 1 ? random.pick({" + ", " - ", " * 3 + "}) : "");
+      sum += concat(source, '(', x, ", ", y, ')',
+                    taps > 1 ? random.pick({" + ", " - ", " * 3 + "}) : "");
     }
     return sum;
   }
@@ -70,7 +81,9 @@ private:
     std::string source = concat('f', random.oneIn(5) ? random.between(0, funcs - 1) : funcs - 1);
     std::string name = concat('f', funcs);
     std::string value = decorated(stencil(source), source);
-    if (source != concat('f', funcs - 1) || random.oneIn(6)) value += " + " + stencil(concat('f', random.oneIn(3) ? random.between(0, funcs - 1) : funcs - 1));
+    if (source != concat('f', funcs - 1) || random.oneIn(6))
+      value +=
+          " + " + stencil(concat('f', random.oneIn(3) ? random.between(0, funcs - 1) : funcs - 1));
     // A func that does not need the last one can be computed with it.
     if (!isOutput && funcs > 1 && random.oneIn(5)) {
       value = stencil(concat('f', funcs - 2));
@@ -79,7 +92,8 @@ private:
       value += " + " + stencil(std::exchange(sibling, ""));
     }
     add("func ", name, "(x, y) = ", value);
-    for (int count = 0; count < 2 && random.oneIn(count == 0 ? 2 + int(isOutput) : 4); ++count) update(name, sibling.empty() ? source : "f0", isOutput);
+    for (int count = 0; count < 2 && random.oneIn(count == 0 ? 2 + int(isOutput) : 4); ++count)
+      update(name, sibling.empty() ? source : "f0", isOutput);
     ++funcs;
   }
 
@@ -92,8 +106,11 @@ private:
     };
     switch (random.between(0, isOutput ? 4 : 7)) {
     case 0: return over("(-1, 3, 0, 2)", "(x, y) += " + window);
-    case 1: return over(concat("(0, k + 1, 0, 3) where ", r, ".x <= ", r, ".y"), "(x, y) -= " + window);
-    case 2: return over("(0, 2, 0, 3)", concat("(x, y) = ", random.pick({"min", "max"}), '(', name, "(x, y), ", window, ')'));
+    case 1:
+      return over(concat("(0, k + 1, 0, 3) where ", r, ".x <= ", r, ".y"), "(x, y) -= " + window);
+    case 2:
+      return over("(0, 2, 0, 3)", concat("(x, y) = ", random.pick({"min", "max"}), '(', name,
+                                         "(x, y), ", window, ')'));
     case 3: return over("(0, k)", concat("(x, y) += ", source, "(x + ", r, ".x, y)"));
     case 4: return add("update ", name, "(x, y) += ", stencil(source));
     case 5: return over("(1, 6)", concat('(', r, ".x, y) += ", name, '(', r, ".x - 1, y)"));

@@ -1,6 +1,7 @@
 #include "fuzz/campaign.h"
 
 #include "driver/files.h"
+#include "driver/processes.h"
 #include "driver/workers.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -18,7 +19,9 @@ void Campaign::inParallel(const std::function<void(int)>& work) const {
   forEachInParallel(options.jobs, options.jobs, [&](size_t job) { work(int(job)); });
 }
 
-double Campaign::secondsSpent() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(); }
+double Campaign::secondsSpent() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 bool Campaign::isOver() const {
   std::scoped_lock lock(mutex);
@@ -37,17 +40,26 @@ std::vector<std::string> Campaign::claimed() const {
   return groups;
 }
 
-std::string Campaign::pathFor(const Finding& finding, const char* extension) const { return concat(options.findings, '/', finding.group(), extension); }
+std::string Campaign::pathFor(const Finding& finding, const char* extension) const {
+  return concat(options.findings, '/', finding.group(), extension);
+}
 
-void Campaign::save(Finding finding, const std::string& text, const char* extension, const std::string& command, const std::string& flags) {
+void Campaign::save(Finding finding, const std::string& text, const char* extension,
+                    const std::string& command, const std::string& flags) {
   // A finding that no longer shows is still someone's, so it keeps its file.
   finding.file = pathFor(finding, extension);
-  for (int i = 2; fileExists(finding.file) && !llvm::StringRef(readFile(finding.file, INT32_MAX)).ends_with(text); ++i) finding.file = pathFor(finding, concat('.', i, extension).c_str());
+  for (int i = 2; fileExists(finding.file) &&
+                  !llvm::StringRef(readFile(finding.file, INT32_MAX)).ends_with(text);
+       ++i)
+    finding.file = pathFor(finding, concat('.', i, extension).c_str());
   finding.replay = concat(command, ' ', shellWord(finding.file), flags);
   const char* comment = std::string_view(extension) == ".mlir" ? "// " : "# ";
-  if (!fileExists(finding.file)) writeFile(finding.file, concat(comment, finding.heading(), '\n', comment, finding.replay, '\n', text));
+  if (!fileExists(finding.file))
+    writeFile(finding.file,
+              concat(comment, finding.heading(), '\n', comment, finding.replay, '\n', text));
   std::scoped_lock lock(mutex);
-  findings.insert(std::ranges::upper_bound(findings, finding.oracle, {}, &Finding::oracle), finding);
+  findings.insert(std::ranges::upper_bound(findings, finding.oracle, {}, &Finding::oracle),
+                  finding);
   if (options.announce) options.announce(finding);
 }
 

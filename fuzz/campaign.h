@@ -47,7 +47,8 @@ public:
   [[nodiscard]] std::string pendingFolder() const { return options.findings + "/.pending"; }
   [[nodiscard]] std::string pathFor(const Finding& finding, const char* extension) const;
   /// Writes it with a heading. `flags` is what its replay needs after the file's name.
-  void save(Finding finding, const std::string& text, const char* extension, const std::string& command, const std::string& flags);
+  void save(Finding finding, const std::string& text, const char* extension,
+            const std::string& command, const std::string& flags);
   void addExecutions(int64_t count);
 
   const CampaignOptions options;
@@ -72,7 +73,8 @@ inline constexpr const char* pending = "PLUMB_FUZZ_PENDING";
 inline constexpr const char* known = "PLUMB_FUZZ_KNOWN";
 inline constexpr const char* bugs = "PLUMB_FUZZ_INJECT";
 inline constexpr const char* algorithm = "PLUMB_FUZZ_ALGORITHM";
-/// `interpreter` for that oracle alone, or `all` for every oracle on every input.
+/// Which oracles see every input: `interpreter` alone, that and `native` code, or `all`. By default
+/// the interpreter does, and the others see a sample.
 inline constexpr const char* oracles = "PLUMB_FUZZ_ORACLES";
 } // namespace fuzzer_settings
 

@@ -19,31 +19,30 @@ const char* nameOf(Finding::Oracle oracle) { return oracleNames.at(oracle); }
 
 std::string Finding::group() const {
   std::string name = concat(oracle == Verifier ? "" : concat(nameOf(oracle), '.'), pass, '.', kind);
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c) && c != '.' && c != '-'; }, '_');
+  std::ranges::replace_if(
+      name, [](char c) { return !llvm::isAlnum(c) && c != '.' && c != '-'; }, '_');
   return name;
 }
 
 std::string Finding::heading() const {
-  return concat(nameOf(oracle), ": ", pass, " (", kind, ')', device ? concat(" on ", nameOf(*device)) : "", ": ", llvm::StringRef(message).split('\n').first.str());
+  return concat(nameOf(oracle), ": ", pass, " (", kind, ')',
+                device ? concat(" on ", nameOf(*device)) : "", ": ",
+                llvm::StringRef(message).split('\n').first.str());
 }
 
 std::optional<Finding> Finding::parse(std::string_view text) {
-  static const llvm::Regex pattern(R"(^(#|//) ([a-z]+): ([^ ]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)", llvm::Regex::Newline);
+  static const llvm::Regex pattern(R"(^(#|//) ([a-z]+): ([^ ]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)",
+                                   llvm::Regex::Newline);
   llvm::SmallVector<llvm::StringRef> parts;
   if (!pattern.match(text, &parts)) return std::nullopt;
-  const auto* oracle = std::ranges::find_if(oracleNames, [&](const char* name) { return parts[2] == name; });
+  const auto* oracle =
+      std::ranges::find_if(oracleNames, [&](const char* name) { return parts[2] == name; });
   if (oracle == oracleNames.end()) return std::nullopt;
-  Finding finding{Oracle(oracle - oracleNames.begin()), parts[3].str(), parts[4].str(), parts[7].str()};
-  if (!parts[6].empty()) finding.device = parts[6] == nameOf(Device::Cuda) ? Device::Cuda : Device::OpenCl;
+  Finding finding{Oracle(oracle - oracleNames.begin()), parts[3].str(), parts[4].str(),
+                  parts[7].str()};
+  if (!parts[6].empty())
+    finding.device = parts[6] == nameOf(Device::Cuda) ? Device::Cuda : Device::OpenCl;
   return finding;
-}
-
-std::string shellWord(const std::string& word) {
-  bool isPlain = !word.empty() && std::ranges::all_of(word, [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_-./=,+").contains(c); });
-  std::string quoted = "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
-  // It may stand in a comment, which a line's end would close.
-  std::ranges::replace(quoted, '\n', ' ');
-  return isPlain ? word : quoted;
 }
 
 } // namespace plumb::internal

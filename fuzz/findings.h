@@ -33,7 +33,4 @@ struct Finding {
 
 const char* nameOf(Finding::Oracle oracle);
 
-/// For a shell: the word itself, or in quotes if it needs them.
-std::string shellWord(const std::string& word);
-
 } // namespace plumb::internal

@@ -12,8 +12,10 @@ PipelineText randomAlgorithm(Random& random);
 /// mostly legal. Throws UserError if `pipeline` cannot be read to begin with.
 void completeSchedule(PipelineText& pipeline, Random& random);
 
-/// A pipeline near `text`, or if that cannot be read, a new one. If `algorithm` is given, only schedules for it are made.
-std::string mutatePipeline(std::string_view text, Random& random, const PipelineText* algorithm = nullptr);
+/// A pipeline near `text`, or if that cannot be read, a new one. If `algorithm` is given, only
+/// schedules for it are made.
+std::string mutatePipeline(std::string_view text, Random& random,
+                           const PipelineText* algorithm = nullptr);
 
 /// A function of loops over memrefs that has no undefined behaviour, whatever its arguments are.
 std::string randomMlirFunction(Random& random, const std::string& name);

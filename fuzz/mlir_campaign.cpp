@@ -1,4 +1,5 @@
-// MLIR is not instrumented, so a function is kept in the corpus when a pass does something to it that it has done to no other.
+// MLIR is not instrumented, so a function is kept in the corpus when a pass does something to it
+// that it has done to no other.
 
 #include "driver/files.h"
 #include "driver/processes.h"
@@ -22,9 +23,13 @@ const VerifyOptions briefly{.timeoutSeconds = secondsPerStep};
 
 /// How many loops, branches, loads and stores the step adds, roughly.
 std::string effectOf(const Step& step) {
-  return step.pass + join(std::array{".for ", ".parallel ", ".if ", ".load ", ".store ", ".apply ", "vector."}, "", [&](const char* op) {
-    return concat(' ', std::clamp(int(llvm::StringRef(step.afterText).count(op)) - int(llvm::StringRef(step.beforeText).count(op)), -2, 2));
-  });
+  return step.pass +
+         join(std::array{".for ", ".parallel ", ".if ", ".load ", ".store ", ".apply ", "vector."},
+              "", [&](const char* op) {
+                return concat(' ', std::clamp(int(llvm::StringRef(step.afterText).count(op)) -
+                                                  int(llvm::StringRef(step.beforeText).count(op)),
+                                              -2, 2));
+              });
 }
 
 class MlirCampaign {
@@ -44,7 +49,8 @@ public:
   }
 
 private:
-  [[nodiscard]] CheckRequest requestFor(const std::string& text, const std::string& pipeline) const {
+  [[nodiscard]] CheckRequest requestFor(const std::string& text,
+                                        const std::string& pipeline) const {
     CheckRequest request{.source = {"fuzzed.mlir", text, Source::Mlir}, .passes = options.passes};
     request.passes.pipeline = pipeline;
     return request;
@@ -55,12 +61,15 @@ private:
     if (!isPending && !Finding::parse(text)) return;
     CheckRequest request = requestFor(text, "");
     std::optional<Finding> finding = refutationOf(request, briefly);
-    if (finding && campaign.claim(*finding)) isPending ? reduceAndSave(request, *finding) : save(*finding, text.substr(text.find("// RUN:")));
+    if (finding && campaign.claim(*finding))
+      isPending ? reduceAndSave(request, *finding)
+                : save(*finding, text.substr(text.find("// RUN:")));
     if (isPending) std::ignore = llvm::sys::fs::remove(file);
   }
 
   void fuzzOnce(Random& random) {
-    std::string pipeline = options.passes.pipeline.empty() ? randomMlirPipeline(random) : options.passes.pipeline;
+    std::string pipeline =
+        options.passes.pipeline.empty() ? randomMlirPipeline(random) : options.passes.pipeline;
     std::map<std::string, std::string> functions;
     std::string module;
     for (int i = 0; i < functionsPerModule; ++i) {
@@ -70,14 +79,18 @@ private:
     }
     campaign.addExecutions(functionsPerModule);
     for (const Step& step : requestFor(module, pipeline).trace().steps) {
-      if (step.before == step.after || !functions.contains(step.function) || campaign.isOver()) continue;
+      if (step.before == step.after || !functions.contains(step.function) || campaign.isOver())
+        continue;
       const std::string& text = functions.at(step.function);
       remember(text, effectOf(step));
       StepReport report = verify({{step}}, briefly).steps[0];
       if (!report.counterexample) continue;
-      Finding finding{Finding::Verifier, step.pass, nameOf(report.counterexample->kind), report.counterexample->message};
+      Finding finding{Finding::Verifier, step.pass, nameOf(report.counterexample->kind),
+                      report.counterexample->message};
       if (!campaign.claim(finding)) continue;
-      CheckRequest request = requestFor(concat("// RUN: mlir-opt %s --pass-pipeline=", shellWord(pipeline), '\n', text), pipeline);
+      CheckRequest request = requestFor(
+          concat("// RUN: mlir-opt %s --pass-pipeline=", shellWord(pipeline), '\n', text),
+          pipeline);
       std::string waiting = concat(campaign.pendingFolder(), '/', finding.group(), ".mlir");
       writeFile(waiting, request.source.text);
       request.source.text = text;
@@ -97,7 +110,9 @@ private:
     std::scoped_lock lock(mutex);
     if (!effects.insert(effect).second || llvm::is_contained(corpus, function)) return;
     corpus.push_back(function);
-    writeFile(concat(options.corpus, '/', llvm::utohexstr(llvm::xxh3_64bits(function), true), ".mlir"), function);
+    writeFile(
+        concat(options.corpus, '/', llvm::utohexstr(llvm::xxh3_64bits(function), true), ".mlir"),
+        function);
   }
 
   /// A comment with what `mlir-runner` prints, if it is there and shows a difference.
@@ -106,9 +121,15 @@ private:
       Trace trace = request.trace();
       Report report = verify(trace, briefly);
       if (report.verdict() != Verdict::Refuted) return "";
-      std::string program = reproducerOf(trace.steps[report.steps.size() - 1], report.steps.back().counterexample.value(), options.builtInOpt);
-      std::string shown = runProcess({"mlir-runner-22", "--entry-point-result=void"}, program, options.passes.secondsPerPass).output;
-      return shown.empty() ? "" : concat("// Natively, ", llvm::StringRef(shown).split('\n').first.str(), ".\n");
+      std::string program =
+          reproducerOf(trace.steps[report.steps.size() - 1],
+                       report.steps.back().counterexample.value(), options.builtInOpt);
+      std::string shown = runProcess({"mlir-runner-22", "--entry-point-result=void"}, program,
+                                     options.passes.secondsPerPass)
+                              .output;
+      return shown.empty()
+                 ? ""
+                 : concat("// Natively, ", llvm::StringRef(shown).split('\n').first.str(), ".\n");
     } catch (const std::runtime_error&) {
       return "";
     }
@@ -121,8 +142,12 @@ private:
   }
 
   void save(const Finding& finding, const std::string& text) {
-    bool isBuiltIn = options.passes.command[0] == options.builtInOpt[0];
-    campaign.save(finding, text, ".mlir", "plumb check", isBuiltIn ? "" : " --opt " + shellWord(options.passes.command[0]));
+    const std::vector<std::string>& command = options.passes.command;
+    std::string flags =
+        command[0] == options.builtInOpt[0] ? "" : " --opt " + shellWord(command[0]);
+    for (const std::string& word : command)
+      if (word.starts_with("--")) flags += " " + shellWord(word);
+    campaign.save(finding, text, ".mlir", "plumb check", flags);
   }
 
   Campaign& campaign;

@@ -1,4 +1,5 @@
-// Every loop variable stays in [0, 8] and every subscript in bounds, and no op is undefined or poison for any operand.
+// Every loop variable stays in [0, 8] and every subscript in bounds, and no op is undefined or
+// poison for any operand.
 
 #include "fuzz/generators.h"
 #include "ir/error.h"
@@ -16,7 +17,8 @@ public:
   explicit FunctionWriter(Random& random) : random(random) {}
 
   std::string write(const std::string& name) {
-    text = concat("func.func @", name, "(%a: ", row, ", %b: ", row, ", %g: ", grid, ", %k: i32, %any: index) -> i32 {\n");
+    text = concat("func.func @", name, "(%a: ", row, ", %b: ", row, ", %g: ", grid,
+                  ", %k: i32, %any: index) -> i32 {\n");
     emit("%c0 = arith.constant 0 : index");
     emit("%c8 = arith.constant 8 : index");
     emit("%least = arith.maxsi %any, %c0 : index");
@@ -32,7 +34,9 @@ public:
   }
 
 private:
-  template <class... Parts> void emit(const Parts&... parts) { text += concat(std::string(2 * counters.size() + 2, ' '), parts..., '\n'); }
+  template <class... Parts> void emit(const Parts&... parts) {
+    text += concat(std::string(2 * counters.size() + 2, ' '), parts..., '\n');
+  }
   std::string fresh(const char* stem) { return concat('%', stem, next++); }
   template <class... Parts> std::string define(const Parts&... parts) {
     std::string name = fresh("v");
@@ -45,7 +49,8 @@ private:
     std::string i = random.oneIn(2) ? counters.back() : random.pick(counters);
     switch (random.between(0, isLong ? 9 : 7)) {
     case 0: return concat("8 - ", i);
-    case 1: return concat(i, random.pick({" floordiv ", " ceildiv ", " mod "}), random.between(2, 3));
+    case 1:
+      return concat(i, random.pick({" floordiv ", " ceildiv ", " mod "}), random.between(2, 3));
     case 2:
     case 3:
     case 4: return concat(i, " + ", random.between(1, 3));
@@ -71,15 +76,20 @@ private:
     std::string b = random.oneIn(3) ? load() : random.pick(values);
     switch (random.between(0, 9)) {
     case 0: b = define("arith.constant ", random.between(-3, 5), " : i32"); break;
-    case 1: b = counters.empty() ? b : define("arith.index_cast ", random.pick(counters), " : index to i32"); break;
+    case 1:
+      b = counters.empty() ? b
+                           : define("arith.index_cast ", random.pick(counters), " : index to i32");
+      break;
     case 2: return a;
     case 3: {
       std::string divisor = define("arith.constant ", random.pick({-3, 2, 3, 7}), " : i32");
-      return define("arith.", random.pick({"divsi", "remsi", "floordivsi", "ceildivsi", "divui"}), ' ', a, ", ", divisor, " : i32");
+      return define("arith.", random.pick({"divsi", "remsi", "floordivsi", "ceildivsi", "divui"}),
+                    ' ', a, ", ", divisor, " : i32");
     }
     default: break;
     }
-    return define("arith.", random.pick({"addi", "addi", "muli", "subi", "xori", "maxsi", "minui"}), ' ', a, ", ", b, " : i32");
+    return define("arith.", random.pick({"addi", "addi", "muli", "subi", "xori", "maxsi", "minui"}),
+                  ' ', a, ", ", b, " : i32");
   }
 
   void statement() {
@@ -87,7 +97,8 @@ private:
     bool isGuarded = random.oneIn(8);
     size_t known = values.size();
     if (isGuarded) {
-      const char* condition = random.pick({"d - 2 >= 0", "4 - d >= 0", "d mod 2 == 0", "d - 3 == 0"});
+      const char* condition =
+          random.pick({"d - 2 >= 0", "4 - d >= 0", "d mod 2 == 0", "d - 3 == 0"});
       emit("affine.if affine_set<(d) : (", condition, ")>(", random.pick(counters), ") {");
     }
     std::string stored = value();
@@ -98,18 +109,28 @@ private:
 
   void loop() {
     std::string i = fresh("i");
-    std::string outer = counters.empty() ? "" : concat("affine_map<(d) -> (d)>(", random.pick(counters), ')');
-    std::string begin = !outer.empty() && random.oneIn(6) ? outer : random.oneIn(10) ? "%n" : concat(random.pick({0, 0, 0, 1, 2}));
-    std::string end = !outer.empty() && random.oneIn(6) ? outer : random.oneIn(6) ? "%n" : concat(random.pick({8, 8, 8, 4, 5, 7}));
-    std::string head = concat("affine.for ", i, " = ", begin, " to ", end, random.oneIn(5) ? concat(" step ", random.between(2, 3)) : "");
+    std::string outer =
+        counters.empty() ? "" : concat("affine_map<(d) -> (d)>(", random.pick(counters), ')');
+    std::string begin = !outer.empty() && random.oneIn(6) ? outer
+                        : random.oneIn(10)                ? "%n"
+                                                          : concat(random.pick({0, 0, 0, 1, 2}));
+    std::string end = !outer.empty() && random.oneIn(6) ? outer
+                      : random.oneIn(6)                 ? "%n"
+                                                        : concat(random.pick({8, 8, 8, 4, 5, 7}));
+    std::string head = concat("affine.for ", i, " = ", begin, " to ", end,
+                              random.oneIn(5) ? concat(" step ", random.between(2, 3)) : "");
     bool carries = random.oneIn(5);
     std::string result = fresh("r");
     std::string carried = fresh("s");
-    emit(carries ? concat(result, " = ", head, " iter_args(", carried, " = ", random.pick(values), ") -> i32") : head, " {");
+    emit(carries ? concat(result, " = ", head, " iter_args(", carried, " = ", random.pick(values),
+                          ") -> i32")
+                 : head,
+         " {");
     size_t known = values.size();
     counters.push_back(i);
     if (carries) values.push_back(carried);
-    if (counters.size() == 1 && random.oneIn(3)) loop();
+    if (counters.size() == 1 && random.oneIn(3))
+      loop();
     else
       for (int count = random.pick({1, 1, 2}); count > 0; --count) statement();
     if (carries) {
@@ -130,16 +151,38 @@ private:
 
 } // namespace
 
-std::string randomMlirFunction(Random& random, const std::string& name) { return FunctionWriter(random).write(name); }
+std::string randomMlirFunction(Random& random, const std::string& name) {
+  return FunctionWriter(random).write(name);
+}
 
 std::string randomMlirPipeline(Random& random) {
   int factor = random.between(2, 4);
-  std::string passes = random.pick<std::string>({
-      concat("affine-loop-tile{tile-size=", factor, '}'), concat("affine-loop-tile{separate tile-size=", factor, '}'), "affine-loop-fusion", "affine-loop-fusion{maximal}", concat("affine-loop-unroll{unroll-factor=", factor, '}'),
-      concat("affine-loop-unroll-jam{unroll-jam-factor=", factor, '}'), "affine-scalrep", "affine-loop-invariant-code-motion", "affine-loop-coalescing", "affine-loop-normalize", "affine-parallelize", "affine-simplify-structures",
-      "affine-super-vectorize{virtual-vector-size=4}", "canonicalize,cse", "arith-expand", "lower-affine,int-range-optimizations", "lower-affine,loop-invariant-code-motion", "lower-affine,scf-for-loop-peeling",
-      "lower-affine,scf-for-loop-peeling{peel-front}", "lower-affine,scf-for-loop-range-folding", "lower-affine,scf-for-loop-specialization,canonicalize", "lower-affine,affine-loop-coalescing",
-      "affine-parallelize,lower-affine,scf-parallel-loop-fusion", concat("affine-parallelize,lower-affine,scf-parallel-loop-tiling{parallel-loop-tile-sizes=", factor, '}')});
+  std::string passes = random.pick<std::string>(
+      {concat("affine-loop-tile{tile-size=", factor, '}'),
+       concat("affine-loop-tile{separate tile-size=", factor, '}'),
+       "affine-loop-fusion",
+       "affine-loop-fusion{maximal}",
+       concat("affine-loop-unroll{unroll-factor=", factor, '}'),
+       concat("affine-loop-unroll-jam{unroll-jam-factor=", factor, '}'),
+       "affine-scalrep",
+       "affine-loop-invariant-code-motion",
+       "affine-loop-coalescing",
+       "affine-loop-normalize",
+       "affine-parallelize",
+       "affine-simplify-structures",
+       "affine-super-vectorize{virtual-vector-size=4}",
+       "canonicalize,cse",
+       "arith-expand",
+       "lower-affine,int-range-optimizations",
+       "lower-affine,loop-invariant-code-motion",
+       "lower-affine,scf-for-loop-peeling",
+       "lower-affine,scf-for-loop-peeling{peel-front}",
+       "lower-affine,scf-for-loop-range-folding",
+       "lower-affine,scf-for-loop-specialization,canonicalize",
+       "lower-affine,affine-loop-coalescing",
+       "affine-parallelize,lower-affine,scf-parallel-loop-fusion",
+       concat("affine-parallelize,lower-affine,scf-parallel-loop-tiling{parallel-loop-tile-sizes=",
+              factor, '}')});
   return concat("builtin.module(func.func(", passes, "))");
 }
 

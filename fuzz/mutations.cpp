@@ -15,17 +15,24 @@ void changeNumber(std::string& line, Random& random) {
     if (llvm::isDigit(line[i]) && (line[i - 1] == ' ' || line[i - 1] == '-')) places.push_back(i);
   if (places.empty()) return;
   size_t at = random.pick(places);
-  line.replace(at, line.find_first_not_of("0123456789", at) - at, concat(random.pick({1, 2, 2, 3, 3, 4, 5, 7, 8, 16})));
+  line.replace(at, line.find_first_not_of("0123456789", at) - at,
+               concat(random.pick({1, 2, 2, 3, 3, 4, 5, 7, 8, 16})));
 }
 
 void changeDirective(std::string& chain, Random& random) {
   std::vector<std::string> links = linksOf(chain);
-  std::string& link = links[random.between(std::min(1, int(links.size()) - 1), int(links.size()) - 1)];
+  std::string& link =
+      links[random.between(std::min(1, int(links.size()) - 1), int(links.size()) - 1)];
   size_t factorEnd = link.find_last_of("0123456789") + 1;
-  bool hasTail = (link.starts_with(".split") || link.starts_with(".vectorize") || link.starts_with(".unroll") || link.find("tile(") != std::string::npos);
-  if (hasTail && !random.oneIn(3)) link = concat(link.substr(0, factorEnd), ", ", nameOf(Tail(random.between(0, int(Tail::PredicateStores)))), ')');
-  else if (random.oneIn(2)) link.clear();
-  else std::swap(link, links.back());
+  bool hasTail = (link.starts_with(".split") || link.starts_with(".vectorize") ||
+                  link.starts_with(".unroll") || link.find("tile(") != std::string::npos);
+  if (hasTail && !random.oneIn(3))
+    link = concat(link.substr(0, factorEnd), ", ",
+                  nameOf(Tail(random.between(0, int(Tail::PredicateStores)))), ')');
+  else if (random.oneIn(2))
+    link.clear();
+  else
+    std::swap(link, links.back());
   chain = llvm::join(links, "");
 }
 
@@ -47,14 +54,16 @@ void mutate(PipelineText& pipeline, Random& random, bool keepsAlgorithm) {
     return completeSchedule(pipeline, random);
   }
   (choice == 7 ? changeNumber : changeDirective)(random.pick(pipeline.schedule), random);
-  std::erase_if(pipeline.schedule, [](const std::string& chain) { return linksOf(chain).size() < 2; });
+  std::erase_if(pipeline.schedule,
+                [](const std::string& chain) { return linksOf(chain).size() < 2; });
 }
 
 } // namespace
 
 std::string mutatePipeline(std::string_view text, Random& random, const PipelineText* algorithm) {
   PipelineText original = PipelineText::of(text);
-  bool isUsable = algorithm != nullptr ? original.algorithm == algorithm->algorithm : !original.algorithm.empty();
+  bool isUsable = algorithm != nullptr ? original.algorithm == algorithm->algorithm
+                                       : !original.algorithm.empty();
   for (int i = 0; isUsable && i < tries; ++i) {
     PipelineText mutant = original;
     try {
@@ -66,7 +75,8 @@ std::string mutatePipeline(std::string_view text, Random& random, const Pipeline
       continue;
     }
   }
-  PipelineText fresh = algorithm != nullptr ? PipelineText{algorithm->algorithm} : randomAlgorithm(random);
+  PipelineText fresh =
+      algorithm != nullptr ? PipelineText{algorithm->algorithm} : randomAlgorithm(random);
   completeSchedule(fresh, random);
   return fresh.str();
 }

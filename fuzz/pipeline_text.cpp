@@ -49,8 +49,11 @@ PipelineText PipelineText::of(std::string_view text, const std::string& schedule
 
 std::string PipelineText::str() const {
   std::string text = llvm::join(algorithm, "\n") + '\n';
-  if (schedule.size() == 1) return concat(text, "schedule ", scheduleName, " { ", schedule[0], " }\n");
-  return concat(text, "schedule ", scheduleName, " {\n", join(schedule, "", [](const std::string& chain) { return "  " + chain + '\n'; }), "}\n");
+  if (schedule.size() == 1)
+    return concat(text, "schedule ", scheduleName, " { ", schedule[0], " }\n");
+  return concat(text, "schedule ", scheduleName, " {\n",
+                join(schedule, "", [](const std::string& chain) { return "  " + chain + '\n'; }),
+                "}\n");
 }
 
 std::vector<std::string> linksOf(const std::string& chain) {

@@ -2,6 +2,7 @@
 
 #include "bridges/mlir/shrinking.h"
 #include "driver/mlir_pipelines.h"
+#include "driver/processes.h"
 #include "fuzz/reduce_pipeline.h"
 
 #include <algorithm>
@@ -9,30 +10,41 @@
 namespace plumb::internal {
 namespace {
 
-std::optional<Finding> refutationIn(const Trace& trace, const CheckRequest& request, const VerifyOptions& options) {
+std::optional<Finding> refutationIn(const Trace& trace, const CheckRequest& request,
+                                    const VerifyOptions& options) {
   Report report = verify(trace, options);
   if (report.verdict() != Verdict::Refuted) return std::nullopt;
   const Counterexample& example = report.steps.back().counterexample.value();
-  return Finding{Finding::Verifier, report.steps.back().pass, nameOf(example.kind), example.message, request.device};
+  return Finding{Finding::Verifier, report.steps.back().pass, nameOf(example.kind), example.message,
+                 request.device};
 }
 
 /// Its RUN line lets the file be checked by itself.
 std::string withRunLine(const std::string& text, const CheckRequest& request) {
   bool splits = false;
-  std::string flags = request.passes.pipeline.empty() ? join(passesOfRunLine(request.source, splits), " ", [](const MlirPass& pass) { return shellWord(pass.flag); }) : "--pass-pipeline=" + shellWord(request.passes.pipeline);
+  std::string flags = request.passes.pipeline.empty()
+                          ? join(passesOfRunLine(request.source, splits), " ",
+                                 [](const MlirPass& pass) { return shellWord(pass.flag); })
+                          : "--pass-pipeline=" + shellWord(request.passes.pipeline);
   return concat("// RUN: mlir-opt %s ", flags, '\n', text);
 }
 
 } // namespace
 
-std::optional<Finding> refutationOf(const CheckRequest& request, const VerifyOptions& options) { return refutationIn(request.trace(), request, options); }
+std::optional<Finding> refutationOf(const CheckRequest& request, const VerifyOptions& options) {
+  return refutationIn(request.trace(), request, options);
+}
 
-Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options, const Finding& finding) {
+Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options,
+                        const Finding& finding) {
   const CheckRequest original = request;
   Reduction result{finding, request.source.text};
-  auto isAlike = [&](const std::optional<Finding>& found) { return found && found->group() == finding.group(); };
+  auto isAlike = [&](const std::optional<Finding>& found) {
+    return found && found->group() == finding.group();
+  };
   auto stillFails = [&](const std::string& text) {
-    request.source.text = request.source.language == Source::Mlir ? withRunLine(text, original) : text;
+    request.source.text =
+        request.source.language == Source::Mlir ? withRunLine(text, original) : text;
     try {
       // Most edits lose the fault, so its own pass is asked first, and those before it only then.
       Trace trace = request.trace();
@@ -52,8 +64,10 @@ Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options, cons
     if (stillFails(pipeline.str())) reducePipeline(pipeline, stillFails);
     return result;
   }
-  if (original.passes.pipeline.empty()) passesOfRunLine(original.source, request.passes.splitsInput);
-  for (const std::string& part : request.passes.splitsInput ? splitInput(original.source.text) : std::vector{original.source.text})
+  if (original.passes.pipeline.empty())
+    passesOfRunLine(original.source, request.passes.splitsInput);
+  for (const std::string& part : request.passes.splitsInput ? splitInput(original.source.text)
+                                                            : std::vector{original.source.text})
     if (stillFails(part)) {
       shrinkMlir({original.source.file, part}, stillFails);
       break;

@@ -1,4 +1,5 @@
-// Edits are made on the text, with no regard for meaning, since the parser rejects a bad one in microseconds.
+// Edits are made on the text, with no regard for meaning, since the parser rejects a bad one in
+// microseconds.
 
 #include "fuzz/reduce_pipeline.h"
 #include "ir/lang/pipeline.h"
@@ -18,28 +19,37 @@ bool isWordPart(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 std::string renamed(std::string line, const std::string& old, const std::string& name) {
   for (size_t at = line.find(old); at != std::string::npos; at = line.find(old, at + 1))
-    if ((at == 0 || !isWordPart(line[at - 1])) && !isWordPart(line[at + old.size()])) line.replace(at, old.size(), name);
+    if ((at == 0 || !isWordPart(line[at - 1])) && !isWordPart(line[at + old.size()]))
+      line.replace(at, old.size(), name);
   return line;
 }
 
 /// What a line of the algorithm declares or updates.
-std::string subjectOf(StringRef line) { return line.split(' ').second.ltrim().take_while(isWordPart).str(); }
+std::string subjectOf(StringRef line) {
+  return line.split(' ').second.ltrim().take_while(isWordPart).str();
+}
 
 /// Where the name, number, call or bracket that starts at `start` ends; `start` if none does.
 size_t endOfTerm(StringRef line, size_t start) {
   size_t at = start;
-  for (int depth = 0; at < line.size() && (depth > 0 || isWordPart(line[at]) || line[at] == '(' || line[at] == '.'); ++at) {
+  for (int depth = 0; at < line.size() &&
+                      (depth > 0 || isWordPart(line[at]) || line[at] == '(' || line[at] == '.');
+       ++at) {
     depth += line[at] == '(' ? 1 : line[at] == ')' ? -1 : 0;
     if (depth == 0 && line[at] == ')') return at + 1;
   }
   return at;
 }
 
-/// Each has a term gone with its operator, a call replaced by an argument, or a number made smaller.
+/// Each has a term gone with its operator, a call replaced by an argument, or a number made
+/// smaller.
 Lines simplerLines(const std::string& line) {
   Lines found;
-  auto replace = [&](size_t from, size_t to, StringRef by) { found.push_back(line.substr(0, from) + by.str() + line.substr(to)); };
-  if (size_t where = line.rfind(" where "); where != std::string::npos) replace(where, line.size(), "");
+  auto replace = [&](size_t from, size_t to, StringRef by) {
+    found.push_back(line.substr(0, from) + by.str() + line.substr(to));
+  };
+  if (size_t where = line.rfind(" where "); where != std::string::npos)
+    replace(where, line.size(), "");
   for (size_t start = 1; start < line.size(); ++start) {
     size_t end = endOfTerm(line, start);
     if (end == start || isWordPart(line[start - 1]) || line[start - 1] == '.') continue;
@@ -54,7 +64,8 @@ Lines simplerLines(const std::string& line) {
         if (smaller > 0 && smaller < value) replace(start, end, concat(smaller));
     if (!term.ends_with(")")) continue;
     for (size_t from = term.find('(') + 1, at = from, depth = 0; at < term.size(); ++at) {
-      if (depth == 0 && (term[at] == ',' || term[at] == ')')) replace(start, end, term.slice(std::exchange(from, at + 1), at).trim());
+      if (depth == 0 && (term[at] == ',' || term[at] == ')'))
+        replace(start, end, term.slice(std::exchange(from, at + 1), at).trim());
       depth += term[at] == '(' ? 1 : term[at] == ')' ? -1 : 0;
     }
   }
@@ -63,14 +74,19 @@ Lines simplerLines(const std::string& line) {
 
 class PipelineReducer {
 public:
-  PipelineReducer(PipelineText pipeline, const Symptom& stillFails) : best(std::move(pipeline)), stillFails(stillFails) {}
+  PipelineReducer(PipelineText pipeline, const Symptom& stillFails)
+      : best(std::move(pipeline)), stillFails(stillFails) {}
 
   std::string run() {
     for (std::string last; std::exchange(last, best.str()) != best.str();) {
       eachLine(&PipelineText::algorithm, [&](size_t i) { return dropDeclaration(i); });
-      eachLine(&PipelineText::schedule, [&](size_t i) { return dropLine(&PipelineText::schedule, i) || dropDirective(i) || joinChains(i); });
-      eachLine(&PipelineText::algorithm, [&](size_t i) { return dropLine(&PipelineText::algorithm, i); });
-      for (auto part : {&PipelineText::algorithm, &PipelineText::schedule}) eachLine(part, [&](size_t i) { return simplifyLine(part, i); });
+      eachLine(&PipelineText::schedule, [&](size_t i) {
+        return dropLine(&PipelineText::schedule, i) || dropDirective(i) || joinChains(i);
+      });
+      eachLine(&PipelineText::algorithm,
+               [&](size_t i) { return dropLine(&PipelineText::algorithm, i); });
+      for (auto part : {&PipelineText::algorithm, &PipelineText::schedule})
+        eachLine(part, [&](size_t i) { return simplifyLine(part, i); });
     }
     return best.str();
   }
@@ -86,7 +102,8 @@ private:
   }
 
   bool attempt(PipelineText candidate) {
-    std::erase_if(candidate.schedule, [](const std::string& chain) { return linksOf(chain).size() < 2; });
+    std::erase_if(candidate.schedule,
+                  [](const std::string& chain) { return linksOf(chain).size() < 2; });
     std::string text = candidate.str();
     if (text == best.str() || !tried.insert(text).second) return false;
     try {
@@ -111,8 +128,12 @@ private:
     bool isUpdate = best.algorithm[i].starts_with("update");
     if (isUpdate) return dropUpdate(i, name);
     PipelineText rest = best;
-    std::erase_if(rest.algorithm, [&](const std::string& line) { return subjectOf(line) == name && !line.starts_with("output"); });
-    std::erase_if(rest.schedule, [&](const std::string& chain) { return linksOf(chain)[0] == name || linksOf(chain)[0] == name + "_intm"; });
+    std::erase_if(rest.algorithm, [&](const std::string& line) {
+      return subjectOf(line) == name && !line.starts_with("output");
+    });
+    std::erase_if(rest.schedule, [&](const std::string& chain) {
+      return linksOf(chain)[0] == name || linksOf(chain)[0] == name + "_intm";
+    });
     Lines heirs{"0", "1", "2"};
     for (size_t k = 0; k < i; ++k) heirs.insert(heirs.begin(), subjectOf(best.algorithm[k]));
     return std::ranges::any_of(heirs, [&](const std::string& heir) {
@@ -124,14 +145,17 @@ private:
   }
 
   bool dropUpdate(size_t i, const std::string& name) {
-    auto isUpdate = [&](const std::string& line) { return line.starts_with("update") && subjectOf(line) == name; };
+    auto isUpdate = [&](const std::string& line) {
+      return line.starts_with("update") && subjectOf(line) == name;
+    };
     auto number = std::count_if(best.algorithm.begin(), best.algorithm.begin() + long(i), isUpdate);
     PipelineText candidate = best;
     candidate.algorithm.erase(candidate.algorithm.begin() + long(i));
     for (std::string& chain : candidate.schedule) {
       if (linksOf(chain)[0] != name) continue;
       chain = chain.substr(0, chain.find(concat(".update(", number, ')')));
-      if (size_t at = chain.find(concat(".update(", number + 1, ')')); at != std::string::npos) chain.replace(at, chain.find(')', at) - at, concat(".update(", number));
+      if (size_t at = chain.find(concat(".update(", number + 1, ')')); at != std::string::npos)
+        chain.replace(at, chain.find(')', at) - at, concat(".update(", number));
     }
     return attempt(candidate);
   }
@@ -173,6 +197,8 @@ private:
 
 } // namespace
 
-std::string reducePipeline(PipelineText pipeline, const Symptom& stillFails) { return PipelineReducer(std::move(pipeline), stillFails).run(); }
+std::string reducePipeline(PipelineText pipeline, const Symptom& stillFails) {
+  return PipelineReducer(std::move(pipeline), stillFails).run();
+}
 
 } // namespace plumb::internal

@@ -24,7 +24,8 @@ constexpr double secondsPerProcess = 600;
 
 class ScheduleCampaign {
 public:
-  explicit ScheduleCampaign(Campaign& campaign) : campaign(campaign), options(campaign.options), bugs(options.bugs) {}
+  explicit ScheduleCampaign(Campaign& campaign)
+      : campaign(campaign), options(campaign.options), bugs(options.bugs) {}
 
   void run() {
     for (const std::string& file : filesUnder(options.findings)) recall(file);
@@ -32,26 +33,45 @@ public:
     campaign.inParallel([&](int job) {
       for (unsigned round = 0; !campaign.isOver(); ++round) {
         ProcessResult run = fuzz(options.seed + job + round * options.jobs);
-        if (!collect() && !run.failure.empty() && options.jobs == 1) throw std::runtime_error(concat("the fuzzer ", run.failure, ": ", StringRef(run.errors).take_back(500).str()));
+        if (!collect() && !run.failure.empty() && options.jobs == 1)
+          throw std::runtime_error(
+              concat("the fuzzer ", run.failure, ": ", StringRef(run.errors).take_back(500).str()));
       }
     });
   }
 
 private:
   [[nodiscard]] std::vector<std::string> commandWith(const std::string& setting) const {
-    return {"env", setting, "ASAN_OPTIONS=allow_user_poisoning=0:detect_leaks=0", concat(fuzzer_settings::bugs, '=', join(options.bugs, ",")), concat(fuzzer_settings::algorithm, '=', options.algorithm),
-            concat(fuzzer_settings::known, '=', join(campaign.claimed(), ",")), options.fuzzer, concat("-timeout=", secondsPerInput), "-rss_limit_mb=4096"};
+    return {"env",
+            setting,
+            "ASAN_OPTIONS=allow_user_poisoning=0:detect_leaks=0",
+            concat(fuzzer_settings::bugs, '=', join(options.bugs, ",")),
+            concat(fuzzer_settings::algorithm, '=', options.algorithm),
+            concat(fuzzer_settings::known, '=', join(campaign.claimed(), ",")),
+            options.fuzzer,
+            concat("-timeout=", secondsPerInput),
+            "-rss_limit_mb=4096"};
   }
 
   ProcessResult fuzz(unsigned seed) {
-    double seconds = std::min(options.seconds - campaign.secondsSpent(), options.bugs.empty() || options.jobs == 1 ? secondsPerProcess : 5);
-    std::vector<std::string> command = commandWith(concat(fuzzer_settings::pending, '=', campaign.pendingFolder()));
+    double seconds = std::min(options.seconds - campaign.secondsSpent(),
+                              options.bugs.empty() || options.jobs == 1 ? secondsPerProcess : 5);
+    std::vector<std::string> command =
+        commandWith(concat(fuzzer_settings::pending, '=', campaign.pendingFolder()));
     // libFuzzer takes the seed 0 for none.
-    command.insert(command.end(), {concat("-seed=", seed + 1), concat("-max_total_time=", std::max(int(std::ceil(seconds)) - 1, 1)), "-max_len=65536", "-len_control=0", "-verbosity=0", "-print_final_stats=1",
-                                   concat("-report_slow_units=", secondsPerInput), "-artifact_prefix=" + campaign.pendingFolder() + "/", options.corpus});
+    command.insert(command.end(),
+                   {concat("-seed=", seed + 1),
+                    concat("-max_total_time=", std::max(int(std::ceil(seconds)) - 1, 1)),
+                    "-max_len=65536", "-len_control=0", "-entropic=0", "-print_funcs=0",
+                    "-use_counters=0", "-mutate_depth=2", "-verbosity=0", "-print_final_stats=1",
+                    concat("-report_slow_units=", secondsPerInput),
+                    "-artifact_prefix=" + campaign.pendingFolder() + "/", options.corpus});
     ProcessResult run = runProcess(command, "", 0);
     int64_t count = 0;
-    StringRef(run.errors).rsplit("stat::number_of_executed_units:").second.ltrim().consumeInteger(10, count);
+    StringRef(run.errors)
+        .rsplit("stat::number_of_executed_units:")
+        .second.ltrim()
+        .consumeInteger(10, count);
     campaign.addExecutions(count);
     return run;
   }
@@ -64,7 +84,9 @@ private:
     return !runProcess(command, "", 0).failure.empty();
   }
 
-  static bool isFatal(const Finding& finding) { return finding.oracle == Finding::Crash && finding.kind != "exception"; }
+  static bool isFatal(const Finding& finding) {
+    return finding.oracle == Finding::Crash && finding.kind != "exception";
+  }
 
   /// Updates the message, which names things that may be gone.
   bool shows(const std::string& text, Finding& finding) const {
@@ -76,17 +98,24 @@ private:
   }
 
   void save(const Finding& finding, const std::string& text) {
-    std::string flags = join(options.bugs, "", [](const std::string& bug) { return " --inject " + bug; });
-    if (finding.oracle == Finding::Verifier) campaign.save(finding, text, ".plumb", "plumb check", (finding.device ? concat(" --target ", nameOf(*finding.device)) : "") + flags);
-    else if (isFatal(finding)) campaign.save(finding, text, ".plumb", concat(fuzzer_settings::oracles, "=all ", shellWord(options.fuzzer)), "");
-    else campaign.save(finding, text, ".plumb", "plumb fuzz --replay", flags);
+    std::string flags =
+        join(options.bugs, "", [](const std::string& bug) { return " --inject " + bug; });
+    if (finding.oracle == Finding::Verifier)
+      campaign.save(finding, text, ".plumb", "plumb check",
+                    (finding.device ? concat(" --target ", nameOf(*finding.device)) : "") + flags);
+    else if (isFatal(finding))
+      campaign.save(finding, text, ".plumb",
+                    concat(fuzzer_settings::oracles, "=all ", shellWord(options.fuzzer)), "");
+    else
+      campaign.save(finding, text, ".plumb", "plumb fuzz --replay", flags);
   }
 
   /// An earlier run's finding counts for as long as it shows.
   void recall(const std::string& file) {
     std::string text = file.ends_with(".plumb") ? readFile(file, INT32_MAX) : "";
     std::optional<Finding> finding = Finding::parse(text);
-    if (finding && shows(text, *finding) && campaign.claim(*finding)) save(*finding, PipelineText::of(text).str());
+    if (finding && shows(text, *finding) && campaign.claim(*finding))
+      save(*finding, PipelineText::of(text).str());
   }
 
   /// Whether anything was pending.
@@ -96,14 +125,22 @@ private:
     for (const std::string& file : files) {
       std::string text = readFile(file, INT32_MAX);
       StringRef name = llvm::sys::path::filename(file);
-      bool isLibFuzzers = name.starts_with("crash-") || name.starts_with("timeout-") || name.starts_with("oom-");
+      bool isLibFuzzers =
+          name.starts_with("crash-") || name.starts_with("timeout-") || name.starts_with("oom-");
       // Anything else is still being written.
       if (!isLibFuzzers && !name.ends_with(".plumb")) continue;
-      std::optional<Finding> finding = isLibFuzzers ? Finding{Finding::Crash, "plumb", name.split('-').first.str(), "the fuzzer's process died"} : Finding::parse(text);
+      std::optional<Finding> finding =
+          isLibFuzzers ? Finding{Finding::Crash, "plumb", name.split('-').first.str(),
+                                 "the fuzzer's process died"}
+                       : Finding::parse(text);
       if (finding && campaign.claim(*finding)) {
         PipelineText pipeline = PipelineText::of(text);
         bool isQuick = !name.starts_with("timeout-") && shows(pipeline.str(), *finding);
-        text = isQuick ? reducePipeline(pipeline, [&](const std::string& candidate) { return shows(candidate, *finding); }) : pipeline.str();
+        text = isQuick ? reducePipeline(pipeline,
+                                        [&](const std::string& candidate) {
+                                          return shows(candidate, *finding);
+                                        })
+                       : pipeline.str();
         save(*finding, text);
       }
       std::ignore = llvm::sys::fs::remove(file);

@@ -25,7 +25,8 @@ using Path = std::vector<Level>;
 
 class ScheduleWriter {
 public:
-  ScheduleWriter(PipelineText& text, Random& random) : text(text), random(random), pipeline(read()) {
+  ScheduleWriter(PipelineText& text, Random& random)
+      : text(text), random(random), pipeline(read()) {
     onGpu = text.schedule.empty() ? random.oneIn(4) : text.str().find(".gpu_") != std::string::npos;
     for (const std::string& chain : text.schedule) done.insert(linksOf(chain)[0]);
   }
@@ -47,9 +48,15 @@ public:
   }
 
 private:
-  [[nodiscard]] ScheduledPipeline read() const { return parsePipeline(text.str(), "").scheduled("", Device::OpenCl); }
-  [[nodiscard]] const Function& algorithm() const { return pipeline.factored ? *pipeline.factored : pipeline.algorithm; }
-  [[nodiscard]] const FuncSchedule& scheduleOf(const Func& func) const { return pipeline.schedule.funcs.at(func.name()); }
+  [[nodiscard]] ScheduledPipeline read() const {
+    return parsePipeline(text.str(), "").scheduled("", Device::OpenCl);
+  }
+  [[nodiscard]] const Function& algorithm() const {
+    return pipeline.factored ? *pipeline.factored : pipeline.algorithm;
+  }
+  [[nodiscard]] const FuncSchedule& scheduleOf(const Func& func) const {
+    return pipeline.schedule.funcs.at(func.name());
+  }
 
   [[nodiscard]] const Func* nextFunc() const {
     for (const Func& func : std::views::reverse(algorithm().funcs))
@@ -63,11 +70,15 @@ private:
     std::optional<Path> common;
     for (const Func& user : algorithm().funcs)
       for (size_t s = 0; &user != &func && s < user.stages.size(); ++s) {
-        if (std::ranges::none_of(expressionsOf(user.stages[s]), [&](const Expr& e) { return mentions(e, func.buffer); })) continue;
+        if (std::ranges::none_of(expressionsOf(user.stages[s]),
+                                 [&](const Expr& e) { return mentions(e, func.buffer); }))
+          continue;
         Path path = loopsAround(user);
         const FuncSchedule& own = scheduleOf(user);
         if (own.compute) {
-          auto at = std::ranges::find_if(path, [&](const Level& l) { return l.func == own.compute->func && l.var == own.compute->var; });
+          auto at = std::ranges::find_if(path, [&](const Level& l) {
+            return l.func == own.compute->func && l.var == own.compute->var;
+          });
           path.erase(at == path.end() ? path.begin() : at + 1, path.end());
         }
         for (const ScheduledLoop& loop : std::views::reverse(own.stages[s].loops))
@@ -86,7 +97,10 @@ private:
   }
 
   const char* tail(bool isUpdate) {
-    return random.oneIn(2) ? "" : random.pick({", GuardWithIf", ", GuardWithIf", ", RoundUp", ", Predicate", ", PredicateLoads", ", PredicateStores", isUpdate ? ", Auto" : ", ShiftInwards"});
+    return random.oneIn(2) ? ""
+                           : random.pick({", GuardWithIf", ", GuardWithIf", ", RoundUp",
+                                          ", Predicate", ", PredicateLoads", ", PredicateStores",
+                                          isUpdate ? ", Auto" : ", ShiftInwards"});
   }
 
   /// `loops` is innermost first.
@@ -108,20 +122,24 @@ private:
     if (choice == 6) {
       std::array parts{freshName(), freshName()};
       loops.insert(loops.begin() + at, parts.begin(), parts.end());
-      return concat(".tile(", inner, ", ", outer, ", ", parts[0], ", ", parts[1], ", ", factor, ", 2", tail(isUpdate), ')');
+      return concat(".tile(", inner, ", ", outer, ", ", parts[0], ", ", parts[1], ", ", factor,
+                    ", 2", tail(isUpdate), ')');
     }
     loops.insert(loops.begin() + at, freshName());
-    return concat(".split(", inner, ", ", inner, ", ", loops[at], ", ", factor, tail(isUpdate), ')');
+    return concat(".split(", inner, ", ", inner, ", ", loops[at], ", ", factor, tail(isUpdate),
+                  ')');
   }
 
   std::string cpuLoops(std::vector<std::string>& loops, bool isUpdate, bool mayRunInParallel) {
     std::string chain;
     if (loops.empty()) return chain;
-    for (int count = random.pick({0, 0, 1, 1, 2, 3}); count > 0; --count) chain += rearrange(loops, isUpdate);
+    for (int count = random.pick({0, 0, 1, 1, 2, 3}); count > 0; --count)
+      chain += rearrange(loops, isUpdate);
     if (random.oneIn(3)) {
       const char* directive = random.pick({".vectorize(", ".vectorize(", ".unroll("});
       int factor = random.pick({2, 4, 8, 16});
-      chain += concat(directive, random.oneIn(4) ? random.pick(loops) : loops[0], ", ", factor, tail(isUpdate), ')');
+      chain += concat(directive, random.oneIn(4) ? random.pick(loops) : loops[0], ", ", factor,
+                      tail(isUpdate), ')');
     }
     if (mayRunInParallel && random.oneIn(6)) chain += concat(".parallel(", loops.back(), ')');
     return chain;
@@ -136,37 +154,60 @@ private:
     if (isInBlock) return concat(".gpu_threads(", join(pure, ", "), ')');
     if (random.oneIn(6)) return concat(".gpu_blocks(", join(pure, ", "), ')');
     std::string inner = join(pure, ", ", [&](const std::string&) { return freshName(); });
-    std::string factors = join(pure, ", ", [&](const std::string&) { return random.pick({2, 3, 4}); });
-    std::string chain = concat(".gpu_tile(", join(pure, ", "), ", ", inner, ", ", factors, tail(stage > 0), ')');
+    std::string factors =
+        join(pure, ", ", [&](const std::string&) { return random.pick({2, 3, 4}); });
+    std::string chain =
+        concat(".gpu_tile(", join(pure, ", "), ", ", inner, ", ", factors, tail(stage > 0), ')');
     // A kernel for each step of the reduction.
     if (!func.stages[stage].domain.empty() && random.oneIn(2))
-      chain += concat(".reorder(", inner, ", ", join(pure, ", "), ", ", join(func.stages[stage].domain, ", ", [](const ReductionVar& r) { return r.var.name(); }), ')');
+      chain += concat(
+          ".reorder(", inner, ", ", join(pure, ", "), ", ",
+          join(func.stages[stage].domain, ", ", [](const ReductionVar& r) { return r.var.name(); }),
+          ')');
     return chain;
   }
 
   /// Leaves in `path` the loops around the place that it chooses.
   std::string place(const Func& func, Path& path) {
-    auto at = [&](size_t depth, const char* inside, const char* root) { return depth == 0 ? concat('.', root, "()") : concat('.', inside, '(', path[depth - 1].func, ", ", path[depth - 1].var, ')'); };
-    auto isLegal = [&](size_t depth) { return depth == 0 || (path[depth - 1].kind != LoopKind::Vectorized && !(isGpu(path[depth - 1].kind) && depth < path.size() && path[depth].kind == path[depth - 1].kind)); };
+    auto at = [&](size_t depth, const char* inside, const char* root) {
+      return depth == 0
+                 ? concat('.', root, "()")
+                 : concat('.', inside, '(', path[depth - 1].func, ", ", path[depth - 1].var, ')');
+    };
+    auto isLegal = [&](size_t depth) {
+      return depth == 0 || (path[depth - 1].kind != LoopKind::Vectorized &&
+                            !(isGpu(path[depth - 1].kind) && depth < path.size() &&
+                              path[depth].kind == path[depth - 1].kind));
+    };
     size_t depth = random.between(0, int(path.size()));
     while (!isLegal(depth)) --depth;
     path.resize(depth);
     std::string chain = at(depth, "compute_at", "compute_root");
     int outermost = int(depth);
     while (outermost > 0 && !isConcurrent(path[outermost - 1].kind)) --outermost;
-    if (int(depth) > outermost && random.oneIn(2)) chain += at(depth = random.between(outermost, int(depth) - 1), "store_at", "store_root");
-    if (int(depth) > outermost && random.oneIn(2)) chain += at(random.between(outermost, int(depth) - 1), "hoist_storage", "hoist_storage_root");
+    if (int(depth) > outermost && random.oneIn(2))
+      chain += at(depth = random.between(outermost, int(depth) - 1), "store_at", "store_root");
+    if (int(depth) > outermost && random.oneIn(2))
+      chain += at(random.between(outermost, int(depth) - 1), "hoist_storage", "hoist_storage_root");
     if (func.rank() == 0 || !random.oneIn(3)) return chain;
     const std::string& first = func.variables.front().name();
     const std::string& last = func.variables.back().name();
-    return chain + random.pick({concat(".reorder_storage(", last, ", ", first, ')'), concat(".align_storage(", first, ", 8)"), concat(".align_storage(", first, ", 16)"), concat(".fold_storage(", last, ", ", random.between(3, 12), ')'),
-                                concat(".bound(", first, ", -8, 32)"), concat(".store_in(", random.pick({"Heap", "Stack", "GPUShared", "Auto"}), ')')});
+    return chain +
+           random.pick(
+               {concat(".reorder_storage(", last, ", ", first, ')'),
+                concat(".align_storage(", first, ", 8)"), concat(".align_storage(", first, ", 16)"),
+                concat(".fold_storage(", last, ", ", random.between(3, 12), ')'),
+                concat(".bound(", first, ", -8, 32)"),
+                concat(".store_in(", random.pick({"Heap", "Stack", "GPUShared", "Auto"}), ')')});
   }
 
   std::string condition() {
     const Parameter& parameter = random.pick(algorithm().parameters);
-    if (!parameter.isBuffer() && !parameter.symbol.type().isBool()) return concat(parameter.symbol.name(), random.pick({" == ", " < ", " >= "}), random.between(0, 2));
-    if (parameter.role == Parameter::Input && !parameter.dimensions.empty()) return concat(parameter.symbol.name(), ".extent(0) > ", random.between(1, 6));
+    if (!parameter.isBuffer() && !parameter.symbol.type().isBool())
+      return concat(parameter.symbol.name(), random.pick({" == ", " < ", " >= "}),
+                    random.between(0, 2));
+    if (parameter.role == Parameter::Input && !parameter.dimensions.empty())
+      return concat(parameter.symbol.name(), ".extent(0) > ", random.between(1, 6));
     return parameter.isBuffer() ? "true" : parameter.symbol.name();
   }
 
@@ -175,11 +216,18 @@ private:
     const Func& other = random.pick(algorithm().funcs);
     const FuncSchedule& own = scheduleOf(other);
     size_t stage = random.between(0, int(other.stages.size()) - 1);
-    bool needsIt = std::ranges::any_of(other.stages, [&](const Stage& s) { return mentions(s.value, func.buffer); });
-    if (&other == &func || needsIt || !own.compute || own.stages[stage].loops.empty() || algorithm().parameter(other.buffer) != nullptr) return "";
-    placement = own.compute->isRoot() ? ".compute_root()" : concat(".compute_at(", own.compute->func, ", ", own.compute->var, ')');
+    bool needsIt = std::ranges::any_of(
+        other.stages, [&](const Stage& s) { return mentions(s.value, func.buffer); });
+    if (&other == &func || needsIt || !own.compute || own.stages[stage].loops.empty() ||
+        algorithm().parameter(other.buffer) != nullptr)
+      return "";
+    placement = own.compute->isRoot()
+                    ? ".compute_root()"
+                    : concat(".compute_at(", own.compute->func, ", ", own.compute->var, ')');
     const std::vector<ScheduledLoop>& loops = own.stages[stage].loops;
-    return concat(".compute_with(", other.name(), stage > 0 ? concat(".update(", stage - 1, ')') : "", ", ", random.oneIn(2) ? loops.back().var : random.pick(loops).var, ')');
+    return concat(".compute_with(", other.name(),
+                  stage > 0 ? concat(".update(", stage - 1, ')') : "", ", ",
+                  random.oneIn(2) ? loops.back().var : random.pick(loops).var, ')');
   }
 
   void schedule(const Func& func) {
@@ -194,19 +242,25 @@ private:
     for (size_t stage = 0; stage < func.stages.size(); ++stage) {
       std::string head = stage == 0 ? func.name() : concat(func.name(), ".update(", stage - 1, ')');
       std::vector<std::string> loops;
-      for (const ScheduledLoop& loop : scheduleOf(func).stages[stage].loops) loops.push_back(loop.var);
+      for (const ScheduledLoop& loop : scheduleOf(func).stages[stage].loops)
+        loops.push_back(loop.var);
       std::string chain = stage == 0 ? placement : "";
-      if (!fusion.empty() && stage == fusedStage) chain += fusion;
-      else if (onGpu && !isAround(LoopKind::GpuThread) && !random.oneIn(5)) chain += gpuLoops(func, stage, isAround(LoopKind::GpuBlock));
-      else chain += finish(func, stage, loops, cpuLoops(loops, stage > 0, !onGpu));
+      if (!fusion.empty() && stage == fusedStage)
+        chain += fusion;
+      else if (onGpu && !isAround(LoopKind::GpuThread) && !random.oneIn(5))
+        chain += gpuLoops(func, stage, isAround(LoopKind::GpuBlock));
+      else
+        chain += finish(func, stage, loops, cpuLoops(loops, stage > 0, !onGpu));
       if (!chain.empty()) text.schedule.push_back(head + chain);
     }
   }
 
   /// These end a chain, since what follows them is about something else.
-  std::string finish(const Func& func, size_t stage, std::vector<std::string>& loops, const std::string& chain) {
+  std::string finish(const Func& func, size_t stage, std::vector<std::string>& loops,
+                     const std::string& chain) {
     if (!func.stages[stage].domain.empty() && random.oneIn(3)) {
-      std::string factored = random.oneIn(2) ? random.pick(func.stages[stage].domain).var.name() : random.pick(loops);
+      std::string factored =
+          random.oneIn(2) ? random.pick(func.stages[stage].domain).var.name() : random.pick(loops);
       return concat(chain, ".rfactor(", factored, ", ", freshName(), ')');
     }
     if (!random.oneIn(10)) return chain;
@@ -225,6 +279,8 @@ private:
 
 } // namespace
 
-void completeSchedule(PipelineText& pipeline, Random& random) { ScheduleWriter(pipeline, random).write(); }
+void completeSchedule(PipelineText& pipeline, Random& random) {
+  ScheduleWriter(pipeline, random).write();
+}
 
 } // namespace plumb::internal

@@ -22,7 +22,7 @@ target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}
                                                PLUMB_RUNTIME="$<TARGET_FILE:plumb_runtime>"
                                                PLUMB_C_COMPILER="${CMAKE_C_COMPILER}"
                                                PLUMB_C_FLAG="${link_flag}")
-add_dependencies(plumb-tests plumb plumb-runtime-scenarios plumb-wrong-passes)
+add_dependencies(plumb-tests fuzzers plumb-runtime-scenarios plumb-wrong-passes)
 catch_discover_tests(plumb-tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 
 foreach(benchmark chains polybench)

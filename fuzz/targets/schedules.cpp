@@ -1,4 +1,5 @@
-// The libFuzzer target for the passes. Its inputs are `.plumb` files, and only the passes are instrumented.
+// The libFuzzer target for the passes. Its inputs are `.plumb` files, and only the passes are
+// instrumented.
 
 #include "driver/files.h"
 #include "fuzz/campaign.h"
@@ -57,11 +58,12 @@ private:
 class Target {
 public:
   Target() {
-    if (std::string file = setting(fuzzer_settings::algorithm); !file.empty()) algorithm = PipelineText::of(readFile(file, INT32_MAX));
+    if (std::string file = setting(fuzzer_settings::algorithm); !file.empty())
+      algorithm = PipelineText::of(readFile(file, INT32_MAX));
     if (!pending.empty()) prctl(PR_SET_PDEATHSIG, SIGKILL);
   }
 
-  /// False if it is not a legal pipeline.
+  /// Whether it may join the corpus.
   bool test(const std::string& text) {
     ++executions;
     if (algorithm && PipelineText::of(text).algorithm != algorithm->algorithm) return false;
@@ -74,7 +76,7 @@ public:
       finding = internalError(error);
     }
     if (finding && std::ranges::count(known, finding->group()) == 0) report(*finding, text);
-    return true;
+    return isCheap;
   }
 
   std::optional<PipelineText> algorithm;
@@ -82,22 +84,33 @@ public:
 private:
   std::optional<Finding> judge(const std::string& text) {
     uint64_t hash = llvm::xxh3_64bits(text);
+    Clock::time_point start = Clock::now();
     Lowering lowering(text, bugs, (hash >> 32U) % 4 == 0 ? Device::Cuda : Device::OpenCl);
     std::vector<uint8_t> covered(__start___sancov_cntrs, __stop___sancov_cntrs);
-    std::optional<Finding> finding = lowering.interpretStages(int(hash % Lowering::argumentChoices));
-    if (!finding && oracles != "interpreter" && verifying.hasRoom() && isNewToVerifier(covered)) finding = verifying.spend([&] { return lowering.verifySteps(); });
-    if (!finding && oracles != "interpreter" && compiling.hasRoom()) finding = compiling.spend([&] { return lowering.runCompiled(); });
+    std::optional<Finding> finding =
+        lowering.interpretStages(int(hash % Lowering::argumentChoices));
+    // Large pipelines take the most edges, and would crowd out the small ones that show the same
+    // faults.
+    usualCost += (Clock::now() - start - usualCost) / 32;
+    isCheap = 2 * (Clock::now() - start) < usualCost || (hash >> 40U) % 16 == 0;
+    if (!finding && oracles.empty() && verifying.hasRoom() && isNewToVerifier(covered))
+      finding = verifying.spend([&] { return lowering.verifySteps(); });
+    if (!finding && (oracles.empty() ? compiling.hasRoom() : oracles == "native"))
+      finding = compiling.spend([&] { return lowering.runCompiled(); });
     // The slow oracles run the passes again, which is nothing new.
     std::ranges::copy(covered, __start___sancov_cntrs);
     return finding;
   }
 
-  /// Whether it takes an edge, or takes it a number of times, that no verified input did. A number counts only now and then.
+  /// Whether it takes an edge, or takes it a number of times, that no verified input did. A number
+  /// counts only now and then.
   bool isNewToVerifier(const std::vector<uint8_t>& covered) {
     verified.resize(covered.size());
     bool countsMatter = ++sinceVerified > 100;
     bool isNew = false;
-    for (size_t i = 0; i < covered.size(); ++i) isNew |= covered[i] != 0 && (countsMatter ? (verified[i] & std::bit_floor(covered[i])) == 0 : verified[i] == 0);
+    for (size_t i = 0; i < covered.size(); ++i)
+      isNew |= covered[i] != 0 &&
+               (countsMatter ? (verified[i] & std::bit_floor(covered[i])) == 0 : verified[i] == 0);
     for (size_t i = 0; isNew && i < covered.size(); ++i) verified[i] |= std::bit_floor(covered[i]);
     if (isNew) sinceVerified = 0;
     return isNew;
@@ -106,17 +119,21 @@ private:
   [[noreturn]] void report(const Finding& finding, const std::string& text) const {
     llvm::errs() << finding.heading() << '\n';
     if (pending.empty()) std::abort();
-    writeFile(concat(pending, '/', finding.group(), ".plumb"), concat("# ", finding.heading(), '\n', text));
+    writeFile(concat(pending, '/', finding.group(), ".plumb"),
+              concat("# ", finding.heading(), '\n', text));
     llvm::errs() << "stat::number_of_executed_units: " << executions << '\n';
     std::_Exit(1);
   }
 
-  std::string pending = setting(fuzzer_settings::pending), oracles = setting(fuzzer_settings::oracles);
+  std::string pending = setting(fuzzer_settings::pending),
+              oracles = setting(fuzzer_settings::oracles);
   std::vector<std::string> known = listSetting(fuzzer_settings::known);
   Bugs bugs{listSetting(fuzzer_settings::bugs)};
-  Budget verifying{0.35}, compiling{0.08};
+  Budget verifying{0.2}, compiling{0.04};
   /// For each counter, the powers of two that it has reached on verified inputs.
   std::vector<uint8_t> verified;
+  Clock::duration usualCost = std::chrono::milliseconds(5);
+  bool isCheap = true;
   int64_t executions = 0, sinceVerified = 0;
 };
 
@@ -133,7 +150,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
   Random random(seed);
-  std::string text = mutatePipeline(std::string(data, data + size), random, target().algorithm ? &*target().algorithm : nullptr);
+  std::string text = mutatePipeline(std::string(data, data + size), random,
+                                    target().algorithm ? &*target().algorithm : nullptr);
   if (text.size() > room) return size;
   std::ranges::copy(text, data);
   return text.size();

@@ -1,0 +1,71 @@
+#include "driver/gate/baseline.h"
+
+#include "driver/files.h"
+#include "ir/limits.h"
+
+#include <llvm/Support/JSON.h>
+
+namespace plumb::internal {
+namespace {
+
+namespace json = llvm::json;
+
+constexpr int64_t largestReport = 256 << 20;
+
+/// LLVM's parser recurses without a limit of its own.
+bool isNestedTooDeep(std::string_view text) {
+  int depth = 0;
+  bool isQuoted = false;
+  for (size_t i = 0; i < text.size() && depth <= limits::nesting; ++i) {
+    if (text[i] == '\\')
+      ++i;
+    else if (text[i] == '"')
+      isQuoted = !isQuoted;
+    else if (!isQuoted && (text[i] == '[' || text[i] == '{'))
+      ++depth;
+    else if (!isQuoted && (text[i] == ']' || text[i] == '}'))
+      --depth;
+  }
+  return depth > limits::nesting;
+}
+
+} // namespace
+
+void Baseline::read(const std::string& file) {
+  auto refuse = [&](const std::string& cause) {
+    return UserError({displayName(file)}, "it is not a report of 'plumb gate --json': " + cause);
+  };
+  std::string content = readFile(file, largestReport);
+  llvm::StringRef text = content;
+  text.consume_front("\xEF\xBB\xBF");
+  if (isNestedTooDeep(text))
+    throw refuse(concat("brackets are nested more than ", limits::nesting, " deep"));
+  llvm::Expected<json::Value> document = json::parse(text);
+  if (!document) throw refuse(toString(document.takeError()));
+  const json::Object* root = document->getAsObject();
+  const json::Array* cases = root != nullptr ? root->getArray("cases") : nullptr;
+  if (cases == nullptr) throw refuse("it has no cases");
+  if (root->getInteger("format") != Report::format)
+    throw refuse(concat("its format is not ", Report::format));
+  for (auto [i, each] : llvm::enumerate(*cases)) {
+    const json::Object* report = each.getAsObject();
+    std::optional<CaseOutcome> outcome =
+        report != nullptr ? CaseOutcome::of(*report) : std::nullopt;
+    std::string name = outcome ? report->getString("name").value_or("").str() : "";
+    if (!outcome || name.empty())
+      throw refuse(concat("case ", i + 1, " lacks its name, or steps with verdicts"));
+    if (byName.emplace(name, *outcome).second)
+      namesByRelativeName.emplace(report->getString("relative_name").value_or(""), name);
+  }
+}
+
+const CaseOutcome* Baseline::find(const GateCase& wanted) const {
+  if (auto same = byName.find(jsonText(wanted.file + wanted.suffix())); same != byName.end())
+    return &same->second;
+  std::string relative = jsonText(wanted.relativeFile + wanted.suffix());
+  return namesByRelativeName.count(relative) == 1
+             ? &byName.at(namesByRelativeName.find(relative)->second)
+             : nullptr;
+}
+
+} // namespace plumb::internal

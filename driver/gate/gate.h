@@ -1,0 +1,36 @@
+#pragma once
+
+#include "driver/gate/baseline.h"
+#include "driver/gate/cache.h"
+#include "verifier/verifier.h"
+
+namespace plumb::internal {
+
+struct GateOptions {
+  Bugs bugs;
+  MlirPasses passes;
+  /// Its time limit is for each case, and its jobs are cases.
+  VerifyOptions verifying;
+  /// The worst verdict that passes.
+  Verdict required = Verdict::Bounded;
+  std::optional<Baseline> baseline = {};
+  std::optional<ReportCache> cache = {};
+};
+
+struct CaseResult {
+  GateCase checked;
+  /// As `plumb check --json` prints it; with `error`, if that would have refused the case.
+  std::string report;
+  CaseOutcome outcome;
+  Failure failure = {};
+  bool isCached = false;
+  double seconds = 0;
+
+  [[nodiscard]] std::string name() const { return checked.file + checked.suffix(); }
+};
+
+/// `progress` is told of each result as it comes, one at a time.
+std::vector<CaseResult> runGate(std::span<const GateCase> cases, const GateOptions& options,
+                                const std::function<void(const CaseResult&)>& progress);
+
+} // namespace plumb::internal

@@ -1,0 +1,90 @@
+#include "driver/gate/outcome.h"
+
+#include "ir/error.h"
+
+#include <llvm/Support/JSON.h>
+
+namespace plumb::internal {
+namespace {
+
+namespace json = llvm::json;
+
+std::optional<Verdict> verdictIn(const json::Object& object) {
+  for (Verdict verdict : {Verdict::Proved, Verdict::Bounded, Verdict::Unknown, Verdict::Refuted})
+    if (object.getString("verdict") == nameOf(verdict)) return verdict;
+  return std::nullopt;
+}
+
+std::string textIn(const json::Object& object, const char* key) {
+  return object.getString(key).value_or("").str();
+}
+
+Failure failureAt(const CaseOutcome::Doubt& step, const std::string& history = "") {
+  return {step.verdict == Verdict::Refuted ? Failure::Refuted : Failure::Undecided,
+          concat(step.pass, step.function.empty() ? "" : " on ", step.function, " is ",
+                 nameOf(step.verdict), history, ": ", step.why)};
+}
+
+void keepWorse(Failure& worst, const Failure& other) {
+  if (other.kind > worst.kind) worst = other;
+}
+
+} // namespace
+
+std::optional<CaseOutcome> CaseOutcome::of(const json::Object& report) {
+  const json::Array* steps = report.getArray("steps");
+  if (steps == nullptr) return std::nullopt;
+  CaseOutcome outcome{{}, textIn(report, "compiler_failure"), textIn(report, "error")};
+  for (const json::Value& each : *steps) {
+    const json::Object* step = each.getAsObject();
+    std::optional<Verdict> verdict = step != nullptr ? verdictIn(*step) : std::nullopt;
+    if (!verdict) return std::nullopt;
+    const json::Object* example = step->getObject("counterexample");
+    if (verdict != Verdict::Proved)
+      outcome.doubts.push_back({textIn(*step, "pass"), textIn(*step, "function"), *verdict,
+                                example != nullptr ? concat(textIn(*example, "message"), " (",
+                                                            textIn(*example, "kind"), ')')
+                                                   : textIn(*step, "reason")});
+  }
+  return outcome;
+}
+
+Verdict CaseOutcome::verdict() const {
+  Verdict worst = compilerFailure.empty() && error.empty() ? Verdict::Proved : Verdict::Unknown;
+  for (const Doubt& step : doubts) worst = std::max(worst, step.verdict);
+  return worst;
+}
+
+Failure failureOf(const CaseOutcome& outcome, Verdict allowed) {
+  Failure worst;
+  if (!outcome.error.empty()) worst = {Failure::BadInput, outcome.error};
+  if (!outcome.compilerFailure.empty()) worst = {Failure::Crashed, outcome.compilerFailure};
+  for (const CaseOutcome::Doubt& step : outcome.doubts)
+    if (step.verdict > allowed) keepWorse(worst, failureAt(step));
+  return worst;
+}
+
+Failure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline) {
+  Failure worst = failureOf({{},
+                             baseline.compilerFailure.empty() ? outcome.compilerFailure : "",
+                             baseline.error.empty() ? outcome.error : ""},
+                            Verdict::Proved);
+  // A pass may run twice, so each old step excuses one new one. The worst are matched first.
+  std::vector<CaseOutcome::Doubt> now = outcome.doubts;
+  std::vector<CaseOutcome::Doubt> old = baseline.doubts;
+  for (auto* steps : {&now, &old})
+    std::ranges::sort(*steps, std::greater(), &CaseOutcome::Doubt::verdict);
+  for (const CaseOutcome::Doubt& step : now) {
+    auto match = std::ranges::find_if(old, [&](const auto& was) {
+      return was.pass == step.pass && was.function == step.function;
+    });
+    Verdict was = match != old.end() ? match->verdict : Verdict::Proved;
+    bool mayBeNew = match == old.end() && baseline.isCutShort();
+    if (step.verdict > (mayBeNew ? Verdict::Unknown : was))
+      keepWorse(worst, failureAt(step, mayBeNew ? "" : concat(", and was ", nameOf(was))));
+    if (match != old.end()) old.erase(match);
+  }
+  return worst;
+}
+
+} // namespace plumb::internal

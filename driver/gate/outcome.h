@@ -1,0 +1,45 @@
+#pragma once
+
+#include "verifier/report.h"
+
+namespace llvm::json {
+class Object;
+} // namespace llvm::json
+
+namespace plumb::internal {
+
+/// What a gate needs of a case's JSON report.
+struct CaseOutcome {
+  struct Doubt {
+    std::string pass, function;
+    Verdict verdict = Verdict::Unknown;
+    std::string why;
+  };
+  /// The steps that are not proved.
+  std::vector<Doubt> doubts;
+  /// As in a report; and why the file or its schedule was refused, if it was.
+  std::string compilerFailure, error;
+
+  /// Empty if it is not a report.
+  static std::optional<CaseOutcome> of(const llvm::json::Object& report);
+  [[nodiscard]] Verdict verdict() const;
+  /// Whether some steps were never checked.
+  [[nodiscard]] bool isCutShort() const {
+    return verdict() == Verdict::Refuted || !compilerFailure.empty() || !error.empty();
+  }
+};
+
+/// Why a case turns the gate red.
+struct Failure {
+  /// From least to most serious.
+  enum Kind : uint8_t { None, Undecided, BadInput, Crashed, Refuted };
+  Kind kind = None;
+  std::string why = {};
+};
+
+/// By itself. `allowed` is the worst verdict that passes.
+Failure failureOf(const CaseOutcome& outcome, Verdict allowed);
+/// What got worse.
+Failure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline);
+
+} // namespace plumb::internal

@@ -1,0 +1,176 @@
+#include "tests/support/catch.h"
+#include "tests/support/files.h"
+
+#include <llvm/Support/JSON.h>
+
+#include <map>
+
+using namespace plumb::test;
+
+namespace {
+
+namespace json = llvm::json;
+
+constexpr const char* sliding = R"(input img: u8[2]
+func f(x, y) = img(x, y) + 1
+func g(x, y) = f(x, y) + f(x, y + 2)
+output g
+schedule plain {}
+schedule sliding { f.store_root().compute_at(g, y) }
+schedule gpu { g.gpu_tile(x, xi, 4) }
+)";
+
+constexpr const char* factored = R"(input img: u8[2]
+rdom r(0, 2, 0, 2)
+func g(x, y) = u8(0)
+update g(x, y) += img(x + r.x, y + r.y)
+output g
+schedule s { g.update(0).rfactor(r.y, v) }
+)";
+
+constexpr const char* subtraction =
+    "func.func @f(%a: i32, %b: i32) -> i32 {\n%r = arith.subi %a, %b : i32\nreturn %r : i32\n}\n";
+
+class Corpus {
+public:
+  Corpus() { scratch.write("a.plumb", sliding); }
+
+  Finished gate(std::vector<std::string> flags = {}) {
+    flags.insert(flags.begin(), {"gate", scratch.path(""), "--cache", outside.path("cache")});
+    return runPlumb(flags);
+  }
+
+  /// Each case's value for `key`, by its name within the corpus.
+  std::map<std::string, json::Value> column(const char* key, std::vector<std::string> flags = {}) {
+    flags.emplace_back("--json");
+    std::map<std::string, json::Value> values;
+    json::Value report = llvm::cantFail(json::parse(gate(flags).out));
+    for (const json::Value& each : *report.getAsObject()->getArray("cases"))
+      values.emplace(*each.getAsObject()->getString("relative_name"),
+                     *each.getAsObject()->get(key));
+    return values;
+  }
+
+  Scratch scratch, outside;
+};
+
+} // namespace
+
+TEST_CASE("a gate checks each schedule on each target, and each lit test") {
+  Corpus corpus;
+  corpus.scratch.write("b.mlir", std::string("// RUN: mlir-opt %s -canonicalize\n") + subtraction);
+  corpus.scratch.write("no-passes.mlir", subtraction);
+  corpus.scratch.write("notes.txt", "");
+  CHECK((corpus.column("verdict") ==
+         std::map<std::string, json::Value>{{"a.plumb:plain", "proved"},
+                                            {"a.plumb:sliding", "proved"},
+                                            {"a.plumb:gpu:opencl", "proved"},
+                                            {"a.plumb:gpu:cuda", "proved"},
+                                            {"b.mlir", "proved"}}));
+  CHECK(corpus.column("verdict", {"--target=cpu", "--pass-pipeline=cse"}).size() == 4);
+}
+
+TEST_CASE("the shards of a gate add up to the whole") {
+  Corpus corpus;
+  int first = GENERATE(0, 1);
+  std::map<std::string, json::Value> all;
+  for (int shard = first; shard < first + 3; ++shard)
+    for (const auto& result : corpus.column("verdict", {"--shard", std::to_string(shard) + "/3"}))
+      CHECK(all.insert(result).second);
+  CHECK((all == corpus.column("verdict")));
+}
+
+TEST_CASE("a gate reuses only what has not changed") {
+  Corpus corpus;
+  CHECK(corpus.gate().status == 0);
+  CHECK((corpus.column("cached").at("a.plumb:sliding") == true));
+  CHECK((corpus.column("cached", {"--no-cache"}).at("a.plumb:sliding") == false));
+  Finished planted = corpus.gate({"--inject=fold-too-small"});
+  CHECK(planted.status == 1);
+  CHECK_THAT(planted.out, ContainsSubstring("a.plumb --schedule sliding --inject fold-too-small"));
+
+  for (const std::string& entry : filesIn(corpus.outside.path("cache")))
+    corpus.outside.write("cache" + entry.substr(entry.rfind('/')), "{");
+  CHECK((corpus.column("cached").at("a.plumb:sliding") == false));
+  corpus.scratch.write("a.plumb", std::string(sliding) + "# changed\n");
+  CHECK((corpus.column("cached").at("a.plumb:sliding") == false));
+}
+
+TEST_CASE("a warm gate notices that the compiler under test has changed") {
+  Corpus corpus;
+  corpus.scratch.write("b.mlir", std::string("// RUN: mlir-opt %s -canonicalize\n") + subtraction);
+  auto gateWith = [&](const std::string& script) {
+    std::string opt = corpus.outside.write("opt", "#!/bin/sh\n" + script + "\n");
+    REQUIRE(runProgram(findProgram("chmod"), {"+x", opt}).status == 0);
+    return corpus.gate({"--opt", opt}).status;
+  };
+  CHECK(gateWith("sed s/%r/%s/") == 0);
+  CHECK(gateWith("sed s/subi/addi/") == 1);
+  CHECK(gateWith("exit 1") == 4);
+}
+
+TEST_CASE("with a baseline, a gate fails only on what got worse") {
+  Corpus corpus;
+  std::string baseline = corpus.outside.path("baseline.json");
+  REQUIRE(
+      corpus.gate({"--inject=fold-too-small", GENERATE("--report", "--write-baseline"), baseline})
+          .status == 1);
+  CHECK(corpus.gate({"--inject=fold-too-small", "--baseline", baseline}).status == 0);
+  CHECK(corpus.gate({"--baseline", baseline}).status == 0);
+  CHECK(corpus.gate({"--inject=sliding-warmup-short", "--baseline", baseline}).status == 1);
+  Finished lost = corpus.gate({"--timeout=1e-9", "--baseline", baseline});
+  CHECK(lost.status == 3);
+  CHECK_THAT(lost.out, ContainsSubstring("is unknown, and was proved"));
+
+  Corpus moved;
+  CHECK(moved.gate({"--inject=fold-too-small", "--baseline", baseline}).status == 0);
+  moved.scratch.write("new.plumb", sliding);
+  CHECK(moved.gate({"--inject=fold-too-small", "--baseline", baseline}).status == 1);
+}
+
+TEST_CASE("a proof that becomes bounded is lost") {
+  Corpus corpus;
+  std::string baseline = corpus.outside.path("baseline.json");
+  corpus.scratch.write("a.plumb",
+                       std::string(factored).substr(0, std::string(factored).rfind('{')) + "{}");
+  REQUIRE(corpus.gate({"--write-baseline", baseline}).status == 0);
+  corpus.scratch.write("a.plumb", factored);
+  CHECK(corpus.gate().status == 0);
+  CHECK(corpus.gate({"--require=proved"}).status == 3);
+  CHECK(corpus.gate({"--baseline", baseline}).status == 3);
+}
+
+TEST_CASE("a case that is marked XFAIL must fail") {
+  Corpus corpus;
+  corpus.scratch.write("a.plumb", std::string("# XFAIL: *\n") + sliding);
+  CHECK(corpus.gate({"--schedule=sliding", "--inject=fold-too-small"}).status == 0);
+  CHECK(corpus.gate({"--schedule=sliding"}).status == 3);
+}
+
+TEST_CASE("a gate goes on past a bad file, and its reports keep the file's name as text") {
+  Corpus corpus;
+  corpus.scratch.write("<b>|&`.plumb", "func");
+  Finished run = corpus.gate(
+      {"--junit", corpus.outside.path("j.xml"), "--markdown", corpus.outside.path("s.md")});
+  CHECK(run.status == 2);
+  CHECK_THAT(run.out,
+             ContainsSubstring("`.plumb:1:5: error:") && ContainsSubstring("1 of 5 cases failed"));
+  CHECK_THAT(contentOf(corpus.outside.path("j.xml")),
+             ContainsSubstring(R"(tests="5" failures="0" errors="1")") &&
+                 ContainsSubstring("&lt;b&gt;|&amp;`.plumb") && !ContainsSubstring("<b>"));
+  CHECK_THAT(contentOf(corpus.outside.path("s.md")),
+             ContainsSubstring("&#60;b&#62;&#124;&#38;&#96;.plumb") && !ContainsSubstring("<b>"));
+}
+
+TEST_CASE("a gate refuses bad usage") {
+  Corpus corpus;
+  for (const char* shard : {"4/3", "1/0", "1", "-1/2", "a/b"})
+    CHECK(corpus.gate({"--shard", shard}).status == 2);
+  for (const std::string& text :
+       {std::string("{"), std::string(100'000, '['), std::string(R"({"format":2,"cases":[]})"),
+        std::string(R"({"format":1,"cases":[{"name":"a"}]})")})
+    CHECK_THAT(corpus.gate({"--baseline", corpus.outside.write("b.json", text)}).err,
+               ContainsSubstring("b.json: error: it is not a report"));
+  CHECK(corpus.gate({"--schedule=none"}).status == 2);
+  CHECK(runPlumb({"gate", corpus.outside.path("missing")}).status == 2);
+}

@@ -1,0 +1,117 @@
+#include "tests/support/catch.h"
+#include "tests/support/files.h"
+
+#include <llvm/Support/JSON.h>
+
+#include <set>
+
+using namespace plumb::test;
+
+namespace {
+
+namespace json = llvm::json;
+
+json::Object fuzz(Scratch& scratch, std::vector<std::string> flags, int status) {
+  flags.insert(flags.begin(), {"fuzz", "--json", "--seed=1", "--findings", scratch.path("findings"),
+                               "--corpus", scratch.path("corpus")});
+  Finished run = runPlumb(flags);
+  INFO(run.err);
+  REQUIRE(run.status == status);
+  return *llvm::cantFail(json::parse(run.out)).getAsObject();
+}
+
+std::string firstFinding(const json::Object& report, const char* key) {
+  return report.getArray("findings")->front().getAsObject()->getString(key)->str();
+}
+
+int64_t linesIn(const std::string& text) { return std::ranges::count(text, '\n'); }
+
+} // namespace
+
+TEST_CASE("a planted bug is found, reduced, and saved with the command that replays it") {
+  Scratch scratch;
+  json::Object report = fuzz(scratch, {"--inject=sliding-warmup-short", "--seconds=300"}, 1);
+  std::string file = firstFinding(report, "file");
+  CHECK(firstFinding(report, "pass") == "sliding_window");
+  CHECK(linesIn(contentOf(file)) <= 15);
+  CHECK_THAT(contentOf(file), ContainsSubstring("# plumb check " + file));
+  CHECK(runPlumb({"fuzz", "--replay", file, "--inject=sliding-warmup-short"}).status == 1);
+  CHECK(runPlumb({"fuzz", "--replay", file}).status == 0);
+
+  std::string before = contentOf(file);
+  json::Object again = fuzz(scratch, {"--inject=sliding-warmup-short"}, 1);
+  CHECK(again.getInteger("executions") == 0);
+  CHECK(contentOf(file) == before);
+}
+
+TEST_CASE("a user's algorithm is kept, and only its schedule is fuzzed") {
+  Scratch scratch;
+  json::Object report =
+      fuzz(scratch, {inProject("corpora/pipelines/blur.plumb"), "--seconds=3"}, 0);
+  CHECK(report.getInteger("executions") > 0);
+  std::set<std::string> algorithms;
+  for (const std::string& file : filesIn(scratch.path("corpus")))
+    algorithms.insert(contentOf(file).substr(0, contentOf(file).find("schedule ")));
+  REQUIRE(algorithms.size() == 1);
+  CHECK_THAT(*algorithms.begin(), ContainsSubstring("func bx("));
+}
+
+TEST_CASE("a finding that a killed run had not yet reduced is taken up by the next") {
+  Scratch scratch;
+  // The fuzzer proper leaves what it finds in the pending folder, as it does for a parent that
+  // dies.
+  REQUIRE(runProgram(findProgram("mkdir"), {"-p", scratch.path("findings/.pending")}).status == 0);
+  Finished alone = runProgram(findProgram("env"),
+                              {"PLUMB_FUZZ_INJECT=fold-too-small",
+                               "PLUMB_FUZZ_PENDING=" + scratch.path("findings/.pending"),
+                               PLUMB_PROGRAM "-fuzz-schedules", "-seed=1", "-len_control=0"});
+  REQUIRE(alone.status == 1);
+  json::Object report = fuzz(scratch, {"--inject=fold-too-small"}, 1);
+  CHECK(report.getInteger("executions") == 0);
+  CHECK(firstFinding(report, "pass") == "storage_folding");
+  CHECK(filesIn(scratch.path("findings/.pending")).empty());
+}
+
+TEST_CASE("a wrong MLIR pass is found, reduced, and confirmed natively") {
+  Scratch scratch;
+  std::vector<std::string> passes{"--load-pass-plugin", PLUMB_PASS_PLUGIN,
+                                  "--pass-pipeline=func.func(swap-subtractions)"};
+  std::vector<std::string> flags = passes;
+  flags.insert(flags.end(), {"--compiler=mlir", "--seconds=4"});
+  std::string file = firstFinding(fuzz(scratch, flags, 1), "file");
+  CHECK_THAT(contentOf(file),
+             ContainsSubstring("arith.subi") && ContainsSubstring("--load-pass-plugin"));
+  CHECK(linesIn(contentOf(file)) <= 15);
+  if (!findProgram("mlir-runner-22").empty())
+    CHECK_THAT(contentOf(file), ContainsSubstring("// Natively, "));
+  CHECK(runPlumb({"check", file, passes[0], passes[1]}).status == 1);
+}
+
+TEST_CASE("reduce keeps the pass and the kind") {
+  Scratch scratch;
+  std::string small = scratch.path("small.plumb");
+  std::string bug = "--inject=hoist-sizes-from-last-iteration";
+  REQUIRE(runPlumb({"reduce", inProject("corpora/pipelines/blur.plumb"), "--schedule=hoisted", bug,
+                    "-o", small})
+              .status == 0);
+  CHECK(linesIn(contentOf(small)) <= 10);
+  CHECK_THAT(runPlumb({"check", small, bug}).out,
+             ContainsSubstring("hoist_storage breaks") && ContainsSubstring("(bounds)"));
+  Finished nothing = runPlumb({"reduce", small, "-o", small});
+  CHECK(nothing.status == 2);
+  CHECK_THAT(nothing.err, ContainsSubstring("no step is refuted"));
+}
+
+TEST_CASE("the readers' fuzzers run") {
+  Scratch scratch;
+  auto [format, seeds] =
+      GENERATE(table<std::string, std::string>({{"plumb", "corpora/hard-schedules"},
+                                                {"pir", "tests/ir/format-1"},
+                                                {"npy", "corpora/pipelines"}}));
+  Finished run =
+      runProgram(PLUMB_PROGRAM "-fuzz-" + format,
+                 {"-seed=1", "-runs=2000", "-max_len=8000", "-artifact_prefix=" + scratch.path(""),
+                  scratch.path(""), inProject(seeds)});
+  INFO(run.err);
+  CHECK(run.status == 0);
+}
