@@ -90,7 +90,7 @@ ExitStatus gateCommand(CommandLine& line) {
 
   GateReports reports{runGate(shardOf(cases, shard), options, [&](const CaseResult& result) {
     if (onOutput > 0) return;
-    llvm::outs() << (result.failure.kind == Failure::None ? "ok    " : "FAIL  ")
+    llvm::outs() << (result.failure.kind == CaseFailure::None ? "ok    " : "FAIL  ")
                  << llvm::left_justify(statusOf(result), 9) << result.name() << '\n';
     llvm::outs().flush();
   })};
@@ -101,7 +101,7 @@ ExitStatus gateCommand(CommandLine& line) {
   if (onOutput == 0) writeFile("-", reports.text());
   if (verifier.json) writeFile("-", reports.json());
   for (const CaseResult& result : reports.results)
-    if (onOutput > 0 && result.failure.kind == Failure::BadInput)
+    if (onOutput > 0 && result.failure.kind == CaseFailure::BadInput)
       llvm::errs() << result.failure.why << '\n';
   if (!report.empty()) writeFile(report, reports.json());
   if (!junit.empty()) writeFile(junit, reports.junit());

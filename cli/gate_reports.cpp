@@ -12,7 +12,7 @@ namespace json = llvm::json;
 /// GitHub takes a megabyte.
 constexpr size_t mostMarkdownRows = 200;
 
-bool hasFailed(const CaseResult& result) { return result.failure.kind != Failure::None; }
+bool hasFailed(const CaseResult& result) { return result.failure.kind != CaseFailure::None; }
 
 std::string printable(const std::string& text) {
   std::string clean = jsonText(text);
@@ -64,8 +64,8 @@ const char* statusOf(const CaseResult& result) {
              : "crashed";
 }
 
-Failure::Kind GateReports::worstFailure() const {
-  Failure::Kind worst = Failure::None;
+CaseFailure::Kind GateReports::worstFailure() const {
+  CaseFailure::Kind worst = CaseFailure::None;
   for (const CaseResult& result : results) worst = std::max(worst, result.failure.kind);
   return worst;
 }
@@ -98,7 +98,7 @@ std::string GateReports::json() const {
   return llvm::formatv("{0:2}\n",
                        json::Value(json::Object{{"format", Report::format},
                                                 {"verdict", nameOf(worst)},
-                                                {"passed", worstFailure() == Failure::None},
+                                                {"passed", worstFailure() == CaseFailure::None},
                                                 {"seconds", seconds},
                                                 {"cases", std::move(cases)}}));
 }
@@ -121,7 +121,8 @@ std::string GateReports::baseline() const {
 
 std::string GateReports::junit() const {
   auto isError = [](const CaseResult& result) {
-    return result.failure.kind == Failure::BadInput || result.failure.kind == Failure::Crashed;
+    return result.failure.kind == CaseFailure::BadInput ||
+           result.failure.kind == CaseFailure::Crashed;
   };
   auto errors = std::ranges::count_if(results, isError);
   std::string xml = llvm::formatv(
@@ -142,8 +143,8 @@ std::string GateReports::junit() const {
 
 std::string GateReports::markdown() const {
   std::string page =
-      concat("## Plumb: the gate ", worstFailure() == Failure::None ? "passed" : "failed", "\n\n",
-             totalsOf(*this), ".\n");
+      concat("## Plumb: the gate ", worstFailure() == CaseFailure::None ? "passed" : "failed",
+             "\n\n", totalsOf(*this), ".\n");
   size_t rows = 0;
   for (const CaseResult& result : results) {
     if (!hasFailed(result) || ++rows > mostMarkdownRows) continue;

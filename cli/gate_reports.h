@@ -11,7 +11,7 @@ struct GateReports {
   /// Gives the `plumb check` command that repeats a case.
   std::function<std::string(const GateCase&)> replay;
 
-  [[nodiscard]] Failure::Kind worstFailure() const;
+  [[nodiscard]] CaseFailure::Kind worstFailure() const;
   /// The failures, and a line of totals.
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string json() const;

@@ -3,7 +3,7 @@
 #include "bridges/mlir/import.h"
 
 #include "bridges/mlir/importer.h"
-#include "bridges/mlir/surroundings.h"
+#include "bridges/mlir/module_facts.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
@@ -237,12 +237,12 @@ void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source
 std::vector<ImportedFunction> importMlir(const MlirText& source) {
   std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
   ParsedModule module(*context, source);
-  Surroundings surroundings(module);
+  ModuleFacts facts(module);
   std::vector<ImportedFunction> functions;
   for (auto [name, function] : module.functions()) {
     ImportedFunction& imported =
         functions.emplace_back(ImportedFunction{name, function.isPrivate()});
-    surroundings.describe(function, imported);
+    facts.describe(function, imported);
     imported.isFragment = source.isFragment;
     try {
       importFunction(module, function, imported);

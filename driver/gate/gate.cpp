@@ -70,14 +70,14 @@ void check(CaseResult& result, const GateOptions& options) {
     options.cache->keep(question, result.report);
 }
 
-Failure judge(const CaseResult& result, const GateOptions& options) {
+CaseFailure judge(const CaseResult& result, const GateOptions& options) {
   const CaseOutcome* old = options.baseline ? options.baseline->find(result.checked) : nullptr;
   if (old != nullptr) return regressionOf(result.outcome, *old);
   if (result.checked.shouldFail)
     return result.outcome.isCutShort()
-               ? Failure()
-               : Failure{Failure::Undecided,
-                         concat("it is marked XFAIL, but is ", nameOf(result.outcome.verdict()))};
+               ? CaseFailure()
+               : CaseFailure{CaseFailure::Undecided, concat("it is marked XFAIL, but is ",
+                                                            nameOf(result.outcome.verdict()))};
   // A new case has no proof to lose.
   return failureOf(result.outcome, options.baseline && options.required != Verdict::Proved
                                        ? Verdict::Unknown

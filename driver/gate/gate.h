@@ -22,7 +22,7 @@ struct CaseResult {
   /// As `plumb check --json` prints it; with `error`, if that would have refused the case.
   std::string report;
   CaseOutcome outcome;
-  Failure failure = {};
+  CaseFailure failure = {};
   bool isCached = false;
   double seconds = 0;
 

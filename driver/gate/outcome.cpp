@@ -19,13 +19,13 @@ std::string textIn(const json::Object& object, const char* key) {
   return object.getString(key).value_or("").str();
 }
 
-Failure failureAt(const CaseOutcome::Doubt& step, const std::string& history = "") {
-  return {step.verdict == Verdict::Refuted ? Failure::Refuted : Failure::Undecided,
+CaseFailure failureAt(const CaseOutcome::Doubt& step, const std::string& history = "") {
+  return {step.verdict == Verdict::Refuted ? CaseFailure::Refuted : CaseFailure::Undecided,
           concat(step.pass, step.function.empty() ? "" : " on ", step.function, " is ",
                  nameOf(step.verdict), history, ": ", step.why)};
 }
 
-void keepWorse(Failure& worst, const Failure& other) {
+void keepWorse(CaseFailure& worst, const CaseFailure& other) {
   if (other.kind > worst.kind) worst = other;
 }
 
@@ -55,20 +55,20 @@ Verdict CaseOutcome::verdict() const {
   return worst;
 }
 
-Failure failureOf(const CaseOutcome& outcome, Verdict allowed) {
-  Failure worst;
-  if (!outcome.error.empty()) worst = {Failure::BadInput, outcome.error};
-  if (!outcome.compilerFailure.empty()) worst = {Failure::Crashed, outcome.compilerFailure};
+CaseFailure failureOf(const CaseOutcome& outcome, Verdict allowed) {
+  CaseFailure worst;
+  if (!outcome.error.empty()) worst = {CaseFailure::BadInput, outcome.error};
+  if (!outcome.compilerFailure.empty()) worst = {CaseFailure::Crashed, outcome.compilerFailure};
   for (const CaseOutcome::Doubt& step : outcome.doubts)
     if (step.verdict > allowed) keepWorse(worst, failureAt(step));
   return worst;
 }
 
-Failure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline) {
-  Failure worst = failureOf({{},
-                             baseline.compilerFailure.empty() ? outcome.compilerFailure : "",
-                             baseline.error.empty() ? outcome.error : ""},
-                            Verdict::Proved);
+CaseFailure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline) {
+  CaseFailure worst = failureOf({{},
+                                 baseline.compilerFailure.empty() ? outcome.compilerFailure : "",
+                                 baseline.error.empty() ? outcome.error : ""},
+                                Verdict::Proved);
   // A pass may run twice, so each old step excuses one new one. The worst are matched first.
   std::vector<CaseOutcome::Doubt> now = outcome.doubts;
   std::vector<CaseOutcome::Doubt> old = baseline.doubts;

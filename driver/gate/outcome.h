@@ -30,7 +30,7 @@ struct CaseOutcome {
 };
 
 /// Why a case turns the gate red.
-struct Failure {
+struct CaseFailure {
   /// From least to most serious.
   enum Kind : uint8_t { None, Undecided, BadInput, Crashed, Refuted };
   Kind kind = None;
@@ -38,8 +38,8 @@ struct Failure {
 };
 
 /// By itself. `allowed` is the worst verdict that passes.
-Failure failureOf(const CaseOutcome& outcome, Verdict allowed);
+CaseFailure failureOf(const CaseOutcome& outcome, Verdict allowed);
 /// What got worse.
-Failure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline);
+CaseFailure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline);
 
 } // namespace plumb::internal

@@ -63,7 +63,8 @@ Stage asOneReduction(const Func& func, const Stage& merge, const Func& partial) 
 /// The maps, each way, that the hinted splits and fuses suggest between two domains.
 class Renumbering {
 public:
-  Renumbering(Terms& terms, const Reduction& was, const Reduction& is, std::span<const Split> hint)
+  Renumbering(Terms& terms, const UpdateSide& was, const UpdateSide& is,
+              std::span<const Split> hint)
       : was(was), is(is) {
     std::map<std::string, Range> ranges;
     for (const ReductionVar& r : was.func.stages[was.stage].domain)
@@ -126,7 +127,7 @@ private:
     return found.mapped();
   }
 
-  static Point pointOf(const Reduction& side, std::span<const Term> step) {
+  static Point pointOf(const UpdateSide& side, std::span<const Term> step) {
     Point point;
     size_t next = side.func.rank();
     for (const ReductionVar& r : side.func.stages[side.stage].domain)
@@ -134,18 +135,19 @@ private:
     return point;
   }
 
-  static std::vector<Term> stepOf(const Reduction& side, Point& point, std::span<const Term> pure) {
+  static std::vector<Term> stepOf(const UpdateSide& side, Point& point,
+                                  std::span<const Term> pure) {
     std::vector<Term> step(pure.begin(), pure.begin() + long(side.func.rank()));
     for (const ReductionVar& r : side.func.stages[side.stage].domain)
       step.push_back(take(point, r.var.name()));
     return step;
   }
 
-  const Reduction &was, &is;
+  const UpdateSide &was, &is;
   std::vector<Move> moves;
 };
 
-Term isTaken(const Reduction& side, std::span<const Term> step) {
+Term isTaken(const UpdateSide& side, std::span<const Term> step) {
   const Expr& predicate = side.func.stages[side.stage].predicate;
   Symbolic holds = side.definitions.atStep(predicate, side.func, side.stage, step,
                                            side.definitions.symbolOf(side.func));
@@ -181,8 +183,9 @@ Ungrouped ungroup(Prover& prover, const Function& algorithm, const AbsorbedSplit
   return result;
 }
 
-std::pair<std::vector<Term>, std::vector<Term>>
-pairSteps(Prover& prover, const Reduction& was, const Reduction& is, std::span<const Split> hint) {
+std::pair<std::vector<Term>, std::vector<Term>> pairSteps(Prover& prover, const UpdateSide& was,
+                                                          const UpdateSide& is,
+                                                          std::span<const Split> hint) {
   Terms& terms = prover.terms;
   std::string name = concat("an update of '", is.func.name(), "'");
   if (!commutingOperator(was.func, was.func.stages[was.stage]))

@@ -18,7 +18,7 @@ struct Ungrouped {
 Ungrouped ungroup(Prover& prover, const Function& algorithm, const AbsorbedSplits& hints);
 
 /// One side's update.
-struct Reduction {
+struct UpdateSide {
   Definitions& definitions;
   const Func& func;
   size_t stage;
@@ -27,6 +27,6 @@ struct Reduction {
 /// Shows that the steps which `is` takes pair off with those of `was`, and that their order does
 /// not matter. Returns any one pair, and assumes that it is taken. Throws Unproved.
 std::pair<std::vector<Term>, std::vector<Term>>
-pairSteps(Prover& prover, const Reduction& was, const Reduction& is, std::span<const Split> hint);
+pairSteps(Prover& prover, const UpdateSide& was, const UpdateSide& is, std::span<const Split> hint);
 
 } // namespace plumb::internal

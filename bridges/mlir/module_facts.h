@@ -5,9 +5,9 @@
 namespace plumb::internal {
 
 /// What a module says of its functions, outside their own bodies.
-class Surroundings {
+class ModuleFacts {
 public:
-  explicit Surroundings(const ParsedModule& module);
+  explicit ModuleFacts(const ParsedModule& module);
   /// Fills in all that needs no import of the ops.
   void describe(mlir::FunctionOpInterface function, ImportedFunction& imported);
 

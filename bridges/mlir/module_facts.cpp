@@ -1,4 +1,4 @@
-#include "bridges/mlir/surroundings.h"
+#include "bridges/mlir/module_facts.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/xxhash.h>
@@ -37,7 +37,7 @@ std::string resourcesIn(mlir::Attribute attribute) {
 
 } // namespace
 
-Surroundings::Surroundings(const ParsedModule& module) {
+ModuleFacts::ModuleFacts(const ParsedModule& module) {
   for (auto [name, function] : module.functions()) defined.insert(function.getName().str());
   forEachReference(module.root, [&](mlir::Operation* user, mlir::Operation* symbol) {
     isOnlyCalled.try_emplace(symbol, true).first->second &=
@@ -52,14 +52,14 @@ Surroundings::Surroundings(const ParsedModule& module) {
   });
 }
 
-uint64_t Surroundings::hashOf(mlir::Operation* op) {
+uint64_t ModuleFacts::hashOf(mlir::Operation* op) {
   if (auto found = hashes.find(op); found != hashes.end()) return found->second;
   std::string text = textOf(op);
   op->walk([&](mlir::Operation* inner) { text += resourcesIn(inner->getAttrDictionary()); });
   return hashes[op] = llvm::xxh3_64bits(text);
 }
 
-void Surroundings::describe(mlir::FunctionOpInterface function, ImportedFunction& imported) {
+void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction& imported) {
   imported.text = textOf(function);
   llvm::raw_string_ostream(imported.signature) << function.getFunctionType();
   imported.isOnlyCalled = function.isPrivate() && isOnlyCalled.lookup(function);
