@@ -25,7 +25,7 @@ std::string asComment(llvm::StringRef text) {
 } // namespace
 
 std::string lowerForRunner(const std::string& harness, std::vector<std::string> opt) {
-  opt.push_back(concat("--pass-pipeline=", loweringForRunner));
+  opt.push_back(concat("--pass-pipeline=", loweringForRunner(harness)));
   ProcessResult lowered = runProcess(opt, harness, secondsToLower);
   if (!lowered.failure.empty())
     throw Unsupported(concat("MLIR's lowering ", lowered.failure, ": ",
@@ -54,7 +54,7 @@ std::string reproducerOf(const Step& step, const Counterexample& example,
              example.kind == FaultKind::Value
                  ? ""
                  : "A fault of this kind may also crash, or by luck give the right values.\n",
-             "\nIt is this program, after --pass-pipeline='", loweringForRunner, "':\n\n");
+             "\nIt is this program, after --pass-pipeline='", loweringForRunner(harness), "':\n\n");
   return asComment(heading + harness) + '\n' + lowered;
 }
 

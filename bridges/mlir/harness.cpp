@@ -6,6 +6,7 @@
 #include "ir/semantics.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 #include <mlir/IR/TypeUtilities.h>
 
 #include <deque>
@@ -371,15 +372,23 @@ private:
 
 } // namespace
 
-const char* const loweringForRunner =
-    "builtin.module(convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "
-    "copy-before-write function-boundary-type-conversion=identity-layout-map},"
-    "convert-bufferization-to-memref,expand-realloc,convert-linalg-to-loops,func.func(lower-vector-"
-    "multi-reduction,lower-vector-mask,affine-expand-index-ops),convert-vector-to-scf{full-unroll},"
-    "expand-strided-metadata,lower-affine,scf-forall-to-for,convert-scf-to-cf,convert-vector-to-"
-    "llvm,convert-math-to-funcs,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,"
-    "reconcile-"
-    "unrealized-casts)";
+std::string loweringForRunner(const std::string& harness) {
+  // The functions under test copy before every write, so that they do not rest on MLIR's analysis.
+  // Their caller must have it: without, MLIR reads stray memory at a call that passes a tensor.
+  static const llvm::Regex heading("^ *func.func [a-z ]*@([A-Za-z0-9_.$]+)[(]");
+  std::vector<std::string> unanalysed;
+  for (llvm::StringRef line : llvm::split(harness, '\n'))
+    if (llvm::SmallVector<llvm::StringRef> parts; heading.match(line, &parts) && parts[1] != "main")
+      unanalysed.push_back(parts[1].str());
+  return "builtin.module(convert-elementwise-to-linalg,one-shot-bufferize{"
+         "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map" +
+         (unanalysed.empty() ? "" : " no-analysis-func-filter=" + join(unanalysed, ",")) +
+         "},convert-bufferization-to-memref,expand-realloc,convert-linalg-to-loops,"
+         "func.func(lower-vector-multi-reduction,lower-vector-mask,affine-expand-index-ops),"
+         "convert-vector-to-scf{full-unroll},expand-strided-metadata,lower-affine,"
+         "scf-forall-to-for,convert-scf-to-cf,convert-vector-to-llvm,convert-math-to-funcs,"
+         "convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)";
+}
 
 std::string mlirHarness(std::span<const Function* const> sides, const std::string& name,
                         std::span<const Inputs> runs) {

@@ -11,6 +11,6 @@ std::string mlirHarness(std::span<const Function* const> sides, const std::strin
                         std::span<const Inputs> runs);
 
 /// The passes that take such a module to the LLVM dialect, with no optimisation.
-extern const char* const loweringForRunner;
+std::string loweringForRunner(const std::string& harness);
 
 } // namespace plumb::internal

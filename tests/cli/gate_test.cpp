@@ -21,7 +21,7 @@ schedule gpu { g.gpu_tile(x, xi, 4) }
 )";
 
 constexpr const char* factored = R"(input img: u8[2]
-rdom r(0, 2, 0, 2)
+rdom r(0, 2, 0, 2) where img(r.x, r.y) > 9
 func g(x, y) = u8(0)
 update g(x, y) += img(x + r.x, y + r.y)
 output g

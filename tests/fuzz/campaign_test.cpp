@@ -69,7 +69,7 @@ TEST_CASE("a finding that a killed run had not yet reduced is taken up by the ne
   json::Object report = fuzz(scratch, {"--inject=fold-too-small"}, 1);
   CHECK(report.getInteger("executions") == 0);
   CHECK(firstFinding(report, "pass") == "storage_folding");
-  CHECK(filesIn(scratch.path("findings/.pending")).empty());
+  CHECK(!exists(scratch.path("findings/.pending")));
 }
 
 TEST_CASE("a wrong MLIR pass is found, reduced, and confirmed natively") {

@@ -58,7 +58,7 @@ TEST_CASE("generated MLIR has no undefined behaviour") {
       for (const Parameter& parameter : function.parameters) {
         Argument& argument = inputs.arguments.emplace_back();
         for (const Parameter::Dimension& d : parameter.dimensions)
-          argument.dimensions.push_back({0, *d.extent.asInt(), *d.stride.asInt()});
+          argument.dimensions.push_back({0, *d.extent.asInt(), argument.elementCount()});
         for (int64_t i = argument.elementCount(); i > 0; --i)
           argument.elements.push_back(
               {parameter.symbol.type() == u64

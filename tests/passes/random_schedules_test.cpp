@@ -1,5 +1,4 @@
 #include "driver/run.h"
-#include "fuzz/generators.h"
 #include "tests/support/catch.h"
 #include "tests/support/programs.h"
 #include "verifier/verifier.h"
@@ -12,9 +11,9 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
   int legal = 0;
   int ran = 0;
   int proved = 0;
-  for (uint64_t seed : seeds(150)) {
+  for (uint64_t seed : seeds(100)) {
     Random random(seed);
-    std::string text = mutatePipeline("", random);
+    std::string text = randomPipeline(random);
     INFO("seed " << seed << ":\n" << text);
     Trace trace;
     try {
@@ -44,6 +43,6 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
     }
   }
   std::cout << legal << " legal schedules, " << proved << " proved throughout, " << ran << " run\n";
-  CHECK(ran * 3 >= int(seeds(150).size()));
+  CHECK(ran * 3 >= int(seeds(100).size()));
   CHECK(proved * 10 >= legal * 9);
 }

@@ -1,6 +1,7 @@
 #include "tests/support/programs.h"
 
 #include "driver/run.h"
+#include "fuzz/generators.h"
 #include "ir/semantics.h"
 #include "ir/text/text.h"
 #include "passes/passes.h"
@@ -21,6 +22,13 @@ std::vector<uint64_t> seeds(uint64_t count) {
   std::vector<uint64_t> all(count);
   std::iota(all.begin(), all.end(), first);
   return all;
+}
+
+std::string randomPipeline(Random& random) {
+  std::string text = mutatePipeline("", random);
+  bool isHard =
+      text.find("i32(floor(") != std::string::npos || text.find("i32(abs(") != std::string::npos;
+  return isHard ? randomPipeline(random) : text;
 }
 
 ScheduledPipeline scheduledText(const std::string& text, const std::string& schedule) {

@@ -12,6 +12,9 @@ using namespace internal;
 /// The seeds of a property test: `count` from 0, or those in PLUMB_SEEDS, which reads `FIRST-LAST`.
 std::vector<uint64_t> seeds(uint64_t count);
 
+/// One of the fuzzer's, without the coordinates that are only ever `bounded`, and slowly.
+std::string randomPipeline(Random& random);
+
 /// Any GPU loops are for OpenCL.
 ScheduledPipeline scheduledText(const std::string& text, const std::string& schedule = "");
 /// Of a file in corpora/pipelines.

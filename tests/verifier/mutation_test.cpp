@@ -1,7 +1,6 @@
 // The interpreter is the judge: a mutant is wrong if it runs differently from the stage that it
 // was made from, at one of a few sizes that the verifier is not told.
 
-#include "fuzz/generators.h"
 #include "ir/text/text.h"
 #include "ir/well_formed.h"
 #include "tests/support/catch.h"
@@ -23,7 +22,7 @@ std::vector<Step> changedStepsOf(Random& random) {
       auto [name, schedule] = random.pick(examples);
       std::vector<Step> steps =
           traceLowering(random.oneIn(3) ? scheduledExample(name, schedule)
-                                        : scheduledText(mutatePipeline("", random)))
+                                        : scheduledText(randomPipeline(random)))
               .steps;
       std::erase_if(steps, [](const Step& step) { return step.before == step.after; });
       return steps;

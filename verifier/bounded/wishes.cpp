@@ -132,6 +132,8 @@ std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const
     }
   // Factors that were multiplied together, or folded away, show only over many blocks.
   wishes.addStrips(67, 2);
+  // A slip of one element a row takes many rows to reach anything, and wide ones to show it.
+  wishes.addStrips(53, 21);
   for (int64_t factor : factors)
     for (int64_t size : {factor - 1, factor, factor + 1, 2 * factor + 1}) wishes.addStrips(size, 3);
   for (int64_t factor : factors) wishes.addSquare(factor + 1);

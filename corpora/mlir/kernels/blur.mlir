@@ -1,3 +1,4 @@
+// RUN: mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-tile{tile-size=4}))'
 // Sums of two neighbours along rows, and then along columns.
 func.func @blur(%h: index, %w: index, %in: memref<?x?xf32>, %rows: memref<?x?xf32>, %out: memref<?x?xf32>) {
   affine.for %y = 0 to %h {

@@ -1,3 +1,4 @@
+// RUN: mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-tile{tile-size=4}))'
 // C = C * beta + A B
 func.func @gemm(%m: index, %n: index, %p: index, %beta: f32, %a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>) {
   affine.for %i = 0 to %m {

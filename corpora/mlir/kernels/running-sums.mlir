@@ -1,3 +1,4 @@
+// RUN: mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-tile{tile-size=4}))'
 // Squares in place, and then sums along each row.
 func.func @sums(%m: index, %n: index, %a: memref<?x?xi32>) {
   affine.for %i = 0 to %m {

@@ -1,3 +1,4 @@
+// RUN: mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-tile{tile-size=4}))'
 // Scales into a temporary, and transposes that.
 func.func @transpose(%m: index, %n: index, %gain: i32, %in: memref<?x?xi32>, %out: memref<?x?xi32>) {
   %scaled = memref.alloc(%m, %n) : memref<?x?xi32>

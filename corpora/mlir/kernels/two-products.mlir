@@ -1,3 +1,4 @@
+// RUN: mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-tile{tile-size=4}))'
 // u += A x, and v += A' y
 func.func @products(%m: index, %n: index, %a: memref<?x?xf64>, %x: memref<?xf64>, %y: memref<?xf64>, %u: memref<?xf64>, %v: memref<?xf64>) {
   affine.for %i = 0 to %m {
