@@ -10,7 +10,8 @@ ExitStatus checkCommand(CommandLine& line) {
   line.parse();
   files.expect(1);
   verdicts.validate();
-  return verdicts.give(requestFor(files[0], lowering, mlir, verdicts.flags.timeout).trace());
+  CheckRequest request = requestFor(files[0], lowering, mlir, verdicts.flags.timeout);
+  return verdicts.give(request.trace(), request.source);
 }
 
 } // namespace plumb::internal

@@ -56,10 +56,8 @@ VerifyOptions VerifierFlags::options() const {
   return options;
 }
 
-CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
-                        const MlirFlags& mlir, double timeout) {
-  Bugs bugs = lowering.validated();
-  Source source = Source::read(file);
+void refuseForeignFlags(const Source& source, const LoweringFlags& lowering,
+                        const MlirFlags& mlir) {
   bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
                           lowering.target.getNumOccurrences() > 0;
   if (mlir.anyGiven() && source.language != Source::Mlir)
@@ -68,6 +66,13 @@ CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
         "--pass-pipeline, --opt, --load-pass-plugin and --split-input-file are for .mlir files");
   if (hasLoweringFlags && source.language != Source::Plumb)
     throw UserError({source.file}, "--schedule, --target and --inject are for .plumb files");
+}
+
+CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
+                        const MlirFlags& mlir, double timeout) {
+  Bugs bugs = lowering.validated();
+  Source source = Source::read(file);
+  refuseForeignFlags(source, lowering, mlir);
   return {std::move(source), lowering.schedule, lowering.device(), bugs, mlir.passes(timeout)};
 }
 

@@ -36,6 +36,9 @@ struct VerifierFlags {
   Flag<std::string> require, dumpSmt;
 };
 
+/// Throws UserError if a flag is for another kind of file.
+void refuseForeignFlags(const Source& source, const LoweringFlags& lowering, const MlirFlags& mlir);
+
 /// Reads the file. Throws UserError if a flag is for another kind of file.
 CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
                         const MlirFlags& mlir, double timeout);

@@ -77,6 +77,7 @@ ExitStatus compileCommand(CommandLine& line);
 ExitStatus fuzzCommand(CommandLine& line);
 ExitStatus reduceCommand(CommandLine& line);
 ExitStatus gateCommand(CommandLine& line);
+ExitStatus guiCommand(CommandLine& line);
 ExitStatus passesCommand(CommandLine& line);
 ExitStatus bugsCommand(CommandLine& line);
 

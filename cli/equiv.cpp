@@ -12,7 +12,8 @@ ExitStatus equivCommand(CommandLine& line) {
   if (files[0] == "-" && files[1] == "-")
     throw UserError({}, "only one of the two files can be standard input");
   Source before = Source::read(files[0]);
-  return verdicts.give(traceComparison(before, Source::read(files[1])));
+  Source after = Source::read(files[1]);
+  return verdicts.give(traceComparison(before, after), after);
 }
 
 } // namespace plumb::internal

@@ -29,6 +29,7 @@ constexpr auto commands = std::to_array<Command>({
      "invents schedules or MLIR programs, and keeps a reduced file for each fault"},
     {"reduce", reduceCommand, "shrinks a refuted case, keeping its pass and kind"},
     {"gate", gateCommand, "checks a whole corpus before a merge"},
+    {"gui", guiCommand, "opens the window: each step's diff, counterexample, pictures and proof"},
     {"passes", passesCommand, "lists the passes"},
     {"bugs", bugsCommand, "lists the planted bugs"},
 });

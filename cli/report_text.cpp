@@ -1,7 +1,6 @@
 #include "cli/report_text.h"
 
 #include "ir/error.h"
-#include "ir/semantics.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -10,8 +9,6 @@
 
 namespace plumb::internal {
 namespace {
-
-constexpr size_t elementsShown = 24;
 
 std::string painted(Verdict verdict, bool colour) {
   constexpr std::array codes{"\x1b[32m", "\x1b[36m", "\x1b[33m", "\x1b[1;31m"};
@@ -33,46 +30,12 @@ std::string field(const std::string& label, const std::string& value) {
   return plain(text);
 }
 
-std::string describe(const Counterexample& example, size_t number) {
-  const Parameter& parameter = example.parameters[number];
-  Argument argument = example.inputs.arguments[number];
-  bool isMlir = example.spelling == Spelling::Mlir;
-  if (isMlir) std::ranges::reverse(argument.dimensions);
-  std::string text = parameter.symbol.name();
-  auto show = [&](Value v) { return showValue(example.spelling, parameter.symbol.type(), v.bits); };
-  if (!parameter.isBuffer()) return text + " = " + show(argument.elements[0]);
-  using Dimension = Argument::Dimension;
-  text += ": " + join(argument.dimensions, "x", [](const Dimension& d) { return d.extent; });
-  if (argument.dimensions.empty())
-    text += "one element";
-  else if (!isMlir)
-    text += concat(" at (",
-                   join(argument.dimensions, ", ", [](const Dimension& d) { return d.min; }), ')');
-  int64_t packed = 1;
-  bool padded = std::ranges::any_of(argument.dimensions, [&](const Dimension& d) {
-    return d.stride != std::exchange(packed, packed * d.extent);
-  });
-  if (padded && !isMlir)
-    text +=
-        concat(", strides (",
-               join(argument.dimensions, ", ", [](const Dimension& d) { return d.stride; }), ')');
-  if (argument.residence != Residence{}) text += ", " + argument.residence.describe();
-  if (argument.overlap)
-    text += concat(", starting ", argument.overlap->offset, " elements into ",
-                   example.parameters[argument.overlap->with].symbol.name(), " and otherwise");
-  if (argument.elements.empty()) return text;
-  std::span shown =
-      std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));
-  return concat(text, ", holding ", join(shown, " ", show),
-                shown.size() < argument.elements.size() ? " ..." : "");
-}
-
 std::string describe(const StepReport& step, const Counterexample& example) {
   std::string text = plain(concat("\n", step.pass, " breaks ", step.function, " (",
                                   nameOf(example.kind), "): ", example.message, "\n"));
   text += field("expected", example.expected) + field("actual", example.actual);
   for (size_t i = 0; i < example.parameters.size(); ++i)
-    text += field(i == 0 ? "input" : "", describe(example, i));
+    text += field(i == 0 ? "input" : "", example.describeInput(i));
   return text + field(concat("before, line ", example.before.line), example.before.text) +
          field(concat("after, line ", example.after.line), example.after.text);
 }

@@ -3,6 +3,8 @@
 #include "cli/report_text.h"
 #include "driver/files.h"
 #include "driver/reproducer.h"
+#include "driver/saved_report.h"
+#include "gui/page.h"
 #include "ir/error.h"
 #include "verifier/verifier.h"
 
@@ -27,10 +29,17 @@ void drawProgress(size_t done, size_t total, const StepReport& step) {
 
 } // namespace
 
+ExitStatus statusOf(Verdict verdict, const std::string& compilerFailure, Verdict required) {
+  if (verdict == Verdict::Refuted) return Refuted;
+  if (!compilerFailure.empty()) return Crashed;
+  return verdict > required ? Undecided : Success;
+}
+
 Verdicts::Verdicts(CommandLine& line)
     : flags(line), reproducer(line, "reproducer", "FILE",
-                              "If MLIR is refuted, write a program for mlir-runner that shows it") {
-}
+                              "If MLIR is refuted, write a program for mlir-runner that shows it"),
+      savedAs(line, "report", "FILE", "Write a report there that 'plumb gui' opens anywhere"),
+      html(line, "html", "FILE", "Write a page there with the verdicts and the diffs") {}
 
 void Verdicts::writeReproducer(const Step& step, const Counterexample& example) const {
   try {
@@ -43,11 +52,14 @@ void Verdicts::writeReproducer(const Step& step, const Counterexample& example) 
 void Verdicts::validate() {
   if (flags.json && reproducer == "-")
     throw UserError({}, "with --json, --reproducer takes a file");
+  if (int(flags.json) + int(savedAs == "-") + int(html == "-") > 1)
+    throw UserError({}, "only one report can go to standard output");
   options = flags.options();
+  options.keepsObligations = !savedAs.empty();
   if (decorates(llvm::errs())) options.progress = drawProgress;
 }
 
-ExitStatus Verdicts::give(const Trace& trace) const {
+ExitStatus Verdicts::give(const Trace& trace, const Source& source) const {
   if (!reproducer.empty() && std::ranges::any_of(trace.steps, [](const Step& step) {
         return step.before && !step.before->origin;
       }))
@@ -55,15 +67,20 @@ ExitStatus Verdicts::give(const Trace& trace) const {
   Report report = verify(trace, options);
   if (options.progress) llvm::errs() << clearLine;
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  writeFile("-", flags.json ? report.json() : reportText(report, decorates(llvm::outs())));
+  if (savedAs != "-" && html != "-")
+    writeFile("-", flags.json ? report.json() : reportText(report, decorates(llvm::outs())));
+  if (!savedAs.empty() || !html.empty()) {
+    Inspection inspection = Inspection::of(source, trace);
+    inspection.complete(report);
+    if (!savedAs.empty()) writeFile(savedAs, savedReport(report, inspection));
+    if (!html.empty()) writeFile(html, pageOf(inspection));
+  }
 
   if (!report.compilerFailure.empty())
     llvm::errs() << "plumb: error: " << llvm::StringRef(report.compilerFailure).rtrim() << '\n';
   if (report.verdict() == Verdict::Refuted && !reproducer.empty())
     writeReproducer(trace.steps[report.steps.size() - 1], *report.steps.back().counterexample);
-  if (report.verdict() == Verdict::Refuted) return Refuted;
-  if (!report.compilerFailure.empty()) return Crashed;
-  return report.verdict() > flags.required() ? Undecided : Success;
+  return statusOf(report.verdict(), report.compilerFailure, flags.required());
 }
 
 } // namespace plumb::internal

@@ -6,20 +6,22 @@
 
 namespace plumb::internal {
 
+ExitStatus statusOf(Verdict verdict, const std::string& compilerFailure, Verdict required);
+
 /// The flags that `check` and `equiv` share, and what both do with a trace.
 class Verdicts {
 public:
   explicit Verdicts(CommandLine& line);
   /// Throws UserError for a flag's bad value.
   void validate();
-  /// Verifies the trace and prints the report.
-  [[nodiscard]] ExitStatus give(const Trace& trace) const;
+  /// Verifies the trace, which was made from `source`, and prints the report.
+  [[nodiscard]] ExitStatus give(const Trace& trace, const Source& source) const;
 
   VerifierFlags flags;
 
 private:
   void writeReproducer(const Step& step, const Counterexample& example) const;
-  Flag<std::string> reproducer;
+  Flag<std::string> reproducer, savedAs, html;
   VerifyOptions options;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };

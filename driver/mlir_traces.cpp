@@ -87,6 +87,19 @@ Trace traceMlirComparison(const Source& before, const Source& after) {
   return trace;
 }
 
+Step mlirStepBetween(const std::string& function, const std::string& before,
+                     const std::string& after) {
+  auto import = [&](const char* file, const std::string& text) {
+    Functions all = importAnyRelease({file, text, true});
+    auto found = std::ranges::find(all, function, &ImportedFunction::name);
+    if (found == all.end()) throw UserError({file}, "it does not define @" + function);
+    return std::move(*found);
+  };
+  Trace trace;
+  addStep(trace, "", import("<before>", before), import("<after>", after));
+  return trace.steps.at(0);
+}
+
 Trace traceMlirPasses(const Source& source, MlirPasses passes) {
   std::vector<MlirPass> list = passes.pipeline.empty() ? passesOfRunLine(source, passes.splitsInput)
                                                        : passesOfPipeline(passes.pipeline);

@@ -9,6 +9,10 @@ namespace plumb::internal {
 /// One step for each function of `before`.
 Trace traceMlirComparison(const Source& before, const Source& after);
 
+/// The step between the whole texts of a function's two sides, as an earlier trace had them.
+Step mlirStepBetween(const std::string& function, const std::string& before,
+                     const std::string& after);
+
 struct MlirPasses {
   /// The `mlir-opt` to run, and the arguments that each run starts with.
   std::vector<std::string> command;

@@ -27,12 +27,14 @@ Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
 
 } // namespace
 
-Source Source::read(const std::string& path) {
-  Source source{displayName(path), readFile(path, limits::irBytes)};
+Source Source::read(const std::string& path) { return of(path, readFile(path, limits::irBytes)); }
+
+Source Source::of(const std::string& path, std::string text) {
+  Source source{displayName(path), std::move(text)};
   source.language = languageOf(path, source.text);
-  if (source.language == Plumb && source.text.size() > limits::pipelineBytes)
-    throw UserError({source.file},
-                    concat("it is larger than the limit of ", limits::pipelineBytes >> 20, " MiB"));
+  if (int64_t limit = source.language == Plumb ? limits::pipelineBytes : limits::irBytes;
+      std::ssize(source.text) > limit)
+    throw UserError({source.file}, concat("it is larger than the limit of ", limit >> 20, " MiB"));
   return source;
 }
 

@@ -13,6 +13,8 @@ struct Source {
 
   /// The language follows from the name's ending, or else from how the text starts.
   static Source read(const std::string& path);
+  /// The same for a file that has been read.
+  static Source of(const std::string& path, std::string text);
 
   /// Throws UserError if it is in another language.
   [[nodiscard]] Pipeline pipeline() const;

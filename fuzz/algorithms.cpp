@@ -104,7 +104,8 @@ private:
       add("rdom ", r, domain);
       add("update ", name, definition);
     };
-    switch (random.between(0, isOutput ? 4 : 7)) {
+    // Loops that may not run are where facts about a loop's body are wrongly kept.
+    switch (random.oneIn(5) ? 3 : random.between(0, isOutput ? 4 : 7)) {
     case 0: return over("(-1, 3, 0, 2)", "(x, y) += " + window);
     case 1:
       return over(concat("(0, k + 1, 0, 3) where ", r, ".x <= ", r, ".y"), "(x, y) -= " + window);

@@ -27,7 +27,7 @@ class ScheduleWriter {
 public:
   ScheduleWriter(PipelineText& text, Random& random)
       : text(text), random(random), pipeline(read()) {
-    onGpu = text.schedule.empty() ? random.oneIn(4) : text.str().find(".gpu_") != std::string::npos;
+    onGpu = text.schedule.empty() ? random.oneIn(3) : text.str().find(".gpu_") != std::string::npos;
     for (const std::string& chain : text.schedule) done.insert(linksOf(chain)[0]);
   }
 
@@ -159,7 +159,7 @@ private:
     std::string chain =
         concat(".gpu_tile(", join(pure, ", "), ", ", inner, ", ", factors, tail(stage > 0), ')');
     // A kernel for each step of the reduction.
-    if (!func.stages[stage].domain.empty() && random.oneIn(2))
+    if (!func.stages[stage].domain.empty() && !random.oneIn(3))
       chain += concat(
           ".reorder(", inner, ", ", join(pure, ", "), ", ",
           join(func.stages[stage].domain, ", ", [](const ReductionVar& r) { return r.var.name(); }),
@@ -247,7 +247,8 @@ private:
       std::string chain = stage == 0 ? placement : "";
       if (!fusion.empty() && stage == fusedStage)
         chain += fusion;
-      else if (onGpu && !isAround(LoopKind::GpuThread) && !random.oneIn(5))
+      else if (onGpu && !isAround(LoopKind::GpuThread) &&
+               !random.oneIn(stage + 1 < func.stages.size() ? 2 : 5))
         chain += gpuLoops(func, stage, isAround(LoopKind::GpuBlock));
       else
         chain += finish(func, stage, loops, cpuLoops(loops, stage > 0, !onGpu));

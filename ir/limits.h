@@ -7,6 +7,7 @@ namespace plumb::internal::limits {
 
 inline constexpr int64_t pipelineBytes = 1 << 20;
 inline constexpr int64_t irBytes = 64 << 20;
+inline constexpr int64_t reportBytes = 256 << 20;
 inline constexpr int64_t arrayBytes = int64_t{1} << 31;
 /// Of an origin or an extent. It leaves room for index arithmetic in 32 bits.
 inline constexpr int64_t coordinate = 1 << 29;

@@ -13,7 +13,7 @@ add_library(plumb-wrong-passes MODULE plugin/passes.cpp)
 target_link_libraries(plumb-wrong-passes PRIVATE plumb::mlir plumb::llvm)
 plumb_program(plumb-tests ${sources})
 target_include_directories(plumb-tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(plumb-tests PRIVATE plumb_fuzz Catch2::Catch2 plumb::llvm)
+target_link_libraries(plumb-tests PRIVATE plumb_fuzz plumb_gui Catch2::Catch2 plumb::llvm)
 target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
                                                PLUMB_PROGRAM="$<TARGET_FILE:plumb>"
                                                PLUMB_SCENARIOS="$<TARGET_FILE:plumb-runtime-scenarios>"
@@ -25,10 +25,13 @@ target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}
 add_dependencies(plumb-tests fuzzers plumb-runtime-scenarios plumb-wrong-passes)
 catch_discover_tests(plumb-tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 
-foreach(benchmark chains polybench)
+foreach(benchmark chains polybench window)
   plumb_program(plumb-bench-${benchmark} bench/${benchmark}.cpp)
   target_link_libraries(plumb-bench-${benchmark} PRIVATE plumb_driver plumb::llvm)
   target_compile_definitions(plumb-bench-${benchmark} PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
                                                               PLUMB_PROGRAM="$<TARGET_FILE:plumb>")
   add_dependencies(plumb-bench-${benchmark} plumb)
 endforeach()
+target_sources(plumb-bench-window PRIVATE support/display.cpp)
+target_include_directories(plumb-bench-window PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(plumb-bench-window PRIVATE plumb_gui PkgConfig::PLUMB_WINDOW)

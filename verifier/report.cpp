@@ -1,10 +1,12 @@
 #include "verifier/report.h"
 
+#include "ir/error.h"
 #include "ir/semantics.h"
 
 #include <llvm/Support/Format.h>
 #include <llvm/Support/JSON.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -119,6 +121,41 @@ std::vector<Counterexample::Scalar> Counterexample::scalars() const {
     }
   }
   return found;
+}
+
+std::string Counterexample::describeInput(size_t number) const {
+  constexpr size_t elementsShown = 24;
+  const Parameter& parameter = parameters[number];
+  Argument argument = inputs.arguments[number];
+  bool isMlir = spelling == Spelling::Mlir;
+  if (isMlir) std::ranges::reverse(argument.dimensions);
+  std::string text = parameter.symbol.name();
+  auto show = [&](Value v) { return showValue(spelling, parameter.symbol.type(), v.bits); };
+  if (!parameter.isBuffer()) return text + " = " + show(argument.elements[0]);
+  using Dimension = Argument::Dimension;
+  text += ": " + join(argument.dimensions, "x", [](const Dimension& d) { return d.extent; });
+  if (argument.dimensions.empty())
+    text += "one element";
+  else if (!isMlir)
+    text += concat(" at (",
+                   join(argument.dimensions, ", ", [](const Dimension& d) { return d.min; }), ')');
+  int64_t packed = 1;
+  bool padded = std::ranges::any_of(argument.dimensions, [&](const Dimension& d) {
+    return d.stride != std::exchange(packed, packed * d.extent);
+  });
+  if (padded && !isMlir)
+    text +=
+        concat(", strides (",
+               join(argument.dimensions, ", ", [](const Dimension& d) { return d.stride; }), ')');
+  if (argument.residence != Residence{}) text += ", " + argument.residence.describe();
+  if (argument.overlap)
+    text += concat(", starting ", argument.overlap->offset, " elements into ",
+                   parameters[argument.overlap->with].symbol.name(), " and otherwise");
+  if (argument.elements.empty()) return text;
+  std::span shown =
+      std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));
+  return concat(text, ", holding ", join(shown, " ", show),
+                shown.size() < argument.elements.size() ? " ..." : "");
 }
 
 Verdict Report::verdict() const {

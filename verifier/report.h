@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/interp/interpreter.h"
+#include "verifier/proof_log.h"
 
 namespace plumb::internal {
 
@@ -35,6 +36,8 @@ struct Counterexample {
   };
   /// The scalar arguments, and the buffers' origins, extents and strides.
   [[nodiscard]] std::vector<Scalar> scalars() const;
+  /// One argument, on a line.
+  [[nodiscard]] std::string describeInput(size_t number) const;
 };
 
 struct StepReport {
@@ -50,6 +53,9 @@ struct StepReport {
   std::optional<Counterexample> counterexample;
   int queries = 0;
   double seconds = 0;
+  /// Only if they were asked for; and how many more there were.
+  std::vector<Obligation> obligations = {};
+  int omittedObligations = 0;
 };
 
 struct Report {

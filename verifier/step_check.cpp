@@ -224,10 +224,13 @@ private:
 
 } // namespace
 
-StepReport checkStep(const Step& step, const SolverOptions& options, ProvedNests& provedNests) {
+StepReport checkStep(const Step& step, SolverOptions options, ProvedNests& provedNests,
+                     bool keepsObligations) {
   StepReport report{step.pass, step.function,
                     step.before != step.after || !step.unsupported.empty(), Verdict::Unknown,
                     "none"};
+  ProofLog log(report.method);
+  if (keepsObligations) options.log = &log;
   auto giveUp = [&](const std::string& why) {
     report.verdict = Verdict::Unknown;
     report.reason += (report.reason.empty() ? "" : "; and ") + why;
@@ -250,6 +253,8 @@ StepReport checkStep(const Step& step, const SolverOptions& options, ProvedNests
       giveUp(obstacle.what());
     }
   }
+  report.obligations = std::move(log.obligations);
+  report.omittedObligations = log.omitted;
   return report;
 }
 

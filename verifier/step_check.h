@@ -7,6 +7,7 @@
 namespace plumb::internal {
 
 /// Tries the methods on one step, cheapest first, until it is proved or refuted.
-StepReport checkStep(const Step& step, const SolverOptions& options, ProvedNests& provedNests);
+StepReport checkStep(const Step& step, SolverOptions options, ProvedNests& provedNests,
+                     bool keepsObligations);
 
 } // namespace plumb::internal

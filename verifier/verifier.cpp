@@ -60,6 +60,7 @@ public:
         for (size_t later = end; later < abandoned.size(); ++later) abandoned[later] = true;
       }
       if (options.progress && !thrown) options.progress(++done, trace.steps.size(), reports[index]);
+      if (options.stepDone && !thrown) options.stepDone(index, reports[index]);
     }
   }
 
@@ -77,7 +78,8 @@ private:
                           &abandoned[index],
                           options.cache,
                           {},
-                          options.alias && step.before && argumentsCanInterfere(*step.before)};
+                          options.alias && step.before && argumentsCanInterfere(*step.before),
+                          options.cancelled};
     std::string pass = step.pass;
     std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '_');
     int dumped = 0;
@@ -87,8 +89,7 @@ private:
                           text);
       };
 
-    StepReport report = checkStep(step, solving, provedNests);
-
+    StepReport report = checkStep(step, solving, provedNests, options.keepsObligations);
     report.seconds = secondsSince(start);
     return report;
   }

@@ -3,6 +3,8 @@
 #include "ir/trace.h"
 #include "verifier/report.h"
 
+#include <atomic>
+
 namespace plumb::internal {
 
 struct VerifyOptions {
@@ -18,6 +20,11 @@ struct VerifyOptions {
   std::function<void(const std::string& name, const std::string& text)> dumpQuery = {};
   /// Called as each step is done, one call at a time.
   std::function<void(size_t done, size_t total, const StepReport&)> progress = {};
+  /// The same, with the step's place in the trace.
+  std::function<void(size_t step, const StepReport&)> stepDone = {};
+  bool keepsObligations = false;
+  /// Once this is set, time has run out.
+  const std::atomic<bool>* cancelled = nullptr;
 };
 
 /// Checks that each step's AFTER refines its BEFORE. Every BEFORE must be well-formed, or be the

@@ -58,6 +58,11 @@ struct ImportedFunction {
 /// folders or lowerings runs. Throws UserError if the text is not valid MLIR.
 std::vector<ImportedFunction> importMlir(const MlirText& source);
 
+/// By the line of the op that defines a value, or whose block takes it, and by its name.
+using ValueTypes = std::map<std::pair<int, std::string>, std::string>;
+/// Empty if the text is not valid MLIR.
+ValueTypes typesInMlir(const std::string& text);
+
 /// Rewrites the forms that older releases print, and that this one rejects.
 std::string upgradeMlir(const std::string& text);
 

@@ -135,6 +135,26 @@ Location ParsedModule::placeOf(mlir::Operation* op) const {
   return {source.file, positions.lookup(op).first, positions.lookup(op).second};
 }
 
+ValueTypes ParsedModule::types() const {
+  ValueTypes found;
+  for (auto [value, name] : names) {
+    mlir::Operation* op = value.getDefiningOp();
+    llvm::raw_string_ostream(
+        found[{lineOf(op != nullptr ? op : value.getParentBlock()->getParentOp()), name}])
+        << value.getType();
+  }
+  return found;
+}
+
+ValueTypes typesInMlir(const std::string& text) {
+  std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
+  try {
+    return ParsedModule(*context, {"", text, true}).types();
+  } catch (const UserError&) {
+    return {};
+  }
+}
+
 std::string ParsedModule::nameOf(mlir::Value value) const {
   auto found = names.find(value);
   return found != names.end() ? found->second : "%_";

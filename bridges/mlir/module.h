@@ -18,6 +18,7 @@ public:
   [[nodiscard]] std::vector<std::pair<std::string, mlir::FunctionOpInterface>> functions() const;
   /// Like `%sum`.
   [[nodiscard]] std::string nameOf(mlir::Value value) const;
+  [[nodiscard]] ValueTypes types() const;
   /// In the text itself.
   [[nodiscard]] int lineOf(mlir::Operation* op) const { return positions.lookup(op).first; }
   /// In the user's own file, if the text says where that is.

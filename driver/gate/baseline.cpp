@@ -1,33 +1,12 @@
 #include "driver/gate/baseline.h"
 
 #include "driver/files.h"
-#include "ir/limits.h"
-
-#include <llvm/Support/JSON.h>
+#include "driver/json.h"
 
 namespace plumb::internal {
 namespace {
 
 namespace json = llvm::json;
-
-constexpr int64_t largestReport = 256 << 20;
-
-/// LLVM's parser recurses without a limit of its own.
-bool isNestedTooDeep(std::string_view text) {
-  int depth = 0;
-  bool isQuoted = false;
-  for (size_t i = 0; i < text.size() && depth <= limits::nesting; ++i) {
-    if (text[i] == '\\')
-      ++i;
-    else if (text[i] == '"')
-      isQuoted = !isQuoted;
-    else if (!isQuoted && (text[i] == '[' || text[i] == '{'))
-      ++depth;
-    else if (!isQuoted && (text[i] == ']' || text[i] == '}'))
-      --depth;
-  }
-  return depth > limits::nesting;
-}
 
 } // namespace
 
@@ -35,12 +14,7 @@ void Baseline::read(const std::string& file) {
   auto refuse = [&](const std::string& cause) {
     return UserError({displayName(file)}, "it is not a report of 'plumb gate --json': " + cause);
   };
-  std::string content = readFile(file, largestReport);
-  llvm::StringRef text = content;
-  text.consume_front("\xEF\xBB\xBF");
-  if (isNestedTooDeep(text))
-    throw refuse(concat("brackets are nested more than ", limits::nesting, " deep"));
-  llvm::Expected<json::Value> document = json::parse(text);
+  llvm::Expected<json::Value> document = parseJson(readFile(file, limits::reportBytes));
   if (!document) throw refuse(toString(document.takeError()));
   const json::Object* root = document->getAsObject();
   const json::Array* cases = root != nullptr ? root->getArray("cases") : nullptr;

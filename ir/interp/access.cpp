@@ -143,7 +143,19 @@ void Evaluator::race(const Access& access, const Coordinates& at, const char* ve
   fault(FaultKind::Race, describeRace(access, at, verb, other, stamp));
 }
 
+void Evaluator::announce(const Access& access, const Coordinates& at, bool isStore) {
+  const Slot& slot = slots[access.slot];
+  observer->attempt(
+      {slot.name, slot.storage.get(),
+       std::span(at).first(access.flat    ? 1
+                           : slot.storage ? slot.storage->dimensions.size()
+                                          : access.indices.size()),
+       access.flat ? std::optional(slot.shift + Wide{at[0]} * access.type.bytes()) : std::nullopt,
+       access.type, isStore});
+}
+
 Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
+  if (observer != nullptr) announce(access, at, false);
   std::span<Cell> cells = locate(access, at, lane, "load of");
   if (cells.empty()) return {};
   for (Cell& cell : cells) {
@@ -154,10 +166,13 @@ Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
                    " finds a stale copy"));
     if (!clock.isConcurrent(cell.readAt)) cell.readAt = clock.now();
   }
-  return slots[access.slot].storage->read(cells, access.type, arithmetic);
+  Value value = slots[access.slot].storage->read(cells, access.type, arithmetic);
+  if (observer != nullptr) observer->complete(value);
+  return value;
 }
 
 void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, Value value) {
+  if (observer != nullptr) announce(access, at, true);
   std::span<Cell> cells = locate(access, at, lane, "store to");
   if (cells.empty()) return;
   Storage& storage = *slots[access.slot].storage;
@@ -189,6 +204,7 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
     value = arithmetic.select(access.type, guard, value, old);
   }
   storage.write(cells, access.type, value);
+  if (observer != nullptr) observer->complete(value);
   ++slots[access.slot].usage.stores;
 }
 

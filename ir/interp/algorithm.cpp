@@ -104,6 +104,13 @@ private:
     for (const auto& [r, value] : saved) registers[r] = value;
   }
 
+  void observe(const CompiledFunc& f, size_t s, bool isResumed) {
+    if (observer == nullptr) return;
+    observer->reach(f.func->stages[s], isResumed);
+    for (Register r : f.variables) observer->assign(r, registers[r]);
+    for (const auto& r : f.stages[s].domain) observer->assign(r[0], registers[r[0]]);
+  }
+
   void runDomain(CompiledFunc& f, size_t s, size_t remaining) {
     CompiledStage& stage = f.stages[s];
     if (remaining > 0) {
@@ -116,6 +123,7 @@ private:
       }
       return;
     }
+    observe(f, s, false);
     Evaluator::run(stage.predicate);
     llvm::SaveAndRestore narrowed(guard,
                                   steering(registers[stage.condition], "a reduction's condition"));
@@ -123,6 +131,11 @@ private:
     Evaluator::run(stage.body);
     auto keep = [&](const Coordinates& at) {
       Value value = registers[stage.value];
+      if (observer != nullptr) {
+        observe(f, s, true);
+        announce(stage.target, at, true);
+        observer->complete(value);
+      }
       if (!guard.isTrue())
         value = arithmetic.select(stage.target.type, guard, value, valueAt(f, s, at));
       if (stage.values.insert_or_assign(at, value).second && --cellBudget < 0)

@@ -13,7 +13,8 @@ Outcome interpret(const Function& function, const Inputs& inputs, const RunOptio
 }
 
 Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options)
-    : function(function), inputs(inputs), arithmetic(options.domain), options(options) {}
+    : function(function), inputs(inputs), arithmetic(options.domain), observer(options.observer),
+      options(options) {}
 
 Outcome Evaluator::run() {
   if (options.domain != nullptr) options.domain->guard = &guard;
@@ -38,9 +39,7 @@ Outcome Evaluator::run() {
 
 void Evaluator::bindArguments() {
   auto bind = [&](const Expr& variable, Value value) {
-    if (!variable.is(Op::Var)) return;
-    Register r = registerOf(variable);
-    registers[r] = value;
+    if (variable.is(Op::Var)) assign(registerOf(variable), value);
   };
   for (size_t i = 0; i < function.parameters.size(); ++i) {
     const Parameter& parameter = function.parameters[i];
@@ -62,6 +61,7 @@ void Evaluator::bindArguments() {
     spend(argument.elementCount());
     size_t slot = slotOf(parameter.symbol);
     slots[slot].storage = storage;
+    if (observer != nullptr) observer->create(slots[slot].name, *storage, {});
   }
   for (size_t i = 0; i < function.parameters.size(); ++i) {
     const std::optional<Argument::Overlap>& overlap = inputs.arguments[i].overlap;
@@ -107,6 +107,7 @@ Evaluator::Register Evaluator::allocate(int count) {
 Evaluator::Register Evaluator::registerOf(const Expr& variable) {
   auto [found, added] = fixed.try_emplace(variable);
   if (added) found->second = allocate(variable.type().lanes);
+  if (added && observer != nullptr) observer->declare(variable, found->second);
   return found->second;
 }
 

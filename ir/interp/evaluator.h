@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ir/interp/observer.h"
 #include "ir/interp/race_clock.h"
-#include "ir/interp/storage.h"
 
 namespace plumb::internal {
 
@@ -72,6 +72,12 @@ protected:
     return std::make_shared<Storage>(element, cellBudget);
   }
   void spend(int64_t work);
+  /// For the registers of variables.
+  void assign(Register r, Value value) {
+    registers[r] = value;
+    if (observer != nullptr) observer->assign(r, value);
+  }
+  void announce(const Access& access, const Coordinates& at, bool isStore);
 
   const Function& function;
   const Inputs& inputs;
@@ -86,6 +92,7 @@ protected:
   Value guard{1};
   /// Whose memory the current statement uses, if not the host's.
   std::optional<Device> device;
+  Observer* observer;
 
 private:
   Register allocate(int count);

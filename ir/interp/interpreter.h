@@ -44,12 +44,15 @@ struct Inputs {
   Residence afterCalls = {};
 };
 
+class Observer;
+
 struct RunOptions {
   SymbolicDomain* domain = nullptr;
   /// The run throws Unsupported after about this many operations.
   int64_t maxWork = INT64_MAX;
   /// Called now and then; it may throw to end the run.
   std::function<void()> poll = {};
+  Observer* observer = nullptr;
 };
 
 struct Outcome {

@@ -50,7 +50,13 @@ private:
   void execute(const std::vector<Node>& nodes);
   void leave(const std::vector<Node>& nodes);
   std::pair<Wide, Wide> rangeOf(const Node& loop);
+  void reach(const Node& node) {
+    current = node.stmt;
+    if (observer != nullptr) observer->reach(*current);
+  }
+  void startIteration(const Node& loop, Wide number);
   void hold(const Node& node, const std::shared_ptr<Storage>& storage);
+  void release(Storage& storage);
 
   void perform(const Let& let, const Node& node);
   void perform(const Store& store, const Node& node);

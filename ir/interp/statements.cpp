@@ -53,7 +53,7 @@ std::vector<Machine::Node> Machine::compile(const Block& block) {
 }
 
 void Machine::execute(const Node& node) {
-  current = node.stmt;
+  reach(node);
   Evaluator::run(node.code);
   std::visit([&](const auto& stmt) { perform(stmt, node); }, node.stmt->node);
 }
@@ -65,7 +65,18 @@ void Machine::execute(const std::vector<Node>& nodes) {
 
 void Machine::leave(const std::vector<Node>& nodes) {
   for (const Node& node : nodes)
-    if (node.stmt->as<Allocate>() || node.stmt->as<Realize>()) slots[node.slot].storage->release();
+    if (node.stmt->as<Allocate>() || node.stmt->as<Realize>()) release(*slots[node.slot].storage);
+}
+
+void Machine::release(Storage& storage) {
+  storage.release();
+  if (observer != nullptr) observer->release(storage);
+}
+
+void Machine::startIteration(const Node& loop, Wide number) {
+  if (observer != nullptr) observer->reach(*loop.stmt);
+  assign(loop.variable, {fromInteger(loop.stmt->as<For>()->var.type(), number)});
+  spend(1);
 }
 
 std::pair<Wide, Wide> Machine::rangeOf(const Node& loop) {
@@ -88,8 +99,7 @@ void Machine::perform(const For& loop, const Node& node) {
     });
   for (Wide i = begin; i < end; ++i) {
     if (concurrent) clock.startIteration();
-    registers[node.variable] = {fromInteger(loop.var.type(), i)};
-    spend(1);
+    startIteration(node, i);
     execute(node.blocks[0]);
   }
   if (concurrent) clock.leaveLoop();
@@ -97,7 +107,7 @@ void Machine::perform(const For& loop, const Node& node) {
 
 void Machine::perform(const Let& let, const Node& node) {
   for (int lane = 0; lane < let.var.type().lanes; ++lane)
-    registers[node.variable + lane] = registers[node.in[0] + lane];
+    assign(node.variable + lane, registers[node.in[0] + lane]);
 }
 
 void Machine::perform(const Store& store, const Node& node) {
@@ -134,7 +144,7 @@ void Machine::perform(const While& /*loop*/, const Node& node) {
     if (condition.isSymbolic() && ++symbolicTrips > mostSymbolicTrips)
       throw Unsupported("how long a while loop runs depends on the data");
     execute(node.blocks[0]);
-    current = node.stmt;
+    reach(node);
     Evaluator::run(node.code);
   }
 }
@@ -150,6 +160,11 @@ void Machine::hold(const Node& node, const std::shared_ptr<Storage>& storage) {
   ++slot.usage.allocations;
   slot.usage.largestAllocation = std::max(slot.usage.largestAllocation, elements);
   spend(elements / 4);
+  if (observer == nullptr) return;
+  std::vector<int64_t> extents;
+  for (Register extent : node.stmt->as<Allocate>() != nullptr ? node.in : std::vector<Register>())
+    extents.push_back(int64_t(registers[extent].bits));
+  observer->create(slot.name, *storage, extents);
 }
 
 void Machine::perform(const Realize& realize, const Node& node) {
@@ -192,7 +207,7 @@ void Machine::perform(const Free& free, const Node& node) {
   Storage& storage = *slots[node.buffers[0]].storage;
   if (storage.freed)
     fault(FaultKind::Lifetime, concat("'", free.buffer.name(), "' is freed twice"));
-  storage.release();
+  release(storage);
 }
 
 void Machine::perform(const Require& require, const Node& node) {

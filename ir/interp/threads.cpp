@@ -45,7 +45,7 @@ void Machine::findThreads(const Node& loop, Thread thread, std::vector<Thread>& 
 }
 
 void Machine::enter(Thread& thread, const Node& node) {
-  current = node.stmt;
+  reach(node);
   Evaluator::run(node.code);
   if (node.stmt->as<For>() != nullptr) {
     auto [begin, end] = rangeOf(node);
@@ -59,14 +59,17 @@ void Machine::enter(Thread& thread, const Node& node) {
 }
 
 void Machine::resume(Thread& thread) {
-  for (const auto& [r, value] : thread.registers) registers[r] = value;
+  for (const auto& [r, value] : thread.registers) assign(r, value);
   for (const auto& [slot, held] : thread.slots)
     std::tie(slots[slot].storage, slots[slot].shift) = held;
   while (!thread.frames.empty()) {
     Thread::Frame& frame = thread.frames.back();
     if (frame.next < frame.nodes->size()) {
       const Node& node = (*frame.nodes)[frame.next++];
-      if (node.stmt->as<Barrier>() != nullptr) return;
+      if (node.stmt->as<Barrier>() != nullptr) {
+        reach(node);
+        return;
+      }
       if (node.waits) {
         enter(thread, node);
       } else {
@@ -80,10 +83,8 @@ void Machine::resume(Thread& thread) {
       thread.frames.pop_back();
       continue;
     }
-    spend(1);
     frame.next = 0;
-    registers[frame.loop->variable] = {
-        fromInteger(frame.loop->stmt->as<For>()->var.type(), frame.iteration)};
+    startIteration(*frame.loop, frame.iteration);
     remember(thread, *frame.loop);
   }
 }

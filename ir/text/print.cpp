@@ -90,6 +90,7 @@ private:
         line(concat("over ", name, " (", exprs.printList(std::vector{r.min, r.extent}), ')'));
       }
       abbreviate(expressionsOf(stage));
+      listing.definitions[&stage] = lineCount + 1;
       std::string text = "(" + exprs.printList(stage.indices) + ") = ";
       text += exprs.printTyped(stage.value);
       line(stage.predicate.isInt(1) ? text : text + " where " + exprs.print(stage.predicate));

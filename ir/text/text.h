@@ -13,6 +13,7 @@ struct Listing {
   std::string text;
   /// The line, from 1, on which each statement starts.
   std::unordered_map<const Stmt*, int> lines;
+  std::unordered_map<const Stage*, int> definitions = {};
 };
 
 Listing list(const Function& function);

@@ -159,7 +159,10 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
                simplify(blockStart(r, ranges[r.outer].max) + ranges[r.inner].max)};
     bool clipped = r.split.tail == Tail::PredicateLoads || r.split.tail == Tail::PredicateStores ||
                    (whole.level < level && !overcomputes(r.split));
-    if (clipped && !withinRange(r).isInt(1)) range.max = simplify(minimum(range.max, whole.max()));
+    if (!clipped || withinRange(r).isInt(1)) continue;
+    range.max = simplify(minimum(range.max, whole.max()));
+    // Bounds cannot tell that an empty range reads nothing, and would ask for input past the mask.
+    if (r.split.tail == Tail::PredicateLoads) range.min = simplify(minimum(range.min, whole.max()));
   }
   ExprMap<Interval> result;
   for (size_t i = 0; i < defined.size(); ++i) result[defined[i]] = ranges[i];

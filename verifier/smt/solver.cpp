@@ -26,6 +26,8 @@ constexpr Limit quickLimit{500'000, std::chrono::seconds(1)};
 constexpr Limit fullLimit{8'000'000, std::chrono::seconds(10)};
 constexpr Limit exactLimit{30'000'000, std::chrono::seconds(10)};
 
+constexpr std::array statuses{"unsat", "sat", "unknown"};
+
 bool isWorthGuessing(Term formula) {
   constexpr size_t manyTerms = 300;
   std::vector<Term> parts = partsOf(std::array{formula});
@@ -36,7 +38,7 @@ bool isWorthGuessing(Term formula) {
 } // namespace
 
 void SolverOptions::checkDeadline() const {
-  if ((abandoned != nullptr && *abandoned) ||
+  if ((abandoned != nullptr && *abandoned) || (cancelled != nullptr && *cancelled) ||
       (deadline && std::chrono::steady_clock::now() >= *deadline))
     throw OutOfTime{};
 }
@@ -162,6 +164,8 @@ private:
       Z3_model_dec_ref(z3, model);
     }
     if (options.dump) options.dump(smtLib(solver, answer.result));
+    if (options.log != nullptr)
+      options.log->query(statuses.at(answer.result), [&] { return smtLib(solver, answer.result); });
     return answer;
   }
 
@@ -192,7 +196,7 @@ private:
     Z3_ast_vector_inc_ref(z3, list);
     std::vector<Z3_ast> all(Z3_ast_vector_size(z3, list));
     for (unsigned i = 0; i < all.size(); ++i) all[i] = Z3_ast_vector_get(z3, list, i);
-    constexpr std::array statuses{"unsat", "sat", "unknown"};
+
     std::string text = Z3_benchmark_to_smtlib_string(
         z3, "The status is Z3's answer.", solver == incremental ? "QF_UFLIA" : "ALL",
         statuses.at(result), "", all.size(), all.data(), Z3_mk_true(z3));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "verifier/proof_log.h"
 #include "verifier/smt/terms.h"
 
 #include <atomic>
@@ -21,6 +22,9 @@ struct SolverOptions {
 
   /// Whether buffer arguments may overlap.
   bool alias = false;
+  /// As `abandoned`, for the whole trace.
+  const std::atomic<bool>* cancelled = nullptr;
+  ProofLog* log = nullptr;
 
   /// Throws OutOfTime.
   void checkDeadline() const;

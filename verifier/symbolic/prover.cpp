@@ -55,7 +55,10 @@ Solver::Result Prover::decide(Term goal, Solver::Effort effort, size_t factsUsed
 
 void Prover::require(Term goal, const std::string& claim, size_t factsUsed) {
   factsUsed = std::min(factsUsed, facts.size());
+  if (options.log != nullptr) options.log->claim(claim);
   Solver::Result result = decide(goal, Solver::Exact, factsUsed);
+  if (options.log != nullptr)
+    options.log->conclude(std::array{"holds", "not shown", "undecided"}.at(result));
   if (result != Solver::Unsatisfiable)
     throw Unproved{concat(result == Solver::Undecided ? "the solver gave up on showing that "
                                                       : "could not show that ",

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "driver/sources.h"
+#include "gui/model/text_buffer.h"
+
+namespace plumb::internal {
+
+/// A file in the editor. Text that is not saved is also kept in a draft, which outlives a crash.
+class Document {
+public:
+  /// `path` is empty for a text that has no file. Takes up the draft, if one was left.
+  Document(Source source, std::string path);
+
+  [[nodiscard]] Source source() const { return {saved.file, buffer.text(), saved.language}; }
+  [[nodiscard]] const std::string& name() const { return saved.file; }
+  [[nodiscard]] Source::Language language() const { return saved.language; }
+  [[nodiscard]] bool isUnsaved() const { return buffer.text() != saved.text; }
+
+  /// Looks at the file again. It is taken over unless there is unsaved text.
+  void refresh();
+  void takeOutsideText();
+  void keepOwnText();
+  /// Throws UserError, also if the file has changed outside and the user has not chosen.
+  void save();
+  void saveAs(const std::string& newPath);
+  void keepDraft() const;
+  void discardDraft() const;
+
+  std::string path;
+  TextBuffer buffer;
+  /// Set while the file has changed outside, and there is unsaved text too.
+  std::optional<std::string> outsideText;
+  bool isFromDraft = false;
+
+private:
+  [[nodiscard]] std::string draftPath() const;
+  /// As the file was when it was last read or written.
+  Source saved;
+};
+
+} // namespace plumb::internal
