@@ -116,6 +116,8 @@ private:
     bool isHovered = ImGui::IsItemHovered();
     ImGui::EndGroup();
     right = ImGui::GetItemRectMax().x;
+    ImGui::GetWindowDrawList()->AddRect(
+        {at.x - 2, at.y - 2}, {at.x + extent.x + 1, at.y + extent.y + 1}, opaque(palette().line));
 
     ImVec2 low = ImGui::GetWindowDrawList()->GetClipRectMin();
     ImVec2 high = ImGui::GetWindowDrawList()->GetClipRectMax();

@@ -32,7 +32,8 @@ public:
         wasChanged || total != report.obligations.size())
       list(report.obligations);
     ImGui::SameLine();
-    label(concat(shown.size(), " shown; ", report.queries, " solver queries",
+    label(concat(shown.size(), " shown; ", report.queries,
+                 report.queries == 1 ? " solver query" : " solver queries",
                  report.omittedObligations > 0
                      ? concat("; ", report.omittedObligations, " more were not kept")
                      : ""),

@@ -8,7 +8,8 @@ namespace plumb::internal {
 namespace {
 
 /// In multiples of the font's size.
-constexpr float wideScreen = 140, editorWidth = 44;
+constexpr float wideScreen = 140;
+constexpr float editorShare = 0.3F;
 
 } // namespace
 
@@ -176,7 +177,7 @@ void Screen::drawWorkspace() {
   if (ImGui::IsItemActive()) timelineWidth = std::max(ImGui::GetMousePos().x / unit - 1, 14.0F);
 
   ImGui::SameLine(0, 0);
-  ImGui::BeginChild("step", {isWide ? -editorWidth * unit : 0, 0});
+  ImGui::BeginChild("step", {isWide ? -editorShare * room.x : 0, 0});
   summary->draw();
   for (size_t view = 0; view < tabNames.size() - (isWide ? 1 : 0); ++view) {
     if (button(concat(view + 1, ' ', tabNames.at(view)).c_str(), "", ui.tab == Tab(view)))

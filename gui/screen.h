@@ -40,7 +40,7 @@ private:
   Panel* overlay = nullptr;
   float firstScale;
   /// In multiples of the font's size.
-  float timelineWidth = 20.5F;
+  float timelineWidth = 21.5F;
   /// Whether the editor has a column of its own.
   bool isWide = false;
 };

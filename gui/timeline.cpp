@@ -9,6 +9,9 @@
 namespace plumb::internal {
 namespace {
 
+/// In multiples of the font's size.
+constexpr float nameAt = 1.7F, detailsWidth = 9.6F;
+
 class Timeline final : public Panel {
 public:
   using Panel::Panel;
@@ -32,11 +35,16 @@ public:
     if (std::exchange(revealed, bench.selected) != bench.selected)
       pane.reveal(chosen - shown.begin());
     const std::vector<InspectedStep>& steps = bench.inspection.steps;
-    bool namesFunctions = std::ranges::any_of(
+    namesFunctions = std::ranges::any_of(
         steps, [&](const InspectedStep& step) { return step.function != steps[0].function; });
-    pane.begin(ui, "steps", {}, ImGuiWindowFlags_None, rowHeight());
-    for (auto [row, end] = pane.place(shown.size()); row < end; ++row)
-      drawStep(row, shown[row], namesFunctions);
+    float room =
+        ImGui::GetContentRegionAvail().x - (nameAt + detailsWidth + 1) * ImGui::GetFontSize();
+    hasTwoLines = std::ranges::any_of(steps, [&](const InspectedStep& step) {
+      return ImGui::CalcTextSize(titleOf(step).c_str()).x > room;
+    });
+    pane.begin(ui, "steps", {}, ImGuiWindowFlags_None,
+               ImGui::GetFrameHeight() + (hasTwoLines ? ImGui::GetFontSize() : 0));
+    for (auto [row, end] = pane.place(shown.size()); row < end; ++row) drawStep(row, shown[row]);
     RowPane::end();
   }
 
@@ -64,7 +72,9 @@ public:
   }
 
 private:
-  [[nodiscard]] static float rowHeight() { return ImGui::GetFrameHeight(); }
+  [[nodiscard]] std::string titleOf(const InspectedStep& step) const {
+    return namesFunctions ? step.pass + " @" + step.function : step.pass;
+  }
 
   [[nodiscard]] std::vector<size_t> stepsShown() const {
     std::vector<size_t> shown;
@@ -80,49 +90,48 @@ private:
     return shown;
   }
 
-  void drawStep(size_t row, size_t number, bool namesFunction) {
+  void drawStep(size_t row, size_t number) {
     const InspectedStep& step = bench.inspection.steps[number];
     const StepReport* report = step.changed && step.report ? &*step.report : nullptr;
     auto [first, last] = bench.comparedSteps();
     float unit = ImGui::GetFontSize();
     if (number == bench.selected || pane.isHovered(row))
       pane.fill(row, opaque(number == bench.selected ? palette().selection : palette().raised));
-    if (bench.base && number + (first <= last && bench.base != bench.selected ? 1 : 0) >= first &&
-        number <= last)
+    if (bench.base && number + (bench.base != bench.selected ? 1 : 0) >= first && number <= last)
       pane.fill(row, opaque(palette().accent), 0, unit / 5);
 
-    auto put = [&](float from, float to, const std::string& text, uint32_t colour,
+    auto put = [&](float x, int line, const std::string& text, uint32_t colour,
                    ImFont* font = nullptr) {
-      ImVec2 at{pane.at(row).x + from, pane.at(row).y + ImGui::GetStyle().FramePadding.y};
-      ImVec4 clip{at.x, at.y - unit, pane.at(row).x + to, at.y + 2 * unit};
+      ImVec2 at{pane.at(row).x + x,
+                pane.at(row).y + ImGui::GetStyle().FramePadding.y + float(line) * unit};
       ImGui::GetWindowDrawList()->AddText(font, unit, at, opaque(colour), text.data(),
-                                          text.data() + text.size(), 0, &clip);
+                                          text.data() + text.size());
     };
     uint32_t colour =
         report != nullptr ? palette().verdicts.at(size_t(report->verdict)) : palette().faint;
-    bool isRefuted = step.counterexample() != nullptr;
-    std::string name = namesFunction ? step.pass + " @" + step.function : step.pass;
-    float methodAt = pane.width - 8.3F * unit;
-    put(0.5F * unit, 2 * unit,
+    std::string name = titleOf(step);
+    put(0.5F * unit, 0,
         report != nullptr ? signOf(report->verdict)
         : step.changed    ? "○"
                           : "=",
         colour, ui.theme.bold);
-    put(1.7F * unit, methodAt - unit / 4, name,
-        isRefuted      ? colour
-        : step.changed ? palette().text
-                       : palette().faint);
-    put(methodAt, pane.width,
-        report != nullptr    ? report->method
-        : !step.changed      ? "unchanged"
-        : bench.isChecking() ? "waiting"
-                             : "not checked",
+    put(nameAt * unit, 0, name,
+        step.counterexample() != nullptr ? colour
+        : step.changed                   ? palette().text
+                                         : palette().faint);
+    std::string how = !step.changed       ? "unchanged"
+                      : report == nullptr ? (bench.isChecking() ? "waiting" : "not checked")
+                      : hasTwoLines       ? concat(nameOf(report->verdict), ", by ", report->method)
+                      // By itself, this method's name would be read as the verdict.
+                      : report->method == "bounded" ? "by bounded"
+                                                    : report->method;
+    put(hasTwoLines ? nameAt * unit : pane.width - detailsWidth * unit, int(hasTwoLines), how,
         palette().faint);
     if (report != nullptr) {
       std::string time = report->seconds < 1 ? concat(int(report->seconds * 1000), " ms")
                                              : concat(int(report->seconds), '.',
                                                       int(report->seconds * 10) % 10, " s");
-      put(pane.width - ImGui::CalcTextSize(time.c_str()).x - unit / 3, pane.width, time,
+      put(pane.width - ImGui::CalcTextSize(time.c_str()).x - unit / 3, int(hasTwoLines), time,
           palette().faint);
     }
 
@@ -137,7 +146,7 @@ private:
 
   RowPane pane;
   TextBuffer search;
-  bool hidesUnchanged = false;
+  bool hidesUnchanged = false, namesFunctions = false, hasTwoLines = false;
   size_t revealed = 0, searched = 0;
 };
 

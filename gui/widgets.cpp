@@ -137,7 +137,8 @@ std::pair<size_t, size_t> RowPane::place(size_t count, float contentWidth) {
     float y = float(row) * height;
     if (always || y < top || y + 2 * height > top + room)
       ImGui::SetScrollY(std::floor((y - room * shareAbove) / height) * height);
-    wanted.reset();
+    // The pane's height may change along with what it shows, and is a frame late.
+    if (!std::exchange(isFirstTry, false)) wanted.reset();
   }
   if (pages != 0) ImGui::SetScrollY(top + std::exchange(pages, 0) * (room - 2 * height));
   firstInView = std::min(size_t(top / height), count);

@@ -33,6 +33,7 @@ public:
   /// For the next frame. If it is in view, and `always` is not set, nothing moves.
   void reveal(size_t row, bool always = false, float shareAbove = 0.33F) {
     wanted = {row, always, shareAbove};
+    isFirstTry = true;
   }
   bool press(const std::string& key);
 
@@ -43,6 +44,7 @@ private:
   ImVec2 origin;
   float height = 0, pages = 0;
   std::optional<std::tuple<size_t, bool, float>> wanted;
+  bool isFirstTry = false;
 };
 
 void drawText(const Ui& ui, ImVec2 at, std::string_view text, uint32_t colour);

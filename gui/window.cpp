@@ -117,13 +117,14 @@ public:
 
   /// It is left in the back buffer.
   void render(Screen& screen) {
+    ImGui_ImplOpenGL3_NewFrame();
     if (std::exchange(screen.isThemeStale, false)) {
       screen.ui.theme.apply();
 #if IMGUI_VERSION_NUM < 19200
-      ImGui_ImplOpenGL3_DestroyDeviceObjects();
+      ImGui_ImplOpenGL3_DestroyFontsTexture();
+      ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
     }
-    ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
     screen.draw();
@@ -194,6 +195,7 @@ LastShown runWindow(std::optional<Subject> subject, const CheckRequest& defaults
     glfwPostEmptyEvent();
   });
   Screen screen(bench, {options.isDark, window.scale}, window.clipboard());
+  bench.keepsDrafts = options.screenshot.empty();
   if (subject) bench.open(std::move(*subject));
   std::deque<std::string> script(options.keys.begin(), options.keys.end());
 

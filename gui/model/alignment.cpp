@@ -27,7 +27,9 @@ uint64_t meaningOf(const Code& code, int number, std::span<const uint64_t> meani
   uint64_t hash = 0;
   for (const CodeToken& token : line.tokens) {
     const Code::Binding* binding = token.binding >= 0 ? &code.bindings[token.binding] : nullptr;
-    bool isPlain = binding == nullptr || binding->name != line.textOf(token);
+    // Only its name tells one func's heading from another's.
+    bool isPlain =
+        binding == nullptr || line.text.starts_with("func ") || binding->name != line.textOf(token);
     hash = llvm::hash_combine(hash, isPlain                   ? hashOf(line, token)
                                     : binding->line == number ? 0
                                                               : meanings[token.binding]);

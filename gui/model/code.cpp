@@ -194,8 +194,11 @@ std::vector<Piece> wrapped(const Code& code, int line, size_t columns) {
   do {
     size_t from = pieces.empty() ? indent : indent + hanging;
     StringRef fits = text.substr(start, byteAtColumn(text.substr(start), columns - from));
+    // A word is broken only if no row could hold it.
     if (size_t space = fits.rfind(' ');
-        start + fits.size() < text.size() && space != StringRef::npos && space > fits.size() / 2)
+        start + fits.size() < text.size() && space != StringRef::npos &&
+        text.substr(start + space + 1).take_front(columns).split(' ').first.size() <=
+            columns - indent - hanging)
       fits = fits.take_front(space + 1);
     pieces.push_back(
         {line, uint32_t(start), uint32_t(start + fits.size()), uint32_t(from), pieces.empty()});

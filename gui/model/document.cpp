@@ -14,6 +14,9 @@ namespace plumb::internal {
 Document::Document(Source source, std::string file)
     : path(std::move(file)), buffer(source.text), saved(std::move(source)) {
   buffer.comment = saved.language == Source::Mlir || saved.language == Source::Log ? "//" : "#";
+}
+
+void Document::takeUpDraft() {
   if (!fileExists(draftPath())) return;
   buffer.replaceAll(readFile(draftPath(), limits::irBytes));
   isFromDraft = isUnsaved();

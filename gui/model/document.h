@@ -8,8 +8,10 @@ namespace plumb::internal {
 /// A file in the editor. Text that is not saved is also kept in a draft, which outlives a crash.
 class Document {
 public:
-  /// `path` is empty for a text that has no file. Takes up the draft, if one was left.
+  /// `path` is empty for a text that has no file.
   Document(Source source, std::string path);
+  /// If one was left.
+  void takeUpDraft();
 
   [[nodiscard]] Source source() const { return {saved.file, buffer.text(), saved.language}; }
   [[nodiscard]] const std::string& name() const { return saved.file; }

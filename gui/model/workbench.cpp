@@ -26,6 +26,7 @@ Workbench::Workbench(VerifyOptions options, CheckRequest defaults,
 void Workbench::open(Subject opened) {
   document = Document(opened.request.source, opened.path);
   subject = std::move(opened);
+  if (keepsDrafts && !subject->saved) document->takeUpDraft();
   schedules.clear();
   notice.clear();
   userHasChosen = false;
@@ -66,7 +67,7 @@ void Workbench::check() {
     return show(inspection.mostTellingStep());
   }
   subject->request.source = document->source();
-  attempt([&] { document->keepDraft(); });
+  if (keepsDrafts) attempt([&] { document->keepDraft(); });
   checking.start([this, asked = *subject, verifying = options](Task::Link& link) mutable {
     if (asked.request.source.language == Source::Plumb) {
       std::vector<std::string> names;

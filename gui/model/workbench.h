@@ -60,7 +60,7 @@ public:
   std::string notice;
   size_t selected = 0;
   std::optional<size_t> base;
-  bool showsHints = false;
+  bool showsHints = false, keepsDrafts = true;
   /// Null until they are ready.
   std::shared_ptr<const Diff> diff;
   std::optional<Debugger> debugger;

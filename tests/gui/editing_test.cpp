@@ -117,6 +117,7 @@ TEST_CASE("a file that changes outside is loaded, but never over unsaved text") 
 
   // Had the window died here, the next would have the text.
   Document next(Source::read(desk.file), desk.file);
+  next.takeUpDraft();
   CHECK(next.buffer.text() == mine);
   CHECK(next.isFromDraft);
 

@@ -57,7 +57,10 @@ public:
     keys.insert(keys.begin(), "key");
     xdotool(keys);
   }
-  static void type(const std::string& text) { xdotool({"type", text}); }
+  static void type(std::string text) {
+    std::ranges::replace(text, '\n', '\r');
+    xdotool({"type", text});
+  }
 
   VirtualDisplay display{"1280x800"};
   Background program;

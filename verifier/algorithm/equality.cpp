@@ -89,7 +89,7 @@ private:
       samePurity &= old.isPure(stage, d) == func.isPure(stage, d);
     bool isRegrouped = factored != nullptr && factored->reductions.contains({func.name(), stage});
     if (!samePurity || (!isRegrouped && expected.domain.size() != actual.domain.size()))
-      throw Unproved{concat("an update of ", name, " runs over other variables")};
+      throw Unproved{concat("a definition of ", name, " runs over other variables")};
 
     Prover::Scope scope(prover);
     before.restart(unfolding);
@@ -106,13 +106,13 @@ private:
     auto steerAlike = [&](const Expr& a, const Expr& b, const char* what) {
       auto [was, is] = evaluate(a, b);
       prover.assume(!was.flawed && !before.steeringFlawed);
-      prover.require(refines(is, was), concat("an update of ", name, " has the same ", what));
+      prover.require(refines(is, was), concat("a definition of ", name, " has the same ", what));
       return was.value;
     };
 
     Term inDomain = before.isInDomain(old, stage, step);
     prover.require(same(inDomain, after.isInDomain(func, stage, newStep)),
-                   concat("an update of ", name, " has the same domain"));
+                   concat("a definition of ", name, " has the same domain"));
     prover.assume(inDomain);
     Term runs = steerAlike(expected.predicate, actual.predicate, "condition");
     requireDefined(name);

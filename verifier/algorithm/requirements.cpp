@@ -197,6 +197,9 @@ private:
       const Stage& stage = func.stages[s];
       addReads(needed, func, s, rangesOf(func, s, need), need);
       Ranges ranges = rangesOf(func, s, computed);
+      // Bounds that are worked out from an empty domain's ends may lie anywhere between them.
+      for (const ReductionVar& r : longestTails ? stage.domain : std::vector<ReductionVar>())
+        ranges[r.var] = hull(ranges[r.var], {ranges[r.var].max, ranges[r.var].min});
       auto withTails = [&](Access access) {
         return func.piecewise && !longestTails
                    ? ranges
@@ -220,8 +223,14 @@ private:
 } // namespace
 
 Requirements requirementsOf(Prover& prover, const Function& algorithm) {
+  Intervals bounds(prover, algorithm);
+  Term filled = prover.terms.truth(true);
+  for (const Func& func : algorithm.funcs)
+    for (const Stage& stage : func.stages)
+      for (const ReductionVar& r : stage.domain)
+        filled = filled && less(prover.terms.number(0), bounds.evaluate(r.extent).value);
   return {RegionFinder(prover, algorithm, false).find(),
-          RegionFinder(prover, algorithm, true).find()};
+          RegionFinder(prover, algorithm, true).find(), filled};
 }
 
 } // namespace plumb::internal

@@ -165,7 +165,8 @@ Outcome Comparison::interpret(const Function& function, const Inputs& inputs, in
 /// An algorithm refuses nothing, but the loops made from it may refuse what their tails rule out.
 bool Comparison::mayRefuse(const Trial& trial, int64_t maxWork) {
   if (!requirements || shapes.satisfies(requirements->most, trial.shape)) return false;
-  if (!shapes.satisfies(requirements->least, trial.shape)) return true;
+  if (!shapes.satisfies(requirements->least && requirements->domainsAreFilled, trial.shape))
+    return true;
   Block body = after.statements();
   std::erase_if(body, [](const Stmt& stmt) { return stmt.as<Require>() != nullptr; });
   return interpret(after.withBody(std::move(body)), trial.inputs, maxWork).status ==
