@@ -17,7 +17,8 @@ std::vector<GateCase> shardOf(const std::vector<GateCase>& cases, llvm::StringRe
   unsigned count = 0;
   if (first.getAsInteger(10, index) || second.getAsInteger(10, count) || count == 0 ||
       index > count)
-    throw UserError({}, concat("--shard takes I/N, with I from 1 to N, not '", shard.str(), "'"));
+    throw UserError(
+        {}, concat("--shard takes I/N, with I from 1 to N or from 0, not '", shard.str(), "'"));
   std::vector<GateCase> own;
   for (size_t i = 0; i < cases.size(); ++i)
     if ((i + 1) % count == index % count) own.push_back(cases[i]);

@@ -35,7 +35,7 @@ void runPasses(Trace& trace, std::string text, const std::string& file, const Ml
     std::vector<std::string> command = passes.command;
     command.insert(command.end(),
                    {"--allow-unregistered-dialect", "--mlir-print-debuginfo", pass.flag});
-    ProcessResult run = runProcess(command, text, passes.secondsPerPass);
+    ProcessResult run = runProcess(command, text, passes.secondsPerPass, passes.cancelled);
     if (StringRef(run.errors).contains("does not refer to a registered pass") ||
         StringRef(run.errors).contains("Unknown command line argument"))
       throw UserError({}, concat("'", pass.name, "' is not a pass of ", passes.command[0]));
@@ -143,8 +143,8 @@ Trace traceMlirLog(const Source& log) {
       if (known != latest.end() && header.starts_with("After"))
         addStep(trace, pass, known->second, function);
       else if (header.starts_with("After"))
-        trace.assumptions.push_back(concat(pass, " kept the meaning of @", function.name,
-                                           ", which the log does not show before it"));
+        trace.assumptions.push_back(
+            concat(pass, " kept the meaning of @", function.name, unseenInLog));
       latest[function.name] = std::move(function);
     }
   }

@@ -3,6 +3,8 @@
 #include "driver/sources.h"
 #include "ir/trace.h"
 
+#include <atomic>
+
 /// The ways from MLIR to something to check. Each throws UserError.
 namespace plumb::internal {
 
@@ -22,6 +24,8 @@ struct MlirPasses {
   bool splitsInput = false;
   /// How long one pass may take.
   unsigned secondsPerPass = 0;
+  /// Once it is set, the pass that is running is stopped.
+  const std::atomic<bool>* cancelled = nullptr;
 };
 
 /// The parts between `// -----` lines. Each keeps its own lines' numbers.
@@ -29,6 +33,9 @@ std::vector<std::string> splitInput(const std::string& text);
 
 /// Runs the passes one at a time, each in a process of its own. If one fails, the trace ends there.
 Trace traceMlirPasses(const Source& source, MlirPasses passes);
+
+/// Ends each assumption that stands for a step which could not be checked.
+inline constexpr const char* unseenInLog = ", which the log does not show before it";
 
 /// Of what `--mlir-print-ir-after-all` wrote, with or without `--mlir-print-ir-before-all`.
 Trace traceMlirLog(const Source& log);

@@ -17,7 +17,7 @@
 namespace plumb::internal {
 
 ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
-                         unsigned seconds) {
+                         unsigned seconds, const std::atomic<bool>* cancelled) {
   llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command[0]);
   if (!program || !llvm::sys::fs::can_execute(*program))
     throw UserError({}, concat("there is no program '", command[0], "'"));
@@ -35,7 +35,7 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
   int status = 0;
   bool hung = false;
   while (waitpid(child.Pid, &status, hung || seconds == 0 ? 0 : WNOHANG) == 0) {
-    hung = std::chrono::steady_clock::now() >= deadline;
+    hung = std::chrono::steady_clock::now() >= deadline || (cancelled != nullptr && *cancelled);
     if (hung)
       kill(child.Pid, SIGKILL);
     else

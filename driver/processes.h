@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -11,10 +12,10 @@ struct ProcessResult {
   std::string output, errors;
 };
 
-/// Runs a program, with no shell, and kills it after `seconds` unless that is 0. Throws UserError
-/// if there is no such program.
+/// Runs a program, with no shell, and kills it after `seconds` unless that is 0; or, before then,
+/// once `cancelled` is set. Throws UserError if there is no such program.
 ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
-                         unsigned seconds);
+                         unsigned seconds, const std::atomic<bool>* cancelled = nullptr);
 
 /// For a shell: the word itself, or in quotes if it needs them.
 std::string shellWord(const std::string& word);

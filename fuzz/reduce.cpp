@@ -19,12 +19,26 @@ std::optional<Finding> refutationIn(const Trace& trace, const CheckRequest& requ
                  request.device};
 }
 
+/// `mlir-opt` heeds only the last of several pipelines, so they are made one.
+std::string flagsFor(const std::vector<MlirPass>& passes) {
+  if (!passes[0].flag.starts_with("--pass-pipeline="))
+    return join(passes, " ", [](const MlirPass& pass) { return shellWord(pass.flag); });
+  return "--pass-pipeline=" +
+         shellWord(concat("builtin.module(",
+                          join(passes, ",",
+                               [](const MlirPass& pass) {
+                                 return pass.flag.substr(pass.flag.find('(') + 1,
+                                                         pass.flag.size() - pass.flag.find('(') -
+                                                             2);
+                               }),
+                          ')'));
+}
+
 /// Its RUN line lets the file be checked by itself.
 std::string withRunLine(const std::string& text, const CheckRequest& request) {
   bool splits = false;
   std::string flags = request.passes.pipeline.empty()
-                          ? join(passesOfRunLine(request.source, splits), " ",
-                                 [](const MlirPass& pass) { return shellWord(pass.flag); })
+                          ? flagsFor(passesOfRunLine(request.source, splits))
                           : "--pass-pipeline=" + shellWord(request.passes.pipeline);
   return concat("// RUN: mlir-opt %s ", flags, '\n', text);
 }

@@ -213,7 +213,8 @@ private:
                  };
                  if (image == 2 || !isSound(image))
                    paint(from, {to.x - 1, to.y - 1},
-                         image == 2 && isSound(0) && values[0] != values[1]
+                         image == 2 && isSound(0) && values[0] != values[1] &&
+                                 (values[1] || run.outcome.status == Outcome::Finished)
                              ? Picture::Wrong
                              : Picture::Uninitialised);
                  else

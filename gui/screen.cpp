@@ -21,6 +21,7 @@ Screen::Screen(Workbench& bench, Theme theme, Clipboard clipboard)
       firstScale(theme.scale) {}
 
 void Screen::quit() {
+  if (ui.bench.document) ui.bench.attempt([&] { ui.bench.document->refresh(); });
   ui.leaving = [this] { hasQuit = true; };
 }
 
@@ -78,7 +79,7 @@ void Screen::press(const KeyPress& key) {
   ui.bench.notice.clear();
   if (ui.leaving) {
     if (name == "Escape") ui.leaving = nullptr;
-    if (name == "Enter") ui.bench.attempt([&] { ui.bench.document->save(); });
+    if (name == "Enter" && ui.bench.document) ui.bench.attempt([&] { ui.bench.document->save(); });
     return;
   }
   if (ui.typing != nullptr && overlay == nullptr) {
@@ -182,7 +183,7 @@ void Screen::drawWorkspace() {
   for (size_t view = 0; view < tabNames.size() - (isWide ? 1 : 0); ++view) {
     if (button(concat(view + 1, ' ', tabNames.at(view)).c_str(), "", ui.tab == Tab(view)))
       ui.tab = Tab(view);
-    ImGui::SameLine(0, 2 * ui.theme.scale);
+    besideIfRoom(7.6F);
   }
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetWindowWidth() - 7.6F * unit));
   if (button(ui.theme.isDark ? "Light" : "Dark", "Change the theme (t)")) pressGlobally("t");
@@ -229,11 +230,14 @@ void Screen::askAboutUnsavedText() {
   label(document->name() + " has text that is not saved.", ui.theme.palette().text);
   if (!ui.bench.notice.empty())
     label(ui.bench.notice, ui.theme.palette().verdicts.at(size_t(Verdict::Unknown)));
-  if (button("Save", "Enter does too")) ui.bench.attempt([&] { document->save(); });
+  if (document->outsideText ? button("Save over the outside change", "")
+                            : button("Save", "Enter does too")) {
+    document->keepOwnText();
+    ui.bench.attempt([&] { document->save(); });
+  }
   ImGui::SameLine();
   if (button("Discard", "") && ui.leaving) {
-    document->takeOutsideText();
-    document->discardDraft();
+    document->discard();
   }
   ImGui::SameLine();
   if (button("Cancel", "Escape does too")) ui.leaving = nullptr;

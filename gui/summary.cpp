@@ -23,8 +23,14 @@ public:
       if (bench.step() != nullptr)
         paragraph("The steps that are shown are those of the last text that could be checked.",
                   palette().faint);
+    } else if (bench.base && bench.base != bench.selected && ui.tab == Tab::Diff) {
+      paragraph("Two stages are compared. Each step between them has its own verdict; b ends this.",
+                palette().text);
     } else if (const InspectedStep* step = bench.step()) {
       describe(*step);
+      for (const std::string& assumption : bench.inspection.assumptions)
+        if (assumption.ends_with("@" + step->function + unseenInLog))
+          field("not checked", "that " + assumption);
     } else if (bench.isChecking()) {
       label("Running the passes…", palette().faint);
     }
@@ -55,11 +61,12 @@ private:
     paragraph(concat(signOf(report.verdict), ' ', step.pass,
                      example != nullptr ? concat(" breaks ", step.function, " (",
                                                  nameOf(example->kind), "): ", example->message)
-                     : !step.changed ? " leaves " + step.function + " unchanged"
-                                     : concat(" on ", step.function, " is ", nameOf(report.verdict),
-                                              report.verdict == Verdict::Proved
-                                                  ? " for all sizes and data, by " + report.method
-                                                  : "")),
+                     : !step.changed
+                         ? " leaves " + step.function + " unchanged"
+                         : concat(" on ", step.function, " is ", nameOf(report.verdict),
+                                  report.verdict == Verdict::Proved
+                                      ? " for all sizes and data (method: " + report.method + ")"
+                                      : "")),
               colour, ui.theme.bold);
     if (example != nullptr) {
       field("expected", example->expected);

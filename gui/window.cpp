@@ -65,7 +65,8 @@ template <class Function> Function* openGl(const char* name) {
 
 class Window {
 public:
-  explicit Window(const WindowOptions& options) : scale(options.scale) {
+  explicit Window(const WindowOptions& options)
+      : scale(options.scale), ignoresMouse(!options.screenshot.empty()) {
     if (glfwInit() == 0) refuse("there is no display");
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
     if (scale == 0 && monitor != nullptr) glfwGetMonitorContentScale(monitor, &scale, nullptr);
@@ -126,6 +127,7 @@ public:
 #endif
     }
     ImGui_ImplGlfw_NewFrame();
+    if (ignoresMouse) ImGui::GetIO().MousePos = {-FLT_MAX, -FLT_MAX};
     ImGui::NewFrame();
     screen.draw();
     ImGui::Render();
@@ -182,6 +184,7 @@ private:
   }
 
   std::string title, dropped;
+  bool ignoresMouse;
 };
 
 } // namespace

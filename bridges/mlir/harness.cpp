@@ -93,8 +93,10 @@ private:
 
   mlir::Type elementOf(size_t parameter) {
     size_t first = 0;
-    for (mlir::Type type : functions[0].getArgumentTypes())
-      if ((first += parametersFor(type)) > parameter) return mlir::getElementTypeOrSelf(type);
+    for (mlir::Type type : functions[0].getArgumentTypes()) {
+      first += parametersFor(type);
+      if (first > parameter) return mlir::getElementTypeOrSelf(type);
+    }
     for (size_t side = 0; side < functions.size(); ++side)
       if (mlir::MemRefType type = globalFor(side, parameter)) return type.getElementType();
     return mlir::IntegerType::get(context.get(), parameters[parameter].symbol.type().bits);

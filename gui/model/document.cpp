@@ -10,6 +10,13 @@
 #include <llvm/Support/xxhash.h>
 
 namespace plumb::internal {
+namespace {
+
+std::string digestOf(llvm::StringRef text) {
+  return llvm::utohexstr(llvm::xxh3_64bits(text), true);
+}
+
+} // namespace
 
 Document::Document(Source source, std::string file)
     : path(std::move(file)), buffer(source.text), saved(std::move(source)) {
@@ -18,8 +25,13 @@ Document::Document(Source source, std::string file)
 
 void Document::takeUpDraft() {
   if (!fileExists(draftPath())) return;
-  buffer.replaceAll(readFile(draftPath(), limits::irBytes));
-  isFromDraft = isUnsaved();
+  std::string draft = readFile(draftPath(), limits::reportBytes);
+  auto [basis, text] = llvm::StringRef(draft).split('\n');
+  buffer.replaceAll(text.str());
+  ownsDraft = true;
+  isFromDraft = isUnsaved() && basis == digestOf(saved.text);
+  // The file has moved on since, so the user must choose.
+  if (isUnsaved() && !isFromDraft) outsideText = std::exchange(saved.text, "");
 }
 
 std::string Document::draftPath() const {
@@ -30,20 +42,29 @@ std::string Document::draftPath() const {
   if (path.empty() || llvm::sys::fs::real_path(path, real)) real = path.empty() ? saved.text : path;
   return concat(
       llvm::sys::Process::GetEnv("XDG_STATE_HOME").value_or(home.str().str() + "/.local/state"),
-      "/plumb/drafts/", llvm::utohexstr(llvm::xxh3_64bits(real.str()), true), '-',
+      "/plumb/drafts/", digestOf(real), '-',
       llvm::sys::path::filename(saved.file).take_back(64).str());
 }
 
-void Document::keepDraft() const {
+void Document::keepDraft() {
   if (!isUnsaved()) return discardDraft();
   makeDirectory(llvm::sys::path::parent_path(draftPath()).str());
-  writeFile(draftPath(), buffer.text());
+  writeFile(draftPath(), digestOf(saved.text) + '\n' + buffer.text());
+  ownsDraft = true;
 }
 
-void Document::discardDraft() const { std::ignore = llvm::sys::fs::remove(draftPath()); }
+void Document::discardDraft() {
+  if (std::exchange(ownsDraft, false)) std::ignore = llvm::sys::fs::remove(draftPath());
+}
+
+void Document::discard() {
+  takeOutsideText();
+  discardDraft();
+  isGone = false;
+}
 
 void Document::refresh() {
-  // An editor may have removed it, on the way to writing it again.
+  isGone = !path.empty() && !fileExists(path);
   if (path.empty() || !llvm::sys::fs::is_regular_file(path)) return;
   std::string text = readFile(path, limits::irBytes);
   outsideText.reset();
@@ -76,7 +97,7 @@ void Document::save() {
     throw UserError({saved.file}, "it has changed outside; choose which text to keep");
   writeFile(path, buffer.text());
   saved.text = buffer.text();
-  isFromDraft = false;
+  isFromDraft = isGone = false;
   discardDraft();
 }
 

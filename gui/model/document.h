@@ -16,7 +16,7 @@ public:
   [[nodiscard]] Source source() const { return {saved.file, buffer.text(), saved.language}; }
   [[nodiscard]] const std::string& name() const { return saved.file; }
   [[nodiscard]] Source::Language language() const { return saved.language; }
-  [[nodiscard]] bool isUnsaved() const { return buffer.text() != saved.text; }
+  [[nodiscard]] bool isUnsaved() const { return isGone || buffer.text() != saved.text; }
 
   /// Looks at the file again. It is taken over unless there is unsaved text.
   void refresh();
@@ -25,8 +25,9 @@ public:
   /// Throws UserError, also if the file has changed outside and the user has not chosen.
   void save();
   void saveAs(const std::string& newPath);
-  void keepDraft() const;
-  void discardDraft() const;
+  /// Gives up what is not saved.
+  void discard();
+  void keepDraft();
 
   std::string path;
   TextBuffer buffer;
@@ -36,6 +37,12 @@ public:
 
 private:
   [[nodiscard]] std::string draftPath() const;
+  void discardDraft();
+
+  /// Another window may have the same file open, and a draft of its own.
+  bool ownsDraft = false;
+  /// Whether the file has been removed, so that the editor has the only copy.
+  bool isGone = false;
   /// As the file was when it was last read or written.
   Source saved;
 };

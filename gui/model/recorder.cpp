@@ -74,7 +74,7 @@ void Recording::Recorder::reach(const Stmt& stmt) {
   // A foreign op is several of our statements, and a loop is reached for its first iteration too.
   bool goesOn = last != never && made.sites[last].line == made.sites[site].line &&
                 (last < site || (last == site && stmt.as<For>() != nullptr));
-  if (goesOn)
+  if (!std::exchange(isBetweenThreads, false) && goesOn)
     made.moments.back().site = site;
   else
     addMoment(site);
@@ -97,7 +97,8 @@ void Recording::Recorder::declare(const Expr& variable, uint32_t first) {
 
 void Recording::Recorder::assign(uint32_t place, Value value) {
   auto& values = made.history[place];
-  if (values.empty() || values.back().second != value) values.emplace_back(now(), value);
+  if (values.empty() || values.back().second != value)
+    values.emplace_back(isBetweenThreads ? now() + 1 : now(), value);
 }
 
 uint32_t Recording::Recorder::bufferNamed(const std::string& name, Type type, size_t rank) {

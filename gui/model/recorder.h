@@ -15,6 +15,7 @@ public:
 
   void reach(const Stmt& stmt) override;
   void reach(const Stage& stage, bool isResumed) override;
+  void switchThread() override { isBetweenThreads = true; }
   void declare(const Expr& variable, uint32_t first) override;
   void assign(uint32_t place, Value value) override;
   void create(const std::string& name, const Storage& storage,
@@ -48,6 +49,7 @@ private:
   std::map<std::pair<std::string, size_t>, uint32_t> bufferNumbers;
   std::map<std::string, uint32_t> textNumbers;
   Life* touched = nullptr;
+  bool isBetweenThreads = false;
 };
 
 } // namespace plumb::internal

@@ -75,6 +75,7 @@ void Workbench::check() {
         names.push_back(schedule.name);
       link.post([this, names] { schedules = names; });
     }
+    asked.request.passes.cancelled = &link.isCancelled;
     Trace trace = asked.trace();
     link.poll();
     link.post([this, fresh = Inspection::of(asked.request.source, trace)] { begin(fresh); });

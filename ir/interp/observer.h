@@ -24,6 +24,8 @@ public:
   virtual void reach(const Stmt& stmt) = 0;
   /// Before an algorithm's definition is applied, and again once its operands are known.
   virtual void reach(const Stage& stage, bool isResumed) = 0;
+  /// What is assigned from now on belongs to the next statement.
+  virtual void switchThread() = 0;
   /// A variable's lanes have the registers from `first` on.
   virtual void declare(const Expr& variable, uint32_t first) = 0;
   virtual void assign(uint32_t place, Value value) = 0;

@@ -59,6 +59,7 @@ void Machine::enter(Thread& thread, const Node& node) {
 }
 
 void Machine::resume(Thread& thread) {
+  if (observer != nullptr) observer->switchThread();
   for (const auto& [r, value] : thread.registers) assign(r, value);
   for (const auto& [slot, held] : thread.slots)
     std::tie(slots[slot].storage, slots[slot].shift) = held;

@@ -47,6 +47,20 @@ void guardTailsAroundLookups(const Function& algorithm, Schedule& schedule) {
   }
 }
 
+/// A shift within a block may move it back over the block before. Were its loads masked off, it
+/// would store junk there.
+void guardMaskedLoadsUnderShifts(StageSchedule& stage) {
+  std::set<std::string> derived;
+  bool shiftsAPart = false;
+  for (const Split& split : stage.splits) {
+    shiftsAPart |=
+        !split.isFuse() && split.tail == Tail::ShiftInwards && derived.contains(split.whole);
+    derived.insert({split.whole, split.outer, split.inner});
+  }
+  for (Split& split : stage.splits)
+    if (shiftsAPart && split.tail == Tail::PredicateLoads) split.tail = Tail::GuardWithIf;
+}
+
 /// What a pipeline requires of its arguments then does not depend on which specialization runs.
 void guardSpecializedTails(FuncSchedule& own) {
   for (size_t s = 0; s < own.stages.size(); ++s)
@@ -120,6 +134,7 @@ ScheduledPipeline Pipeline::scheduled(const std::string& name, std::optional<Dev
   for (Func& func : scheduled.funcs) {
     FuncSchedule& own = result.schedule.funcs.at(func.name());
     guardSpecializedTails(own);
+    std::ranges::for_each(own.stages, guardMaskedLoadsUnderShifts);
 
     func.piecewise = !own.compute || !own.compute->isRoot();
     for (size_t d = 0; d < func.rank(); ++d) func.bounds[d] = own.dimensions[d].bound;

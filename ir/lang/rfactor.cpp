@@ -34,9 +34,10 @@ void absorb(Stage& stage, const Split& split) {
   ReductionVar old = *place;
   if (split.isFuse()) {
     ReductionVar outer = *find(split.outer);
-    Expr width = maximum(old.extent, integer(0));
+    Expr width = maximum(old.extent, integer(1));
     Expr fused = Expr::variable(split.whole);
-    *place = {fused, integer(0), width * maximum(outer.extent, integer(0))};
+    *place = {fused, integer(0),
+              maximum(old.extent, integer(0)) * maximum(outer.extent, integer(0))};
     std::erase(stage.domain, outer);
     // The clamps change nothing, but say what the bounds are.
     auto within = [](const Expr& offset, const ReductionVar& r) {

@@ -89,6 +89,8 @@ Tail StageScheduler::chooseTail(const Location& where, const Split& split) const
   if (split.tail == Tail::PredicateLoads && (origin.overlaps || origin.shiftedBy > 0))
     refuse(where, prefix + "it comes from an earlier split, so the tail would store junk over "
                            "another block; use GuardWithIf");
+  // Its loads of the func would run on into the next block, which another thread may be writing.
+  if (split.tail == Tail::PredicateStores && isUpdate && origin.overlaps) return Tail::GuardWithIf;
   return split.tail;
 }
 

@@ -102,6 +102,15 @@ TEST_CASE("reduce keeps the pass and the kind") {
   CHECK_THAT(nothing.err, ContainsSubstring("no step is refuted"));
 }
 
+TEST_CASE("a reduced MLIR file runs all its passes in one pipeline") {
+  Scratch scratch;
+  std::string text = contentOf(inProject("corpora/mlir/found/scf-for-loop-peeling.mlir"));
+  Finished run = runPlumb({"reduce", scratch.write("a.mlir", text), "-o", "-"});
+  CHECK_THAT(run.out, ContainsSubstring("%s "
+                                        "--pass-pipeline='builtin.module(func.func(lower-affine),"
+                                        "func.func(scf-for-loop-peeling{peel-front}))'\n"));
+}
+
 TEST_CASE("the readers' fuzzers run") {
   Scratch scratch;
   auto [format, seeds] =

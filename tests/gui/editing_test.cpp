@@ -119,7 +119,11 @@ TEST_CASE("a file that changes outside is loaded, but never over unsaved text") 
   Document next(Source::read(desk.file), desk.file);
   next.takeUpDraft();
   CHECK(next.buffer.text() == mine);
-  CHECK(next.isFromDraft);
+
+  CHECK_THROWS_WITH(next.save(), ContainsSubstring("changed outside"));
+  Document other(Source::read(desk.file), desk.file);
+  other.keepDraft();
+  CHECK(filesIn(desk.scratch.path("state/plumb/drafts")).size() == 1);
 
   document.takeOutsideText();
   press(document.buffer, {"Ctrl+Z"});

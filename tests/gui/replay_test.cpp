@@ -130,6 +130,18 @@ TEST_CASE("a step that is proved runs on samples, and its window is seen to slid
   }
 }
 
+TEST_CASE("each GPU thread is seen with its own variables") {
+  Debugger debugger = debuggerOf("barrier-dropped");
+  int compared = 0;
+  for (debugger.goTo(0); debugger.moment() + 1 < debugger.run().size(); debugger.step(1))
+    if (valueOf(debugger, "bx.x") != "none") {
+      CHECK(std::stoi(valueOf(debugger, "bx.x")) ==
+            std::stoi(valueOf(debugger, "thread.x")) + std::stoi(valueOf(debugger, "out.x.base")));
+      ++compared;
+    }
+  CHECK(compared > 16);
+}
+
 TEST_CASE("MLIR is debugged on its own lines and names") {
   std::string stem = inProject("corpora/mlir/pairs/view-pointer.");
   Debugger debugger =

@@ -223,14 +223,8 @@ private:
 } // namespace
 
 Requirements requirementsOf(Prover& prover, const Function& algorithm) {
-  Intervals bounds(prover, algorithm);
-  Term filled = prover.terms.truth(true);
-  for (const Func& func : algorithm.funcs)
-    for (const Stage& stage : func.stages)
-      for (const ReductionVar& r : stage.domain)
-        filled = filled && less(prover.terms.number(0), bounds.evaluate(r.extent).value);
   return {RegionFinder(prover, algorithm, false).find(),
-          RegionFinder(prover, algorithm, true).find(), filled};
+          RegionFinder(prover, algorithm, true).find()};
 }
 
 } // namespace plumb::internal

@@ -11,8 +11,6 @@ struct Requirements {
   Term least;
   /// If every piece has the longest tail that it could. No compiler may ask for more.
   Term most;
-  /// No reduction's domain is empty. Where one is, bounds take in elements that nothing touches.
-  Term domainsAreFilled;
 };
 
 Requirements requirementsOf(Prover& prover, const Function& algorithm);

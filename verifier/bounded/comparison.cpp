@@ -163,16 +163,6 @@ Outcome Comparison::interpret(const Function& function, const Inputs& inputs, in
 }
 
 /// An algorithm refuses nothing, but the loops made from it may refuse what their tails rule out.
-bool Comparison::mayRefuse(const Trial& trial, int64_t maxWork) {
-  if (!requirements || shapes.satisfies(requirements->most, trial.shape)) return false;
-  if (!shapes.satisfies(requirements->least && requirements->domainsAreFilled, trial.shape))
-    return true;
-  Block body = after.statements();
-  std::erase_if(body, [](const Stmt& stmt) { return stmt.as<Require>() != nullptr; });
-  return interpret(after.withBody(std::move(body)), trial.inputs, maxWork).status ==
-         Outcome::Faulted;
-}
-
 Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
   Outcome expected = interpret(before, trial.inputs, maxWork);
   if (expected.overflowed || expected.status == Outcome::Faulted) return {};
@@ -196,7 +186,7 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
                        faults ? actual.message : "it runs to its end", expected.stmt, actual.stmt}};
   }
   if (actual.status == Outcome::Refused) {
-    if (mayRefuse(trial, maxWork)) return {};
+    if (requirements && !shapes.satisfies(requirements->most, trial.shape)) return {};
     return {true, Difference{FaultKind::Value, "valid arguments are refused", "it runs to its end",
                              "the run is refused: " + actual.message, nullptr, actual.stmt}};
   }

@@ -48,7 +48,6 @@ public:
 
 private:
   Outcome interpret(const Function& function, const Inputs& inputs, int64_t maxWork);
-  bool mayRefuse(const Trial& trial, int64_t maxWork);
   Result compare(const Trial& trial, int64_t maxWork);
 
   const SolverOptions& options;
