@@ -52,7 +52,7 @@ void tip(std::string_view text) {
   if (!ImGui::IsItemHovered() || text.empty()) return;
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(ImGui::GetFontSize() * 36);
-  ImGui::TextUnformatted(text.data(), text.data() + std::min(text.size(), longestText));
+  ImGui::TextUnformatted(std::string(text.substr(0, longestText)).c_str());
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }

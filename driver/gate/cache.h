@@ -9,8 +9,8 @@ namespace plumb::internal {
 /// If the folder cannot be written, nothing is kept.
 class ReportCache {
 public:
-  /// In the user's cache folder, if `folder` is empty.
-  explicit ReportCache(std::string folder);
+  /// In the user's cache folder, if `given` is empty.
+  explicit ReportCache(std::string given);
 
   /// `question` is all that the report depends on.
   [[nodiscard]] std::optional<std::string> find(const std::string& question) const;

@@ -8,8 +8,8 @@ namespace plumb::internal {
 /// A file in the editor. Text that is not saved is also kept in a draft, which outlives a crash.
 class Document {
 public:
-  /// `path` is empty for a text that has no file.
-  Document(Source source, std::string path);
+  /// `file` is empty for a text that has no file.
+  Document(Source source, std::string file);
   /// If one was left.
   void takeUpDraft();
 

@@ -44,7 +44,7 @@ public:
   };
 
   /// A run that is too long keeps its start. `poll` may throw to end it.
-  Recording(std::shared_ptr<const Function> function, const Inputs& inputs,
+  Recording(std::shared_ptr<const Function> program, const Inputs& inputs,
             const std::function<void()>& poll);
 
   [[nodiscard]] size_t size() const { return moments.size(); }

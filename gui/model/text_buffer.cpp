@@ -27,7 +27,7 @@ std::string_view TextBuffer::line(size_t number) const {
   llvm::StringRef text = llvm::StringRef(content).slice(
       starts[number], number + 1 < starts.size() ? starts[number + 1] - 1 : content.size());
   text.consume_back("\r");
-  return text;
+  return {text.data(), text.size()};
 }
 
 size_t TextBuffer::lineAt(size_t offset) const {

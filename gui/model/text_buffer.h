@@ -31,8 +31,8 @@ public:
   [[nodiscard]] size_t startOf(size_t line) const { return starts[line]; }
   [[nodiscard]] size_t lineAt(size_t offset) const;
   [[nodiscard]] size_t columnAt(size_t offset) const;
-  /// The nearest place that exists.
-  [[nodiscard]] size_t offsetAt(long line, long column) const;
+  /// In the line with this number; or the nearest place that exists.
+  [[nodiscard]] size_t offsetAt(long number, long column) const;
 
   void moveTo(size_t offset, bool selects);
   void selectWord();

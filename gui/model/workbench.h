@@ -20,7 +20,7 @@ public:
   Workbench(VerifyOptions options, CheckRequest defaults, const std::function<void()>& wake);
 
   /// The caller has seen to any unsaved text.
-  void open(Subject subject);
+  void open(Subject opened);
   /// Call after changing `subject`. Edits are noticed without it.
   void check();
   /// Reads the files again, as far as no unsaved text is lost, and checks.
@@ -28,9 +28,9 @@ public:
   /// For a text that has no file. Throws UserError, also if there is one of that name.
   void saveAs(const std::string& path);
   void cancel();
-  void select(size_t step);
+  void select(size_t number);
   /// The diff then runs from this step's result to the selected one's. Empty for the step alone.
-  void compareWith(std::optional<size_t> step);
+  void compareWith(std::optional<size_t> number);
   void showHints(bool shows);
   /// Calls `action`, and shows what it throws in `notice`. False if it threw.
   bool attempt(const std::function<void()>& action);
@@ -68,7 +68,7 @@ public:
 
 private:
   void begin(Inspection fresh);
-  void show(size_t step);
+  void show(size_t number);
   void startDiff();
   void startReplay();
 

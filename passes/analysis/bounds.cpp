@@ -1,6 +1,7 @@
 #include "passes/analysis/bounds.h"
 
 #include "ir/build.h"
+#include "ir/error.h"
 #include "ir/walk.h"
 #include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
@@ -12,6 +13,8 @@ namespace {
 
 /// Moving a sum into a minimum's arms can double the work each time.
 constexpr int mostDistributions = 16;
+/// Each loop that is eliminated can multiply the size of a bound.
+constexpr size_t mostParts = 5000;
 
 /// Null if either is.
 Expr combine(Op op, const Expr& a, const Expr& b) {
@@ -26,8 +29,11 @@ public:
   explicit Bounder(const ExprMap<Interval>& ranges) : ranges(ranges) {}
 
   Interval of(const Expr& e) {
-    if (!varies(e)) return {e, e};
     if (auto found = done.find(e); found != done.end()) return found->second;
+    if (!varies(e)) return {e, e};
+    if (done.size() > mostParts)
+      throw LimitError(concat("a region's bound has more than ", mostParts,
+                              " parts; use fewer splits and fuses around it"));
     Interval result = compute(e);
     done.emplace(e, result);
     return result;

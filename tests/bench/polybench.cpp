@@ -105,10 +105,10 @@ void compareSizes() {
   std::vector<Cost> costs;
   for (int rows : {20, 200}) {
     std::string text = kernel;
-    for (auto [bound, size] : {std::pair("to %m", concat("to ", rows)),
-                               {"to %n", "to 50"},
-                               {"to %p", "to 50"},
-                               {"x?x", "x50x"}})
+    for (const auto& [bound, size] : {std::pair("to %m", concat("to ", rows)),
+                                      {"to %n", "to 50"},
+                                      {"to %p", "to 50"},
+                                      {"x?x", "x50x"}})
       text = llvm::join(llvm::split(text, bound), size);
     llvm::SmallString<128> path;
     if (llvm::sys::fs::createTemporaryFile("gemm", "mlir", path))

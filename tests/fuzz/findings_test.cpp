@@ -15,7 +15,8 @@ TEST_CASE("the faults of ours that the fuzzer found stay fixed") {
     std::optional<Finding> finding = judgePipeline(contentOf(file), {});
     INFO(file << ": " << (finding ? finding->heading() : ""));
     CHECK(!finding);
-    CHECK(runPlumb({"check", file, "--target=opencl"}).status == 0);
+    CHECK(runPlumb({"check", file, "--target=opencl"}).status ==
+          (contentOf(file).starts_with("# XFAIL") ? 2 : 0));
   }
 }
 

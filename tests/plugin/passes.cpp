@@ -9,6 +9,8 @@
 
 namespace {
 
+// MLIR constructs and copies passes itself.
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility)
 template <class Derived> struct TestPass : mlir::PassWrapper<Derived, mlir::OperationPass<>> {
   [[nodiscard]] llvm::StringRef getArgument() const override { return Derived::argument; }
 };

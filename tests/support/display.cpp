@@ -16,8 +16,8 @@ Background::Background(std::vector<std::string> command) {
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0 || (pid = fork()) < 0)
-    throw std::runtime_error("cannot start " + command[0]);
+  pid = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (pid < 0) throw std::runtime_error("cannot start " + command[0]);
   if (pid == 0) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(ends[1], STDOUT_FILENO);
