@@ -154,7 +154,7 @@ TEST_CASE("a wrong fusion is refuted in the source's own terms") {
   REQUIRE(report.verdict() == Verdict::Refuted);
   const Counterexample& example = *report.steps[0].counterexample;
   CHECK_THAT(example.message, ContainsSubstring("%out[0, 0] is"));
-  CHECK(example.before.line == 16);
+  CHECK(example.before.line == 17);
   CHECK(example.before.text.starts_with("affine.store %sum, %out[%y - 1, %x]"));
   CHECK_THAT(example.after.text, ContainsSubstring("line 9: %above = affine.load %rows[%y, %x]"));
 }

@@ -20,14 +20,6 @@ schedule sliding { f.store_root().compute_at(g, y) }
 schedule gpu { g.gpu_tile(x, xi, 4) }
 )";
 
-constexpr const char* factored = R"(input img: u8[2]
-rdom r(0, 2, 0, 2) where img(r.x, r.y) > 9
-func g(x, y) = u8(0)
-update g(x, y) += img(x + r.x, y + r.y)
-output g
-schedule s { g.update(0).rfactor(r.y, v) }
-)";
-
 constexpr const char* subtraction =
     "func.func @f(%a: i32, %b: i32) -> i32 {\n%r = arith.subi %a, %b : i32\nreturn %r : i32\n}\n";
 
@@ -131,10 +123,10 @@ TEST_CASE("with a baseline, a gate fails only on what got worse") {
 TEST_CASE("a proof that becomes bounded is lost") {
   Corpus corpus;
   std::string baseline = corpus.outside.path("baseline.json");
-  corpus.scratch.write("a.plumb",
-                       std::string(factored).substr(0, std::string(factored).rfind('{')) + "{}");
+  std::string bounded = contentOf(inProject("corpora/found/tail-of-a-mirrored-piece.plumb"));
+  corpus.scratch.write("a.plumb", bounded.substr(0, bounded.rfind('{')) + "{}");
   REQUIRE(corpus.gate({"--write-baseline", baseline}).status == 0);
-  corpus.scratch.write("a.plumb", factored);
+  corpus.scratch.write("a.plumb", bounded);
   CHECK(corpus.gate().status == 0);
   CHECK(corpus.gate({"--require=proved"}).status == 3);
   CHECK(corpus.gate({"--baseline", baseline}).status == 3);

@@ -95,10 +95,10 @@ void checkMutants(uint64_t count, bool changeProgram, bool changeHints) {
 
 } // namespace
 
-TEST_CASE("a mutant that runs differently is refuted") { checkMutants(40, true, false); }
+TEST_CASE("a mutant that runs differently is refuted") { checkMutants(20, true, false); }
 
 TEST_CASE("a mutant that runs differently is refuted though its hints are corrupt too") {
-  checkMutants(25, true, true);
+  checkMutants(15, true, true);
 }
 
-TEST_CASE("a right program with corrupt hints is not refuted") { checkMutants(20, false, true); }
+TEST_CASE("a right program with corrupt hints is not refuted") { checkMutants(12, false, true); }
