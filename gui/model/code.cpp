@@ -51,18 +51,15 @@ public:
 
   void resolve(int number) {
     Line& line = code.lines[number];
-    size_t opened = 0;
     std::vector<int> inner;
     for (size_t i = 0; i < line.tokens.size(); ++i) {
       std::string_view text = line.textOf(line.tokens[i]);
       if (text == "{") {
         blocks.push_back({number, {}});
-        ++opened;
       } else if (text == "}" && blocks.size() > 1) {
         if (i == 0) line.opener = blocks.back().opener;
         for (int binding : blocks.back().bindings) visible[code.bindings[binding].name].pop_back();
         blocks.pop_back();
-        opened -= opened > 0 ? 1 : 0;
       } else if (line.tokens[i].kind == CodeToken::Name) {
         name(number, i, inner);
       }

@@ -162,7 +162,6 @@ Outcome Comparison::interpret(const Function& function, const Inputs& inputs, in
   return outcome;
 }
 
-/// An algorithm refuses nothing, but the loops made from it may refuse what their tails rule out.
 Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
   Outcome expected = interpret(before, trial.inputs, maxWork);
   if (expected.overflowed || expected.status == Outcome::Faulted) return {};
@@ -186,6 +185,7 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
                        faults ? actual.message : "it runs to its end", expected.stmt, actual.stmt}};
   }
   if (actual.status == Outcome::Refused) {
+    // An algorithm refuses nothing, but the loops made from it may refuse what tails rule out.
     if (requirements && !shapes.satisfies(requirements->most, trial.shape)) return {};
     return {true, Difference{FaultKind::Value, "valid arguments are refused", "it runs to its end",
                              "the run is refused: " + actual.message, nullptr, actual.stmt}};
