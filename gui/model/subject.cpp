@@ -47,7 +47,12 @@ Trace Subject::trace() const {
   if (request.source.language != Source::Pir) return request.trace();
   // By itself, a program can still be read and run.
   auto function = std::make_shared<const Function>(request.source.wellFormedFunction());
-  return {{{"as it is", function->name, function, function}}};
+  return {{{"as it is",
+            function->name,
+            function,
+            function,
+            {},
+            "one .pir file has no pass to check; give two to compare them"}}};
 }
 
 std::span<const Example> examples() {

@@ -132,6 +132,11 @@ TEST_CASE("a file that changes outside is loaded, but never over unsaved text") 
   CHECK(filesIn(desk.scratch.path("state/plumb/drafts")).empty());
 }
 
+TEST_CASE("one .pir file is not called proved, since nothing is checked") {
+  Subject subject = Subject::read(inProject("tests/ir/format-1/blur-after-early_free.pir"), {});
+  CHECK(verify(subject.trace()).verdict() == Verdict::Unknown);
+}
+
 TEST_CASE("a fuzz finding opens with its target and its planted bug") {
   Scratch scratch;
   Subject subject = Subject::read(
