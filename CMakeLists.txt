@@ -7,6 +7,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(PLUMB_WERROR "Treat compiler warnings as errors" OFF)
@@ -18,14 +21,20 @@ include(cmake/Layers.cmake)
 # The interpreter's floats are the reference for the generated code's, so nothing may fuse them.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${PLUMB_WERROR}>:-Werror>)
 
+# Without a time in it, ccache can keep a precompiled header.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+
 plumb_layer(runtime LINKS Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(plumb_runtime PUBLIC include PRIVATE ${PLUMB_OPENCL_INCLUDES})
-set_target_properties(plumb_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
-                                               ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set_target_properties(plumb_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 plumb_layer(ir LINKS plumb::llvm)
+# Other people's passes call it.
+set_target_properties(plumb_ir PROPERTIES CXX_VISIBILITY_PRESET default)
 plumb_layer(passes USES ir runtime LINKS plumb::llvm)
 plumb_layer(verifier USES ir LINKS plumb::z3 plumb::isl plumb::llvm)
 plumb_layer(bridges USES ir LINKS plumb::mlir plumb::llvm)
+plumb_precompile(plumb_bridges mlir/IR/Builders.h mlir/IR/BuiltinOps.h mlir/IR/OpImplementation.h
+                 mlir/Interfaces/FunctionInterfaces.h mlir/Dialect/Arith/IR/Arith.h)
 plumb_layer(driver USES ir runtime passes verifier bridges LINKS PNG::PNG plumb::llvm)
 plumb_layer(fuzz USES ir passes verifier bridges driver LINKS plumb::llvm)
 include(cmake/Window.cmake)

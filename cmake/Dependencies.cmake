@@ -3,6 +3,9 @@ find_package(PNG REQUIRED)
 # Only the headers: the runtime loads OpenCL when it is first used.
 find_path(PLUMB_OPENCL_INCLUDES CL/cl.h REQUIRED)
 
+# Optional. Lowering and Z3 both spend much of their time allocating.
+find_library(PLUMB_MALLOC_LIBRARY mimalloc)
+
 # LLVM's own package files insist on every tool and static library being installed, and Plumb
 # needs only two shared libraries and their headers.
 find_program(PLUMB_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)

@@ -1,3 +1,11 @@
+# Parsing these is a quarter of the time that a file takes to compile or to lint.
+function(plumb_precompile target)
+  set(headers algorithm array atomic chrono functional map memory mutex optional ranges set span sstream string
+              unordered_map unordered_set variant vector ${ARGN})
+  list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
 # One static library a folder. A layer's include path holds links to itself and to the layers
 # that it USES, and to nothing else, so an include that breaks the layering does not compile.
 function(plumb_layer name)
@@ -5,6 +13,7 @@ function(plumb_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.c)
   list(FILTER sources EXCLUDE REGEX "/(main\\.cpp|targets/[^/]*)$")
   add_library(plumb_${name} STATIC ${sources})
+  plumb_precompile(plumb_${name})
 
   set(window ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${window})
@@ -23,4 +32,7 @@ function(plumb_program name)
   target_link_options(${name} PRIVATE LINKER:--whole-archive,${PLUMB_ISL_LIBRARY},--no-whole-archive,--exclude-libs,libisl.a)
   target_link_libraries(${name} PRIVATE ${PLUMB_GMP_LIBRARY})
   set_target_properties(${name} PROPERTIES BUILD_RPATH ${z3_folder})
+  if(PLUMB_MALLOC_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+    target_link_options(${name} PRIVATE LINKER:--push-state,--no-as-needed,${PLUMB_MALLOC_LIBRARY},--pop-state)
+  endif()
 endfunction()

@@ -91,7 +91,15 @@ private:
     } else if (!sibling.empty()) {
       value += " + " + stencil(std::exchange(sibling, ""));
     }
-    add("func ", name, "(x, y) = ", value);
+    // Only a sum's loop then reads its source, and that loop may not run.
+    if (sibling.empty() && random.oneIn(8)) {
+      std::string r = concat('r', ++domains);
+      add("func ", name, "(x, y) = ", type, "(0)");
+      add("rdom ", r, "(0, k)");
+      add("update ", name, "(x, y) += ", value, " * ", type, '(', r, ".x + 1)");
+    } else {
+      add("func ", name, "(x, y) = ", value);
+    }
     for (int count = 0; count < 2 && random.oneIn(count == 0 ? 2 + int(isOutput) : 4); ++count)
       update(name, sibling.empty() ? source : "f0", isOutput);
     ++funcs;

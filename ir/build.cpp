@@ -11,19 +11,19 @@ Expr constant(Type type, Wide value) {
   return broadcast(constantBits(type.element(), bits), type.lanes);
 }
 
-Expr apply(Op op, std::vector<Expr> operands) {
+Expr apply(Op op, std::span<const Expr> operands) {
   Type type = operands.back().type();
   if (op == Op::Eq || op == Op::Ne || op == Op::Lt || op == Op::Le)
     type = boolType.withLanes(type.lanes);
   if (op == Op::Abs && type.kind == Type::UInt) return operands[0];
   if (op == Op::Abs && type.isSigned()) type = type.withKind(Type::UInt);
   if (op == Op::Address) type = u64;
-  return Expr::make(op, type, std::move(operands));
+  return Expr::make(op, type, operands);
 }
 
-Expr withOperands(const Expr& e, std::vector<Expr> operands) {
+Expr withOperands(const Expr& e, std::span<const Expr> operands) {
   if (e.is(Op::Cast)) return cast(e.type(), operands[0]);
-  return Expr::make(e.op(), e.type(), std::move(operands), e.bits());
+  return Expr::make(e.op(), e.type(), operands, e.bits());
 }
 
 Expr cast(Type element, const Expr& e) {
@@ -49,7 +49,7 @@ Expr broadcast(const Expr& e, int lanes) {
 Expr read(const Expr& buffer, std::span<const Expr> coordinates, const Expr& mask) {
   std::vector<Expr> operands{buffer, mask};
   operands.insert(operands.end(), coordinates.begin(), coordinates.end());
-  return Expr::make(Op::Read, buffer.type(), std::move(operands));
+  return Expr::make(Op::Read, buffer.type(), operands);
 }
 
 Expr load(Type element, const Expr& buffer, const Expr& index, const Expr& mask, int alignment) {
@@ -60,7 +60,7 @@ Expr load(Type element, const Expr& buffer, const Expr& index, const Expr& mask,
 Expr withMask(const Expr& access, const Expr& mask) {
   std::vector<Expr> operands(access.operands().begin(), access.operands().end());
   operands[1] = mask;
-  return withOperands(access, std::move(operands));
+  return withOperands(access, operands);
 }
 
 Expr both(const Expr& a, const Expr& b) {

@@ -13,9 +13,12 @@ inline Expr integer(int64_t value) { return constant(i32, value); }
 inline Expr boolean(bool value) { return constant(boolType, value ? 1 : 0); }
 
 /// For every operator whose type follows from its operands.
-Expr apply(Op op, std::vector<Expr> operands);
+Expr apply(Op op, std::span<const Expr> operands);
+inline Expr apply(Op op, std::initializer_list<Expr> operands) {
+  return apply(op, std::span(operands));
+}
 /// `e` with other operands of the same types.
-Expr withOperands(const Expr& e, std::vector<Expr> operands);
+Expr withOperands(const Expr& e, std::span<const Expr> operands);
 
 /// Keeps the lanes of `e`.
 Expr cast(Type element, const Expr& e);

@@ -4,11 +4,10 @@
 #include "ir/limits.h"
 #include "ir/typing.h"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
-
+#include <memory>
 #include <mutex>
 
 namespace plumb::internal {
@@ -19,24 +18,43 @@ uint64_t mix(uint64_t seed, uint64_t value) {
   return mixed ^ (mixed >> 31U);
 }
 
-struct SameStructure : llvm::DenseMapInfo<const ExprNode*> {
-  static unsigned getHashValue(const ExprNode* node) {
-    uint64_t hash = node->stableHash;
-    for (const Expr& operand : node->operands) hash = mix(hash, ExprHash()(operand));
-    return unsigned(hash);
+/// Every node but the symbols, chained through `next`.
+class Table {
+public:
+  const ExprNode*& chainOf(uint32_t place) { return chains[place & (chains.size() - 1)]; }
+
+  void add(const ExprNode* node) {
+    if (++count > chains.size())
+      for (const ExprNode* moved : std::exchange(chains, Chains(4 * chains.size())))
+        while (moved != nullptr) link(std::exchange(moved, moved->next));
+    link(node);
   }
-  static bool isEqual(const ExprNode* a, const ExprNode* b) {
-    if (a == b) return true;
-    auto isMarker = [](const ExprNode* n) { return n == getEmptyKey() || n == getTombstoneKey(); };
-    return !isMarker(a) && !isMarker(b) && a->op == b->op && a->type == b->type &&
-           a->bits == b->bits && a->operands == b->operands;
+
+  void remove(const ExprNode* node) {
+    const ExprNode** at = &chainOf(node->place);
+    while (*at != node) at = &(*at)->next;
+    *at = node->next;
+    --count;
   }
+
+  std::mutex mutex;
+
+private:
+  using Chains = std::vector<const ExprNode*>;
+  void link(const ExprNode* node) { node->next = std::exchange(chainOf(node->place), node); }
+
+  Chains chains = Chains(1 << 12);
+  size_t count = 0;
 };
 
-struct Table {
-  std::mutex mutex;
-  llvm::DenseSet<const ExprNode*, SameStructure> nodes;
-};
+/// False if its last reference has gone, and it only waits to leave the table.
+bool retain(const ExprNode& node) {
+  uint32_t count = node.references.load(std::memory_order_relaxed);
+  while (count > 0)
+    if (node.references.compare_exchange_weak(count, count + 1, std::memory_order_relaxed))
+      return true;
+  return false;
+}
 
 Table& table() {
   // Never destroyed, since expressions held by other statics may outlive it.
@@ -64,16 +82,25 @@ Expr Expr::buffer(std::string name, Type element) {
   return Expr(newSymbol(Op::Buffer, std::move(name), element));
 }
 
-Expr Expr::make(Op op, Type type, std::vector<Expr> operands, uint64_t bits) {
+Expr Expr::make(Op op, Type type, std::span<const Expr> operands, uint64_t bits) {
+  uint64_t stableHash = mix(mix(uint64_t(op) + 1, type.kind * 256U + type.bits), bits);
+  uint64_t place = stableHash;
+  for (const Expr& operand : operands) place = mix(place, ExprHash()(operand));
+
+  std::scoped_lock lock(table().mutex);
+  for (const ExprNode* old = table().chainOf(place); old != nullptr; old = old->next)
+    if (old->place == uint32_t(place) && old->op == op && old->type == type && old->bits == bits &&
+        std::ranges::equal(old->operands, operands) && retain(*old))
+      return Expr(old);
+
   checkOperands(op, type, operands);
-  // Most expressions exist already, so the one that is looked up stands on the stack.
-  ExprNode wanted;
-  ExprNode* node = &wanted;
+  auto node = std::make_unique<ExprNode>();
   node->op = op;
   node->type = type;
   node->bits = bits;
   node->readsMemory = op == Op::Read || op == Op::Load;
-  node->stableHash = mix(mix(uint64_t(op) + 1, type.kind * 256U + type.bits), bits);
+  node->stableHash = stableHash;
+  node->place = place;
   for (const Expr& operand : operands) {
     const ExprNode& part = *operand.node;
     if (part.depth >= limits::expressionDepth)
@@ -84,35 +111,15 @@ Expr Expr::make(Op op, Type type, std::vector<Expr> operands, uint64_t bits) {
     node->symbols |= part.symbols;
     node->stableHash = mix(node->stableHash, part.stableHash);
   }
-  node->operands = std::move(operands);
-
-  std::scoped_lock lock(table().mutex);
-  auto [found, added] = table().nodes.insert(node);
-  if (added) {
-    *found = new ExprNode{op,
-                          type,
-                          node->readsMemory,
-                          node->depth,
-                          node->treeSize,
-                          bits,
-                          node->stableHash,
-                          node->symbols,
-                          std::move(node->operands)};
-    return Expr(*found);
-  }
-  (*found)->references.fetch_add(1, std::memory_order_relaxed);
-  return Expr(*found);
+  node->operands.assign(operands.begin(), operands.end());
+  table().add(node.get());
+  return Expr(node.release());
 }
 
-void Expr::release() noexcept {
-  uint32_t count = node->references.load(std::memory_order_relaxed);
-  while (count > 1)
-    if (node->references.compare_exchange_weak(count, count - 1, std::memory_order_acq_rel)) return;
-  {
-    // The last reference goes under the lock, so that `make` never revives a dying node.
+void Expr::destroy() noexcept {
+  if (!isSymbol()) {
     std::scoped_lock lock(table().mutex);
-    if (node->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-    if (!isSymbol()) table().nodes.erase(node);
+    table().remove(node);
   }
   delete node;
 }

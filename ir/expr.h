@@ -99,12 +99,13 @@ public:
     std::swap(node, other.node);
     return *this;
   }
-  ~Expr() {
-    if (node != nullptr) release();
-  }
+  ~Expr();
 
   /// Throws TypeError if the operands do not fit. ir/build.h has friendlier forms.
-  static Expr make(Op op, Type type, std::vector<Expr> operands, uint64_t bits = 0);
+  static Expr make(Op op, Type type, std::span<const Expr> operands, uint64_t bits = 0);
+  static Expr make(Op op, Type type, std::initializer_list<Expr> operands, uint64_t bits = 0) {
+    return make(op, type, std::span(operands), bits);
+  }
   static Expr variable(std::string name, Type type = i32);
   static Expr buffer(std::string name, Type element);
 
@@ -139,7 +140,7 @@ public:
 
 private:
   explicit Expr(const ExprNode* adopted) : node(adopted) {}
-  void release() noexcept;
+  void destroy() noexcept;
   const ExprNode* node = nullptr;
 };
 
@@ -158,10 +159,16 @@ struct ExprNode {
   std::vector<Expr> operands;
   std::string name;
   mutable std::atomic<uint32_t> references{1};
+  /// Where it stands in the table of all nodes.
+  uint32_t place = 0;
+  mutable const ExprNode* next = nullptr;
 };
 
 inline Expr::Expr(const Expr& other) : node(other.node) {
   if (node != nullptr) node->references.fetch_add(1, std::memory_order_relaxed);
+}
+inline Expr::~Expr() {
+  if (node != nullptr && node->references.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy();
 }
 inline Op Expr::op() const { return node->op; }
 inline Type Expr::type() const { return node->type; }

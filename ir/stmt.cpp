@@ -4,6 +4,13 @@
 
 namespace plumb::internal {
 
+Stmt::Stmt(const Stmt& other) = default;
+Stmt::Stmt(Stmt&& other) noexcept = default;
+Stmt& Stmt::operator=(const Stmt& other) = default;
+Stmt& Stmt::operator=(Stmt&& other) noexcept = default;
+Stmt::~Stmt() = default;
+bool Stmt::operator==(const Stmt& other) const { return node == other.node; }
+
 const char* nameOf(LoopKind kind) {
   constexpr std::array names{"serial",   "parallel",  "vectorized",
                              "unrolled", "gpu_block", "gpu_thread"};

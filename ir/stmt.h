@@ -209,9 +209,16 @@ struct Stmt {
     requires(!std::is_same_v<T, Stmt> && std::is_aggregate_v<T>)
   Stmt(T part) : node(std::move(part)) {}
 
+  // Out of line, or every file would compile them for each kind of statement.
+  Stmt(const Stmt& other);
+  Stmt(Stmt&& other) noexcept;
+  Stmt& operator=(const Stmt& other);
+  Stmt& operator=(Stmt&& other) noexcept;
+  ~Stmt();
+
   template <class T> [[nodiscard]] const T* as() const { return std::get_if<T>(&node); }
   template <class T> T* as() { return std::get_if<T>(&node); }
-  bool operator==(const Stmt& other) const { return node == other.node; }
+  bool operator==(const Stmt& other) const;
 };
 
 /// For std::visit with one lambda a statement kind.

@@ -16,6 +16,8 @@ struct PassContract {
   /// It makes partial results of reductions. The schedule's tails and bounds name the new funcs, so
   /// they arrive with this step.
   bool factorsReductions = false;
+  /// It makes loops of an algorithm, and may ask more of the arguments than Plumb would.
+  bool setsRequirements = false;
 };
 
 /// A hint: for each func of partial results, the splits and fuses that went into its definition.
@@ -26,6 +28,8 @@ struct FloatFreedom {
   bool zeroHasNoSign = false, roundingIsFree = false;
   /// The sides call different library functions, whose accuracy nothing fixes.
   bool mayApproximate = false;
+  /// NaNs and infinities are taken not to occur.
+  bool valuesAreFinite = false;
 };
 
 /// One pass applied to one function. The verifier needs to know nothing else of the compiler.

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/SmallVector.h>
 
 namespace plumb::internal {
 namespace {
@@ -23,16 +24,17 @@ public:
 
   Expr operator()(const Expr& e) {
     if (only != 0 && (e.get()->symbols & only) == 0) return e;
-    if (auto found = done.find(e); found != done.end()) return found->second;
-    Expr changed = change(mapOperands(e, std::ref(*this)));
-    done.emplace(e, changed);
+    if (auto found = done.find(e.get()); found != done.end()) return found->second.second;
+    Expr changed = change(e.operands().empty() ? e : mapOperands(e, std::ref(*this)));
+    done.try_emplace(e.get(), e, changed);
     return changed;
   }
 
 private:
   const std::function<Expr(const Expr&)>& change;
   uint64_t only;
-  ExprMap<Expr> done;
+  /// The original is held, so that its address stays its own.
+  llvm::SmallDenseMap<const ExprNode*, std::pair<Expr, Expr>, 32> done;
 };
 
 /// Serves both constnesses of `expressionsOf`.
@@ -130,10 +132,9 @@ std::vector<Expr> symbolsIn(const Expr& e) {
 }
 
 Expr mapOperands(const Expr& e, const std::function<Expr(const Expr&)>& change) {
-  std::vector<Expr> operands;
-  operands.reserve(e.operands().size());
+  llvm::SmallVector<Expr, 6> operands;
   for (const Expr& operand : e.operands()) operands.push_back(change(operand));
-  return std::ranges::equal(operands, e.operands()) ? e : withOperands(e, std::move(operands));
+  return std::ranges::equal(operands, e.operands()) ? e : withOperands(e, operands);
 }
 
 Expr rewrite(const Expr& e, const std::function<Expr(const Expr&)>& change) {
@@ -153,7 +154,9 @@ Expr substitute(const Expr& e, const ExprMap<Expr>& replacements) {
 }
 
 Expr substitute(const Expr& e, const Expr& symbol, const Expr& replacement) {
-  return e.mayMention(symbol) ? substitute(e, {{symbol, replacement}}) : e;
+  if (!e.mayMention(symbol)) return e;
+  std::function change = [&](const Expr& part) { return part == symbol ? replacement : part; };
+  return Rewriter(change, symbol.get()->symbols)(e);
 }
 
 std::vector<Expr*> expressionsOf(Stmt& stmt, Hints hints) {

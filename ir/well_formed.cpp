@@ -112,9 +112,11 @@ private:
   }
 
   void checkUses(const Expr& e) {
-    for (const Expr& symbol : symbolsIn(e))
-      expect(scope.contains(symbol), "'", symbol.name(), "' is used outside its binding");
     walk(e, [&](const Expr& part) {
+      if (part.isSymbol() || part.isAccess() || part.is(Op::Address)) {
+        const Expr& symbol = part.isSymbol() ? part : part[0];
+        expect(scope.contains(symbol), "'", symbol.name(), "' is used outside its binding");
+      }
       if (part.is(Op::Read))
         expect(scope[part[0]].rank == int(part.indices().size()), "'", part[0].name(),
                "' cannot be accessed with ", part.indices().size(), " coordinates");

@@ -12,6 +12,9 @@ list(FILTER sources EXCLUDE REGEX "/(bench|plugin)/")
 add_library(plumb-wrong-passes MODULE plugin/passes.cpp)
 target_link_libraries(plumb-wrong-passes PRIVATE plumb::mlir plumb::llvm)
 plumb_program(plumb-tests ${sources})
+plumb_precompile(plumb-tests)
+# The tests' own code takes far longer to optimise than to run.
+target_compile_options(plumb-tests PRIVATE -O0)
 target_include_directories(plumb-tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(plumb-tests PRIVATE plumb_fuzz plumb_gui Catch2::Catch2 plumb::llvm)
 target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"

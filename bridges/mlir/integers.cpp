@@ -38,7 +38,7 @@ Expr compareIntegers(llvm::StringRef predicate, const Expr& a, const Expr& b) {
   std::vector<Expr> operands =
       predicate[0] == 's' ? std::vector{asSigned(a), asSigned(b)} : std::vector{a, b};
   if (predicate[1] == 'g') std::swap(operands[0], operands[1]);
-  return apply(predicate[2] == 't' ? Op::Lt : Op::Le, operands);
+  return internal::apply(predicate[2] == 't' ? Op::Lt : Op::Le, operands);
 }
 
 bool importIntegerOp(Importer& importer, llvm::StringRef name) {

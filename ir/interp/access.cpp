@@ -35,6 +35,9 @@ void Evaluator::forEachPlace(const Access& access, int lane,
 }
 
 Value Evaluator::load(const Access& access, int lane) {
+  if (access.flat && registers[access.mask + (access.maskPerLane ? lane : 0)] == Value{1})
+    if (Value index = registers[access.indices[0] + lane]; (index.term | index.flaw) == 0)
+      return readAt(access, {int64_t(index.bits)}, lane);
   Value result{0, 0, flaw::uninitialized};
   // The cases of a symbolic address cover everything, so only a mask can leave nothing read.
   bool first = registers[access.mask + (access.maskPerLane ? lane : 0)].isTrue();
@@ -92,9 +95,9 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
     for (size_t d = access.flat ? storage.dimensions.size() - 1 : 0; d < storage.dimensions.size();
          ++d) {
       Wide needed =
-          access.flat
-              ? (slot.shift + (Wide{at[0]} + 1) * access.type.bytes() + rowBytes - 1) / rowBytes
-              : Wide{at[d]} + 1;
+          access.flat ? slot.shift + (Wide{at[0]} + 1) * access.type.bytes() : Wide{at[d]} + 1;
+      if (access.flat && needed <= Wide{reach.certain[d]} * rowBytes) break;
+      if (access.flat) needed = (needed + rowBytes - 1) / rowBytes;
       reach.possible[d] = int64_t(std::clamp<Wide>(needed, reach.possible[d], INT64_MAX));
       if (guard.isTrue())
         reach.certain[d] = int64_t(std::clamp<Wide>(needed, reach.certain[d], INT64_MAX));

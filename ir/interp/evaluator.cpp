@@ -137,17 +137,17 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
     return r;
   }
   if (auto found = compiled.find(e); found != compiled.end()) return found->second;
-  Instruction instruction{e.op(), e.type(), e[0].type().element()};
-  if (e.isAccess()) {
-    instruction.access = compileAccess(e, code);
-  } else if (e.is(Op::Address)) {
-    instruction.access.slot = slotOf(e[0]);
+  Instruction instruction{e.op(), false, e.type(), e[0].type().element()};
+  if (e.isAccess() || e.is(Op::Address)) {
+    accesses.push_back(e.isAccess() ? compileAccess(e, code) : Access{slotOf(e[0])});
+    instruction.in[0] = Register(accesses.size() - 1);
   } else {
+    instruction.isIndexArithmetic = e[0].type().isExact() && !e.type().isVector();
     for (size_t i = 0; i < e.operands().size(); ++i) instruction.in.at(i) = compile(e[i], code);
     if (e.operands().size() == 1) instruction.in[1] = instruction.in[0];
   }
   instruction.result = allocate(e.type().lanes);
-  code.push_back(std::move(instruction));
+  code.push_back(instruction);
   return compiled[e] = code.back().result;
 }
 
@@ -159,18 +159,46 @@ void Evaluator::spend(int64_t work) {
   if (options.poll) options.poll();
 }
 
+inline bool Evaluator::runIndexArithmetic(const Instruction& step) {
+  const Value& left = registers[step.in[0]];
+  const Value& right = registers[step.in[1]];
+  auto a = int64_t(left.bits);
+  auto b = int64_t(right.bits);
+  if ((left.term | left.flaw | right.term | right.flaw) != 0 || a != int32_t(a) || b != int32_t(b))
+    return false;
+  int64_t result = 0;
+  switch (step.op) {
+  case Op::Add: result = a + b; break;
+  case Op::Sub: result = a - b; break;
+  case Op::Mul: result = a * b; break;
+  case Op::Min: result = std::min(a, b); break;
+  case Op::Max: result = std::max(a, b); break;
+  case Op::Lt: result = a < b ? 1 : 0; break;
+  case Op::Le: result = a <= b ? 1 : 0; break;
+  case Op::Cast:
+    if (step.type != i64) return false;
+    result = a;
+    break;
+  default: return false;
+  }
+  if (result != int32_t(result)) return false;
+  registers[step.result] = {uint64_t(result)};
+  return true;
+}
+
 void Evaluator::run(const Code& code) {
   int64_t work = 1;
   for (const Instruction& step : code) {
-    Type type = step.type.element();
     work += step.type.lanes;
+    if (step.isIndexArithmetic && runIndexArithmetic(step)) continue;
+    Type type = step.type.element();
     for (int lane = 0; lane < step.type.lanes; ++lane) {
       auto in = [&](size_t i) { return registers[step.in[i] + lane]; };
       Value result;
       switch (step.op) {
       case Op::Read:
-      case Op::Load: result = load(step.access, lane); break;
-      case Op::Address: result = addressOf(slots[step.access.slot]); break;
+      case Op::Load: result = load(accesses[step.in[0]], lane); break;
+      case Op::Address: result = addressOf(slots[accesses[step.in[0]].slot]); break;
       case Op::Select: result = arithmetic.select(type, in(0), in(1), in(2)); break;
       case Op::Fma: result = arithmetic.fusedMultiplyAdd(type, in(0), in(1), in(2)); break;
       case Op::PoisonIf: result = arithmetic.spoil(in(1), in(0), flaw::poison); break;

@@ -37,10 +37,12 @@ protected:
   };
   struct Instruction {
     Op op = Op::Const;
+    /// Whether it is arithmetic on one `i32` or `i64`, as most that steers a run is.
+    bool isIndexArithmetic = false;
     Type type, operand;
     Register result = 0;
+    /// For an access or an address, the first is its place in `accesses`.
     std::array<Register, 3> in{};
-    Access access = {};
   };
   using Code = std::vector<Instruction>;
   /// Ends the run; `outcome` says how.
@@ -97,6 +99,8 @@ protected:
 private:
   Register allocate(int count);
   void bindArguments();
+  /// False if it needs the general way.
+  bool runIndexArithmetic(const Instruction& step);
   Value load(const Access& access, int lane);
   Value addressOf(const Slot& slot);
   std::span<Cell> locate(const Access& access, const Coordinates& at, int lane, const char* verb);
@@ -110,6 +114,7 @@ private:
 
   const RunOptions& options;
   ExprMap<Register> fixed, compiled;
+  std::vector<Access> accesses;
   ExprMap<size_t> slotNumbers;
   bool accessedConditionally = false;
   int64_t nextPoll = 0;

@@ -40,7 +40,7 @@ private:
     std::vector<Wide> coordinates;
     std::vector<Frame> frames;
     /// What it has bound, which the other threads bind to values of their own.
-    std::map<Register, Value> registers;
+    std::vector<std::pair<Register, Value>> registers;
     std::map<size_t, std::pair<std::shared_ptr<Storage>, Wide>> slots;
   };
 

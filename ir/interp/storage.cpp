@@ -4,6 +4,7 @@
 #include "ir/semantics.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace plumb::internal {
 namespace {
@@ -137,8 +138,10 @@ void Storage::splitIntoBytes() {
 std::span<Cell> Storage::cellsAt(Wide byte, Type type) {
   if (byte < 0 || byte + type.bytes() > bytes()) return {};
   auto first = int64_t(byte);
-  if (cellBytes > 1 && (type.bytes() != cellBytes || first % cellBytes != 0)) splitIntoBytes();
-  std::span found = std::span(cells).subspan(first / cellBytes, type.bytes() / cellBytes);
+  if (cellBytes > 1 && (type.bytes() != cellBytes || (first & (cellBytes - 1)) != 0))
+    splitIntoBytes();
+  int scale = std::countr_zero(unsigned(cellBytes));
+  std::span found = std::span(cells).subspan(first >> scale, type.bytes() >> scale);
   return std::ranges::any_of(found, [](const Cell& c) { return c.width == Cell::gap; })
              ? std::span<Cell>()
              : found;

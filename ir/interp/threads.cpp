@@ -19,7 +19,11 @@ void Machine::remember(Thread& thread, const Node& node) {
   if (bound && bound.is(Op::Buffer))
     thread.slots[node.slot] = {slots[node.slot].storage, slots[node.slot].shift};
   for (int lane = 0; bound && bound.is(Op::Var) && lane < bound.type().lanes; ++lane)
-    thread.registers[node.variable + lane] = registers[node.variable + lane];
+    {
+    Register r = node.variable + lane;
+    auto known = std::ranges::find(thread.registers, r, &std::pair<Register, Value>::first);
+    (known != thread.registers.end() ? *known : thread.registers.emplace_back()) = {r, registers[r]};
+  }
 }
 
 /// Thread loops that stand directly in each other make one group of threads.

@@ -105,13 +105,13 @@ Expr ExprParser::combine(const Token& op, const Operand& left, const Operand& ri
   if (op.text == "&&" || op.text == "||") {
     if (!in[0].type().isBool())
       lexer.fail(op, "'", op.text, "' needs bool operands, not ", in[0].type().str());
-    return apply(op.text == "&&" ? Op::And : Op::Or, in);
+    return internal::apply(op.text == "&&" ? Op::And : Op::Or, in);
   }
   std::optional<Op> found =
       operatorAmong({Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod, Op::And, Op::Or, Op::Xor, Op::Shl,
                      Op::Shr, Op::Eq, Op::Ne, Op::Lt, Op::Le},
                     op.text);
-  return apply(found.value(), in);
+  return internal::apply(found.value(), in);
 }
 
 std::vector<Expr> ExprParser::ofOneType(const Token& op, std::span<const Operand> operands) const {
@@ -239,7 +239,7 @@ Expr ExprParser::parseBuiltin(const Token& name) {
     size_t count = op == Op::Fma ? 3 : op == Op::Pow || op == Op::Atan2 ? 2 : 1;
     expectCount(operands.size() == count,
                 std::array{"one argument", "two arguments", "three arguments"}.at(count - 1));
-    return apply(*op, ofOneType(name, operands));
+    return internal::apply(*op, ofOneType(name, operands));
   }
   if (name.text == "clamp") {
     expectCount(operands.size() == 3, "three arguments");
@@ -267,7 +267,7 @@ Expr ExprParser::parseBuiltin(const Token& name) {
   expectCount(operands.size() == 2, "two arguments");
   if (name.text == "poison_if")
     return apply(Op::PoisonIf, {settle(operands[0]), settle(operands[1])});
-  return apply(name.text == "trunc_div" ? Op::TruncDiv : Op::TruncRem, ofOneType(name, operands));
+  return internal::apply(name.text == "trunc_div" ? Op::TruncDiv : Op::TruncRem, ofOneType(name, operands));
 }
 
 Expr ExprParser::parseIrBuiltin(const Token& name) {

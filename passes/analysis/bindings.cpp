@@ -14,7 +14,10 @@ void removeDeadLets(Block& block, ExprSet& live) {
     if (const auto* let = stmt.as<Let>(); let != nullptr && live.erase(let->var) == 0) continue;
     for (Block* nested : blocksOf(stmt)) removeDeadLets(*nested, live);
     for (const Expr* e : expressionsOf(stmt))
-      for (const Expr& symbol : symbolsIn(*e)) live.insert(symbol);
+      walk(*e, [&](const Expr& part) {
+        if (part.is(Op::Var)) live.insert(part);
+        return true;
+      });
     kept.push_back(std::move(stmt));
   }
   std::ranges::reverse(kept);

@@ -9,6 +9,7 @@ namespace {
 
 /// Sums larger than this stay whole, since a shared sum would be taken apart once for each use.
 constexpr uint32_t largestSumOpened = 1 << 16;
+constexpr size_t usualTerms = 6;
 constexpr Wide largestScale = Wide{1} << 62U;
 
 bool precedes(const Expr& a, const Expr& b) {
@@ -45,6 +46,7 @@ void Linear::add(const Expr& e, Wide scale) {
         return;
       }
   }
+  if (terms.empty()) terms.reserve(usualTerms);
   Wide coefficient = take(e) + scale;
   if (coefficient == 0) return;
   auto place =

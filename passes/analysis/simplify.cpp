@@ -92,12 +92,13 @@ Expr simplifyLogic(const Expr& e) {
 
 /// Bounds are simplified over and over, and comparing them is most of what lowering costs.
 template <Expr (*Simplification)(const Expr&)> Expr remembered(const Expr& e) {
-  constexpr size_t mostRemembered = 1 << 12;
-  thread_local ExprMap<Expr> results;
-  if (auto found = results.find(e); found != results.end()) return found->second;
-  Expr result = Simplification(e);
-  if (results.size() >= mostRemembered) results.clear();
-  return results[e] = result;
+  constexpr size_t mostRemembered = 1 << 13;
+  thread_local std::vector<std::pair<Expr, Expr>> results(mostRemembered);
+  auto& [original, simplified] = results[e.get()->place % mostRemembered];
+  if (original == e) return simplified;
+  simplified = Simplification(e);
+  original = e;
+  return simplified;
 }
 
 Expr simplifyOnce(const Expr& e) {
@@ -124,7 +125,12 @@ Expr simplifyOnce(const Expr& e) {
   }
 }
 
-Expr simplifyAll(const Expr& e) { return rewrite(e, simplifyNode); }
+Expr simplifyAll(const Expr& e) {
+  // What is forgotten would be done again for each use, which only a small tree can afford.
+  constexpr uint32_t smallTree = 2000;
+  return e.get()->treeSize < smallTree ? simplifyNode(mapOperands(e, simplify))
+                                       : rewrite(e, simplifyNode);
+}
 
 } // namespace
 
@@ -132,23 +138,28 @@ Expr simplifyNode(const Expr& e) { return e.operands().empty() ? e : remembered<
 
 Expr simplify(const Expr& e) { return e.operands().empty() ? e : remembered<simplifyAll>(e); }
 
+void Surroundings::setValue(const Expr& var, const Expr& value) {
+  if (expanded.contains(var)) expanded.clear();
+  values[var] = value;
+}
+
 void Surroundings::bind(const Let& let) {
-  if (let.value.readsMemory())
-    values.erase(let.var);
-  else
-    values[let.var] = expand(let.value);
+  setValue(let.var, let.value.readsMemory() ? let.var : expand(let.value));
 }
 
 void Surroundings::enter(const For& loop) {
-  values.erase(loop.var);
+  setValue(loop.var, loop.var);
   ranges.emplace_back(loop.var, Interval{expand(loop.begin), expand(loop.end - 1)});
 }
 
 Expr Surroundings::expand(const Expr& e) const {
-  return rewrite(e, [&](const Expr& part) {
-    auto found = part.is(Op::Var) ? values.find(part) : values.end();
-    return found != values.end() ? found->second : simplifyNode(part);
-  });
+  if (e.is(Op::Const)) return e;
+  if (auto found = expanded.find(e); found != expanded.end()) return found->second;
+  auto bound = e.is(Op::Var) ? values.find(e) : values.end();
+  return expanded[e] =
+             bound != values.end()
+                 ? bound->second
+                 : simplifyNode(mapOperands(e, [&](const Expr& part) { return expand(part); }));
 }
 
 std::optional<Wide> Surroundings::upperBound(const Expr& e) const {
@@ -157,9 +168,9 @@ std::optional<Wide> Surroundings::upperBound(const Expr& e) const {
 
 std::optional<int64_t> Surroundings::constantValue(const Expr& e) const {
   if (!isLinearType(e.type()) || e.readsMemory()) return std::nullopt;
-  Expr expanded = expand(e);
-  std::optional<Wide> high = internal::upperBound(expanded);
-  if (!high || !e.type().holds(*high) || lowerBound(expanded) != high) return std::nullopt;
+  Expr whole = expand(e);
+  std::optional<Wide> high = internal::upperBound(whole);
+  if (!high || !e.type().holds(*high) || lowerBound(whole) != high) return std::nullopt;
   return int64_t(*high);
 }
 

@@ -24,8 +24,11 @@ public:
   [[nodiscard]] const LoopRanges& loops() const { return ranges; }
 
 private:
+  void setValue(const Expr& var, const Expr& value);
+
   /// Never unbound: a name can only be used again after it has been bound again.
   ExprMap<Expr> values;
+  mutable ExprMap<Expr> expanded;
   LoopRanges ranges;
 };
 

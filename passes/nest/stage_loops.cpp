@@ -1,6 +1,7 @@
 #include "passes/nest/stage_loops.h"
 
 #include "ir/build.h"
+#include "ir/limits.h"
 #include "ir/walk.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/simplify.h"
@@ -11,6 +12,10 @@
 namespace plumb::internal {
 
 namespace {
+
+bool isGuarded(const Split& split) {
+  return split.tail == Tail::GuardWithIf || split.tail == Tail::Predicate;
+}
 
 std::string prefixOf(const Func& func, size_t stage) {
   return stage == 0 ? func.name() + "." : concat(func.name(), ".u", stage - 1, '.');
@@ -97,10 +102,42 @@ Expr StageLoops::blockStart(const Relation& relation, const Expr& outer) const {
                       : start);
 }
 
+StageLoops::Overrun StageLoops::overrunOf(size_t variable) const {
+  for (const Relation& r : relations) {
+    if (r.split.isFuse() && r.outer == variable) return overrunOf(r.whole);
+    if (r.split.isFuse() || r.whole != variable) continue;
+    Overrun total = overrunOfParts(r);
+    (r.split.tail == Tail::ShiftInwards ? total.below : total.above) += r.split.factor - 1;
+    if (isGuarded(r.split)) total.above = 0;
+    return total;
+  }
+  return {};
+}
+
+StageLoops::Overrun StageLoops::overrunOfParts(const Relation& split) const {
+  Overrun outer = overrunOf(split.outer);
+  Overrun inner = overrunOf(split.inner);
+  return {std::min(outer.below * split.split.factor + inner.below, limits::coordinate),
+          std::min(outer.above * split.split.factor + inner.above, limits::coordinate)};
+}
+
 Expr StageLoops::withinRange(const Relation& relation) const {
   const Variable& whole = variables[relation.whole];
   bool divides = simplify(whole.extent % relation.split.factor).isInt(0);
-  return divides ? boolean(true) : atMost(whole.symbol, whole.max());
+  return divides && overrunOfParts(relation).above == 0 ? boolean(true)
+                                                        : atMost(whole.symbol, whole.max());
+}
+
+Expr StageLoops::rowOf(const Relation& fuse) const {
+  const Variable& outer = variables[fuse.outer];
+  Expr row = variables[fuse.whole].symbol / maximum(variables[fuse.inner].extent, integer(0)) +
+             outer.min;
+  // The clamp never acts. But where pieces move and change size, bounds cannot see that from a
+  // quotient, and would ask for too much input.
+  auto [below, above] = overrunOf(fuse.whole);
+  if (func.piecewise && std::max(below, above) < limits::coordinate)
+    row = clamp(row, outer.min - below, outer.max() + above);
+  return simplify(row);
 }
 
 For StageLoops::loop(size_t k) const {
@@ -120,11 +157,10 @@ Block StageLoops::enclose(size_t level, Block body) const {
     if (whole.level == level && r.split.isFuse()) {
       Expr width = maximum(inner.extent, integer(0));
       before.emplace_back(Let{inner.symbol, simplify(whole.symbol % width + inner.min)});
-      before.emplace_back(Let{outer.symbol, simplify(whole.symbol / width + outer.min)});
+      before.emplace_back(Let{outer.symbol, rowOf(r)});
     } else if (whole.level == level) {
       before.emplace_back(Let{whole.symbol, simplify(blockStart(r, outer.symbol) + inner.symbol)});
-      bool guarded = r.split.tail == Tail::GuardWithIf || r.split.tail == Tail::Predicate;
-      if (guarded && !withinRange(r).isInt(1)) body = {If{withinRange(r), std::move(body)}};
+      if (isGuarded(r.split) && !withinRange(r).isInt(1)) body = {If{withinRange(r), std::move(body)}};
     }
     append(before, std::move(body));
     body = std::move(before);
@@ -145,9 +181,7 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
     if (r.split.isFuse()) {
       free[r.inner] = free[r.outer] = free[r.whole];
       if (whole.level >= level) continue;
-      Expr width = simplify(maximum(variables[r.inner].extent, integer(0)));
-      ranges[r.outer] = boundsOf(whole.symbol / width + variables[r.outer].min,
-                                 {{whole.symbol, ranges[r.whole]}});
+      ranges[r.outer] = boundsOf(rowOf(r), {{whole.symbol, ranges[r.whole]}});
       continue;
     }
     free[r.whole] = free[r.inner] && free[r.outer];

@@ -42,10 +42,20 @@ private:
     Expr base = {};
   };
 
+  /// How far tails can take a variable outside its range, whatever that is.
+  struct Overrun {
+    int64_t below = 0, above = 0;
+  };
+
   size_t add(const std::string& name, const Expr& min, const Expr& extent, const Expr& reaches);
   void applySplit(const Split& split);
   [[nodiscard]] Expr blockStart(const Relation& relation, const Expr& outer) const;
-  /// The condition that keeps a split within its range; true if its factor divides the extent.
+  [[nodiscard]] Overrun overrunOf(size_t variable) const;
+  /// What the later splits of its two parts add.
+  [[nodiscard]] Overrun overrunOfParts(const Relation& split) const;
+  /// The value of a fuse's outer variable.
+  [[nodiscard]] Expr rowOf(const Relation& fuse) const;
+  /// The condition that keeps a split within its range; true if nothing can take it out.
   [[nodiscard]] Expr withinRange(const Relation& relation) const;
 
   const Func& func;
