@@ -16,8 +16,10 @@ struct PassContract {
   /// It makes partial results of reductions. The schedule's tails and bounds name the new funcs, so
   /// they arrive with this step.
   bool factorsReductions = false;
-  /// It makes loops of an algorithm, and may ask more of the arguments than Plumb would.
+  /// It may refuse arguments that were accepted.
   bool setsRequirements = false;
+  /// Its compiler takes uninitialised memory to hold some value, which may then steer a run.
+  bool junkMaySteer = false;
 };
 
 /// A hint: for each func of partial results, the splits and fuses that went into its definition.
@@ -46,6 +48,8 @@ struct Step {
   /// Set if AFTER may be wrong in a way that the IR does not hold. It can then only be refuted.
   std::string doubt = {};
   AbsorbedSplits absorbed = {};
+  /// Set if a side rests on a guess at what its text leaves out. It then cannot be refuted.
+  std::string guess = {};
 };
 
 struct Trace {

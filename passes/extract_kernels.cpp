@@ -2,7 +2,7 @@
 // describes: what is named above the thread loops moves inside them.
 
 #include "ir/walk.h"
-#include "passes/analysis/bindings.h"
+#include "ir/bindings.h"
 #include "passes/passes.h"
 
 namespace plumb::internal {

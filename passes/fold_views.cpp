@@ -3,7 +3,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "passes/analysis/bindings.h"
+#include "ir/bindings.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"
 

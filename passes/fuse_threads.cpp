@@ -6,7 +6,7 @@
 #include "ir/build.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
-#include "passes/analysis/bindings.h"
+#include "ir/bindings.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"

@@ -5,7 +5,7 @@
 #include "ir/build.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
-#include "passes/analysis/bindings.h"
+#include "ir/bindings.h"
 #include "passes/nest/regions.h"
 #include "passes/nest/requirements.h"
 #include "passes/nest/stage_loops.h"
@@ -21,8 +21,9 @@ constexpr size_t deepestNest = limits::nesting / 3;
 
 class NestBuilder {
 public:
-  NestBuilder(const Function& function, const PassContext& context)
-      : function(function), context(context) {}
+  /// If `widensPieces`, the result only serves to bound what the real one touches.
+  NestBuilder(const Function& function, const PassContext& context, bool widensPieces)
+      : function(function), context(context), widensPieces(widensPieces) {}
 
   Block build() { return buildLevel({}); }
 
@@ -45,6 +46,10 @@ private:
     if (wanted->isRoot()) return level.func == nullptr;
     return level.loop != nullptr && level.func->name() == wanted->func &&
            level.loop->var == wanted->var;
+  }
+
+  [[nodiscard]] bool isWidened(const Level& level) const {
+    return widensPieces && level.func->piecewise && !level.schedule->splits.empty();
   }
 
   const FuncSchedule& scheduleOf(const Func& func) const { return context.scheduleOf(func.name()); }
@@ -95,7 +100,10 @@ private:
     Regions regions(function, context);
     if (std::ranges::any_of(function.funcs,
                             [&](const Func& f) { return isComputedHere(f) || isStoredHere(f); })) {
-      if (!atRoot) regions.addReads(*level.func, level.stage, level.loops->rangesAt(level.index));
+      if (!atRoot)
+        regions.addReads(*level.func, level.stage,
+                         isWidened(level) ? level.loops->widestRanges(false)
+                                          : level.loops->rangesAt(level.index));
       regions.propagate(
           [&](const Func& func) -> std::optional<std::string> {
             if (!isInside(func, level, regions)) return std::nullopt;
@@ -163,7 +171,7 @@ private:
                    level.func->name(),
                    "' uses it outside that loop; a func is computed around all its uses"));
       }
-    return level.loops->store();
+    return isWidened(level) ? level.loops->widestStore() : level.loops->store();
   }
 
   /// The place in `levels` of a level at which `func`'s storage is to be.
@@ -229,6 +237,7 @@ private:
 
   const Function& function;
   const PassContext& context;
+  bool widensPieces;
   std::vector<Level> levels;
   ExprSet available;
 };
@@ -236,8 +245,15 @@ private:
 } // namespace
 
 Function buildLoopNests(const Function& function, const PassContext& context) {
-  Block nests = NestBuilder(function, context).build();
-  Block body = requirementsOf(function, nests, context);
+  Block nests = NestBuilder(function, context, false).build();
+  Block body = requirementsOf(function, nests, context, [&] {
+    bool splitsPieces = std::ranges::any_of(function.funcs, [&](const Func& func) {
+      return func.piecewise &&
+             std::ranges::any_of(context.scheduleOf(func.name()).allStages(),
+                                 [](const StageSchedule* stage) { return !stage->splits.empty(); });
+    });
+    return splitsPieces ? NestBuilder(function, context, true).build() : Block();
+  });
   append(body, std::move(nests));
   removeDeadLets(body);
   return function.withBody(std::move(body));

@@ -4,7 +4,7 @@
 #include "passes/analysis/simplify.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "passes/analysis/bindings.h"
+#include "ir/bindings.h"
 #include "passes/analysis/linear.h"
 #include "passes/passes.h"
 

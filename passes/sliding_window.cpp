@@ -7,7 +7,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "passes/analysis/bindings.h"
+#include "ir/bindings.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/sites.h"
 #include "passes/passes.h"

@@ -54,6 +54,7 @@ public:
         if (report.verdict != Verdict::Unknown) break;
       }
       withdrawWhatIsNotShown();
+      withdrawWhatRestsOnAGuess();
       if (step.contract.addsNoOverflow && report.verdict <= Verdict::Bounded) warnOfNewOverflow();
     }
   }
@@ -153,6 +154,14 @@ private:
       return;
     report.verdict = Verdict::Unknown;
     report.sizes.clear();
+  }
+
+  void withdrawWhatRestsOnAGuess() {
+    if (report.verdict != Verdict::Refuted || step.guess.empty()) return;
+    report.verdict = Verdict::Unknown;
+    report.reason =
+        concat("the sides differ (", report.counterexample->message, "), but ", step.guess);
+    report.counterexample.reset();
   }
 
   void acceptProof() {

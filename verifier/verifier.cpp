@@ -19,10 +19,10 @@ double secondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// An imported input is a tensor, which is a value.
+/// An input of MLIR's is a tensor, which is a value.
 bool argumentsCanInterfere(const Function& function) {
   auto isMemory = [&](const Parameter& p) {
-    return function.origin ? p.isWritten() : p.isBuffer();
+    return function.spelling() == Spelling::Mlir ? p.isWritten() : p.isBuffer();
   };
   return std::ranges::count_if(function.parameters, isMemory) > 1 &&
          std::ranges::any_of(function.parameters, &Parameter::isWritten);

@@ -28,9 +28,40 @@ void requireAtMost(const Expr& a, const Expr& b, ExprSet& known, Expr& condition
       both(conditions, excess.fits() ? atMost(left.toExpr(), right.toExpr()) : atMost(a, b));
 }
 
+bool isCovered(const Box& box, const Parameter& parameter) {
+  for (size_t d = 0; d < box.size(); ++d)
+    if (!provablyAtMost(parameter.dimensions[d].min, box[d].min) ||
+        !provablyAtMost(box[d].max, parameter.dimensions[d].max()))
+      return false;
+  return true;
+}
+
+void tighten(Footprints& footprints, const Function& function,
+             const std::function<Block()>& widened) {
+  std::optional<Footprints> other;
+  for (const Parameter& parameter : function.parameters) {
+    auto touched = footprints.find(parameter.symbol);
+    if (parameter.isWritten() || touched == footprints.end() || !isBounded(touched->second) ||
+        isCovered(touched->second, parameter))
+      continue;
+    if (!other) {
+      Block loops = widened();
+      other = footprintsOf(loops);
+    }
+    auto wide = other->find(parameter.symbol);
+    if (wide == other->end() || !isBounded(wide->second)) continue;
+    for (size_t d = 0; d < wide->second.size(); ++d) {
+      Interval& own = touched->second[d];
+      own = {simplify(maximum(own.min, wide->second[d].min)),
+             simplify(minimum(own.max, wide->second[d].max))};
+    }
+  }
+}
+
 } // namespace
 
-Block requirementsOf(const Function& function, Block& body, const PassContext& context) {
+Block requirementsOf(const Function& function, Block& body, const PassContext& context,
+                     const std::function<Block()>& widened) {
   Block block;
   ExprSet known;
   for (const Parameter& parameter : function.parameters) {
@@ -45,6 +76,7 @@ Block requirementsOf(const Function& function, Block& body, const PassContext& c
   }
 
   Footprints footprints = footprintsOf(body);
+  tighten(footprints, function, widened);
   for (const Parameter& parameter : function.parameters) {
     auto touched = footprints.find(parameter.symbol);
     if (touched == footprints.end()) continue;

@@ -102,21 +102,21 @@ Expr StageLoops::blockStart(const Relation& relation, const Expr& outer) const {
                       : start);
 }
 
-StageLoops::Overrun StageLoops::overrunOf(size_t variable) const {
+StageLoops::Overrun StageLoops::overrunOf(size_t variable, bool heedsGuards) const {
   for (const Relation& r : relations) {
-    if (r.split.isFuse() && r.outer == variable) return overrunOf(r.whole);
+    if (r.split.isFuse() && r.outer == variable) return overrunOf(r.whole, heedsGuards);
     if (r.split.isFuse() || r.whole != variable) continue;
-    Overrun total = overrunOfParts(r);
+    Overrun total = overrunOfParts(r, heedsGuards);
     (r.split.tail == Tail::ShiftInwards ? total.below : total.above) += r.split.factor - 1;
-    if (isGuarded(r.split)) total.above = 0;
+    if (heedsGuards && isGuarded(r.split)) total.above = 0;
     return total;
   }
   return {};
 }
 
-StageLoops::Overrun StageLoops::overrunOfParts(const Relation& split) const {
-  Overrun outer = overrunOf(split.outer);
-  Overrun inner = overrunOf(split.inner);
+StageLoops::Overrun StageLoops::overrunOfParts(const Relation& split, bool heedsGuards) const {
+  Overrun outer = overrunOf(split.outer, heedsGuards);
+  Overrun inner = overrunOf(split.inner, heedsGuards);
   return {std::min(outer.below * split.split.factor + inner.below, limits::coordinate),
           std::min(outer.above * split.split.factor + inner.above, limits::coordinate)};
 }
@@ -124,20 +124,32 @@ StageLoops::Overrun StageLoops::overrunOfParts(const Relation& split) const {
 Expr StageLoops::withinRange(const Relation& relation) const {
   const Variable& whole = variables[relation.whole];
   bool divides = simplify(whole.extent % relation.split.factor).isInt(0);
-  return divides && overrunOfParts(relation).above == 0 ? boolean(true)
+  return divides && overrunOfParts(relation, true).above == 0 ? boolean(true)
                                                         : atMost(whole.symbol, whole.max());
 }
 
 Expr StageLoops::rowOf(const Relation& fuse) const {
   const Variable& outer = variables[fuse.outer];
-  Expr row = variables[fuse.whole].symbol / maximum(variables[fuse.inner].extent, integer(0)) +
-             outer.min;
-  // The clamp never acts. But where pieces move and change size, bounds cannot see that from a
-  // quotient, and would ask for too much input.
-  auto [below, above] = overrunOf(fuse.whole);
-  if (func.piecewise && std::max(below, above) < limits::coordinate)
-    row = clamp(row, outer.min - below, outer.max() + above);
-  return simplify(row);
+  return simplify(variables[fuse.whole].symbol / maximum(variables[fuse.inner].extent, integer(0)) +
+                  outer.min);
+}
+
+ExprMap<Interval> StageLoops::widestRanges(bool heedsGuards) const {
+  ExprMap<Interval> ranges;
+  for (size_t i = 0; i < defined.size(); ++i) {
+    auto [below, above] = overrunOf(i, heedsGuards);
+    if (std::max(below, above) >= limits::coordinate) throw LimitError("a tail is too long");
+    ranges[defined[i]] = {simplify(variables[i].min - below), simplify(variables[i].max() + above)};
+  }
+  return ranges;
+}
+
+Stmt StageLoops::widestStore() const {
+  Stmt stmt = If{stage.predicate, {Store{read(func.buffer, stage.indices), stage.value}}};
+  ExprMap<Interval> ranges = widestRanges(true);
+  for (const Expr& var : defined)
+    stmt = For{var, ranges.at(var).min, ranges.at(var).max + 1, LoopKind::Serial, {stmt}};
+  return stmt;
 }
 
 For StageLoops::loop(size_t k) const {

@@ -27,10 +27,13 @@ class BoundedSearch {
 public:
   BoundedSearch(Prover& prover, const Step& step)
       : prover(prover), before(*step.before), after(*step.after), shapes(prover, before, after),
-        comparison(prover, shapes, before, after, step.floats) {
+        comparison(prover, shapes, step) {
     EntryConditions entry = entryConditionsOf(prover, before);
     admissible =
         comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
+    if (step.contract.setsRequirements)
+      admissible = (before.isAlgorithm() ? prover.terms.truth(true) : admissible) &&
+                   entryConditionsOf(prover, after).required;
     if (!shapes.closest(admissible, shapes.smallest())) admissible = prover.terms.truth(true);
   }
 
@@ -38,7 +41,7 @@ public:
     if (shapes.isFixed() && !prover.options.alias && runExhaustively(goal))
       return std::move(result);
     if (followEach(suspicions, false)) return std::move(result);
-    if (!before.isAlgorithm() && !after.isAlgorithm() &&
+    if (!before.isAlgorithm() && !after.isAlgorithm() && !comparison.contract.setsRequirements &&
         follow(!same(entryConditionsOf(prover, before).required,
                      entryConditionsOf(prover, after).required)))
       return std::move(result);
@@ -226,8 +229,10 @@ private:
       Comparison::Result replay = comparison.run(suspect, sampleRunWork);
       if (refute(suspect, replay)) return;
       // Loops may refuse what their algorithm does not.
-      if (!replay.applies && replay.obstacle.empty() && comparison.requirements &&
-          !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape))
+      if (!replay.applies && replay.obstacle.empty() &&
+          (comparison.contract.setsRequirements ||
+           (comparison.requirements &&
+            !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape))))
         continue;
       result.reason =
           "the solver found a difference" + where + " that did not show when it was replayed";

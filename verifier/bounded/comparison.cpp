@@ -39,6 +39,20 @@ Difference valueDifference(Spelling spelling, const std::string& place, Type typ
                               std::fabs(old - now) <= slight * std::max(std::fabs(old), 1.0))};
 }
 
+
+
+/// And far enough from infinity that a few products are too.
+bool areFinite(const Function& function, const Inputs& inputs) {
+  constexpr double large = 1e6;
+  for (size_t i = 0; i < function.parameters.size(); ++i)
+    if (Type type = function.parameters[i].symbol.type();
+        type.isFloat() && std::ranges::any_of(inputs.arguments[i].elements, [&](Value value) {
+          return !(std::fabs(toFloat(type, value.bits)) < large);
+        }))
+      return false;
+  return true;
+}
+
 /// Of one element of one argument. Where a buffer follows its sizes, as a result does, it has
 /// coordinates.
 std::string placeIn(const Outcome::Called& call, size_t number, size_t argument, int64_t element,
@@ -136,9 +150,8 @@ bool sameOutline(const Outcome::Called& a, const Outcome::Called& b) {
   return a.callee == b.callee && std::ranges::equal(a.arguments, b.arguments, {}, outline, outline);
 }
 
-Comparison::Comparison(Prover& prover, Shapes& shapes, const Function& before,
-                       const Function& after, const FloatFreedom& floats)
-    : before(before), after(after), floats(floats), options(prover.options), shapes(shapes) {
+Comparison::Comparison(Prover& prover, Shapes& shapes, const Step& step)
+    : before(*step.before), after(*step.after), floats(step.floats), contract(step.contract), options(prover.options), shapes(shapes) {
   try {
     if (before.isAlgorithm()) requirements = requirementsOf(prover, before);
   } catch (const Unproved& failure) {
@@ -176,7 +189,8 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
   }
 
   if (expected.status == Outcome::Refused) {
-    if (actual.status == Outcome::Refused || after.isAlgorithm()) return {};
+    if (actual.status == Outcome::Refused || after.isAlgorithm() || contract.setsRequirements)
+      return {};
     bool faults = actual.status == Outcome::Faulted;
     return {false,
             Difference{faults ? actual.kind : FaultKind::Value,
@@ -186,10 +200,15 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
   }
   if (actual.status == Outcome::Refused) {
     // An algorithm refuses nothing, but the loops made from it may refuse what tails rule out.
-    if (requirements && !shapes.satisfies(requirements->most, trial.shape)) return {};
+    if (contract.setsRequirements ||
+        (requirements && !shapes.satisfies(requirements->most, trial.shape)))
+      return {};
     return {true, Difference{FaultKind::Value, "valid arguments are refused", "it runs to its end",
                              "the run is refused: " + actual.message, nullptr, actual.stmt}};
   }
+  if (contract.junkMaySteer && actual.status == Outcome::Faulted &&
+      actual.kind == FaultKind::Uninitialized)
+    throw Unsupported(actual.message + ", which this compiler allows");
   std::optional<Difference> difference =
       actual.status == Outcome::Faulted
           ? Difference{actual.kind,    actual.message, "it runs to its end",
@@ -200,7 +219,9 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
     throw Unsupported(
         "an allocation's address is used, and it is not clear which allocations correspond");
   if (difference &&
-      ((floats.roundingIsFree && (expected.rounded || actual.rounded)) ||
+      ((floats.roundingIsFree && (expected.rounded || actual.rounded) && difference->kind != FaultKind::Uninitialized) ||
+       (floats.valuesAreFinite && difference->kind == FaultKind::Value &&
+        !areFinite(before, trial.inputs)) ||
        ((floats.zeroHasNoSign || floats.roundingIsFree) && difference->onlyInSignOfZero) ||
        (floats.mayApproximate && difference->isSlight && !difference->onlyInSignOfZero))) {
     excused = difference->message;

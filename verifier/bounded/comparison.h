@@ -27,8 +27,7 @@ public:
     std::string obstacle;
   };
 
-  Comparison(Prover& prover, Shapes& shapes, const Function& before, const Function& after,
-             const FloatFreedom& floats);
+  Comparison(Prover& prover, Shapes& shapes, const Step& step);
 
   Result run(const Trial& trial, int64_t maxWork);
   /// The addresses that `run` gives storage unless the trial has others.
@@ -37,6 +36,7 @@ public:
   const Function& before;
   const Function& after;
   FloatFreedom floats;
+  PassContract contract;
   /// How the sides differed, if they ever did in a way that `floats` may allow.
   std::string excused;
   /// Set if BEFORE is an algorithm.

@@ -1,4 +1,4 @@
-#include "passes/analysis/bindings.h"
+#include "ir/bindings.h"
 
 #include "ir/walk.h"
 
