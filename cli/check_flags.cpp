@@ -8,6 +8,31 @@
 
 namespace plumb::internal {
 
+namespace {
+
+unsigned secondsForCompiler(double timeout) {
+  constexpr double byDefault = 60;
+  return unsigned(std::ceil(std::min(timeout > 0 ? timeout : byDefault, 1e6)));
+}
+
+} // namespace
+
+CompilerFlags::CompilerFlags(CommandLine& line, bool offersMlir)
+    : name(line, "compiler", "NAME",
+           offersMlir ? "plumb (default), mlir or halide" : "What lowers a pipeline: plumb (default) or halide", "plumb"),
+      python(line, "python", "PROGRAM", "The Python whose halide module is used; python3 by default"),
+      offersMlir(offersMlir) {}
+
+std::optional<HalideCompiler> CompilerFlags::halide(double timeout) const {
+  if (name != "plumb" && name != "halide" && (name != "mlir" || !offersMlir))
+    throw UserError({}, concat("the compiler '", name.getValue(), "' is not supported; this command takes plumb",
+                               offersMlir ? ", mlir" : "", " or halide"));
+  if (name == "halide")
+    return HalideCompiler{python.empty() ? "python3" : python.getValue(), secondsForCompiler(timeout)};
+  if (!python.empty()) throw UserError({}, "--python is for --compiler halide");
+  return std::nullopt;
+}
+
 MlirFlags::MlirFlags(CommandLine& line)
     : pipeline(line, "pass-pipeline", "TEXT",
                "The MLIR passes to run; those of the file's RUN line by default"),
@@ -16,10 +41,9 @@ MlirFlags::MlirFlags(CommandLine& line)
       splits(line, "split-input-file", "", "Check each part between '// -----' lines") {}
 
 MlirPasses MlirFlags::passes(double timeout) const {
-  constexpr double defaultSecondsPerPass = 60;
   MlirPasses result{
       opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline, splits,
-      unsigned(std::ceil(std::min(timeout > 0 ? timeout : defaultSecondsPerPass, 1e6)))};
+      secondsForCompiler(timeout)};
   for (const std::string& plugin : plugins) {
     if (!fileExists(plugin)) throw UserError({plugin}, "there is no such library");
     result.command.push_back("--load-pass-plugin=" + plugin);
@@ -56,8 +80,17 @@ VerifyOptions VerifierFlags::options() const {
   return options;
 }
 
-void refuseForeignFlags(const Source& source, const LoweringFlags& lowering,
+void refuseOwnCompilersFlags(const LoweringFlags& lowering) {
+  if (!lowering.inject.empty() || lowering.device())
+    throw UserError({}, "--inject and GPU targets are for Plumb's own compiler, not for Halide");
+}
+
+void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering,
                         const MlirFlags& mlir) {
+  const Source& source = request.source;
+  if (request.halide && source.language != Source::Plumb && source.language != Source::Log)
+    throw UserError({source.file}, "--compiler is for .plumb files");
+  if (request.halide) refuseOwnCompilersFlags(lowering);
   bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
                           lowering.target.getNumOccurrences() > 0;
   if (mlir.anyGiven() && source.language != Source::Mlir)
@@ -69,11 +102,12 @@ void refuseForeignFlags(const Source& source, const LoweringFlags& lowering,
 }
 
 CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
-                        const MlirFlags& mlir, double timeout) {
-  Bugs bugs = lowering.validated();
-  Source source = Source::read(file);
-  refuseForeignFlags(source, lowering, mlir);
-  return {std::move(source), lowering.schedule, lowering.device(), bugs, mlir.passes(timeout)};
+                        const MlirFlags& mlir, const CompilerFlags& compiler, double timeout) {
+  CheckRequest request{{}, lowering.schedule, lowering.device(), lowering.validated(),
+                       mlir.passes(timeout), compiler.halide(timeout)};
+  request.source = Source::read(file);
+  refuseForeignFlags(request, lowering, mlir);
+  return request;
 }
 
 } // namespace plumb::internal

@@ -20,6 +20,17 @@ struct MlirFlags {
   Flag<bool> splits;
 };
 
+/// The flags that hand a pipeline to another compiler.
+struct CompilerFlags {
+  /// MLIR is only a choice where no file's language makes it.
+  explicit CompilerFlags(CommandLine& line, bool offersMlir = false);
+  /// Empty unless Halide is chosen. It gets `timeout` seconds, unless that is 0. Throws UserError.
+  [[nodiscard]] std::optional<HalideCompiler> halide(double timeout) const;
+
+  Flag<std::string> name, python;
+  bool offersMlir;
+};
+
 /// The flags that say how steps are checked.
 struct VerifierFlags {
   explicit VerifierFlags(CommandLine& line);
@@ -36,11 +47,13 @@ struct VerifierFlags {
   Flag<std::string> require, dumpSmt;
 };
 
+/// Throws UserError if one is given that Halide cannot heed.
+void refuseOwnCompilersFlags(const LoweringFlags& lowering);
 /// Throws UserError if a flag is for another kind of file.
-void refuseForeignFlags(const Source& source, const LoweringFlags& lowering, const MlirFlags& mlir);
+void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering, const MlirFlags& mlir);
 
 /// Reads the file. Throws UserError if a flag is for another kind of file.
 CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
-                        const MlirFlags& mlir, double timeout);
+                        const MlirFlags& mlir, const CompilerFlags& compiler, double timeout);
 
 } // namespace plumb::internal

@@ -13,7 +13,7 @@ ExitStatus equivCommand(CommandLine& line) {
     throw UserError({}, "only one of the two files can be standard input");
   Source before = Source::read(files[0]);
   Source after = Source::read(files[1]);
-  return verdicts.give(traceComparison(before, after), after);
+  return verdicts.give(traceComparison(before, after), {after});
 }
 
 } // namespace plumb::internal

@@ -1,6 +1,7 @@
 #include "cli/check_flags.h"
 #include "driver/files.h"
 #include "fuzz/campaign.h"
+#include "fuzz/halide_oracles.h"
 #include "fuzz/oracles.h"
 #include "fuzz/pipeline_text.h"
 
@@ -17,27 +18,42 @@ namespace {
 namespace json = llvm::json;
 
 ExitStatus summarise(const std::vector<Finding>& findings, int64_t executions, double seconds,
-                     unsigned seed, bool asJson) {
+                     unsigned seed, bool asJson, const std::map<std::string, int64_t>& skipped = {}) {
+  json::Object counts;
+  for (const auto& [why, count] : skipped) {
+    counts[jsonText(why)] = count;
+    if (!asJson) llvm::outs() << count << ' ' << why << '\n';
+  }
   json::Array list;
-  for (const Finding& finding : findings)
+  for (const Finding& finding : findings) {
     list.push_back(json::Object{{"oracle", nameOf(finding.oracle)},
                                 {"pass", jsonText(finding.pass)},
                                 {"kind", finding.kind},
                                 {"message", jsonText(finding.message)},
                                 {"file", jsonText(finding.file)},
                                 {"replay", jsonText(finding.replay)}});
+    if (!finding.program.empty()) (*list.back().getAsObject())["program"] = jsonText(finding.program);
+  }
   if (asJson)
     llvm::outs() << llvm::formatv("{0:2}\n",
                                   json::Value(json::Object{{"format", 1},
                                                            {"seed", seed},
                                                            {"executions", executions},
-                                                           {"seconds", seconds},
+                                                           {"skipped", std::move(counts)}, {"seconds", seconds},
                                                            {"findings", std::move(list)}}));
   else
     llvm::outs() << llvm::formatv("{0} finding{1} in {2} executions and {3:F1} s, from seed {4}\n",
                                   findings.size(), findings.size() == 1 ? "" : "s", executions,
                                   seconds, seed);
   return findings.empty() ? Success : Refuted;
+}
+
+std::optional<Finding> judgeInHalide(const HalideCompiler& halide, const Source& source) {
+  std::unique_ptr<HalideLowering> lowering = HalideLowering::of(halide, source.text);
+  if (!lowering) throw UserError({source.file}, "Halide does not lower it; 'plumb check' says why");
+  std::optional<Finding> finding = lowering->interpretDumps(TraceSamples::choices);
+  if (!finding) finding = lowering->runCompiled();
+  return finding ? finding : lowering->verifySteps(0);
 }
 
 std::string findFuzzer() {
@@ -61,7 +77,8 @@ ExitStatus fuzzCommand(CommandLine& line) {
   Flag<std::string> findings(line, "findings", "DIR",
                              "Gets a reduced file for each finding; 'findings' by default",
                              "findings");
-  Flag<std::string> compiler(line, "compiler", "NAME", "plumb (default) or mlir", "plumb");
+  CompilerFlags compilers(line, true);
+  const Flag<std::string>& compiler = compilers.name;
   RepeatedFlag inject(line, "inject", "BUG", "Switch on a planted bug, and stop once it is found");
   MlirFlags mlir(line);
   Flag<bool> replay(line, "replay", "", "Only try every oracle on the given file");
@@ -69,9 +86,8 @@ ExitStatus fuzzCommand(CommandLine& line) {
   line.parse();
   if (replay || !files.empty()) files.expect(1);
   if (!(seconds > 0) || jobs < 1) throw UserError({}, "--seconds and --jobs take numbers above 0");
-  if (compiler != "plumb" && compiler != "mlir")
-    throw UserError({}, concat("the compiler '", compiler.getValue(),
-                               "' is not supported; this command takes plumb or mlir"));
+  std::optional<HalideCompiler> halide = compilers.halide(0);
+  if (halide && !inject.empty()) throw UserError({}, "--inject is for --compiler plumb");
   if (compiler == "mlir" ? !inject.empty() || !files.empty() : mlir.anyGiven())
     throw UserError({}, "a pipeline and --inject are for --compiler plumb; passes and --opt are "
                         "for --compiler mlir");
@@ -89,7 +105,7 @@ ExitStatus fuzzCommand(CommandLine& line) {
     std::ignore = source.pipeline();
     if (replay) {
       std::optional<Finding> finding =
-          judgePipeline(source.text, bugs, Finding::parse(source.text));
+          halide ? judgeInHalide(*halide, source) : judgePipeline(source.text, bugs, Finding::parse(source.text));
       if (finding) announce(*finding);
       return summarise(finding ? std::vector{*finding} : std::vector<Finding>(), 1, 0, 0, asJson);
     }
@@ -106,10 +122,10 @@ ExitStatus fuzzCommand(CommandLine& line) {
                      compiler == "plumb" ? findFuzzer() : "",
                      mlir.passes(0),
                      builtInOptCommand(),
-                     announce});
-  (compiler == "mlir" ? fuzzMlir : fuzzSchedules)(campaign);
+                     announce, halide});
+  (halide ? fuzzHalide : compiler == "mlir" ? fuzzMlir : fuzzSchedules)(campaign);
   std::ignore = llvm::sys::fs::remove(campaign.pendingFolder());
-  return summarise(campaign.findings, campaign.executions, campaign.secondsSpent(), seed, asJson);
+  return summarise(campaign.findings, campaign.executions, campaign.secondsSpent(), seed, asJson, campaign.skipped);
 }
 
 } // namespace plumb::internal

@@ -26,15 +26,18 @@ std::vector<GateCase> shardOf(const std::vector<GateCase>& cases, llvm::StringRe
 }
 
 std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, const MlirFlags& mlir,
-                     const VerifierFlags& verifier) {
+                     const CompilerFlags& compiler, const VerifierFlags& verifier) {
   std::string command = "plumb check " + shellWord(checked.file);
   auto add = [&](const char* flag, const std::string& value) {
     command += value.empty() ? "" : concat(" --", flag, ' ', shellWord(value));
   };
   add("schedule", checked.schedule);
   add("target", checked.device ? nameOf(*checked.device) : "");
-  if (llvm::StringRef(checked.file).ends_with_insensitive(".plumb"))
+  if (llvm::StringRef(checked.file).ends_with_insensitive(".plumb")) {
     for (const std::string& bug : lowering.inject) add("inject", bug);
+    add("compiler", compiler.name == "halide" ? "halide" : "");
+    add("python", compiler.python);
+  }
   if (llvm::StringRef(checked.file).ends_with_insensitive(".mlir")) {
     add("pass-pipeline", mlir.pipeline);
     add("opt", mlir.opt);
@@ -54,6 +57,7 @@ ExitStatus gateCommand(CommandLine& line) {
   lowering.target.setDescription(
       "Check GPU schedules on opencl or cuda alone; cpu leaves them out");
   MlirFlags mlir(line);
+  CompilerFlags compiler(line);
   VerifierFlags verifier(line);
   RepeatedFlag baselines(line, "baseline", "REPORT",
                          "Fail only on what got worse since this report");
@@ -73,11 +77,13 @@ ExitStatus gateCommand(CommandLine& line) {
 
   GateOptions options{lowering.validated(), mlir.passes(verifier.timeout), verifier.options(),
                       verifier.required()};
+  options.halide = compiler.halide(verifier.timeout);
+  if (options.halide) refuseOwnCompilersFlags(lowering);
   if (!baselines.empty()) options.baseline.emplace();
   for (const std::string& file : baselines) options.baseline->read(file);
   if (!verifier.noCache) options.cache.emplace(cache);
   CaseFilter filter{lowering.schedule, {Device::OpenCl, Device::Cuda}, !mlir.pipeline.empty()};
-  if (lowering.target.getNumOccurrences() > 0)
+  if (lowering.target.getNumOccurrences() > 0 || options.halide)
     std::erase_if(filter.devices, [&](Device device) { return device != lowering.device(); });
   std::vector<GateCase> cases =
       casesUnder(std::vector<std::string>(paths.begin(), paths.end()), filter);
@@ -97,7 +103,7 @@ ExitStatus gateCommand(CommandLine& line) {
   })};
   reports.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   reports.replay = [&](const GateCase& checked) {
-    return replayOf(checked, lowering, mlir, verifier);
+    return replayOf(checked, lowering, mlir, compiler, verifier);
   };
   if (onOutput == 0) writeFile("-", reports.text());
   if (verifier.json) writeFile("-", reports.json());

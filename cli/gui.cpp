@@ -28,6 +28,7 @@ ExitStatus guiCommand(CommandLine& line) {
   Files files(line, "[FILE, REPORT, or BEFORE AFTER]");
   LoweringFlags lowering(line);
   MlirFlags mlir(line);
+  CompilerFlags compiler(line);
   VerifierFlags verifier(line);
   Flag<std::string> screenshot(line, "screenshot", "PNG",
                                "Save the window once checking is done, and exit");
@@ -49,16 +50,16 @@ ExitStatus guiCommand(CommandLine& line) {
                        lowering.schedule,
                        lowering.device(),
                        lowering.validated(),
-                       mlir.passes(verifier.timeout)};
+                       mlir.passes(verifier.timeout), compiler.halide(verifier.timeout)};
   std::optional<Subject> subject;
   if (!files.empty()) {
     subject = Subject::read(files[files.size() - 1], request);
     if (files.size() == 2) subject->original = Source::read(files[0]);
-    refuseForeignFlags(subject->request.source, lowering, mlir);
+    refuseForeignFlags(subject->request, lowering, mlir);
   }
   // What was asked of one file is not asked of the next, but the tools stay the same.
   request.passes.pipeline.clear();
-  LastShown last = runWindow(subject, subject ? CheckRequest{.passes = request.passes} : request,
+  LastShown last = runWindow(subject, subject ? CheckRequest{.passes = request.passes, .halide = request.halide} : request,
                              verifier.options(), window);
   if (screenshot.empty() || !subject) return Success;
   if (last.error.empty())

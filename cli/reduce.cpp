@@ -12,6 +12,7 @@ ExitStatus reduceCommand(CommandLine& line) {
   Files files(line, "PIPELINE.plumb or MODULE.mlir");
   LoweringFlags lowering(line);
   MlirFlags mlir(line);
+  CompilerFlags compiler(line);
   VerifierFlags verifier(line);
   Flag<std::string> output(line, "o", "FILE",
                            "Where the reduced file goes; standard output by default", "-");
@@ -19,7 +20,7 @@ ExitStatus reduceCommand(CommandLine& line) {
   files.expect(1);
   VerifyOptions options = verifier.options();
   if (verifier.json && output == "-") throw UserError({}, "with --json, -o takes a file");
-  CheckRequest request = requestFor(files[0], lowering, mlir, verifier.timeout);
+  CheckRequest request = requestFor(files[0], lowering, mlir, compiler, verifier.timeout);
   if (request.source.language == Source::Log)
     throw UserError({request.source.file},
                     "a log cannot be reduced, since its passes cannot be run again");

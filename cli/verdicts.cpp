@@ -37,13 +37,17 @@ ExitStatus statusOf(Verdict verdict, const std::string& compilerFailure, Verdict
 
 Verdicts::Verdicts(CommandLine& line)
     : flags(line), reproducer(line, "reproducer", "FILE",
-                              "If MLIR is refuted, write a program for mlir-runner that shows it"),
+                              "If MLIR or Halide is refuted, write a program there that shows it"),
       savedAs(line, "report", "FILE", "Write a report there that 'plumb gui' opens anywhere"),
       html(line, "html", "FILE", "Write a page there with the verdicts and the diffs") {}
 
-void Verdicts::writeReproducer(const Step& step, const Counterexample& example) const {
+void Verdicts::writeReproducer(const CheckRequest& request, const Step& step,
+                               const Counterexample& example) const {
   try {
-    writeFile(reproducer, reproducerOf(step, example, builtInOptCommand()));
+    writeFile(reproducer,
+              request.halide ? halideReproducer(parseAsWritten(request.source.text, request.source.file, request.schedule),
+                                                {&example.inputs, example.replayed ? 1U : 0U})
+                             : reproducerOf(step, example, builtInOptCommand()));
   } catch (const Unsupported& obstacle) {
     llvm::errs() << "plumb: warning: no reproducer was written: " << obstacle.what() << '\n';
   }
@@ -59,11 +63,13 @@ void Verdicts::validate() {
   if (decorates(llvm::errs())) options.progress = drawProgress;
 }
 
-ExitStatus Verdicts::give(const Trace& trace, const Source& source) const {
-  if (!reproducer.empty() && std::ranges::any_of(trace.steps, [](const Step& step) {
-        return step.before && !step.before->origin;
+ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) const {
+  const Source& source = request.source;
+  if (!reproducer.empty() && !(request.halide && source.language == Source::Plumb) &&
+      std::ranges::any_of(trace.steps, [](const Step& step) {
+        return step.before && step.before->spelling() != Spelling::Mlir;
       }))
-    throw UserError({}, "--reproducer is for MLIR");
+    throw UserError({}, "--reproducer is for MLIR, and for a pipeline with --compiler halide");
   Report report = verify(trace, options);
   if (options.progress) llvm::errs() << clearLine;
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -79,7 +85,7 @@ ExitStatus Verdicts::give(const Trace& trace, const Source& source) const {
   if (!report.compilerFailure.empty())
     llvm::errs() << "plumb: error: " << llvm::StringRef(report.compilerFailure).rtrim() << '\n';
   if (report.verdict() == Verdict::Refuted && !reproducer.empty())
-    writeReproducer(trace.steps[report.steps.size() - 1], *report.steps.back().counterexample);
+    writeReproducer(request, trace.steps[report.steps.size() - 1], *report.steps.back().counterexample);
   return statusOf(report.verdict(), report.compilerFailure, flags.required());
 }
 

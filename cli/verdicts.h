@@ -15,12 +15,12 @@ public:
   /// Throws UserError for a flag's bad value.
   void validate();
   /// Verifies the trace, which was made from `source`, and prints the report.
-  [[nodiscard]] ExitStatus give(const Trace& trace, const Source& source) const;
+  [[nodiscard]] ExitStatus give(const Trace& trace, const CheckRequest& request) const;
 
   VerifierFlags flags;
 
 private:
-  void writeReproducer(const Step& step, const Counterexample& example) const;
+  void writeReproducer(const CheckRequest& request, const Step& step, const Counterexample& example) const;
   Flag<std::string> reproducer, savedAs, html;
   VerifyOptions options;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();

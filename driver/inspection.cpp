@@ -1,12 +1,42 @@
 #include "driver/inspection.h"
 
+#include "bridges/halide/log.h"
 #include "driver/mlir_traces.h"
 #include "ir/text/text.h"
+#include "ir/walk.h"
 #include "ir/well_formed.h"
 
 #include <algorithm>
 
 namespace plumb::internal {
+
+namespace {
+
+std::shared_ptr<const Function> functionOf(const Snapshot& side, const std::string& name) {
+  if (side.language != Source::HalideStatement)
+    return std::make_shared<const Function>(parseFunction(*side.text, name));
+  if (!side.program) return nullptr;
+  Function function = parseFunction(side.program->text, name);
+  function.origin = std::make_shared<Origin>(Origin{Spelling::Plumb, *side.text});
+  auto line = side.program->lines.begin();
+  int last = int(std::ranges::count(*side.text, '\n'));
+  if (function.body)
+    forEachStmt(*function.body, [&](Stmt& stmt) {
+      stmt.line = line != side.program->lines.end() ? std::clamp(*line++, 1, std::max(last, 1)) : 1;
+    });
+  return std::make_shared<const Function>(std::move(function));
+}
+
+Snapshot snapshotOf(const Function& side) {
+  if (!side.origin) return {Source::Pir, std::make_shared<std::string>(print(side))};
+  auto text = std::make_shared<std::string>(side.origin->text);
+  if (side.spelling() == Spelling::Mlir) return {Source::Mlir, text};
+  Snapshot::Program program{print(side)};
+  forEachStmt(side.statements(), [&](const Stmt& stmt) { program.lines.push_back(stmt.line); });
+  return {Source::HalideStatement, text, std::make_shared<Snapshot::Program>(std::move(program))};
+}
+
+} // namespace
 
 void InspectedStep::setReport(StepReport checked) {
   report = std::move(checked);
@@ -22,8 +52,8 @@ Step InspectedStep::programs() const {
   if (before.language == Source::Mlir) {
     step = mlirStepBetween(function, *before.text, *after.text);
   } else {
-    step.before = std::make_shared<const Function>(parseFunction(*before.text, "<before>"));
-    step.after = std::make_shared<const Function>(parseFunction(*after.text, "<after>"));
+    step.before = functionOf(before, "<before>");
+    step.after = functionOf(after, "<after>");
   }
   if (!step.before || !step.after)
     throw Unsupported(step.unsupported.empty() ? "it has an op that is not supported"
@@ -39,21 +69,20 @@ Step InspectedStep::programs() const {
 Inspection Inspection::of(Source source, const Trace& trace) {
   Inspection inspection{std::move(source)};
   std::map<const void*, Snapshot> known;
-  auto snapshotOf = [&](const Function* side, const std::string& foreign) {
-    if (side == nullptr) return Snapshot{Source::Mlir, std::make_shared<std::string>(foreign)};
+  bool isHalide = inspection.source.language == Source::Plumb || halide::isLog(inspection.source.text);
+  auto shared = [&](const Function* side, const std::string& foreign) {
+    if (side == nullptr)
+      return Snapshot{isHalide ? Source::HalideStatement : Source::Mlir, std::make_shared<std::string>(foreign)};
     auto [found, added] =
         known.try_emplace(side->origin ? static_cast<const void*>(side->origin.get()) : side);
-    if (added)
-      found->second = {
-          side->origin ? Source::Mlir : Source::Pir,
-          std::make_shared<std::string>(side->origin ? side->origin->text : print(*side))};
+    if (added) found->second = snapshotOf(*side);
     return found->second;
   };
   for (const Step& step : trace.steps)
     inspection.steps.push_back({step.pass, step.function,
                                 step.before != step.after || !step.unsupported.empty(),
-                                snapshotOf(step.before.get(), step.beforeText),
-                                snapshotOf(step.after.get(), step.afterText)});
+                                shared(step.before.get(), step.beforeText),
+                                shared(step.after.get(), step.afterText)});
   inspection.compilerFailure = trace.compilerFailure;
   return inspection;
 }

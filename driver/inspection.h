@@ -11,6 +11,13 @@ struct Snapshot {
   Source::Language language = Source::Pir;
   /// Steps share it.
   std::shared_ptr<const std::string> text = std::make_shared<std::string>();
+  /// A dump of Halide's means nothing without the others, so what it was taken to mean is kept:
+  /// as `.pir`, with the dump's line for each statement.
+  struct Program {
+    std::string text;
+    std::vector<int> lines = {};
+  };
+  std::shared_ptr<const Program> program = {};
 };
 
 struct InspectedStep {

@@ -5,6 +5,7 @@
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 
@@ -12,12 +13,53 @@
 #include <csignal>
 #include <thread>
 
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 namespace plumb::internal {
 
+namespace {
+
+std::vector<char*> pointersTo(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  return pointers;
+}
+
+/// LLVM's own way cannot make a child die with its parent.
+pid_t start(const std::string& program, const std::vector<std::string>& command,
+            const std::vector<std::string>& settings, const std::array<std::string, 3>& streams) {
+  std::vector<char*> arguments = pointersTo(command);
+  arguments.push_back(nullptr);
+  std::vector<char*> environment = pointersTo(settings);
+  for (char** old = environ; *old != nullptr; ++old)
+    if (llvm::none_of(settings, [&](llvm::StringRef setting) {
+          return setting.split('=').first == llvm::StringRef(*old).split('=').first;
+        }))
+      environment.push_back(*old);
+  environment.push_back(nullptr);
+
+  pid_t parent = getpid();
+  pid_t child = _Fork();
+  if (child != 0) return child;
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int stream = 0; stream < 3; ++stream)
+    dup2(open(streams[stream].c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR), stream);
+  if (getppid() == parent) execve(program.c_str(), arguments.data(), environment.data());
+  _exit(EXIT_FAILURE);
+}
+
+} // namespace
+
 ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
-                         unsigned seconds, const std::atomic<bool>* cancelled) {
+                         unsigned seconds, const std::atomic<bool>* cancelled,
+                         const std::vector<std::string>& settings) {
   llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command[0]);
   if (!program || !llvm::sys::fs::can_execute(*program))
     throw UserError({}, concat("there is no program '", command[0], "'"));
@@ -25,19 +67,15 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
   std::array streams{folder.path + "/input", folder.path + "/output", folder.path + "/errors"};
   writeFile(streams[0], input);
 
-  std::string problem;
-  llvm::sys::ProcessInfo child = llvm::sys::ExecuteNoWait(
-      *program, std::vector<llvm::StringRef>(command.begin(), command.end()), std::nullopt,
-      {streams[0], streams[1], streams[2]}, 0, &problem);
-  if (child.Pid == 0) throw UserError({}, concat("cannot run ", command[0], ": ", problem));
-  // LLVM's own time limit is an alarm, which another thread may take.
+  pid_t child = start(*program, command, settings, streams);
+  if (child < 0) throw UserError({}, concat("cannot run ", command[0], ": ", llvm::sys::StrError()));
   auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
   int status = 0;
   bool hung = false;
-  while (waitpid(child.Pid, &status, hung || seconds == 0 ? 0 : WNOHANG) == 0) {
+  while (waitpid(child, &status, hung || seconds == 0 ? 0 : WNOHANG) == 0) {
     hung = std::chrono::steady_clock::now() >= deadline || (cancelled != nullptr && *cancelled);
     if (hung)
-      kill(child.Pid, SIGKILL);
+      kill(child, SIGKILL);
     else
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }

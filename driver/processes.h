@@ -13,9 +13,11 @@ struct ProcessResult {
 };
 
 /// Runs a program, with no shell, and kills it after `seconds` unless that is 0; or, before then,
-/// once `cancelled` is set. Throws UserError if there is no such program.
+/// once `cancelled` is set. `settings`, like `NAME=value`, are added to its environment. It dies
+/// with the thread that started it. Throws UserError if there is no such program.
 ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
-                         unsigned seconds, const std::atomic<bool>* cancelled = nullptr);
+                         unsigned seconds, const std::atomic<bool>* cancelled = nullptr,
+                         const std::vector<std::string>& settings = {});
 
 /// For a shell: the word itself, or in quotes if it needs them.
 std::string shellWord(const std::string& word);

@@ -1,11 +1,14 @@
 #include "driver/requests.h"
 
+#include "bridges/halide/log.h"
 #include "driver/traces.h"
 
 namespace plumb::internal {
 
 Trace CheckRequest::trace() const {
-  if (source.language == Source::Log) return traceMlirLog(source);
+  if (source.language == Source::Log)
+    return halide::isLog(source.text) ? traceHalideLog(source) : traceMlirLog(source);
+  if (source.language == Source::Plumb && halide) return traceHalide(source, schedule, *halide);
   if (source.language == Source::Mlir) return traceMlirPasses(source, passes);
   return traceLowering(source.pipeline().scheduled(schedule, device), bugs);
 }

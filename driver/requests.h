@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/halide_traces.h"
 #include "driver/mlir_traces.h"
 #include "passes/bugs.h"
 
@@ -14,6 +15,8 @@ struct CheckRequest {
   Bugs bugs = {};
   /// For MLIR.
   MlirPasses passes = {};
+  /// Set if a pipeline is to be lowered by Halide.
+  std::optional<HalideCompiler> halide = {};
 
   /// Throws UserError.
   [[nodiscard]] Trace trace() const;

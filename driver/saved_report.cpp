@@ -12,7 +12,7 @@ namespace {
 
 namespace json = llvm::json;
 
-constexpr std::array languageNames{"plumb", "pir", "mlir", "log"};
+constexpr std::array languageNames{"plumb", "pir", "mlir", "log", "halide"};
 
 // JSON's numbers lose bits in many readers, so data is written in hexadecimal.
 template <class Map> json::Object bitsByKey(const Map& map) {
@@ -193,9 +193,12 @@ Inspection inspectionIn(const Field& root) {
       root["compiler_failure"].textOrNone(),
       root["seconds"].number()};
   std::vector<Snapshot> stages;
-  for (const Field& stage : more["stages"].items())
-    stages.push_back(
-        {languageIn(stage["language"]), std::make_shared<std::string>(stage["text"].text())});
+  for (const Field& stage : more["stages"].items()) {
+    Snapshot::Program program{stage["pir"].textOrNone()};
+    for (const Field& line : stage["lines"].items()) program.lines.push_back(int(line.integer()));
+    stages.push_back({languageIn(stage["language"]), std::make_shared<std::string>(stage["text"].text()),
+                      program.text.empty() ? nullptr : std::make_shared<Snapshot::Program>(std::move(program))});
+  }
   auto stageIn = [&](const Field& field) {
     return stages[field.integer(0, std::ssize(stages) - 1)];
   };
@@ -218,9 +221,13 @@ std::string savedReport(const Report& report, const Inspection& inspection) {
   std::map<const std::string*, size_t> numbers;
   auto numberOf = [&](const Snapshot& side) {
     auto [found, added] = numbers.try_emplace(side.text.get(), stages.size());
-    if (added)
-      stages.push_back(json::Object{{"language", languageNames.at(side.language)},
-                                    {"text", jsonText(*side.text)}});
+    if (!added) return found->second;
+    json::Object stage{{"language", languageNames.at(side.language)}, {"text", jsonText(*side.text)}};
+    if (side.program) {
+      stage["pir"] = jsonText(side.program->text);
+      stage["lines"] = json::Array(side.program->lines);
+    }
+    stages.push_back(std::move(stage));
     return found->second;
   };
   json::Array steps;

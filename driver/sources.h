@@ -6,7 +6,13 @@ namespace plumb::internal {
 
 /// A program's text, as read from a file or standard input.
 struct Source {
-  enum Language : uint8_t { Plumb, Pir, Mlir, Log };
+  enum Language : uint8_t {
+    Plumb,
+    Pir,
+    Mlir,
+    Log,
+    HalideStatement, ///< one dump from a log of Halide's
+  };
   std::string file;
   std::string text;
   Language language = Plumb;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/halide_traces.h"
 #include "driver/mlir_traces.h"
 #include "fuzz/findings.h"
 
@@ -27,6 +28,7 @@ struct CampaignOptions {
   std::vector<std::string> builtInOpt;
   /// Told of each finding once it is saved.
   std::function<void(const Finding&)> announce;
+  std::optional<HalideCompiler> halide = {};
 };
 
 /// What the workers of one run share.
@@ -46,15 +48,19 @@ public:
   /// Where a finding waits while it is reduced, so that no kill can lose it.
   [[nodiscard]] std::string pendingFolder() const { return options.findings + "/.pending"; }
   [[nodiscard]] std::string pathFor(const Finding& finding, const char* extension) const;
-  /// Writes it with a heading. `flags` is what its replay needs after the file's name.
+  /// Writes it with a heading. `flags` is what its replay needs after the file's name. A Python
+  /// `program` goes beside it.
   void save(Finding finding, const std::string& text, const char* extension,
-            const std::string& command, const std::string& flags);
+            const std::string& command, const std::string& flags, const std::string& program = "");
   void addExecutions(int64_t count);
+  /// Counts an execution that could not be judged, or not in full.
+  void skip(const std::string& why);
 
   const CampaignOptions options;
   /// The most serious first.
   std::vector<Finding> findings;
   int64_t executions = 0;
+  std::map<std::string, int64_t> skipped;
 
 private:
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
@@ -66,6 +72,8 @@ private:
 void fuzzSchedules(Campaign& campaign);
 /// Puts generated loop programs through MLIR's passes.
 void fuzzMlir(Campaign& campaign);
+/// Has Halide lower generated pipelines.
+void fuzzHalide(Campaign& campaign);
 
 /// How `plumb fuzz` speaks to its libFuzzer program, through the environment.
 namespace fuzzer_settings {

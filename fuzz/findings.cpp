@@ -11,7 +11,7 @@
 namespace plumb::internal {
 namespace {
 
-constexpr std::array oracleNames{"soundness", "crash", "native", "interpreter", "refuted"};
+constexpr std::array oracleNames{"soundness", "crash", "native", "interpreter", "refuted", "latent"};
 
 } // namespace
 
@@ -31,7 +31,7 @@ std::string Finding::heading() const {
 }
 
 std::optional<Finding> Finding::parse(std::string_view text) {
-  static const llvm::Regex pattern(R"(^(#|//) ([a-z]+): ([^ ]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)",
+  static const llvm::Regex pattern(R"(^(#|//) ([a-z]+): ([^ ]+|[A-Za-z _-]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)",
                                    llvm::Regex::Newline);
   llvm::SmallVector<llvm::StringRef> parts;
   if (!pattern.match(text, &parts)) return std::nullopt;

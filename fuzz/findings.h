@@ -16,6 +16,7 @@ struct Finding {
     Native,      ///< compiled code gives another result
     Interpreter, ///< the step runs differently, and the verifier does not say
     Verifier,    ///< the step is refuted
+    Latent,      ///< another compiler's step is wrong, but its compiled code happens not to show it
   };
   Oracle oracle = Verifier;
   std::string pass, kind, message;
@@ -23,6 +24,8 @@ struct Finding {
   std::optional<Device> device = {};
   /// Once it is saved: where, and the command that replays it.
   std::string file = {}, replay = {};
+  /// For Halide: the stand-alone program that is saved beside it.
+  std::string program = {};
 
   /// What findings with one cause are likely to share; fit for a file's name.
   [[nodiscard]] std::string group() const;

@@ -10,7 +10,7 @@ PipelineText randomAlgorithm(Random& random);
 
 /// Schedules each func that no chain names yet, consumers first. What it writes can be read, and is
 /// mostly legal. Throws UserError if `pipeline` cannot be read to begin with.
-void completeSchedule(PipelineText& pipeline, Random& random);
+void completeSchedule(PipelineText& pipeline, Random& random, bool mayUseGpu = true);
 
 /// A pipeline near `text`, or if that cannot be read, a new one. If `algorithm` is given, only
 /// schedules for it are made.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fuzz/findings.h"
-#include "ir/interp/interpreter.h"
+#include "fuzz/samples.h"
 #include "ir/lang/pipeline.h"
 #include "ir/trace.h"
 #include "passes/bugs.h"
@@ -11,8 +11,7 @@ namespace plumb::internal {
 /// A pipeline that has been lowered, and the ways to find fault with that, cheapest first.
 class Lowering {
 public:
-  /// Arguments are chosen by a number below this.
-  static constexpr int argumentChoices = 12;
+  
 
   /// Throws UserError if the text or its schedule is not legal.
   Lowering(const std::string& text, Bugs bugs, Device device);
@@ -24,7 +23,7 @@ public:
   /// On the arguments of the last `interpretStages`, if it found any.
   std::optional<Finding> runCompiled();
 
-  [[nodiscard]] bool hasRun() const { return expected.has_value(); }
+  [[nodiscard]] bool hasRun() const { return samples.expected.has_value(); }
 
 private:
   Finding explain(const Step& step, FaultKind kind, const std::string& message);
@@ -34,8 +33,7 @@ private:
   Trace trace;
   /// Set if there are GPU loops.
   std::optional<Device> device;
-  Inputs inputs;
-  std::optional<Outcome> expected;
+  TraceSamples samples{trace};
 };
 
 /// Tries every oracle on every choice of arguments; or, given `like`, only what could find that

@@ -72,10 +72,19 @@ Lines simplerLines(const std::string& line) {
   return found;
 }
 
+bool isLegal(const std::string& text) {
+  try {
+    std::ignore = parsePipeline(text, "").scheduled("", Device::OpenCl);
+    return true;
+  } catch (const UserError&) {
+    return false;
+  }
+}
+
 class PipelineReducer {
 public:
   PipelineReducer(PipelineText pipeline, const Symptom& stillFails)
-      : best(std::move(pipeline)), stillFails(stillFails) {}
+      : best(std::move(pipeline)), stillFails(stillFails), wasLegal(isLegal(best.str())) {}
 
   std::string run() {
     for (std::string last; std::exchange(last, best.str()) != best.str();) {
@@ -106,12 +115,7 @@ private:
                   [](const std::string& chain) { return linksOf(chain).size() < 2; });
     std::string text = candidate.str();
     if (text == best.str() || !tried.insert(text).second) return false;
-    try {
-      std::ignore = parsePipeline(text, "").scheduled("", Device::OpenCl);
-    } catch (const UserError&) {
-      return false;
-    }
-    if (!stillFails(text)) return false;
+    if ((wasLegal && !isLegal(text)) || !stillFails(text)) return false;
     best = std::move(candidate);
     return true;
   }
@@ -192,6 +196,8 @@ private:
 
   PipelineText best;
   const Symptom& stillFails;
+  /// Halide takes some schedules that Plumb does not.
+  bool wasLegal;
   llvm::StringSet<> tried;
 };
 

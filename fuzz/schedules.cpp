@@ -25,9 +25,9 @@ using Path = std::vector<Level>;
 
 class ScheduleWriter {
 public:
-  ScheduleWriter(PipelineText& text, Random& random)
+  ScheduleWriter(PipelineText& text, Random& random, bool mayUseGpu)
       : text(text), random(random), pipeline(read()) {
-    onGpu = text.schedule.empty() ? random.oneIn(3) : text.str().find(".gpu_") != std::string::npos;
+    onGpu = text.schedule.empty() ? mayUseGpu && random.oneIn(3) : text.str().find(".gpu_") != std::string::npos;
     for (const std::string& chain : text.schedule) done.insert(linksOf(chain)[0]);
   }
 
@@ -280,8 +280,8 @@ private:
 
 } // namespace
 
-void completeSchedule(PipelineText& pipeline, Random& random) {
-  ScheduleWriter(pipeline, random).write();
+void completeSchedule(PipelineText& pipeline, Random& random, bool mayUseGpu) {
+  ScheduleWriter(pipeline, random, mayUseGpu).write();
 }
 
 } // namespace plumb::internal

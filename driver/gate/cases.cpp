@@ -1,5 +1,6 @@
 #include "driver/gate/cases.h"
 
+#include "bridges/halide/log.h"
 #include "driver/files.h"
 #include "driver/mlir_pipelines.h"
 
@@ -37,7 +38,7 @@ std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& fi
     whole.shouldFail = marker.match(source.text);
     if (source.language == Source::Plumb) return schedulesOf(whole, source.pipeline(), filter);
     bool hasPasses = source.language == Source::Log
-                         ? StringRef(source.text).contains("// -----// IR Dump ")
+                         ? StringRef(source.text).contains("// -----// IR Dump ") || halide::isLog(source.text)
                          : filter.hasPassPipeline || hasPassesToRun(source);
     return hasPasses || isNamed ? std::vector{whole} : std::vector<GateCase>();
   } catch (const UserError&) {

@@ -15,6 +15,7 @@ struct GateOptions {
   Verdict required = Verdict::Bounded;
   std::optional<Baseline> baseline = {};
   std::optional<ReportCache> cache = {};
+  std::optional<HalideCompiler> halide = {};
 };
 
 struct CaseResult {

@@ -2,6 +2,7 @@
 // instrumented.
 
 #include "driver/files.h"
+#include "fuzz/budget.h"
 #include "fuzz/campaign.h"
 #include "fuzz/generators.h"
 #include "fuzz/oracles.h"
@@ -37,24 +38,6 @@ std::vector<std::string> listSetting(const char* name) {
   return {items.begin(), items.end()};
 }
 
-/// A costly oracle's share of the time so far.
-class Budget {
-public:
-  explicit Budget(double share) : share(share) {}
-  [[nodiscard]] bool hasRoom() const { return spent < share * (Clock::now() - start); }
-  std::optional<Finding> spend(const std::function<std::optional<Finding>()>& oracle) {
-    Clock::time_point began = Clock::now();
-    std::optional<Finding> finding = oracle();
-    spent += Clock::now() - began;
-    return finding;
-  }
-
-private:
-  double share;
-  Clock::time_point start = Clock::now();
-  Clock::duration spent{};
-};
-
 class Target {
 public:
   Target() {
@@ -88,7 +71,7 @@ private:
     Lowering lowering(text, bugs, (hash >> 32U) % 4 == 0 ? Device::Cuda : Device::OpenCl);
     std::vector<uint8_t> covered(__start___sancov_cntrs, __stop___sancov_cntrs);
     std::optional<Finding> finding =
-        lowering.interpretStages(int(hash % Lowering::argumentChoices));
+        lowering.interpretStages(int(hash % TraceSamples::choices));
     // Large pipelines take the most edges, and would crowd out the small ones that show the same
     // faults.
     usualCost += (Clock::now() - start - usualCost) / 32;

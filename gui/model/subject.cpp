@@ -18,6 +18,8 @@ void takeSettingsOfFinding(CheckRequest& request) {
   llvm::StringRef flag;
   for (llvm::StringRef word : llvm::split(replay.rtrim(), ' ')) {
     if (flag == "--inject") bugs.push_back(word.str());
+    // The file does not get to say which program is run.
+    if (flag == "--compiler" && word == "halide" && !request.halide) request.halide.emplace();
     flag = word;
   }
   if (request.bugs.all().empty()) request.bugs = Bugs(bugs);

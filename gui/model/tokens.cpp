@@ -1,5 +1,7 @@
 #include "gui/model/tokens.h"
 
+#include "bridges/halide/syntax.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -23,10 +25,10 @@ CodeToken::Kind kindOfWord(StringRef word, Source::Language language) {
       "pir function memories input output inout param func update rdom where schedule body let def "
       "for in while if else produce realize allocate view shift free require assume return barrier "
       "kernel transfer call hint over as align fold any parallel vectorized unrolled gpu_block "
-      "gpu_thread");
+      "gpu_thread consume assert");
   static const llvm::StringSet<> mlirTypes = wordsIn("index memref tensor vector strided i1");
   if (word == "true" || word == "false") return CodeToken::Number;
-  if (Type::parse(word.str())) return CodeToken::Type;
+  if (language == Source::HalideStatement ? halide::typeCalled(word) : Type::parse(word.str())) return CodeToken::Type;
   if (language == Source::Mlir || language == Source::Log)
     return mlirTypes.contains(word) || word.starts_with('x') ? CodeToken::Type : CodeToken::Keyword;
   return ownWords.contains(word) ? CodeToken::Keyword : CodeToken::Name;

@@ -76,6 +76,7 @@ void Workbench::check() {
       link.post([this, names] { schedules = names; });
     }
     asked.request.passes.cancelled = &link.isCancelled;
+    if (asked.request.halide) asked.request.halide->cancelled = &link.isCancelled;
     Trace trace = asked.trace();
     link.poll();
     link.post([this, fresh = Inspection::of(asked.request.source, trace)] { begin(fresh); });

@@ -17,10 +17,14 @@ PipelineParser::PipelineParser(std::string_view source, const std::string& file)
   pipeline.file = file;
 }
 
-Pipeline PipelineParser::parse() {
+void PipelineParser::parseAlgorithm() {
   for (lexer.skipNewlines(); lexer.peek().kind != Token::End; lexer.expectEndOfStatement())
     parseStatement();
   finishAlgorithm();
+}
+
+Pipeline PipelineParser::parse() {
+  parseAlgorithm();
   for (const auto& [name, position] : scheduleBodies) {
     lexer.seek(position);
     try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/lang/directives.h"
 #include "ir/lang/pipeline.h"
 #include "ir/lang/stage_scheduler.h"
 #include "ir/text/expr_parser.h"
@@ -7,11 +8,12 @@
 namespace plumb::internal {
 
 /// Reads a `.plumb` file: the algorithm in parse_algorithm.cpp, schedules in parse_schedule.cpp and
-/// parse_stage_directives.cpp.
+/// parse_stage_directives.cpp, and without their rules in directives.cpp.
 class PipelineParser : ExprParser {
 public:
   PipelineParser(std::string_view source, const std::string& file);
   Pipeline parse();
+  WrittenPipeline parseAsWritten(const std::string& schedule);
 
 private:
   struct Domain {
@@ -34,6 +36,8 @@ private:
     StageScheduler& loops();
   };
 
+  /// It only notes where the schedules are.
+  void parseAlgorithm();
   void parseStatement();
   const Token& declare();
   void parseDomain();
@@ -51,6 +55,7 @@ private:
   void sortFuncs();
 
   Schedule parseSchedule(const std::string& name);
+  Directive parseWrittenDirective();
   void parseDirective(Chain& chain);
   bool parseLoopDirective(Chain& chain, const Token& directive);
   bool parseLevelDirective(Chain& chain, const Token& directive);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bridges/halide/operand.h"
+
+namespace plumb::internal::halide {
+
+/// Its arguments have one number of lanes. `result` is the element type that the call is given.
+using Intrinsic = std::function<Expr(Exprs arguments, Type result)>;
+
+/// Halide's operators and pure functions that work lane by lane. Null if there is none with this
+/// name and number of arguments.
+const Intrinsic* findIntrinsic(const std::string& name, size_t arguments);
+
+} // namespace plumb::internal::halide

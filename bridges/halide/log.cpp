@@ -1,0 +1,117 @@
+#include "bridges/halide/log.h"
+
+#include "ir/error.h"
+#include "ir/limits.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace plumb::internal::halide {
+namespace {
+
+using llvm::StringRef;
+
+constexpr llvm::StringLiteral dumpHeading = "Lowering after ";
+constexpr llvm::StringLiteral closureHeading = "lower_parallel_tasks generated closure lowered function ";
+constexpr llvm::StringLiteral firstPass = "creating initial loop nests";
+
+class LineReader {
+public:
+  explicit LineReader(StringRef text) : rest(text) {}
+  [[nodiscard]] bool isDone() const { return rest.empty(); }
+
+  StringRef next() {
+    auto [line, others] = rest.split('\n');
+    rest = others;
+    ++number;
+    return line.rtrim();
+  }
+
+  /// A statement ends at a blank line outside all braces. False if the log ends first.
+  bool readStatement(std::string& text) {
+    for (int depth = 0; !isDone() && !rest.starts_with(dumpHeading);) {
+      StringRef line = next();
+      if (line.empty() && depth <= 0) return true;
+      depth += int(line.ends_with("{")) - int(line.ltrim().starts_with("}"));
+      text.append(line).push_back('\n');
+    }
+    return false;
+  }
+
+  int number = 0;
+
+private:
+  StringRef rest;
+};
+
+/// The last argument of a call that ends its line.
+int64_t lastNumberOf(StringRef line) {
+  int64_t number = -1;
+  StringRef digits = line.rtrim(')');
+  digits = digits.substr(digits.find_last_not_of("0123456789") + 1);
+  return digits.getAsInteger(10, number) ? -1 : number;
+}
+
+/// From the bits of a `halide_type_t`.
+std::optional<Type> typeWithCode(int64_t code) {
+  constexpr std::array prefixes{"i", "u", "f"};
+  int64_t kind = code % 256;
+  int64_t bits = code / 256 % 256;
+  if (code < 0 || kind >= std::ssize(prefixes)) return std::nullopt;
+  return bits == 1 ? boolType : Type::parse(concat(prefixes.at(kind), bits));
+}
+
+} // namespace
+
+bool isLog(std::string_view text) {
+  return StringRef(text).contains(concat(dumpHeading.str(), firstPass.str()));
+}
+
+std::vector<Dumps> loweringsIn(std::string_view log) {
+  std::vector<Dumps> lowerings;
+  std::vector<std::pair<std::string, std::string>> closures;
+  for (LineReader reader(log); !reader.isDone();) {
+    StringRef line = reader.next();
+    line.consume_front("\xEF\xBB\xBF");
+    if (line.consume_front(closureHeading)) {
+      reader.readStatement(closures.emplace_back(line.rtrim(':').str(), "").second);
+      continue;
+    }
+    if (!line.consume_front(dumpHeading)) continue;
+    bool isUnchanged = line.consume_back("(unchanged)");
+    Dump dump{line.rtrim(" :.").str(), "", reader.number + 1};
+    if (dump.pass == firstPass) lowerings.emplace_back();
+    if (lowerings.empty()) continue;
+    if (!isUnchanged) dump.isComplete = reader.readStatement(dump.text);
+    for (const auto& [name, body] : std::exchange(closures, {}))
+      dump.text += concat("closure ", name, " {\n", body, "}\n");
+    lowerings.back().push_back(std::move(dump));
+  }
+  return lowerings;
+}
+
+std::vector<Parameter> buffersCheckedIn(std::string_view dump) {
+  std::vector<Parameter> buffers;
+  std::map<StringRef, Type> types;
+  for (StringRef line : llvm::split(dump, '\n')) {
+    bool isType = line.contains("halide_error_bad_type(\"");
+    if (!isType && !line.contains("halide_error_bad_dimensions(\"")) continue;
+    auto [role, name] = line.split('"').second.split('"').first.split(" buffer ");
+    int64_t number = lastNumberOf(line);
+    if (std::optional<Type> type = isType ? typeWithCode(number) : std::nullopt)
+      types[name] = *type;
+    else if (isType || !types.contains(name) || number < 0 || number > limits::rank)
+      throw Unsupported(concat("the type or rank of the buffer '", name.str(), "' is not supported"));
+    else
+      buffers.push_back(Parameter::strided(role == "Output" ? Parameter::Output : Parameter::Input,
+                                           Expr::buffer(name.str(), types[name]), int(number)));
+  }
+  std::ranges::sort(buffers, {},
+                    [](const Parameter& p) { return std::pair(p.role, p.symbol.name()); });
+  return buffers;
+}
+
+} // namespace plumb::internal::halide

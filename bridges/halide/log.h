@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ir/function.h"
+
+#include <string_view>
+
+/// What Halide prints with `HL_DEBUG_CODEGEN=2`, cut into its parts.
+namespace plumb::internal::halide {
+
+struct Dump {
+  /// In Halide's own words, like "sliding window".
+  std::string pass;
+  /// Empty if the pass changed nothing. The functions that it moved parallel loops to follow the
+  /// statement, each as `closure NAME { }`.
+  std::string text;
+  /// Of the text's start, in the log.
+  int line = 0;
+  bool isComplete = true;
+};
+
+/// One pipeline's way through the passes.
+using Dumps = std::vector<Dump>;
+
+bool isLog(std::string_view text);
+std::vector<Dumps> loweringsIn(std::string_view log);
+
+/// The buffers that the image checks name, inputs first. Throws Unsupported.
+std::vector<Parameter> buffersCheckedIn(std::string_view dump);
+
+} // namespace plumb::internal::halide
