@@ -102,7 +102,7 @@ private:
                             [&](const Func& f) { return isComputedHere(f) || isStoredHere(f); })) {
       if (!atRoot)
         regions.addReads(*level.func, level.stage,
-                         isWidened(level) ? level.loops->widestRanges(false)
+                         isWidened(level) ? level.loops->widestRanges()
                                           : level.loops->rangesAt(level.index));
       regions.propagate(
           [&](const Func& func) -> std::optional<std::string> {

@@ -102,21 +102,21 @@ Expr StageLoops::blockStart(const Relation& relation, const Expr& outer) const {
                       : start);
 }
 
-StageLoops::Overrun StageLoops::overrunOf(size_t variable, bool heedsGuards) const {
+StageLoops::Overrun StageLoops::overrunOf(size_t variable, bool inLoads) const {
   for (const Relation& r : relations) {
-    if (r.split.isFuse() && r.outer == variable) return overrunOf(r.whole, heedsGuards);
+    if (r.split.isFuse() && r.outer == variable) return overrunOf(r.whole, inLoads);
     if (r.split.isFuse() || r.whole != variable) continue;
-    Overrun total = overrunOfParts(r, heedsGuards);
+    Overrun total = overrunOfParts(r, inLoads);
     (r.split.tail == Tail::ShiftInwards ? total.below : total.above) += r.split.factor - 1;
-    if (heedsGuards && isGuarded(r.split)) total.above = 0;
+    if (isGuarded(r.split) || (inLoads && r.split.tail == Tail::PredicateLoads)) total.above = 0;
     return total;
   }
   return {};
 }
 
-StageLoops::Overrun StageLoops::overrunOfParts(const Relation& split, bool heedsGuards) const {
-  Overrun outer = overrunOf(split.outer, heedsGuards);
-  Overrun inner = overrunOf(split.inner, heedsGuards);
+StageLoops::Overrun StageLoops::overrunOfParts(const Relation& split, bool inLoads) const {
+  Overrun outer = overrunOf(split.outer, inLoads);
+  Overrun inner = overrunOf(split.inner, inLoads);
   return {std::min(outer.below * split.split.factor + inner.below, limits::coordinate),
           std::min(outer.above * split.split.factor + inner.above, limits::coordinate)};
 }
@@ -124,7 +124,7 @@ StageLoops::Overrun StageLoops::overrunOfParts(const Relation& split, bool heeds
 Expr StageLoops::withinRange(const Relation& relation) const {
   const Variable& whole = variables[relation.whole];
   bool divides = simplify(whole.extent % relation.split.factor).isInt(0);
-  return divides && overrunOfParts(relation, true).above == 0 ? boolean(true)
+  return divides && overrunOfParts(relation).above == 0 ? boolean(true)
                                                         : atMost(whole.symbol, whole.max());
 }
 
@@ -134,10 +134,10 @@ Expr StageLoops::rowOf(const Relation& fuse) const {
                   outer.min);
 }
 
-ExprMap<Interval> StageLoops::widestRanges(bool heedsGuards) const {
+ExprMap<Interval> StageLoops::widestRanges() const {
   ExprMap<Interval> ranges;
   for (size_t i = 0; i < defined.size(); ++i) {
-    auto [below, above] = overrunOf(i, heedsGuards);
+    auto [below, above] = overrunOf(i, true);
     if (std::max(below, above) >= limits::coordinate) throw LimitError("a tail is too long");
     ranges[defined[i]] = {simplify(variables[i].min - below), simplify(variables[i].max() + above)};
   }
@@ -146,7 +146,7 @@ ExprMap<Interval> StageLoops::widestRanges(bool heedsGuards) const {
 
 Stmt StageLoops::widestStore() const {
   Stmt stmt = If{stage.predicate, {Store{read(func.buffer, stage.indices), stage.value}}};
-  ExprMap<Interval> ranges = widestRanges(true);
+  ExprMap<Interval> ranges = widestRanges();
   for (const Expr& var : defined)
     stmt = For{var, ranges.at(var).min, ranges.at(var).max + 1, LoopKind::Serial, {stmt}};
   return stmt;
@@ -207,8 +207,10 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
                    (whole.level < level && !overcomputes(r.split));
     if (!clipped || withinRange(r).isInt(1)) continue;
     range.max = simplify(minimum(range.max, whole.max()));
-    // Bounds cannot tell that an empty range reads nothing, and would ask for input past the mask.
-    if (r.split.tail == Tail::PredicateLoads) range.min = simplify(minimum(range.min, whole.max()));
+    // Bounds cannot tell that an empty range reads nothing, and would ask for input past the guard.
+    bool mayStartPast = !free[r.inner] || overrunOf(r.outer).above > 0;
+    if (r.split.tail == Tail::PredicateLoads || (isGuarded(r.split) && mayStartPast))
+      range.min = simplify(minimum(range.min, whole.max()));
   }
   ExprMap<Interval> result;
   for (size_t i = 0; i < defined.size(); ++i) result[defined[i]] = ranges[i];

@@ -22,9 +22,8 @@ public:
   [[nodiscard]] ExprMap<Interval> rangesAt(size_t level) const;
   /// The innermost body: the definition at the loops' variables.
   [[nodiscard]] Stmt store() const;
-  /// Ranges that hold for a box of any size, and that depend on no loop. What `rangesAt` gives may
-  /// be empty, and then reach past a guard.
-  [[nodiscard]] ExprMap<Interval> widestRanges(bool heedsGuards) const;
+  /// Ranges that hold where the stage loads, for a box of any size, and that depend on no loop.
+  [[nodiscard]] ExprMap<Interval> widestRanges() const;
   /// The definition, over all of those. It is for bounds, and not to be run.
   [[nodiscard]] Stmt widestStore() const;
   /// New variables for a ProduceHint's `point`, which the loops' hints are written in.
@@ -55,9 +54,10 @@ private:
   size_t add(const std::string& name, const Expr& min, const Expr& extent, const Expr& reaches);
   void applySplit(const Split& split);
   [[nodiscard]] Expr blockStart(const Relation& relation, const Expr& outer) const;
-  [[nodiscard]] Overrun overrunOf(size_t variable, bool heedsGuards) const;
+  /// `inLoads` leaves out the iterations whose loads are masked.
+  [[nodiscard]] Overrun overrunOf(size_t variable, bool inLoads = false) const;
   /// What the later splits of its two parts add.
-  [[nodiscard]] Overrun overrunOfParts(const Relation& split, bool heedsGuards) const;
+  [[nodiscard]] Overrun overrunOfParts(const Relation& split, bool inLoads = false) const;
   /// The value of a fuse's outer variable.
   [[nodiscard]] Expr rowOf(const Relation& fuse) const;
   /// The condition that keeps a split within its range; true if nothing can take it out.
