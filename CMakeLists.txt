@@ -31,23 +31,32 @@ plumb_layer(ir LINKS plumb::llvm)
 # Other people's passes call it.
 set_target_properties(plumb_ir PROPERTIES CXX_VISIBILITY_PRESET default)
 plumb_layer(passes USES ir runtime LINKS plumb::llvm)
-plumb_layer(verifier USES ir LINKS plumb::z3 plumb::isl plumb::llvm)
+plumb_layer(verifier USES ir LINKS plumb::isl plumb::llvm ${CMAKE_DL_LIBS})
+target_include_directories(plumb_verifier SYSTEM PRIVATE ${PLUMB_Z3_INCLUDES})
+target_compile_definitions(plumb_verifier PRIVATE PLUMB_Z3_SONAME="${z3_soname}")
 plumb_layer(bridges USES ir LINKS plumb::mlir plumb::llvm)
 plumb_precompile(plumb_bridges mlir/IR/Builders.h mlir/IR/BuiltinOps.h mlir/IR/OpImplementation.h
                  mlir/Interfaces/FunctionInterfaces.h mlir/Dialect/Arith/IR/Arith.h)
+file(GLOB without_mlir bridges/halide/*.cpp bridges/llvm/*.cpp)
+set_source_files_properties(${without_mlir} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 plumb_layer(driver USES ir runtime passes verifier bridges LINKS PNG::PNG plumb::llvm)
 plumb_layer(fuzz USES ir passes verifier bridges driver LINKS plumb::llvm)
+target_include_directories(plumb_driver PUBLIC ${PROJECT_BINARY_DIR}/include)
 include(cmake/Window.cmake)
 plumb_layer(cli USES ir passes verifier bridges driver fuzz gui LINKS plumb::llvm)
 
 plumb_program(plumb cli/main.cpp)
 target_link_libraries(plumb PRIVATE plumb_cli plumb::llvm)
-target_compile_definitions(plumb PRIVATE PLUMB_VERSION="${PROJECT_VERSION}")
+# A plugin may call any of the IR's functions.
+set_target_properties(plumb PROPERTIES ENABLE_EXPORTS ON LINK_LIBRARY_OVERRIDE_plumb_ir WHOLE_ARCHIVE)
+include(cmake/Library.cmake)
 
 add_custom_target(fuzzers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   include(cmake/Fuzzers.cmake)
 endif()
+
+include(cmake/Install.cmake)
 
 if(PLUMB_TESTS)
   enable_testing()

@@ -81,8 +81,8 @@ VerifyOptions VerifierFlags::options() const {
 }
 
 void refuseOwnCompilersFlags(const LoweringFlags& lowering) {
-  if (!lowering.inject.empty() || lowering.device())
-    throw UserError({}, "--inject and GPU targets are for Plumb's own compiler, not for Halide");
+  if (!lowering.inject.empty() || !lowering.plugins.empty() || lowering.device())
+    throw UserError({}, "--inject, --load-pass and GPU targets are for Plumb's own compiler, not for Halide");
 }
 
 void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering,
@@ -92,19 +92,19 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
     throw UserError({source.file}, "--compiler is for .plumb files");
   if (request.halide) refuseOwnCompilersFlags(lowering);
   bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
-                          lowering.target.getNumOccurrences() > 0;
+                          !lowering.plugins.empty() || lowering.target.getNumOccurrences() > 0;
   if (mlir.anyGiven() && source.language != Source::Mlir)
     throw UserError(
         {source.file},
         "--pass-pipeline, --opt, --load-pass-plugin and --split-input-file are for .mlir files");
   if (hasLoweringFlags && source.language != Source::Plumb)
-    throw UserError({source.file}, "--schedule, --target and --inject are for .plumb files");
+    throw UserError({source.file}, "--schedule, --target, --inject and --load-pass are for .plumb files");
 }
 
 CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
                         const MlirFlags& mlir, const CompilerFlags& compiler, double timeout) {
   CheckRequest request{{}, lowering.schedule, lowering.device(), lowering.validated(),
-                       mlir.passes(timeout), compiler.halide(timeout)};
+                       mlir.passes(timeout), compiler.halide(timeout), lowering.added()};
   request.source = Source::read(file);
   refuseForeignFlags(request, lowering, mlir);
   return request;

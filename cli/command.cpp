@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "driver/added_passes.h"
 #include "ir/error.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -36,7 +37,17 @@ LoweringFlags::LoweringFlags(CommandLine& line, bool canInterpret)
                           : "cpu (default), opencl or cuda",
              "cpu"),
       inject(line, "inject", "BUG", "Switch on a planted bug; see 'plumb bugs'"),
+      plugins(line, "load-pass", "LIBRARY", "A plugin with a pass of your own"),
+      before(line, "before", "PASS", "Where that pass runs; one for each --load-pass"),
       canInterpret(canInterpret) {}
+
+AddedPasses LoweringFlags::added() const {
+  if (plugins.size() != before.size())
+    throw UserError({}, "each --load-pass LIBRARY takes one --before PASS");
+  AddedPasses loaded;
+  for (size_t i = 0; i < plugins.size(); ++i) addPass(loaded, loadPass(plugins[i], before[i]));
+  return loaded;
+}
 
 std::optional<Device> LoweringFlags::device() const {
   if (target == "cpu") return std::nullopt;

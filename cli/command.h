@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/bugs.h"
+#include "passes/passes.h"
 
 #include <llvm/Support/CommandLine.h>
 
@@ -58,8 +58,11 @@ struct LoweringFlags {
   /// Where GPU loops are to run. The interpreter stands in for any device.
   [[nodiscard]] std::optional<Device> device() const;
 
+  /// Loads the plugins. Throws UserError.
+  [[nodiscard]] AddedPasses added() const;
+
   Flag<std::string> schedule, target;
-  RepeatedFlag inject;
+  RepeatedFlag inject, plugins, before;
   bool canInterpret;
 };
 

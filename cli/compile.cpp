@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/check_flags.h"
 #include "driver/files.h"
 #include "driver/programs.h"
 #include "passes/codegen/backend.h"
@@ -32,7 +32,7 @@ std::string functionName(std::string name, const std::string& file) {
 ExitStatus compileCommand(CommandLine& line) {
   Files files(line, "PIPELINE.plumb or FUNCTION.pir");
   LoweringFlags lowering(line);
-  Flag<std::string> emit(line, "emit", "KIND", "llvm, asm, object, header, ptx or opencl");
+  Flag<std::string> emit(line, "emit", "KIND", "llvm, asm, object, header, ptx or opencl; or halide, for the same pipeline in Halide's Python");
   Flag<std::string> output(line, "o", "FILE", "Where it goes; - is standard output");
   Flag<std::string> name(line, "name", "NAME", "The C function's; the file's by default");
   Flag<std::string> cpu(line, "cpu", "NAME",
@@ -43,8 +43,8 @@ ExitStatus compileCommand(CommandLine& line) {
                                                   {"asm", Artifact::Assembly},
                                                   {"object", Artifact::Object},
                                                   {"ptx", Artifact::Ptx}};
-  if (!artifacts.contains(emit) && emit != "header" && emit != "opencl")
-    throw UserError({}, "--emit takes llvm, asm, object, header, ptx or opencl");
+  if (!artifacts.contains(emit) && emit != "header" && emit != "opencl" && emit != "halide")
+    throw UserError({}, "--emit takes llvm, asm, object, header, ptx, opencl or halide");
   if (output.empty()) throw UserError({}, "-o must say where the result goes");
   Bugs bugs = lowering.validated();
   std::string function = functionName(name, files[0]);
@@ -55,7 +55,14 @@ ExitStatus compileCommand(CommandLine& line) {
                                                     : std::nullopt;
 
   Source source = Source::read(files[0]);
-  Program program = loadProgram(source, lowering.schedule, device, bugs);
+  if (emit == "halide") {
+    refuseOwnCompilersFlags(lowering);
+    if (source.language != Source::Plumb)
+      throw UserError({source.file}, "--emit halide is for .plumb files");
+    writeFile(output, halide::pythonFor(parseAsWritten(source.text, source.file, lowering.schedule)));
+    return Success;
+  }
+  Program program = loadProgram(source, lowering.schedule, device, bugs, lowering.added());
   if (std::optional<std::string> obstacle = obstacleToCodegen(program.function))
     throw UserError({source.file}, "it cannot be compiled, since " + *obstacle);
   EmittedModule emitted = generateCode(program.function, bugs, function);

@@ -35,6 +35,8 @@ std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, con
   add("target", checked.device ? nameOf(*checked.device) : "");
   if (llvm::StringRef(checked.file).ends_with_insensitive(".plumb")) {
     for (const std::string& bug : lowering.inject) add("inject", bug);
+    for (const std::string& library : lowering.plugins) add("load-pass", library);
+    for (const std::string& pass : lowering.before) add("before", pass);
     add("compiler", compiler.name == "halide" ? "halide" : "");
     add("python", compiler.python);
   }
@@ -81,7 +83,8 @@ ExitStatus gateCommand(CommandLine& line) {
   if (options.halide) refuseOwnCompilersFlags(lowering);
   if (!baselines.empty()) options.baseline.emplace();
   for (const std::string& file : baselines) options.baseline->read(file);
-  if (!verifier.noCache) options.cache.emplace(cache);
+  options.added = lowering.added();
+  if (!verifier.noCache && options.added.empty()) options.cache.emplace(cache);
   CaseFilter filter{lowering.schedule, {Device::OpenCl, Device::Cuda}, !mlir.pipeline.empty()};
   if (lowering.target.getNumOccurrences() > 0 || options.halide)
     std::erase_if(filter.devices, [&](Device device) { return device != lowering.device(); });

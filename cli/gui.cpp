@@ -50,7 +50,7 @@ ExitStatus guiCommand(CommandLine& line) {
                        lowering.schedule,
                        lowering.device(),
                        lowering.validated(),
-                       mlir.passes(verifier.timeout), compiler.halide(verifier.timeout)};
+                       mlir.passes(verifier.timeout), compiler.halide(verifier.timeout), lowering.added()};
   std::optional<Subject> subject;
   if (!files.empty()) {
     subject = Subject::read(files[files.size() - 1], request);

@@ -1,8 +1,12 @@
 #include "bridges/mlir/import.h"
 #include "cli/command.h"
+#include "driver/interrupts.h"
+#include "driver/programs.h"
 #include "ir/error.h"
 #include "ir/stack.h"
+#include "plumb/export.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/thread.h>
 
@@ -16,22 +20,40 @@ struct Command {
   const char* name;
   ExitStatus (*run)(CommandLine&);
   const char* summary;
+  /// What follows the command's name, a line each.
+  const char* examples;
 };
 
 constexpr auto commands = std::to_array<Command>({
     {"check", checkCommand,
-     "checks every pass: of a pipeline's lowering, of an MLIR pass pipeline, or in a log"},
-    {"equiv", equivCommand, "says whether one program refines another"},
-    {"lower", lowerCommand, "prints a pipeline's IR after a pass"},
-    {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files"},
-    {"compile", compileCommand, "compiles a pipeline ahead of time"},
+     "checks every pass: of a pipeline's lowering, of an MLIR pass pipeline, or in a log",
+     "blur.plumb --schedule fast\n"
+     "blur.plumb --compiler halide\n"
+     "blur.plumb --load-pass ./libmine.so --before vectorize_loops\n"
+     "loops.mlir --pass-pipeline 'builtin.module(canonicalize)'\n"
+     "lower.log"},
+    {"equiv", equivCommand, "says whether one program refines another",
+     "before.mlir after.mlir\nbefore.pir after.pir --require proved"},
+    {"lower", lowerCommand, "prints a pipeline's IR after a pass",
+     "blur.plumb --schedule fast --after sliding_window"},
+    {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files",
+     "blur.plumb --input img=photo.png --output blurred.png\n"
+     "rings.plumb --size 512x512 --output rings.png --repeat 10"},
+    {"compile", compileCommand, "compiles a pipeline ahead of time",
+     "blur.plumb --emit object -o blur.o\nblur.plumb --emit header -o blur.h"},
     {"fuzz", fuzzCommand,
-     "invents schedules or MLIR programs, and keeps a reduced file for each fault"},
-    {"reduce", reduceCommand, "shrinks a refuted case, keeping its pass and kind"},
-    {"gate", gateCommand, "checks a whole corpus before a merge"},
-    {"gui", guiCommand, "opens the window: each step's diff, counterexample, pictures and proof"},
-    {"passes", passesCommand, "lists the passes"},
-    {"bugs", bugsCommand, "lists the planted bugs"},
+     "invents schedules or MLIR programs, and keeps a reduced file for each fault",
+     "--seconds 600 --corpus corpus --findings findings\n"
+     "blur.plumb --compiler halide --seconds 60"},
+    {"reduce", reduceCommand, "shrinks a refuted case, keeping its pass and kind",
+     "blur.plumb --inject fold-too-small -o small.plumb"},
+    {"gate", gateCommand, "checks a whole corpus before a merge",
+     "corpora --write-baseline baseline.json\n"
+     "corpora --baseline baseline.json --shard 1/4 --junit gate.xml"},
+    {"gui", guiCommand, "opens the window: each step's diff, counterexample, pictures and proof",
+     "blur.plumb --inject fold-too-small\nreport.json --screenshot window.png"},
+    {"passes", passesCommand, "lists the passes", "--json"},
+    {"bugs", bugsCommand, "lists the planted bugs", "--json"},
 });
 
 void printUsage(llvm::raw_ostream& out) {
@@ -55,6 +77,10 @@ ExitStatus dispatch(std::span<const char* const> words) {
   const auto* command = std::ranges::find(commands, name, &Command::name);
   if (command == commands.end())
     throw UserError({}, concat("there is no command '", name, "'; see 'plumb --help'"));
+  std::string examples = "\nEXAMPLES:\n";
+  for (llvm::StringRef example : llvm::split(command->examples, '\n'))
+    examples += concat("  plumb ", name, ' ', example.str(), '\n');
+  cl::extrahelp afterFlags(examples);
   CommandLine line(command->name, command->summary, words);
   return command->run(line);
 }
@@ -68,6 +94,12 @@ ExitStatus reportingErrors(std::span<const char* const> words) {
   } catch (const LimitError& error) {
     llvm::errs() << "plumb: error: " << error.what() << '\n';
     return BadInput;
+  } catch (const CompilerFailure& error) {
+    llvm::errs() << "plumb: error: " << error.what() << '\n';
+    return Crashed;
+  } catch (const std::bad_alloc&) {
+    llvm::errs() << "plumb: error: there is not enough memory for this input\n";
+    return BadInput;
   } catch (const std::exception& error) {
     llvm::errs() << "plumb: internal error: " << error.what() << '\n';
     return Crashed;
@@ -80,6 +112,7 @@ ExitStatus reportingErrors(std::span<const char* const> words) {
 int main(int argc, char** argv) {
   using namespace plumb::internal;
   if (argc > 1 && std::string_view(argv[1]) == builtInOpt) return runMlirOpt(argc - 1, argv + 1);
+  cleanUpOnInterrupt();
   ExitStatus status = Crashed;
   llvm::thread(std::optional(workerStackBytes), [&] {
     status = reportingErrors({argv, size_t(argc)});

@@ -2,6 +2,7 @@
 
 #include "ir/error.h"
 
+#include <llvm/Support/FormatAdapters.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <algorithm>
@@ -9,6 +10,8 @@
 
 namespace plumb::internal {
 namespace {
+
+constexpr size_t widestLabel = 56, mostSizes = 3;
 
 std::string painted(Verdict verdict, bool colour) {
   constexpr std::array codes{"\x1b[32m", "\x1b[36m", "\x1b[33m", "\x1b[1;31m"};
@@ -30,6 +33,14 @@ std::string field(const std::string& label, const std::string& value) {
   return plain(text);
 }
 
+std::string sizesOf(const StepReport& step) {
+  size_t shown = step.sizes.size() <= mostSizes + 1 ? step.sizes.size() : mostSizes;
+  return join(std::span(step.sizes).first(shown), "\n") +
+         (shown == step.sizes.size()
+              ? ""
+              : concat("\nand ", step.sizes.size() - shown, " more sizes, which --json lists"));
+}
+
 std::string describe(const StepReport& step, const Counterexample& example) {
   std::string text = plain(concat("\n", step.pass, " breaks ", step.function, " (",
                                   nameOf(example.kind), "): ", example.message, "\n"));
@@ -45,16 +56,21 @@ std::string describe(const StepReport& step, const Counterexample& example) {
 std::string reportText(const Report& report, bool colour) {
   bool severalFunctions = std::ranges::any_of(
       report.steps, [&](const StepReport& s) { return s.function != report.steps[0].function; });
+  auto labelOf = [&](const StepReport& step) {
+    return plain(severalFunctions ? step.pass + " " + step.function : step.pass);
+  };
+  size_t width = 20;
+  for (const StepReport& step : report.steps)
+    width = std::clamp(labelOf(step).size(), width, widestLabel);
   std::string text;
   for (const StepReport& step : report.steps) {
-    text += llvm::formatv("{0,-20} ",
-                          plain(severalFunctions ? step.pass + " " + step.function : step.pass));
+    text += llvm::formatv("{0} ", llvm::fmt_align(labelOf(step), llvm::AlignStyle::Left, width));
     text += painted(step.verdict, colour) +
             std::string(9 - std::string_view(nameOf(step.verdict)).size(), ' ');
     text += step.changed ? llvm::formatv("{0,-12} {1,6:F2} s\n", step.method, step.seconds).str()
                          : "unchanged\n";
     text += field("why not proved", step.reason) +
-            field("for all data at", join(step.sizes, "\n")) +
+            field("for all data at", sizesOf(step)) +
             field("warning", join(step.warnings, "\n"));
   }
   for (const StepReport& step : report.steps)

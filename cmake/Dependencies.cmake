@@ -6,8 +6,7 @@ find_path(PLUMB_OPENCL_INCLUDES CL/cl.h REQUIRED)
 # Optional. Lowering and Z3 both spend much of their time allocating.
 find_library(PLUMB_MALLOC_LIBRARY mimalloc)
 
-# LLVM's own package files insist on every tool and static library being installed, and Plumb
-# needs only two shared libraries and their headers.
+# LLVM's own package files insist on every tool being installed, and Plumb needs only libraries.
 find_program(PLUMB_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
 execute_process(COMMAND ${PLUMB_LLVM_CONFIG} --version --includedir --libdir
                 OUTPUT_VARIABLE llvm_answers OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -51,4 +50,6 @@ if(NOT z3_compiles OR NOT z3_major GREATER_EQUAL 5)
   message(FATAL_ERROR "Plumb needs Z3 5, and the one in ${found} is older. "
                       "Run ./dev build, or set Z3_ROOT.")
 endif()
-plumb_import(z3 ${PLUMB_Z3_LIBRARY} ${PLUMB_Z3_INCLUDES})
+get_filename_component(z3_folder ${PLUMB_Z3_LIBRARY} DIRECTORY)
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${PLUMB_Z3_LIBRARY} OUTPUT_VARIABLE z3_headers)
+string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" z3_soname "${z3_headers}")

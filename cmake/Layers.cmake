@@ -27,7 +27,6 @@ endfunction()
 # libLLVM loads the distribution's older Z3, so ours has to come first on the link line.
 function(plumb_program name)
   add_executable(${name} ${ARGN})
-  get_filename_component(z3_folder ${PLUMB_Z3_LIBRARY} DIRECTORY)
   target_link_options(${name} PRIVATE LINKER:--push-state,--no-as-needed,${PLUMB_Z3_LIBRARY},--pop-state)
   target_link_options(${name} PRIVATE LINKER:--whole-archive,${PLUMB_ISL_LIBRARY},--no-whole-archive,--exclude-libs,libisl.a)
   target_link_libraries(${name} PRIVATE ${PLUMB_GMP_LIBRARY})

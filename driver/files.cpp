@@ -26,6 +26,13 @@ std::error_code writeAll(llvm::raw_fd_ostream& stream, std::string_view content)
   return error;
 }
 
+std::string newTemporaryFolder() {
+  llvm::SmallString<128> made;
+  if (std::error_code error = fs::createUniqueDirectory("plumb", made))
+    throw UserError({}, "cannot make a temporary folder: " + error.message());
+  return made.str().str();
+}
+
 } // namespace
 
 std::string readFile(const std::string& path, int64_t limit) {
@@ -62,16 +69,23 @@ void writeFile(const std::string& path, std::string_view content) {
   // Through a link, the file that it points to is the one replaced.
   llvm::SmallString<128> target;
   if (fs::real_path(path, target)) target = path;
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(
-      target + ".%%%%%%.tmp", exists ? status.permissions() : fs::all_read | fs::all_write);
-  if (!temporary) fail(path, "write", llvm::errorToErrorCode(temporary.takeError()));
-  llvm::raw_fd_ostream stream(temporary->FD, false);
-  if (std::error_code error = writeAll(stream, content)) {
-    llvm::consumeError(temporary->discard());
-    fail(path, "write", error);
-  }
-  if (llvm::Error error = temporary->keep(target))
-    fail(path, "write", llvm::errorToErrorCode(std::move(error)));
+  // LLVM's own TempFile would take over the signals of a program that has only linked the library.
+  llvm::SmallString<128> temporary;
+  int descriptor = -1;
+  OnInterrupt removal(
+      [&] {
+        if (std::error_code error = fs::createUniqueFile(
+                target + ".%%%%%%.tmp", descriptor, temporary, fs::OF_None,
+                exists ? status.permissions() : fs::all_read | fs::all_write))
+          fail(path, "write", error);
+      },
+      [&] { std::ignore = fs::remove(temporary); });
+  llvm::raw_fd_ostream stream(descriptor, true);
+  std::error_code error = writeAll(stream, content);
+  if (!error) error = fs::rename(temporary, target);
+  if (!error) return;
+  std::ignore = fs::remove(temporary);
+  fail(path, "write", error);
 }
 
 bool fileExists(const std::string& path) { return llvm::sys::fs::exists(path); }
@@ -93,12 +107,9 @@ std::vector<std::string> filesUnder(const std::string& path) {
   return files;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  llvm::SmallString<128> made;
-  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("plumb", made))
-    throw UserError({}, "cannot make a temporary folder: " + error.message());
-  path = made.str();
-}
+TemporaryFolder::TemporaryFolder()
+    : removal([&] { path = newTemporaryFolder(); },
+              [&] { std::ignore = fs::remove_directories(path); }) {}
 
 TemporaryFolder::~TemporaryFolder() { std::ignore = llvm::sys::fs::remove_directories(path); }
 

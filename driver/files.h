@@ -1,5 +1,7 @@
 #pragma once
 
+#include "driver/interrupts.h"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -25,6 +27,9 @@ struct TemporaryFolder {
   ~TemporaryFolder();
 
   std::string path;
+
+private:
+  OnInterrupt removal;
 };
 
 /// The name that messages use.

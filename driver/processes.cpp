@@ -44,6 +44,8 @@ pid_t start(const std::string& program, const std::vector<std::string>& command,
 
   pid_t parent = getpid();
   pid_t child = _Fork();
+  // A group of its own, so that what it starts is stopped with it. Either side may come first.
+  if (child >= 0) setpgid(child, child);
   if (child != 0) return child;
   sigset_t none;
   sigemptyset(&none);
@@ -67,7 +69,11 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
   std::array streams{folder.path + "/input", folder.path + "/output", folder.path + "/errors"};
   writeFile(streams[0], input);
 
-  pid_t child = start(*program, command, settings, streams);
+  pid_t child = -1;
+  OnInterrupt stopping([&] { child = start(*program, command, settings, streams); },
+                       [&] {
+                         if (child > 0) kill(-child, SIGKILL);
+                       });
   if (child < 0) throw UserError({}, concat("cannot run ", command[0], ": ", llvm::sys::StrError()));
   auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
   int status = 0;
@@ -75,7 +81,7 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
   while (waitpid(child, &status, hung || seconds == 0 ? 0 : WNOHANG) == 0) {
     hung = std::chrono::steady_clock::now() >= deadline || (cancelled != nullptr && *cancelled);
     if (hung)
-      kill(child, SIGKILL);
+      kill(-child, SIGKILL);
     else
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }

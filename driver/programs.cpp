@@ -1,18 +1,25 @@
 #include "driver/programs.h"
 
 #include "ir/well_formed.h"
-#include "passes/passes.h"
 
 namespace plumb::internal {
 
+const Function& lastFunctionOf(const Trace& trace) {
+  if (!trace.compilerFailure.empty()) throw CompilerFailure(trace.compilerFailure);
+  const Step& last = trace.steps.back();
+  if (last.pass == codegenPass) return *last.before;
+  if (auto fault = findMalformation(*last.after))
+    throw CompilerFailure(last.pass + " left an ill-formed program: " + fault->message);
+  return *last.after;
+}
+
 Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device,
-                    const Bugs& bugs) {
+                    const Bugs& bugs, const AddedPasses& added) {
+  if (source.language == Source::Pir && !added.empty())
+    throw UserError({source.file}, "--load-pass is for .plumb files");
   if (source.language == Source::Pir) return {source.wellFormedFunction(), {}};
   ScheduledPipeline pipeline = source.pipeline().scheduled(schedule, device);
-  Step last = lower({pipeline, bugs}).steps.back();
-  if (auto fault = findMalformation(*last.after))
-    throw std::runtime_error(last.pass + " left an ill-formed program: " + fault->message);
-  return {*last.after, pipeline.places};
+  return {lastFunctionOf(lower({pipeline, bugs}, "", added)), pipeline.places};
 }
 
 } // namespace plumb::internal

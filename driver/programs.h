@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/sources.h"
-#include "passes/bugs.h"
+#include "passes/passes.h"
 
 namespace plumb::internal {
 
@@ -12,8 +12,17 @@ struct Program {
   std::map<std::string, Location> places;
 };
 
-/// A `.pir` file as it is, or a pipeline after its last pass. Throws UserError.
+/// A pass failed, or left what no other can take.
+class CompilerFailure : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// What a lowering hands to code generation. Throws CompilerFailure.
+const Function& lastFunctionOf(const Trace& trace);
+
+/// A `.pir` file as it is, or a pipeline after its last pass. Throws UserError or CompilerFailure.
 Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device,
-                    const Bugs& bugs);
+                    const Bugs& bugs, const AddedPasses& added = {});
 
 } // namespace plumb::internal

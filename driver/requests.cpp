@@ -10,7 +10,7 @@ Trace CheckRequest::trace() const {
     return halide::isLog(source.text) ? traceHalideLog(source) : traceMlirLog(source);
   if (source.language == Source::Plumb && halide) return traceHalide(source, schedule, *halide);
   if (source.language == Source::Mlir) return traceMlirPasses(source, passes);
-  return traceLowering(source.pipeline().scheduled(schedule, device), bugs);
+  return traceLowering(source.pipeline().scheduled(schedule, device), bugs, "", added);
 }
 
 } // namespace plumb::internal

@@ -2,7 +2,7 @@
 
 #include "driver/halide_traces.h"
 #include "driver/mlir_traces.h"
-#include "passes/bugs.h"
+#include "passes/passes.h"
 
 namespace plumb::internal {
 
@@ -17,6 +17,8 @@ struct CheckRequest {
   MlirPasses passes = {};
   /// Set if a pipeline is to be lowered by Halide.
   std::optional<HalideCompiler> halide = {};
+  /// For a pipeline that Plumb lowers.
+  AddedPasses added = {};
 
   /// Throws UserError.
   [[nodiscard]] Trace trace() const;

@@ -2,15 +2,11 @@
 
 #include "ir/interp/interpreter.h"
 #include "ir/limits.h"
-#include "ir/walk.h"
-#include "passes/codegen/jit.h"
-
-#include <algorithm>
 #include <llvm/Support/raw_ostream.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <mutex>
 
 namespace plumb::internal {
 namespace {
@@ -30,48 +26,6 @@ double secondsFor(const std::function<void()>& action) {
   action();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
-
-/// The arguments as compiled code takes them, and the devices that it needs.
-class NativeCall {
-public:
-  NativeCall(const Function& function, std::vector<RunArgument>& arguments,
-             const PlumbAllocator& allocator)
-      : buffers(arguments.size()) {
-    context.allocator = allocator;
-    context.user = this;
-    context.report = [](void* user, const char* message) {
-      auto* self = static_cast<NativeCall*>(user);
-      std::call_once(self->complained, [&] { self->complaint = message; });
-    };
-    for (size_t i = 0; i < arguments.size(); ++i) {
-      Array& array = arguments[i].array;
-      buffers[i] = {array.bytes.data(), array.type.bytes(), int(array.extents.size())};
-      size_t d = 0;
-      for (const auto& [min, extent, stride] : dimensionsOf(arguments[i]))
-        buffers[i].dimensions[d++] = {min, extent, stride};
-      words.push_back(function.parameters[i].isBuffer() ? reinterpret_cast<uintptr_t>(&buffers[i])
-                                                        : array.get(0));
-    }
-  }
-  NativeCall(const NativeCall&) = delete;
-  NativeCall& operator=(const NativeCall&) = delete;
-  ~NativeCall() {
-    for (PlumbBuffer& buffer : buffers) plumbFreeOnDevice(&context, &buffer);
-    plumbCloseDevices(&context);
-  }
-
-  void check(int status) const {
-    if (status != 0) throw RunFailure(complaint);
-  }
-
-  PlumbContext context{};
-  std::vector<PlumbBuffer> buffers;
-  std::vector<uint64_t> words;
-
-private:
-  std::once_flag complained;
-  std::string complaint;
-};
 
 } // namespace
 
@@ -94,14 +48,18 @@ std::vector<RunArgument> runArgumentsOf(const Function& function, const Inputs& 
 
 double runNative(const Function& function, std::vector<RunArgument>& arguments, int repeat,
                  const Bugs& bugs, const PlumbAllocator& allocator) {
-  NativeCall call(function, arguments, allocator);
-  forEachStmt(function.statements(), [&](const Stmt& stmt) {
-    const auto* transfer = stmt.as<Transfer>();
-    if (stmt.as<Kernel>() != nullptr || (transfer != nullptr && namesDevice(transfer->kind)))
-      call.check(plumbOpenDevice(
-          &call.context,
-          PlumbDeviceKind(transfer != nullptr ? transfer->device : stmt.as<Kernel>()->device)));
-  });
+  NativeCall call(function, allocator);
+  std::vector<PlumbBuffer*> buffers(arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    Array& array = arguments[i].array;
+    PlumbBuffer buffer{array.bytes.data(), array.type.bytes(), int(array.extents.size())};
+    for (size_t d = 0; const auto& [min, extent, stride] : dimensionsOf(arguments[i]))
+      buffer.dimensions[d++] = {min, extent, stride};
+    if (function.parameters[i].isBuffer())
+      buffers[i] = &call.addBuffer(buffer);
+    else
+      call.addScalar(array.get(0));
+  }
   NativeCode code(generateCode(function, bugs));
   std::vector<std::string> initial(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i)
@@ -111,13 +69,9 @@ double runNative(const Function& function, std::vector<RunArgument>& arguments, 
   for (int run = 0; run < repeat; ++run) {
     for (size_t i = 0; i < arguments.size(); ++i) {
       std::ranges::copy(initial[i], arguments[i].array.bytes.begin());
-      if (!initial[i].empty()) call.buffers[i].dirty = PlumbDirtyOnHost;
+      if (!initial[i].empty()) buffers[i]->dirty = PlumbDirtyOnHost;
     }
-    best = std::min(best, secondsFor([&] {
-                      call.check(code(call.context, call.words));
-                      for (PlumbBuffer& buffer : call.buffers)
-                        call.check(plumbCopyToHost(&call.context, &buffer));
-                    }));
+    best = std::min(best, secondsFor([&] { call.run(code); }));
   }
   // All NaNs are one value, so the file does not depend on which the hardware made.
   for (RunArgument& argument : arguments)

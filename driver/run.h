@@ -1,19 +1,13 @@
 #pragma once
 
 #include "driver/arguments.h"
+#include "driver/native_call.h"
 #include "ir/error.h"
 #include "ir/interp/interpreter.h"
-#include "passes/bugs.h"
-#include "plumb/runtime.h"
 
 /// Each fills in the outputs among `arguments` and returns the best time of `repeat` runs, in
 /// seconds. A run that is refused, or fails, throws RunFailure.
 namespace plumb::internal {
-
-class RunFailure : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
 
 /// The interpreter's arguments, which must have no padding, for a run of either kind.
 std::vector<RunArgument> runArgumentsOf(const Function& function, const Inputs& inputs);

@@ -1,18 +1,12 @@
 #include "driver/traces.h"
 
 #include "bridges/llvm/lift.h"
-#include "driver/mlir_traces.h"
-#include "ir/text/text.h"
 #include "ir/well_formed.h"
 #include "passes/codegen/codegen.h"
 #include "passes/passes.h"
 
-#include <algorithm>
-
 namespace plumb::internal {
 namespace {
-
-constexpr const char* comparison = "equiv";
 
 Step codegenStep(const std::shared_ptr<const Function>& last, const Bugs& bugs) {
   Step step{codegenPass, last->name, last, nullptr};
@@ -28,56 +22,21 @@ Step codegenStep(const std::shared_ptr<const Function>& last, const Bugs& bugs) 
   return step;
 }
 
-Step compare(Function before, Function after, const Source& second) {
-  if (auto mismatch = signatureMismatch(before, after))
-    throw UserError({second.file},
-                    concat("the two forms of '", before.name, "' cannot be compared: ", *mismatch));
-  std::string name = before.name;
-  return {comparison,
-          name,
-          std::make_shared<const Function>(std::move(before)),
-          std::make_shared<const Function>(std::move(after)),
-          {.addsNoOverflow = true}};
-}
-
-/// A pipeline's arguments are known by name, so their order in the file does not matter.
-Function withParametersAsIn(const Function& model, Function function) {
-  std::vector<Parameter> ordered;
-  for (const Parameter& wanted : model.parameters) {
-    auto found = std::ranges::find(function.parameters, wanted.symbol.name(),
-                                   [](const Parameter& p) { return p.symbol.name(); });
-    if (found == function.parameters.end())
-      found = std::ranges::find(function.parameters, wanted.role, &Parameter::role);
-    if (found == function.parameters.end()) continue;
-    ordered.push_back(*found);
-    function.parameters.erase(found);
-  }
-  function.parameters.insert(function.parameters.begin(), ordered.begin(), ordered.end());
-  return function;
-}
-
 } // namespace
 
-Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const std::string& last) {
-  Trace trace = lower({pipeline, bugs}, last);
+Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const std::string& last, const AddedPasses& added) {
+  Trace trace = lower({pipeline, bugs}, last, added);
+  if (!trace.compilerFailure.empty()) return trace;
   std::shared_ptr<const Function> lowered = trace.steps.back().after;
-  if (trace.steps.back().pass != last && !findMalformation(*lowered))
-    trace.steps.push_back(codegenStep(lowered, bugs));
+  if (trace.steps.back().pass != last && !findMalformation(*lowered)) {
+    if (auto obstacle = added.empty() ? std::nullopt : obstacleToCodegen(*lowered))
+      trace.compilerFailure = "no code can be generated, since " + *obstacle;
+    else
+      trace.steps.push_back(codegenStep(lowered, bugs));
+  }
   if (pipeline.device == Device::OpenCl && lowered->separateMemories)
     trace.assumptions.emplace_back("the OpenCL C text says what its kernels' IR does");
   return trace;
-}
-
-Trace traceComparison(const Source& before, const Source& after) {
-  if (before.language != after.language || before.language == Source::Log)
-    throw UserError({after.file}, concat("it is not in the same language as ", before.file,
-                                         "; give two .pir, two .mlir or two .plumb files"));
-  if (before.language == Source::Mlir) return traceMlirComparison(before, after);
-  bool isPipeline = before.language == Source::Plumb;
-  Function original = isPipeline ? before.pipeline().algorithm : before.wellFormedFunction();
-  Function result = isPipeline ? withParametersAsIn(original, after.pipeline().algorithm)
-                               : parseFunction(after.text, after.file);
-  return {{compare(std::move(original), std::move(result), after)}};
 }
 
 } // namespace plumb::internal

@@ -1,17 +1,14 @@
 #pragma once
 
 #include "driver/sources.h"
-#include "ir/trace.h"
-#include "passes/bugs.h"
+#include "passes/passes.h"
 
 /// The ways from users' files to something to check. Each throws UserError.
 namespace plumb::internal {
 
-inline constexpr const char* codegenPass = "codegen";
-
 /// Every pass up to `last`, or all of them and then the emitted code, lifted back.
 Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs = {},
-                    const std::string& last = "");
+                    const std::string& last = "", const AddedPasses& added = {});
 
 /// One step for each function of `before`.
 Trace traceComparison(const Source& before, const Source& after);

@@ -2,6 +2,7 @@
 
 #include "ir/well_formed.h"
 
+#include <algorithm>
 #include <array>
 
 namespace plumb::internal {
@@ -47,23 +48,42 @@ std::span<const Pass> passes() {
   return table;
 }
 
-Trace lower(const PassContext& context, std::string_view last) {
+Trace lower(const PassContext& context, std::string_view last, const AddedPasses& added) {
   Trace trace;
   auto current = std::make_shared<const Function>(context.pipeline.algorithm);
-  for (const Pass& pass : passes()) {
+  bool isForeign = false;
+  // Each of these two says whether to go on.
+  auto take = [&](const std::string& name, const PassContract& contract, const auto& run) {
     std::shared_ptr<const Function> next;
     try {
-      next = std::make_shared<const Function>(pass.run(*current, context));
+      next = std::make_shared<const Function>(run(*current));
     } catch (const LimitError& error) {
-      throw UserError(context.placeOf(current->name), concat("in ", pass.name, ": ", error.what()));
+      throw UserError(context.placeOf(current->name), concat("in ", name, ": ", error.what()));
+    } catch (const std::exception& error) {
+      if (!isForeign) throw;
+      trace.compilerFailure = concat(name, " failed: ", error.what());
+      return false;
     }
     if (*next == *current) next = current;
-    trace.steps.push_back({pass.name, current->name, current, next, pass.contract});
-    if (pass.contract.factorsReductions)
-      trace.steps.back().absorbed = context.pipeline.schedule.absorbed;
-    if (pass.name == last || (next != current && findMalformation(*next))) break;
+    trace.steps.push_back({name, current->name, current, next, contract});
+    if (contract.factorsReductions) trace.steps.back().absorbed = context.pipeline.schedule.absorbed;
+    if (name == last || (next != current && findMalformation(*next))) return false;
+    if (auto mismatch = isForeign ? signatureMismatch(*current, *next) : std::nullopt)
+      trace.compilerFailure = concat(name, " changed the arguments: ", *mismatch);
     current = next;
-  }
+    return trace.compilerFailure.empty();
+  };
+  auto takeAddedBefore = [&](std::string_view name) {
+    return std::ranges::all_of(added, [&](const AddedPass& pass) {
+      isForeign |= pass.before == name;
+      return pass.before != name || take(pass.name, {}, pass.run);
+    });
+  };
+  for (const Pass& pass : passes())
+    if (!takeAddedBefore(pass.name) ||
+        !take(pass.name, pass.contract, [&](const Function& f) { return pass.run(f, context); }))
+      return trace;
+  takeAddedBefore(codegenPass);
   return trace;
 }
 

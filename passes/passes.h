@@ -4,7 +4,19 @@
 #include "ir/trace.h"
 #include "passes/bugs.h"
 
+#include <functional>
+
 namespace plumb::internal {
+
+/// The last step, which is no function from IR to IR.
+inline constexpr const char* codegenPass = "codegen";
+
+/// Someone else's pass, which runs just before the one named `before`.
+struct AddedPass {
+  std::string name, before;
+  std::function<Function(const Function&)> run;
+};
+using AddedPasses = std::vector<AddedPass>;
 
 struct PassContext {
   const ScheduledPipeline& pipeline;
@@ -57,7 +69,8 @@ struct Pass {
 std::span<const Pass> passes();
 
 /// Runs the passes up to the one named `last`, or all of them. It stops early after a pass that
-/// leaves an ill-formed function, since no other pass could take that.
-Trace lower(const PassContext& context, std::string_view last = "");
+/// leaves an ill-formed function, since no other pass could take that. Once an added pass has
+/// run, an exception ends the trace too, as its `compilerFailure`.
+Trace lower(const PassContext& context, std::string_view last = "", const AddedPasses& added = {});
 
 } // namespace plumb::internal

@@ -55,6 +55,7 @@ DumpImporter::Meaning* DumpImporter::find(const std::string& name) {
 }
 
 const DumpImporter::Meaning& DumpImporter::lookUp(const std::string& name) {
+  if (name.starts_with("closure_arg$")) return lookUp("closure_arg");
   if (find(name) == nullptr && taskVariable)
     scope[name].push_back(valued(std::exchange(taskVariable, {})));
   const Meaning* meaning = find(name);

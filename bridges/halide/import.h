@@ -3,6 +3,7 @@
 #include "bridges/halide/syntax.h"
 #include "ir/function.h"
 
+#include <map>
 #include <set>
 
 namespace plumb::internal::halide {
@@ -10,6 +11,8 @@ namespace plumb::internal::halide {
 /// What a dump does not say of itself.
 struct Setting {
   std::vector<Parameter> parameters;
+  /// The outputs that Halide has given other names, as it does to `f1`: ours, and then its own.
+  std::map<std::string, std::string> renamed;
   /// Whether a loop's second bound is its last value, as after Halide 21, and not its extent.
   bool loopsEndAtMax = false;
   /// Whether the bounds of realizations are defined yet.

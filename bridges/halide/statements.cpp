@@ -39,7 +39,8 @@ void expectPhrases(const Clause& clause, size_t count) {
 DumpImporter::DumpImporter(const Setting& setting, bool keepsLanes)
     : setting(setting), keepsLanes(keepsLanes), mask(boolean(true)) {
   for (const Parameter& parameter : setting.parameters) {
-    const std::string& name = parameter.symbol.name();
+    std::string name = parameter.symbol.name();
+    if (setting.renamed.contains(name)) name = setting.renamed.at(name);
     bind(name, parameter.isBuffer() ? Meaning{.buffer = parameter.symbol} : valued(parameter.symbol));
     if (parameter.isBuffer()) bind(name + ".buffer", {.describes = &parameter});
     for (auto [d, dimension] : llvm::enumerate(parameter.dimensions)) {

@@ -99,6 +99,12 @@ private:
     if (imageChecks < dumps.size()) buffers = buffersCheckedIn(sideAt(imageChecks).text);
     if (algorithm != nullptr) {
       setting.parameters = algorithm->parameters;
+      for (const Parameter& parameter : setting.parameters) {
+        const std::string& name = parameter.symbol.name();
+        StringRef rest = StringRef(dumps[0].text).split("produce " + name + "$").second;
+        if (parameter.isWritten() && !rest.empty())
+          setting.renamed[name] = concat(name, '$', rest.split(' ').first.str());
+      }
       return;
     }
     if (llvm::none_of(buffers, std::mem_fn(&Parameter::isWritten)))

@@ -94,7 +94,7 @@ private:
     std::vector<Phrase> phrases;
     while (!accept(close)) {
       if (!phrases.empty()) expect(",");
-      phrases.push_back(parsePhrase());
+      phrases.push_back(parseMasked());
     }
     return phrases;
   }
@@ -126,6 +126,11 @@ private:
     return phrase;
   }
 
+  Phrase parseMasked() {
+    Phrase phrase = parsePhrase();
+    return accept("if") ? joined(Phrase::Masked, "", std::move(phrase), parsePhrase()) : phrase;
+  }
+
   Phrase parseOperand() {
     auto nested = deeper();
     if (std::string type = acceptType(); !type.empty()) {
@@ -134,8 +139,7 @@ private:
       return phrase;
     }
     if (accept("(")) {
-      Phrase phrase = parsePhrase();
-      if (accept("if")) phrase = joined(Phrase::Masked, "", std::move(phrase), parsePhrase());
+      Phrase phrase = parseMasked();
       expect(")");
       return phrase;
     }

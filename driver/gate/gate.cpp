@@ -43,7 +43,7 @@ std::string refusalReport(const char* key, const std::string& message) {
 void check(CaseResult& result, const GateOptions& options) {
   const GateCase& checked = result.checked;
   CheckRequest request{Source::read(checked.file), checked.schedule, checked.device, options.bugs,
-                       options.passes, options.halide};
+                       options.passes, options.halide, options.added};
   std::optional<Trace> trace;
   if (request.source.language != Source::Plumb || request.halide) trace = request.trace();
   VerifyOptions verifying = options.verifying;

@@ -16,6 +16,8 @@ struct GateOptions {
   std::optional<Baseline> baseline = {};
   std::optional<ReportCache> cache = {};
   std::optional<HalideCompiler> halide = {};
+  /// What they do is no part of a cache's key, so they go without one.
+  AddedPasses added = {};
 };
 
 struct CaseResult {

@@ -58,7 +58,7 @@ public:
                  sampleRunWork))
         return std::move(result);
 
-    if (goal == BoundedGoal::Verdict && !followEach(suspicions, true)) runOnAllData();
+    if (goal == BoundedGoal::Verdict && !followEach(suspicions, true) && !runOnAllData()) conclude();
     result.newOverflow = comparison.newOverflow;
     return std::move(result);
   }
@@ -206,38 +206,48 @@ private:
                                [&](const Shape& other) { return sample(other, maxWork); });
   }
 
-  void runOnAllData() {
+  /// Whether that refuted it.
+  bool runOnAllData() {
     int64_t work = 0;
     for (const Trial& trial : affordable) {
-      if (work >= symbolicWork || !comparison.excused.empty()) break;
-      AllDataResult outcome =
-          compareOnAllData(comparison, shapes, trial, prover.options, symbolicRunWork);
-      work += outcome.work + outcome.queries * workPerQuery;
-      result.queries += outcome.queries;
-      std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(trial.shape);
-      if (outcome.kind == AllDataResult::Agree) {
-        result.sizes.push_back(shapes.describe(trial.shape));
-        result.coversOverlap |= trial.shape.overlap.has_value();
-      }
-      if (outcome.kind == AllDataResult::NotRun) obstacle = outcome.obstacle;
-      if (outcome.kind == AllDataResult::Undecided) {
-        result.reason = "the solver gave up on comparing the results" + where;
-        break;
-      }
-      if (outcome.kind != AllDataResult::Suspect) continue;
-      Trial suspect{trial.shape, std::move(outcome.inputs)};
-      Comparison::Result replay = comparison.run(suspect, sampleRunWork);
-      if (refute(suspect, replay)) return;
-      // Loops may refuse what their algorithm does not.
-      if (!replay.applies && replay.obstacle.empty() &&
-          (comparison.contract.setsRequirements ||
-           (comparison.requirements &&
-            !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape))))
-        continue;
+      if (work >= symbolicWork || !comparison.excused.empty() || isUndecided) break;
+      if (runOnAllData(trial, symbolicRunWork, false, work)) return true;
+    }
+    if (!result.sizes.empty() || !result.reason.empty() || obstacle.empty()) return false;
+    // Large tiles make even the smallest shape costly. It alone gets more.
+    std::optional<Shape> smallest = shapes.closest(admissible, shapes.smallest());
+    std::optional<Inputs> inputs = smallest ? shapes.layOut(*smallest) : std::nullopt;
+    if (!inputs) return false;
+    runOnAllData({*smallest, std::move(*inputs)}, exhaustiveWork, true, work);
+    seen.erase(*smallest);
+    return result.sizes.empty() && sample(smallest, suspectRunWork);
+  }
+
+  bool runOnAllData(const Trial& trial, int64_t maxWork, bool plainOnly, int64_t& work) {
+    AllDataResult outcome =
+        compareOnAllData(comparison, shapes, trial, prover.options, maxWork, plainOnly);
+    work += outcome.work + outcome.queries * workPerQuery;
+    result.queries += outcome.queries;
+    std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(trial.shape);
+    if (outcome.kind == AllDataResult::Agree) {
+      result.sizes.push_back(shapes.describe(trial.shape));
+      result.coversOverlap |= trial.shape.overlap.has_value();
+    }
+    if (outcome.kind == AllDataResult::NotRun && !plainOnly) obstacle = outcome.obstacle;
+    isUndecided = outcome.kind == AllDataResult::Undecided;
+    if (isUndecided) result.reason = "the solver gave up on comparing the results" + where;
+    if (outcome.kind != AllDataResult::Suspect) return false;
+    Trial suspect{trial.shape, std::move(outcome.inputs)};
+    Comparison::Result replay = comparison.run(suspect, sampleRunWork);
+    if (refute(suspect, replay)) return true;
+    // Loops may refuse what their algorithm does not.
+    bool mayRefuse = comparison.contract.setsRequirements ||
+                     (comparison.requirements &&
+                      !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape));
+    if (replay.applies || !replay.obstacle.empty() || !mayRefuse)
       result.reason =
           "the solver found a difference" + where + " that did not show when it was replayed";
-    }
-    conclude();
+    return false;
   }
 
   void conclude() {
@@ -268,6 +278,7 @@ private:
   std::set<Shape> seen;
   std::vector<Trial> affordable;
   int timesApplied = 0;
+  bool isUndecided = false;
   std::string obstacle;
   BoundedResult result;
 };

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include <z3.h>
+#include "verifier/smt/z3_library.h"
 
 namespace plumb::internal {
 

@@ -2,7 +2,7 @@
 
 #include "verifier/smt/terms.h"
 
-#include <z3.h>
+#include "verifier/smt/z3_library.h"
 
 namespace plumb::internal {
 

@@ -100,6 +100,7 @@ private:
     return solve(solver, encode, wanted, exactLimit);
   }
   static Z3_context newContext() {
+    loadZ3();
     Z3_config config = Z3_mk_config();
     Z3_context context = Z3_mk_context(config);
     Z3_del_config(config);
@@ -107,10 +108,14 @@ private:
     return context;
   }
 
-  void setParameter(Z3_solver solver, const char* name, unsigned value) {
+  void setLimit(Z3_solver solver, Limit limit) {
+    auto named = [&](const char* name) { return Z3_mk_string_symbol(z3, name); };
     Z3_params parameters = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, parameters);
-    Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, name), value);
+    Z3_params_set_uint(z3, parameters, named("rlimit"), limit.resources);
+    Z3_params_set_uint(z3, parameters, named("timeout"), unsigned(limit.time.count()));
+    // Ctrl-C is for the program, and not for one query.
+    Z3_params_set_bool(z3, parameters, named("ctrl_c"), false);
     Z3_solver_set_params(z3, solver, parameters);
     Z3_params_dec_ref(z3, parameters);
   }
@@ -147,10 +152,7 @@ private:
       limit.time = std::clamp(
           std::chrono::ceil<milliseconds>(*options.deadline - std::chrono::steady_clock::now()),
           milliseconds(1), limit.time);
-    if (solver != incremental || std::exchange(incrementalLimit, limit) != limit) {
-      setParameter(solver, "rlimit", limit.resources);
-      setParameter(solver, "timeout", unsigned(limit.time.count()));
-    }
+    if (solver != incremental || std::exchange(incrementalLimit, limit) != limit) setLimit(solver, limit);
     ++queries;
     Z3_lbool result = Z3_solver_check(z3, solver);
     Answer answer{result == Z3_L_FALSE  ? Unsatisfiable
@@ -237,6 +239,9 @@ Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort e
   }
 }
 
-std::string Solver::version() { return Z3_get_full_version(); }
+std::string Solver::version() {
+  loadZ3();
+  return Z3_get_full_version();
+}
 
 } // namespace plumb::internal

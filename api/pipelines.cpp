@@ -1,0 +1,77 @@
+// From text to a lowered pipeline.
+
+#include "api/lowered.h"
+#include "driver/added_passes.h"
+#include "driver/sources.h"
+#include "driver/traces.h"
+
+namespace plumb {
+
+struct ParsedPipeline::State {
+  internal::Pipeline pipeline;
+};
+
+struct Lowering::State {
+  internal::ScheduledPipeline pipeline;
+  internal::AddedPasses added = {};
+};
+
+std::string version() { return PLUMB_VERSION; }
+
+ParsedPipeline ParsedPipeline::fromText(const std::string& text, const std::string& name) {
+  ParsedPipeline parsed;
+  internal::onBehalfOfUser([&] {
+    parsed.state = std::make_shared<State>(State{internal::Source::of(name, text).pipeline()});
+  });
+  return parsed;
+}
+
+ParsedPipeline ParsedPipeline::fromFile(const std::string& path) {
+  internal::Source source;
+  internal::onBehalfOfUser([&] { source = internal::Source::read(path); });
+  return fromText(source.text, source.file);
+}
+
+std::vector<std::string> ParsedPipeline::schedules() const {
+  std::vector<std::string> names;
+  names.reserve(state->pipeline.schedules.size());
+  for (const auto& each : state->pipeline.schedules) names.push_back(each.name);
+  return names;
+}
+
+Lowering ParsedPipeline::schedule(const std::string& name, Target target) const {
+  std::optional<internal::Device> device;
+  if (target != Target::Cpu)
+    device = target == Target::Cuda ? internal::Device::Cuda : internal::Device::OpenCl;
+  Lowering lowering;
+  internal::onBehalfOfUser([&] {
+    lowering.state = std::make_shared<Lowering::State>(
+        Lowering::State{state->pipeline.scheduled(name, device)});
+  });
+  return lowering;
+}
+
+Lowering& Lowering::addPass(const std::string& name, const std::string& before, PassFunction pass) {
+  auto changed = std::make_shared<State>(*state);
+  internal::onBehalfOfUser(
+      [&] { internal::addPass(changed->added, {name, before, std::move(pass)}); });
+  state = changed;
+  return *this;
+}
+
+Lowering& Lowering::loadPass(const std::string& library, const std::string& before) {
+  internal::AddedPass loaded;
+  internal::onBehalfOfUser([&] { loaded = internal::loadPass(library, before); });
+  return addPass(loaded.name, before, loaded.run);
+}
+
+LoweredPipeline Lowering::lower() const {
+  LoweredPipeline lowered;
+  lowered.state = std::make_shared<LoweredPipeline::State>();
+  internal::onBehalfOfUser([&] {
+    lowered.state->trace = internal::traceLowering(state->pipeline, {}, "", state->added);
+  });
+  return lowered;
+}
+
+} // namespace plumb
