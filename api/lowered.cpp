@@ -3,7 +3,7 @@
 #include "api/lowered.h"
 
 #include "driver/programs.h"
-#include "driver/workers.h"
+#include "ir/workers.h"
 #include "ir/semantics.h"
 #include "ir/text/text.h"
 #include "verifier/verifier.h"

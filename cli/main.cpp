@@ -3,7 +3,7 @@
 #include "driver/interrupts.h"
 #include "driver/programs.h"
 #include "ir/error.h"
-#include "ir/stack.h"
+#include "ir/workers.h"
 #include "plumb/export.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -114,7 +114,7 @@ int main(int argc, char** argv) {
   if (argc > 1 && std::string_view(argv[1]) == builtInOpt) return runMlirOpt(argc - 1, argv + 1);
   cleanUpOnInterrupt();
   ExitStatus status = Crashed;
-  llvm::thread(std::optional(workerStackBytes), [&] {
+  llvm::thread(std::optional(workerStackBytes()), [&] {
     status = reportingErrors({argv, size_t(argc)});
   }).join();
   return status;

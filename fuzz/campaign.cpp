@@ -2,7 +2,7 @@
 
 #include "driver/files.h"
 #include "driver/processes.h"
-#include "driver/workers.h"
+#include "ir/workers.h"
 
 #include <llvm/ADT/StringRef.h>
 

@@ -1,13 +1,21 @@
 #include "runtime/device.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HugePage = 2 << 20 };
 
 static void* systemAllocate(size_t size, size_t alignment) {
   void* pointer = NULL;
-  return posix_memalign(&pointer, alignment < sizeof pointer ? sizeof pointer : alignment, size) ==
-                 0
-             ? pointer
-             : NULL;
+  if (posix_memalign(&pointer, alignment < sizeof pointer ? sizeof pointer : alignment, size) != 0)
+    return NULL;
+#ifdef MADV_HUGEPAGE
+  /* Faulting a large buffer in by small pages takes as long as filling it. */
+  size_t skipped = -(uintptr_t)pointer % HugePage;
+  if (size >= skipped + HugePage)
+    madvise((char*)pointer + skipped, (size - skipped) / HugePage * HugePage, MADV_HUGEPAGE);
+#endif
+  return pointer;
 }
 
 void* plumbAllocate(const struct PlumbContext* context, int64_t size, int64_t alignment) {

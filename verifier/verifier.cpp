@@ -1,13 +1,11 @@
 #include "verifier/verifier.h"
 
-#include "ir/stack.h"
+#include "ir/workers.h"
 #include "verifier/assumptions.h"
 #include "verifier/step_check.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/thread.h>
-
 #include <algorithm>
 
 namespace plumb::internal {
@@ -110,12 +108,7 @@ private:
 Report verify(const Trace& trace, const VerifyOptions& options) {
   Clock::time_point start = Clock::now();
   StepQueue queue(trace, options);
-  std::vector<llvm::thread> workers;
-  size_t count = std::min<size_t>(std::max(options.jobs, 1), trace.steps.size());
-  workers.reserve(count);
-  for (size_t i = 0; i < count; ++i)
-    workers.emplace_back(std::optional(workerStackBytes), [&] { queue.work(); });
-  for (llvm::thread& worker : workers) worker.join();
+  forEachInParallel(trace.steps.size(), options.jobs, [&](size_t) { queue.work(); });
   return {queue.finish(), assumptionsOf(trace, options.alias), secondsSince(start),
           trace.compilerFailure};
 }

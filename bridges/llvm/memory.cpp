@@ -3,12 +3,36 @@
 #include "ir/abi.h"
 #include "ir/build.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Constants.h>
 
 namespace plumb::internal {
 
 using llvm::dyn_cast;
 namespace Intrinsic = llvm::Intrinsic;
+
+namespace {
+
+bool isPlainLoad(const llvm::Instruction& instruction) {
+  const auto* read = dyn_cast<llvm::LoadInst>(&instruction);
+  const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return read != nullptr ? read->isSimple() : call != nullptr && call->getIntrinsicID() == Intrinsic::masked_load;
+}
+
+/// Whether it is a load whose only use is a shuffle that follows at once, or after one more load.
+bool feedsShuffle(const llvm::Instruction& instruction) {
+  if (!isPlainLoad(instruction) || !instruction.hasOneUse()) return false;
+  const llvm::Instruction* next = instruction.getNextNode();
+  if (isPlainLoad(*next)) next = next->getNextNode();
+  return next == instruction.user_back() && llvm::isa<llvm::ShuffleVectorInst>(next);
+}
+
+bool isShuffledLoad(const llvm::Value* value) {
+  const auto* instruction = dyn_cast<llvm::Instruction>(value);
+  return instruction != nullptr && feedsShuffle(*instruction);
+}
+
+} // namespace
 
 std::string hintedName(const llvm::Instruction& instruction) {
   const llvm::MDNode* hint = instruction.getMetadata(abi::nameHint);
@@ -49,9 +73,47 @@ Expr MemoryLifter::place(const llvm::Instruction& access, llvm::Type* type,
   return internal::load(accessed.element(), buffer, index, lanes, claimed);
 }
 
-void MemoryLifter::load(const llvm::Instruction& access, const llvm::Value* pointer,
-                        llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out) {
-  Expr value = place(access, access.getType(), pointer, alignment, mask);
+Expr MemoryLifter::gatherOf(const llvm::ShuffleVectorInst& shuffle) {
+  llvm::ArrayRef<int> picks = shuffle.getShuffleMask();
+  int lanes = ValueLifter::typeOf(&shuffle).lanes;
+  auto firstOf = [&](const llvm::Value* pointer, llvm::MaybeAlign alignment) {
+    Expr first = place(shuffle, shuffle.getType()->getScalarType(), pointer, alignment, nullptr);
+    if (first.type().isVector() || first.alignment() > first.type().bytes()) cannotLift(shuffle);
+    return first;
+  };
+  auto gather = [&](const Expr& first, const Expr& index) {
+    return internal::load(first.type(), first.accessed(), index, boolean(true), first.alignment());
+  };
+  if (const auto* span = dyn_cast<llvm::IntrinsicInst>(shuffle.getOperand(0));
+      span != nullptr && feedsShuffle(*span) && lanes > 1 && picks[1] > 0) {
+    const auto* mask = dyn_cast<llvm::Constant>(span->getArgOperand(1));
+    int stride = picks[1];
+    int width = int(llvm::cast<llvm::FixedVectorType>(span->getType())->getNumElements());
+    bool isStrided = mask != nullptr && width == int64_t{lanes} * stride &&
+                     llvm::equal(picks, llvm::createStrideMask(0, stride, lanes));
+    for (int lane = 0; isStrided && lane < width; ++lane)
+      isStrided = mask->getAggregateElement(lane) ==
+                  llvm::ConstantInt::getBool(shuffle.getContext(), lane % stride == 0);
+    if (!isStrided || isShuffledLoad(shuffle.getOperand(1))) cannotLift(shuffle);
+    Expr first = firstOf(span->getArgOperand(0), span->getParamAlign(0));
+    return gather(first, ramp(first.indices()[0], constant(i64, stride), lanes));
+  }
+  const auto* left = dyn_cast<llvm::LoadInst>(shuffle.getOperand(0));
+  const auto* right = dyn_cast<llvm::LoadInst>(shuffle.getOperand(1));
+  if (left == nullptr || right == nullptr || !feedsShuffle(*left) || !feedsShuffle(*right) ||
+      2 * ValueLifter::typeOf(left).lanes != lanes ||
+      !llvm::equal(picks, llvm::createInterleaveMask(lanes / 2, 2)))
+    cannotLift(shuffle);
+  Expr even = firstOf(left->getPointerOperand(), left->getAlign());
+  Expr odd = firstOf(right->getPointerOperand(), right->getAlign());
+  if (even.accessed() != odd.accessed() || even.alignment() != odd.alignment()) cannotLift(shuffle);
+  Expr lane = ramp(constant(i64, 0), constant(i64, 1), lanes);
+  Expr start = select(equal(lane % 2, constant(lane.type(), 0)), broadcast(even.indices()[0], lanes),
+                      broadcast(odd.indices()[0], lanes));
+  return gather(even, start + lane / 2);
+}
+
+void MemoryLifter::load(const llvm::Instruction& access, const Expr& value, Block& out) {
   std::string name = hintedName(access);
   Let let{Expr::variable(name.empty() ? "loaded" : name, value.type()), value};
   values.known[&access] = let.var;
@@ -93,7 +155,7 @@ bool MemoryLifter::liftIntrinsic(const llvm::IntrinsicInst& call, Block& out) {
   // A lane that is masked off is lifted as uninitialised, which any pass-through value refines.
   case Intrinsic::masked_load:
   case Intrinsic::masked_gather:
-    load(call, call.getArgOperand(0), call.getParamAlign(0), call.getArgOperand(1), out);
+    load(call, place(call, call.getType(), call.getArgOperand(0), call.getParamAlign(0), call.getArgOperand(1)), out);
     return true;
   case Intrinsic::masked_store:
   case Intrinsic::masked_scatter:
@@ -119,6 +181,12 @@ bool MemoryLifter::liftIntrinsic(const llvm::IntrinsicInst& call, Block& out) {
 }
 
 bool MemoryLifter::lift(const llvm::Instruction& instruction, Block& out) {
+  if (feedsShuffle(instruction)) return true;
+  if (const auto* shuffle = dyn_cast<llvm::ShuffleVectorInst>(&instruction);
+      shuffle != nullptr && llvm::any_of(shuffle->operands(), isShuffledLoad)) {
+    load(*shuffle, gatherOf(*shuffle), out);
+    return true;
+  }
   if (const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction))
     return liftIntrinsic(*call, out);
   if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction)) {
@@ -141,7 +209,7 @@ bool MemoryLifter::lift(const llvm::Instruction& instruction, Block& out) {
     if (const Expr* field = closureField(*read))
       values.known[read] = *field;
     else
-      load(*read, read->getPointerOperand(), read->getAlign(), nullptr, out);
+      load(*read, place(*read, read->getType(), read->getPointerOperand(), read->getAlign(), nullptr), out);
   } else if (const auto* write = dyn_cast<llvm::StoreInst>(&instruction)) {
     Expr* field = closureField(*write);
     if (field == nullptr) {

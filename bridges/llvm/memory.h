@@ -27,8 +27,9 @@ private:
 
   Expr place(const llvm::Instruction& access, llvm::Type* type, const llvm::Value* pointer,
              llvm::MaybeAlign alignment, const llvm::Value* mask);
-  void load(const llvm::Instruction& access, const llvm::Value* pointer, llvm::MaybeAlign alignment,
-            const llvm::Value* mask, Block& out);
+  void load(const llvm::Instruction& access, const Expr& value, Block& out);
+  /// A shuffle of loads is read as one gather, of exactly the elements that they touch.
+  Expr gatherOf(const llvm::ShuffleVectorInst& shuffle);
   void store(const llvm::Instruction& access, const llvm::Value* pointer,
              llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out);
   bool liftIntrinsic(const llvm::IntrinsicInst& call, Block& out);

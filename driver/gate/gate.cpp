@@ -1,6 +1,6 @@
 #include "driver/gate/gate.h"
 
-#include "driver/workers.h"
+#include "ir/workers.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>

@@ -1,6 +1,6 @@
 #include "gui/model/task.h"
 
-#include "ir/stack.h"
+#include "ir/workers.h"
 
 #include <llvm/Support/thread.h>
 
@@ -23,7 +23,7 @@ class Task::Worker final : public Link {
 public:
   Worker(Task& task, std::function<void(Link&)> work)
       : task(task),
-        thread(std::optional(workerStackBytes), [this, work = std::move(work)] { run(work); }) {}
+        thread(std::optional(workerStackBytes()), [this, work = std::move(work)] { run(work); }) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() override {

@@ -101,7 +101,11 @@ std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu) {
   if (cpu == "native")
     for (const auto& feature : llvm::sys::getHostCPUFeatures())
       features.AddFeature(feature.first(), feature.second);
-  return machineFor(llvm::Triple(llvm::sys::getProcessTriple()),
+  llvm::Triple triple(llvm::sys::getProcessTriple());
+  // The instructions are slower than a load or a store for each lane.
+  if (triple.isX86())
+    for (const char* tuning : {"prefer-no-gather", "prefer-no-scatter"}) features.AddFeature(tuning);
+  return machineFor(triple,
                     cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu,
                     features.getString());
 }

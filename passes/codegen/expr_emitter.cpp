@@ -4,6 +4,9 @@
 #include "ir/error.h"
 #include "ir/semantics.h"
 #include "ir/typing.h"
+#include "passes/codegen/lane_pattern.h"
+
+#include <llvm/Analysis/VectorUtils.h>
 
 #include <algorithm>
 #include <bit>
@@ -46,6 +49,7 @@ void ExprEmitter::bind(const Let& let) {
   symbols[let.var] = value;
   isIndexArithmetic(let.value);
   dependsOnData[let.var] = dependsOnData.at(let.value);
+  if (let.var.type().isVector()) vectorLets[let.var] = let.value;
 }
 
 bool ExprEmitter::isIndexArithmetic(const Expr& e) {
@@ -235,7 +239,39 @@ ExprEmitter::Place ExprEmitter::placeOf(const Expr& access) {
   return {pointer, mask, typeOf(stored), llvm::Align(alignment)};
 }
 
+Value* ExprEmitter::loadByShuffle(const Expr& access) {
+  constexpr int64_t widestStride = 4;
+  Type type = access.type();
+  const Expr& index = access.indices()[0];
+  if (type.lanes < 4 || type.bits != 8 * type.bytes() || uniformConstant(access.mask()) != 1 ||
+      !isIndexArithmetic(index))
+    return nullptr;
+  std::optional<LanePattern> pattern = LanePattern::of(index, vectorLets);
+  if (!pattern) return nullptr;
+  llvm::Type* element = typeOf(type.element());
+  llvm::Align alignment(std::min(access.alignment(), type.bytes()));
+  auto start = [&](int lane) {
+    return builder.CreateGEP(element, symbols.at(access.accessed()), emit(pattern->starts[lane]));
+  };
+  if (pattern->period == 2 && pattern->step == 1) {
+    Value* evenStart = start(0);
+    Value* oddStart = start(1);
+    auto* half = llvm::FixedVectorType::get(element, type.lanes / 2);
+    Value* even = builder.CreateAlignedLoad(half, evenStart, alignment);
+    Value* odd = builder.CreateAlignedLoad(half, oddStart, alignment);
+    return builder.CreateShuffleVector(even, odd, llvm::createInterleaveMask(type.lanes / 2, 2));
+  }
+  if (pattern->period != 1 || pattern->step < 2 || pattern->step > widestStride) return nullptr;
+  std::vector<llvm::Constant*> wanted;
+  for (int lane = 0; lane < type.lanes * pattern->step; ++lane)
+    wanted.push_back(builder.getInt1(lane % pattern->step == 0));
+  Value* span = builder.CreateMaskedLoad(llvm::FixedVectorType::get(element, wanted.size()),
+                                         start(0), alignment, llvm::ConstantVector::get(wanted));
+  return builder.CreateShuffleVector(span, llvm::createStrideMask(0, pattern->step, type.lanes));
+}
+
 Value* ExprEmitter::load(const Expr& access) {
+  if (Value* shuffled = loadByShuffle(access)) return shuffled;
   auto [pointer, mask, stored, alignment] = placeOf(access);
   Value* value = nullptr;
   if (pointer->getType()->isVectorTy()) {

@@ -45,6 +45,8 @@ private:
   llvm::Value* divideSigned(const Expr& e, llvm::Value* a, llvm::Value* b, bool positive);
   llvm::Value* splat(llvm::Value* value, int lanes);
   llvm::Value* load(const Expr& access);
+  /// Dense loads and a shuffle, which touch only the elements that a gather would; or null.
+  llvm::Value* loadByShuffle(const Expr& access);
   Place placeOf(const Expr& access);
   /// Index arithmetic tells LLVM that it does not overflow; arithmetic on data wraps.
   bool isIndexArithmetic(const Expr& e);
@@ -53,6 +55,7 @@ private:
   const Bugs& bugs;
   ExprMap<llvm::Value*> emitted;
   ExprMap<bool> dependsOnData;
+  ExprMap<Expr> vectorLets;
 };
 
 } // namespace plumb::internal

@@ -23,8 +23,10 @@ template <class T> T checked(llvm::Expected<T> result) {
 } // namespace
 
 NativeCode::NativeCode(EmittedModule emitted) {
-  finishForHost(emitted, *hostMachine());
+  std::unique_ptr<llvm::TargetMachine> machine = hostMachine();
+  finishForHost(emitted, *machine);
   auto host = checked(llvm::orc::JITTargetMachineBuilder::detectHost());
+  host.setFeatures(machine->getTargetFeatureString());
   host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
 
   jit = checked(llvm::orc::LLJITBuilder().setJITTargetMachineBuilder(host).create());
