@@ -76,6 +76,9 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
                        });
   if (child < 0) throw UserError({}, concat("cannot run ", command[0], ": ", llvm::sys::StrError()));
   auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
+  // Waking often would slow a long-running child on the same core.
+  constexpr std::chrono::microseconds longestPause(30'000);
+  std::chrono::microseconds pause(500);
   int status = 0;
   bool hung = false;
   while (waitpid(child, &status, hung || seconds == 0 ? 0 : WNOHANG) == 0) {
@@ -83,7 +86,7 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
     if (hung)
       kill(-child, SIGKILL);
     else
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      std::this_thread::sleep_for(pause = std::min(pause * 17 / 16, longestPause));
   }
   std::string failure = hung                  ? concat("hung: it was stopped after ", seconds, " s")
                         : WIFSIGNALED(status) ? concat("crashed with signal ", WTERMSIG(status))

@@ -121,6 +121,8 @@ private:
   /// Whether anything was pending.
   bool collect() {
     std::scoped_lock lock(collecting);
+    // Another run with the same folder of findings removes it when it ends.
+    makeDirectory(campaign.pendingFolder());
     std::vector<std::string> files = filesUnder(campaign.pendingFolder());
     for (const std::string& file : files) {
       std::string text = readFile(file, INT32_MAX);

@@ -7,6 +7,14 @@ namespace plumb::internal {
 Expr constantBits(Type type, uint64_t bits) { return Expr::make(Op::Const, type, {}, bits); }
 
 Expr constant(Type type, Wide value) {
+  // Index arithmetic makes and drops these all the time.
+  constexpr int small = 64;
+  static const auto& common = *new std::vector<Expr>([] {
+    std::vector<Expr> all;
+    for (int n = -small; n <= small; ++n) all.push_back(constantBits(i32, fromInteger(i32, n)));
+    return all;
+  }());
+  if (type == i32 && value >= -small && value <= small) return common[size_t(value + small)];
   uint64_t bits = type.isFloat() ? fromFloat(type, double(value)) : fromInteger(type, value);
   return broadcast(constantBits(type.element(), bits), type.lanes);
 }

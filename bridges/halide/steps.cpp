@@ -9,7 +9,9 @@
 #include "ir/well_formed.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
 
 namespace plumb::internal::halide {
 namespace {
@@ -101,9 +103,9 @@ private:
       setting.parameters = algorithm->parameters;
       for (const Parameter& parameter : setting.parameters) {
         const std::string& name = parameter.symbol.name();
-        StringRef rest = StringRef(dumps[0].text).split("produce " + name + "$").second;
-        if (parameter.isWritten() && !rest.empty())
-          setting.renamed[name] = concat(name, '$', rest.split(' ').first.str());
+        llvm::SmallVector<StringRef, 2> match;
+        if (parameter.isWritten() && llvm::Regex("produce (" + name + "[$][0-9]+) ").match(dumps[0].text, &match))
+          setting.renamed[name] = match[1];
       }
       return;
     }

@@ -115,6 +115,8 @@ private:
       if (accept("aligned") && accept("("))
         for (Phrase& part : parseList(")")) phrase.parts.push_back(std::move(part));
       expect("]");
+      // Halide 21 does not always put a masked load in brackets.
+      if (acceptOnLine("if")) return joined(Phrase::Masked, "", std::move(phrase), parseOperand());
     }
     return phrase;
   }

@@ -87,7 +87,7 @@ private:
 
   Interval ofSum(const Linear& sum) {
     // In min(x + 8, n) - x, the two x move together, which adding intervals would forget.
-    for (const auto& [atom, coefficient] : std::vector(sum.terms)) {
+    for (const auto& [atom, coefficient] : decltype(sum.terms)(sum.terms)) {
       if (!(atom.is(Op::Min) || atom.is(Op::Max)) || atom.readsMemory() ||
           distributions >= mostDistributions)
         continue;

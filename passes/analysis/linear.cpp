@@ -9,7 +9,6 @@ namespace {
 
 /// Sums larger than this stay whole, since a shared sum would be taken apart once for each use.
 constexpr uint32_t largestSumOpened = 1 << 16;
-constexpr size_t usualTerms = 6;
 constexpr Wide largestScale = Wide{1} << 62U;
 
 bool precedes(const Expr& a, const Expr& b) {
@@ -46,12 +45,15 @@ void Linear::add(const Expr& e, Wide scale) {
         return;
       }
   }
-  if (terms.empty()) terms.reserve(usualTerms);
-  Wide coefficient = take(e) + scale;
-  if (coefficient == 0) return;
-  auto place =
+  if (auto* found = std::ranges::find(terms, e, &Term::atom); found != terms.end()) {
+    found->coefficient += scale;
+    if (found->coefficient == 0) terms.erase(found);
+    return;
+  }
+  if (scale == 0) return;
+  auto* place =
       std::ranges::find_if(terms, [&](const Term& term) { return precedes(e, term.atom); });
-  terms.insert(place, {e, coefficient});
+  terms.insert(place, {e, scale});
 }
 
 void Linear::add(const Linear& other, Wide scale) {

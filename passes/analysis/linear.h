@@ -2,6 +2,8 @@
 
 #include "ir/expr.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 namespace plumb::internal {
 
 /// An `i32` or `i64` expression as a constant plus multiples of atoms, in a fixed order.
@@ -12,7 +14,7 @@ struct Linear {
   };
   Type type;
   Wide constant = 0;
-  std::vector<Term> terms = {};
+  llvm::SmallVector<Term, 6> terms = {};
 
   static Linear of(const Expr& e);
   /// Adds `scale` times `e`.

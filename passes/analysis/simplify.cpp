@@ -12,6 +12,7 @@ namespace {
 
 /// Pruning compares every pair.
 constexpr size_t mostOperandsPruned = 24;
+constexpr size_t mostRemembered = 1 << 11;
 
 Expr foldConstants(const Expr& e) {
   if (e.type().isVector() || e.is(Op::PoisonIf) || e.is(Op::Fma) || e.operands().empty() ||
@@ -29,7 +30,7 @@ Expr simplifyDivision(const Expr& e, int64_t divisor) {
   Linear rest = Linear::of(e[0]);
   Linear whole{e.type()};
   if (!rest.fits()) return e;
-  for (const auto& [atom, coefficient] : std::vector(rest.terms))
+  for (const auto& [atom, coefficient] : decltype(rest.terms)(rest.terms))
     if (coefficient % divisor == 0) whole.add(atom, rest.take(atom) / divisor);
   whole.constant = e.is(Op::Mod) || rest.terms.empty() ? divide(rest.constant, divisor)
                                                        : rest.constant / divisor;
@@ -51,12 +52,24 @@ void collectOperands(const Expr& e, Op op, std::vector<Expr>& operands) {
   collectOperands(e[1], op, operands);
 }
 
+/// A chain of minima grows by one operand at a time, so most of its pairs were compared before.
+bool isAtMost(const Expr& a, const Expr& b) {
+  struct Comparison {
+    Expr a, b;
+    bool holds = false;
+  };
+  thread_local std::vector<Comparison> known(mostRemembered);
+  Comparison& slot = known[(a.get()->stableHash * 3 + b.get()->stableHash) % mostRemembered];
+  if (slot.a != a || slot.b != b) slot = {a, b, provablyAtMost(a, b)};
+  return slot.holds;
+}
+
 Expr simplifyExtreme(const Expr& e) {
   std::vector<Expr> operands;
   collectOperands(e, e.op(), operands);
   if (operands.size() > mostOperandsPruned) return e;
   auto wins = [&](const Expr& a, const Expr& b) {
-    return e.is(Op::Min) ? provablyAtMost(a, b) : provablyAtMost(b, a);
+    return e.is(Op::Min) ? isAtMost(a, b) : isAtMost(b, a);
   };
   std::vector<Expr> kept;
   for (const Expr& operand : operands) {
@@ -92,7 +105,6 @@ Expr simplifyLogic(const Expr& e) {
 
 /// Bounds are simplified over and over, and comparing them is most of what lowering costs.
 template <Expr (*Simplification)(const Expr&)> Expr remembered(const Expr& e) {
-  constexpr size_t mostRemembered = 1 << 13;
   thread_local std::vector<std::pair<Expr, Expr>> results(mostRemembered);
   auto& [original, simplified] = results[e.get()->place % mostRemembered];
   if (original == e) return simplified;

@@ -1,4 +1,6 @@
-"""Plumb's fuzzer against a loop that compiles and runs each schedule with Halide, on one core.
+"""Plumb's fuzzer against a loop that compiles each of the same schedules with Halide, on one core.
+
+Halide is not charged for running them, nor for those that it rejects.
 
 usage: fuzzing.py PLUMB
 """
@@ -10,70 +12,66 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
+from typing import Any
 
 import halide as hl
-import numpy as np
 
 SECONDS = 30
 
 
-def plumb_rate(plumb: str, oracles: str) -> float:
+def plumb_rate(plumb: str, oracles: str, corpus: str) -> float:
     with tempfile.TemporaryDirectory() as findings:
-        flags = [f"--seconds={SECONDS}", "--seed=1", f"--findings={findings}", "--json"]
+        flags = [f"--seconds={SECONDS}", "--seed=1", f"--findings={findings}", f"--corpus={corpus}"]
         environment = os.environ | {"PLUMB_FUZZ_ORACLES": oracles}
-        report = json.loads(subprocess.check_output([plumb, "fuzz", *flags], env=environment))
+        printed = subprocess.check_output([plumb, "fuzz", "--json", *flags], env=environment)
+    report = json.loads(printed)
     return float(report["executions"] / report["seconds"])
 
 
-def random_pipeline(rng: random.Random, image: hl.Buffer) -> hl.Func:
-    """As many stages as the fuzzer's pipelines have, with simpler definitions and schedules."""
-    x, y, xi, yi = (hl.Var(name) for name in ("x", "y", "xi", "yi"))
-    stages = [hl.BoundaryConditions.repeat_edge(image)]
-    for _ in range(rng.choice([1, 1, 1, 1, 2, 2, 2, 2, 3, 4])):
-        stage = hl.Func()
-        taps = [
-            stages[-1][x + rng.randint(-2, 2), y + rng.randint(-2, 2)]
-            for _ in range(rng.randint(1, 3))
-        ]
-        stage[x, y] = sum(taps[1:], taps[0])
-        stages.append(stage)
-
-    output = stages[-1]
-    output.tile(x, y, xi, yi, rng.choice([2, 4, 8]), rng.choice([2, 3, 4]))
-    if rng.random() < 1 / 3:
-        output.vectorize(xi)
-    level = rng.choice([yi, x, y])
-    for stage in stages[:-1]:
-        if rng.random() < 1 / 5:
-            continue
-        stage.compute_at(output, level)
-        if rng.random() < 1 / 2:
-            stage.store_root()
-        if rng.random() < 1 / 3:
-            stage.vectorize(stage.args()[0], rng.choice([2, 4, 8, 16]))
-    return output
+def compiles(program: str) -> bool:
+    """In a child, since some schedules crash Halide."""
+    child = os.fork()
+    if child == 0:
+        try:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            names: dict[str, Any] = {}
+            exec(program, names)
+            names["pipeline"].compile_jit()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(child, 0)[1] == 0
 
 
-def halide_rate() -> float:
-    rng = random.Random(1)
-    image = hl.Buffer(np.arange(256, dtype=np.uint8).reshape(16, 16))
-    start = time.monotonic()
-    count = 0
-    while time.monotonic() - start < SECONDS:
-        random_pipeline(rng, image).realize([17, 9])
-        count += 1
-    return count / (time.monotonic() - start)
+def halide_rate(plumb: str, corpus: str) -> float:
+    # Halide compiles its runtime along with the first pipeline.
+    warm = hl.Func()
+    warm[hl.Var()] = 0
+    warm.compile_jit()
+    files = sorted(Path(corpus).iterdir())
+    random.Random(1).shuffle(files)
+    times: list[float] = []
+    while files and sum(times) < SECONDS:
+        command = [plumb, "compile", "-", "--emit=halide", "-o", "-"]
+        emitted = subprocess.run(command, input=files.pop().read_text(), capture_output=True, text=True)
+        start = time.monotonic()
+        if emitted.returncode == 0 and compiles(emitted.stdout):
+            times.append(time.monotonic() - start)
+    return len(times) / sum(times)
 
 
 def main(plumb: str) -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    peer = halide_rate()
-    print(f"Halide, compiling and running: {peer:.1f} schedules a second")
-    for oracles, what in (
-        ("interpreter", "the interpreter after every pass"),
-        ("", "the verifier and native code too"),
-    ):
-        rate = plumb_rate(plumb, oracles)
+    with tempfile.TemporaryDirectory() as corpus, tempfile.TemporaryDirectory() as other:
+        rates = {
+            "the interpreter after every pass": plumb_rate(plumb, "interpreter", corpus),
+            "the verifier and native code too": plumb_rate(plumb, "", other),
+        }
+        peer = halide_rate(plumb, corpus)
+    print(f"Halide, compiling: {peer:.1f} schedules a second")
+    for what, rate in rates.items():
         print(f"Plumb, with {what}: {rate:.0f} a second, {rate / peer:.1f} times Halide's")
 
 
