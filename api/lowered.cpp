@@ -3,9 +3,9 @@
 #include "api/lowered.h"
 
 #include "driver/programs.h"
-#include "ir/workers.h"
 #include "ir/semantics.h"
 #include "ir/text/text.h"
+#include "ir/workers.h"
 #include "verifier/verifier.h"
 
 #include <llvm/Support/Threading.h>

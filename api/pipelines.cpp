@@ -45,8 +45,8 @@ Lowering ParsedPipeline::schedule(const std::string& name, Target target) const 
     device = target == Target::Cuda ? internal::Device::Cuda : internal::Device::OpenCl;
   Lowering lowering;
   internal::onBehalfOfUser([&] {
-    lowering.state = std::make_shared<Lowering::State>(
-        Lowering::State{state->pipeline.scheduled(name, device)});
+    lowering.state =
+        std::make_shared<Lowering::State>(Lowering::State{state->pipeline.scheduled(name, device)});
   });
   return lowering;
 }

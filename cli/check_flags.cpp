@@ -19,16 +19,21 @@ unsigned secondsForCompiler(double timeout) {
 
 CompilerFlags::CompilerFlags(CommandLine& line, bool offersMlir)
     : name(line, "compiler", "NAME",
-           offersMlir ? "plumb (default), mlir or halide" : "What lowers a pipeline: plumb (default) or halide", "plumb"),
-      python(line, "python", "PROGRAM", "The Python whose halide module is used; python3 by default"),
+           offersMlir ? "plumb (default), mlir or halide"
+                      : "What lowers a pipeline: plumb (default) or halide",
+           "plumb"),
+      python(line, "python", "PROGRAM",
+             "The Python whose halide module is used; python3 by default"),
       offersMlir(offersMlir) {}
 
 std::optional<HalideCompiler> CompilerFlags::halide(double timeout) const {
   if (name != "plumb" && name != "halide" && (name != "mlir" || !offersMlir))
-    throw UserError({}, concat("the compiler '", name.getValue(), "' is not supported; this command takes plumb",
+    throw UserError({}, concat("the compiler '", name.getValue(),
+                               "' is not supported; this command takes plumb",
                                offersMlir ? ", mlir" : "", " or halide"));
   if (name == "halide")
-    return HalideCompiler{python.empty() ? "python3" : python.getValue(), secondsForCompiler(timeout)};
+    return HalideCompiler{python.empty() ? "python3" : python.getValue(),
+                          secondsForCompiler(timeout)};
   if (!python.empty()) throw UserError({}, "--python is for --compiler halide");
   return std::nullopt;
 }
@@ -41,9 +46,8 @@ MlirFlags::MlirFlags(CommandLine& line)
       splits(line, "split-input-file", "", "Check each part between '// -----' lines") {}
 
 MlirPasses MlirFlags::passes(double timeout) const {
-  MlirPasses result{
-      opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline, splits,
-      secondsForCompiler(timeout)};
+  MlirPasses result{opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline,
+                    splits, secondsForCompiler(timeout)};
   for (const std::string& plugin : plugins) {
     if (!fileExists(plugin)) throw UserError({plugin}, "there is no such library");
     result.command.push_back("--load-pass-plugin=" + plugin);
@@ -82,7 +86,8 @@ VerifyOptions VerifierFlags::options() const {
 
 void refuseOwnCompilersFlags(const LoweringFlags& lowering) {
   if (!lowering.inject.empty() || !lowering.plugins.empty() || lowering.device())
-    throw UserError({}, "--inject, --load-pass and GPU targets are for Plumb's own compiler, not for Halide");
+    throw UserError(
+        {}, "--inject, --load-pass and GPU targets are for Plumb's own compiler, not for Halide");
 }
 
 void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering,
@@ -98,13 +103,19 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
         {source.file},
         "--pass-pipeline, --opt, --load-pass-plugin and --split-input-file are for .mlir files");
   if (hasLoweringFlags && source.language != Source::Plumb)
-    throw UserError({source.file}, "--schedule, --target, --inject and --load-pass are for .plumb files");
+    throw UserError({source.file},
+                    "--schedule, --target, --inject and --load-pass are for .plumb files");
 }
 
 CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
                         const MlirFlags& mlir, const CompilerFlags& compiler, double timeout) {
-  CheckRequest request{{}, lowering.schedule, lowering.device(), lowering.validated(),
-                       mlir.passes(timeout), compiler.halide(timeout), lowering.added()};
+  CheckRequest request{{},
+                       lowering.schedule,
+                       lowering.device(),
+                       lowering.validated(),
+                       mlir.passes(timeout),
+                       compiler.halide(timeout),
+                       lowering.added()};
   request.source = Source::read(file);
   refuseForeignFlags(request, lowering, mlir);
   return request;

@@ -50,7 +50,8 @@ struct VerifierFlags {
 /// Throws UserError if one is given that Halide cannot heed.
 void refuseOwnCompilersFlags(const LoweringFlags& lowering);
 /// Throws UserError if a flag is for another kind of file.
-void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering, const MlirFlags& mlir);
+void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering,
+                        const MlirFlags& mlir);
 
 /// Reads the file. Throws UserError if a flag is for another kind of file.
 CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,

@@ -32,7 +32,9 @@ std::string functionName(std::string name, const std::string& file) {
 ExitStatus compileCommand(CommandLine& line) {
   Files files(line, "PIPELINE.plumb or FUNCTION.pir");
   LoweringFlags lowering(line);
-  Flag<std::string> emit(line, "emit", "KIND", "llvm, asm, object, header, ptx or opencl; or halide, for the same pipeline in Halide's Python");
+  Flag<std::string> emit(line, "emit", "KIND",
+                         "llvm, asm, object, header, ptx or opencl; or halide, for the same "
+                         "pipeline in Halide's Python");
   Flag<std::string> output(line, "o", "FILE", "Where it goes; - is standard output");
   Flag<std::string> name(line, "name", "NAME", "The C function's; the file's by default");
   Flag<std::string> cpu(line, "cpu", "NAME",
@@ -59,7 +61,8 @@ ExitStatus compileCommand(CommandLine& line) {
     refuseOwnCompilersFlags(lowering);
     if (source.language != Source::Plumb)
       throw UserError({source.file}, "--emit halide is for .plumb files");
-    writeFile(output, halide::pythonFor(parseAsWritten(source.text, source.file, lowering.schedule)));
+    writeFile(output,
+              halide::pythonFor(parseAsWritten(source.text, source.file, lowering.schedule)));
     return Success;
   }
   Program program = loadProgram(source, lowering.schedule, device, bugs, lowering.added());

@@ -18,7 +18,8 @@ namespace {
 namespace json = llvm::json;
 
 ExitStatus summarise(const std::vector<Finding>& findings, int64_t executions, double seconds,
-                     unsigned seed, bool asJson, const std::map<std::string, int64_t>& skipped = {}) {
+                     unsigned seed, bool asJson,
+                     const std::map<std::string, int64_t>& skipped = {}) {
   json::Object counts;
   for (const auto& [why, count] : skipped) {
     counts[jsonText(why)] = count;
@@ -32,14 +33,16 @@ ExitStatus summarise(const std::vector<Finding>& findings, int64_t executions, d
                                 {"message", jsonText(finding.message)},
                                 {"file", jsonText(finding.file)},
                                 {"replay", jsonText(finding.replay)}});
-    if (!finding.program.empty()) (*list.back().getAsObject())["program"] = jsonText(finding.program);
+    if (!finding.program.empty())
+      (*list.back().getAsObject())["program"] = jsonText(finding.program);
   }
   if (asJson)
     llvm::outs() << llvm::formatv("{0:2}\n",
                                   json::Value(json::Object{{"format", 1},
                                                            {"seed", seed},
                                                            {"executions", executions},
-                                                           {"skipped", std::move(counts)}, {"seconds", seconds},
+                                                           {"skipped", std::move(counts)},
+                                                           {"seconds", seconds},
                                                            {"findings", std::move(list)}}));
   else
     llvm::outs() << llvm::formatv("{0} finding{1} in {2} executions and {3:F1} s, from seed {4}\n",
@@ -105,7 +108,8 @@ ExitStatus fuzzCommand(CommandLine& line) {
     std::ignore = source.pipeline();
     if (replay) {
       std::optional<Finding> finding =
-          halide ? judgeInHalide(*halide, source) : judgePipeline(source.text, bugs, Finding::parse(source.text));
+          halide ? judgeInHalide(*halide, source)
+                 : judgePipeline(source.text, bugs, Finding::parse(source.text));
       if (finding) announce(*finding);
       return summarise(finding ? std::vector{*finding} : std::vector<Finding>(), 1, 0, 0, asJson);
     }
@@ -122,10 +126,12 @@ ExitStatus fuzzCommand(CommandLine& line) {
                      compiler == "plumb" ? findFuzzer() : "",
                      mlir.passes(0),
                      builtInOptCommand(),
-                     announce, halide});
+                     announce,
+                     halide});
   (halide ? fuzzHalide : compiler == "mlir" ? fuzzMlir : fuzzSchedules)(campaign);
   std::ignore = llvm::sys::fs::remove(campaign.pendingFolder());
-  return summarise(campaign.findings, campaign.executions, campaign.secondsSpent(), seed, asJson, campaign.skipped);
+  return summarise(campaign.findings, campaign.executions, campaign.secondsSpent(), seed, asJson,
+                   campaign.skipped);
 }
 
 } // namespace plumb::internal

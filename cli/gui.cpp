@@ -50,7 +50,9 @@ ExitStatus guiCommand(CommandLine& line) {
                        lowering.schedule,
                        lowering.device(),
                        lowering.validated(),
-                       mlir.passes(verifier.timeout), compiler.halide(verifier.timeout), lowering.added()};
+                       mlir.passes(verifier.timeout),
+                       compiler.halide(verifier.timeout),
+                       lowering.added()};
   std::optional<Subject> subject;
   if (!files.empty()) {
     subject = Subject::read(files[files.size() - 1], request);
@@ -59,8 +61,9 @@ ExitStatus guiCommand(CommandLine& line) {
   }
   // What was asked of one file is not asked of the next, but the tools stay the same.
   request.passes.pipeline.clear();
-  LastShown last = runWindow(subject, subject ? CheckRequest{.passes = request.passes, .halide = request.halide} : request,
-                             verifier.options(), window);
+  LastShown last = runWindow(
+      subject, subject ? CheckRequest{.passes = request.passes, .halide = request.halide} : request,
+      verifier.options(), window);
   if (screenshot.empty() || !subject) return Success;
   if (last.error.empty())
     return statusOf(last.inspection.verdict(), last.inspection.compilerFailure,

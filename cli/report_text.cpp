@@ -69,8 +69,7 @@ std::string reportText(const Report& report, bool colour) {
             std::string(9 - std::string_view(nameOf(step.verdict)).size(), ' ');
     text += step.changed ? llvm::formatv("{0,-12} {1,6:F2} s\n", step.method, step.seconds).str()
                          : "unchanged\n";
-    text += field("why not proved", step.reason) +
-            field("for all data at", sizesOf(step)) +
+    text += field("why not proved", step.reason) + field("for all data at", sizesOf(step)) +
             field("warning", join(step.warnings, "\n"));
   }
   for (const StepReport& step : report.steps)

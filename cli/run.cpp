@@ -35,7 +35,8 @@ ExitStatus runCommand(CommandLine& line) {
   Bugs bugs = lowering.validated();
 
   Source source = Source::read(files[0]);
-  Program program = loadProgram(source, lowering.schedule, lowering.device(), bugs, lowering.added());
+  Program program =
+      loadProgram(source, lowering.schedule, lowering.device(), bugs, lowering.added());
   std::vector<RunArgument> arguments =
       bindArguments(program.function, {inputs, params, sizes, origins, outputs});
   bool toStandardOutput = std::ranges::count(arguments, "-", &RunArgument::file) > 0;

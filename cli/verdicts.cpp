@@ -45,9 +45,11 @@ void Verdicts::writeReproducer(const CheckRequest& request, const Step& step,
                                const Counterexample& example) const {
   try {
     writeFile(reproducer,
-              request.halide ? halideReproducer(parseAsWritten(request.source.text, request.source.file, request.schedule),
-                                                {&example.inputs, example.replayed ? 1U : 0U})
-                             : reproducerOf(step, example, builtInOptCommand()));
+              request.halide
+                  ? halideReproducer(
+                        parseAsWritten(request.source.text, request.source.file, request.schedule),
+                        {&example.inputs, example.replayed ? 1U : 0U})
+                  : reproducerOf(step, example, builtInOptCommand()));
   } catch (const Unsupported& obstacle) {
     llvm::errs() << "plumb: warning: no reproducer was written: " << obstacle.what() << '\n';
   }
@@ -85,7 +87,8 @@ ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) const
   if (!report.compilerFailure.empty())
     llvm::errs() << "plumb: error: " << llvm::StringRef(report.compilerFailure).rtrim() << '\n';
   if (report.verdict() == Verdict::Refuted && !reproducer.empty())
-    writeReproducer(request, trace.steps[report.steps.size() - 1], *report.steps.back().counterexample);
+    writeReproducer(request, trace.steps[report.steps.size() - 1],
+                    *report.steps.back().counterexample);
   return statusOf(report.verdict(), report.compilerFailure, flags.required());
 }
 

@@ -20,7 +20,8 @@ public:
   VerifierFlags flags;
 
 private:
-  void writeReproducer(const CheckRequest& request, const Step& step, const Counterexample& example) const;
+  void writeReproducer(const CheckRequest& request, const Step& step,
+                       const Counterexample& example) const;
   Flag<std::string> reproducer, savedAs, html;
   VerifyOptions options;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();

@@ -29,7 +29,8 @@ AddedPass loadPass(const std::string& library, const std::string& before) {
   void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw UserError({library}, concat("cannot load it: ", dlerror()));
   const auto* plugin = static_cast<const PassPlugin*>(dlsym(handle, "plumbPass"));
-  if (plugin == nullptr) throw UserError({library}, "it holds no pass; declare one with PLUMB_PASS");
+  if (plugin == nullptr)
+    throw UserError({library}, "it holds no pass; declare one with PLUMB_PASS");
   if (std::string_view(plugin->builtAgainst) != PLUMB_VERSION)
     throw UserError({library}, concat("it was built against Plumb ", plugin->builtAgainst,
                                       ", and this is " PLUMB_VERSION "; build it again"));

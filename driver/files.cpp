@@ -74,9 +74,9 @@ void writeFile(const std::string& path, std::string_view content) {
   int descriptor = -1;
   OnInterrupt removal(
       [&] {
-        if (std::error_code error = fs::createUniqueFile(
-                target + ".%%%%%%.tmp", descriptor, temporary, fs::OF_None,
-                exists ? status.permissions() : fs::all_read | fs::all_write))
+        if (std::error_code error =
+                fs::createUniqueFile(target + ".%%%%%%.tmp", descriptor, temporary, fs::OF_None,
+                                     exists ? status.permissions() : fs::all_read | fs::all_write))
           fail(path, "write", error);
       },
       [&] { std::ignore = fs::remove(temporary); });

@@ -71,28 +71,36 @@ std::vector<HalideCompiler::Result> HalideCompiler::run(std::span<const std::str
   constexpr unsigned secondsToStart = 60;
   TemporaryFolder folder;
   writeFile(folder.path + "/runner.py", runner);
-  std::vector<std::string> command{python, folder.path + "/runner.py", concat(seconds), lowers ? "1" : "0"};
+  std::vector<std::string> command{python, folder.path + "/runner.py", concat(seconds),
+                                   lowers ? "1" : "0"};
   auto fileOf = [&](size_t i) { return concat(folder.path, '/', i); };
-  for (size_t i = 0; i < programs.size(); ++i) writeFile(command.emplace_back(fileOf(i)), programs[i]);
+  for (size_t i = 0; i < programs.size(); ++i)
+    writeFile(command.emplace_back(fileOf(i)), programs[i]);
   // Fresh memory that is not zero shows a read of it.
-  ProcessResult process = runProcess(
-      command, "", secondsToStart + seconds * programs.size(), cancelled,
-      {lowers ? "HL_DEBUG_CODEGEN=2" : "HL_DEBUG_CODEGEN=0", "MALLOC_PERTURB_=" + concat(lowers ? 0 : 165), "OPENBLAS_NUM_THREADS=1"});
+  ProcessResult process =
+      runProcess(command, "", secondsToStart + seconds * programs.size(), cancelled,
+                 {lowers ? "HL_DEBUG_CODEGEN=2" : "HL_DEBUG_CODEGEN=0",
+                  "MALLOC_PERTURB_=" + concat(lowers ? 0 : 165), "OPENBLAS_NUM_THREADS=1"});
   if (!process.failure.empty() || !fileExists(fileOf(0) + ".reason"))
     throw UserError({}, concat("'", python, "' could not run Halide: ",
-                               StringRef(process.output + process.errors + process.failure).trim().split('\n').first.str(),
+                               StringRef(process.output + process.errors + process.failure)
+                                   .trim()
+                                   .split('\n')
+                                   .first.str(),
                                ". Give --python a Python that has the 'halide' module"));
   std::vector<Result> results;
   for (size_t i = 0; i < programs.size(); ++i) {
     std::string reason = readFile(fileOf(i) + ".reason", limits::irBytes);
     auto [status, message] = StringRef(reason).split(": ");
-    Result& result = results.emplace_back(
-        status.empty() ? Result::Finished : status == "rejected" ? Result::Rejected : Result::Failed, "",
-        message.trim().str());
+    Result& result = results.emplace_back(status.empty()         ? Result::Finished
+                                          : status == "rejected" ? Result::Rejected
+                                                                 : Result::Failed,
+                                          "", message.trim().str());
     try {
       result.log = readFile(fileOf(i) + ".log", limits::irBytes);
     } catch (const UserError&) {
-      result = {Result::Failed, "", concat("its log is larger than ", limits::irBytes >> 20, " MiB")};
+      result = {Result::Failed, "",
+                concat("its log is larger than ", limits::irBytes >> 20, " MiB")};
     }
   }
   return results;
@@ -120,13 +128,16 @@ Trace traceHalideRun(const HalideCompiler::Result& run, const Function& algorith
   std::vector<halide::Dumps> lowerings = halide::loweringsIn(run.log);
   if (!lowerings.empty()) halide::addSteps(lowerings.back(), &algorithm, trace);
   if (run.status == HalideCompiler::Result::Failed)
-    trace.compilerFailure = concat("Halide failed", trace.steps.empty() ? "" : " after " + trace.steps.back().pass, ": ", run.message);
+    trace.compilerFailure =
+        concat("Halide failed", trace.steps.empty() ? "" : " after " + trace.steps.back().pass,
+               ": ", run.message);
   else if (trace.steps.empty())
     trace.compilerFailure = "Halide printed no dumps";
   return trace;
 }
 
-Trace traceHalide(const Source& source, const std::string& schedule, const HalideCompiler& compiler) {
+Trace traceHalide(const Source& source, const std::string& schedule,
+                  const HalideCompiler& compiler) {
   WrittenPipeline pipeline = parseAsWritten(source.text, source.file, schedule);
   HalideCompiler::Result run = compiler.run(std::array{halide::pythonFor(pipeline)}, true)[0];
   if (run.status == HalideCompiler::Result::Rejected) throw UserError({source.file}, run.message);

@@ -35,7 +35,8 @@ Trace traceHalideLog(const Source& log);
 /// The same from a run that lowered this algorithm.
 Trace traceHalideRun(const HalideCompiler::Result& run, const Function& algorithm);
 /// Throws UserError, also if Halide rejects the schedule.
-Trace traceHalide(const Source& source, const std::string& schedule, const HalideCompiler& compiler);
+Trace traceHalide(const Source& source, const std::string& schedule,
+                  const HalideCompiler& compiler);
 
 /// A stand-alone program that tries these arguments. Throws Unsupported if the algorithm has no
 /// result on any.

@@ -69,20 +69,21 @@ Step InspectedStep::programs() const {
 Inspection Inspection::of(Source source, const Trace& trace) {
   Inspection inspection{std::move(source)};
   std::map<const void*, Snapshot> known;
-  bool isHalide = inspection.source.language == Source::Plumb || halide::isLog(inspection.source.text);
+  bool isHalide =
+      inspection.source.language == Source::Plumb || halide::isLog(inspection.source.text);
   auto shared = [&](const Function* side, const std::string& foreign) {
     if (side == nullptr)
-      return Snapshot{isHalide ? Source::HalideStatement : Source::Mlir, std::make_shared<std::string>(foreign)};
+      return Snapshot{isHalide ? Source::HalideStatement : Source::Mlir,
+                      std::make_shared<std::string>(foreign)};
     auto [found, added] =
         known.try_emplace(side->origin ? static_cast<const void*>(side->origin.get()) : side);
     if (added) found->second = snapshotOf(*side);
     return found->second;
   };
   for (const Step& step : trace.steps)
-    inspection.steps.push_back({step.pass, step.function,
-                                step.before != step.after || !step.unsupported.empty(),
-                                shared(step.before.get(), step.beforeText),
-                                shared(step.after.get(), step.afterText)});
+    inspection.steps.push_back(
+        {step.pass, step.function, step.before != step.after || !step.unsupported.empty(),
+         shared(step.before.get(), step.beforeText), shared(step.after.get(), step.afterText)});
   inspection.compilerFailure = trace.compilerFailure;
   return inspection;
 }

@@ -15,9 +15,9 @@ NativeCall::NativeCall(const Function& function, const PlumbAllocator& allocator
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     const auto* transfer = stmt.as<Transfer>();
     if (stmt.as<Kernel>() != nullptr || (transfer != nullptr && namesDevice(transfer->kind)))
-      check(plumbOpenDevice(&context, PlumbDeviceKind(transfer != nullptr
-                                                          ? transfer->device
-                                                          : stmt.as<Kernel>()->device)));
+      check(plumbOpenDevice(
+          &context,
+          PlumbDeviceKind(transfer != nullptr ? transfer->device : stmt.as<Kernel>()->device)));
   });
 }
 

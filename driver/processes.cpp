@@ -74,7 +74,8 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
                        [&] {
                          if (child > 0) kill(-child, SIGKILL);
                        });
-  if (child < 0) throw UserError({}, concat("cannot run ", command[0], ": ", llvm::sys::StrError()));
+  if (child < 0)
+    throw UserError({}, concat("cannot run ", command[0], ": ", llvm::sys::StrError()));
   auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
   // Waking often would slow a long-running child on the same core.
   constexpr std::chrono::microseconds longestPause(30'000);

@@ -196,8 +196,9 @@ Inspection inspectionIn(const Field& root) {
   for (const Field& stage : more["stages"].items()) {
     Snapshot::Program program{stage["pir"].textOrNone()};
     for (const Field& line : stage["lines"].items()) program.lines.push_back(int(line.integer()));
-    stages.push_back({languageIn(stage["language"]), std::make_shared<std::string>(stage["text"].text()),
-                      program.text.empty() ? nullptr : std::make_shared<Snapshot::Program>(std::move(program))});
+    stages.push_back(
+        {languageIn(stage["language"]), std::make_shared<std::string>(stage["text"].text()),
+         program.text.empty() ? nullptr : std::make_shared<Snapshot::Program>(std::move(program))});
   }
   auto stageIn = [&](const Field& field) {
     return stages[field.integer(0, std::ssize(stages) - 1)];
@@ -222,7 +223,8 @@ std::string savedReport(const Report& report, const Inspection& inspection) {
   auto numberOf = [&](const Snapshot& side) {
     auto [found, added] = numbers.try_emplace(side.text.get(), stages.size());
     if (!added) return found->second;
-    json::Object stage{{"language", languageNames.at(side.language)}, {"text", jsonText(*side.text)}};
+    json::Object stage{{"language", languageNames.at(side.language)},
+                       {"text", jsonText(*side.text)}};
     if (side.program) {
       stage["pir"] = jsonText(side.program->text);
       stage["lines"] = json::Array(side.program->lines);

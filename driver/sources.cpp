@@ -16,7 +16,8 @@ Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
   if (path.ends_with_insensitive(".plumb")) return Source::Plumb;
   if (path.ends_with_insensitive(".pir")) return Source::Pir;
   if (path.ends_with_insensitive(".mlir")) return Source::Mlir;
-  if (path.ends_with_insensitive(".log") || text.contains("// -----// IR Dump ") || halide::isLog(text))
+  if (path.ends_with_insensitive(".log") || text.contains("// -----// IR Dump ") ||
+      halide::isLog(text))
     return Source::Log;
   text.consume_front("\xEF\xBB\xBF");
   for (text = text.ltrim(); text.starts_with("#");) text = text.split('\n').second.ltrim();

@@ -24,7 +24,8 @@ Step codegenStep(const std::shared_ptr<const Function>& last, const Bugs& bugs) 
 
 } // namespace
 
-Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const std::string& last, const AddedPasses& added) {
+Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const std::string& last,
+                    const AddedPasses& added) {
   Trace trace = lower({pipeline, bugs}, last, added);
   if (!trace.compilerFailure.empty()) return trace;
   std::shared_ptr<const Function> lowered = trace.steps.back().after;

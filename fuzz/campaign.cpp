@@ -45,7 +45,8 @@ std::string Campaign::pathFor(const Finding& finding, const char* extension) con
 }
 
 void Campaign::save(Finding finding, const std::string& text, const char* extension,
-                    const std::string& command, const std::string& flags, const std::string& program) {
+                    const std::string& command, const std::string& flags,
+                    const std::string& program) {
   // A finding that no longer shows is still someone's, so it keeps its file.
   finding.file = pathFor(finding, extension);
   for (int i = 2; fileExists(finding.file) &&
@@ -55,7 +56,8 @@ void Campaign::save(Finding finding, const std::string& text, const char* extens
   finding.replay = concat(command, ' ', shellWord(finding.file), flags);
   const char* comment = std::string_view(extension) == ".mlir" ? "// " : "# ";
   if (!program.empty())
-    writeFile(finding.program = llvm::StringRef(finding.file).rsplit('.').first.str() + ".py", program);
+    writeFile(finding.program = llvm::StringRef(finding.file).rsplit('.').first.str() + ".py",
+              program);
   if (!fileExists(finding.file))
     writeFile(finding.file,
               concat(comment, finding.heading(), '\n', comment, finding.replay, '\n', text));

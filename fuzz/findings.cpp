@@ -11,7 +11,8 @@
 namespace plumb::internal {
 namespace {
 
-constexpr std::array oracleNames{"soundness", "crash", "native", "interpreter", "refuted", "latent"};
+constexpr std::array oracleNames{"soundness",   "crash",   "native",
+                                 "interpreter", "refuted", "latent"};
 
 } // namespace
 
@@ -31,8 +32,9 @@ std::string Finding::heading() const {
 }
 
 std::optional<Finding> Finding::parse(std::string_view text) {
-  static const llvm::Regex pattern(R"(^(#|//) ([a-z]+): ([^ ]+|[A-Za-z _-]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)",
-                                   llvm::Regex::Newline);
+  static const llvm::Regex pattern(
+      R"(^(#|//) ([a-z]+): ([^ ]+|[A-Za-z _-]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)",
+      llvm::Regex::Newline);
   llvm::SmallVector<llvm::StringRef> parts;
   if (!pattern.match(text, &parts)) return std::nullopt;
   const auto* oracle =

@@ -30,7 +30,8 @@ std::set<std::string> featuresOf(const std::string& text) {
   for (const DirectiveChain& chain : parseAsWritten(text, "", "").schedule)
     for (const Directive& directive : chain.directives) {
       // A fault in a split shows however it was asked for, and wherever its func is computed.
-      if (!llvm::is_contained({"compute_at", "compute_root", "split", "tile", "update"}, directive.name))
+      if (!llvm::is_contained({"compute_at", "compute_root", "split", "tile", "update"},
+                              directive.name))
         features.insert(directive.name == "store_root" ? "store_at" : directive.name);
       if (!directive.words.empty() && parseTail(directive.words.back()))
         features.insert(directive.words.back());
@@ -43,7 +44,8 @@ public:
   explicit HalideCampaign(Campaign& campaign)
       : campaign(campaign), options(campaign.options), compiler(*options.halide) {
     compiler.seconds = secondsPerPipeline;
-    if (!options.algorithm.empty()) algorithm = PipelineText::of(readFile(options.algorithm, INT32_MAX));
+    if (!options.algorithm.empty())
+      algorithm = PipelineText::of(readFile(options.algorithm, INT32_MAX));
   }
 
   void run() {
@@ -84,14 +86,16 @@ private:
       PipelineText text = algorithm ? *algorithm : randomAlgorithm(worker.random);
       completeSchedule(text, worker.random, false);
       texts.push_back(text.str());
-      programs.push_back(halide::pythonFor(pipelines.emplace_back(parseAsWritten(texts.back(), "", ""))));
+      programs.push_back(
+          halide::pythonFor(pipelines.emplace_back(parseAsWritten(texts.back(), "", ""))));
     }
     for (auto [i, run] : llvm::enumerate(compiler.run(programs, true))) {
       if (i > 0 && campaign.isOver()) return;
       campaign.addExecutions(1);
       if (run.status != HalideCompiler::Result::Finished) {
-        campaign.skip(run.status == HalideCompiler::Result::Rejected ? "rejected by Halide"
-                                                                     : "made Halide fail, crash or hang");
+        campaign.skip(run.status == HalideCompiler::Result::Rejected
+                          ? "rejected by Halide"
+                          : "made Halide fail, crash or hang");
         continue;
       }
       HalideLowering lowering(compiler, pipelines[i], run);
@@ -113,7 +117,8 @@ private:
       finding->oracle = Finding::Latent;
       if (isKnown(*finding, text)) return;
     }
-    std::string waiting = concat(campaign.pendingFolder(), '/', finding->group(), '.', worker.random.bits(), ".plumb");
+    std::string waiting = concat(campaign.pendingFolder(), '/', finding->group(), '.',
+                                 worker.random.bits(), ".plumb");
     writeFile(waiting, concat("# ", finding->heading(), '\n', text));
     reduce(*finding, text);
     std::ignore = llvm::sys::fs::remove(waiting);
@@ -134,9 +139,11 @@ private:
     if (!lowering) return false;
     std::optional<Finding> found = lowering->interpretDumps(TraceSamples::choices);
     if (!found && finding.oracle == Finding::Native) found = lowering->runCompiled();
-    if (!found && finding.oracle == Finding::Verifier) found = lowering->verifySteps(secondsToVerify);
+    if (!found && finding.oracle == Finding::Verifier)
+      found = lowering->verifySteps(secondsToVerify);
     if (!found || found->pass != finding.pass ||
-        (found->oracle != Finding::Native && finding.oracle != Finding::Latent && !lowering->runCompiled()))
+        (found->oracle != Finding::Native && finding.oracle != Finding::Latent &&
+         !lowering->runCompiled()))
       return false;
     finding.kind = found->kind;
     finding.message = found->message;
@@ -164,14 +171,16 @@ private:
       finding = *refuted;
     }
     std::string flags = " --compiler halide";
-    if (compiler.python != HalideCompiler().python) flags += " --python " + shellWord(compiler.python);
+    if (compiler.python != HalideCompiler().python)
+      flags += " --python " + shellWord(compiler.python);
     std::string program;
     try {
       program = concat("# ", finding.heading(), '\n', lowering->reproducer());
     } catch (const Unsupported&) {
       return;
     }
-    campaign.save(finding, text, ".plumb", refuted ? "plumb check" : "plumb fuzz --replay", flags, program);
+    campaign.save(finding, text, ".plumb", refuted ? "plumb check" : "plumb fuzz --replay", flags,
+                  program);
   }
 
   Campaign& campaign;

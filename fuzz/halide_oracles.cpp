@@ -27,7 +27,8 @@ std::unique_ptr<HalideLowering> HalideLowering::of(const HalideCompiler& compile
 }
 
 std::string HalideLowering::obstacle() const {
-  auto step = std::ranges::find_if(trace.steps, [](const Step& s) { return !s.unsupported.empty(); });
+  auto step =
+      std::ranges::find_if(trace.steps, [](const Step& s) { return !s.unsupported.empty(); });
   return step == trace.steps.end() ? "" : step->unsupported;
 }
 
@@ -48,7 +49,8 @@ std::optional<Finding> HalideLowering::verifySteps(double seconds) {
   if (report.verdict() != Verdict::Refuted) return std::nullopt;
   const Counterexample& example = report.steps.back().counterexample.value();
   if (example.replayed) counterexample = example.inputs;
-  return Finding{Finding::Verifier, report.steps.back().pass, nameOf(example.kind), example.message};
+  return Finding{Finding::Verifier, report.steps.back().pass, nameOf(example.kind),
+                 example.message};
 }
 
 std::vector<Inputs> HalideLowering::arguments() {
@@ -71,8 +73,7 @@ std::optional<Finding> HalideLowering::runCompiled() {
 
 std::string HalideLowering::reproducer() {
   std::vector<Inputs> all = arguments();
-  for (const Inputs& inputs : all)
-    try {
+  for (const Inputs& inputs : all) try {
       if (std::string program = halideReproducer(pipeline, {&inputs, 1});
           !compiler.wrongIn(program).empty())
         return program;

@@ -12,7 +12,8 @@ public:
   HalideLowering(const HalideCompiler& compiler, WrittenPipeline pipeline,
                  const HalideCompiler::Result& run);
   /// Null unless Halide lowers it.
-  static std::unique_ptr<HalideLowering> of(const HalideCompiler& compiler, const std::string& text);
+  static std::unique_ptr<HalideLowering> of(const HalideCompiler& compiler,
+                                            const std::string& text);
 
   /// Runs the last dump on this many choices of arguments, and if it is wrong, those before it.
   std::optional<Finding> interpretDumps(int choices);

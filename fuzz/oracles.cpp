@@ -65,9 +65,8 @@ std::optional<Finding> Lowering::runCompiled() {
                   : std::optional(Finding{Finding::Native, codegenPass, nameOf(FaultKind::Value),
                                           failure.what()});
   }
-  auto wrong = samples.firstDifference([&](size_t i, size_t k) {
-    return Value{arguments[i].array.get(int64_t(k))};
-  });
+  auto wrong = samples.firstDifference(
+      [&](size_t i, size_t k) { return Value{arguments[i].array.get(int64_t(k))}; });
   if (!wrong) return std::nullopt;
   return verifySteps(codegenPass)
       .value_or(Finding{Finding::Native, codegenPass, nameOf(wrong->kind), wrong->message, device});

@@ -11,8 +11,6 @@ namespace plumb::internal {
 /// A pipeline that has been lowered, and the ways to find fault with that, cheapest first.
 class Lowering {
 public:
-  
-
   /// Throws UserError if the text or its schedule is not legal.
   Lowering(const std::string& text, Bugs bugs, Device device);
 

@@ -112,12 +112,12 @@ TraceSamples::firstDifference(const std::function<Value(size_t, size_t)>& actual
       if (was.flaw != flaw::none || was == is) continue;
       const Expr& buffer = algorithm().parameters[i].symbol;
       return Divergence{nullptr, is.flaw != flaw::none ? flaw::kindOf(is.flaw) : FaultKind::Value,
-                       concat(showElement(Spelling::Plumb, buffer.name(),
-                                          inputs.arguments[i].coordinatesOf(int64_t(k))),
-                              " is ",
-                              is.flaw != flaw::none ? flaw::describe(is.flaw)
-                                                    : showScalar(buffer.type(), is.bits),
-                              ", not ", showScalar(buffer.type(), was.bits))};
+                        concat(showElement(Spelling::Plumb, buffer.name(),
+                                           inputs.arguments[i].coordinatesOf(int64_t(k))),
+                               " is ",
+                               is.flaw != flaw::none ? flaw::describe(is.flaw)
+                                                     : showScalar(buffer.type(), is.bits),
+                               ", not ", showScalar(buffer.type(), was.bits))};
     }
   return std::nullopt;
 }

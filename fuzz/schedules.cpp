@@ -27,7 +27,8 @@ class ScheduleWriter {
 public:
   ScheduleWriter(PipelineText& text, Random& random, bool mayUseGpu)
       : text(text), random(random), pipeline(read()) {
-    onGpu = text.schedule.empty() ? mayUseGpu && random.oneIn(3) : text.str().find(".gpu_") != std::string::npos;
+    onGpu = text.schedule.empty() ? mayUseGpu && random.oneIn(3)
+                                  : text.str().find(".gpu_") != std::string::npos;
     for (const std::string& chain : text.schedule) done.insert(linksOf(chain)[0]);
   }
 

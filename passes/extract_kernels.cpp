@@ -1,8 +1,8 @@
 // Makes each nest of GPU loops a kernel for the target's device, in the form that ir/kernel.h
 // describes: what is named above the thread loops moves inside them.
 
-#include "ir/walk.h"
 #include "ir/bindings.h"
+#include "ir/walk.h"
 #include "passes/passes.h"
 
 namespace plumb::internal {

@@ -1,9 +1,9 @@
 // Turns each sized Realize into an allocation, and coordinates into 64-bit flat indices. From here
 // on steps are checked against each other and not against the algorithm, so its hints go.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"
 

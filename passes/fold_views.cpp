@@ -1,9 +1,9 @@
 // Removes each view, adding its byte shift to the indices that went through it. It expects scalar
 // accesses, and shifts that are multiples of the view's element, as packing leaves them.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"
 

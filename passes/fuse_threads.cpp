@@ -3,10 +3,10 @@
 // old ones is guarded and followed by a barrier. What stood outside thread loops is left to thread
 // 0, and its storage becomes shared. Every size is bounded over the whole grid, for the launch.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"

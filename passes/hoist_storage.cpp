@@ -5,9 +5,9 @@
 // bindings outside the level stay named, and a loop costs one expansion for each allocation that
 // crosses it, however deep the levels are nested.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/schedule_position.h"
 #include "passes/analysis/simplify.h"

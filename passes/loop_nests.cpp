@@ -2,10 +2,10 @@
 // schedule says, over the region that bounds inference finds for that place, in storage that is
 // still unbounded. The hints that let the verifier prove the result are written here.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/nest/regions.h"
 #include "passes/nest/requirements.h"
 #include "passes/nest/stage_loops.h"

@@ -1,10 +1,10 @@
 // Splits each innermost serial loop into a prologue, a steady state and an epilogue. In the steady
 // state, clamps pick the coordinate that moves and guards hold, so both go, and vectors are dense.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"

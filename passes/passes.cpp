@@ -66,7 +66,8 @@ Trace lower(const PassContext& context, std::string_view last, const AddedPasses
     }
     if (*next == *current) next = current;
     trace.steps.push_back({name, current->name, current, next, contract});
-    if (contract.factorsReductions) trace.steps.back().absorbed = context.pipeline.schedule.absorbed;
+    if (contract.factorsReductions)
+      trace.steps.back().absorbed = context.pipeline.schedule.absorbed;
     if (name == last || (next != current && findMalformation(*next))) return false;
     if (auto mismatch = isForeign ? signatureMismatch(*current, *next) : std::nullopt)
       trace.compilerFailure = concat(name, " changed the arguments: ", *mismatch);

@@ -2,9 +2,9 @@
 // loops and lets that are left with nothing to do.
 
 #include "passes/analysis/simplify.h"
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/linear.h"
 #include "passes/passes.h"
 

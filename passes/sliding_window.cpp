@@ -5,9 +5,9 @@
 // Halide's sliding bugs come from tails: junk lands on values that are kept. So a shrunk region is
 // widened until its tail touches nothing new, and where that cannot be arranged nothing slides.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/sites.h"
 #include "passes/passes.h"

@@ -1,9 +1,9 @@
 // Replaces each unrolled loop, whose extent is constant by now, with a copy of its body for each
 // iteration.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"
 

@@ -3,9 +3,9 @@
 // A loop that holds an allocation, a parallel or vectorized loop, or a loop whose bounds differ
 // between lanes, runs serially instead.
 
+#include "ir/bindings.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "ir/bindings.h"
 #include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"

@@ -195,10 +195,11 @@ private:
     suspicions.reserve(attempts.size());
     for (const Attempt& attempt : attempts) suspicions.push_back(attempt.failure.suspicion);
     report.method = "bounded";
-    report.reason = attempts.empty()
-                        ? (after.isAlgorithm() ? "no method for all sizes compares loops with a later algorithm"
-                                               : "the loops have no hints that tie them to the algorithm")
-                        : reasonOf(attempts[0].failure);
+    report.reason =
+        attempts.empty()
+            ? (after.isAlgorithm() ? "no method for all sizes compares loops with a later algorithm"
+                                   : "the loops have no hints that tie them to the algorithm")
+            : reasonOf(attempts[0].failure);
     if (attempts.size() > 1 && std::string_view(attempts[0].method) == "dependences")
       report.reason = reasonOf(attempts[1].failure) + "; and " + report.reason;
     BoundedResult result = checkBounded(prover, step, suspicions, goal);

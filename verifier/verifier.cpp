@@ -4,9 +4,9 @@
 #include "verifier/assumptions.h"
 #include "verifier/step_check.h"
 
+#include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <algorithm>
 
 namespace plumb::internal {
 namespace {

@@ -139,13 +139,15 @@ Operand DumpImporter::choose(const Phrase& call) {
   Operand taken = valueWhere(condition, call.parts[1]);
   if (call.parts.size() == 2)
     return operate("select", {condition, taken, constant(taken.element(), 0)});
-  return operate("select", {condition, taken, valueWhere(operate("!", {condition}), call.parts[2])});
+  return operate("select",
+                 {condition, taken, valueWhere(operate("!", {condition}), call.parts[2])});
 }
 
 void DumpImporter::noteFloats(const Phrase& call, Operands operands) {
   if (operands.empty() || !operands[0].element().isFloat()) return;
   StringRef name = call.text;
-  if (llvm::is_contained({"+", "-", "*", "/", "%", "lerp"}, name) || name.starts_with("vector_reduce"))
+  if (llvm::is_contained({"+", "-", "*", "/", "%", "lerp"}, name) ||
+      name.starts_with("vector_reduce"))
     result.roundsFreely |= !isStrict;
   result.ordersFreely |= llvm::is_contained({"<", "<=", ">", ">=", "==", "!=", "min", "max"}, name);
 }

@@ -77,15 +77,17 @@ Expr interpolated(const Expr& zero, const Expr& one, Expr weight) {
     weight = cast(whole, weight * like(weight, whole.max()));
   auto full = int64_t(weight.type().max());
   Expr share = cast(i64, weight);
-  return cast(type, (roomy(zero) * (like(share, full) - share) + roomy(one) * share + full / 2) / full);
+  return cast(type,
+              (roomy(zero) * (like(share, full) - share) + roomy(one) * share + full / 2) / full);
 }
 
 Expr roundedToEven(const Expr& x) {
   Expr below = apply(Op::Floor, {x});
   Expr half = real(x.type(), 0.5);
   Expr tie = below + below % like(x, 2);
-  return select(equal(below, x), x,
-                select(less(x - below, half), below, select(less(half, x - below), below + 1, tie)));
+  return select(
+      equal(below, x), x,
+      select(less(x - below, half), below, select(less(half, x - below), below + 1, tie)));
 }
 
 Expr countOf(const Expr& e, const std::function<Expr(const Expr& bits, int place)>& counts) {
@@ -144,9 +146,13 @@ private:
   }
 
   void addOperators() {
-    for (auto [sign, word, op] : {std::tuple("+", "add", Op::Add), {"-", "sub", Op::Sub},
-                                  {"*", "mul", Op::Mul}, {"/", "div", Op::Div}, {"%", "mod", Op::Mod},
-                                  {"==", "eq", Op::Eq}, {"!=", "ne", Op::Ne}}) {
+    for (auto [sign, word, op] : {std::tuple("+", "add", Op::Add),
+                                  {"-", "sub", Op::Sub},
+                                  {"*", "mul", Op::Mul},
+                                  {"/", "div", Op::Div},
+                                  {"%", "mod", Op::Mod},
+                                  {"==", "eq", Op::Eq},
+                                  {"!=", "ne", Op::Ne}}) {
       addPlain(sign, 2, op);
       addPlain(concat("strict_", word), 2, op);
     }
@@ -164,7 +170,8 @@ private:
     }
     addBinary("&&", std::bind_front(logical, Op::And));
     addBinary("||", std::bind_front(logical, Op::Or));
-    addUnary("!", [](const Expr& a) { return a.is(Op::Const) ? boolean(a.isInt(0)) : negation(a); });
+    addUnary("!",
+             [](const Expr& a) { return a.is(Op::Const) ? boolean(a.isInt(0)) : negation(a); });
     addPlain("select", 3, Op::Select);
     addPlain("abs", 1, Op::Abs);
     addBinary("absd", absoluteDifference);
@@ -199,9 +206,8 @@ private:
     addCount("popcount", [](const Expr& bits, int place) {
       return apply(Op::And, {apply(Op::Shr, {bits, like(bits, place)}), like(bits, 1)});
     });
-    addCount("count_leading_zeros", [](const Expr& bits, int place) {
-      return less(bits, like(bits, Wide{1} << place));
-    });
+    addCount("count_leading_zeros",
+             [](const Expr& bits, int place) { return less(bits, like(bits, Wide{1} << place)); });
     addCount("count_trailing_zeros", [](const Expr& bits, int place) {
       return equal(apply(Op::Shl, {bits, like(bits, place)}), like(bits, 0));
     });
@@ -251,8 +257,7 @@ private:
                [](const Expr& x) { return equal(apply(Op::Abs, {x}), real(x.type(), INFINITY)); });
       addUnary(named("is_finite"),
                [](const Expr& x) { return less(apply(Op::Abs, {x}), real(x.type(), INFINITY)); });
-      for (auto [stem, value] :
-           {std::pair("inf", INFINITY), {"neg_inf", -INFINITY}, {"nan", NAN}})
+      for (auto [stem, value] : {std::pair("inf", INFINITY), {"neg_inf", -INFINITY}, {"nan", NAN}})
         add(named(stem), 0, [type, value](Exprs, Type) { return real(type, value); });
     }
   }

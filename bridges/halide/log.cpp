@@ -15,7 +15,8 @@ namespace {
 using llvm::StringRef;
 
 constexpr llvm::StringLiteral dumpHeading = "Lowering after ";
-constexpr llvm::StringLiteral closureHeading = "lower_parallel_tasks generated closure lowered function ";
+constexpr llvm::StringLiteral closureHeading =
+    "lower_parallel_tasks generated closure lowered function ";
 constexpr llvm::StringLiteral firstPass = "creating initial loop nests";
 
 class LineReader {
@@ -104,7 +105,8 @@ std::vector<Parameter> buffersCheckedIn(std::string_view dump) {
     if (std::optional<Type> type = isType ? typeWithCode(number) : std::nullopt)
       types[name] = *type;
     else if (isType || !types.contains(name) || number < 0 || number > limits::rank)
-      throw Unsupported(concat("the type or rank of the buffer '", name.str(), "' is not supported"));
+      throw Unsupported(
+          concat("the type or rank of the buffer '", name.str(), "' is not supported"));
     else
       buffers.push_back(Parameter::strided(role == "Output" ? Parameter::Output : Parameter::Input,
                                            Expr::buffer(name.str(), types[name]), int(number)));

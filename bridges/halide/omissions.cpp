@@ -60,7 +60,8 @@ void addScalarParameters(const Clauses& clauses, std::vector<Parameter>& paramet
 
 void borrowBounds(Clauses& early, const Clauses& inferred) {
   auto differs = [] {
-    return Unsupported("its loops have no bounds yet, and bounds inference changed more than those");
+    return Unsupported(
+        "its loops have no bounds yet, and bounds inference changed more than those");
   };
   Clauses merged;
   auto own = early.begin();

@@ -29,7 +29,8 @@ Expr laneOf(const Expr& e, int lane, ExprMap<Expr>& done) {
 
 int numberIn(const Operand& operand, int least, int most) {
   int64_t number = operand.scalar().asInt().value_or(least - 1);
-  if (number < least || number > most) throw Unsupported("a lane or a count of lanes is out of range");
+  if (number < least || number > most)
+    throw Unsupported("a lane or a count of lanes is out of range");
   return int(number);
 }
 
@@ -154,7 +155,8 @@ Operand rearranged(const std::string& name, Operands operands, int lanes) {
   auto last = [&](size_t back, int least) {
     return numberIn(operands[count - back], least, mostLanes);
   };
-  if (uint16_t times = 0; count == 1 && rest.starts_with("x") && !rest.substr(1).getAsInteger(10, times))
+  if (uint16_t times = 0;
+      count == 1 && rest.starts_with("x") && !rest.substr(1).getAsInteger(10, times))
     return repeated(operands[0], times);
   if (name == "broadcast" && count == 2) return repeated(operands[0], last(1, 1));
   if (name == "ramp" && count == 3) return rampOf(operands[0], operands[1], last(1, 2));

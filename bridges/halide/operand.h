@@ -21,7 +21,9 @@ public:
   [[nodiscard]] int count() const { return whole ? whole.type().lanes : int(parts.size()); }
   [[nodiscard]] Type element() const { return (whole ? whole : parts[0]).type().element(); }
   /// The expression, or each lane's.
-  [[nodiscard]] std::span<const Expr> pieces() const { return whole ? std::span(&whole, 1) : parts; }
+  [[nodiscard]] std::span<const Expr> pieces() const {
+    return whole ? std::span(&whole, 1) : parts;
+  }
   /// A scalar is repeated to fill `wanted` lanes. Throws NeedsLanes.
   [[nodiscard]] std::vector<Expr> lanes(int wanted = 0) const;
   /// Throws Unsupported if it is a vector.

@@ -20,11 +20,13 @@ using llvm::StringRef;
 /// Names that Python has, or that the programs here use.
 std::string identifier(const std::string& name) {
   static const std::set<StringRef> taken{
-      "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",
-      "def", "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in",
-      "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
-      "hl", "pipeline", "arguments", "target", "host", "itertools", "sys", "test", "list", "range", "zip",
-      "print", "float", "reversed", "points", "buffer"};
+      "False",     "None",     "True",     "and",    "as",       "assert",    "async",  "await",
+      "break",     "class",    "continue", "def",    "del",      "elif",      "else",   "except",
+      "finally",   "for",      "from",     "global", "if",       "import",    "in",     "is",
+      "lambda",    "nonlocal", "not",      "or",     "pass",     "raise",     "return", "try",
+      "while",     "with",     "yield",    "hl",     "pipeline", "arguments", "target", "host",
+      "itertools", "sys",      "test",     "list",   "range",    "zip",       "print",  "float",
+      "reversed",  "points",   "buffer"};
   return taken.contains(name) || name.ends_with('_') ? name + "_" : name;
 }
 
@@ -82,9 +84,12 @@ private:
     if (stage.domain.empty() || names.contains(stage.domain[0].var)) return;
     std::string name = StringRef(stage.domain[0].var.name()).split('.').first.str();
     for (const ReductionVar& r : stage.domain) names[r.var] = variable(r.var.name());
-    text += concat(identifier(name), " = hl.RDom([", join(stage.domain, ", ", [&](const ReductionVar& r) {
-      return concat('(', loose(r.min), ", ", loose(r.extent), ')');
-    }), "], \"", name, "\")\n");
+    text += concat(identifier(name), " = hl.RDom([",
+                   join(stage.domain, ", ",
+                        [&](const ReductionVar& r) {
+                          return concat('(', loose(r.min), ", ", loose(r.extent), ')');
+                        }),
+                   "], \"", name, "\")\n");
     if (!stage.predicate.isInt(1))
       text += concat(identifier(name), ".where(", typed(stage.predicate), ")\n");
   }
@@ -95,7 +100,8 @@ private:
       names[v] = variable(v.name());
     }
     funcs.insert(func.name());
-    text += concat(names[func.buffer] = identifier(func.name()), " = hl.Func(\"", func.name(), "\")\n");
+    text +=
+        concat(names[func.buffer] = identifier(func.name()), " = hl.Func(\"", func.name(), "\")\n");
     for (const Stage& stage : func.stages) {
       declareDomain(stage);
       text += concat(call(func.buffer, stage.indices), " = ", typed(stage.value), '\n');
@@ -103,13 +109,16 @@ private:
   }
 
   std::string call(const Expr& buffer, std::span<const Expr> indices) {
-    return concat(names.at(buffer), '[',
-                  indices.empty() ? "()" : join(indices, ", ", [&](const Expr& e) { return loose(e); }), ']');
+    return concat(
+        names.at(buffer), '[',
+        indices.empty() ? "()" : join(indices, ", ", [&](const Expr& e) { return loose(e); }), ']');
   }
 
   /// The log would round a float to six decimals, so one that needs more is given as its bits.
   static std::string constantOf(Type type, uint64_t bits) {
-    auto cast = [&](const std::string& value) { return concat("hl.cast(", typeName(type), ", ", value, ')'); };
+    auto cast = [&](const std::string& value) {
+      return concat("hl.cast(", typeName(type), ", ", value, ')');
+    };
     if (type.isFloat()) {
       double value = toFloat(type, bits);
       double printed = 0;
@@ -117,7 +126,8 @@ private:
                     !StringRef(llvm::formatv("{0:F6}", value).str()).getAsDouble(printed) &&
                     fromFloat(type, printed) == bits && (value != 0 || bits == 0);
       return isKept ? cast(number(type, bits))
-                    : concat("hl.reinterpret(", typeName(type), ", ", constantOf({Type::UInt, type.bits}, bits), ')');
+                    : concat("hl.reinterpret(", typeName(type), ", ",
+                             constantOf({Type::UInt, type.bits}, bits), ')');
     }
     if (i32.holds(toInteger(type, bits))) return cast(toString(toInteger(type, bits)));
     std::string pieces;
@@ -144,7 +154,8 @@ private:
 
   std::string typed(const Expr& e) {
     auto function = [&](const std::string& name) {
-      return concat("hl.", name, join(e.operands(), ", ", [&](const Expr& part) { return typed(part); }), ')');
+      return concat("hl.", name,
+                    join(e.operands(), ", ", [&](const Expr& part) { return typed(part); }), ')');
     };
     switch (e.op()) {
     case Op::Const: return constantOf(e.type(), e.bits());
@@ -154,13 +165,17 @@ private:
     case Op::Cast:
       if (e.type().isBool()) return operand(e[0], e) + " != 0";
       // Halide does not say what a cast makes of a float that is out of range.
-      return function(concat(e[0].type().isFloat() && e.type().isInteger() && (e.readsMemory() || e.type() != i32)
-                                 ? "saturating_cast(" : "cast(", typeName(e.type()), ", "));
+      return function(concat(e[0].type().isFloat() && e.type().isInteger() &&
+                                     (e.readsMemory() || e.type() != i32)
+                                 ? "saturating_cast("
+                                 : "cast(",
+                             typeName(e.type()), ", "));
     // Its own negation is a subtraction from zero, which loses the sign of zero.
     case Op::Neg: return operand(e[0], e) + " * -1";
     case Op::Not: return concat('~', operand(e[0], e[0]));
     default:
-      if (isInfix(e)) return concat(operand(e[0], e[1]), ' ', spelling(e.op()), ' ', operand(e[1], e[0]));
+      if (isInfix(e))
+        return concat(operand(e[0], e[1]), ' ', spelling(e.op()), ' ', operand(e[1], e[0]));
       return function(concat(spelling(e.op()), '('));
     }
   }
@@ -173,7 +188,8 @@ private:
 
   std::string funcNamed(const std::string& word, const Location& where) {
     auto [name, update] = StringRef(word).split('.');
-    if (!funcs.contains(name.str())) throw UserError(where, concat("unknown func '", name.str(), "'"));
+    if (!funcs.contains(name.str()))
+      throw UserError(where, concat("unknown func '", name.str(), "'"));
     return identifier(name.str()) + (update.empty() ? "" : "." + update.str());
   }
 
@@ -184,8 +200,12 @@ private:
   /// A reduction's loops are split and fused into others of their kind.
   void noteNewLoops(const std::string& stage, const Directive& directive) {
     std::vector<std::string> loops = directive.words;
-    std::erase_if(loops, [](const std::string& word) { return llvm::isDigit(word[0]) || parseTail(word); });
-    size_t rank = directive.name == "fuse" ? 1 : llvm::count_if(directive.words, [](const std::string& word) { return llvm::isDigit(word[0]); });
+    std::erase_if(
+        loops, [](const std::string& word) { return llvm::isDigit(word[0]) || parseTail(word); });
+    size_t rank =
+        directive.name == "fuse" ? 1 : llvm::count_if(directive.words, [](const std::string& word) {
+          return llvm::isDigit(word[0]);
+        });
     if (!llvm::is_contained({"split", "tile", "fuse"}, directive.name) || rank == 0) return;
     for (size_t i = rank; i < loops.size(); ++i)
       if (isReduction(stage, loops[i % rank])) {
@@ -196,7 +216,8 @@ private:
 
   std::string argumentsOf(const Cursor& cursor, const Directive& directive) {
     const std::string& name = directive.name;
-    bool namesFunc = llvm::is_contained({"compute_at", "store_at", "hoist_storage", "compute_with"}, name);
+    bool namesFunc =
+        llvm::is_contained({"compute_at", "store_at", "hoist_storage", "compute_with"}, name);
     std::string owner = cursor.func + cursor.stage;
     noteNewLoops(owner, directive);
     std::vector<std::string> all;
@@ -204,7 +225,8 @@ private:
       if (namesFunc && all.empty()) {
         all.push_back(funcNamed(word, directive.where));
         owner = StringRef(word).split('.').first.str() + "*";
-        if (name == "compute_with" && word.find('.') == std::string::npos) all[0] = "hl.Stage(" + all[0] + ")";
+        if (name == "compute_with" && word.find('.') == std::string::npos)
+          all[0] = "hl.Stage(" + all[0] + ")";
       } else if (llvm::isDigit(word[0])) {
         all.push_back(word);
       } else if (name == "store_in") {
@@ -222,7 +244,8 @@ private:
     for (const Expr& e : directive.expressions) all.push_back(typed(e));
     if (name != "rfactor") return join(all, ", ");
     std::string pairs;
-    for (size_t i = 0; i + 1 < all.size(); i += 2) pairs += concat(i > 0 ? ", (" : "(", all[i], ", ", all[i + 1], ')');
+    for (size_t i = 0; i + 1 < all.size(); i += 2)
+      pairs += concat(i > 0 ? ", (" : "(", all[i], ", ", all[i + 1], ')');
     return "[" + pairs + "]";
   }
 
@@ -234,14 +257,21 @@ private:
 
   /// Halide's own has two dimensions.
   static std::vector<Directive> spelledOut(const Directive& tile) {
-    size_t rank = llvm::count_if(tile.words, [](const std::string& word) { return llvm::isDigit(word[0]); });
-    size_t loops = llvm::find_if(tile.words, [](const std::string& word) { return llvm::isDigit(word[0]); }) - tile.words.begin();
-    if (tile.name != "tile" || rank == 2 || rank == 0 || (loops != 2 * rank && loops != 3 * rank)) return {tile};
+    size_t rank =
+        llvm::count_if(tile.words, [](const std::string& word) { return llvm::isDigit(word[0]); });
+    size_t loops =
+        llvm::find_if(tile.words, [](const std::string& word) { return llvm::isDigit(word[0]); }) -
+        tile.words.begin();
+    if (tile.name != "tile" || rank == 2 || rank == 0 || (loops != 2 * rank && loops != 3 * rank))
+      return {tile};
     std::vector<Directive> parts;
     Directive reorder{"reorder", tile.where, {&tile.words[loops - rank], &tile.words[loops]}};
     for (size_t d = 0; d < rank; ++d) {
       reorder.words.push_back(tile.words[loops - 2 * rank + d]);
-      parts.push_back({"split", tile.where, {tile.words[d], reorder.words.back(), reorder.words[d], tile.words[loops + d]}});
+      parts.push_back(
+          {"split",
+           tile.where,
+           {tile.words[d], reorder.words.back(), reorder.words[d], tile.words[loops + d]}});
       if (tile.words.size() > loops + rank) parts.back().words.push_back(tile.words.back());
     }
     parts.push_back(reorder);
@@ -251,22 +281,45 @@ private:
   void add(const Directive& directive, Cursor& cursor) {
     const std::string& name = directive.name;
     if (name.starts_with("gpu_"))
-      throw UserError(directive.where, "this schedule is for a GPU, and Halide's are checked on the CPU only");
-    if (!llvm::is_contained({"split", "tile", "fuse", "reorder", "parallel", "vectorize", "unroll", "serial",
-                             "compute_root", "compute_at", "compute_inline", "store_root", "store_at",
-                             "hoist_storage", "hoist_storage_root", "fold_storage", "reorder_storage",
-                             "align_storage", "bound", "update", "specialize", "rfactor", "compute_with", "store_in"},
+      throw UserError(directive.where,
+                      "this schedule is for a GPU, and Halide's are checked on the CPU only");
+    if (!llvm::is_contained({"split",
+                             "tile",
+                             "fuse",
+                             "reorder",
+                             "parallel",
+                             "vectorize",
+                             "unroll",
+                             "serial",
+                             "compute_root",
+                             "compute_at",
+                             "compute_inline",
+                             "store_root",
+                             "store_at",
+                             "hoist_storage",
+                             "hoist_storage_root",
+                             "fold_storage",
+                             "reorder_storage",
+                             "align_storage",
+                             "bound",
+                             "update",
+                             "specialize",
+                             "rfactor",
+                             "compute_with",
+                             "store_in"},
                             name))
       throw UserError(directive.where, concat("unknown directive '", name, "'"));
     if (name == "update") {
       flush(cursor);
-      cursor.stage = concat(".update(", directive.words.empty() ? "0" : argumentsOf(cursor, directive), ')');
+      cursor.stage =
+          concat(".update(", directive.words.empty() ? "0" : argumentsOf(cursor, directive), ')');
       return;
     }
     cursor.line += concat('.', name, '(', argumentsOf(cursor, directive), ')');
     if (name != "rfactor") return;
     std::string intermediate = cursor.func + "_intm";
-    for (int i = 2; funcs.contains(intermediate); ++i) intermediate = concat(cursor.func, "_intm", i);
+    for (int i = 2; funcs.contains(intermediate); ++i)
+      intermediate = concat(cursor.func, "_intm", i);
     funcs.insert(intermediate);
     for (const auto& [stage, loop] : std::set(reductionLoops))
       if (stage == cursor.func + cursor.stage)

@@ -9,7 +9,10 @@ namespace plumb::internal::halide {
 
 std::string typeName(Type type) {
   if (type.isBool()) return "hl.Bool()";
-  return concat(type.isFloat() ? "hl.Float(" : type.isSigned() ? "hl.Int(" : "hl.UInt(", int(type.bits), ')');
+  return concat(type.isFloat()    ? "hl.Float("
+                : type.isSigned() ? "hl.Int("
+                                  : "hl.UInt(",
+                int(type.bits), ')');
 }
 
 std::string number(Type type, uint64_t bits) {

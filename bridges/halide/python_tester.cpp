@@ -41,24 +41,32 @@ def test(inputs, outputs):
 } // namespace
 
 std::string pythonThatTests(const Function& algorithm, std::span<const Sample> samples) {
-  std::string text = concat("\nimport itertools\nimport sys\n", tester,
-                            "\npipeline.compile_jit(target)\nprint(\"", compiledMark, "\", flush=True)");
+  std::string text =
+      concat("\nimport itertools\nimport sys\n", tester, "\npipeline.compile_jit(target)\nprint(\"",
+             compiledMark, "\", flush=True)");
   for (const Sample& sample : samples) {
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
     for (auto [i, parameter] : llvm::enumerate(algorithm.parameters)) {
       const Argument& argument = sample.inputs.arguments[i];
       Type type = parameter.symbol.type();
-      auto show = [&](Value value) { return value.flaw != flaw::none ? "None" : number(type, value.bits); };
-      std::string layout = concat(typeName(type), ", [", join(argument.dimensions, ", ", [](const auto& d) {
-        return concat('(', d.min, ", ", d.extent, ')');
-      }), "], [");
+      auto show = [&](Value value) {
+        return value.flaw != flaw::none ? "None" : number(type, value.bits);
+      };
+      std::string layout =
+          concat(typeName(type), ", [",
+                 join(argument.dimensions, ", ",
+                      [](const auto& d) { return concat('(', d.min, ", ", d.extent, ')'); }),
+                 "], [");
       if (parameter.isWritten())
         outputs.push_back(concat("(\"", parameter.symbol.name(), "\", ", layout,
-                                 join(sample.expected.buffers[i], ", ", [&](const Outcome::Written& w) { return show(w.value); }), "])"));
+                                 join(sample.expected.buffers[i], ", ",
+                                      [&](const Outcome::Written& w) { return show(w.value); }),
+                                 "])"));
       else
-        inputs.push_back(parameter.isBuffer() ? concat("buffer(", layout, join(argument.elements, ", ", show), "])")
-                                              : show(argument.elements[0]));
+        inputs.push_back(parameter.isBuffer()
+                             ? concat("buffer(", layout, join(argument.elements, ", ", show), "])")
+                             : show(argument.elements[0]));
     }
     text += concat("\ntest(\n    [", join(inputs, ", "), "],\n    [", join(outputs, ", "), "],\n)");
   }

@@ -20,8 +20,9 @@ constexpr int padding = 64;
 bool isTakenForGranted(StringRef error) {
   return error.consume_front("halide_error_") &&
          (error.ends_with("_too_large") || error.starts_with("device_dirty") ||
-          llvm::is_contained({"bad_type", "bad_dimensions", "buffer_argument_is_null", "host_is_null",
-                              "unaligned_host_ptr", "constraints_make_required_region_smaller"},
+          llvm::is_contained({"bad_type", "bad_dimensions", "buffer_argument_is_null",
+                              "host_is_null", "unaligned_host_ptr",
+                              "constraints_make_required_region_smaller"},
                              error));
 }
 
@@ -41,7 +42,8 @@ DumpImporter::DumpImporter(const Setting& setting, bool keepsLanes)
   for (const Parameter& parameter : setting.parameters) {
     std::string name = parameter.symbol.name();
     if (setting.renamed.contains(name)) name = setting.renamed.at(name);
-    bind(name, parameter.isBuffer() ? Meaning{.buffer = parameter.symbol} : valued(parameter.symbol));
+    bind(name,
+         parameter.isBuffer() ? Meaning{.buffer = parameter.symbol} : valued(parameter.symbol));
     if (parameter.isBuffer()) bind(name + ".buffer", {.describes = &parameter});
     for (auto [d, dimension] : llvm::enumerate(parameter.dimensions)) {
       bind(concat(name, ".min.", d), valued(dimension.min));
@@ -82,17 +84,18 @@ void DumpImporter::importAll(const Clauses& clauses) {
 void DumpImporter::importClause(const Clause& clause) {
   using Method = void (DumpImporter::*)(const Clause&);
   const std::string& keyword = clause.keyword;
-  if (Method method = llvm::StringSwitch<Method>(keyword)
-                          .Case("let", &DumpImporter::importLet)
-                          .Case("assert", &DumpImporter::importAssert)
-                          .Case("evaluate", &DumpImporter::importEvaluate)
-                          .Case("if", &DumpImporter::importIf)
-                          .Cases({"for", "parallel", "vectorized", "unrolled"}, &DumpImporter::importLoop)
-                          .Case("realize", &DumpImporter::importRealize)
-                          .Case("provide", &DumpImporter::importProvide)
-                          .Case("allocate", &DumpImporter::importAllocate)
-                          .Case("store", &DumpImporter::importStore)
-                          .Default(nullptr))
+  if (Method method =
+          llvm::StringSwitch<Method>(keyword)
+              .Case("let", &DumpImporter::importLet)
+              .Case("assert", &DumpImporter::importAssert)
+              .Case("evaluate", &DumpImporter::importEvaluate)
+              .Case("if", &DumpImporter::importIf)
+              .Cases({"for", "parallel", "vectorized", "unrolled"}, &DumpImporter::importLoop)
+              .Case("realize", &DumpImporter::importRealize)
+              .Case("provide", &DumpImporter::importProvide)
+              .Case("allocate", &DumpImporter::importAllocate)
+              .Case("store", &DumpImporter::importStore)
+              .Default(nullptr))
     return (this->*method)(clause);
   if (keyword == "free") return emit(Free{storageCalled(clause.name)});
   if (keyword == "closure" || keyword == "prefetch") return;
@@ -253,7 +256,8 @@ void DumpImporter::importAllocate(const Clause& clause) {
   for (const Phrase& extent : clause.phrases) allocate.extents.push_back(scalarOf(extent));
   if (setting.storageIsPadded) {
     Expr count = constant(i64, 1);
-    for (const Expr& extent : allocate.extents) count = count * cast(i64, maximum(extent, constant(extent.type(), 0)));
+    for (const Expr& extent : allocate.extents)
+      count = count * cast(i64, maximum(extent, constant(extent.type(), 0)));
     allocate.extents = {count + padding};
   }
   if (clause.condition)
@@ -269,8 +273,7 @@ void DumpImporter::importStore(const Clause& clause) {
   if (storageCalled(clause.name).type().isBool())
     value = laneByLane({&value, 1}, [](Exprs in) { return cast(boolType, in[0]); });
   Operand place = placeOf(clause.phrases[0], value.element(), condition);
-  if (place.isWhole() && value.isWhole())
-    return emit(Store{place.pieces()[0], value.pieces()[0]});
+  if (place.isWhole() && value.isWhole()) return emit(Store{place.pieces()[0], value.pieces()[0]});
   // Every lane is computed before any is stored.
   std::vector<Expr> targets = place.lanes();
   std::vector<Expr> values =

@@ -39,7 +39,8 @@ Block modestShapes(const std::vector<Parameter>& parameters) {
                                  atMost(d.stride, constant(i64, i32.max()))));
     }
     if (!holds.isInt(1))
-      block.emplace_back(Require{holds, concat("'", parameter.symbol.name(), "' is empty, or too large")});
+      block.emplace_back(
+          Require{holds, concat("'", parameter.symbol.name(), "' is empty, or too large")});
   }
   return block;
 }
@@ -61,19 +62,22 @@ public:
     } catch (const Unsupported& obstacle) {
       for (Side& side : sides) side.obstacle = obstacle.what();
     }
-    if (algorithm != nullptr) lastRead = &start.emplace(Side{.function = std::make_shared<Function>(*algorithm)});
+    if (algorithm != nullptr)
+      lastRead = &start.emplace(Side{.function = std::make_shared<Function>(*algorithm)});
     for (size_t i = 0; i < dumps.size(); ++i) addStep(i);
     addAssumptions();
   }
 
 private:
   [[nodiscard]] size_t placeOf(StringRef words) const {
-    return llvm::find_if(dumps, [&](const Dump& dump) { return StringRef(dump.pass).contains(words); }) -
+    return llvm::find_if(dumps,
+                         [&](const Dump& dump) { return StringRef(dump.pass).contains(words); }) -
            dumps.begin();
   }
   /// Halide prints some dumps again though they are the same.
   [[nodiscard]] bool isOwn(size_t i) const {
-    return i == 0 || !dumps[i].isComplete || (!dumps[i].text.empty() && dumps[i].text != sideAt(i - 1).text);
+    return i == 0 || !dumps[i].isComplete ||
+           (!dumps[i].text.empty() && dumps[i].text != sideAt(i - 1).text);
   }
   [[nodiscard]] size_t ownerOf(size_t i) const {
     while (i > 0 && sides[i].text.empty() && sides[i].obstacle.empty()) --i;
@@ -104,7 +108,8 @@ private:
       for (const Parameter& parameter : setting.parameters) {
         const std::string& name = parameter.symbol.name();
         llvm::SmallVector<StringRef, 2> match;
-        if (parameter.isWritten() && llvm::Regex("produce (" + name + "[$][0-9]+) ").match(dumps[0].text, &match))
+        if (parameter.isWritten() &&
+            llvm::Regex("produce (" + name + "[$][0-9]+) ").match(dumps[0].text, &match))
           setting.renamed[name] = match[1];
       }
       return;
@@ -139,7 +144,8 @@ private:
     auto keepOpening = [](Clauses& clauses, const auto& self) -> void {
       auto end = llvm::find_if(clauses, [](const Clause& clause) {
         return !clause.bodies.empty() &&
-               (clause.keyword != "if" || clause.phrases[0].text != "_halide_buffer_is_bounds_query");
+               (clause.keyword != "if" ||
+                clause.phrases[0].text != "_halide_buffer_is_bounds_query");
       });
       bool guardsAll = end != clauses.end() && end->keyword == "if" && end->phrases[0].text == "!";
       if (guardsAll) self(end->bodies[0], self);
@@ -168,7 +174,11 @@ private:
       if (i < imageChecks) append(body, entryChecks);
       append(body, std::move(side.facts.body));
       removeDeadLets(body);
-      Function function{nameOfPipeline(), setting.parameters, {}, std::move(body), false,
+      Function function{nameOfPipeline(),
+                        setting.parameters,
+                        {},
+                        std::move(body),
+                        false,
                         std::make_shared<Origin>(Origin{Spelling::Plumb, side.text})};
       if (std::optional<Malformation> fault = findMalformation(function))
         throw Unsupported(fault->message);
@@ -180,7 +190,9 @@ private:
 
   [[nodiscard]] std::string nameOfPipeline() const {
     auto output = llvm::find_if(setting.parameters, std::mem_fn(&Parameter::isWritten));
-    return output == setting.parameters.end() ? "" : StringRef(output->symbol.name()).split('.').first.str();
+    return output == setting.parameters.end()
+               ? ""
+               : StringRef(output->symbol.name()).split('.').first.str();
   }
 
   static void compareFloats(const Side& before, const Side& after, Step& step) {
@@ -242,7 +254,8 @@ private:
     add(any([](const Side& s) { return StringRef(s.guess).contains("tuple"); }),
         "until tuples are split, calls read their values in the order that they do afterwards");
     add(isStaged(placeOf("staging strided loads")),
-        "once strided loads are staged, allocations have 64 elements of padding, which is not printed");
+        "once strided loads are staged, allocations have 64 elements of padding, which is not "
+        "printed");
   }
 
   const Dumps& dumps;

@@ -9,13 +9,13 @@ namespace plumb::internal::halide {
 
 struct Phrase {
   enum Kind : uint8_t {
-    Number,   ///< `text` has its sign
-    Quoted,   ///< a string
+    Number, ///< `text` has its sign
+    Quoted, ///< a string
     Name,
-    Applied,  ///< a call, a cast, or an operator; `text` names it
-    Indexed,  ///< `text[parts[0]]`, and then a modulus and a remainder if it claims an alignment
-    Local,    ///< `let text = parts[0] in parts[1]`
-    Masked,   ///< `parts[0] if parts[1]`
+    Applied, ///< a call, a cast, or an operator; `text` names it
+    Indexed, ///< `text[parts[0]]`, and then a modulus and a remainder if it claims an alignment
+    Local,   ///< `let text = parts[0] in parts[1]`
+    Masked,  ///< `parts[0] if parts[1]`
   };
   Kind kind = Number;
   std::string text;

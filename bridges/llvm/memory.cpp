@@ -16,7 +16,8 @@ namespace {
 bool isPlainLoad(const llvm::Instruction& instruction) {
   const auto* read = dyn_cast<llvm::LoadInst>(&instruction);
   const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction);
-  return read != nullptr ? read->isSimple() : call != nullptr && call->getIntrinsicID() == Intrinsic::masked_load;
+  return read != nullptr ? read->isSimple()
+                         : call != nullptr && call->getIntrinsicID() == Intrinsic::masked_load;
 }
 
 /// Whether it is a load whose only use is a shuffle that follows at once, or after one more load.
@@ -108,8 +109,8 @@ Expr MemoryLifter::gatherOf(const llvm::ShuffleVectorInst& shuffle) {
   Expr odd = firstOf(right->getPointerOperand(), right->getAlign());
   if (even.accessed() != odd.accessed() || even.alignment() != odd.alignment()) cannotLift(shuffle);
   Expr lane = ramp(constant(i64, 0), constant(i64, 1), lanes);
-  Expr start = select(equal(lane % 2, constant(lane.type(), 0)), broadcast(even.indices()[0], lanes),
-                      broadcast(odd.indices()[0], lanes));
+  Expr start = select(equal(lane % 2, constant(lane.type(), 0)),
+                      broadcast(even.indices()[0], lanes), broadcast(odd.indices()[0], lanes));
   return gather(even, start + lane / 2);
 }
 
@@ -155,7 +156,10 @@ bool MemoryLifter::liftIntrinsic(const llvm::IntrinsicInst& call, Block& out) {
   // A lane that is masked off is lifted as uninitialised, which any pass-through value refines.
   case Intrinsic::masked_load:
   case Intrinsic::masked_gather:
-    load(call, place(call, call.getType(), call.getArgOperand(0), call.getParamAlign(0), call.getArgOperand(1)), out);
+    load(call,
+         place(call, call.getType(), call.getArgOperand(0), call.getParamAlign(0),
+               call.getArgOperand(1)),
+         out);
     return true;
   case Intrinsic::masked_store:
   case Intrinsic::masked_scatter:
@@ -209,7 +213,9 @@ bool MemoryLifter::lift(const llvm::Instruction& instruction, Block& out) {
     if (const Expr* field = closureField(*read))
       values.known[read] = *field;
     else
-      load(*read, place(*read, read->getType(), read->getPointerOperand(), read->getAlign(), nullptr), out);
+      load(*read,
+           place(*read, read->getType(), read->getPointerOperand(), read->getAlign(), nullptr),
+           out);
   } else if (const auto* write = dyn_cast<llvm::StoreInst>(&instruction)) {
     Expr* field = closureField(*write);
     if (field == nullptr) {

@@ -19,14 +19,16 @@ template <class... Parts> std::string keyOf(const Parts&... parts) {
   return (concat(concat(parts).size(), ':', parts) + ...);
 }
 
-/// Another compiler's passes are not part of this build, so they always run, and what they printed is the key.
+/// Another compiler's passes are not part of this build, so they always run, and what they printed
+/// is the key.
 std::string keyOf(const Trace& trace) {
   std::string key = keyOf(trace.compilerFailure, join(trace.assumptions, "\n"));
   for (const Step& step : trace.steps) {
     key += keyOf(step.pass, step.function, step.unsupported, step.doubt,
                  int(step.before == step.after));
     for (const Function* side : {step.before.get(), step.after.get()})
-      key += keyOf(side != nullptr && side->origin && step.before != step.after ? side->origin->text : "");
+      key += keyOf(side != nullptr && side->origin && step.before != step.after ? side->origin->text
+                                                                                : "");
   }
   return key;
 }
@@ -42,8 +44,13 @@ std::string refusalReport(const char* key, const std::string& message) {
 
 void check(CaseResult& result, const GateOptions& options) {
   const GateCase& checked = result.checked;
-  CheckRequest request{Source::read(checked.file), checked.schedule, checked.device, options.bugs,
-                       options.passes, options.halide, options.added};
+  CheckRequest request{Source::read(checked.file),
+                       checked.schedule,
+                       checked.device,
+                       options.bugs,
+                       options.passes,
+                       options.halide,
+                       options.added};
   std::optional<Trace> trace;
   if (request.source.language != Source::Plumb || request.halide) trace = request.trace();
   VerifyOptions verifying = options.verifying;

@@ -70,8 +70,7 @@ private:
     Clock::time_point start = Clock::now();
     Lowering lowering(text, bugs, (hash >> 32U) % 4 == 0 ? Device::Cuda : Device::OpenCl);
     std::vector<uint8_t> covered(__start___sancov_cntrs, __stop___sancov_cntrs);
-    std::optional<Finding> finding =
-        lowering.interpretStages(int(hash % TraceSamples::choices));
+    std::optional<Finding> finding = lowering.interpretStages(int(hash % TraceSamples::choices));
     // Large pipelines take the most edges, and would crowd out the small ones that show the same
     // faults.
     usualCost += (Clock::now() - start - usualCost) / 32;

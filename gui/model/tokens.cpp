@@ -28,7 +28,8 @@ CodeToken::Kind kindOfWord(StringRef word, Source::Language language) {
       "gpu_thread consume assert");
   static const llvm::StringSet<> mlirTypes = wordsIn("index memref tensor vector strided i1");
   if (word == "true" || word == "false") return CodeToken::Number;
-  if (language == Source::HalideStatement ? halide::typeCalled(word) : Type::parse(word.str())) return CodeToken::Type;
+  if (language == Source::HalideStatement ? halide::typeCalled(word) : Type::parse(word.str()))
+    return CodeToken::Type;
   if (language == Source::Mlir || language == Source::Log)
     return mlirTypes.contains(word) || word.starts_with('x') ? CodeToken::Type : CodeToken::Keyword;
   return ownWords.contains(word) ? CodeToken::Keyword : CodeToken::Name;

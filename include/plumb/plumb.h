@@ -104,8 +104,7 @@ public:
 private:
   friend class LoweredPipeline;
 
-  Data(std::string type, const void* elements, bool isWritable,
-          std::vector<Dimension> dimensions)
+  Data(std::string type, const void* elements, bool isWritable, std::vector<Dimension> dimensions)
       : type(std::move(type)), elements(elements), isWritable(isWritable),
         dimensions(std::move(dimensions)) {}
 

@@ -18,11 +18,11 @@ void Machine::remember(Thread& thread, const Node& node) {
   Expr bound = boundBy(*node.stmt);
   if (bound && bound.is(Op::Buffer))
     thread.slots[node.slot] = {slots[node.slot].storage, slots[node.slot].shift};
-  for (int lane = 0; bound && bound.is(Op::Var) && lane < bound.type().lanes; ++lane)
-    {
+  for (int lane = 0; bound && bound.is(Op::Var) && lane < bound.type().lanes; ++lane) {
     Register r = node.variable + lane;
     auto known = std::ranges::find(thread.registers, r, &std::pair<Register, Value>::first);
-    (known != thread.registers.end() ? *known : thread.registers.emplace_back()) = {r, registers[r]};
+    (known != thread.registers.end() ? *known : thread.registers.emplace_back()) = {r,
+                                                                                    registers[r]};
   }
 }
 

@@ -267,7 +267,8 @@ Expr ExprParser::parseBuiltin(const Token& name) {
   expectCount(operands.size() == 2, "two arguments");
   if (name.text == "poison_if")
     return apply(Op::PoisonIf, {settle(operands[0]), settle(operands[1])});
-  return internal::apply(name.text == "trunc_div" ? Op::TruncDiv : Op::TruncRem, ofOneType(name, operands));
+  return internal::apply(name.text == "trunc_div" ? Op::TruncDiv : Op::TruncRem,
+                         ofOneType(name, operands));
 }
 
 Expr ExprParser::parseIrBuiltin(const Token& name) {

@@ -104,9 +104,9 @@ std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu) {
   llvm::Triple triple(llvm::sys::getProcessTriple());
   // The instructions are slower than a load or a store for each lane.
   if (triple.isX86())
-    for (const char* tuning : {"prefer-no-gather", "prefer-no-scatter"}) features.AddFeature(tuning);
-  return machineFor(triple,
-                    cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu,
+    for (const char* tuning : {"prefer-no-gather", "prefer-no-scatter"})
+      features.AddFeature(tuning);
+  return machineFor(triple, cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu,
                     features.getString());
 }
 

@@ -31,7 +31,8 @@ public:
 private:
   static std::optional<int64_t> smallConstant(const Expr& e) {
     std::optional<int64_t> value = (e.is(Op::Broadcast) ? e[0] : e).asInt();
-    return value && *value > -limits::coordinate && *value < limits::coordinate ? value : std::nullopt;
+    return value && *value > -limits::coordinate && *value < limits::coordinate ? value
+                                                                                : std::nullopt;
   }
 
   std::optional<int64_t> compute(const Expr& e) {
@@ -47,7 +48,8 @@ private:
     if (e.is(Op::Add)) return *a + *b;
     if (e.is(Op::Sub)) return *a - *b;
     if (e.is(Op::Mul) && number) return *a * *number;
-    if (std::optional<int64_t> factor = smallConstant(e[0]); e.is(Op::Mul) && factor) return *b * *factor;
+    if (std::optional<int64_t> factor = smallConstant(e[0]); e.is(Op::Mul) && factor)
+      return *b * *factor;
     if ((e.is(Op::Div) || e.is(Op::Mod)) && number > 0 && *a % *number == 0)
       return e.is(Op::Div) ? *a / *number : 0;
     return std::nullopt;

@@ -172,7 +172,8 @@ Block StageLoops::enclose(size_t level, Block body) const {
       before.emplace_back(Let{outer.symbol, rowOf(r)});
     } else if (whole.level == level) {
       before.emplace_back(Let{whole.symbol, simplify(blockStart(r, outer.symbol) + inner.symbol)});
-      if (isGuarded(r.split) && !withinRange(r).isInt(1)) body = {If{withinRange(r), std::move(body)}};
+      if (isGuarded(r.split) && !withinRange(r).isInt(1))
+        body = {If{withinRange(r), std::move(body)}};
     }
     append(before, std::move(body));
     body = std::move(before);

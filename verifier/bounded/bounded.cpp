@@ -58,7 +58,8 @@ public:
                  sampleRunWork))
         return std::move(result);
 
-    if (goal == BoundedGoal::Verdict && !followEach(suspicions, true) && !runOnAllData()) conclude();
+    if (goal == BoundedGoal::Verdict && !followEach(suspicions, true) && !runOnAllData())
+      conclude();
     result.newOverflow = comparison.newOverflow;
     return std::move(result);
   }

@@ -39,8 +39,6 @@ Difference valueDifference(Spelling spelling, const std::string& place, Type typ
                               std::fabs(old - now) <= slight * std::max(std::fabs(old), 1.0))};
 }
 
-
-
 /// And far enough from infinity that a few products are too.
 bool areFinite(const Function& function, const Inputs& inputs) {
   constexpr double large = 1e6;
@@ -151,7 +149,8 @@ bool sameOutline(const Outcome::Called& a, const Outcome::Called& b) {
 }
 
 Comparison::Comparison(Prover& prover, Shapes& shapes, const Step& step)
-    : before(*step.before), after(*step.after), floats(step.floats), contract(step.contract), options(prover.options), shapes(shapes) {
+    : before(*step.before), after(*step.after), floats(step.floats), contract(step.contract),
+      options(prover.options), shapes(shapes) {
   try {
     if (before.isAlgorithm()) requirements = requirementsOf(prover, before);
   } catch (const Unproved& failure) {
@@ -219,7 +218,8 @@ Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
     throw Unsupported(
         "an allocation's address is used, and it is not clear which allocations correspond");
   if (difference &&
-      ((floats.roundingIsFree && (expected.rounded || actual.rounded) && difference->kind != FaultKind::Uninitialized) ||
+      ((floats.roundingIsFree && (expected.rounded || actual.rounded) &&
+        difference->kind != FaultKind::Uninitialized) ||
        (floats.valuesAreFinite && difference->kind == FaultKind::Value &&
         !areFinite(before, trial.inputs)) ||
        ((floats.zeroHasNoSign || floats.roundingIsFree) && difference->onlyInSignOfZero) ||

@@ -152,7 +152,8 @@ private:
       limit.time = std::clamp(
           std::chrono::ceil<milliseconds>(*options.deadline - std::chrono::steady_clock::now()),
           milliseconds(1), limit.time);
-    if (solver != incremental || std::exchange(incrementalLimit, limit) != limit) setLimit(solver, limit);
+    if (solver != incremental || std::exchange(incrementalLimit, limit) != limit)
+      setLimit(solver, limit);
     ++queries;
     Z3_lbool result = Z3_solver_check(z3, solver);
     Answer answer{result == Z3_L_FALSE  ? Unsatisfiable

@@ -3,7 +3,8 @@
 #include <z3.h>
 
 /// LLVM loads an older Z3 with the same names, and in a program that has its own LLVM the dynamic
-/// linker would pick that. So here each name is a pointer into our own Z3, which hides the function.
+/// linker would pick that. So here each name is a pointer into our own Z3, which hides the
+/// function.
 namespace plumb::internal {
 
 // clang-format off
