@@ -8,7 +8,7 @@ string(REGEX MATCH "-fsanitize=[a-z,]+" link_flag "${CMAKE_C_FLAGS} -fsanitize=n
 string(REPLACE "-fsanitize=none" "-O1" link_flag ${link_flag})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(bench|plugin)/")
+list(FILTER sources EXCLUDE REGEX "/(api|bench|plugin)/")
 add_library(plumb-wrong-passes MODULE plugin/passes.cpp)
 target_link_libraries(plumb-wrong-passes PRIVATE plumb::mlir plumb::llvm)
 plumb_program(plumb-tests ${sources})
@@ -23,10 +23,21 @@ target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}
                                                PLUMB_PASS_PLUGIN="$<TARGET_FILE:plumb-wrong-passes>"
                                                PLUMB_LLVM_LIBRARIES="${llvm_libraries}"
                                                PLUMB_RUNTIME="$<TARGET_FILE:plumb_runtime>"
+                                               PLUMB_LIBRARY="$<TARGET_FILE:plumb_library>"
+                                               PLUMB_LLVM_LIBRARY="${PLUMB_LLVM_LIBRARY}"
+                                               PLUMB_BUILD="${PROJECT_BINARY_DIR}"
+                                               PLUMB_CMAKE="${CMAKE_COMMAND}"
+                                               PLUMB_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
                                                PLUMB_C_COMPILER="${CMAKE_C_COMPILER}"
                                                PLUMB_C_FLAG="${link_flag}")
-add_dependencies(plumb-tests fuzzers plumb-runtime-scenarios plumb-wrong-passes)
+add_dependencies(plumb-tests fuzzers plumb_library plumb-runtime-scenarios plumb-wrong-passes)
 catch_discover_tests(plumb-tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
+
+add_executable(plumb-library-tests api/library_test.cpp)
+target_compile_options(plumb-library-tests PRIVATE -O0)
+target_include_directories(plumb-library-tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(plumb-library-tests PRIVATE Plumb::plumb Catch2::Catch2WithMain)
+catch_discover_tests(plumb-library-tests)
 
 foreach(benchmark chains polybench window)
   plumb_program(plumb-bench-${benchmark} bench/${benchmark}.cpp)

@@ -1,0 +1,196 @@
+#include "tests/support/catch.h"
+#include "tests/support/files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+using namespace plumb::test;
+
+namespace {
+
+namespace json = llvm::json;
+
+/// Empty if that Halide is not installed.
+std::string pythonWith(int version) {
+  if (version == 21)
+    return exists(inProject(".deps/halide/python")) ? inProject(".deps/halide/python") : "";
+  return exists("/usr/share/doc/python3-halide") ? "/usr/bin/python3" : "";
+}
+
+#define NEED_HALIDE(version)                                                                       \
+  SKIP_UNLESS(!pythonWith(version).empty(), "Halide, which ./dev test installs")
+
+Finished withHalide(int version, std::vector<std::string> words) {
+  words.insert(words.end(), {"--compiler=halide", "--python", pythonWith(version)});
+  return runPlumb(words);
+}
+
+std::vector<json::Object> changedSteps(const Finished& run) {
+  INFO(run.err);
+  json::Value report = llvm::cantFail(json::parse(run.out));
+  std::vector<json::Object> steps;
+  for (const json::Value& step : *report.getAsObject()->getArray("steps"))
+    if (step.getAsObject()->getBoolean("changed") == true) steps.push_back(*step.getAsObject());
+  return steps;
+}
+
+std::string textOf(const json::Object& step, const char* key) {
+  return step.getString(key).value_or("").str();
+}
+
+std::string logOf(int version, const std::string& program) {
+  Finished run = runProgram("/usr/bin/env", {"HL_DEBUG_CODEGEN=2", pythonWith(version),
+                                             inProject("tests/bridges/halide/" + program + ".py")});
+  REQUIRE(run.status == 0);
+  return run.err;
+}
+
+std::string hard(const std::string& name) {
+  return inProject("corpora/hard-schedules/" + name + ".plumb");
+}
+
+/// A log whose second dump stores `after` where the first stores `before`.
+std::string logOfChange(const std::string& before, const std::string& after) {
+  auto dump = [](const std::string& pass, const std::string& value) {
+    return "Lowering after " + pass + ":\n" +
+           "assert(1 == 1, halide_error_bad_type(\"Output buffer f\", (uint32)73728, "
+           "(uint32)73728))\n"
+           "assert(1 == 1, halide_error_bad_dimensions(\"Output buffer f\", 1, 1))\n"
+           "produce f {\n for (x, f.min.0, f.extent.0) {\n  f(x) = " +
+           value + "\n }\n}\n\n";
+  };
+  return dump("creating initial loop nests", before) + dump("injecting image checks", before) +
+         dump("a change", after);
+}
+
+} // namespace
+
+TEST_CASE("Halide's operators have Halide's meanings") {
+  auto [before, after, status] = GENERATE(table<const char*, const char*, int>({
+      {"(x/2)", "shift_right(x, (uint32)1)", 0},
+      {"(x/2)", "div_round_to_zero(x, 2)", 1},
+      {"(x % 0)", "0", 0},
+      {"shift_left(x, -1)", "(x/2)", 0},
+      {"int32(absd(x, 3))", "(x - 3)", 1},
+      {"int32(saturating_add(uint8(x), (uint8)200))", "min(int32(uint8(x)) + 200, 255)", 0},
+      {"int32(saturating_add(uint8(x), (uint8)255))", "int32(uint8(x) + (uint8)255)", 1},
+      {"mux(x, 4, 5)", "select(x == 0, 4, 5)", 0},
+  }));
+  Scratch scratch;
+  Finished run = runPlumb({"check", scratch.write("lower.log", logOfChange(before, after))});
+  INFO(before << " to " << after << '\n' << run.out << run.err);
+  CHECK(run.status == status);
+}
+
+TEST_CASE("a construct of Halide's that is not supported makes its step unknown, by name") {
+  Scratch scratch;
+  Finished run = runPlumb({"check", scratch.write("lower.log", logOfChange("x", "my_extern(x)"))});
+  CHECK(run.status == 3);
+  CHECK_THAT(run.out, ContainsSubstring("'my_extern' is not supported"));
+}
+
+TEST_CASE("a log of Halide's that is cut short anywhere is never a crash or an alarm") {
+  Scratch scratch;
+  std::string log = logOfChange("(x*2)", "(x + x)");
+  for (size_t size = 40; size < log.size(); size += 37) {
+    Finished run = runPlumb({"check", scratch.write("lower.log", log.substr(0, size))});
+    INFO(size << '\n' << run.out << run.err);
+    CHECK((run.status == 0 || run.status == 2 || run.status == 3));
+  }
+}
+
+TEST_CASE("Halide 14 is refuted at a named pass on each hard schedule, and shows it when run") {
+  NEED_HALIDE(14);
+  auto [name, pass] = GENERATE(table<const char*, const char*>({
+      {"exclusive-conditions", "first simplification"},
+      {"shift-by-negated-unsigned", "first simplification"},
+      {"fused-updates", "creating initial loop nests"},
+      {"illegal-fuse-reorders-reduction", "creating initial loop nests"},
+      {"illegal-inner-tail-overwrites", "creating initial loop nests"},
+      {"illegal-rfactor-of-assignment", "creating initial loop nests"},
+      {"rfactor-after-split", "creating initial loop nests"},
+      {"masked-store-past-the-end", "vectorizing"},
+      {"slide-backwards", "sliding window"},
+      {"slide-resampled-chain", "sliding window"},
+      {"slide-shifted-tail", "sliding window"},
+  }));
+  INFO(name);
+  Scratch scratch;
+  std::string program = scratch.path("wrong.py");
+  Finished run = withHalide(14, {"check", hard(name), "--json", "--reproducer", program});
+  REQUIRE(run.status == 1);
+  CHECK(textOf(changedSteps(run).back(), "pass") == pass);
+  if (name == std::string("exclusive-conditions"))
+    CHECK_THAT(runProgram(pythonWith(14), {program}).out, ContainsSubstring("wrong: "));
+}
+
+TEST_CASE("every step of Halide's on a blur is bounded or proved") {
+  int version = GENERATE(14, 21);
+  NEED_HALIDE(version);
+  Finished run = withHalide(version, {"check", inProject("corpora/pipelines/blur.plumb"), "--json",
+                                      "--schedule", version == 14 ? "tiled" : "hoisted"});
+  INFO(run.out);
+  CHECK(run.status == 0);
+  CHECK(changedSteps(run).size() > 10);
+}
+
+TEST_CASE("Halide 14 has no hoist_storage, and that is said") {
+  NEED_HALIDE(14);
+  Finished run =
+      withHalide(14, {"check", inProject("corpora/pipelines/blur.plumb"), "--schedule=hoisted"});
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, ContainsSubstring("has no 'hoist_storage'"));
+}
+
+TEST_CASE("the log of a program that is written in Halide raises no false alarm") {
+  auto [version, program] =
+      GENERATE(table<int, const char*>({{14, "brightest"}, {21, "sobel"}, {21, "tone"}}));
+  NEED_HALIDE(version);
+  Scratch scratch;
+  Finished run = runPlumb({"check", scratch.write("lower.log", logOf(version, program)), "--json"});
+  INFO(program << '\n' << run.out);
+  CHECK(run.status == 0);
+  CHECK(changedSteps(run).size() > 10);
+}
+
+TEST_CASE("a refutation of Halide's is reduced, gated and saved like any other") {
+  NEED_HALIDE(14);
+  Scratch scratch;
+  std::string file = scratch.write("case.plumb", contentOf(hard("illegal-rfactor-of-assignment")));
+  Scratch outside;
+  REQUIRE(withHalide(14, {"reduce", file, "-o", outside.path("small.plumb")}).status == 0);
+  CHECK(contentOf(outside.path("small.plumb")).size() < contentOf(file).size());
+  Finished run =
+      withHalide(14, {"check", outside.path("small.plumb"), "--html", outside.path("page.html")});
+  CHECK(run.status == 1);
+  CHECK_THAT(contentOf(outside.path("page.html")),
+             ContainsSubstring("creating initial loop nests"));
+
+  scratch.write("case.plumb", contentOf(hard("exclusive-conditions")));
+  Finished gated = withHalide(14, {"gate", scratch.path(""), "--no-cache"});
+  CHECK(gated.status == 1);
+  CHECK_THAT(gated.out, ContainsSubstring("first simplification"));
+}
+
+TEST_CASE("a Python without Halide is refused, and one that crashes is not Plumb's crash") {
+  std::string blur = inProject("corpora/pipelines/blur.plumb");
+  Finished missing = runPlumb({"check", blur, "--compiler=halide", "--python=/bin/false"});
+  CHECK(missing.status == 2);
+  CHECK_THAT(missing.err, ContainsSubstring("could not run Halide"));
+
+  SKIP_UNLESS(!findProgram("python3").empty(), "python3");
+  Scratch scratch;
+  scratch.write("halide.py",
+                "import os\nFunc = None\ndef __getattr__(name): os.kill(os.getpid(), 9)\n");
+  std::vector<std::string> words{"PYTHONPATH=" + scratch.path(""), PLUMB_PROGRAM, "check", blur,
+                                 "--compiler=halide"};
+  Finished crashed = runProgram("/usr/bin/env", words);
+  CHECK(crashed.status == 4);
+  CHECK_THAT(crashed.err, ContainsSubstring("crashed with signal 9"));
+
+  words[2] = "fuzz";
+  words.insert(words.end(), {"--seconds=0.1", "--findings", scratch.path("findings")});
+  Finished fuzzed = runProgram("/usr/bin/env", words);
+  CHECK(fuzzed.status == 0);
+  CHECK_THAT(fuzzed.out, ContainsSubstring("made Halide fail, crash or hang"));
+}
