@@ -16,13 +16,13 @@ constexpr double secondsToVerify = 4;
 
 } // namespace
 
-Lowering::Lowering(const std::string& text, Bugs bugs, Device device)
+PlumbLowering::PlumbLowering(const std::string& text, Bugs bugs, Device device)
     : bugs(std::move(bugs)), pipeline(parsePipeline(text, "fuzzed.plumb").scheduled("", device)),
       trace(lower({pipeline, this->bugs})) {
   if (pipeline.schedule.firstGpuLoop() != nullptr) this->device = device;
 }
 
-Finding Lowering::explain(const Step& step, FaultKind kind, const std::string& message) {
+Finding PlumbLowering::explain(const Step& step, FaultKind kind, const std::string& message) {
   StepReport report = verify({{step}}, {.timeoutSeconds = secondsToVerify}).steps[0];
   if (const auto& example = report.counterexample)
     return {Finding::Verifier, step.pass, nameOf(example->kind), example->message, device};
@@ -30,14 +30,14 @@ Finding Lowering::explain(const Step& step, FaultKind kind, const std::string& m
           nameOf(kind), message, device};
 }
 
-std::optional<Finding> Lowering::interpretStages(int choice) {
+std::optional<Finding> PlumbLowering::interpretStages(int choice) {
   if (std::optional<Malformation> fault = findMalformation(*trace.steps.back().after))
     return explain(trace.steps.back(), FaultKind::Scope, fault->message);
   auto wrong = samples.choose(choice) ? samples.firstDivergence() : std::nullopt;
   return wrong ? std::optional(explain(*wrong->step, wrong->kind, wrong->message)) : std::nullopt;
 }
 
-std::optional<Finding> Lowering::verifySteps(const std::string& pass) {
+std::optional<Finding> PlumbLowering::verifySteps(const std::string& pass) {
   Trace steps = pass.empty() || pass == codegenPass ? traceLowering(pipeline, bugs) : trace;
   std::erase_if(steps.steps, [&](const Step& step) { return !pass.empty() && step.pass != pass; });
   Report report = verify(steps, {.timeoutSeconds = secondsToVerify});
@@ -47,7 +47,7 @@ std::optional<Finding> Lowering::verifySteps(const std::string& pass) {
                  device};
 }
 
-std::optional<Finding> Lowering::runCompiled() {
+std::optional<Finding> PlumbLowering::runCompiled() {
   const Function& lowered = *trace.steps.back().after;
   if (device == Device::Cuda) {
     // Few machines can run it, but it must compile.
@@ -79,7 +79,7 @@ Finding internalError(const std::exception& error) {
 std::optional<Finding> judgePipeline(const std::string& text, const Bugs& bugs,
                                      const std::optional<Finding>& like) {
   try {
-    Lowering lowering(text, bugs, like ? like->device.value_or(Device::OpenCl) : Device::OpenCl);
+    PlumbLowering lowering(text, bugs, like ? like->device.value_or(Device::OpenCl) : Device::OpenCl);
     if (like && like->oracle == Finding::Verifier) return lowering.verifySteps(like->pass);
     bool runsCompiled = !like || like->oracle == Finding::Native || like->oracle == Finding::Crash;
     for (int choice = 0; choice < TraceSamples::choices; ++choice) {

@@ -9,10 +9,10 @@
 namespace plumb::internal {
 
 /// A pipeline that has been lowered, and the ways to find fault with that, cheapest first.
-class Lowering {
+class PlumbLowering {
 public:
   /// Throws UserError if the text or its schedule is not legal.
-  Lowering(const std::string& text, Bugs bugs, Device device);
+  PlumbLowering(const std::string& text, Bugs bugs, Device device);
 
   /// Runs the program after each pass that changed it.
   std::optional<Finding> interpretStages(int choice);

@@ -68,7 +68,7 @@ private:
   std::optional<Finding> judge(const std::string& text) {
     uint64_t hash = llvm::xxh3_64bits(text);
     Clock::time_point start = Clock::now();
-    Lowering lowering(text, bugs, (hash >> 32U) % 4 == 0 ? Device::Cuda : Device::OpenCl);
+    PlumbLowering lowering(text, bugs, (hash >> 32U) % 4 == 0 ? Device::Cuda : Device::OpenCl);
     std::vector<uint8_t> covered(__start___sancov_cntrs, __stop___sancov_cntrs);
     std::optional<Finding> finding = lowering.interpretStages(int(hash % TraceSamples::choices));
     // Large pipelines take the most edges, and would crowd out the small ones that show the same
