@@ -57,6 +57,8 @@ Lines simplerLines(const std::string& line) {
     size_t left = line.find_last_not_of(glue, start - 1) + 1;
     size_t right = std::min(line.find_first_not_of(glue, end), line.size());
     if (left < start) replace(left, end, "");
+    // What is left of a sum without its first term.
+    if (size_t sign = line.find('+', left); sign < start) replace(sign, start, "");
     if (right > end) replace(start, right, "");
     StringRef term = StringRef(line).slice(start, end);
     if (int value = 0; !term.getAsInteger(10, value))
