@@ -5,6 +5,8 @@ function(plumb_fuzzer name source)
   add_library(${name}-covered OBJECT ${fuzzer_COVERS})
   target_compile_options(${name}-covered PRIVATE ${fuzzer_FLAGS})
   plumb_precompile(${name}-covered)
+  # Otherwise clang-tidy reads each file once for each copy.
+  set_target_properties(${name}-covered PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(${name}-covered PRIVATE plumb_driver plumb::llvm)
   plumb_program(${name} ${source})
   target_link_libraries(${name} PRIVATE ${name}-covered plumb_fuzz plumb::llvm)
@@ -15,7 +17,8 @@ file(GLOB_RECURSE pass_sources CONFIGURE_DEPENDS passes/*.cpp)
 plumb_fuzzer(plumb-fuzz-coverage fuzz/targets/schedules.cpp COVERS ${pass_sources}
              FLAGS -O0 -fsanitize-coverage=inline-8bit-counters,pc-table -fprofile-instr-generate -fcoverage-mapping)
 target_link_options(plumb-fuzz-coverage PRIVATE -fprofile-instr-generate)
-set_target_properties(plumb-fuzz-coverage plumb-fuzz-coverage-covered PROPERTIES EXCLUDE_FROM_ALL ON)
+set_target_properties(plumb-fuzz-coverage plumb-fuzz-coverage-covered PROPERTIES
+                      EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
 
 list(FILTER pass_sources EXCLUDE REGEX "/codegen/")
 plumb_fuzzer(plumb-fuzz-schedules fuzz/targets/schedules.cpp COVERS ${pass_sources}

@@ -118,8 +118,6 @@ Trace traceHalideLog(const Source& log) {
   Trace trace;
   for (const halide::Dumps& dumps : halide::loweringsIn(log.text))
     halide::addSteps(dumps, nullptr, trace);
-  if (trace.steps.empty())
-    throw UserError({log.file}, "it has only one of Halide's dumps, so there is no step to check");
   return trace;
 }
 

@@ -38,7 +38,10 @@ void runPasses(Trace& trace, std::string text, const std::string& file, const Ml
     ProcessResult run = runProcess(command, text, passes.secondsPerPass, passes.cancelled);
     if (StringRef(run.errors).contains("does not refer to a registered pass") ||
         StringRef(run.errors).contains("Unknown command line argument"))
-      throw UserError({}, concat("'", pass.name, "' is not a pass of ", passes.command[0]));
+      throw UserError({}, concat("'", pass.name, "' is not a pass of ", passes.command[0],
+                                 StringRef(run.errors).contains("Failed to load passes")
+                                     ? ", and a plugin could not be loaded"
+                                     : ""));
     if (!run.failure.empty()) {
       trace.compilerFailure = concat(pass.name, ' ', run.failure, '\n', run.errors);
       return;
@@ -150,7 +153,8 @@ Trace traceMlirLog(const Source& log) {
   }
   if (trace.steps.empty() && trace.compilerFailure.empty())
     throw UserError({log.file}, "it has no two dumps of one function; use "
-                                "--mlir-print-ir-before-all and --mlir-print-ir-after-all");
+                                "--mlir-print-ir-before-all and --mlir-print-ir-after-all, or for "
+                                "Halide, HL_DEBUG_CODEGEN=2");
   return trace;
 }
 

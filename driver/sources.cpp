@@ -16,9 +16,7 @@ Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
   if (path.ends_with_insensitive(".plumb")) return Source::Plumb;
   if (path.ends_with_insensitive(".pir")) return Source::Pir;
   if (path.ends_with_insensitive(".mlir")) return Source::Mlir;
-  if (path.ends_with_insensitive(".log") || text.contains("// -----// IR Dump ") ||
-      halide::isLog(text))
-    return Source::Log;
+  if (path.ends_with_insensitive(".log") || holdsDumps(text)) return Source::Log;
   text.consume_front("\xEF\xBB\xBF");
   for (text = text.ltrim(); text.starts_with("#");) text = text.split('\n').second.ltrim();
   if (text.starts_with("pir ")) return Source::Pir;
@@ -28,6 +26,10 @@ Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
 }
 
 } // namespace
+
+bool holdsDumps(std::string_view text) {
+  return llvm::StringRef(text).contains("// -----// IR Dump ") || halide::isLog(text);
+}
 
 Source Source::read(const std::string& path) { return of(path, readFile(path, limits::irBytes)); }
 

@@ -28,4 +28,7 @@ struct Source {
   [[nodiscard]] Function wellFormedFunction() const;
 };
 
+/// Whether it is a log of MLIR's passes, or of Halide's.
+bool holdsDumps(std::string_view text);
+
 } // namespace plumb::internal

@@ -79,7 +79,8 @@ Finding internalError(const std::exception& error) {
 std::optional<Finding> judgePipeline(const std::string& text, const Bugs& bugs,
                                      const std::optional<Finding>& like) {
   try {
-    PlumbLowering lowering(text, bugs, like ? like->device.value_or(Device::OpenCl) : Device::OpenCl);
+    PlumbLowering lowering(text, bugs,
+                           like ? like->device.value_or(Device::OpenCl) : Device::OpenCl);
     if (like && like->oracle == Finding::Verifier) return lowering.verifySteps(like->pass);
     bool runsCompiled = !like || like->oracle == Finding::Native || like->oracle == Finding::Crash;
     for (int choice = 0; choice < TraceSamples::choices; ++choice) {

@@ -21,8 +21,6 @@ public:
   /// On the arguments of the last `interpretStages`, if it found any.
   std::optional<Finding> runCompiled();
 
-  [[nodiscard]] bool hasRun() const { return samples.expected.has_value(); }
-
 private:
   Finding explain(const Step& step, FaultKind kind, const std::string& message);
 

@@ -56,7 +56,11 @@ struct Type {
 
 inline constexpr Type boolType{Type::Bool, 1};
 inline constexpr Type u8{Type::UInt, 8};
+inline constexpr Type u16{Type::UInt, 16};
+inline constexpr Type u32{Type::UInt, 32};
 inline constexpr Type u64{Type::UInt, 64};
+inline constexpr Type i8{Type::Int, 8};
+inline constexpr Type i16{Type::Int, 16};
 inline constexpr Type i32{Type::Int, 32};
 inline constexpr Type i64{Type::Int, 64};
 inline constexpr Type f16{Type::Float, 16};

@@ -63,6 +63,10 @@ Trace lower(const PassContext& context, std::string_view last, const AddedPasses
       if (!isForeign) throw;
       trace.compilerFailure = concat(name, " failed: ", error.what());
       return false;
+    } catch (...) {
+      if (!isForeign) throw;
+      trace.compilerFailure = name + " failed: it threw what is no std::exception";
+      return false;
     }
     if (*next == *current) next = current;
     trace.steps.push_back({name, current->name, current, next, contract});

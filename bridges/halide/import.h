@@ -25,6 +25,8 @@ struct Imported {
   Block body;
   /// Whether it has float arithmetic that is not strict; or a comparison, minimum or maximum.
   bool roundsFreely = false, ordersFreely = false;
+  /// Whether a concurrent loop was made serial, for its `atomic` block.
+  bool hidesRaces = false;
   /// As they are printed.
   std::set<std::string> floatLiterals = {};
 };

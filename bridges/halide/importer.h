@@ -72,6 +72,7 @@ private:
   void importEvaluate(const Clause& clause);
   void importIf(const Clause& clause);
   void importLoop(const Clause& clause);
+  void emitLoop(For loop, bool hasAtomics);
   void importRealize(const Clause& clause);
   void importProvide(const Clause& clause);
   void importAllocate(const Clause& clause);

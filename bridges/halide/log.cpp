@@ -17,7 +17,6 @@ using llvm::StringRef;
 constexpr llvm::StringLiteral dumpHeading = "Lowering after ";
 constexpr llvm::StringLiteral closureHeading =
     "lower_parallel_tasks generated closure lowered function ";
-constexpr llvm::StringLiteral firstPass = "creating initial loop nests";
 
 class LineReader {
 public:
@@ -27,7 +26,7 @@ public:
   StringRef next() {
     auto [line, others] = rest.split('\n');
     rest = others;
-    ++number;
+
     return line.rtrim();
   }
 
@@ -35,16 +34,20 @@ public:
   bool readStatement(std::string& text) {
     for (int depth = 0; !isDone() && !rest.starts_with(dumpHeading);) {
       StringRef line = next();
-      if (line.empty() && depth <= 0) return true;
+      if (line.empty() && depth <= 0 && !isAtStatement()) return true;
       depth += int(line.ends_with("{")) - int(line.ltrim().starts_with("}"));
       text.append(line).push_back('\n');
     }
     return false;
   }
 
-  int number = 0;
-
 private:
+  /// Halide's other messages are sentences.
+  [[nodiscard]] bool isAtStatement() const {
+    StringRef line = rest.ltrim().split('\n').first.rtrim();
+    return line.starts_with("let ") || line.starts_with("assert(") ||
+           (line.ends_with(" {") && llvm::isLower(line[0]));
+  }
   StringRef rest;
 };
 
@@ -68,7 +71,7 @@ std::optional<Type> typeWithCode(int64_t code) {
 } // namespace
 
 bool isLog(std::string_view text) {
-  return StringRef(text).contains(concat(dumpHeading.str(), firstPass.str()));
+  return StringRef(text).contains(concat(dumpHeading.str(), firstPass));
 }
 
 std::vector<Dumps> loweringsIn(std::string_view log) {
@@ -76,16 +79,17 @@ std::vector<Dumps> loweringsIn(std::string_view log) {
   std::vector<std::pair<std::string, std::string>> closures;
   for (LineReader reader(log); !reader.isDone();) {
     StringRef line = reader.next();
-    line.consume_front("\xEF\xBB\xBF");
+
     if (line.consume_front(closureHeading)) {
       reader.readStatement(closures.emplace_back(line.rtrim(':').str(), "").second);
       continue;
     }
-    if (!line.consume_front(dumpHeading)) continue;
+    // What the program itself printed may stand before it.
+    line = line.split(dumpHeading).second;
+    if (line.empty()) continue;
     bool isUnchanged = line.consume_back("(unchanged)");
-    Dump dump{line.rtrim(" :.").str(), "", reader.number + 1};
-    if (dump.pass == firstPass) lowerings.emplace_back();
-    if (lowerings.empty()) continue;
+    Dump dump{line.rtrim(" :.").str(), ""};
+    if (dump.pass == firstPass || lowerings.empty()) lowerings.emplace_back();
     if (!isUnchanged) dump.isComplete = reader.readStatement(dump.text);
     for (const auto& [name, body] : std::exchange(closures, {}))
       dump.text += concat("closure ", name, " {\n", body, "}\n");

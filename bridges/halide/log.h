@@ -13,13 +13,14 @@ struct Dump {
   /// Empty if the pass changed nothing. The functions that it moved parallel loops to follow the
   /// statement, each as `closure NAME { }`.
   std::string text;
-  /// Of the text's start, in the log.
-  int line = 0;
+
   bool isComplete = true;
 };
 
 /// One pipeline's way through the passes.
 using Dumps = std::vector<Dump>;
+
+inline constexpr std::string_view firstPass = "creating initial loop nests";
 
 bool isLog(std::string_view text);
 std::vector<Dumps> loweringsIn(std::string_view log);

@@ -91,12 +91,12 @@ void borrowBounds(Clauses& early, const Clauses& inferred) {
   early = std::move(merged);
 }
 
-bool borrowComponents(Clauses& early, const Clauses& split) {
+Borrowing borrowComponents(Clauses& early, const Clauses& split) {
   std::map<std::string, std::vector<Phrase*>> calls;
   forEachClause(early, [&](const Clause& clause) {
     if (clause.keyword == "provide" && clause.phrases.size() > 2) calls[clause.name];
   });
-  if (calls.empty()) return false;
+  if (calls.empty()) return Borrowing::None;
   forEachPhrase(early, [&](Phrase& phrase) {
     if (phrase.kind == Phrase::Applied && calls.contains(phrase.text))
       calls[phrase.text].push_back(&phrase);
@@ -115,7 +115,7 @@ bool borrowComponents(Clauses& early, const Clauses& split) {
     isGuess |= !own.empty() && (!isUniform || read.size() != own.size());
     for (size_t i = 0; i < own.size(); ++i) own[i]->component = read[isUniform ? 0 : i];
   }
-  return isGuess;
+  return isGuess ? Borrowing::Guessed : Borrowing::Unambiguous;
 }
 
 } // namespace plumb::internal::halide

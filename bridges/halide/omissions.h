@@ -13,8 +13,10 @@ void addScalarParameters(const Clauses& clauses, std::vector<Parameter>& paramet
 /// from the dump after it. Throws Unsupported if the two differ in more than their bindings.
 void borrowBounds(Clauses& early, const Clauses& inferred);
 
+enum class Borrowing : uint8_t { None, Unambiguous, Guessed };
+
 /// A call does not print which of a func's values it reads. This takes that from the dump in which
-/// tuples are split, call by call in their order. It returns whether any of that was a guess.
-bool borrowComponents(Clauses& early, const Clauses& split);
+/// tuples are split, call by call in their order.
+Borrowing borrowComponents(Clauses& early, const Clauses& split);
 
 } // namespace plumb::internal::halide

@@ -144,8 +144,7 @@ void DumpImporter::importParallelCall(const Phrase& call) {
     llvm::SaveAndRestore variable(taskVariable, loop.var);
     loop.body = importBlock(body);
   }
-  if (atomics > earlierAtomics) loop.kind = LoopKind::Serial;
-  emit(std::move(loop));
+  emitLoop(std::move(loop), atomics > earlierAtomics);
 }
 
 void DumpImporter::importAssert(const Clause& clause) {
@@ -200,8 +199,15 @@ void DumpImporter::importLoop(const Clause& clause) {
   bind(clause.name, valued(loop.var));
   int earlierAtomics = atomics;
   loop.body = importBlock(clause.bodies[0]);
+  emitLoop(std::move(loop), atomics > earlierAtomics);
+}
+
+void DumpImporter::emitLoop(For loop, bool hasAtomics) {
   // Atomic updates may come in any order, and this is one.
-  if (atomics > earlierAtomics && isConcurrent(loop.kind)) loop.kind = LoopKind::Serial;
+  if (hasAtomics && isConcurrent(loop.kind)) {
+    loop.kind = LoopKind::Serial;
+    result.hidesRaces = true;
+  }
   emit(std::move(loop));
 }
 
@@ -211,8 +217,13 @@ void DumpImporter::importRealize(const Clause& clause) {
     throw Unsupported(concat("a func has more than ", limits::rank, " dimensions"));
   for (size_t d = 0; setting.storageIsSized && d < dimensions.size(); ++d) {
     Expr min = scalarOf(clause.phrases[2 * d]);
-    dimensions[d].bounds = {min, min + scalarOf(clause.phrases[2 * d + 1]) - 1};
+    Expr extent = scalarOf(clause.phrases[2 * d + 1]);
+    if (clause.condition && d == 0)
+      extent = select(scalarOf(*clause.condition), extent, integer(0));
+    dimensions[d].bounds = {min, min + extent - 1};
   }
+  if (clause.condition && (dimensions.empty() || !setting.storageIsSized))
+    throw Unsupported("a condition on a realization without bounds is not supported");
   realizations.push_back({clause.name});
   Block body = importBlock(clause.bodies[0]);
   for (const Expr& buffer : realizations.back().buffers) {

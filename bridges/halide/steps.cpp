@@ -25,6 +25,7 @@ struct Side {
   std::shared_ptr<const Function> function = {};
   Imported facts = {};
   std::string obstacle = {}, guess = {};
+  Borrowing components = Borrowing::None;
 };
 
 /// What Halide's own checks leave to the caller.
@@ -55,6 +56,8 @@ public:
   void addAll() {
     for (size_t i = 0; i < dumps.size(); ++i) parse(i);
     try {
+      if (dumps[0].pass != firstPass)
+        throw Unsupported("the log starts in the middle of a lowering");
       findParameters();
       findEntryChecks();
       for (size_t i = 0; i < dumps.size(); ++i)
@@ -65,6 +68,12 @@ public:
     if (algorithm != nullptr)
       lastRead = &start.emplace(Side{.function = std::make_shared<Function>(*algorithm)});
     for (size_t i = 0; i < dumps.size(); ++i) addStep(i);
+    // If Plumb ran Halide, it knows why it stopped.
+    if (algorithm == nullptr && placeOf("generating parallel tasks") == dumps.size())
+      trace.steps.push_back({.pass = "later passes",
+                             .function = nameOfPipeline(),
+                             .unsupported = concat("the log ends after '", dumps.back().pass,
+                                                   "', before the lowering does")});
     addAssumptions();
   }
 
@@ -162,8 +171,9 @@ private:
     if (!side.clauses) return;
     try {
       Clauses clauses = *side.clauses;
-      if (i < tupleSplitting && clausesAt(tupleSplitting) != nullptr &&
-          borrowComponents(clauses, *clausesAt(tupleSplitting)))
+      if (i < tupleSplitting && clausesAt(tupleSplitting) != nullptr)
+        side.components = borrowComponents(clauses, *clausesAt(tupleSplitting));
+      if (side.components == Borrowing::Guessed)
         side.guess = "the log does not say which value of a tuple each call reads";
       if (i < boundsInference && clausesAt(boundsInference) != nullptr)
         borrowBounds(clauses, *clausesAt(boundsInference));
@@ -226,6 +236,8 @@ private:
       if (firstUnchecked < i) step.pass = concat(dumps[firstUnchecked].pass, " to ", step.pass);
       step.before = lastRead->function;
       step.guess = lastRead->guess.empty() ? after.guess : lastRead->guess;
+      if (lastRead != &after && after.facts.hidesRaces)
+        step.doubt = "races are not looked for in a loop that has an 'atomic' block";
       compareFloats(*lastRead, after, step);
       trace.steps.push_back(std::move(step));
     } else if (i > 0) {
@@ -245,13 +257,19 @@ private:
     add(algorithm == nullptr, "Halide's first dump computes what its pipeline defines");
     add(true, "Halide's code generator, which follows the last dump, is right");
     add(true, "no buffer is empty or has 2^31 elements, and the run is no query for bounds");
+    add(true, "Halide's checks of types, ranks, pointers, devices and allocation sizes pass");
+    add(any([](const Side& s) {
+          return StringRef(s.text).contains("halide_error_fold") ||
+                 StringRef(s.text).contains("halide_error_bad_fold");
+        }),
+        "storage folding may stop any run, saying that a fold is too small");
     add(boundsInference > 0, "the dumps before bounds inference have the loop bounds that it gives "
                              "them, so a fault in those shows in the first dump");
     add(any([](const Side& s) { return !s.facts.floatLiterals.empty(); }),
         "each float constant is what the log prints, to six decimals");
     add(any([](const Side& s) { return s.facts.roundsFreely; }),
         "floats are not strict, so a step that only rounds differently is not refuted");
-    add(any([](const Side& s) { return StringRef(s.guess).contains("tuple"); }),
+    add(any([](const Side& s) { return s.components != Borrowing::None; }),
         "until tuples are split, calls read their values in the order that they do afterwards");
     add(isStaged(placeOf("staging strided loads")),
         "once strided loads are staged, allocations have 64 elements of padding, which is not "

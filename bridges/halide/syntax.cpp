@@ -213,7 +213,8 @@ private:
   void parseIf(Clause& clause) {
     auto nested = deeper();
     expect("(");
-    clause.phrases = parseList(")");
+    clause.phrases.push_back(parseMasked());
+    expect(")");
     parseBody(clause);
     if (!acceptOnLine("else")) return;
     if (word == "if")
@@ -292,7 +293,7 @@ private:
     } else if (word != "{") {
       clause.name = take();
     }
-    if (clause.keyword == "fork" || word != "{")
+    if (llvm::is_contained({"fork", "evaluate", "provide", "store"}, clause.keyword) || word != "{")
       throw Unsupported(concat("the statement '", clause.keyword, "' is not supported"));
     parseBody(clause);
   }
@@ -316,12 +317,13 @@ std::optional<Type> typeCalled(std::string_view name) {
     return std::nullopt;
   unsigned bits = 0;
   if (rest.consumeInteger(10, bits) ||
-      (rest.consume_front("x") && rest.consumeInteger(10, type.lanes)) || !rest.empty())
+      (rest.consume_front("x") && rest.consumeInteger(10, type.lanes)) || !rest.empty() ||
+      type.lanes == 0)
     return std::nullopt;
   if (bits == 1 && type.kind == Type::UInt) return boolType.withLanes(type.lanes);
   type.bits = bits;
   bool exists = bits == 32 || bits == 64 || (!type.isFloat() && (bits == 8 || bits == 16));
-  return exists && type.lanes > 0 ? std::optional(type) : std::nullopt;
+  return exists ? std::optional(type) : std::nullopt;
 }
 
 Clauses parseDump(std::string_view text) { return DumpParser(text).parseAll(); }

@@ -24,8 +24,6 @@ struct Phrase {
   std::string type = {};
   /// For a call to a func with several values: which one it reads.
   int component = -1;
-
-  bool operator==(const Phrase&) const = default;
 };
 
 struct Clause {

@@ -1,6 +1,5 @@
 #include "driver/gate/cases.h"
 
-#include "bridges/halide/log.h"
 #include "driver/files.h"
 #include "driver/mlir_pipelines.h"
 
@@ -37,10 +36,9 @@ std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& fi
     Source source = Source::read(whole.file);
     whole.shouldFail = marker.match(source.text);
     if (source.language == Source::Plumb) return schedulesOf(whole, source.pipeline(), filter);
-    bool hasPasses =
-        source.language == Source::Log
-            ? StringRef(source.text).contains("// -----// IR Dump ") || halide::isLog(source.text)
-            : filter.hasPassPipeline || hasPassesToRun(source);
+    bool hasPasses = source.language == Source::Log
+                         ? holdsDumps(source.text)
+                         : filter.hasPassPipeline || hasPassesToRun(source);
     return hasPasses || isNamed ? std::vector{whole} : std::vector<GateCase>();
   } catch (const UserError&) {
     return {whole};

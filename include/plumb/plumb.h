@@ -19,6 +19,14 @@ namespace plumb {
 
 namespace internal {
 struct Function;
+
+/// It has no move, so a class that holds it can be used after it was moved from.
+template <class T> struct NeverEmpty : std::shared_ptr<T> {
+  NeverEmpty() = default;
+  NeverEmpty(const NeverEmpty&) = default;
+  NeverEmpty& operator=(const NeverEmpty&) = default;
+  using std::shared_ptr<T>::operator=;
+};
 } // namespace internal
 
 /// Like "0.1.0".
@@ -135,8 +143,9 @@ public:
 
 private:
   friend class Lowering;
+  LoweredPipeline() = default;
   struct State;
-  std::shared_ptr<State> state;
+  internal::NeverEmpty<State> state;
 };
 
 /// A pass of your own. plumb/pass.h has the IR that it works on.
@@ -154,8 +163,9 @@ public:
 
 private:
   friend class ParsedPipeline;
+  Lowering() = default;
   struct State;
-  std::shared_ptr<const State> state;
+  internal::NeverEmpty<const State> state;
 };
 
 /// What a `.plumb` file holds.
@@ -170,8 +180,9 @@ public:
   [[nodiscard]] Lowering schedule(const std::string& name = "", Target target = Target::Cpu) const;
 
 private:
+  ParsedPipeline() = default;
   struct State;
-  std::shared_ptr<const State> state;
+  internal::NeverEmpty<const State> state;
 };
 
 } // namespace plumb

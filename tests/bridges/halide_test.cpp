@@ -60,7 +60,8 @@ std::string logOfChange(const std::string& before, const std::string& after) {
            value + "\n }\n}\n\n";
   };
   return dump("creating initial loop nests", before) + dump("injecting image checks", before) +
-         dump("a change", after);
+         dump("a change", after) +
+         "Lowering after generating parallel tasks and closures: (unchanged)\n";
 }
 
 } // namespace
@@ -72,8 +73,8 @@ TEST_CASE("Halide's operators have Halide's meanings") {
       {"(x % 0)", "0", 0},
       {"shift_left(x, -1)", "(x/2)", 0},
       {"int32(absd(x, 3))", "(x - 3)", 1},
-      {"int32(saturating_add(uint8(x), (uint8)200))", "min(int32(uint8(x)) + 200, 255)", 0},
-      {"int32(saturating_add(uint8(x), (uint8)255))", "int32(uint8(x) + (uint8)255)", 1},
+      {"int32((uint8)saturating_add(uint8(x), (uint8)200))", "min(int32(uint8(x)) + 200, 255)", 0},
+      {"int32((uint8)saturating_add(uint8(x), (uint8)255))", "int32(uint8(x) + (uint8)255)", 1},
       {"mux(x, 4, 5)", "select(x == 0, 4, 5)", 0},
   }));
   Scratch scratch;
@@ -89,13 +90,41 @@ TEST_CASE("a construct of Halide's that is not supported makes its step unknown,
   CHECK_THAT(run.out, ContainsSubstring("'my_extern' is not supported"));
 }
 
-TEST_CASE("a log of Halide's that is cut short anywhere is never a crash or an alarm") {
+TEST_CASE("a log of Halide's that is cut short anywhere is unknown") {
   Scratch scratch;
   std::string log = logOfChange("(x*2)", "(x + x)");
-  for (size_t size = 40; size < log.size(); size += 37) {
+  for (size_t size = 40; size < log.rfind("parallel"); size += 37) {
     Finished run = runPlumb({"check", scratch.write("lower.log", log.substr(0, size))});
     INFO(size << '\n' << run.out << run.err);
-    CHECK((run.status == 0 || run.status == 2 || run.status == 3));
+    CHECK((run.status == 2 || run.status == 3));
+  }
+}
+
+TEST_CASE("nothing in a log of Halide's is passed over") {
+  std::string right = logOfChange("x", "x");
+  std::string wrong = logOfChange("x", "7");
+  auto with = [&](const std::string& statements) {
+    return std::string(right).insert(right.rfind("\nLowering"), statements);
+  };
+  std::string racing =
+      "allocate g[int32 * 1]\nparallel (x, 0, 2) {\n atomic (g) {\n  g[0] = 0\n }\n g[0] = x\n}\n";
+  std::vector<std::pair<std::string, int>> cases{
+      {right + "compiling... " + right, 0},
+      {"compiling... " + wrong + right, 1},
+      {wrong.substr(wrong.find("Lowering", 1)) + right, 3},
+      {with("\nproduce f {\n f(f.min.0) = 7\n}\n"), 1},
+      {with(racing), 3},
+      {with("if () {\n}\n"), 3},
+      {with("evaluate x {\n}\n"), 3},
+      {with("provide f {\n}\n"), 3},
+      {with("store (f, f, 2) {\n}\n"), 3},
+      {with("(uint1x0)vector_reduce_add(x4(1))\n"), 3},
+  };
+  for (const auto& [log, status] : cases) {
+    Scratch scratch;
+    Finished run = runPlumb({"check", scratch.write("lower.log", log)});
+    INFO(log << run.out << run.err);
+    CHECK(run.status == status);
   }
 }
 

@@ -36,18 +36,18 @@ TEST_CASE("within two gigabytes of address space, input past a limit is refused"
     return "func f(x) = x\noutput f\nschedule s { f" + directives + " }\n";
   };
   auto chain = [](int length, int calls) {
-    return "func f0(x) = x\n" +
+    return "func g0(x) = x\n" +
            repeated(length,
                     [&](int i) {
-                      return "func f" + to_string(i + 1) + "(x) = 1" +
+                      return "func g" + to_string(i + 1) + "(x) = 1" +
                              repeated(calls,
                                       [&](int k) {
-                                        return " + f" + to_string(i) + "(x * 3 + " + to_string(k) +
+                                        return " + g" + to_string(i) + "(x * 3 + " + to_string(k) +
                                                ")";
                                       }) +
                              "\n";
                     }) +
-           "output f" + to_string(length) + "\n";
+           "output g" + to_string(length) + "\n";
   };
   std::vector<std::pair<std::string, std::string>> cases{
       {repeated(1 << 20, "#\n"), "MiB"},
@@ -75,7 +75,7 @@ TEST_CASE("within two gigabytes, the deepest expression is checked, on many thre
   NEED_PLAIN_BUILD();
   Scratch scratch;
   std::string deep =
-      "input img: u8[1]\nfunc f(x) = img(x)" + repeated(1900, " * 3 + 1") + "\noutput f";
+      "input img: u8[1]\nfunc f(x) = img(x)" + repeated(1900, " + u8(3) - img(x)") + "\noutput f";
   for (const std::string& file :
        {scratch.write("deep.plumb", deep), inProject("corpora/pipelines/blur.plumb")}) {
     Finished run = inTwoGigabytes({"check", file, "--jobs=8"});

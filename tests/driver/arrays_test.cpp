@@ -17,8 +17,6 @@ Array counting(Type type, const std::vector<int64_t>& extents) {
   return array;
 }
 
-constexpr Type u16{Type::UInt, 16};
-
 } // namespace
 
 TEST_CASE("an .npy file reads the same in either order of axes or of bytes") {

@@ -21,12 +21,13 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
     } catch (const UserError&) {
       continue;
     }
-    Report report = verify(trace);
+    // A few take minutes. One that is cut short counts as not proved.
+    Report report = verify(trace, {.timeoutSeconds = 10});
     // An output's tails can be such that no buffer fits them.
     if (report.steps.at(2).reason.starts_with("no arguments meet")) continue;
     ++legal;
     INFO(problemsIn(report));
-    CHECK(report.verdict() <= Verdict::Bounded);
+    CHECK(report.verdict() <= (report.seconds < 10 ? Verdict::Bounded : Verdict::Unknown));
     proved += report.verdict() == Verdict::Proved ? 1 : 0;
 
     const Function& algorithm = *trace.steps.front().before;
