@@ -16,39 +16,82 @@ void merge(Footprints& into, const Footprints& more) {
       for (size_t d = 0; d < box.size(); ++d) found->second[d] = hull(box[d], found->second[d]);
 }
 
+bool mayMention(const Interval& interval, const Expr& var) {
+  return (interval.min && interval.min.mayMention(var)) ||
+         (interval.max && interval.max.mayMention(var));
+}
+
 void eliminate(Footprints& footprints, const Expr& var, const Interval& range) {
   for (auto& [buffer, box] : footprints)
     for (Interval& interval : box)
-      if ((interval.min && interval.min.mayMention(var)) ||
-          (interval.max && interval.max.mayMention(var)))
-        interval = boundsOf(interval, {{var, range}});
+      if (mayMention(interval, var)) interval = boundsOf(interval, {{var, range}});
 }
 
-/// Uses what `condition` says of single variables, as a tail's guard does; or of `only` one.
-void narrow(Footprints& footprints, const Expr& condition, const Expr& only = {}) {
-  if (condition.is(Op::And)) {
-    narrow(footprints, condition[0], only);
-    narrow(footprints, condition[1], only);
+/// Whether `var` is under a product, a quotient or a cast that may either keep or reverse its
+/// order.
+bool mayReverse(const Expr& e, const Expr& var, ExprSet& seen) {
+  if (!e || !mentions(e, var) || !seen.insert(e).second) return false;
+  if (e.is(Op::Cast)) return true;
+  if (e.is(Op::Mul) || e.is(Op::Div)) {
+    const Expr& fixed = e.is(Op::Mul) && mentions(e[1], var) ? e[0] : e[1];
+    if (mentions(fixed, var) ||
+        (lowerBound(fixed).value_or(-1) < 0 && upperBound(fixed).value_or(1) > 0))
+      return true;
   }
-  if (!(condition.is(Op::Le) || condition.is(Op::Lt)) || condition[0].type() != i32 ||
-      condition.readsMemory())
-    return;
-  const Expr& low = condition[0];
-  const Expr& high = condition[1];
-  if (only && only != (low.is(Op::Var) ? low : high)) return;
-  int64_t gap = condition.is(Op::Lt) ? 1 : 0;
-  if (low.is(Op::Var))
-    eliminate(footprints, low, {low, simplify(minimum(low, high - gap))});
-  else if (high.is(Op::Var))
-    eliminate(footprints, high, {simplify(maximum(high, low + gap)), high});
+  return std::ranges::any_of(e.operands(),
+                             [&](const Expr& part) { return mayReverse(part, var, seen); });
+}
+
+/// `range` runs from `var` to `held`, which is `var` wherever the guard holds. Elsewhere its ends
+/// have crossed, and what sorts them again would take in values that `var` never has.
+void confine(Footprints& footprints, const Expr& var, const Interval& range) {
+  const Expr& held = range.min == var ? range.max : range.min;
+  for (auto& [buffer, box] : footprints)
+    for (Interval& interval : box) {
+      if (!mayMention(interval, var)) continue;
+      if (ExprSet seen;
+          !mayReverse(interval.min, var, seen) && !mayReverse(interval.max, var, seen)) {
+        interval = boundsOf(interval, {{var, range}});
+        continue;
+      }
+      for (auto [end, op] : {std::pair(&interval.min, Op::Max), {&interval.max, Op::Min}})
+        if (*end) *end = simplify(apply(op, {*end, substitute(*end, {{var, held}})}));
+    }
 }
 
 /// What stands around a statement.
 struct Around {
   /// Outermost first.
   std::vector<const Let*> lets;
+  std::vector<Expr> loops;
   Expr guards = boolean(true);
+
+  /// Any other variable has one value throughout, which a range would only blur.
+  [[nodiscard]] bool binds(const Expr& e) const {
+    return e.is(Op::Var) && (std::ranges::find(loops, e) != loops.end() ||
+                             std::ranges::find(lets, e, &Let::var) != lets.end());
+  }
 };
+
+/// Uses what `condition` says of single variables, as a tail's guard does; or of `only` one.
+void narrow(Footprints& footprints, const Expr& condition, const Around& around,
+            const Expr& only = {}) {
+  if (condition.is(Op::And)) {
+    narrow(footprints, condition[0], around, only);
+    narrow(footprints, condition[1], around, only);
+  }
+  if (!(condition.is(Op::Le) || condition.is(Op::Lt)) || condition[0].type() != i32 ||
+      condition.readsMemory())
+    return;
+  const Expr& low = condition[0];
+  const Expr& high = condition[1];
+  if (only && only != (around.binds(low) ? low : high)) return;
+  int64_t gap = condition.is(Op::Lt) ? 1 : 0;
+  if (around.binds(low))
+    confine(footprints, low, {low, simplify(minimum(low, high - gap))});
+  else if (around.binds(high))
+    confine(footprints, high, {simplify(maximum(high, low + gap)), high});
+}
 
 Footprints ofBlock(Block& block, bool sizeRealizations, Around& around);
 
@@ -60,12 +103,12 @@ bool isLimitedBy(const Expr& var, const Expr& mask) {
 /// A mask may limit a variable that the coordinates name only by way of lets.
 void narrowByMask(Footprints& footprints, const Expr& mask, const Around& around) {
   const std::vector<const Let*>& lets = around.lets;
-  narrow(footprints, mask);
+  narrow(footprints, mask, around);
   auto outermost =
       std::ranges::find_if(lets, [&](const Let* let) { return isLimitedBy(let->var, mask); });
   for (auto let = lets.end(); let != outermost;) {
     --let;
-    narrow(footprints, both(mask, around.guards), (*let)->var);
+    narrow(footprints, both(mask, around.guards), around, (*let)->var);
     if (let != outermost) eliminate(footprints, (*let)->var, {(*let)->value, (*let)->value});
   }
 }
@@ -77,11 +120,15 @@ Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Around& around) {
     Expr condition =
         branch != nullptr && nested == &branch->then ? branch->condition : boolean(true);
     Expr outer = std::exchange(around.guards, both(around.guards, condition));
+    const auto* loop = stmt.as<For>();
+    if (loop != nullptr) around.loops.push_back(loop->var);
     Footprints inside = ofBlock(*nested, sizeRealizations, around);
     around.guards = outer;
-    if (const auto* loop = stmt.as<For>())
+    if (loop != nullptr) {
+      around.loops.pop_back();
       eliminate(inside, loop->var, {loop->begin, simplify(loop->end - 1)});
-    narrow(inside, condition);
+    }
+    narrow(inside, condition, around);
     merge(footprints, inside);
   }
   for (const Expr& e : expressionsOf(std::as_const(stmt)))
