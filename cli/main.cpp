@@ -109,10 +109,19 @@ ExitStatus reportingErrors(std::span<const char* const> words) {
 } // namespace
 } // namespace plumb::internal
 
+#ifdef PLUMB_USES_MIMALLOC
+// mimalloc's own would abort. Its `operator delete` frees what this gives.
+void* operator new(size_t bytes) {
+  if (void* memory = std::malloc(bytes)) return memory;
+  throw std::bad_alloc();
+}
+#endif
+
 int main(int argc, char** argv) {
   using namespace plumb::internal;
   if (argc > 1 && std::string_view(argv[1]) == builtInOpt) return runMlirOpt(argc - 1, argv + 1);
   cleanUpOnInterrupt();
+  
   ExitStatus status = Crashed;
   llvm::thread(std::optional(workerStackBytes()), [&] {
     status = reportingErrors({argv, size_t(argc)});

@@ -45,6 +45,7 @@ std::string readFile(const std::string& path, int64_t limit) {
   fs::file_status status;
   uint64_t size = fs::status(*file, status) ? 0 : status.getSize();
   std::string content;
+  if (size <= uint64_t(limit)) content.reserve(size);
   std::array<char, 1 << 16> chunk{};
   while (std::max(size, content.size()) <= uint64_t(limit)) {
     llvm::Expected<size_t> count = fs::readNativeFile(*file, chunk);

@@ -71,6 +71,15 @@ TEST_CASE("within two gigabytes of address space, input past a limit is refused"
   }
 }
 
+TEST_CASE("running out of memory is an error, and no crash") {
+  NEED_PLAIN_BUILD();
+  Scratch scratch;
+  Finished run = inTwoGigabytes({"run", scratch.write("wide.plumb", "func f(x) = x\noutput f"),
+                                 "--size=536870000", "--output", scratch.path("out.npy")});
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, ContainsSubstring("not enough memory"));
+}
+
 TEST_CASE("within two gigabytes, the deepest expression is checked, on many threads") {
   NEED_PLAIN_BUILD();
   Scratch scratch;
