@@ -3,6 +3,7 @@
 #include "driver/run.h"
 #include "driver/traces.h"
 #include "ir/well_formed.h"
+#include "ir/text/text.h"
 #include "passes/codegen/backend.h"
 #include "passes/passes.h"
 #include "verifier/verifier.h"
@@ -13,6 +14,8 @@ namespace plumb::internal {
 namespace {
 
 constexpr double secondsToVerify = 4;
+/// LLVM's optimiser can take a minute over a program that is three times as long.
+constexpr size_t longestToCompile = 32'000;
 
 } // namespace
 
@@ -49,6 +52,7 @@ std::optional<Finding> PlumbLowering::verifySteps(const std::string& pass) {
 
 std::optional<Finding> PlumbLowering::runCompiled() {
   const Function& lowered = *trace.steps.back().after;
+  if (print(lowered).size() > longestToCompile) return std::nullopt;
   if (device == Device::Cuda) {
     // Few machines can run it, but it must compile.
     if (EmittedModule emitted = generateCode(lowered, bugs, "fuzzed"); emitted.nvptx)

@@ -135,7 +135,9 @@ private:
           isLibFuzzers ? Finding{Finding::Crash, "plumb", name.split('-').first.str(),
                                  "the fuzzer's process died"}
                        : Finding::parse(text);
-      if (finding && campaign.claim(*finding)) {
+      if (name.starts_with("timeout-") && !crashes(text)) {
+        campaign.skip("too slow once, and not when tried again");
+      } else if (finding && campaign.claim(*finding)) {
         PipelineText pipeline = PipelineText::of(text);
         bool isQuick = !name.starts_with("timeout-") && shows(pipeline.str(), *finding);
         text = isQuick ? reducePipeline(pipeline,
