@@ -108,7 +108,11 @@ void LoweredPipeline::run(const std::map<std::string, Data>& arguments) const {
       if (data.type != type.str() || data.dimensions.size() != rank ||
           (data.elements != nullptr) != parameter.isBuffer())
         refuse(concat("'", name, "' takes ", parameter.isBuffer() ? "an array" : "a scalar",
-                      " of type ", type.str(), parameter.isBuffer() ? concat('[', rank, ']') : ""));
+                      " of type ", type.str(), parameter.isBuffer() ? concat('[', rank, ']') : "",
+                      ", not ",
+                      data.elements == nullptr && !data.dimensions.empty()
+                          ? "a null pointer"
+                          : concat(data.type, '[', data.dimensions.size(), ']')));
       if (parameter.isWritten() && !data.isWritable)
         refuse(concat("'", name, "' is an output, so it cannot be const"));
       if (!parameter.isBuffer()) {

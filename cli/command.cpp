@@ -5,6 +5,10 @@
 
 #include <llvm/Support/FileSystem.h>
 
+#include <csignal>
+
+#include <unistd.h>
+
 namespace plumb::internal {
 
 std::vector<std::string> builtInOptCommand() {
@@ -41,9 +45,21 @@ LoweringFlags::LoweringFlags(CommandLine& line, bool canInterpret)
       before(line, "before", "PASS", "Where that pass runs; one for each --load-pass"),
       canInterpret(canInterpret) {}
 
+/// A plugin runs in this process, and so do the later passes, on whatever it returns.
+static void reportCrashes() {
+  for (int fatal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+    std::signal(fatal, [](int) {
+      constexpr std::string_view message =
+          "plumb: error: a loaded pass crashed, or returned IR with a part missing\n";
+      std::ignore = write(STDERR_FILENO, message.data(), message.size());
+      std::_Exit(Crashed);
+    });
+}
+
 AddedPasses LoweringFlags::added() const {
   if (plugins.size() != before.size())
     throw UserError({}, "each --load-pass LIBRARY takes one --before PASS");
+  if (!plugins.empty()) reportCrashes();
   AddedPasses loaded;
   for (size_t i = 0; i < plugins.size(); ++i) addPass(loaded, loadPass(plugins[i], before[i]));
   return loaded;

@@ -121,7 +121,7 @@ int main(int argc, char** argv) {
   using namespace plumb::internal;
   if (argc > 1 && std::string_view(argv[1]) == builtInOpt) return runMlirOpt(argc - 1, argv + 1);
   cleanUpOnInterrupt();
-  
+
   ExitStatus status = Crashed;
   llvm::thread(std::optional(workerStackBytes()), [&] {
     status = reportingErrors({argv, size_t(argc)});

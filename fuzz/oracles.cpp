@@ -2,8 +2,8 @@
 
 #include "driver/run.h"
 #include "driver/traces.h"
-#include "ir/well_formed.h"
 #include "ir/text/text.h"
+#include "ir/well_formed.h"
 #include "passes/codegen/backend.h"
 #include "passes/passes.h"
 #include "verifier/verifier.h"

@@ -75,13 +75,20 @@ Trace lower(const PassContext& context, std::string_view last, const AddedPasses
     if (name == last || (next != current && findMalformation(*next))) return false;
     if (auto mismatch = isForeign ? signatureMismatch(*current, *next) : std::nullopt)
       trace.compilerFailure = concat(name, " changed the arguments: ", *mismatch);
+
     current = next;
     return trace.compilerFailure.empty();
   };
   auto takeAddedBefore = [&](std::string_view name) {
     return std::ranges::all_of(added, [&](const AddedPass& pass) {
       isForeign |= pass.before == name;
-      return pass.before != name || take(pass.name, {}, pass.run);
+      return pass.before != name || take(pass.name, {}, [&](const Function& f) {
+               Function result = pass.run(f);
+               if (auto fault = result.body && !findMalformedFunc(f) ? findMalformedFunc(result)
+                                                                     : std::nullopt)
+                 throw std::runtime_error("later passes need the funcs, and now " + fault->message);
+               return result;
+             });
     });
   };
   for (const Pass& pass : passes())

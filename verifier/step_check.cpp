@@ -168,8 +168,11 @@ private:
     report.verdict = Verdict::Proved;
     report.reason.clear();
     EntryConditions entry = entryConditionsOf(prover, before);
-    if (prover.holds(!(entry.required && entry.assumed)))
-      report.warnings.emplace_back(neverDefined);
+    if (!prover.holds(!(entry.required && entry.assumed))) return;
+    report.warnings.emplace_back(neverDefined);
+    if (!prover.holds(!entry.required)) return;
+    report.verdict = Verdict::Unknown;
+    report.reason = "no arguments meet its requirements, so there is nothing to compare";
   }
 
   Counterexample& refute(const Difference& difference) {

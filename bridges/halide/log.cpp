@@ -115,6 +115,12 @@ std::vector<Parameter> buffersCheckedIn(std::string_view dump) {
       buffers.push_back(Parameter::strided(role == "Output" ? Parameter::Output : Parameter::Input,
                                            Expr::buffer(name.str(), types[name]), int(number)));
   }
+  for (const Parameter& buffer : buffers)
+    if (std::string stride = concat("let ", buffer.symbol.name(), ".stride.0.");
+        StringRef(dump).contains(stride) && !StringRef(dump).contains(stride + "constrained = 1\n"))
+      throw Unsupported(
+          concat("the buffer '", buffer.symbol.name(),
+                 "' may have a stride other than 1 in dimension 0, which is not supported"));
   std::ranges::sort(buffers, {},
                     [](const Parameter& p) { return std::pair(p.role, p.symbol.name()); });
   return buffers;

@@ -16,6 +16,7 @@ Expr withoutDivision(const Expr& e) {
 }
 
 Function divideByMultiplying(const Function& function) {
+  if (function.isAlgorithm()) return function;
   Block body = function.statements();
   rewriteAll(body, withoutDivision);
   return function.withBody(std::move(body));

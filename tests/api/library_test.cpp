@@ -81,6 +81,12 @@ TEST_CASE("a pass of the user's is checked like any other") {
   plumb::CheckResult failed = wide().addPass("mine", "cse", throwing).lower().check();
   CHECK(failed.verdict == plumb::Verdict::Unknown);
   CHECK(failed.compilerFailure == "mine failed: not today");
+  auto forgetful = [](plumb::internal::Function function) {
+    function.funcs.clear();
+    return function;
+  };
+  CHECK(wide().addPass("mine", "sliding_window", forgetful).lower().check().verdict ==
+        plumb::Verdict::Unknown);
   auto odd = [](const plumb::internal::Function&) -> plumb::internal::Function { throw 1; };
   CHECK(wide().addPass("mine", "cse", odd).lower().check().verdict == plumb::Verdict::Unknown);
 }

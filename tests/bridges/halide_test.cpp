@@ -106,6 +106,12 @@ TEST_CASE("nothing in a log of Halide's is passed over") {
   auto with = [&](const std::string& statements) {
     return std::string(right).insert(right.rfind("\nLowering"), statements);
   };
+  auto checking = [](std::string log, const std::string& check) {
+    for (size_t at = log.find("produce"); at != std::string::npos;
+         at = log.find("produce", at + check.size() + 1))
+      log.insert(at, check);
+    return log;
+  };
   std::string racing =
       "allocate g[int32 * 1]\nparallel (x, 0, 2) {\n atomic (g) {\n  g[0] = 0\n }\n g[0] = x\n}\n";
   std::vector<std::pair<std::string, int>> cases{
@@ -114,6 +120,10 @@ TEST_CASE("nothing in a log of Halide's is passed over") {
       {wrong.substr(wrong.find("Lowering", 1)) + right, 3},
       {with("\nproduce f {\n f(f.min.0) = 7\n}\n"), 1},
       {with(racing), 3},
+      {checking(wrong, "let f.stride.0.constrained = 1\n"), 1},
+      {checking(wrong, "let f.stride.0.constrained = 3\n"), 3},
+      {checking(right, "let f.stride.0.required = 1\n"), 3},
+      {checking(wrong, "assert(0 == 1, halide_error_constraint_violated())\n"), 3},
       {with("if () {\n}\n"), 3},
       {with("evaluate x {\n}\n"), 3},
       {with("provide f {\n}\n"), 3},

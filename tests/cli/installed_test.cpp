@@ -1,3 +1,4 @@
+#include "plumb/export.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 
@@ -59,6 +60,13 @@ TEST_CASE("an installed Plumb can be moved, and a project outside the tree build
   std::string host = scratch.path("build/host");
   CHECK_THAT(outputOf(plumb, {"check", blur, "--load-pass", plugin, "--before=vectorize_loops"}, 1),
              ContainsSubstring("divide_by_multiplying breaks out (value)"));
+  outputOf(
+      PLUMB_CXX_COMPILER,
+      {"-shared", "-fPIC", "-o", scratch.path("crash.so"),
+       scratch.write("crash.cpp",
+                     "#include <cstdlib>\nextern \"C\" { struct { const char *version, *name; void "
+                     "(*run)(); } plumbPass{\"" PLUMB_VERSION "\", \"crash\", std::abort}; }")});
+  outputOf(plumb, {"check", blur, "--load-pass", scratch.path("crash.so"), "--before=cse"}, 4);
   CHECK_THAT(outputOf(findProgram("ldd"), {host}), ContainsSubstring("libLLVM"));
   CHECK_THAT(outputOf(host, {blur, plugin}, 1),
              ContainsSubstring("divide_by_multiplying: refuted"));
