@@ -82,7 +82,7 @@ std::string GateReports::text() const {
 
 std::string GateReports::json() const {
   json::Array cases;
-  Verdict worst = Verdict::Proved;
+  Verdict worst = results.empty() ? Verdict::Unknown : Verdict::Proved;
   for (const CaseResult& result : results) {
     json::Object report = std::move(*llvm::cantFail(json::parse(result.report)).getAsObject());
     addNames(report, result);

@@ -72,6 +72,13 @@ TEST_CASE("the shards of a gate add up to the whole") {
   CHECK((all == corpus.column("verdict")));
 }
 
+TEST_CASE("an empty shard passes, and proves nothing") {
+  Corpus corpus;
+  Finished run = corpus.gate({"--shard=99/99", "--json"});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, ContainsSubstring(R"("verdict": "unknown")"));
+}
+
 TEST_CASE("a gate reuses only what has not changed") {
   Corpus corpus;
   CHECK(corpus.gate().status == 0);
