@@ -9,15 +9,13 @@
 #include "fuzz/halide_oracles.h"
 #include "fuzz/reduce_pipeline.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 #include <set>
 
 namespace plumb::internal {
 namespace {
-
-using llvm::StringRef;
 
 constexpr size_t pipelinesPerBatch = 20;
 constexpr int quickChoices = 3;

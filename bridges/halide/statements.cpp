@@ -27,7 +27,9 @@ bool isTakenForGranted(StringRef error) {
 }
 
 const Phrase& withoutLocals(const Phrase& phrase) {
-  return phrase.kind == Phrase::Local ? withoutLocals(phrase.parts[1]) : phrase;
+  const Phrase* inner = &phrase;
+  while (inner->kind == Phrase::Local) inner = &inner->parts[1];
+  return *inner;
 }
 
 void expectPhrases(const Clause& clause, size_t count) {

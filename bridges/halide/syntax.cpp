@@ -16,6 +16,13 @@ using llvm::StringRef;
 
 bool isInName(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$' || c == ':'; }
 
+/// With its quotes. One that is never closed takes the rest of the text.
+size_t sizeOfString(StringRef text) {
+  size_t end = 1;
+  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+  return std::min(end + 1, text.size());
+}
+
 int precedenceOf(StringRef op) {
   return llvm::StringSwitch<int>(op)
       .Case("||", 1)
@@ -42,9 +49,7 @@ private:
     line += int(space.count('\n'));
     startsLine = space.contains('\n');
     rest = rest.drop_front(space.size());
-    size_t size = rest.take_while(isInName).size();
-    if (rest.starts_with("\""))
-      for (size = 1; size < rest.size() && rest[size++] != '"';) size += rest[size - 1] == '\\';
+    size_t size = rest.starts_with("\"") ? sizeOfString(rest) : rest.take_while(isInName).size();
     if (size == 0) size = rest.size() > 1 && precedenceOf(rest.take_front(2)) > 0 ? 2 : 1;
     word = rest.take_front(size);
     rest = rest.substr(size);

@@ -55,7 +55,9 @@ def halide_rate(plumb: str, corpus: str) -> float:
     times: list[float] = []
     while files and sum(times) < SECONDS:
         command = [plumb, "compile", "-", "--emit=halide", "-o", "-"]
-        emitted = subprocess.run(command, input=files.pop().read_text(), capture_output=True, text=True)
+        emitted = subprocess.run(
+            command, input=files.pop().read_text(), capture_output=True, text=True
+        )
         start = time.monotonic()
         if emitted.returncode == 0 and compiles(emitted.stdout):
             times.append(time.monotonic() - start)

@@ -43,7 +43,9 @@ CASES = {
     "boxsum": Case("uint32", params={"radius": 5}),
     "chain": Case("uint16"),
     "conv": Case(
-        "uint8", {"act": ("int8", (514, 514, 16)), "weight": ("int8", (3, 3, 16, 16))}, (512, 512, 16)
+        "uint8",
+        {"act": ("int8", (514, 514, 16)), "weight": ("int8", (3, 3, 16, 16))},
+        (512, 512, 16),
     ),
     "edges": Case("float32", params={"gain": 2.5}),
     "equalize": Case("uint8"),
