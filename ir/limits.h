@@ -29,7 +29,9 @@ inline constexpr int threadsPerBlock = 1024;
 inline constexpr int privateBytes = 16 << 10;
 inline constexpr int interpreterThreads = 1 << 16;
 inline constexpr int unrolledCopies = 1024;
-inline constexpr int inlinedCalls = 200'000;
+inline constexpr int inlinedCalls = 50'000;
+/// In an MLIR function, once its calls are inlined.
+inline constexpr int importedOps = 200'000;
 inline constexpr int64_t interpreterCells = int64_t{1} << 26;
 
 } // namespace plumb::internal::limits

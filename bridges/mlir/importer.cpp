@@ -284,8 +284,8 @@ std::vector<Importer::Meaning> Importer::importBlock(mlir::Block& block,
 
 void Importer::importOp(mlir::Operation& next) {
   llvm::SaveAndRestore current(op, &next);
-  if (++opsImported > limits::inlinedCalls)
-    unsupported(concat("more than ", limits::inlinedCalls, " ops, once calls are inlined,"));
+  if (++opsImported > limits::importedOps)
+    unsupported(concat("more than ", limits::importedOps, " ops, once calls are inlined,"));
   auto import = llvm::StringSwitch<void (*)(Importer&)>(op->getName().getDialectNamespace())
                     .Case("affine", importAffine)
                     .Case("arith", importArith)

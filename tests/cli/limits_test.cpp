@@ -54,7 +54,7 @@ TEST_CASE("within two gigabytes of address space, input past a limit is refused"
       {"func f(x) = " + repeated(201, "(") + "x" + repeated(201, ")") + "\noutput f", "200"},
       {"func f(x) = x" + repeated(4001, " + x") + "\noutput f", "4000"},
       {chain(1001, 1), "1000"},
-      {chain(30, 3), "200000"},
+      {chain(30, 3), "50000"},
       {"func f(a, b, c, d, e, g, h, i, j) = a\noutput f", "8"},
       {scheduled(repeated(33, [](int i) { return ".split(x, x, x" + to_string(i) + ", 1)"; })),
        "32"},
