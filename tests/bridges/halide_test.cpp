@@ -163,6 +163,19 @@ TEST_CASE("Halide 14 is refuted at a named pass on each hard schedule, and shows
     CHECK_THAT(runProgram(pythonWith(14), {program}).out, ContainsSubstring("wrong: "));
 }
 
+TEST_CASE("the miscompilations of Halide 21's that the fuzzer found are refuted") {
+  NEED_HALIDE(21);
+  std::vector<std::string> files = filesIn(inProject("corpora/halide"));
+  std::erase_if(files, [](const std::string& file) { return !file.ends_with(".plumb"); });
+  CHECK(!files.empty());
+  for (const std::string& file : files) {
+    INFO(file);
+    Finished run = withHalide(21, {"check", file, "--json"});
+    REQUIRE(run.status == 1);
+    CHECK(contentOf(file).starts_with("# refuted: " + textOf(changedSteps(run).back(), "pass")));
+  }
+}
+
 TEST_CASE("every step of Halide's on a blur is bounded or proved") {
   int version = GENERATE(14, 21);
   NEED_HALIDE(version);
