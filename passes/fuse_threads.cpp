@@ -66,6 +66,8 @@ public:
     onAxes(root, blocks);
     shared.clear();
     Block body = onAxes(root, blocks);
+    // A kernel that has nothing left to do asked for no threads.
+    if (!threads.extents[0]) threads.extents[0] = integer(1);
     Wide count = 1;
     for (const Expr& extent : threads.extents) count *= extent.asInt().value_or(1);
     if (count > limits::threadsPerBlock)
