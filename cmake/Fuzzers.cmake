@@ -1,7 +1,11 @@
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a
+                OUTPUT_VARIABLE fuzzer_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
+
 # A libFuzzer program. COVERS are compiled again with coverage counters, and take the place of the
-# libraries' own copies, so that only they guide it.
+# libraries' own copies, so that only they guide it. WITHOUT_HOOKS leaves out libFuzzer's slow watch on
+# memcmp, which only its own mutator learns from.
 function(plumb_fuzzer name source)
-  cmake_parse_arguments(PARSE_ARGV 2 fuzzer "" "" "COVERS;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 2 fuzzer WITHOUT_HOOKS "" "COVERS;FLAGS")
   add_library(${name}-covered OBJECT ${fuzzer_COVERS})
   target_compile_options(${name}-covered PRIVATE ${fuzzer_FLAGS})
   plumb_precompile(${name}-covered)
@@ -10,7 +14,11 @@ function(plumb_fuzzer name source)
   target_link_libraries(${name}-covered PRIVATE plumb_driver plumb::llvm)
   plumb_program(${name} ${source})
   target_link_libraries(${name} PRIVATE ${name}-covered plumb_fuzz plumb::llvm)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  if(fuzzer_WITHOUT_HOOKS AND EXISTS "${fuzzer_archive}")
+    target_link_libraries(${name} PRIVATE "${fuzzer_archive}")
+  else()
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endif()
 endfunction()
 
 file(GLOB_RECURSE pass_sources CONFIGURE_DEPENDS passes/*.cpp)
@@ -21,7 +29,7 @@ set_target_properties(plumb-fuzz-coverage plumb-fuzz-coverage-covered PROPERTIES
                       EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
 
 list(FILTER pass_sources EXCLUDE REGEX "/codegen/")
-plumb_fuzzer(plumb-fuzz-schedules fuzz/targets/schedules.cpp COVERS ${pass_sources}
+plumb_fuzzer(plumb-fuzz-schedules fuzz/targets/schedules.cpp WITHOUT_HOOKS COVERS ${pass_sources}
              FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table)
 add_dependencies(plumb plumb-fuzz-schedules)
 

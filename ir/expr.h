@@ -140,15 +140,20 @@ public:
 
 private:
   explicit Expr(const ExprNode* adopted) : node(adopted) {}
+  // Out of line, which keeps their branches out of the coverage that guides the fuzzer.
+  void retain() const noexcept;
+  void release() noexcept;
   void destroy() noexcept;
   const ExprNode* node = nullptr;
 };
 
+/// Its operands follow it in memory; or, if it is a symbol, its name does.
 struct ExprNode {
   Op op = Op::Const;
-  Type type;
   bool readsMemory = false;
   uint16_t depth = 1;
+  Type type;
+  uint32_t operandCount = 0;
   /// The size when written out as a tree; saturates.
   uint32_t treeSize = 1;
   uint64_t bits = 0;
@@ -156,8 +161,6 @@ struct ExprNode {
   uint64_t stableHash = 0;
   /// A Bloom filter of the symbols mentioned.
   uint64_t symbols = 0;
-  std::vector<Expr> operands;
-  std::string name;
   mutable std::atomic<uint32_t> references{1};
   /// Where it stands in the table of all nodes.
   uint32_t place = 0;
@@ -165,20 +168,25 @@ struct ExprNode {
 };
 
 inline Expr::Expr(const Expr& other) : node(other.node) {
-  if (node != nullptr) node->references.fetch_add(1, std::memory_order_relaxed);
+  if (node != nullptr) retain();
 }
 inline Expr::~Expr() {
-  if (node != nullptr && node->references.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy();
+  if (node != nullptr) release();
 }
 inline Op Expr::op() const { return node->op; }
 inline Type Expr::type() const { return node->type; }
-inline std::span<const Expr> Expr::operands() const { return node->operands; }
-inline const std::string& Expr::name() const { return node->name; }
+inline std::span<const Expr> Expr::operands() const {
+  return {reinterpret_cast<const Expr*>(node + 1), node->operandCount};
+}
 inline uint64_t Expr::bits() const { return node->bits; }
 inline bool Expr::readsMemory() const { return node->readsMemory; }
 inline bool Expr::mayMention(const Expr& symbol) const {
   return (node->symbols & symbol.node->symbols) != 0;
 }
+
+/// Says that from now on no two threads of this process use expressions at once, so that counting
+/// references needs no atomic operations.
+void promiseSerialExpressions();
 
 struct ExprHash {
   size_t operator()(const Expr& e) const { return std::hash<const void*>()(e.get()); }

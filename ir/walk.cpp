@@ -6,8 +6,12 @@
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <algorithm>
+
 namespace plumb::internal {
 namespace {
+
+constexpr size_t usualExpressions = 4;
 
 using Seen = llvm::SmallPtrSet<const ExprNode*, 32>;
 
@@ -105,6 +109,7 @@ void walk(const Expr& e, const std::function<bool(const Expr&)>& visit) {
 
 std::vector<Expr> accessesIn(const Expr& e) {
   std::vector<Expr> found;
+  if (!e.readsMemory()) return found;
   walk(e, [&](const Expr& part) {
     if (part.isAccess()) found.push_back(part);
     return part.readsMemory();
@@ -114,6 +119,12 @@ std::vector<Expr> accessesIn(const Expr& e) {
 
 bool mentions(const Expr& e, const Expr& symbol) {
   if (!e.mayMention(symbol)) return false;
+  // Meeting a small tree's shared parts again is cheaper than remembering them.
+  constexpr uint32_t smallTree = 200;
+  if (e.get()->treeSize < smallTree)
+    return e == symbol || std::ranges::any_of(e.operands(), [&](const Expr& operand) {
+             return mentions(operand, symbol);
+           });
   bool found = false;
   walk(e, [&](const Expr& part) {
     found |= part == symbol;
@@ -161,6 +172,7 @@ Expr substitute(const Expr& e, const Expr& symbol, const Expr& replacement) {
 
 std::vector<Expr*> expressionsOf(Stmt& stmt, Hints hints) {
   std::vector<Expr*> found;
+  found.reserve(usualExpressions);
   listExpressions(stmt, hints, [&](Expr& e) {
     if (e) found.push_back(&e);
   });
@@ -169,6 +181,7 @@ std::vector<Expr*> expressionsOf(Stmt& stmt, Hints hints) {
 
 std::vector<Expr> expressionsOf(const Stmt& stmt, Hints hints) {
   std::vector<Expr> found;
+  found.reserve(usualExpressions);
   listExpressions(stmt, hints, [&](const Expr& e) {
     if (e) found.push_back(e);
   });

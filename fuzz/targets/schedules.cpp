@@ -41,6 +41,8 @@ std::vector<std::string> listSetting(const char* name) {
 class Target {
 public:
   Target() {
+    // The verifier has one worker here, and this thread waits for it.
+    promiseSerialExpressions();
     if (std::string file = setting(fuzzer_settings::algorithm); !file.empty())
       algorithm = PipelineText::of(readFile(file, INT32_MAX));
     if (!pending.empty()) prctl(PR_SET_PDEATHSIG, SIGKILL);
