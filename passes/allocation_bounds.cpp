@@ -8,7 +8,7 @@ namespace plumb::internal {
 
 Function boundAllocations(const Function& function, const PassContext& context) {
   Block body = function.statements();
-  footprintsOf(body, true);
+  sizeRealizations(body);
   forEachStmt(body, [&](const Stmt& stmt) {
     const auto* realize = stmt.as<Realize>();
     if (realize == nullptr) return;

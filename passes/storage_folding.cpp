@@ -39,7 +39,7 @@ void measure(const ComputeSite& site, std::vector<Window>& windows) {
   const ProduceHint& hint = site.stages.back()->hint.value();
   std::vector<Box> live{hint.holds};
   for (Produce* stage : site.stages)
-    live.push_back(footprintsOf(stage->body).at(site.realize->buffer));
+    live.push_back(footprintsOf(stage->body, {site.realize->buffer}).at(site.realize->buffer));
 
   // Values are kept from one iteration of this loop to the next, so all that it computes is live.
   size_t outermostSliding = SIZE_MAX;

@@ -6,6 +6,8 @@
 #include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <algorithm>
 
 namespace plumb::internal {
@@ -24,54 +26,78 @@ Expr combine(Op op, const Expr& a, const Expr& b) {
 Expr tighter(Op op, const Expr& a, const Expr& b) { return a && b ? combine(op, a, b) : a ? a : b; }
 bool isPoint(const Interval& i) { return i.min && i.min == i.max; }
 
+/// Which ends of an interval are asked for. The others come back null, and cost nothing.
+struct Ends {
+  bool min = true, max = true;
+  [[nodiscard]] Ends swapped() const { return {max, min}; }
+  [[nodiscard]] Interval of(const Interval& i) const {
+    return {min ? i.min : Expr(), max ? i.max : Expr()};
+  }
+};
+
+using Ranges = llvm::SmallVector<std::pair<Expr, Interval>, 4>;
+
 class Bounder {
 public:
-  explicit Bounder(const ExprMap<Interval>& ranges) : ranges(ranges) {}
+  explicit Bounder(const Ranges& ranges) : ranges(ranges) {}
 
-  Interval of(const Expr& e) {
-    if (auto found = done.find(e); found != done.end()) return found->second;
-    if (!varies(e)) return {e, e};
+  Interval of(const Expr& e, Ends wanted = {}) {
+    if (auto found = done.find(e.get()); found != done.end()) {
+      const Part& part = found->second;
+      if (part.ends.min >= wanted.min && part.ends.max >= wanted.max) return wanted.of(part.bounds);
+      if (!wanted.min || !wanted.max) return wanted.of(of(e));
+    }
+    if (!varies(e)) return wanted.of({e, e});
     if (done.size() > mostParts)
       throw LimitError(concat("a region's bound has more than ", mostParts,
                               " parts; use fewer splits and fuses around it"));
-    Interval result = compute(e);
-    done.emplace(e, result);
+    Interval result = wanted.of(compute(e, wanted));
+    done[e.get()] = {e, result, wanted};
     return result;
   }
 
 private:
-  bool varies(const Expr& e) const {
+  struct Part {
+    /// Held, so that its address stays its own.
+    Expr e;
+    Interval bounds;
+    Ends ends;
+  };
+
+  [[nodiscard]] bool varies(const Expr& e) const {
     return e.readsMemory() ||
            std::ranges::any_of(ranges, [&](const auto& range) { return mentions(e, range.first); });
   }
 
-  Interval compute(const Expr& e) {
+  Interval compute(const Expr& e, Ends wanted) {
     switch (e.op()) {
-    case Op::Var: return ranges.at(e);
+    case Op::Var: return std::ranges::find(ranges, e, &Ranges::value_type::first)->second;
     case Op::Add:
     case Op::Sub:
     case Op::Mul: {
       Linear sum = Linear::of(e);
       bool isAtom = sum.terms.size() == 1 && sum.terms[0].atom == e;
       return !sum.fits()     ? Interval{}
-             : !isAtom       ? ofSum(sum)
+             : !isAtom       ? ofSum(sum, wanted)
              : e.is(Op::Mul) ? ofProduct(of(e[0]), of(e[1]))
                              : Interval{};
     }
-    case Op::Div: return ofQuotient(of(e[0]), of(e[1]));
+    case Op::Div:
+      if (e[1].asInt().value_or(0) > 0) return withFixed(Op::Div, of(e[0], wanted), e[1]);
+      return ofQuotient(of(e[0]), of(e[1]));
     case Op::Mod: return ofRemainder(e);
     case Op::Shr:
       if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31)
-        return of(e[0] / (int64_t{1} << amount));
+        return of(e[0] / (int64_t{1} << amount), wanted);
       return ofConstants(e);
     case Op::Min:
     case Op::Max: {
-      Interval a = of(e[0]);
-      Interval b = of(e[1]);
+      Interval a = of(e[0], wanted);
+      Interval b = of(e[1], wanted);
       if (e.is(Op::Min)) return {combine(Op::Min, a.min, b.min), tighter(Op::Min, a.max, b.max)};
       return {tighter(Op::Max, a.min, b.min), combine(Op::Max, a.max, b.max)};
     }
-    case Op::Select: return hull(of(e[1]), of(e[2]));
+    case Op::Select: return hull(of(e[1], wanted), of(e[2], wanted));
     case Op::Cast:
       // How a distance is written: i32(abs(a - b)).
       if (e[0].is(Op::Abs) && e[0][0].type() == i32)
@@ -79,40 +105,46 @@ private:
       return ofMonotonic(e);
     case Op::Shl:
       if (int64_t amount = e[1].asInt().value_or(-1); amount >= 0 && amount < 31)
-        return of(e[0] * (int64_t{1} << amount));
+        return of(e[0] * (int64_t{1} << amount), wanted);
       return ofConstants(e);
     default: return ofConstants(e);
     }
   }
 
-  Interval ofSum(const Linear& sum) {
+  Interval ofSum(const Linear& sum, Ends wanted) {
     // In min(x + 8, n) - x, the two x move together, which adding intervals would forget.
-    for (const auto& [atom, coefficient] : decltype(sum.terms)(sum.terms)) {
+    for (const auto& [atom, coefficient] : sum.terms) {
       if (!(atom.is(Op::Min) || atom.is(Op::Max)) || atom.readsMemory() ||
           distributions >= mostDistributions)
         continue;
+      auto isElsewhereToo = [&](const auto& range) {
+        return mentions(atom, range.first) &&
+               std::ranges::any_of(sum.terms, [&](const Linear::Term& other) {
+                 return other.atom != atom && mentions(other.atom, range.first);
+               });
+      };
+      if (std::ranges::none_of(ranges, isElsewhereToo)) continue;
+      ++distributions;
       Linear rest = sum;
       rest.take(atom);
       Expr others = rest.toExpr();
-      if (std::ranges::none_of(ranges, [&](const auto& r) {
-            return mentions(atom, r.first) && mentions(others, r.first);
-          }))
-        continue;
-      ++distributions;
       Expr scale = constant(sum.type, coefficient);
       Op op = (coefficient > 0) == atom.is(Op::Min) ? Op::Min : Op::Max;
-      return of(
-          apply(op, {simplify(atom[0] * scale + others), simplify(atom[1] * scale + others)}));
+      return of(apply(op, {simplify(atom[0] * scale + others), simplify(atom[1] * scale + others)}),
+                wanted);
     }
-    Interval total{constant(sum.type, sum.constant), constant(sum.type, sum.constant)};
+    Linear low{sum.type, sum.constant};
+    Linear high = low;
+    Ends bounded = wanted;
     for (const auto& [atom, coefficient] : sum.terms) {
-      Interval part = of(atom);
+      Interval part = of(atom, coefficient < 0 ? wanted.swapped() : wanted);
       if (coefficient < 0) std::swap(part.min, part.max);
-      Expr scale = constant(sum.type, coefficient);
-      total = {combine(Op::Add, total.min, combine(Op::Mul, part.min, scale)),
-               combine(Op::Add, total.max, combine(Op::Mul, part.max, scale))};
+      bounded = {bounded.min && part.min, bounded.max && part.max};
+      if (bounded.min) low.add(part.min, coefficient);
+      if (bounded.max) high.add(part.max, coefficient);
     }
-    return total;
+    return {bounded.min && low.fits() ? low.toExpr() : Expr(),
+            bounded.max && high.fits() ? high.toExpr() : Expr()};
   }
 
   /// `op` with a fixed right operand is monotonic, one way or the other.
@@ -181,10 +213,16 @@ private:
     return {end(lowerBound(e)), end(upperBound(e))};
   }
 
-  const ExprMap<Interval>& ranges;
-  ExprMap<Interval> done;
+  const Ranges& ranges;
+  llvm::SmallDenseMap<const ExprNode*, Part, 16> done;
   int distributions = 0;
 };
+
+Interval boundsOf(const Expr& e, const Expr& var, const Interval& range, Ends wanted) {
+  if (!e.mayMention(var)) return Bounder({}).of(e, wanted);
+  if (isPoint(range)) return Bounder({}).of(simplify(substitute(e, var, range.min)), wanted);
+  return Bounder({{var, range}}).of(e, wanted);
+}
 
 Trend together(Trend a, Trend b) {
   return a == Trend::Flat ? b : b == Trend::Flat || a == b ? a : Trend::Unknown;
@@ -198,21 +236,21 @@ Trend reversed(Trend t) {
 Interval boundsOf(const Expr& e, const ExprMap<Interval>& ranges) {
   // A variable that stands still is better written in, where it can cancel.
   ExprMap<Expr> points;
-  ExprMap<Interval> moving;
+  Ranges moving;
   for (const auto& [var, range] : ranges) {
     if (!e.mayMention(var)) continue;
     if (isPoint(range))
       points.emplace(var, range.min);
     else
-      moving.emplace(var, range);
+      moving.emplace_back(var, range);
   }
   return Bounder(moving).of(points.empty() ? e : simplify(substitute(e, points)));
 }
 
-Interval boundsOf(const Interval& interval, const ExprMap<Interval>& ranges) {
-  if (isPoint(interval)) return boundsOf(interval.min, ranges);
-  return {interval.min ? boundsOf(interval.min, ranges).min : Expr(),
-          interval.max ? boundsOf(interval.max, ranges).max : Expr()};
+Interval boundsOf(const Interval& interval, const Expr& var, const Interval& range) {
+  if (isPoint(interval)) return boundsOf(interval.min, var, range, {});
+  return {interval.min ? boundsOf(interval.min, var, range, {.max = false}).min : Expr(),
+          interval.max ? boundsOf(interval.max, var, range, {.min = false}).max : Expr()};
 }
 
 Interval hull(const Interval& a, const Interval& b) {

@@ -7,8 +7,8 @@ namespace plumb::internal {
 
 /// The values that the `i32` `e` takes as `ranges`' variables range and memory holds anything.
 Interval boundsOf(const Expr& e, const ExprMap<Interval>& ranges);
-/// The least `min` and the greatest `max`.
-Interval boundsOf(const Interval& interval, const ExprMap<Interval>& ranges);
+/// The least `min` and the greatest `max` as `var` goes over `range`.
+Interval boundsOf(const Interval& interval, const Expr& var, const Interval& range);
 Interval hull(const Interval& a, const Interval& b);
 /// Grows `box`, which is empty if nothing was added yet.
 void addTo(std::optional<Box>& box, const Box& more);

@@ -24,7 +24,7 @@ bool mayMention(const Interval& interval, const Expr& var) {
 void eliminate(Footprints& footprints, const Expr& var, const Interval& range) {
   for (auto& [buffer, box] : footprints)
     for (Interval& interval : box)
-      if (mayMention(interval, var)) interval = boundsOf(interval, {{var, range}});
+      if (mayMention(interval, var)) interval = boundsOf(interval, var, range);
 }
 
 /// Whether `var` is under a product, a quotient or a cast that may either keep or reverse its
@@ -51,7 +51,7 @@ void confine(Footprints& footprints, const Expr& var, const Interval& range) {
       if (!mayMention(interval, var)) continue;
       if (ExprSet seen;
           !mayReverse(interval.min, var, seen) && !mayReverse(interval.max, var, seen)) {
-        interval = boundsOf(interval, {{var, range}});
+        interval = boundsOf(interval, var, range);
         continue;
       }
       for (auto [end, op] : {std::pair(&interval.min, Op::Max), {&interval.max, Op::Min}})
@@ -76,6 +76,7 @@ struct Around {
 /// Uses what `condition` says of single variables, as a tail's guard does; or of `only` one.
 void narrow(Footprints& footprints, const Expr& condition, const Around& around,
             const Expr& only = {}) {
+  if (footprints.empty()) return;
   if (condition.is(Op::And)) {
     narrow(footprints, condition[0], around, only);
     narrow(footprints, condition[1], around, only);
@@ -93,7 +94,7 @@ void narrow(Footprints& footprints, const Expr& condition, const Around& around,
     confine(footprints, high, {simplify(maximum(high, low + gap)), high});
 }
 
-Footprints ofBlock(Block& block, bool sizeRealizations, Around& around);
+Footprints ofBlock(Block& block, const ExprSet& buffers, Around& around);
 
 bool isLimitedBy(const Expr& var, const Expr& mask) {
   return mask.is(Op::And) ? isLimitedBy(var, mask[0]) || isLimitedBy(var, mask[1])
@@ -113,7 +114,7 @@ void narrowByMask(Footprints& footprints, const Expr& mask, const Around& around
   }
 }
 
-Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Around& around) {
+Footprints ofStatement(Stmt& stmt, const ExprSet& buffers, Around& around) {
   Footprints footprints;
   for (Block* nested : blocksOf(stmt)) {
     const auto* branch = stmt.as<If>();
@@ -122,7 +123,7 @@ Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Around& around) {
     Expr outer = std::exchange(around.guards, both(around.guards, condition));
     const auto* loop = stmt.as<For>();
     if (loop != nullptr) around.loops.push_back(loop->var);
-    Footprints inside = ofBlock(*nested, sizeRealizations, around);
+    Footprints inside = ofBlock(*nested, buffers, around);
     around.guards = outer;
     if (loop != nullptr) {
       around.loops.pop_back();
@@ -133,6 +134,7 @@ Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Around& around) {
   }
   for (const Expr& e : expressionsOf(std::as_const(stmt)))
     for (const Expr& access : accessesIn(e)) {
+      if (!buffers.contains(access.accessed())) continue;
       Box box;
       for (const Expr& index : access.indices()) box.push_back(boundsOf(index, {}));
       Footprints single{{access.accessed(), box}};
@@ -142,7 +144,7 @@ Footprints ofStatement(Stmt& stmt, bool sizeRealizations, Around& around) {
   return footprints;
 }
 
-Footprints ofBlock(Block& block, bool sizeRealizations, Around& around) {
+Footprints ofBlock(Block& block, const ExprSet& buffers, Around& around) {
   for (const Stmt& stmt : block)
     if (const auto* let = stmt.as<Let>()) around.lets.push_back(let);
   // Going backwards removes each name from the boxes just as its scope is left.
@@ -152,22 +154,30 @@ Footprints ofBlock(Block& block, bool sizeRealizations, Around& around) {
       eliminate(footprints, let->var, {let->value, let->value});
       around.lets.pop_back();
     }
-    if (auto* realize = stmt.as<Realize>()) {
+    if (auto* realize = stmt.as<Realize>(); realize && buffers.contains(realize->buffer)) {
       auto touched = footprints.extract(realize->buffer);
-      for (size_t d = 0; sizeRealizations && d < realize->dimensions.size(); ++d)
+      for (size_t d = 0; d < realize->dimensions.size(); ++d)
         realize->dimensions[d].bounds =
             touched ? touched.mapped()[d] : Interval{integer(0), integer(-1)};
     }
-    merge(footprints, ofStatement(stmt, sizeRealizations, around));
+    merge(footprints, ofStatement(stmt, buffers, around));
   }
   return footprints;
 }
 
 } // namespace
 
-Footprints footprintsOf(Block& block, bool sizeRealizations) {
+Footprints footprintsOf(Block& block, const ExprSet& buffers) {
   Around around;
-  return ofBlock(block, sizeRealizations, around);
+  return ofBlock(block, buffers, around);
+}
+
+void sizeRealizations(Block& block) {
+  ExprSet realized;
+  forEachStmt(block, [&](const Stmt& stmt) {
+    if (const auto* realize = stmt.as<Realize>()) realized.insert(realize->buffer);
+  });
+  footprintsOf(block, realized);
 }
 
 } // namespace plumb::internal

@@ -7,8 +7,10 @@ namespace plumb::internal {
 /// Per buffer, a box around every coordinate that is read or written.
 using Footprints = ExprMap<Box>;
 
-/// In terms of the names bound outside `block`. Buffers realized inside it are left out, and if
-/// `sizeRealizations`, each Realize gets its own footprint as its bounds.
-Footprints footprintsOf(Block& block, bool sizeRealizations = false);
+/// For those of `buffers` that are touched, in terms of the names bound outside `block`. They must
+/// be realized outside it too.
+Footprints footprintsOf(Block& block, const ExprSet& buffers);
+/// Gives each Realize its own footprint as its bounds.
+void sizeRealizations(Block& block);
 
 } // namespace plumb::internal

@@ -36,6 +36,12 @@ bool isCovered(const Box& box, const Parameter& parameter) {
   return true;
 }
 
+Footprints footprintsOfArguments(const Function& function, Block& body) {
+  ExprSet arguments;
+  for (const Parameter& parameter : function.parameters) arguments.insert(parameter.symbol);
+  return footprintsOf(body, arguments);
+}
+
 void tighten(Footprints& footprints, const Function& function,
              const std::function<Block()>& widened) {
   std::optional<Footprints> other;
@@ -46,7 +52,7 @@ void tighten(Footprints& footprints, const Function& function,
       continue;
     if (!other) {
       Block loops = widened();
-      other = footprintsOf(loops);
+      other = footprintsOfArguments(function, loops);
     }
     auto wide = other->find(parameter.symbol);
     if (wide == other->end() || !isBounded(wide->second)) continue;
@@ -75,7 +81,7 @@ Block requirementsOf(const Function& function, Block& body, const PassContext& c
       block.emplace_back(Require{filled, concat("'", parameter.symbol.name(), "' is empty")});
   }
 
-  Footprints footprints = footprintsOf(body);
+  Footprints footprints = footprintsOfArguments(function, body);
   tighten(footprints, function, widened);
   for (const Parameter& parameter : function.parameters) {
     auto touched = footprints.find(parameter.symbol);
