@@ -8,6 +8,7 @@
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <chrono>
 #include <csignal>
@@ -29,9 +30,34 @@ std::vector<char*> pointersTo(const std::vector<std::string>& words) {
   return pointers;
 }
 
-/// LLVM's own way cannot make a child die with its parent.
+/// The files that stand for a child's input, output and errors.
+struct Streams {
+  explicit Streams(const std::string& input) { writeFile(paths[0], input); }
+  TemporaryFolder folder;
+  std::array<std::string, 3> paths{folder.path + "/input", folder.path + "/output",
+                                   folder.path + "/errors"};
+};
+
+/// As `fork`, for a child that has `streams` and dies with this thread, which LLVM cannot arrange.
+pid_t startChild(pid_t (*fork)(), const Streams& streams) {
+  pid_t parent = getpid();
+  pid_t child = fork();
+  // A group of its own, so that what it starts is stopped with it. Either side may come first.
+  if (child >= 0) setpgid(child, child);
+  if (child != 0) return child;
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int stream = 0; stream < 3; ++stream)
+    dup2(open(streams.paths[stream].c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR),
+         stream);
+  if (getppid() != parent) _exit(EXIT_FAILURE);
+  return 0;
+}
+
 pid_t start(const std::string& program, const std::vector<std::string>& command,
-            const std::vector<std::string>& settings, const std::array<std::string, 3>& streams) {
+            const std::vector<std::string>& settings, const Streams& streams) {
   std::vector<char*> arguments = pointersTo(command);
   arguments.push_back(nullptr);
   std::vector<char*> environment = pointersTo(settings);
@@ -42,40 +68,13 @@ pid_t start(const std::string& program, const std::vector<std::string>& command,
       environment.push_back(*old);
   environment.push_back(nullptr);
 
-  pid_t parent = getpid();
-  pid_t child = _Fork();
-  // A group of its own, so that what it starts is stopped with it. Either side may come first.
-  if (child >= 0) setpgid(child, child);
-  if (child != 0) return child;
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (int stream = 0; stream < 3; ++stream)
-    dup2(open(streams[stream].c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR), stream);
-  if (getppid() == parent) execve(program.c_str(), arguments.data(), environment.data());
+  if (pid_t child = startChild(_Fork, streams); child != 0) return child;
+  execve(program.c_str(), arguments.data(), environment.data());
   _exit(EXIT_FAILURE);
 }
 
-} // namespace
-
-ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
-                         unsigned seconds, const std::atomic<bool>* cancelled,
-                         const std::vector<std::string>& settings) {
-  llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command[0]);
-  if (!program || !llvm::sys::fs::can_execute(*program))
-    throw UserError({}, concat("there is no program '", command[0], "'"));
-  TemporaryFolder folder;
-  std::array streams{folder.path + "/input", folder.path + "/output", folder.path + "/errors"};
-  writeFile(streams[0], input);
-
-  pid_t child = -1;
-  OnInterrupt stopping([&] { child = start(*program, command, settings, streams); },
-                       [&] {
-                         if (child > 0) kill(-child, SIGKILL);
-                       });
-  if (child < 0)
-    throw UserError({}, concat("cannot run ", command[0], ": ", llvm::sys::StrError()));
+ProcessResult waitFor(pid_t child, const Streams& streams, unsigned seconds,
+                      const std::atomic<bool>* cancelled) {
   auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
   // Waking often would slow a long-running child on the same core.
   constexpr std::chrono::microseconds longestPause(30'000);
@@ -93,7 +92,44 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
                         : WIFSIGNALED(status) ? concat("crashed with signal ", WTERMSIG(status))
                         : status != 0         ? "failed"
                                               : "";
-  return {failure, readFile(streams[1], limits::irBytes), readFile(streams[2], limits::irBytes)};
+  return {failure, readFile(streams.paths[1], limits::irBytes),
+          readFile(streams.paths[2], limits::irBytes)};
+}
+
+void killGroup(pid_t child) {
+  if (child > 0) kill(-child, SIGKILL);
+}
+
+/// Nothing of the parent's, such as its temporary folders, is cleaned up on the way out.
+[[noreturn]] void exitAfter(const std::function<std::string()>& work) noexcept {
+  llvm::raw_fd_ostream(STDOUT_FILENO, false) << work();
+  _exit(EXIT_SUCCESS);
+}
+
+} // namespace
+
+ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
+                         unsigned seconds, const std::atomic<bool>* cancelled,
+                         const std::vector<std::string>& settings) {
+  llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command[0]);
+  if (!program || !llvm::sys::fs::can_execute(*program))
+    throw UserError({}, concat("there is no program '", command[0], "'"));
+  Streams streams(input);
+  pid_t child = -1;
+  OnInterrupt stopping([&] { child = start(*program, command, settings, streams); },
+                       [&] { killGroup(child); });
+  if (child < 0)
+    throw UserError({}, concat("cannot run ", command[0], ": ", llvm::sys::StrError()));
+  return waitFor(child, streams, seconds, cancelled);
+}
+
+ProcessResult runForked(const std::function<std::string()>& work, unsigned seconds) {
+  Streams streams("");
+  pid_t child = -1;
+  OnInterrupt stopping([&] { child = startChild(fork, streams); }, [&] { killGroup(child); });
+  if (child < 0) throw UserError({}, concat("cannot start a process: ", llvm::sys::StrError()));
+  if (child == 0) exitAfter(work);
+  return waitFor(child, streams, seconds, nullptr);
 }
 
 std::string shellWord(const std::string& word) {

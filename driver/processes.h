@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct ProcessResult {
 ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
                          unsigned seconds, const std::atomic<bool>* cancelled = nullptr,
                          const std::vector<std::string>& settings = {});
+
+/// Runs `work` in a copy of this process, so that its crash or hang ends only the copy. What it
+/// returns is the output. The copy has only this thread, so no other may hold a lock that it needs.
+ProcessResult runForked(const std::function<std::string()>& work, unsigned seconds);
 
 /// For a shell: the word itself, or in quotes if it needs them.
 std::string shellWord(const std::string& word);

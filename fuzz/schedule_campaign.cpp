@@ -1,5 +1,5 @@
 // A libFuzzer process runs until it finds something or crashes. Either way it leaves a file in the
-// pending folder, which is reduced here before the process is started again.
+// pending folder, which is reduced from here before the process is started again.
 
 #include "driver/files.h"
 #include "driver/processes.h"
@@ -41,11 +41,15 @@ public:
   }
 
 private:
+  [[nodiscard]] std::string bugsSetting() const {
+    return concat(fuzzer_settings::bugs, '=', join(options.bugs, ","));
+  }
+
   [[nodiscard]] std::vector<std::string> commandWith(const std::string& setting) const {
     return {"env",
             setting,
             "ASAN_OPTIONS=allow_user_poisoning=0:detect_leaks=0",
-            concat(fuzzer_settings::bugs, '=', join(options.bugs, ",")),
+            bugsSetting(),
             concat(fuzzer_settings::algorithm, '=', options.algorithm),
             concat(fuzzer_settings::known, '=', join(campaign.claimed(), ",")),
             options.fuzzer,
@@ -88,10 +92,25 @@ private:
     return finding.oracle == Finding::Crash && finding.kind != "exception";
   }
 
+  /// In a process of its own. A text that crashes it waits its turn as a finding.
+  [[nodiscard]] std::optional<Finding> judge(const std::string& text, const Finding& like) const {
+    ProcessResult run = runForked(
+        [&] {
+          std::optional<Finding> found = judgePipeline(text, bugs, like);
+          return found ? "# " + found->heading() : "";
+        },
+        secondsPerInput);
+    if (run.failure.empty()) return Finding::parse(run.output);
+    writeFile(concat(campaign.pendingFolder(),
+                     run.failure.starts_with("hung") ? "/timeout-" : "/crash-", "while-reducing"),
+              text);
+    return std::nullopt;
+  }
+
   /// Updates the message, which names things that may be gone.
   bool shows(const std::string& text, Finding& finding) const {
     if (isFatal(finding)) return crashes(text);
-    std::optional<Finding> found = judgePipeline(text, bugs, finding);
+    std::optional<Finding> found = judge(text, finding);
     if (!found || found->group() != finding.group()) return false;
     finding = *found;
     return true;
@@ -105,7 +124,9 @@ private:
                     (finding.device ? concat(" --target ", nameOf(*finding.device)) : "") + flags);
     else if (isFatal(finding))
       campaign.save(finding, text, ".plumb",
-                    concat(fuzzer_settings::oracles, "=all ", shellWord(options.fuzzer)), "");
+                    concat(options.bugs.empty() ? "" : bugsSetting() + ' ',
+                           fuzzer_settings::oracles, "=all ", shellWord(options.fuzzer)),
+                    "");
     else
       campaign.save(finding, text, ".plumb", "plumb fuzz --replay", flags);
   }
@@ -118,38 +139,48 @@ private:
       save(*finding, PipelineText::of(text).str());
   }
 
+  static bool isLibFuzzers(StringRef name) {
+    return name.starts_with("crash-") || name.starts_with("timeout-") || name.starts_with("oom-");
+  }
+
+  void reduce(const std::string& file) {
+    std::string text = readFile(file, INT32_MAX);
+    StringRef name = llvm::sys::path::filename(file);
+    std::optional<Finding> finding =
+        isLibFuzzers(name) ? Finding{Finding::Crash, "plumb", name.split('-').first.str(),
+                                     "the fuzzer's process died"}
+                           : Finding::parse(text);
+    bool isSlow = name.starts_with("timeout-");
+    if (isSlow && !crashes(text)) {
+      campaign.skip("too slow once, and not when tried again");
+    } else if (finding && campaign.claim(*finding)) {
+      PipelineText pipeline = PipelineText::of(text);
+      auto stillShows = [&](const std::string& candidate) { return shows(candidate, *finding); };
+      text = !isSlow && stillShows(pipeline.str()) ? reducePipeline(pipeline, stillShows)
+                                                   : pipeline.str();
+      save(*finding, text);
+    }
+  }
+
+  [[nodiscard]] std::optional<std::string> nextPending() const {
+    // Another run with the same folder of findings removes it when it ends.
+    makeDirectory(campaign.pendingFolder());
+    // Anything else is still being written.
+    for (const std::string& file : filesUnder(campaign.pendingFolder()))
+      if (isLibFuzzers(llvm::sys::path::filename(file)) || file.ends_with(".plumb")) return file;
+    return std::nullopt;
+  }
+
   /// Whether anything was pending.
   bool collect() {
     std::scoped_lock lock(collecting);
-    // Another run with the same folder of findings removes it when it ends.
-    makeDirectory(campaign.pendingFolder());
-    std::vector<std::string> files = filesUnder(campaign.pendingFolder());
-    for (const std::string& file : files) {
-      std::string text = readFile(file, INT32_MAX);
-      StringRef name = llvm::sys::path::filename(file);
-      bool isLibFuzzers =
-          name.starts_with("crash-") || name.starts_with("timeout-") || name.starts_with("oom-");
-      // Anything else is still being written.
-      if (!isLibFuzzers && !name.ends_with(".plumb")) continue;
-      std::optional<Finding> finding =
-          isLibFuzzers ? Finding{Finding::Crash, "plumb", name.split('-').first.str(),
-                                 "the fuzzer's process died"}
-                       : Finding::parse(text);
-      if (name.starts_with("timeout-") && !crashes(text)) {
-        campaign.skip("too slow once, and not when tried again");
-      } else if (finding && campaign.claim(*finding)) {
-        PipelineText pipeline = PipelineText::of(text);
-        bool isQuick = !name.starts_with("timeout-") && shows(pipeline.str(), *finding);
-        text = isQuick ? reducePipeline(pipeline,
-                                        [&](const std::string& candidate) {
-                                          return shows(candidate, *finding);
-                                        })
-                       : pipeline.str();
-        save(*finding, text);
-      }
-      std::ignore = llvm::sys::fs::remove(file);
+    bool any = false;
+    for (; std::optional<std::string> file = nextPending(); any = true) {
+      reduce(*file);
+      if (std::error_code error = llvm::sys::fs::remove(*file))
+        throw UserError({*file}, "it cannot be removed: " + error.message());
     }
-    return !files.empty();
+    return any;
   }
 
   Campaign& campaign;
