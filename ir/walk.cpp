@@ -1,8 +1,8 @@
 #include "ir/walk.h"
 
 #include "ir/build.h"
+#include "ir/expr_memo.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
 
@@ -28,17 +28,14 @@ public:
 
   Expr operator()(const Expr& e) {
     if (only != 0 && (e.get()->symbols & only) == 0) return e;
-    if (auto found = done.find(e.get()); found != done.end()) return found->second.second;
-    Expr changed = change(e.operands().empty() ? e : mapOperands(e, std::ref(*this)));
-    done.try_emplace(e.get(), e, changed);
-    return changed;
+    if (const Expr* found = done.find(e)) return *found;
+    return done.set(e, change(e.operands().empty() ? e : mapOperands(e, std::ref(*this))));
   }
 
 private:
   const std::function<Expr(const Expr&)>& change;
   uint64_t only;
-  /// The original is held, so that its address stays its own.
-  llvm::SmallDenseMap<const ExprNode*, std::pair<Expr, Expr>, 32> done;
+  ExprMemo<Expr> done;
 };
 
 /// Serves both constnesses of `expressionsOf`.
@@ -91,7 +88,7 @@ template <class S, class Add> void listExpressions(S& stmt, Hints hints, const A
   }
 }
 
-template <class B, class S> std::vector<B*> listBlocks(S& stmt) {
+template <class B, class S> llvm::SmallVector<B*, 2> listBlocks(S& stmt) {
   if (auto* loop = stmt.template as<For>()) return {&loop->body};
   if (auto* branch = stmt.template as<If>()) return {&branch->then, &branch->otherwise};
   if (auto* produce = stmt.template as<Produce>()) return {&produce->body};
@@ -195,8 +192,15 @@ std::vector<Expr> expressionsOf(const Stage& stage) {
   return found;
 }
 
-std::vector<Block*> blocksOf(Stmt& stmt) { return listBlocks<Block>(stmt); }
-std::vector<const Block*> blocksOf(const Stmt& stmt) { return listBlocks<const Block>(stmt); }
+std::vector<Block*> blocksOf(Stmt& stmt) {
+  auto blocks = listBlocks<Block>(stmt);
+  return {blocks.begin(), blocks.end()};
+}
+
+std::vector<const Block*> blocksOf(const Stmt& stmt) {
+  auto blocks = listBlocks<const Block>(stmt);
+  return {blocks.begin(), blocks.end()};
+}
 
 Expr boundBy(const Stmt& stmt) {
   return std::visit(
@@ -210,27 +214,29 @@ Expr boundBy(const Stmt& stmt) {
 void forEachStmt(const Block& block, const std::function<void(const Stmt&)>& visit) {
   for (const Stmt& stmt : block) {
     visit(stmt);
-    for (const Block* nested : blocksOf(stmt)) forEachStmt(*nested, visit);
+    for (const Block* nested : listBlocks<const Block>(stmt)) forEachStmt(*nested, visit);
   }
 }
 
 void forEachStmt(Block& block, const std::function<void(Stmt&)>& visit) {
   for (Stmt& stmt : block) {
     visit(stmt);
-    for (Block* nested : blocksOf(stmt)) forEachStmt(*nested, visit);
+    for (Block* nested : listBlocks<Block>(stmt)) forEachStmt(*nested, visit);
   }
 }
 
 void forEachBlock(Block& block, const std::function<void(Block&)>& visit) {
   for (Stmt& stmt : block)
-    for (Block* nested : blocksOf(stmt)) forEachBlock(*nested, visit);
+    for (Block* nested : listBlocks<Block>(stmt)) forEachBlock(*nested, visit);
   visit(block);
 }
 
 void rewriteAll(Block& block, const std::function<Expr(const Expr&)>& change) {
   Rewriter rewriter(change);
   forEachStmt(block, [&](Stmt& stmt) {
-    for (Expr* e : expressionsOf(stmt)) *e = rewriter(*e);
+    listExpressions(stmt, Hints::Include, [&](Expr& e) {
+      if (e) e = rewriter(e);
+    });
   });
 }
 

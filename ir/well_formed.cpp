@@ -3,6 +3,8 @@
 #include "ir/error.h"
 #include "ir/walk.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -23,10 +25,10 @@ class Checker {
 public:
   explicit Checker(const Function& function) : function(function) {
     for (const Parameter& parameter : function.parameters) {
-      for (const Expr& variable : parameter.variables()) scope[variable] = {};
+      for (const Expr& variable : parameter.variables()) scope[variable.get()] = {};
       if (parameter.isBuffer())
-        scope[parameter.symbol] = {int(parameter.dimensions.size()), true, parameter.isWritten(),
-                                   true};
+        scope[parameter.symbol.get()] = {int(parameter.dimensions.size()), true,
+                                         parameter.isWritten(), true};
     }
   }
 
@@ -37,7 +39,7 @@ public:
       expect(func != nullptr && func->rank() == parameter.dimensions.size() &&
                  parameter.role == Parameter::Output,
              "output '", parameter.symbol.name(), "' has no func of its rank");
-      scope.erase(parameter.symbol);
+      scope.erase(parameter.symbol.get());
     }
     for (auto& [symbol, binding] : scope) binding.flat = false;
     for (const Func& func : function.funcs) checkFunc(func);
@@ -60,11 +62,11 @@ public:
       for (const Block* nested : blocksOf(stmt)) checkBlock(*nested);
       nesting = outer;
       if (stmt.as<For>())
-        scope.erase(symbol);
+        scope.erase(symbol.get());
       else if (symbol)
         bound.push_back(symbol);
     }
-    for (const Expr& symbol : bound) scope.erase(symbol);
+    for (const Expr& symbol : bound) scope.erase(symbol.get());
   }
 
 private:
@@ -95,19 +97,25 @@ private:
            " stands inside a kernel, or a loop whose iterations run together");
   }
 
+  template <class... Parts> [[noreturn]] void fail(const Parts&... message) const {
+    throw Malformation{concat(message...), current};
+  }
+
   template <class... Parts> void expect(bool holds, const Parts&... message) const {
-    if (!holds) throw Malformation{concat(message...), current};
+    if (!holds) fail(message...);
   }
 
   void bind(const Expr& symbol, Binding binding) {
-    expect(scope.emplace(symbol, binding).second, "'", symbol.name(),
+    expect(scope.try_emplace(symbol.get(), binding).second, "'", symbol.name(),
            "' is bound again inside its own scope, which captures its uses");
   }
+
+  [[nodiscard]] Binding bindingOf(const Expr& symbol) const { return scope.lookup(symbol.get()); }
 
   Binding bindingOf(const Stmt& stmt) {
     if (const auto* realize = stmt.as<Realize>())
       return {int(realize->dimensions.size()), false, true};
-    if (const auto* view = stmt.as<View>()) return {-1, true, scope[view->source].writable};
+    if (const auto* view = stmt.as<View>()) return {-1, true, bindingOf(view->source).writable};
     return stmt.as<Allocate>() ? Binding{-1, true, true, !nesting.kernel} : Binding{};
   }
 
@@ -115,13 +123,14 @@ private:
     walk(e, [&](const Expr& part) {
       if (part.isSymbol() || part.isAccess() || part.is(Op::Address)) {
         const Expr& symbol = part.isSymbol() ? part : part[0];
-        expect(scope.contains(symbol), "'", symbol.name(), "' is used outside its binding");
+        if (!scope.contains(symbol.get()))
+          fail("'", symbol.name(), "' is used outside its binding");
       }
       if (part.is(Op::Read))
-        expect(scope[part[0]].rank == int(part.indices().size()), "'", part[0].name(),
+        expect(bindingOf(part[0]).rank == int(part.indices().size()), "'", part[0].name(),
                "' cannot be accessed with ", part.indices().size(), " coordinates");
       if (part.is(Op::Load) || part.is(Op::Address))
-        expect(scope[part[0]].flat, "'", part[0].name(), "' has no flat layout");
+        expect(bindingOf(part[0]).flat, "'", part[0].name(), "' has no flat layout");
       if (part.is(Op::Load))
         expect(std::has_single_bit(unsigned(part.alignment())),
                "an alignment is not a power of two");
@@ -142,7 +151,7 @@ private:
         if (end) checkSize(end);
     for (size_t s = 0; s < func.stages.size(); ++s) {
       const Stage& stage = func.stages[s];
-      if (auto broken = brokenStageRule(func, stage, s)) expect(false, *broken);
+      if (auto broken = brokenStageRule(func, stage, s)) fail(*broken);
       std::vector<Expr> variables = func.variables;
       for (const ReductionVar& r : stage.domain) {
         checkSize(r.min);
@@ -151,7 +160,7 @@ private:
       }
       for (const Expr& variable : variables) bind(variable, {});
       for (const Expr& e : expressionsOf(stage)) checkUses(e);
-      for (const Expr& variable : variables) scope.erase(variable);
+      for (const Expr& variable : variables) scope.erase(variable.get());
       if (s == 0) bind(func.buffer, {int(func.rank())});
     }
   }
@@ -163,7 +172,8 @@ private:
   void checkRules(const Store& s) {
     expect(s.target.isAccess() && s.target.type() == s.value.type() && !s.value.is(Op::Buffer),
            "a store's value and target differ in type");
-    expect(scope[s.target.accessed()].writable, "'", s.target.accessed().name(), "' is read-only");
+    expect(bindingOf(s.target.accessed()).writable, "'", s.target.accessed().name(),
+           "' is read-only");
   }
   void checkRules(const For& s) {
     Type type = s.var.type();
@@ -191,13 +201,13 @@ private:
   void checkRules(const Kernel& /*s*/) { expectOnHost("a kernel"); }
   void checkRules(const Transfer& s) {
     expectOnHost("a transfer");
-    expect(function.separateMemories && s.buffer.is(Op::Buffer) && scope[s.buffer].isWhole,
+    expect(function.separateMemories && s.buffer.is(Op::Buffer) && bindingOf(s.buffer).isWhole,
            "a transfer needs 'memories separate', and an argument or an allocation");
   }
   void checkRules(const Call& s) {
     expectOnHost("a call");
     for (const Expr& argument : s.arguments)
-      expect(argument.is(Op::Buffer) ? scope[argument].flat : !argument.type().isVector(),
+      expect(argument.is(Op::Buffer) ? bindingOf(argument).flat : !argument.type().isVector(),
              "a call takes scalars and flat buffers");
   }
   void checkRules(const Realize& s) {
@@ -217,7 +227,7 @@ private:
            "an alignment is not a power of two");
   }
   void checkRules(const View& s) {
-    expect(s.source.is(Op::Buffer) && scope[s.source].flat && s.shift.type() == i64, "'",
+    expect(s.source.is(Op::Buffer) && bindingOf(s.source).flat && s.shift.type() == i64, "'",
            s.buffer.name(), "' needs a flat source and an i64 shift");
   }
   void checkRules(const Return& s) {
@@ -230,7 +240,8 @@ private:
   void checkCondition(const Expr& e) { expect(e.type() == boolType, "a condition is not a bool"); }
 
   const Function& function;
-  ExprMap<Binding> scope;
+  /// The function keeps the symbols alive.
+  llvm::SmallDenseMap<const ExprNode*, Binding, 64> scope;
   Nesting nesting;
   const Stmt* current = nullptr;
 };

@@ -2,6 +2,7 @@
 // code generation and alignment read an access's shape from them.
 
 #include "ir/build.h"
+#include "ir/expr_memo.h"
 #include "ir/walk.h"
 #include "passes/analysis/temporaries.h"
 #include "passes/passes.h"
@@ -10,20 +11,20 @@ namespace plumb::internal {
 namespace {
 
 void nameSharedValues(Store& store, Temporaries& temporaries, Block& out) {
-  ExprMap<int> uses;
+  ExprMemo<bool> isShared;
   std::function<void(const Expr&)> count = [&](const Expr& e) {
-    if (uses[e]++ > 0) return;
+    if (isShared.set(e, isShared.find(e) != nullptr)) return;
     for (const Expr& operand : e.operands()) count(operand);
   };
   for (const Expr& operand : store.target.operands()) count(operand);
   count(store.value);
 
-  ExprMap<Expr> done;
+  ExprMemo<Expr> done;
   std::function<Expr(const Expr&)> replace = [&](const Expr& e) {
-    if (auto found = done.find(e); found != done.end()) return found->second;
+    if (const Expr* found = done.find(e)) return *found;
     Expr value = mapOperands(e, replace);
-    bool shared = uses.at(e) > 1 && !Temporaries::isTrivial(value) && !e.is(Op::Ramp);
-    return done[e] = shared ? temporaries.name(value, out) : value;
+    bool shared = *isShared.find(e) && !Temporaries::isTrivial(value) && !e.is(Op::Ramp);
+    return done.set(e, shared ? temporaries.name(value, out) : value);
   };
   store.target = mapOperands(store.target, replace);
   store.value = replace(store.value);

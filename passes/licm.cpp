@@ -1,6 +1,7 @@
 // Moves out of each loop the lets and the scalar arithmetic that do not change in it. Arithmetic
 // has no undefined behaviour, so it may leave a branch, or a loop that never runs. Loads stay.
 
+#include "ir/expr_memo.h"
 #include "ir/walk.h"
 #include "passes/analysis/temporaries.h"
 #include "passes/passes.h"
@@ -14,7 +15,7 @@ class InvariantMover {
 public:
   InvariantMover(const For& loop, Temporaries& temporaries, Block& before)
       : temporaries(temporaries), before(before) {
-    invariant[loop.var] = false;
+    invariant.set(loop.var, false);
   }
 
   /// Inner loops have been done, so what is left in them changes with them.
@@ -30,11 +31,10 @@ public:
         continue;
       }
       for (Expr* e : expressionsOf(stmt)) *e = replace(*e);
-      if (Expr symbol = boundBy(stmt)) invariant[symbol] = false;
+      if (Expr symbol = boundBy(stmt)) invariant.set(symbol, false);
       for (Block* nested : blocksOf(stmt)) {
         if (stmt.as<For>())
-          rewriteAll(*nested,
-                     [&](const Expr& e) { return renamed.contains(e) ? renamed.at(e) : e; });
+          rewriteAll(*nested, [&](const Expr& e) { return e.isSymbol() ? replace(e) : e; });
         else
           moveFrom(*nested);
       }
@@ -45,26 +45,27 @@ public:
 
 private:
   bool isInvariant(const Expr& e) {
-    if (auto found = invariant.find(e); found != invariant.end()) return found->second;
+    if (const bool* found = invariant.find(e)) return *found;
     bool result = !e.readsMemory() && std::ranges::all_of(e.operands(), [&](const Expr& operand) {
       return isInvariant(operand);
     });
-    return invariant[e] = result;
+    return invariant.set(e, result);
   }
 
   Expr replace(const Expr& e) {
     if (e.isSymbol()) return renamed.contains(e) ? renamed.at(e) : e;
-    if (auto found = done.find(e); found != done.end()) return found->second;
+    if (const Expr* found = done.find(e)) return *found;
     bool moves = isInvariant(e) && !Temporaries::isTrivial(e) && !e.type().isVector();
     Expr result = moves ? temporaries.name(substitute(e, renamed), before)
                         : mapOperands(e, [&](const Expr& operand) { return replace(operand); });
-    return done[e] = result;
+    return done.set(e, result);
   }
 
   Temporaries& temporaries;
   Block& before;
-  ExprMap<bool> invariant;
-  ExprMap<Expr> renamed, done;
+  ExprMemo<bool> invariant;
+  ExprMemo<Expr> done;
+  ExprMap<Expr> renamed;
 };
 
 } // namespace

@@ -45,7 +45,10 @@ private:
   }
 
   [[nodiscard]] Expr inContext(const Expr& original) const {
-    if (auto found = trivial.find(original); found != trivial.end()) return found->second;
+    if (original.isSymbol()) {
+      auto found = trivial.find(original);
+      return found == trivial.end() ? original : found->second;
+    }
     Expr e = simplifyNode(original);
     if (e.operands().size() != 2 || e.readsMemory() || !isLinearType(e[0].type())) return e;
     if (e.is(Op::Min) || e.is(Op::Max)) {

@@ -7,6 +7,8 @@
 
 namespace plumb::internal {
 
+constexpr size_t usualInstructions = 8;
+
 Outcome interpret(const Function& function, const Inputs& inputs, const RunOptions& options) {
   return function.isAlgorithm() ? runAlgorithm(function, inputs, options)
                                 : runStatements(function, inputs, options);
@@ -105,16 +107,16 @@ Evaluator::Register Evaluator::allocate(int count) {
 }
 
 Evaluator::Register Evaluator::registerOf(const Expr& variable) {
-  auto [found, added] = fixed.try_emplace(variable);
-  if (added) found->second = allocate(variable.type().lanes);
-  if (added && observer != nullptr) observer->declare(variable, found->second);
-  return found->second;
+  if (const Register* found = fixed.find(variable)) return *found;
+  Register added = fixed.set(variable, allocate(variable.type().lanes));
+  if (observer != nullptr) observer->declare(variable, added);
+  return added;
 }
 
 size_t Evaluator::slotOf(const Expr& buffer) {
-  auto [found, added] = slotNumbers.try_emplace(buffer, slots.size());
-  if (added) slots.push_back({buffer.name(), nullptr});
-  return found->second;
+  if (const size_t* found = slotNumbers.find(buffer)) return *found;
+  slots.push_back({buffer.name(), nullptr});
+  return slotNumbers.set(buffer, slots.size() - 1);
 }
 
 Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
@@ -136,7 +138,7 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
     registers[r] = {e.bits()};
     return r;
   }
-  if (auto found = compiled.find(e); found != compiled.end()) return found->second;
+  if (const Register* found = compiled.find(e)) return *found;
   Instruction instruction{e.op(), false, e.type(), e[0].type().element()};
   if (e.isAccess() || e.is(Op::Address)) {
     accesses.push_back(e.isAccess() ? compileAccess(e, code) : Access{slotOf(e[0])});
@@ -147,8 +149,9 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
     if (e.operands().size() == 1) instruction.in[1] = instruction.in[0];
   }
   instruction.result = allocate(e.type().lanes);
+  if (code.empty()) code.reserve(usualInstructions);
   code.push_back(instruction);
-  return compiled[e] = code.back().result;
+  return compiled.set(e, instruction.result);
 }
 
 void Evaluator::spend(int64_t work) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "ir/expr_memo.h"
 #include "ir/interp/observer.h"
 #include "ir/interp/race_clock.h"
+
+#include <llvm/ADT/SmallVector.h>
 
 namespace plumb::internal {
 
@@ -33,7 +36,7 @@ protected:
     int alignment = 1;
     Register mask = 0;
     bool maskPerLane = false;
-    std::vector<Register> indices;
+    llvm::SmallVector<Register, 4> indices;
   };
   struct Instruction {
     Op op = Op::Const;
@@ -113,9 +116,9 @@ private:
   void collectOutputs();
 
   const RunOptions& options;
-  ExprMap<Register> fixed, compiled;
+  ExprMemo<Register> fixed, compiled;
   std::vector<Access> accesses;
-  ExprMap<size_t> slotNumbers;
+  ExprMemo<size_t> slotNumbers;
   bool accessedConditionally = false;
   int64_t nextPoll = 0;
 };

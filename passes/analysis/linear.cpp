@@ -13,7 +13,7 @@ constexpr Wide largestScale = Wide{1} << 62U;
 
 bool precedes(const Expr& a, const Expr& b) {
   if (a.isSymbol() != b.isSymbol()) return !a.isSymbol();
-  if (a.isSymbol() && a.name() != b.name()) return a.name() > b.name();
+  if (int order = a.isSymbol() ? a.name().compare(b.name()) : 0; order != 0) return order > 0;
   return a.get()->stableHash < b.get()->stableHash;
 }
 

@@ -5,6 +5,8 @@
 #include "ir/walk.h"
 #include "passes/analysis/linear.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace plumb::internal {
@@ -13,6 +15,8 @@ namespace {
 /// Pruning compares every pair.
 constexpr size_t mostOperandsPruned = 24;
 constexpr size_t mostRemembered = 1 << 11;
+
+using Operands = llvm::SmallVector<Expr, 8>;
 
 Expr foldConstants(const Expr& e) {
   if (e.type().isVector() || e.is(Op::PoisonIf) || e.is(Op::Fma) || e.operands().empty() ||
@@ -43,7 +47,7 @@ Expr simplifyDivision(const Expr& e, int64_t divisor) {
   return normalised(whole, e);
 }
 
-void collectOperands(const Expr& e, Op op, std::vector<Expr>& operands) {
+void collectOperands(const Expr& e, Op op, Operands& operands) {
   if (!e.is(op) || operands.size() > mostOperandsPruned) {
     operands.push_back(e);
     return;
@@ -65,17 +69,17 @@ bool isAtMost(const Expr& a, const Expr& b) {
 }
 
 Expr simplifyExtreme(const Expr& e) {
-  std::vector<Expr> operands;
+  Operands operands;
   collectOperands(e, e.op(), operands);
   if (operands.size() > mostOperandsPruned) return e;
   auto wins = [&](const Expr& a, const Expr& b) {
     return e.is(Op::Min) ? isAtMost(a, b) : isAtMost(b, a);
   };
-  std::vector<Expr> kept;
+  Operands kept;
   for (const Expr& operand : operands) {
     if (std::ranges::any_of(kept, [&](const Expr& other) { return wins(other, operand); }))
       continue;
-    std::erase_if(kept, [&](const Expr& other) { return wins(operand, other); });
+    llvm::erase_if(kept, [&](const Expr& other) { return wins(operand, other); });
     kept.push_back(operand);
   }
   if (kept.size() == operands.size()) return e;
@@ -151,8 +155,8 @@ Expr simplifyNode(const Expr& e) { return e.operands().empty() ? e : remembered<
 Expr simplify(const Expr& e) { return e.operands().empty() ? e : remembered<simplifyAll>(e); }
 
 void Surroundings::setValue(const Expr& var, const Expr& value) {
-  if (expanded.contains(var)) expanded.clear();
-  values[var] = value;
+  if (expanded.find(var) != nullptr) expanded.clear();
+  values.set(var, value);
 }
 
 void Surroundings::bind(const Let& let) {
@@ -166,12 +170,10 @@ void Surroundings::enter(const For& loop) {
 
 Expr Surroundings::expand(const Expr& e) const {
   if (e.is(Op::Const)) return e;
-  if (auto found = expanded.find(e); found != expanded.end()) return found->second;
-  auto bound = e.is(Op::Var) ? values.find(e) : values.end();
-  return expanded[e] =
-             bound != values.end()
-                 ? bound->second
-                 : simplifyNode(mapOperands(e, [&](const Expr& part) { return expand(part); }));
+  if (const Expr* found = expanded.find(e)) return *found;
+  if (const Expr* value = e.is(Op::Var) ? values.find(e) : nullptr) return expanded.set(e, *value);
+  return expanded.set(e,
+                      simplifyNode(mapOperands(e, [&](const Expr& part) { return expand(part); })));
 }
 
 std::optional<Wide> Surroundings::upperBound(const Expr& e) const {

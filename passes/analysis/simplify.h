@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/expr_memo.h"
 #include "passes/analysis/range.h"
 
 namespace plumb::internal {
@@ -27,8 +28,8 @@ private:
   void setValue(const Expr& var, const Expr& value);
 
   /// Never unbound: a name can only be used again after it has been bound again.
-  ExprMap<Expr> values;
-  mutable ExprMap<Expr> expanded;
+  ExprMemo<Expr> values;
+  mutable ExprMemo<Expr> expanded;
   LoopRanges ranges;
 };
 
