@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/semantics.h"
 #include "passes/analysis/linear.h"
+#include "passes/analysis/spot_check.h"
 
 #include <algorithm>
 #include <bit>
@@ -177,6 +178,7 @@ std::optional<Wide> lowerBound(const Expr& e, const LoopRanges& loops) {
 
 bool provablyAtMost(const Expr& a, const Expr& b, const LoopRanges& loops) {
   if (!isLinearType(a.type())) return upperBound(a - b, loops).value_or(1) <= 0;
+  if (loops.empty() && exceedsSomewhere(a, b)) return false;
   Linear excess = Linear::of(a);
   excess.add(b, -1);
   return Ranger(loops).upper(std::move(excess)).value_or(1) <= 0;
