@@ -7,7 +7,7 @@
 namespace plumb::internal {
 
 /// What a traversal has worked out for each expression. It is faster than an ExprMap, but cannot be
-/// listed, and its values move as it grows.
+/// listed, and its values move as it grows. It needs LLVM, so no installed header may use it.
 template <class T> class ExprMemo {
 public:
   [[nodiscard]] const T* find(const Expr& e) const {

@@ -76,7 +76,7 @@ void Machine::perform(const Call& call, const Node& node) {
   };
 
   Outcome::Called called{call.callee, {}, current};
-  const auto* scalar = node.in.begin();
+  auto scalar = node.in.begin();
   for (const Expr& argument : call.arguments) {
     std::vector<Value>& seen =
         called.arguments.emplace_back(argument.type(), std::vector<Value>()).second;

@@ -1,6 +1,7 @@
 #include "ir/interp/evaluator.h"
 
 #include "ir/error.h"
+#include "ir/expr_memo.h"
 #include "ir/semantics.h"
 
 #include <algorithm>
@@ -14,9 +15,16 @@ Outcome interpret(const Function& function, const Inputs& inputs, const RunOptio
                                 : runStatements(function, inputs, options);
 }
 
+struct Evaluator::Places {
+  ExprMemo<Register> fixed, compiled;
+  ExprMemo<size_t> slots;
+};
+
 Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options)
     : function(function), inputs(inputs), arithmetic(options.domain), observer(options.observer),
-      options(options) {}
+      options(options), places(std::make_unique<Places>()) {}
+
+Evaluator::~Evaluator() = default;
 
 Outcome Evaluator::run() {
   if (options.domain != nullptr) options.domain->guard = &guard;
@@ -106,17 +114,19 @@ Evaluator::Register Evaluator::allocate(int count) {
   return Register(registers.size() - count);
 }
 
+void Evaluator::startCode() { places->compiled.clear(); }
+
 Evaluator::Register Evaluator::registerOf(const Expr& variable) {
-  if (const Register* found = fixed.find(variable)) return *found;
-  Register added = fixed.set(variable, allocate(variable.type().lanes));
+  if (const Register* found = places->fixed.find(variable)) return *found;
+  Register added = places->fixed.set(variable, allocate(variable.type().lanes));
   if (observer != nullptr) observer->declare(variable, added);
   return added;
 }
 
 size_t Evaluator::slotOf(const Expr& buffer) {
-  if (const size_t* found = slotNumbers.find(buffer)) return *found;
+  if (const size_t* found = places->slots.find(buffer)) return *found;
   slots.push_back({buffer.name(), nullptr});
-  return slotNumbers.set(buffer, slots.size() - 1);
+  return places->slots.set(buffer, slots.size() - 1);
 }
 
 Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
@@ -127,6 +137,7 @@ Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
                 compile(e.mask(), code),
                 e.mask().type().isVector(),
                 {}};
+  access.indices.reserve(e.indices().size());
   for (const Expr& index : e.indices()) access.indices.push_back(compile(index, code));
   return access;
 }
@@ -138,7 +149,7 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
     registers[r] = {e.bits()};
     return r;
   }
-  if (const Register* found = compiled.find(e)) return *found;
+  if (const Register* found = places->compiled.find(e)) return *found;
   Instruction instruction{e.op(), false, e.type(), e[0].type().element()};
   if (e.isAccess() || e.is(Op::Address)) {
     accesses.push_back(e.isAccess() ? compileAccess(e, code) : Access{slotOf(e[0])});
@@ -151,7 +162,7 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
   instruction.result = allocate(e.type().lanes);
   if (code.empty()) code.reserve(usualInstructions);
   code.push_back(instruction);
-  return compiled.set(e, instruction.result);
+  return places->compiled.set(e, instruction.result);
 }
 
 void Evaluator::spend(int64_t work) {

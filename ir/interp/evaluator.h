@@ -1,10 +1,7 @@
 #pragma once
 
-#include "ir/expr_memo.h"
 #include "ir/interp/observer.h"
 #include "ir/interp/race_clock.h"
-
-#include <llvm/ADT/SmallVector.h>
 
 namespace plumb::internal {
 
@@ -13,7 +10,7 @@ namespace plumb::internal {
 class Evaluator {
 public:
   Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options);
-  virtual ~Evaluator() = default;
+  virtual ~Evaluator();
   Outcome run();
 
 protected:
@@ -36,7 +33,7 @@ protected:
     int alignment = 1;
     Register mask = 0;
     bool maskPerLane = false;
-    llvm::SmallVector<Register, 4> indices;
+    std::vector<Register> indices;
   };
   struct Instruction {
     Op op = Op::Const;
@@ -58,7 +55,7 @@ protected:
   /// Appends to `code`, reusing what was compiled since `startCode`.
   Register compile(const Expr& e, Code& code);
   Access compileAccess(const Expr& e, Code& code);
-  void startCode() { compiled.clear(); }
+  void startCode();
   Register registerOf(const Expr& variable);
   size_t slotOf(const Expr& buffer);
   void run(const Code& code);
@@ -116,9 +113,10 @@ private:
   void collectOutputs();
 
   const RunOptions& options;
-  ExprMemo<Register> fixed, compiled;
+  /// Out of line, since installed headers include none of LLVM's.
+  struct Places;
+  std::unique_ptr<Places> places;
   std::vector<Access> accesses;
-  ExprMemo<size_t> slotNumbers;
   bool accessedConditionally = false;
   int64_t nextPoll = 0;
 };

@@ -15,7 +15,7 @@ private:
     const Stmt* stmt = nullptr;
     Code code;
     /// The statement's values and its buffers, each in the order of `expressionsOf`.
-    llvm::SmallVector<Register, 4> in;
+    std::vector<Register> in;
     std::vector<size_t> buffers;
     /// What it binds.
     Register variable = 0;

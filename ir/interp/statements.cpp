@@ -162,14 +162,14 @@ void Machine::hold(const Node& node, const std::shared_ptr<Storage>& storage) {
   spend(elements / 4);
   if (observer == nullptr) return;
   std::vector<int64_t> extents;
-  if (node.stmt->as<Allocate>() != nullptr)
-    for (Register extent : node.in) extents.push_back(int64_t(registers[extent].bits));
+  for (Register extent : node.stmt->as<Allocate>() != nullptr ? node.in : std::vector<Register>())
+    extents.push_back(int64_t(registers[extent].bits));
   observer->create(slot.name, *storage, extents);
 }
 
 void Machine::perform(const Realize& realize, const Node& node) {
   std::vector<Storage::Dimension> box;
-  const auto* next = node.in.begin();
+  auto next = node.in.begin();
   for (const auto& [bounds, fold] : realize.dimensions) {
     Storage::Dimension d{0, 0, 0, false};
     if (bounds.min) {
