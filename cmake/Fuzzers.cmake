@@ -16,6 +16,8 @@ function(plumb_fuzzer name source)
   target_link_libraries(${name} PRIVATE ${name}-covered plumb_fuzz plumb::llvm)
   if(fuzzer_WITHOUT_HOOKS AND EXISTS "${fuzzer_archive}")
     target_link_libraries(${name} PRIVATE "${fuzzer_archive}")
+    # For its runtime, which prints the stack of a crash.
+    target_link_options(${name} PRIVATE -fsanitize=undefined)
   else()
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   endif()

@@ -11,6 +11,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace plumb::internal {
@@ -19,6 +20,7 @@ namespace {
 using llvm::StringRef;
 
 constexpr int secondsPerInput = 60;
+constexpr const char* whileReducing = "while-reducing";
 /// Between these, the other jobs learn what is known, and whether the run is over.
 constexpr double secondsPerProcess = 600;
 
@@ -84,8 +86,12 @@ private:
     TemporaryFolder folder;
     writeFile(folder.path + "/input", text);
     std::vector<std::string> command = commandWith(concat(fuzzer_settings::oracles, "=all"));
+    // With nowhere to leave it, the fuzzer would abort at any finding.
+    command.insert(command.begin() + 1, concat(fuzzer_settings::pending, '=', folder.path));
     command.push_back(folder.path + "/input");
-    return !runProcess(command, "", 0).failure.empty();
+    return !runProcess(command, "", 0).failure.empty() &&
+           std::ranges::none_of(filesUnder(folder.path),
+                                [](const std::string& file) { return file.ends_with(".plumb"); });
   }
 
   static bool isFatal(const Finding& finding) {
@@ -102,7 +108,7 @@ private:
         secondsPerInput);
     if (run.failure.empty()) return Finding::parse(run.output);
     writeFile(concat(campaign.pendingFolder(),
-                     run.failure.starts_with("hung") ? "/timeout-" : "/crash-", "while-reducing"),
+                     run.failure.starts_with("hung") ? "/timeout-" : "/crash-", whileReducing),
               text);
     return std::nullopt;
   }
@@ -151,13 +157,21 @@ private:
                                      "the fuzzer's process died"}
                            : Finding::parse(text);
     bool isSlow = name.starts_with("timeout-");
-    if (isSlow && !crashes(text)) {
+    bool happenedOnce = isLibFuzzers(name) && !crashes(text);
+    // It may take the inputs before it to show, so it is kept, apart from those that repeat.
+    if (happenedOnce)
+      finding = {Finding::Crash, "plumb", name.split('-').first.str() + "-once",
+                 "the fuzzer's process died, but not when it was given only this"};
+    if (happenedOnce && isSlow) {
       campaign.skip("too slow once, and not when tried again");
+    } else if (happenedOnce && name.ends_with(whileReducing)) {
+      campaign.skip("died once while reducing, and not when tried again");
     } else if (finding && campaign.claim(*finding)) {
       PipelineText pipeline = PipelineText::of(text);
       auto stillShows = [&](const std::string& candidate) { return shows(candidate, *finding); };
-      text = !isSlow && stillShows(pipeline.str()) ? reducePipeline(pipeline, stillShows)
-                                                   : pipeline.str();
+      text = !isSlow && !happenedOnce && stillShows(pipeline.str())
+                 ? reducePipeline(pipeline, stillShows)
+                 : pipeline.str();
       save(*finding, text);
     }
   }

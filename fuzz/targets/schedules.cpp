@@ -54,7 +54,7 @@ public:
     if (algorithm && PipelineText::of(text).algorithm != algorithm->algorithm) return false;
     std::optional<Finding> finding;
     try {
-      finding = oracles == "all" ? judgePipeline(text, bugs) : judge(text);
+      finding = oracles == "all" ? judgeFully(text) : judge(text);
     } catch (const UserError&) {
       return false;
     } catch (const std::exception& error) {
@@ -67,6 +67,12 @@ public:
   std::optional<PipelineText> algorithm;
 
 private:
+  [[nodiscard]] std::optional<Finding> judgeFully(const std::string& text) const {
+    std::optional<Finding> finding = judgePipeline(text, bugs);
+    if (finding || !llvm::StringRef(text).contains("gpu_")) return finding;
+    return judgePipeline(text, bugs, Finding{.oracle = Finding::Crash, .device = Device::Cuda});
+  }
+
   std::optional<Finding> judge(const std::string& text) {
     uint64_t hash = llvm::xxh3_64bits(text);
     Clock::time_point start = Clock::now();

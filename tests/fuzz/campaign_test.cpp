@@ -72,6 +72,29 @@ TEST_CASE("a finding that a killed run had not yet reduced is taken up by the ne
   CHECK(!exists(scratch.path("findings/.pending")));
 }
 
+TEST_CASE("a death that does not repeat is told apart from a crash") {
+  Scratch scratch;
+  REQUIRE(runProgram(findProgram("mkdir"), {"-p", scratch.path("findings/.pending")}).status == 0);
+  std::string healthy = "func f(x) = x\noutput f\nschedule s { f.vectorize(x, 4) }\n";
+  scratch.write("findings/.pending/crash-while-reducing", healthy);
+  CHECK(fuzz(scratch, {"--seconds=1"}, 0).getObject("skipped")->size() == 1);
+
+  REQUIRE(runProgram(findProgram("mkdir"), {"-p", scratch.path("findings/.pending")}).status == 0);
+  scratch.write("findings/.pending/crash-0", healthy);
+  CHECK(firstFinding(fuzz(scratch, {"--seconds=1"}, 1), "kind") == "crash-once");
+}
+
+TEST_CASE("a crash that was fixed does not count, though its file has another fault") {
+  Scratch scratch;
+  std::vector<std::string> flags{"--inject=device-write-not-marked", "--seconds=300"};
+  std::string text = contentOf(firstFinding(fuzz(scratch, flags, 1), "file"));
+  scratch.write("findings/crash.plumb.crash.plumb",
+                "# crash: plumb (crash): it died" + text.substr(text.find('\n')));
+  json::Object report = fuzz(scratch, flags, 1);
+  CHECK(report.getArray("findings")->size() == 1);
+  CHECK(firstFinding(report, "kind") != "crash");
+}
+
 TEST_CASE("a wrong MLIR pass is found, reduced, and confirmed natively") {
   Scratch scratch;
   std::vector<std::string> passes{"--load-pass-plugin", PLUMB_PASS_PLUGIN,
