@@ -57,6 +57,16 @@ TEST_CASE("GPU schedules are proved for both targets, and run right") {
   }
 }
 
+TEST_CASE("a kernel's loop runs right when it is long enough for the driver to vectorize") {
+  // The blocks fill from 4 to 272 columns each.
+  Function function = loweredTo(scheduledText(
+      "input a: u8[2]\nfunc f(x, y) = a(clamp(x, a.min(0), a.max(0)), clamp(y, a.min(1), "
+      "a.max(1)))\nfunc g(x, y) = f(-1 - x, y + 1) + f(x, y) * 3\noutput g\nschedule gpu {\n"
+      "g.gpu_tile(x, y, xi, yi, 2, 2)\nf.compute_at(g, x)\n}"));
+  Inputs inputs = inputsOfSize(function, {136, 2});
+  CHECK((nativeOutputsOf(function, inputs) == outputsOf(interpret(function, inputs))));
+}
+
 TEST_CASE("an illegal GPU schedule is refused with its rule") {
   auto [schedule, message] = GENERATE(table<std::string, std::string>({
       {"h.gpu_threads(x)", "inside a gpu_blocks loop"},
