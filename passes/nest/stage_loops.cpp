@@ -188,12 +188,15 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
   for (const Variable& v : variables)
     ranges.push_back(v.level >= level ? Interval{v.symbol, v.symbol} : Interval{v.min, v.max()});
   for (size_t k = 0; k < std::min(level, count()); ++k) free[loops[k]] = true;
+  // Whether a mask on loads has kept a variable's range short of its value.
+  std::vector<bool> held(variables.size(), false);
 
   for (const Relation& r : std::views::reverse(relations)) {
     const Variable& whole = variables[r.whole];
     if (r.split.isFuse()) {
       free[r.inner] = free[r.outer] = free[r.whole];
-      if (whole.level >= level) continue;
+      held[r.outer] = held[r.whole];
+      if (whole.level >= level && !held[r.whole]) continue;
       ranges[r.outer] = boundsOf(rowOf(r), {{whole.symbol, ranges[r.whole]}});
       continue;
     }
@@ -201,12 +204,15 @@ ExprMap<Interval> StageLoops::rangesAt(size_t level) const {
     // Junk beyond the definition's own range is needed by nobody.
     if (free[r.whole] && r.whole < defined.size()) continue;
     Interval& range = ranges[r.whole];
-    if (whole.level < level)
+    held[r.whole] = held[r.outer] || held[r.inner];
+    bool isFromParts = whole.level < level || held[r.whole];
+    if (isFromParts)
       range = {simplify(blockStart(r, ranges[r.outer].min) + ranges[r.inner].min),
                simplify(blockStart(r, ranges[r.outer].max) + ranges[r.inner].max)};
     bool clipped = r.split.tail == Tail::PredicateLoads || r.split.tail == Tail::PredicateStores ||
-                   (whole.level < level && !overcomputes(r.split));
+                   (isFromParts && !overcomputes(r.split));
     if (!clipped || withinRange(r).isInt(1)) continue;
+    if (r.split.tail == Tail::PredicateLoads) held[r.whole] = true;
     range.max = simplify(minimum(range.max, whole.max()));
     // Bounds cannot tell that an empty range reads nothing, and would ask for input past the guard.
     bool mayStartPast = !free[r.inner] || overrunOf(r.outer).above > 0;
