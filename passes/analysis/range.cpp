@@ -95,12 +95,23 @@ public:
   }
 
 private:
-  Range of(const Expr& e) { return {negated(upper(e, -1)), upper(e, 1)}; }
+  /// An operand has steps of its own, so that a long expression loses no bound for its length.
+  Range of(const Expr& e) {
+    if (auto found = operands.find(e); found != operands.end()) return found->second;
+    int outer = steps;
+    auto afresh = [&](int sign) {
+      steps = stepsPerQuestion;
+      return upper(e, sign);
+    };
+    Range range = isLinearType(e.type()) ? Range{negated(afresh(-1)), afresh(1)} : ofAtom(e);
+    steps = outer;
+    return operands[e] = range;
+  }
 
   /// What an operator gives if it neither wraps nor overflows.
   Range ideal(const Expr& e) {
     if (e.is(Op::Const)) return {toInteger(e.type(), e.bits()), toInteger(e.type(), e.bits())};
-    if (e.isAccess() || e.operands().empty() || e[0].is(Op::Buffer) || --steps < 0) return {};
+    if (e.isAccess() || e.operands().empty() || e[0].is(Op::Buffer)) return {};
     if (e.is(Op::Cast)) {
       if (e[0].type().isFloat()) return {};
       return of(e[0]);
@@ -164,6 +175,7 @@ private:
 
   const LoopRanges& loops;
   int steps = stepsPerQuestion;
+  ExprMap<Range> operands;
 };
 
 } // namespace
