@@ -36,10 +36,21 @@ TermInterval Intervals::of(const Expr& e) {
   return done[e] = result;
 }
 
+bool Intervals::isExact(const Expr& e) const {
+  if (e.is(Op::Var) || !varies(e)) return true;
+  if (e.is(Op::Add) || e.is(Op::Sub)) {
+    bool sharesAVariable = std::ranges::any_of(ranges, [&](const auto& range) {
+      return mentions(e[0], range.first) && mentions(e[1], range.first);
+    });
+    return !sharesAVariable && isExact(e[0]) && isExact(e[1]);
+  }
+  if (!e.is(Op::Mul) && !e.is(Op::Div) && !e.is(Op::Min) && !e.is(Op::Max)) return false;
+  return varies(e[1]) ? !e.is(Op::Div) && !varies(e[0]) && isExact(e[1]) : isExact(e[0]);
+}
+
 TermInterval Intervals::ofAnyValues(const Expr& e) {
-  Term value = evaluate(e).value;
-  return {terms.number(std::max(value->min, i32.min())),
-          terms.number(std::min(value->max, i32.max()))};
+  auto [min, max] = values.of(e);
+  return {terms.number(min), terms.number(max)};
 }
 
 std::optional<std::array<Term, 2>> Intervals::atEnds(const Expr& e) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "verifier/algorithm/value_ranges.h"
 #include "verifier/symbolic/evaluator.h"
 
 namespace plumb::internal {
@@ -15,6 +16,8 @@ public:
   void setRanges(ExprMap<TermInterval> variables);
   /// Of an `i32`. What has no bound gets the type's.
   TermInterval of(const Expr& e);
+  /// Whether any compiler finds just that interval. If not, it may find a narrower one.
+  [[nodiscard]] bool isExact(const Expr& e) const;
 
 private:
   Symbolic access(const Expr& e) override;
@@ -26,6 +29,7 @@ private:
   [[nodiscard]] bool varies(const Expr& e) const;
 
   ExprMap<TermInterval> ranges, done;
+  ValueRanges values;
 };
 
 } // namespace plumb::internal

@@ -175,6 +175,20 @@ private:
       }
   }
 
+  /// Notes the funcs of which a compiler may find that the stage needs less than is found here.
+  void noteLooseRegions(const Func& func, const Stage& stage) {
+    bool isLoose = loose.contains(func.buffer) ||
+                   std::ranges::any_of(stage.domain, [&](const ReductionVar& r) {
+                     return intervals.evaluate(r.extent).value->min <= 0;
+                   });
+    auto isExact = [&](const Expr& index) { return intervals.isExact(index); };
+    for (const Expr& e : expressionsOf(stage))
+      for (const Expr& access : accessesIn(e))
+        if (function.parameter(access.accessed()) == nullptr &&
+            (isLoose || !std::ranges::all_of(access.indices(), isExact)))
+          loose.insert(access.accessed());
+  }
+
   void visit(const Func& func) {
     bool isNeeded = needed.contains(func.buffer);
     TermBox need = isNeeded ? needed.at(func.buffer) : TermBox(func.rank());
@@ -196,14 +210,19 @@ private:
     for (size_t s = func.stages.size(); s-- > 0;) {
       const Stage& stage = func.stages[s];
       addReads(needed, func, s, rangesOf(func, s, need), need);
+      if (longestTails) noteLooseRegions(func, stage);
       Ranges ranges = rangesOf(func, s, computed);
       // Bounds that are worked out from an empty domain's ends may lie anywhere between them.
       for (const ReductionVar& r : longestTails ? stage.domain : std::vector<ReductionVar>())
         ranges[r.var] = hull(ranges[r.var], {ranges[r.var].max, ranges[r.var].min});
       auto withTails = [&](Access access) {
-        return func.piecewise && !longestTails
-                   ? ranges
-                   : TailReach(prover.terms, stage, ranges, access, func.piecewise).ranges();
+        if (func.piecewise && !longestTails) return ranges;
+        Ranges reach = TailReach(prover.terms, stage, ranges, access, func.piecewise).ranges();
+        // Blocks that start elsewhere can end further out, though the region is smaller.
+        if (!func.piecewise && loose.contains(func.buffer))
+          for (auto& [var, range] : TailReach(prover.terms, stage, ranges, access, true).ranges())
+            reach[var] = hull(reach[var], range);
+        return reach;
       };
       addReads(touched, func, s, withTails(Access::Load), computed);
       intervals.setRanges(withTails(Access::Store));
@@ -217,6 +236,7 @@ private:
   bool longestTails;
   /// By buffer: what the outputs' values depend on, and what is accessed, junk included.
   Regions needed, touched;
+  ExprSet loose;
   Term holds;
 };
 

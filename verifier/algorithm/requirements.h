@@ -5,7 +5,8 @@
 namespace plumb::internal {
 
 /// What an algorithm and its tails ask of the arguments, worked out with no help from the compiler.
-/// The tails of a func that is computed piecewise depend on the pieces, so there are two answers.
+/// A func's tails depend on the pieces that it is computed in, and on how tightly its region is
+/// bounded, so there are two answers.
 struct Requirements {
   /// If every piece fits its splits exactly.
   Term least;
