@@ -158,7 +158,9 @@ private:
       if (func.isPure(stage, d)) ranges[func.variables[d]] = box[d];
     for (const ReductionVar& r : func.stages[stage].domain) {
       Term min = intervals.evaluate(r.min).value;
-      ranges[r.var] = {min, min + intervals.evaluate(r.extent).value - 1};
+      Term max = min + intervals.evaluate(r.extent).value - 1;
+      // Bounds that are worked out from an empty domain's ends may lie anywhere between them.
+      ranges[r.var] = longestTails ? hull({min, max}, {max, min}) : TermInterval{min, max};
     }
     return ranges;
   }
@@ -212,9 +214,6 @@ private:
       addReads(needed, func, s, rangesOf(func, s, need), need);
       if (longestTails) noteLooseRegions(func, stage);
       Ranges ranges = rangesOf(func, s, computed);
-      // Bounds that are worked out from an empty domain's ends may lie anywhere between them.
-      for (const ReductionVar& r : longestTails ? stage.domain : std::vector<ReductionVar>())
-        ranges[r.var] = hull(ranges[r.var], {ranges[r.var].max, ranges[r.var].min});
       auto withTails = [&](Access access) {
         if (func.piecewise && !longestTails) return ranges;
         Ranges reach = TailReach(prover.terms, stage, ranges, access, func.piecewise).ranges();
