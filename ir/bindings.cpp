@@ -10,6 +10,7 @@ namespace {
 
 void removeDeadLets(Block& block, ExprSet& live) {
   Block kept;
+  kept.reserve(block.size());
   for (Stmt& stmt : std::views::reverse(block)) {
     if (const auto* let = stmt.as<Let>(); let != nullptr && live.erase(let->var) == 0) continue;
     for (Block* nested : blocksOf(stmt)) removeDeadLets(*nested, live);

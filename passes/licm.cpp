@@ -33,10 +33,12 @@ public:
       for (Expr* e : expressionsOf(stmt)) *e = replace(*e);
       if (Expr symbol = boundBy(stmt)) invariant.set(symbol, false);
       for (Block* nested : blocksOf(stmt)) {
-        if (stmt.as<For>())
-          rewriteAll(*nested, [&](const Expr& e) { return e.isSymbol() ? replace(e) : e; });
-        else
+        if (!stmt.as<For>())
           moveFrom(*nested);
+        else if (!renamed.empty())
+          forEachStmt(*nested, [&](Stmt& inner) {
+            for (Expr* e : expressionsOf(inner, Hints::Include)) *e = substitute(*e, renamed);
+          });
       }
       kept.push_back(std::move(stmt));
     }
