@@ -84,6 +84,8 @@ inline constexpr const char* algorithm = "PLUMB_FUZZ_ALGORITHM";
 /// Which oracles see every input: `interpreter` alone, that and `native` code, or `all`. By default
 /// the interpreter does, and the others see a sample.
 inline constexpr const char* oracles = "PLUMB_FUZZ_ORACLES";
+/// A folder that gets every tenth legal schedule. The corpus is no sample: it favours small ones.
+inline constexpr const char* sample = "PLUMB_FUZZ_SAMPLE";
 } // namespace fuzzer_settings
 
 } // namespace plumb::internal

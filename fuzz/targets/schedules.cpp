@@ -60,6 +60,8 @@ public:
     } catch (const std::exception& error) {
       finding = internalError(error);
     }
+    if (!sample.empty() && ++legal % 10 == 0)
+      writeFile(concat(sample, '/', llvm::sys::Process::getProcessId(), '-', legal), text);
     if (finding && std::ranges::count(known, finding->group()) == 0) report(*finding, text);
     return isCheap;
   }
@@ -116,7 +118,8 @@ private:
   }
 
   std::string pending = setting(fuzzer_settings::pending),
-              oracles = setting(fuzzer_settings::oracles);
+              oracles = setting(fuzzer_settings::oracles),
+              sample = setting(fuzzer_settings::sample);
   std::vector<std::string> known = listSetting(fuzzer_settings::known);
   Bugs bugs{listSetting(fuzzer_settings::bugs)};
   Budget verifying{0.2}, compiling{0.04};
@@ -124,7 +127,7 @@ private:
   std::vector<uint8_t> verified;
   Clock::duration usualCost = std::chrono::milliseconds(5);
   bool isCheap = true;
-  int64_t executions = 0, sinceVerified = 0;
+  int64_t executions = 0, legal = 0, sinceVerified = 0;
 };
 
 Target& target() {

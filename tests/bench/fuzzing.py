@@ -1,6 +1,7 @@
 """Plumb's fuzzer against a loop that compiles each of the same schedules with Halide, on one core.
 
-Halide is not charged for running them, nor for those that it rejects.
+Halide is given a uniform sample of what the fuzzer tried. It is not charged for running them, and
+neither side counts those that it rejects. They take turns, since a machine's speed drifts.
 
 usage: fuzzing.py PLUMB
 """
@@ -18,15 +19,16 @@ from typing import Any
 import halide as hl
 
 SECONDS = 30
+SEEDS = (1, 2, 3)
+SAMPLED_ONE_IN = 10
 
 
-def plumb_rate(plumb: str, oracles: str, corpus: str) -> float:
+def plumb_rate(plumb: str, oracles: str, seed: int, sample: str) -> float:
     with tempfile.TemporaryDirectory() as findings:
-        flags = [f"--seconds={SECONDS}", "--seed=1", f"--findings={findings}", f"--corpus={corpus}"]
-        environment = os.environ | {"PLUMB_FUZZ_ORACLES": oracles}
+        flags = [f"--seconds={SECONDS}", f"--seed={seed}", f"--findings={findings}"]
+        environment = os.environ | {"PLUMB_FUZZ_ORACLES": oracles, "PLUMB_FUZZ_SAMPLE": sample}
         printed = subprocess.check_output([plumb, "fuzz", "--json", *flags], env=environment)
-    report = json.loads(printed)
-    return float(report["executions"] / report["seconds"])
+    return SAMPLED_ONE_IN * len(os.listdir(sample)) / float(json.loads(printed)["seconds"])
 
 
 def compiles(program: str) -> bool:
@@ -45,12 +47,12 @@ def compiles(program: str) -> bool:
     return os.waitpid(child, 0)[1] == 0
 
 
-def halide_rate(plumb: str, corpus: str) -> float:
+def halide_rate(plumb: str, sample: str) -> float:
     # Halide compiles its runtime along with the first pipeline.
     warm = hl.Func()
     warm[hl.Var()] = 0
     warm.compile_jit()
-    files = sorted(Path(corpus).iterdir())
+    files = sorted(Path(sample).iterdir())
     random.Random(1).shuffle(files)
     times: list[float] = []
     while files and sum(times) < SECONDS:
@@ -66,15 +68,14 @@ def halide_rate(plumb: str, corpus: str) -> float:
 
 def main(plumb: str) -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    with tempfile.TemporaryDirectory() as corpus, tempfile.TemporaryDirectory() as other:
-        rates = {
-            "the interpreter after every pass": plumb_rate(plumb, "interpreter", corpus),
-            "the verifier and native code too": plumb_rate(plumb, "", other),
-        }
-        peer = halide_rate(plumb, corpus)
-    print(f"Halide, compiling: {peer:.1f} schedules a second")
-    for what, rate in rates.items():
-        print(f"Plumb, with {what}: {rate:.0f} a second, {rate / peer:.1f} times Halide's")
+    print("schedules a second: Halide; Plumb with the interpreter; with all its oracles")
+    for seed in SEEDS:
+        with tempfile.TemporaryDirectory() as sample, tempfile.TemporaryDirectory() as other:
+            own = plumb_rate(plumb, "interpreter", seed, sample)
+            peer = halide_rate(plumb, sample)
+            full = plumb_rate(plumb, "", seed, other)
+        ratios = "; ".join(f"{rate:.0f} ({rate / peer:.1f} times)" for rate in (own, full))
+        print(f"seed {seed}: {peer:.1f}; {ratios}", flush=True)
 
 
 if __name__ == "__main__":

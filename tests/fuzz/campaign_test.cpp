@@ -56,6 +56,22 @@ TEST_CASE("a user's algorithm is kept, and only its schedule is fuzzed") {
   CHECK_THAT(*algorithms.begin(), ContainsSubstring("func bx("));
 }
 
+TEST_CASE("the sample holds legal schedules, at most one in ten") {
+  Scratch scratch;
+  REQUIRE(runProgram(findProgram("mkdir"), {scratch.path("sample")}).status == 0);
+  Finished run =
+      runProgram(findProgram("env"),
+                 {"PLUMB_FUZZ_SAMPLE=" + scratch.path("sample"), "PLUMB_FUZZ_ORACLES=interpreter",
+                  PLUMB_PROGRAM "-fuzz-schedules", "-seed=1", "-len_control=0", "-runs=60"});
+  REQUIRE(run.status == 0);
+  std::vector<std::string> files = filesIn(scratch.path("sample"));
+  CHECK(!files.empty());
+  CHECK(files.size() <= 6);
+  for (const std::string& file : files)
+    CHECK(runPlumb({"compile", "-", "--target=opencl", "--emit=llvm", "-o", "-"}, contentOf(file))
+              .status == 0);
+}
+
 TEST_CASE("a finding that a killed run had not yet reduced is taken up by the next") {
   Scratch scratch;
   // The fuzzer proper leaves what it finds in the pending folder, as it does for a parent that
