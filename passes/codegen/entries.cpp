@@ -15,19 +15,27 @@ namespace {
 
 using llvm::Value;
 
+/// Balanced, since thousands of them in a chain would be too deep.
+Expr allOf(std::span<const Expr> conditions) {
+  if (conditions.size() <= 1) return conditions.empty() ? boolean(true) : conditions[0];
+  size_t half = conditions.size() / 2;
+  return both(allOf(conditions.first(half)), allOf(conditions.subspan(half)));
+}
+
 /// The requirements keep accesses in bounds only if their own `i32` arithmetic does not overflow.
 /// This is that arithmetic in 64 bits, and the condition that every step of it fits.
 Expr requirementsDoNotOverflow(const Function& function) {
   ExprMap<Expr> values;
-  Expr fits = boolean(true);
+  std::vector<Expr> fits;
+  ExprSet checked;
   auto widen = [&](const Expr& e) {
     if (e.is(Op::Var) && values.contains(e)) return values.at(e);
     if (e.type() != i32 || (!e.is(Op::Add) && !e.is(Op::Sub) && !e.is(Op::Mul))) return e;
     Expr wide = apply(e.op(), {cast(i64, e[0]), cast(i64, e[1])});
-    fits = both(fits, equal(cast(i64, cast(i32, wide)), wide));
+    if (checked.insert(wide).second) fits.push_back(equal(cast(i64, cast(i32, wide)), wide));
     return cast(i32, wide);
   };
-  Expr needed = fits;
+  size_t needed = 0;
   for (const Stmt& stmt : function.statements()) {
     if ((stmt.as<Let>() == nullptr && stmt.as<Require>() == nullptr) ||
         expressionsOf(stmt)[0].readsMemory())
@@ -36,9 +44,9 @@ Expr requirementsDoNotOverflow(const Function& function) {
     if (stmt.as<Let>() != nullptr)
       values[boundBy(stmt)] = value;
     else
-      needed = fits;
+      needed = fits.size();
   }
-  return needed;
+  return allOf(std::span(fits).first(needed));
 }
 
 llvm::Function* emitPublicEntry(const Function& function, llvm::Function* body,

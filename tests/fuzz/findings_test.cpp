@@ -20,6 +20,22 @@ TEST_CASE("the faults of ours that the fuzzer found stay fixed") {
   }
 }
 
+// It is too slow to check, so it is not in the corpus.
+TEST_CASE("requirements with thousands of steps are compiled") {
+  Finished run = runPlumb({"compile", "-", "--emit=llvm", "-o", "-"}, R"(
+input img: u8[2]
+func f1(x, y) = - img(1, y)
+func f2(x, y) = f1(y, x) + f1(x, y)
+output f2
+schedule fuzzed {
+  f1.compute_at(f2, x).fuse(x, y, v1).vectorize(v1, 1)
+  f2.split(y, y, v2, 2).specialize(0 > 1).split(y, y, v3, 2).split(y, y, v4, 2)
+}
+)");
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, ContainsSubstring("coordinates overflow 32 bits"));
+}
+
 TEST_CASE("the miscompilations of MLIR's that the fuzzer found are refuted, and show natively") {
   std::vector<std::string> files = filesIn(inProject("corpora/mlir/found"));
   CHECK(files.size() >= 3);
