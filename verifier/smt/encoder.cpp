@@ -122,6 +122,8 @@ Z3_ast Encoder::exactPrimitive(Term term, std::span<const Z3_ast> in) {
 
 /// Signs, units, and monotonicity between two products that share a factor.
 void Encoder::productLemmas(Term product, std::vector<Z3_ast>& lemmas) {
+  // Their number grows with the square of the products'.
+  options.checkDeadline();
   Term zero = product->owner->number(0);
   auto add = [&](Term lemma) { lemmas.push_back(encode(lemma)); };
   lemmas.push_back(Z3_mk_eq(z3, encode(product),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "verifier/smt/solver.h"
 #include "verifier/smt/terms.h"
 
 #include "verifier/smt/z3_library.h"
@@ -13,7 +14,8 @@ namespace plumb::internal {
 /// everything except what the C library's functions are.
 class Encoder {
 public:
-  Encoder(Z3_context context, bool exact) : z3(context), exact(exact) {}
+  Encoder(Z3_context context, bool exact, const SolverOptions& options)
+      : z3(context), exact(exact), options(options) {}
 
   /// The formula, and the lemmas about those of its parts that are not yet in scope.
   std::vector<Z3_ast> assertions(Term formula);
@@ -36,6 +38,7 @@ private:
 
   Z3_context z3;
   bool exact;
+  const SolverOptions& options;
   TermMap<Z3_ast> encoded;
   std::vector<Term> inScope, products;
   TermSet scopeSet;

@@ -46,7 +46,7 @@ void SolverOptions::checkDeadline() const {
 class Solver::Session {
 public:
   Session(const SolverOptions& options, int& queries)
-      : options(options), queries(queries), z3(newContext()), linear(z3, false),
+      : options(options), queries(queries), z3(newContext()), linear(z3, false, options),
         incremental(newSolver(true)) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -82,7 +82,7 @@ private:
   using Encoding = std::function<Z3_ast(Term)>;
 
   Answer onIntegers(std::span<const Term> wanted) {
-    Encoder exact(z3, true);
+    Encoder exact(z3, true, options);
     std::vector<Z3_ast> assertions;
     for (Term part : asserted)
       std::ranges::copy(exact.assertions(part), std::back_inserter(assertions));
@@ -95,7 +95,7 @@ private:
     llvm::scope_exit release([&] { Z3_solver_dec_ref(z3, solver); });
     for (Z3_ast assertion : assertions) {
       if (assertion == nullptr) throw Unsupported("Z3 could not take a term");
-      Z3_solver_assert(z3, solver, assertion);
+      add(solver, assertion);
     }
     return solve(solver, encode, wanted, exactLimit);
   }
@@ -133,7 +133,13 @@ private:
     marks.push_back(mark);
     asserted.push_back(formula);
     Z3_solver_push(z3, incremental);
-    for (Z3_ast assertion : assertions) Z3_solver_assert(z3, incremental, assertion);
+    for (Z3_ast assertion : assertions) add(incremental, assertion);
+  }
+
+  /// Z3 simplifies what it is given, and no limit of its own covers that.
+  void add(Z3_solver solver, Z3_ast assertion) {
+    options.checkDeadline();
+    Z3_solver_assert(z3, solver, assertion);
   }
 
   void popTo(size_t count) {
