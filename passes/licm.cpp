@@ -36,9 +36,7 @@ public:
         if (!stmt.as<For>())
           moveFrom(*nested);
         else if (!renamed.empty())
-          forEachStmt(*nested, [&](Stmt& inner) {
-            for (Expr* e : expressionsOf(inner, Hints::Include)) *e = substitute(*e, renamed);
-          });
+          rewriteAll(*nested, [&](const Expr& e) { return e.isSymbol() ? replace(e) : e; });
       }
       kept.push_back(std::move(stmt));
     }
