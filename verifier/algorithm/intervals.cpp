@@ -20,7 +20,6 @@ TermInterval hull(const TermInterval& a, const TermInterval& b) {
 void Intervals::setRanges(ExprMap<TermInterval> variables) {
   ranges = std::move(variables);
   done.clear();
-  for (const auto& [variable, range] : ranges) bind(variable, terms.fresh("any", i32));
 }
 
 Symbolic Intervals::access(const Expr& e) { return sound(terms.fresh("data", e.type())); }
