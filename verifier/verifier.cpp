@@ -52,7 +52,7 @@ public:
       }
       lock.lock();
       if (index >= end) return;
-      if (thrown || reports[index].verdict == Verdict::Refuted) {
+      if (thrown || (reports[index].verdict == Verdict::Refuted && !options.goesOnAfterRefuting)) {
         error = thrown;
         end = index + 1;
         for (size_t later = end; later < abandoned.size(); ++later) abandoned[later] = true;

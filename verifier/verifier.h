@@ -25,6 +25,8 @@ struct VerifyOptions {
   bool keepsObligations = false;
   /// Once this is set, time has run out.
   const std::atomic<bool>* cancelled = nullptr;
+  /// Whether the steps after a refuted one are checked too.
+  bool goesOnAfterRefuting = false;
 };
 
 /// Checks that each step's AFTER refines its BEFORE. Every BEFORE must be well-formed, or be the
