@@ -2,6 +2,7 @@
 
 #include "bridges/halide/steps.h"
 #include "driver/files.h"
+#include "driver/logs.h"
 #include "driver/processes.h"
 #include "ir/limits.h"
 
@@ -116,8 +117,14 @@ std::string HalideCompiler::wrongIn(const std::string& program) const {
 
 Trace traceHalideLog(const Source& log) {
   Trace trace;
-  for (const halide::Dumps& dumps : halide::loweringsIn(log.text))
+  for (const halide::Dumps& dumps : halide::loweringsIn(log.text)) {
     halide::addSteps(dumps, nullptr, trace);
+    if (!halide::isWhole(dumps))
+      trace.compilerFailure += concat("Halide failed\nthe log breaks off at '", dumps.back().pass,
+                                      "', before the lowering ends\n");
+  }
+  if (std::string crash = crashIn(log.text); !crash.empty())
+    trace.compilerFailure += (trace.compilerFailure.empty() ? "Halide crashed\n" : "") + crash;
   return trace;
 }
 

@@ -1,60 +1,15 @@
 #include "driver/mlir_pipelines.h"
 
+#include "ir/error.h"
 #include "ir/limits.h"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Allocator.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <utility>
 
 namespace plumb::internal {
-namespace {
 
 using llvm::StringRef;
-
-/// Empty unless the line runs `mlir-opt` with passes.
-std::vector<MlirPass> passesOfCommand(StringRef command, bool& splitsInput) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(command, saver, words);
-  std::vector<MlirPass> passes;
-  for (size_t i = 1;
-       i < words.size() && StringRef(words[0]).contains("-opt") && StringRef(words[i]) != "|";
-       ++i) {
-    auto [flag, value] = StringRef(words[i]).ltrim('-').split('=');
-    bool isSetting = flag.starts_with("mlir-") ||
-                     llvm::is_contained({"allow-unregistered-dialect", "verify-diagnostics",
-                                         "verify-each", "verify-roundtrip", "o", ""},
-                                        flag);
-    if (flag == "split-input-file")
-      splitsInput = true;
-    else if (flag == "pass-pipeline" || flag == "p")
-      llvm::append_range(
-          passes,
-          passesOfPipeline(value.empty() && i + 1 < words.size() ? words[++i] : value.str()));
-    else if (words[i][0] == '-' && !isSetting)
-      passes.push_back({flag.str(), words[i]});
-  }
-  return passes;
-}
-
-std::vector<MlirPass> firstPassesIn(const Source& source, bool& splitsInput) {
-  std::string command;
-  for (StringRef line : llvm::split(source.text, '\n')) {
-    if (!line.ltrim().starts_with("//") || !line.contains("RUN:")) continue;
-    StringRef part = line.split("RUN:").second.trim();
-    bool continues = part.consume_back("\\");
-    command += part.str() + " ";
-    if (continues) continue;
-    if (std::vector<MlirPass> passes = passesOfCommand(std::exchange(command, ""), splitsInput);
-        !passes.empty())
-      return passes;
-  }
-  return {};
-}
-
-} // namespace
 
 std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
   auto refuse = [&](const char* cause) {
@@ -92,18 +47,6 @@ std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
   if (braces != 0 || !anchors.empty()) throw refuse("the brackets do not match");
   if (passes.empty()) throw refuse("there is no pass");
   return passes;
-}
-
-std::vector<MlirPass> passesOfRunLine(const Source& source, bool& splitsInput) {
-  std::vector<MlirPass> passes = firstPassesIn(source, splitsInput);
-  if (passes.empty())
-    throw UserError({source.file}, "it has no RUN line with passes, so give --pass-pipeline");
-  return passes;
-}
-
-bool hasPassesToRun(const Source& source) {
-  bool splitsInput = false;
-  return !firstPassesIn(source, splitsInput).empty();
 }
 
 } // namespace plumb::internal

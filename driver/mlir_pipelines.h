@@ -1,8 +1,8 @@
 #pragma once
 
-#include "driver/sources.h"
+#include <string>
+#include <vector>
 
-/// From what a user gives `mlir-opt` to a list of single passes. Each throws UserError.
 namespace plumb::internal {
 
 struct MlirPass {
@@ -11,9 +11,7 @@ struct MlirPass {
   std::string flag;
 };
 
+/// From what `--pass-pipeline` takes to single passes. Throws UserError.
 std::vector<MlirPass> passesOfPipeline(const std::string& pipeline);
-/// Of a lit test's first RUN line that has any. Sets `splitsInput` if that line asks for it.
-std::vector<MlirPass> passesOfRunLine(const Source& source, bool& splitsInput);
-bool hasPassesToRun(const Source& source);
 
 } // namespace plumb::internal

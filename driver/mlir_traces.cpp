@@ -1,7 +1,5 @@
 #include "driver/mlir_traces.h"
 
-#include "bridges/mlir/import.h"
-#include "driver/mlir_pipelines.h"
 #include "driver/mlir_steps.h"
 #include "driver/processes.h"
 
@@ -13,7 +11,69 @@ namespace {
 using Functions = std::vector<ImportedFunction>;
 using llvm::StringRef;
 
-/// If it is not valid as it stands, it may be an older release's.
+/// Returns why the passes cannot be run, if one of them does not exist.
+std::string runPasses(Trace& trace, std::string text, const std::string& file,
+                      const MlirPasses& passes, const std::vector<MlirPass>& list) {
+  const MlirText original{file, text};
+  Functions before = importAnyRelease(original);
+  for (const MlirPass& pass : list) {
+    std::vector<std::string> command = passes.command;
+    command.insert(command.end(),
+                   {"--allow-unregistered-dialect", "--mlir-print-debuginfo", pass.flag});
+    double seconds = passes.deadline.shortened(passes.secondsPerPass);
+    ProcessResult run = runProcess(command, text, seconds, passes.cancelled);
+    if (StringRef(run.errors).contains("does not refer to a registered pass") ||
+        StringRef(run.errors).contains("Unknown command line argument"))
+      return concat("'", pass.name, "' is not a pass of ", passes.command[0],
+                    StringRef(run.errors).contains("Failed to load passes")
+                        ? ", and a plugin could not be loaded"
+                        : "");
+    if (run.wasStopped && passes.deadline.hasPassed() && !passes.deadline.isMostOfIt(seconds)) {
+      trace.steps.push_back({.pass = pass.name, .unsupported = "time ran out while it ran"});
+      break;
+    }
+    if (!run.failure.empty()) {
+      trace.compilerFailure +=
+          concat(pass.name, ' ', run.failure, '\n', StringRef(run.errors).rtrim().str(), '\n');
+      break;
+    }
+    try {
+      Functions after =
+          importAnyRelease({concat("<after ", pass.name, '>'), run.output, false, &original});
+      addSteps(trace, pass.name, before, after);
+      before = std::move(after);
+    } catch (const UserError& error) {
+      trace.steps.push_back(
+          {.pass = pass.name,
+           .unsupported = concat("MLIR 22 cannot read what the pass printed: ", error.what())});
+      break;
+    }
+    text = std::move(run.output);
+  }
+  return "";
+}
+
+/// The same for each part of the file.
+std::string follow(Trace& trace, const MlirRun& run, const Source& source,
+                   const MlirPasses& passes) {
+  constexpr const char* leftOut = "a part with 'expected-error' is rejected, so it needs no check";
+  for (const std::string& part :
+       run.splitsInput ? splitInput(source.text) : std::vector{source.text}) {
+    if (run.splitsInput && StringRef(part).contains("expected-error")) {
+      if (!llvm::is_contained(trace.assumptions, leftOut)) trace.assumptions.emplace_back(leftOut);
+    } else if (passes.deadline.hasPassed()) {
+      trace.steps.push_back({.pass = run.passes[0].name, .unsupported = "time ran out before it"});
+      break;
+    } else if (std::string obstacle = runPasses(trace, part, source.file, passes, run.passes);
+               !obstacle.empty()) {
+      return obstacle;
+    }
+  }
+  return "";
+}
+
+} // namespace
+
 Functions importAnyRelease(MlirText source) {
   try {
     return importMlir(source);
@@ -26,42 +86,6 @@ Functions importAnyRelease(MlirText source) {
     }
   }
 }
-
-void runPasses(Trace& trace, std::string text, const std::string& file, const MlirPasses& passes,
-               const std::vector<MlirPass>& list) {
-  const MlirText original{file, text};
-  Functions before = importAnyRelease(original);
-  for (const MlirPass& pass : list) {
-    std::vector<std::string> command = passes.command;
-    command.insert(command.end(),
-                   {"--allow-unregistered-dialect", "--mlir-print-debuginfo", pass.flag});
-    ProcessResult run = runProcess(command, text, passes.secondsPerPass, passes.cancelled);
-    if (StringRef(run.errors).contains("does not refer to a registered pass") ||
-        StringRef(run.errors).contains("Unknown command line argument"))
-      throw UserError({}, concat("'", pass.name, "' is not a pass of ", passes.command[0],
-                                 StringRef(run.errors).contains("Failed to load passes")
-                                     ? ", and a plugin could not be loaded"
-                                     : ""));
-    if (!run.failure.empty()) {
-      trace.compilerFailure = concat(pass.name, ' ', run.failure, '\n', run.errors);
-      return;
-    }
-    try {
-      Functions after =
-          importAnyRelease({concat("<after ", pass.name, '>'), run.output, false, &original});
-      addSteps(trace, pass.name, before, after);
-      before = std::move(after);
-    } catch (const UserError& error) {
-      trace.steps.push_back(
-          {.pass = pass.name,
-           .unsupported = concat("MLIR 22 cannot read what the pass printed: ", error.what())});
-      return;
-    }
-    text = std::move(run.output);
-  }
-}
-
-} // namespace
 
 std::vector<std::string> splitInput(const std::string& text) {
   std::vector<std::string> parts(1);
@@ -103,58 +127,34 @@ Step mlirStepBetween(const std::string& function, const std::string& before,
   return trace.steps.at(0);
 }
 
-Trace traceMlirPasses(const Source& source, MlirPasses passes) {
-  std::vector<MlirPass> list = passes.pipeline.empty() ? passesOfRunLine(source, passes.splitsInput)
-                                                       : passesOfPipeline(passes.pipeline);
-  Trace trace;
-  for (const std::string& part :
-       passes.splitsInput ? splitInput(source.text) : std::vector{source.text})
-    // Such a part of a lit test is meant to be rejected.
-    if (trace.compilerFailure.empty() &&
-        !(passes.splitsInput && StringRef(part).contains("expected-error")))
-      runPasses(trace, part, source.file, passes, list);
-  if (trace.steps.empty() && trace.compilerFailure.empty())
-    throw UserError({source.file}, "it defines no function");
-  return trace;
+std::vector<MlirRun> runsFor(const Source& source, const MlirPasses& passes) {
+  std::vector<MlirRun> runs = passes.pipeline.empty()
+                                  ? runsOf(source)
+                                  : std::vector{MlirRun{0, passesOfPipeline(passes.pipeline)}};
+  if (runs.empty())
+    throw UserError({source.file}, "it has no RUN line with passes, so give --pass-pipeline");
+  for (MlirRun& run : runs) run.splitsInput |= passes.splitsInput;
+  return runs;
 }
 
-Trace traceMlirLog(const Source& log) {
-  constexpr llvm::StringLiteral marker = "// -----// IR Dump ";
+Trace traceMlirPasses(const Source& source, const MlirPasses& passes) {
+  std::vector<MlirRun> runs = runsFor(source, passes);
   Trace trace;
-  std::map<std::string, ImportedFunction> latest;
-  for (size_t start = log.text.find(marker.str()); start != std::string::npos;) {
-    size_t end = log.text.find(marker.str(), start + 1);
-    auto [header, dump] = StringRef(log.text).slice(start + marker.size(), end).split('\n');
-    // What the tool printed last, or a diagnostic, may follow the op.
-    size_t closing = dump.find("\n}");
-    dump = dump.take_front(closing == StringRef::npos ? dump.find("\n\n")
-                                                      : dump.find('\n', closing + 1));
-    std::string text =
-        std::string(StringRef(log.text).take_front(start).count('\n') + 1, '\n') + dump.str();
-    start = end;
-    std::string pass = (header.contains(") ") && header.contains(" (")
-                            ? header.rsplit(" (").second.split(')').first
-                            : header.split(' ').second.split(" //").first)
-                           .str();
-    if (header.contains(" Failed")) {
-      trace.compilerFailure = pass + " failed";
-      break;
-    }
-    for (ImportedFunction& function : importAnyRelease(
-             {log.file, text, !dump.ltrim().starts_with("module") && !dump.contains("\nmodule")})) {
-      auto known = latest.find(function.name);
-      if (known != latest.end() && header.starts_with("After"))
-        addStep(trace, pass, known->second, function);
-      else if (header.starts_with("After"))
-        trace.assumptions.push_back(
-            concat(pass, " kept the meaning of @", function.name, unseenInLog));
-      latest[function.name] = std::move(function);
-    }
+  size_t followed = 0;
+  for (MlirRun& run : runs) {
+    if (run.obstacle.empty()) run.obstacle = follow(trace, run, source, passes);
+    if (run.obstacle.empty())
+      ++followed;
+    else
+      trace.steps.push_back({.pass = "RUN",
+                             .unsupported = concat("the RUN line at line ", run.line,
+                                                   " cannot be followed: ", run.obstacle)});
   }
+  if (followed == 0)
+    throw UserError(runs[0].line == 0 ? Location() : Location{source.file, runs[0].line, 1},
+                    runs[0].obstacle);
   if (trace.steps.empty() && trace.compilerFailure.empty())
-    throw UserError({log.file}, "it has no two dumps of one function; use "
-                                "--mlir-print-ir-before-all and --mlir-print-ir-after-all, or for "
-                                "Halide, HL_DEBUG_CODEGEN=2");
+    throw UserError({source.file}, "it defines no function");
   return trace;
 }
 

@@ -1,12 +1,17 @@
 #pragma once
 
-#include "driver/sources.h"
+#include "bridges/mlir/import.h"
+#include "driver/deadline.h"
+#include "driver/run_lines.h"
 #include "ir/trace.h"
 
 #include <atomic>
 
 /// The ways from MLIR to something to check. Each throws UserError.
 namespace plumb::internal {
+
+/// If the text is not valid as it stands, it may be an older release's.
+std::vector<ImportedFunction> importAnyRelease(MlirText source);
 
 /// One step for each function of `before`.
 Trace traceMlirComparison(const Source& before, const Source& after);
@@ -18,7 +23,7 @@ Step mlirStepBetween(const std::string& function, const std::string& before,
 struct MlirPasses {
   /// The `mlir-opt` to run, and the arguments that each run starts with.
   std::vector<std::string> command;
-  /// As `--pass-pipeline` takes it. If it is empty, the file's RUN line says what to run.
+  /// As `--pass-pipeline` takes it. If it is empty, the file's RUN lines say what to run.
   std::string pipeline;
   /// Whether `// -----` separates modules.
   bool splitsInput = false;
@@ -26,18 +31,18 @@ struct MlirPasses {
   unsigned secondsPerPass = 0;
   /// Once it is set, the pass that is running is stopped.
   const std::atomic<bool>* cancelled = nullptr;
+  /// For all of the passes.
+  Deadline deadline = {};
 };
 
 /// The parts between `// -----` lines. Each keeps its own lines' numbers.
 std::vector<std::string> splitInput(const std::string& text);
 
-/// Runs the passes one at a time, each in a process of its own. If one fails, the trace ends there.
-Trace traceMlirPasses(const Source& source, MlirPasses passes);
+/// The given pipeline, or else what the file's RUN lines ask for.
+std::vector<MlirRun> runsFor(const Source& source, const MlirPasses& passes);
 
-/// Ends each assumption that stands for a step which could not be checked.
-inline constexpr const char* unseenInLog = ", which the log does not show before it";
-
-/// Of what `--mlir-print-ir-after-all` wrote, with or without `--mlir-print-ir-before-all`.
-Trace traceMlirLog(const Source& log);
+/// Runs the passes one at a time, each in a process of its own. If one fails, its part of its run
+/// ends there, and the others go on.
+Trace traceMlirPasses(const Source& source, const MlirPasses& passes);
 
 } // namespace plumb::internal

@@ -11,6 +11,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <thread>
 
@@ -73,9 +74,9 @@ pid_t start(const std::string& program, const std::vector<std::string>& command,
   _exit(EXIT_FAILURE);
 }
 
-ProcessResult waitFor(pid_t child, const Streams& streams, unsigned seconds,
+ProcessResult waitFor(pid_t child, const Streams& streams, double seconds,
                       const std::atomic<bool>* cancelled) {
-  auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
+  auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
   // Waking often would slow a long-running child on the same core.
   constexpr std::chrono::microseconds longestPause(30'000);
   std::chrono::microseconds pause(500);
@@ -88,12 +89,13 @@ ProcessResult waitFor(pid_t child, const Streams& streams, unsigned seconds,
     else
       std::this_thread::sleep_for(pause = std::min(pause * 17 / 16, longestPause));
   }
-  std::string failure = hung                  ? concat("hung: it was stopped after ", seconds, " s")
-                        : WIFSIGNALED(status) ? concat("crashed with signal ", WTERMSIG(status))
-                        : status != 0         ? "failed"
-                                              : "";
+  std::string failure =
+      hung ? concat("hung: it was stopped after ", std::round(seconds * 10) / 10, " s")
+      : WIFSIGNALED(status) ? concat("crashed with signal ", WTERMSIG(status))
+      : status != 0         ? "failed"
+                            : "";
   return {failure, readFile(streams.paths[1], limits::irBytes),
-          readFile(streams.paths[2], limits::irBytes)};
+          readFile(streams.paths[2], limits::irBytes), hung};
 }
 
 void killGroup(pid_t child) {
@@ -109,7 +111,7 @@ void killGroup(pid_t child) {
 } // namespace
 
 ProcessResult runProcess(const std::vector<std::string>& command, const std::string& input,
-                         unsigned seconds, const std::atomic<bool>* cancelled,
+                         double seconds, const std::atomic<bool>* cancelled,
                          const std::vector<std::string>& settings) {
   llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command[0]);
   if (!program || !llvm::sys::fs::can_execute(*program))
@@ -123,7 +125,7 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
   return waitFor(child, streams, seconds, cancelled);
 }
 
-ProcessResult runForked(const std::function<std::string()>& work, unsigned seconds) {
+ProcessResult runForked(const std::function<std::string()>& work, double seconds) {
   Streams streams("");
   pid_t child = -1;
   OnInterrupt stopping([&] { child = startChild(fork, streams); }, [&] { killGroup(child); });

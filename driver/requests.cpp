@@ -1,6 +1,7 @@
 #include "driver/requests.h"
 
 #include "bridges/halide/log.h"
+#include "driver/mlir_logs.h"
 #include "driver/traces.h"
 
 namespace plumb::internal {

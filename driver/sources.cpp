@@ -2,12 +2,15 @@
 
 #include "bridges/halide/log.h"
 #include "driver/files.h"
+#include "driver/logs.h"
 #include "ir/limits.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/ConvertUTF.h>
 
 namespace plumb::internal {
 namespace {
@@ -25,17 +28,30 @@ Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
              : Source::Plumb;
 }
 
+/// Windows' shell saves a program's output as UTF-16.
+std::string asUtf8(const std::string& path, std::string text) {
+  llvm::ArrayRef<char> bytes(text.data(), text.size() / 2 * 2);
+  if (std::string decoded;
+      llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, decoded))
+    return decoded;
+  if (llvm::StringRef(text).take_front(4).contains('\0'))
+    throw UserError({displayName(path)}, "it is not UTF-8 text, nor valid UTF-16 with a byte-order "
+                                         "mark; save it as UTF-8");
+  return text;
+}
+
 } // namespace
 
 bool holdsDumps(std::string_view text) {
-  return llvm::StringRef(text).contains("// -----// IR Dump ") || halide::isLog(text);
+  return llvm::StringRef(text).contains(mlirDumpHeading) || halide::isLog(text);
 }
 
 Source Source::read(const std::string& path) { return of(path, readFile(path, limits::irBytes)); }
 
 Source Source::of(const std::string& path, std::string text) {
-  Source source{displayName(path), std::move(text)};
+  Source source{displayName(path), asUtf8(path, std::move(text))};
   source.language = languageOf(path, source.text);
+  if (source.language == Log) source.text = plainLog(source.text);
   if (int64_t limit = source.language == Plumb ? limits::pipelineBytes : limits::irBytes;
       std::ssize(source.text) > limit)
     throw UserError({source.file}, concat("it is larger than the limit of ", limit >> 20, " MiB"));

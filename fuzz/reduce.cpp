@@ -1,9 +1,10 @@
 #include "fuzz/reduce.h"
 
 #include "bridges/mlir/shrinking.h"
-#include "driver/mlir_pipelines.h"
 #include "driver/processes.h"
 #include "fuzz/reduce_pipeline.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -21,8 +22,10 @@ std::optional<Finding> refutationIn(const Trace& trace, const CheckRequest& requ
 
 /// `mlir-opt` heeds only the last of several pipelines, so they are made one.
 std::string flagsFor(const std::vector<MlirPass>& passes) {
-  if (!passes[0].flag.starts_with("--pass-pipeline="))
-    return join(passes, " ", [](const MlirPass& pass) { return shellWord(pass.flag); });
+  auto isPipeline = [](const MlirPass& pass) { return pass.flag.starts_with("--pass-pipeline="); };
+  if (!std::ranges::all_of(passes, isPipeline))
+    return join(passes, std::ranges::any_of(passes, isPipeline) ? " | mlir-opt " : " ",
+                [](const MlirPass& pass) { return shellWord(pass.flag); });
   return "--pass-pipeline=" +
          shellWord(concat("builtin.module(",
                           join(passes, ",",
@@ -34,13 +37,10 @@ std::string flagsFor(const std::vector<MlirPass>& passes) {
                           ')'));
 }
 
-/// Its RUN line lets the file be checked by itself.
-std::string withRunLine(const std::string& text, const CheckRequest& request) {
-  bool splits = false;
-  std::string flags = request.passes.pipeline.empty()
-                          ? flagsFor(passesOfRunLine(request.source, splits))
-                          : "--pass-pipeline=" + shellWord(request.passes.pipeline);
-  return concat("// RUN: mlir-opt %s ", flags, '\n', text);
+std::string withoutRunLines(llvm::StringRef text) {
+  return join(llvm::split(text, '\n'), "\n", [](llvm::StringRef line) {
+    return (line.contains("RUN:") ? line.split("//").first : line).str();
+  });
 }
 
 } // namespace
@@ -56,9 +56,10 @@ Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options,
   auto isAlike = [&](const std::optional<Finding>& found) {
     return found && found->group() == finding.group();
   };
+  // It lets an MLIR file be checked by itself.
+  std::string runLine;
   auto stillFails = [&](const std::string& text) {
-    request.source.text =
-        request.source.language == Source::Mlir ? withRunLine(text, original) : text;
+    request.source.text = runLine + text;
     try {
       // Most edits lose the fault, so its own pass is asked first, and those before it only then.
       Trace trace = request.trace();
@@ -78,14 +79,20 @@ Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options,
     if (stillFails(pipeline.str())) reducePipeline(pipeline, stillFails);
     return result;
   }
-  if (original.passes.pipeline.empty())
-    passesOfRunLine(original.source, request.passes.splitsInput);
-  for (const std::string& part : request.passes.splitsInput ? splitInput(original.source.text)
-                                                            : std::vector{original.source.text})
-    if (stillFails(part)) {
-      shrinkMlir({original.source.file, part}, stillFails);
-      break;
-    }
+  std::string text = withoutRunLines(original.source.text);
+  for (const MlirRun& run : runsFor(original.source, original.passes)) {
+    if (!run.obstacle.empty()) continue;
+    runLine = concat("// RUN: mlir-opt %s ",
+                     original.passes.pipeline.empty()
+                         ? flagsFor(run.passes)
+                         : "--pass-pipeline=" + shellWord(original.passes.pipeline),
+                     '\n');
+    for (const std::string& part : run.splitsInput ? splitInput(text) : std::vector{text})
+      if (stillFails(part)) {
+        shrinkMlir({original.source.file, part}, stillFails);
+        return result;
+      }
+  }
   return result;
 }
 

@@ -28,9 +28,6 @@ public:
                 palette().text);
     } else if (const InspectedStep* step = bench.step()) {
       describe(*step);
-      for (const std::string& assumption : bench.inspection.assumptions)
-        if (assumption.ends_with("@" + step->function + unseenInLog))
-          field("not checked", "that " + assumption);
     } else if (bench.isChecking()) {
       label("Running the passes…", palette().faint);
     }

@@ -98,6 +98,12 @@ std::vector<Dumps> loweringsIn(std::string_view log) {
   return lowerings;
 }
 
+bool isWhole(const Dumps& dumps) {
+  return dumps.back().isComplete && std::ranges::any_of(dumps, [](const Dump& dump) {
+           return StringRef(dump.pass).contains("generating parallel tasks");
+         });
+}
+
 std::vector<Parameter> buffersCheckedIn(std::string_view dump) {
   std::vector<Parameter> buffers;
   std::map<StringRef, Type> types;

@@ -24,6 +24,8 @@ inline constexpr std::string_view firstPass = "creating initial loop nests";
 
 bool isLog(std::string_view text);
 std::vector<Dumps> loweringsIn(std::string_view log);
+/// Whether the last pass is among them.
+bool isWhole(const Dumps& dumps);
 
 /// The buffers that the image checks name, inputs first. Throws Unsupported.
 std::vector<Parameter> buffersCheckedIn(std::string_view dump);

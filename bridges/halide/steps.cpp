@@ -68,12 +68,6 @@ public:
     if (algorithm != nullptr)
       lastRead = &start.emplace(Side{.function = std::make_shared<Function>(*algorithm)});
     for (size_t i = 0; i < dumps.size(); ++i) addStep(i);
-    // If Plumb ran Halide, it knows why it stopped.
-    if (algorithm == nullptr && placeOf("generating parallel tasks") == dumps.size())
-      trace.steps.push_back({.pass = "later passes",
-                             .function = nameOfPipeline(),
-                             .unsupported = concat("the log ends after '", dumps.back().pass,
-                                                   "', before the lowering does")});
     addAssumptions();
   }
 

@@ -1,7 +1,7 @@
 #include "driver/gate/cases.h"
 
 #include "driver/files.h"
-#include "driver/mlir_pipelines.h"
+#include "driver/run_lines.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
@@ -38,7 +38,7 @@ std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& fi
     if (source.language == Source::Plumb) return schedulesOf(whole, source.pipeline(), filter);
     bool hasPasses = source.language == Source::Log
                          ? holdsDumps(source.text)
-                         : filter.hasPassPipeline || hasPassesToRun(source);
+                         : filter.hasPassPipeline || !runsOf(source).empty();
     return hasPasses || isNamed ? std::vector{whole} : std::vector<GateCase>();
   } catch (const UserError&) {
     return {whole};

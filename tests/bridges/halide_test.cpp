@@ -1,5 +1,6 @@
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
+#include "tests/support/logs.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
@@ -90,14 +91,25 @@ TEST_CASE("a construct of Halide's that is not supported makes its step unknown,
   CHECK_THAT(run.out, ContainsSubstring("'my_extern' is not supported"));
 }
 
-TEST_CASE("a log of Halide's that is cut short anywhere is unknown") {
+TEST_CASE("a log of Halide's that is cut short anywhere is a failure of the compiler") {
   Scratch scratch;
   std::string log = logOfChange("(x*2)", "(x + x)");
   for (size_t size = 40; size < log.rfind("parallel"); size += 37) {
     Finished run = runPlumb({"check", scratch.write("lower.log", log.substr(0, size))});
     INFO(size << '\n' << run.out << run.err);
-    CHECK((run.status == 2 || run.status == 3));
+    CHECK(run.status == (size < log.find(':') ? 2 : 4));
   }
+}
+
+TEST_CASE("a log of Halide's is read through colours and timestamps, and a crash in it is seen") {
+  Scratch scratch;
+  auto statusOf = [&](const std::string& log) {
+    return runPlumb({"check", scratch.write("lower.log", log)}).status;
+  };
+  CHECK(statusOf(asInCi(logOfChange("x", "x"))) == 0);
+  CHECK(statusOf(asInCi(logOfChange("x", "7"))) == 1);
+  CHECK(statusOf(asUtf16(logOfChange("x", "7"))) == 1);
+  CHECK(statusOf(logOfChange("x", "x") + "Internal Error at CodeGen_LLVM.cpp:10\n") == 4);
 }
 
 TEST_CASE("nothing in a log of Halide's is passed over") {

@@ -78,6 +78,46 @@ TEST_CASE("a lit test says its own pipeline, and is split as it asks") {
   CHECK_THAT(run.out, ContainsSubstring("cse "));
 }
 
+TEST_CASE("every RUN line is checked, or said not to be") {
+  auto [lines, status] = GENERATE(table<std::string, int>({
+      {"RUN: mlir-opt %s -swap-subtractions", 1},
+      {"RUN: mlir-opt %s -cse|mlir-opt -swap-subtractions | FileCheck %s", 1},
+      {"RUN: mlir-opt %s | my-opt -p 'builtin.module(swap-subtractions)'", 1},
+      {"RUN: mlir-opt %s -cse -o %t && mlir-opt %t -swap-subtractions 2>&1", 1},
+      {"RUN: mlir-opt -cse < %s > %t\n// RUN: cat %t | mlir-opt -swap-subtractions", 1},
+      {"DEFINE: %{pass} = -cse\n// REDEFINE: %{pass} = -swap-subtractions\n"
+       "// RUN: mlir-opt %s %{pass}",
+       1},
+      {"RUN: mlir-opt %s -crash\n// RUN: mlir-opt %s -swap-subtractions", 1},
+      {"RUN: mlir-opt %s -crash", 4},
+      {"RUN: not mlir-opt %s -crash 2>&1 | FileCheck %s", 0},
+      {"RUN: mlir-opt %s | mlir-opt | FileCheck %s", 0},
+      {"RUN: mlir-opt %s -no-such-pass", 3},
+      {"RUN: mlir-opt %s %{from-lit}", 3},
+      {"RUN: mlir-opt %S/other.mlir -cse", 3},
+      {"RUN: sed s/subi/addi/ %s | mlir-opt -cse", 3},
+      {"RUN: env A=1 mlir-opt %s -cse", 3},
+  }));
+  Scratch scratch;
+  std::string test = "// RUN: mlir-opt %s -canonicalize\n// " + lines + "\n" + module;
+  Finished run = runPlumb(
+      {"check", scratch.write("test.mlir", test), "--load-pass-plugin", PLUMB_PASS_PLUGIN});
+  INFO(lines << '\n' << run.out << run.err);
+  CHECK(run.status == status);
+  if (status == 3) CHECK_THAT(run.out, ContainsSubstring("RUN line at line 2 cannot be followed"));
+}
+
+TEST_CASE("a RUN line that repeats another is checked once") {
+  Scratch scratch;
+  Finished run = runPlumb(
+      {"check", scratch.write("test.mlir", "// RUN: mlir-opt %s -cse\n// RUN: mlir-opt --cse %s\n"
+                                           "// RUN: mlir-opt %s -cse -canonicalize\n" +
+                                               module)});
+  CHECK(run.status == 0);
+  CHECK(run.out.starts_with("cse "));
+  CHECK(run.out.rfind("cse ") == 0);
+}
+
 TEST_CASE("a pipeline or a program that does not exist is bad usage") {
   Scratch scratch;
   auto [flags, cause] = GENERATE(table<std::vector<std::string>, std::string>({
