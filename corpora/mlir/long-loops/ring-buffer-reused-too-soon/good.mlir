@@ -1,0 +1,24 @@
+func.func @f(%a: memref<?xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %n = memref.dim %a, %c0 : memref<?xi32>
+  %delay = arith.divui %n, %c3 : index
+  %slots = arith.addi %delay, %c1 : index
+  %ring = memref.alloc(%slots) : memref<?xi32>
+  scf.for %i = %c0 to %n step %c1 {
+    %v = memref.load %a[%i] : memref<?xi32>
+    %head = arith.remui %i, %slots : index
+    memref.store %v, %ring[%head] : memref<?xi32>
+    %late = arith.cmpi uge, %i, %delay : index
+    scf.if %late {
+      %from = arith.subi %i, %delay : index
+      %tail = arith.remui %from, %slots : index
+      %old = memref.load %ring[%tail] : memref<?xi32>
+      %sum = arith.addi %v, %old : i32
+      memref.store %sum, %a[%i] : memref<?xi32>
+    }
+  }
+  memref.dealloc %ring : memref<?xi32>
+  return
+}
