@@ -74,9 +74,11 @@ std::string LoweredPipeline::text(const std::string& afterPass) const {
 
 CheckResult LoweredPipeline::check(const CheckOptions& options) const {
   int cores = int(llvm::hardware_concurrency().compute_thread_count());
-  internal::Report report = verify(state->trace, {.timeoutSeconds = options.timeoutSeconds,
-                                                  .jobs = options.jobs > 0 ? options.jobs : cores,
-                                                  .alias = options.alias});
+  internal::Report report =
+      verify(state->trace, {.timeoutSeconds = options.timeoutSeconds,
+                            .jobs = options.jobs > 0 ? options.jobs : cores,
+                            .aliasing = options.alias ? internal::Aliasing::Always
+                                                      : internal::Aliasing::AsStated});
   CheckResult result{
       published(report.verdict()), {}, report.assumptions, report.compilerFailure, report.json()};
   for (const internal::StepReport& step : report.steps) result.steps.push_back(published(step));

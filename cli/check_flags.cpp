@@ -58,7 +58,8 @@ MlirPasses MlirFlags::passes(double timeout) const {
 VerifierFlags::VerifierFlags(CommandLine& line)
     : json(line, "json", "", "Print the report as JSON"),
       noCache(line, "no-cache", "", "Reuse no earlier answer"),
-      alias(line, "alias", "", "Buffer arguments may overlap"),
+      alias(line, "alias", "", "Buffer arguments may overlap, whatever the program says"),
+      noAlias(line, "no-alias", "", "Buffer arguments never overlap"),
       timeout(line, "timeout", "SECONDS", "Call the steps not done by then unknown"),
       jobs(line, "jobs", "N", "Check this many things at once; one a core by default",
            int(llvm::hardware_concurrency().compute_thread_count())),
@@ -73,7 +74,11 @@ VerifyOptions VerifierFlags::options() const {
   if (jobs < 1) throw UserError({}, "--jobs takes a number from 1 up");
   if (timeout.getNumOccurrences() > 0 && !(timeout > 0))
     throw UserError({}, "--timeout takes a number of seconds above 0");
-  VerifyOptions options{timeout, jobs, !noCache, alias};
+  if (alias && noAlias) throw UserError({}, "give --alias or --no-alias, but not both");
+  VerifyOptions options{timeout, jobs, !noCache,
+                        alias     ? Aliasing::Always
+                        : noAlias ? Aliasing::Never
+                                  : Aliasing::AsStated};
   if (!dumpSmt.empty()) {
     makeDirectory(dumpSmt);
     options.dumpQuery = [folder = dumpSmt.getValue()](const std::string& name,

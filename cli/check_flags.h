@@ -41,7 +41,7 @@ struct VerifierFlags {
     return require == "proved" ? Verdict::Proved : Verdict::Bounded;
   }
 
-  Flag<bool> json, noCache, alias;
+  Flag<bool> json, noCache, alias, noAlias;
   Flag<double> timeout;
   Flag<int> jobs;
   Flag<std::string> require, dumpSmt;

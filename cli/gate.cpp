@@ -46,7 +46,7 @@ std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, con
     for (const std::string& plugin : mlir.plugins) add("load-pass-plugin", plugin);
     command += mlir.splits ? " --split-input-file" : "";
   }
-  return command + (verifier.alias ? " --alias" : "");
+  return command + (verifier.alias ? " --alias" : verifier.noAlias ? " --no-alias" : "");
 }
 
 } // namespace

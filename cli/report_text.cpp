@@ -48,7 +48,8 @@ std::string describe(const StepReport& step, const Counterexample& example) {
   for (size_t i = 0; i < example.parameters.size(); ++i)
     text += field(i == 0 ? "input" : "", example.describeInput(i));
   return text + field(concat("before, line ", example.before.line), example.before.text) +
-         field(concat("after, line ", example.after.line), example.after.text);
+         field(concat("after, line ", example.after.line), example.after.text) +
+         field("what to try", step.advice);
 }
 
 } // namespace
@@ -70,6 +71,7 @@ std::string reportText(const Report& report, bool colour) {
     text += step.changed ? llvm::formatv("{0,-12} {1,6:F2} s\n", step.method, step.seconds).str()
                          : "unchanged\n";
     text += field("why not proved", step.reason) + field("for all data at", sizesOf(step)) +
+            field("what to try", step.verdict == Verdict::Refuted ? "" : step.advice) +
             field("warning", join(step.warnings, "\n"));
   }
   for (const StepReport& step : report.steps)

@@ -10,7 +10,6 @@
 namespace plumb::internal {
 namespace {
 
-using Functions = std::vector<ImportedFunction>;
 using llvm::StringRef;
 
 struct Dump {
@@ -25,7 +24,7 @@ struct Dump {
   /// The op's name, if it has one.
   std::string symbol = {};
   bool isModule = false;
-  std::shared_ptr<const Functions> functions = {};
+  std::shared_ptr<const ImportedModule> imported = {};
 
   [[nodiscard]] bool isOfSameOp(const Dump& other) const {
     return anchor == other.anchor && symbol == other.symbol && isModule == other.isModule;
@@ -134,10 +133,10 @@ private:
   /// False if it is not valid, and `mayBeBroken`.
   bool import(Dump& dump, bool mayBeBroken) {
     try {
-      dump.functions =
+      dump.imported =
           lastImported != nullptr && lastImported->text == dump.text
-              ? lastImported->functions
-              : std::make_shared<Functions>(importAnyRelease(
+              ? lastImported->imported
+              : std::make_shared<ImportedModule>(importAnyRelease(
                     {log.file, std::string(dump.line, '\n') + dump.text.str(), !dump.isModule}));
     } catch (const UserError&) {
       if (mayBeBroken) return false;
@@ -170,11 +169,11 @@ private:
 
   void compare(const std::string& pass, const Dump& before, const Dump& after) {
     if (before.isModule && after.isModule)
-      return addSteps(trace, pass, *before.functions, *after.functions);
-    for (const ImportedFunction& was : *before.functions) {
-      auto is = std::ranges::find(*after.functions, was.name, &ImportedFunction::name);
-      if (is != after.functions->end())
-        addStep(trace, pass, was, *is);
+      return steps.add(pass, *before.imported, *after.imported);
+    for (const ImportedFunction& was : before.imported->functions) {
+      auto is = std::ranges::find(after.imported->functions, was.name, &ImportedFunction::name);
+      if (is != after.imported->functions.end())
+        steps.add(pass, was, *is);
       else if (!was.isPrivate || before.symbol == was.name)
         cannotCheck(pass, was.name, "the function is gone after the step");
     }
@@ -212,23 +211,24 @@ private:
         "the log does not show the program before this pass; add --mlir-print-ir-before-all";
     // Two modules side by side may have functions of one name.
     if (dump.isModule && lastModule != nullptr) latest.clear();
-    for (const ImportedFunction& is : *dump.functions)
+    for (const ImportedFunction& is : dump.imported->functions)
       if (auto was = latest.find(is.name); was != latest.end())
-        addStep(trace, dump.pass, *was->second, is);
+        steps.add(dump.pass, *was->second, is);
       else
         cannotCheck(dump.pass, is.name, unseen);
     if (!dump.isModule) return;
-    if (dump.functions->empty()) cannotCheck(dump.pass, "", unseen);
+    if (dump.imported->functions.empty()) cannotCheck(dump.pass, "", unseen);
     for (const auto& [name, was] : latest)
       if (!was->isPrivate &&
-          std::ranges::count(*dump.functions, name, &ImportedFunction::name) == 0)
+          std::ranges::count(dump.imported->functions, name, &ImportedFunction::name) == 0)
         cannotCheck(dump.pass, name, "the function is gone after the step");
   }
 
   void remember(const Dump& dump) {
     lastModule = dump.isModule ? &dump : nullptr;
     if (dump.isModule) latest.clear();
-    for (const ImportedFunction& function : *dump.functions) latest[function.name] = &function;
+    for (const ImportedFunction& function : dump.imported->functions)
+      latest[function.name] = &function;
   }
 
   void cannotSeeEnd(const Dump& before) {
@@ -257,6 +257,7 @@ private:
 
   const Source& log;
   Trace trace;
+  MlirSteps steps{trace};
   /// The dumps before the passes that have not finished.
   std::vector<const Dump*> started;
   /// Whether a pass was seen to finish without a dump.

@@ -1,43 +1,28 @@
 #include "driver/mlir_steps.h"
 
+#include "driver/mlir_memory.h"
+#include "ir/build.h"
 #include "ir/error.h"
 #include "ir/walk.h"
 #include "verifier/identity.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringMap.h>
+
+#include <algorithm>
 
 namespace plumb::internal {
 namespace {
 
-/// Gives each side the globals that only the other takes, and both in one order. Functions
-/// without a body get them too.
-void shareGlobals(Function& before, size_t ownBefore, Function& after, size_t ownAfter) {
-  std::map<std::string, std::array<std::optional<Parameter>, 2>> globals;
-  for (const Parameter& global : std::span(before.parameters).subspan(ownBefore))
-    globals[global.symbol.name()][0] = global;
-  for (const Parameter& global : std::span(after.parameters).subspan(ownAfter))
-    globals[global.symbol.name()][1] = global;
-  before.parameters.resize(ownBefore);
-  after.parameters.resize(ownAfter);
-  for (const auto& [name, sides] : globals) {
-    before.parameters.push_back(sides[0] ? *sides[0] : *sides[1]);
-    after.parameters.push_back(sides[1] ? *sides[1] : *sides[0]);
-  }
-  for (auto [side, own] : {std::pair(&before, ownBefore), std::pair(&after, ownAfter)})
-    forEachStmt(side->body.value(), [&](Stmt& stmt) {
-      if (auto* call = stmt.as<Call>(); call != nullptr && !call->callee.starts_with(theCaller))
-        for (const Parameter& global : std::span(side->parameters).subspan(own))
-          call->arguments.push_back(global.symbol);
-    });
-}
+using Symbol = ModuleOutline::Symbol;
 
-std::set<Op> libraryFunctionsIn(const Function& function) {
-  std::set<Op> found;
+/// With their precisions, since a wider one rounds otherwise.
+std::set<std::pair<Op, int>> libraryFunctionsIn(const Function& function) {
+  std::set<std::pair<Op, int>> found;
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     for (const Expr& root : expressionsOf(stmt))
       walk(root, [&](const Expr& e) {
-        if (isLibraryFunction(e.op())) found.insert(e.op());
+        if (isLibraryFunction(e.op())) found.emplace(e.op(), e.type().precision());
         return true;
       });
   });
@@ -54,32 +39,71 @@ bool gainsFlags(const ImportedFunction& was, const ImportedFunction& is) {
   });
 }
 
-std::string doubtAbout(const ImportedFunction& was, const ImportedFunction& is) {
-  if (was.signature != is.signature)
-    return concat("its type changes from ", was.signature, " to ", is.signature);
+/// The first argument that the step calls `noalias`, though it may overlap another; or 0.
+size_t gainsNoAlias(const ImportedFunction& is, const Step& step) {
+  auto isShared = [](const ArgumentMemory& m) { return m.kind != ArgumentMemory::Private; };
+  for (size_t i = 0; i < is.argumentOf.size(); ++i)
+    if (isShared(step.memory[i]) && !step.memory[i].isAssumedDistinct &&
+        is.stated.arguments[is.argumentOf[i]] && std::ranges::count_if(step.memory, isShared) > 1)
+      return is.argumentOf[i] + 1;
+  return 0;
+}
+
+std::string obstacleToProof(const ImportedFunction& was, const ImportedFunction& is,
+                            const Step& step) {
   if (gainsFlags(was, is))
     return "the step has fastmath flags after it that not every float op had before";
-  for (const std::string& liberty : is.liberties)
-    if (is.liberties.count(liberty) > was.liberties.count(liberty))
-      return "after the step, it " + liberty;
-  for (const auto& [name, value] : is.initialValues)
-    if (was.initialValues.contains(name) && was.initialValues.at(name) != value)
-      return concat("the initial value of @", name, " changes");
+  if (size_t argument = gainsNoAlias(is, step))
+    return concat("after the step, it promises that argument ", argument, " overlaps no other");
+  return obstacleToProof(was.caveats, is.caveats);
+}
+
+std::string obstacleToRefutation(const ImportedFunction& was, const ImportedFunction& is) {
+  if (!was.caveats.freedoms.empty()) return "before the step, it " + *was.caveats.freedoms.begin();
+  // It may be a library's function that does what an op did.
+  for (const auto& [callee, type] : is.opaqueCallees)
+    if (!was.opaqueCallees.contains(callee) &&
+        (was.outline->find(callee) == nullptr || (was.prints && callee.starts_with("print"))))
+      return concat("it now calls @", callee, ", which has no body");
   return "";
 }
 
-/// A callee that only one side has the body of, as when a log mixes functions and whole modules.
+/// Why the two are not functions of the same arguments and callees, if they are not.
+std::string obstacleToComparison(const ImportedFunction& was, const ImportedFunction& is) {
+  if (was.signature != is.signature)
+    return concat("its type changes from ", was.signature, " to ", is.signature);
+  for (const auto& [callee, type] : was.opaqueCallees)
+    if (auto now = is.opaqueCallees.find(callee);
+        now != is.opaqueCallees.end() && now->second != type)
+      return concat("the type of @", callee, " changes from ", type, " to ", now->second);
+  return "";
+}
+
+/// A callee that only one side has the body of.
 std::string calleeSeenOnce(const ImportedFunction& was, const ImportedFunction& is) {
   for (auto [one, other] : {std::pair(&was, &is), std::pair(&is, &was)})
-    for (const std::string& callee : one->opaqueCallees)
-      if (other->defined.contains(callee)) return callee;
+    for (const auto& [callee, type] : one->opaqueCallees)
+      if (const Symbol* symbol = other->outline->find(callee);
+          symbol != nullptr && symbol->kind == Symbol::Function)
+        return callee;
   return "";
 }
 
-Step stepBetween(const std::string& pass, const ImportedFunction& was, const ImportedFunction& is) {
+std::shared_ptr<const Function> withOtherChoice(MlirSide side) {
+  for (Stmt& stmt : side.function.body.value())
+    if (auto* let = stmt.as<Let>(); let != nullptr && let->var == side.imported.openChoice)
+      let->value = boolean(true);
+  return std::make_shared<const Function>(std::move(side.function));
+}
+
+Step stepBetween(const std::string& pass, const ImportedFunction& was, const ImportedFunction& is,
+                 const Distinctness& assumed) {
   Step step{.pass = pass, .function = was.name, .beforeText = was.text, .afterText = is.text};
   if (std::string callee = calleeSeenOnce(was, is); !callee.empty()) {
-    if (was.text != is.text)
+    // A log may mix functions and whole modules.
+    if (!was.isFragment && !is.isFragment)
+      step.unsupported = concat("only one side has the body of @", callee);
+    else if (was.text != is.text)
       step.unsupported = concat("only one side has the body of @", callee,
                                 "; for a log, use --mlir-print-ir-module-scope");
     return step;
@@ -89,17 +113,35 @@ Step stepBetween(const std::string& pass, const ImportedFunction& was, const Imp
       step.unsupported = was.function ? is.unsupported : was.unsupported;
     return step;
   }
-  Function before = *was.function;
-  Function after = *is.function;
-  shareGlobals(before, was.ownParameters, after, is.ownParameters);
-  bool isUnchanged = was.fingerprint == is.fingerprint && was.initialValues == is.initialValues &&
-                     !signatureMismatch(before, after) && sameUpToRenaming(before, after);
+  step.unsupported = obstacleToComparison(was, is);
+  if (!step.unsupported.empty()) return step;
+
+  MlirSide before{was};
+  MlirSide after{is};
+  shareMemory(before, after, assumed, step);
+  before.function.rules.keepsNaNBits |= after.function.rules.keepsNaNBits;
+  after.function.rules = before.function.rules;
+  after.function.rules.overflow = Overflow::Wraps;
+  bool isUnchanged = was.fingerprint == is.fingerprint &&
+                     !signatureMismatch(before.function, after.function) &&
+                     sameUpToRenaming(before.function, after.function);
+  if (isUnchanged) {
+    step.before = step.after = std::make_shared<const Function>(std::move(before.function));
+    return step;
+  }
+
   step.floats = {.zeroHasNoSign = (was.looseAnywhere & looseZeros) != 0,
                  .roundingIsFree = (was.looseAnywhere & ~looseZeros) != 0,
-                 .mayApproximate = libraryFunctionsIn(before) != libraryFunctionsIn(after)};
-  step.before = std::make_shared<const Function>(std::move(before));
-  step.after = isUnchanged ? step.before : std::make_shared<const Function>(std::move(after));
-  if (!isUnchanged) step.doubt = doubtAbout(was, is);
+                 .mayApproximate =
+                     libraryFunctionsIn(before.function) != libraryFunctionsIn(after.function)};
+  if (step.blocksProof.empty()) step.blocksProof = obstacleToProof(was, is, step);
+  if (step.blocksRefutation.empty()) step.blocksRefutation = obstacleToRefutation(was, is);
+  if (is.openChoice) {
+    step.otherBefore = withOtherChoice(before);
+    step.otherAfter = withOtherChoice(after);
+  }
+  step.before = std::make_shared<const Function>(std::move(before.function));
+  step.after = std::make_shared<const Function>(std::move(after.function));
   return step;
 }
 
@@ -107,31 +149,71 @@ void assume(Trace& trace, const std::string& assumption) {
   if (!llvm::is_contained(trace.assumptions, assumption)) trace.assumptions.push_back(assumption);
 }
 
-} // namespace
-
-void addStep(Trace& trace, const std::string& pass, const ImportedFunction& was,
-             const ImportedFunction& is) {
-  // A pass may rely on what its callers give it, and on what they do with its results.
-  if (was.isOnlyCalled && was.function && !is.isFragment)
-    return assume(trace, concat("@", was.name, ", which is private, matters only to its callers"));
-  trace.steps.push_back(stepBetween(pass, was, is));
-  if (!was.opaqueCallees.empty())
-    assume(trace, "a function without a body keeps no pointer that it is given");
-  if (llvm::StringRef(was.signature).rsplit(") -> ").first.contains("strided<"))
-    assume(trace, "an argument's dynamic strides are positive, and its offset is not negative");
+/// Arguments that a pass adds at the end hold results, and are the caller's new memory.
+Distinctness inherited(Distinctness assumed, const ImportedFunction& is) {
+  size_t count = is.stated.arguments.size();
+  if (count < assumed.arguments.size()) assumed.arguments = is.stated.arguments;
+  assumed.arguments.resize(count, true);
+  return assumed;
 }
 
-void addSteps(Trace& trace, const std::string& pass, std::span<const ImportedFunction> before,
-              std::span<const ImportedFunction> after) {
-  for (const ImportedFunction& was : before) {
-    auto is = std::ranges::find(after, was.name, &ImportedFunction::name);
-    if (is != after.end())
-      addStep(trace, pass, was, *is);
+/// What has become of something that is not a function with a body, if that may matter.
+std::string changeTo(const Symbol& was, const Symbol* is) {
+  if (was.kind == Symbol::Declaration) return "";
+  if (!was.isPrivate && is == nullptr) return "it is gone after the step";
+  if (is == nullptr) return "";
+  if (!was.isPrivate && is->isPrivate) return "other modules can no longer use it";
+  if (was.kind == Symbol::Function) return "";
+  if (was.kind == Symbol::Other)
+    return was.fingerprint == is->fingerprint
+               ? ""
+               : "attributes or ops that stand outside any function change, and are not compared";
+  // What a private constant holds is compared where it is used.
+  if (was.isPrivate && !(was.isState() && is->isState() && was.isRead)) return "";
+  if (was.initialValue != is->initialValue && (was.initialValue || !was.isPrivate))
+    return "its initial value changes";
+  return was.isPrivate || was.fingerprint == is->fingerprint ? "" : "its declaration changes";
+}
+
+} // namespace
+
+void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
+                    const ImportedFunction& is) {
+  auto& known = latest[was.name];
+  Distinctness assumed = known.first == was.text ? known.second : was.stated;
+  known = {is.text, inherited(assumed, is)};
+  // A pass may rely on what its callers give it, and on what they do with its results.
+  if (was.isOnlyCalled && was.function && !is.isFragment)
+    return assume(trace, "a private function that is only called matters only to its callers");
+  trace.steps.push_back(stepBetween(pass, was, is, assumed));
+  if (!was.opaqueCallees.empty())
+    assume(trace, "a function without a body touches only globals and what it is given, and keeps "
+                  "no pointer");
+  if (llvm::StringRef(was.signature).rsplit(") -> ").first.contains("strided<"))
+    assume(trace, "an argument's dynamic strides are positive and keep its elements apart, and its "
+                  "offset is not negative");
+}
+
+void MlirSteps::add(const std::string& pass, const ImportedModule& before,
+                    const ImportedModule& after) {
+  auto giveUp = [&](const std::string& name, const std::string& why) {
+    trace.steps.push_back({.pass = pass, .function = name, .unsupported = why});
+  };
+  llvm::StringMap<const ImportedFunction*> results;
+  for (const ImportedFunction& is : after.functions) results[is.name] = &is;
+  for (const ImportedFunction& was : before.functions) {
+    if (const ImportedFunction* is = results.lookup(was.name))
+      add(pass, was, *is);
     else if (!was.isPrivate)
-      trace.steps.push_back({.pass = pass,
-                             .function = was.name,
-                             .unsupported = "the function is gone after the step"});
+      giveUp(was.name, "the function is gone after the step");
   }
+  for (const auto& [path, symbol] : before.outline->symbols)
+    if (symbol.kind != Symbol::Function || results.contains(path))
+      if (std::string change = changeTo(symbol, after.outline->find(path)); !change.empty())
+        giveUp(path, change);
+  for (const auto& [path, symbol] : after.outline->symbols)
+    if (symbol.kind == Symbol::Other && !symbol.isPrivate && before.outline->find(path) == nullptr)
+      giveUp(path, "attributes or ops now stand outside any function, and are not compared");
 }
 
 } // namespace plumb::internal

@@ -5,11 +5,20 @@
 
 namespace plumb::internal {
 
-/// Adds the step from one form of a function to another, and what that step assumes.
-void addStep(Trace& trace, const std::string& pass, const ImportedFunction& was,
-             const ImportedFunction& is);
-/// For each function of `before`.
-void addSteps(Trace& trace, const std::string& pass, std::span<const ImportedFunction> before,
-              std::span<const ImportedFunction> after);
+/// Adds to a trace the steps from one form of a program to the next, and what they assume. What the
+/// first form of a function says of its arguments is assumed of all that are made from it.
+class MlirSteps {
+public:
+  explicit MlirSteps(Trace& trace) : trace(trace) {}
+
+  void add(const std::string& pass, const ImportedFunction& was, const ImportedFunction& is);
+  /// For each function of `before`, and for each other change that may matter.
+  void add(const std::string& pass, const ImportedModule& before, const ImportedModule& after);
+
+private:
+  Trace& trace;
+  /// By name: a function's latest text, and what is assumed of it.
+  std::map<std::string, std::pair<std::string, Distinctness>> latest;
+};
 
 } // namespace plumb::internal

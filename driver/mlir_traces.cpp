@@ -8,14 +8,14 @@
 namespace plumb::internal {
 namespace {
 
-using Functions = std::vector<ImportedFunction>;
 using llvm::StringRef;
 
 /// Returns why the passes cannot be run, if one of them does not exist.
 std::string runPasses(Trace& trace, std::string text, const std::string& file,
                       const MlirPasses& passes, const std::vector<MlirPass>& list) {
   const MlirText original{file, text};
-  Functions before = importAnyRelease(original);
+  ImportedModule before = importAnyRelease(original);
+  MlirSteps steps(trace);
   for (const MlirPass& pass : list) {
     std::vector<std::string> command = passes.command;
     command.insert(command.end(),
@@ -38,9 +38,9 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
       break;
     }
     try {
-      Functions after =
+      ImportedModule after =
           importAnyRelease({concat("<after ", pass.name, '>'), run.output, false, &original});
-      addSteps(trace, pass.name, before, after);
+      steps.add(pass.name, before, after);
       before = std::move(after);
     } catch (const UserError& error) {
       trace.steps.push_back(
@@ -74,7 +74,7 @@ std::string follow(Trace& trace, const MlirRun& run, const Source& source,
 
 } // namespace
 
-Functions importAnyRelease(MlirText source) {
+ImportedModule importAnyRelease(MlirText source) {
   try {
     return importMlir(source);
   } catch (const UserError& error) {
@@ -101,14 +101,16 @@ std::vector<std::string> splitInput(const std::string& text) {
 }
 
 Trace traceMlirComparison(const Source& before, const Source& after) {
-  Functions originals = importAnyRelease({before.file, before.text});
-  Functions results = importAnyRelease({after.file, after.text});
-  if (originals.empty()) throw UserError({before.file}, "it defines no function");
-  for (const ImportedFunction& was : originals)
-    if (!was.isPrivate && std::ranges::count(results, was.name, &ImportedFunction::name) == 0)
+  ImportedModule originals = importAnyRelease({before.file, before.text});
+  ImportedModule results = importAnyRelease({after.file, after.text});
+  if (originals.functions.empty()) throw UserError({before.file}, "it defines no function");
+  std::set<std::string> defined;
+  for (const ImportedFunction& is : results.functions) defined.insert(is.name);
+  for (const ImportedFunction& was : originals.functions)
+    if (!was.isPrivate && !defined.contains(was.name))
       throw UserError({after.file}, concat("it does not define @", was.name));
   Trace trace;
-  addSteps(trace, "equiv", originals, results);
+  MlirSteps(trace).add("equiv", originals, results);
   if (trace.steps.empty())
     throw UserError({after.file}, concat("it defines none of the functions of ", before.file));
   return trace;
@@ -117,13 +119,13 @@ Trace traceMlirComparison(const Source& before, const Source& after) {
 Step mlirStepBetween(const std::string& function, const std::string& before,
                      const std::string& after) {
   auto import = [&](const char* file, const std::string& text) {
-    Functions all = importAnyRelease({file, text, true});
+    std::vector<ImportedFunction> all = importAnyRelease({file, text, true}).functions;
     auto found = std::ranges::find(all, function, &ImportedFunction::name);
     if (found == all.end()) throw UserError({file}, "it does not define @" + function);
     return std::move(*found);
   };
   Trace trace;
-  addStep(trace, "", import("<before>", before), import("<after>", after));
+  MlirSteps(trace).add("", import("<before>", before), import("<after>", after));
   return trace.steps.at(0);
 }
 

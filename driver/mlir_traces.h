@@ -11,7 +11,7 @@
 namespace plumb::internal {
 
 /// If the text is not valid as it stands, it may be an older release's.
-std::vector<ImportedFunction> importAnyRelease(MlirText source);
+ImportedModule importAnyRelease(MlirText source);
 
 /// One step for each function of `before`.
 Trace traceMlirComparison(const Source& before, const Source& after);

@@ -167,6 +167,7 @@ StepReport reportIn(const Field& step, const Field& more) {
                     step["warnings"].texts()};
   report.queries = int(step["queries"].integer());
   report.seconds = step["seconds"].number();
+  report.advice = step["advice"].textOrNone();
   if (report.verdict == Verdict::Refuted) {
     report.counterexample = counterexampleIn(step["counterexample"]);
     report.counterexample->inputs = inputsIn(more["run"]);

@@ -38,7 +38,7 @@ std::optional<Finding> HalideLowering::interpretDumps(int choices) {
   for (int i = 0; i < choices && last != backwards.end(); ++i) {
     // Each of the first few has another size.
     if (!samples.choose(i * 5 % TraceSamples::choices) || !samples.compare(*last)) continue;
-    if (auto wrong = samples.firstDivergence(); wrong && wrong->step->guess.empty())
+    if (auto wrong = samples.firstDivergence(); wrong && wrong->step->blocksRefutation.empty())
       return Finding{Finding::Interpreter, wrong->step->pass, nameOf(wrong->kind), wrong->message};
   }
   return std::nullopt;

@@ -137,6 +137,9 @@ public:
   [[nodiscard]] std::span<const Expr> indices() const { return operands().subspan(2); }
   /// The byte alignment that a Load claims for its first lane.
   [[nodiscard]] int alignment() const { return bits() == 0 ? type().bytes() : int(bits()); }
+  /// The `bits` of arithmetic that an imported program performs itself. An importer's own, such as
+  /// a loop's trip count, is on unbounded integers.
+  static constexpr uint64_t fromSource = 1;
 
 private:
   explicit Expr(const ExprNode* adopted) : node(adopted) {}

@@ -67,6 +67,12 @@ const Block& Function::statements() const {
   return body ? *body : none;
 }
 
+Overflow Function::overflowOf(const Expr& e) const {
+  bool canOverflow = e.type().isExact() && e.op() >= Op::Add && e.op() <= Op::Div;
+  return canOverflow && (!origin || e.bits() == Expr::fromSource) ? rules.overflow
+                                                                  : Overflow::AssumedAbsent;
+}
+
 const Parameter* Function::parameter(const Expr& symbol) const {
   auto found = std::ranges::find(parameters, symbol, &Parameter::symbol);
   return found == parameters.end() ? nullptr : &*found;

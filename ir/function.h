@@ -94,6 +94,23 @@ struct Func {
   bool operator==(const Func&) const = default;
 };
 
+/// What `i32` and `i64` arithmetic gives when its result does not fit.
+enum class Overflow : uint8_t {
+  AssumedAbsent, ///< nothing is said of such a run
+  Poison,        ///< before a step: a pass may take it not to happen
+  Wraps,         ///< after a step: what the machine does
+};
+
+/// Where the languages that share this IR differ. The defaults are those of pipelines.
+struct LanguageRules {
+  Overflow overflow = Overflow::AssumedAbsent;
+  /// Whether a NaN keeps its sign and payload through moves, bitcasts, negation and `abs`.
+  bool keepsNaNBits = false;
+  /// Whether an uninitialised value is some value, so that `u & 0` is 0. Otherwise it is as poison.
+  bool undefIsAValue = false;
+  bool operator==(const LanguageRules&) const = default;
+};
+
 /// A program at one stage of its lowering. Without a body it is an algorithm: each output is the
 /// func of that name. With one, `funcs` is a hint that says what the body is meant to compute.
 struct Function {
@@ -106,6 +123,7 @@ struct Function {
   bool separateMemories = false;
   /// Null unless it was imported.
   std::shared_ptr<const Origin> origin = {};
+  LanguageRules rules = {};
 
   [[nodiscard]] Spelling spelling() const { return origin ? origin->spelling : Spelling::Plumb; }
 
@@ -113,8 +131,10 @@ struct Function {
   /// The body; empty for an algorithm.
   [[nodiscard]] const Block& statements() const;
   [[nodiscard]] Function withBody(Block block) const {
-    return {name, parameters, funcs, std::move(block), separateMemories, origin};
+    return {name, parameters, funcs, std::move(block), separateMemories, origin, rules};
   }
+  /// What becomes of `e` if it overflows.
+  [[nodiscard]] Overflow overflowOf(const Expr& e) const;
   [[nodiscard]] const Parameter* parameter(const Expr& symbol) const;
   [[nodiscard]] const Func* func(const Expr& buffer) const;
   [[nodiscard]] const Func* func(std::string_view funcName) const;

@@ -11,6 +11,9 @@ inline constexpr int64_t reportBytes = 256 << 20;
 inline constexpr int64_t arrayBytes = int64_t{1} << 31;
 /// Of an origin or an extent. It leaves room for index arithmetic in 32 bits.
 inline constexpr int64_t coordinate = 1 << 29;
+/// What every proof assumes: of a buffer's bytes, and of a loop's trips.
+inline constexpr int64_t bufferBytes = int64_t{1} << 48;
+inline constexpr int64_t loopTrips = int64_t{1} << 56;
 inline constexpr int nesting = 200;
 inline constexpr int expressionDepth = 4000;
 inline constexpr int funcs = 1000;

@@ -2,6 +2,8 @@
 
 #include "ir/expr.h"
 
+#include <cmath>
+
 /// What each operator means on concrete scalars. A scalar is 64 bits: an integer extended by
 /// its type's signedness, a boolean as 0 or 1, a float's IEEE bits with one NaN for all.
 namespace plumb::internal {
@@ -18,6 +20,13 @@ uint64_t fromFloat(Type type, double value);
 double toFloat(Type type, uint64_t bits);
 /// The scalar whose bytes in memory are the low bytes of `raw`.
 uint64_t fromRaw(Type type, uint64_t raw);
+inline bool isNaNScalar(Type type, uint64_t bits) {
+  return type.isFloat() && std::isnan(toFloat(type, bits));
+}
+/// Whether the two are one value, as any two NaNs are.
+inline bool sameScalar(Type type, uint64_t a, uint64_t b) {
+  return a == b || (isNaNScalar(type, a) && isNaNScalar(type, b));
+}
 /// The shortest text that reads back as the same scalar.
 std::string showScalar(Type type, uint64_t bits);
 

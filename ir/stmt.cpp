@@ -23,9 +23,9 @@ const char* nameOf(Memory memory) {
 }
 
 const char* nameOf(FaultKind kind) {
-  constexpr std::array names{"value",    "bounds", "uninitialized", "undefined",
-                             "poison",   "race",   "stale-copy",    "alignment",
-                             "lifetime", "scope",  "expansion",     "unsupported"};
+  constexpr std::array names{"value",     "bounds",     "uninitialized", "undefined", "poison",
+                             "race",      "stale-copy", "alignment",     "lifetime",  "scope",
+                             "expansion", "endless",    "unsupported"};
   return names.at(size_t(kind));
 }
 

@@ -130,6 +130,8 @@ struct Require {
   Expr condition;
   std::string message;
   std::vector<Expr> values = {};
+  /// An assertion may depend on the data, and is no part of what the arguments must be.
+  bool isAssertion = false;
   bool operator==(const Require&) const = default;
 };
 
@@ -145,6 +147,7 @@ enum class FaultKind : uint8_t {
   Lifetime,
   Scope,
   Expansion,
+  Endless,
   /// No fault of the program's: past this point its meaning is not modelled, and nothing is said.
   Unsupported,
 };
@@ -195,6 +198,8 @@ struct Call {
   std::vector<Expr> arguments;
   /// As for a Return.
   std::vector<std::string> labels = {};
+  /// The callee may end the program, so the call counts even in a run that is later undefined.
+  bool mayNotReturn = false;
   bool operator==(const Call&) const = default;
 };
 

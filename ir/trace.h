@@ -11,8 +11,6 @@ namespace plumb::internal {
 struct PassContract {
   /// A moved allocation's size still names the bindings outside its new place.
   bool outerBindingsStayNamed = false;
-  /// Nothing overflows that did not. No proof covers this, but samples are tried, for a warning.
-  bool addsNoOverflow = false;
   /// It makes partial results of reductions. The schedule's tails and bounds name the new funcs, so
   /// they arrive with this step.
   bool factorsReductions = false;
@@ -34,6 +32,18 @@ struct FloatFreedom {
   bool valuesAreFinite = false;
 };
 
+/// Which other arguments one may share memory with.
+struct ArgumentMemory {
+  enum Kind : uint8_t {
+    Private, ///< none: it is a value, or nothing else can point at it
+    Pointer, ///< any that is not private
+    Global,  ///< any pointer, but no other global
+  };
+  Kind kind = Pointer;
+  /// Whether the source program says that it shares none all the same.
+  bool isAssumedDistinct = true;
+};
+
 /// One pass applied to one function. The verifier needs to know nothing else of the compiler.
 struct Step {
   std::string pass;
@@ -46,10 +56,15 @@ struct Step {
   std::string beforeText = {}, afterText = {};
   FloatFreedom floats = {};
   /// Set if AFTER may be wrong in a way that the IR does not hold. It can then only be refuted.
-  std::string doubt = {};
+  std::string blocksProof = {};
   AbsorbedSplits absorbed = {};
-  /// Set if a side rests on a guess at what its text leaves out. It then cannot be refuted.
-  std::string guess = {};
+  /// Set if the sides may differ in the IR and not in truth. The step then cannot be refuted.
+  std::string blocksRefutation = {};
+  /// By parameter. If it is empty, each buffer is a pointer that is assumed distinct.
+  std::vector<ArgumentMemory> memory = {};
+  /// Set if AFTER leaves a choice open: both sides with that choice made the other way. The step
+  /// must hold of these too.
+  std::shared_ptr<const Function> otherBefore = {}, otherAfter = {};
 };
 
 struct Trace {

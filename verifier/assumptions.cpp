@@ -8,6 +8,16 @@
 
 namespace plumb::internal {
 
+bool assumesDistinctBuffers(const Step& step) {
+  auto isShared = [](const ArgumentMemory& m) { return m.kind != ArgumentMemory::Private; };
+  if (step.memory.empty())
+    return step.before && std::ranges::any_of(step.before->parameters, &Parameter::isBuffer);
+  return std::ranges::count_if(step.memory, isShared) > 1 &&
+         std::ranges::any_of(step.memory, [&](const ArgumentMemory& m) {
+           return isShared(m) && m.isAssumedDistinct;
+         });
+}
+
 bool usesExactArithmetic(const Function& function) {
   bool found = !function.funcs.empty();
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
@@ -31,7 +41,8 @@ std::vector<std::string> entryRequirementsOf(const Function& function) {
     for (const Stmt& stmt : function.statements()) {
       if (const auto* let = stmt.as<Let>(); let != nullptr && let->var.type() == let->value.type())
         values[let->var] = substitute(let->value, values);
-      else if (const auto* require = stmt.as<Require>())
+      else if (const auto* require = stmt.as<Require>();
+               require != nullptr && !require->isAssertion)
         found.push_back(print(substitute(require->condition, values)));
       else
         break;
@@ -44,17 +55,31 @@ std::vector<std::string> entryRequirementsOf(const Function& function) {
 
 } // namespace
 
-std::vector<std::string> assumptionsOf(const Trace& trace, bool alias) {
+std::vector<std::string> assumptionsOf(const Trace& trace, Aliasing aliasing) {
   std::vector<const Function*> functions;
   for (const Step& step : trace.steps)
     for (const Function* side : {step.before.get(), step.after.get()})
       if (side != nullptr) functions.push_back(side);
+  auto anyFunction = [&](const auto& test) {
+    return std::ranges::any_of(functions, [&](const Function* f) { return test(*f); });
+  };
 
   std::vector<std::string> assumptions;
-  if (!alias) assumptions.emplace_back("buffer arguments do not overlap");
+  if (aliasing == Aliasing::Never ||
+      (aliasing == Aliasing::AsStated && std::ranges::any_of(trace.steps, assumesDistinctBuffers)))
+    assumptions.emplace_back("buffer arguments do not overlap");
   assumptions.emplace_back("buffers are smaller than 2^48 bytes, and allocation succeeds");
-  if (std::ranges::any_of(functions, [](const Function* f) { return usesExactArithmetic(*f); }))
+  if (anyFunction([](const Function& f) {
+        bool hasHints = !f.isAlgorithm() && !f.funcs.empty();
+        return (f.rules.overflow == Overflow::AssumedAbsent || hasHints) && usesExactArithmetic(f);
+      }))
     assumptions.emplace_back("i32 and i64 arithmetic does not overflow, on either side");
+  if (anyFunction([](const Function& f) {
+        return f.rules.overflow == Overflow::Poison && usesExactArithmetic(f);
+      }))
+    assumptions.emplace_back(
+        "before a step, no loop has 2^56 trips, and nothing rests on an index or a sum that "
+        "overflows where its language forbids that");
   auto firstBody =
       std::ranges::find_if(functions, [](const Function* f) { return !f->isAlgorithm(); });
   if (firstBody != functions.end())

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "ir/trace.h"
+#include "verifier/overlap.h"
 
 namespace plumb::internal {
 
-bool usesExactArithmetic(const Function& function);
-
 /// What the verdicts on this trace take for granted. docs/verdicts.md explains each.
-std::vector<std::string> assumptionsOf(const Trace& trace, bool alias);
+std::vector<std::string> assumptionsOf(const Trace& trace, Aliasing aliasing);
 
 } // namespace plumb::internal

@@ -17,6 +17,10 @@ bool sameAttributes(const Stmt& a, const Stmt& b) {
   if (const auto* transfer = a.as<Transfer>())
     return transfer->kind == b.as<Transfer>()->kind && transfer->device == b.as<Transfer>()->device;
   if (const auto* call = a.as<Call>()) return call->callee == b.as<Call>()->callee;
+  // A run that is not modelled is not one that is undefined.
+  if (const auto* assume = a.as<Assume>())
+    return (assume->kind == FaultKind::Unsupported) ==
+           (b.as<Assume>()->kind == FaultKind::Unsupported);
   auto layout = [](const Realize::Dimension& d) { return std::pair(bool(d.bounds.min), d.fold); };
   if (const auto* realize = a.as<Realize>())
     return std::ranges::equal(realize->dimensions, b.as<Realize>()->dimensions, {}, layout, layout);

@@ -89,6 +89,7 @@ void write(json::OStream& out, const StepReport& step) {
   writeSeconds(out, step.seconds);
   out.attribute("queries", step.queries);
   if (!step.reason.empty()) out.attribute("reason", jsonText(step.reason));
+  if (!step.advice.empty()) out.attribute("advice", jsonText(step.advice));
   if (!step.sizes.empty()) writeList(out, "sizes", step.sizes);
   if (!step.warnings.empty()) writeList(out, "warnings", step.warnings);
   if (const auto& example = step.counterexample)

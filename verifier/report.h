@@ -56,6 +56,8 @@ struct StepReport {
   /// Only if they were asked for; and how many more there were.
   std::vector<Obligation> obligations = {};
   int omittedObligations = 0;
+  /// What the user might try, if the step is not proved.
+  std::string advice = {};
 };
 
 struct Report {

@@ -1,6 +1,7 @@
 #include "verifier/step_check.h"
 
 #include "ir/text/text.h"
+#include "ir/walk.h"
 #include "verifier/algorithm/equality.h"
 #include "verifier/assumptions.h"
 #include "verifier/bounded/bounded.h"
@@ -14,6 +15,7 @@
 #include "verifier/static_faults.h"
 #include "verifier/symbolic/entry.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 
 namespace plumb::internal {
@@ -22,12 +24,25 @@ namespace {
 constexpr const char* neverDefined =
     "the program before the step is undefined or refuses on every input, so anything refines it";
 
+/// The statement of `original` that stands where `stmt` does in its `copy`; or null.
+const Stmt* twinOf(const Stmt* stmt, const Function& copy, const Function& original) {
+  std::vector<const Stmt*> copies;
+  forEachStmt(copy.statements(), [&](const Stmt& each) { copies.push_back(&each); });
+  auto next = copies.begin();
+  const Stmt* twin = nullptr;
+  forEachStmt(original.statements(), [&](const Stmt& each) {
+    if (*next++ == stmt) twin = &each;
+  });
+  return twin;
+}
+
 class StepChecker {
 public:
-  StepChecker(const Step& step, const SolverOptions& options, ProvedNests& provedNests,
-              StepReport& report)
-      : step(step), before(*step.before), after(*step.after), prover(before.parameters, options),
-        provedNests(provedNests), report(report) {}
+  StepChecker(const Step& step, const SolverOptions& options, Aliasing aliasing,
+              ProvedNests& provedNests, StepReport& report)
+      : step(step), before(*step.before), after(*step.after),
+        prover(before, options, Overlap(step, aliasing)), provedNests(provedNests), report(report) {
+  }
 
   void check() {
     llvm::scope_exit count([&] { report.queries += prover.solver.queries(); });
@@ -38,8 +53,6 @@ public:
     } else if (sameUpToRenaming(before, after)) {
       report.method = "identity";
       report.verdict = Verdict::Proved;
-      coversOverlap = true;
-      withdrawWhatIsNotShown();
     } else {
       // A wrong step is mostly quick to refute and slow to fail to prove, so effort comes in
       // rounds.
@@ -53,10 +66,8 @@ public:
           searchBounded(goal);
         if (report.verdict != Verdict::Unknown) break;
       }
-      withdrawWhatIsNotShown();
-      withdrawWhatRestsOnAGuess();
-      if (step.contract.addsNoOverflow && report.verdict <= Verdict::Bounded) warnOfNewOverflow();
     }
+    withdrawWhatIsBlocked();
   }
 
 private:
@@ -100,73 +111,78 @@ private:
     }
   }
 
+  /// Loops with hints are the work of a compiler that takes overflow to be absent, and are proved
+  /// under that rule.
+  void proveByHints() {
+    if (before.rules.overflow == Overflow::AssumedAbsent)
+      return proveByWitnesses(prover, before, after, provedNests);
+    std::array sides{before, after};
+    for (Function& side : sides) side.rules.overflow = Overflow::AssumedAbsent;
+    ProvedNests ofTheseCopies;
+    try {
+      proveByWitnesses(prover, sides[0], sides[1], ofTheseCopies);
+    } catch (Unproved& failure) {
+      failure.before = twinOf(failure.before, sides[0], before);
+      failure.after = twinOf(failure.after, sides[1], after);
+      throw;
+    }
+    if (checkBounded(prover, step, {}, BoundedGoal::Glance).failure)
+      throw Unproved{"it overflows where it did not"};
+  }
+
   bool proveForAllSizes() {
+    bool areLoops = !before.isAlgorithm() && !after.isAlgorithm();
+    bool usesDevices = hasDeviceCode(before) || hasDeviceCode(after);
+    if (after.separateMemories && !attempt("coherence", [&] { proveCoherent(after); }))
+      return false;
+    // It keeps each access in its order, wherever the buffers lie.
+    if (areLoops && !usesDevices &&
+        attempt("lock-step", [&] { proveInLockStep(prover, before, after); }))
+      return true;
+    if (!prover.overlap.any() && proveForDistinctBuffers()) return true;
+    return areLoops && before.funcs.empty() && !usesDevices &&
+           !Shapes(prover, before, after).isFixed() &&
+           attempt("dependences", [&] { proveByDependences(prover, before, after); });
+  }
+
+  bool proveForDistinctBuffers() {
     if (after.isAlgorithm())
       return before.isAlgorithm() && attempt("definitions", [&] {
                step.contract.factorsReductions ? proveFactored(prover, step)
                                                : proveSameAlgorithm(prover, before, after);
              });
-    if (after.separateMemories && !attempt("coherence", [&] { proveCoherent(after); }))
-      return false;
     if (!before.isAlgorithm() && (hasDeviceCode(before) || hasDeviceCode(after))) {
       bool isCopyPass = after.separateMemories && !before.separateMemories;
       if (attempt(isCopyPass ? "coherence" : "lock-step", [&] { proveOnOneMemory(); })) return true;
-    } else if (!before.isAlgorithm() &&
-               attempt("lock-step", [&] { proveInLockStep(prover, before, after); })) {
-      // It keeps each access in its order, wherever the buffers lie.
-      coversOverlap = true;
-      return true;
     }
-    if (std::optional<Function> apart = prover.options.alias || hasDeviceCode(after)
-                                            ? std::nullopt
-                                            : withSharedLoopsApart(after, before);
+    if (std::optional<Function> apart =
+            hasDeviceCode(after) ? std::nullopt : withSharedLoopsApart(after, before);
         apart && !before.isAlgorithm() &&
         attempt("lock-step", [&] { proveRewritten(before, *apart); }))
       return true;
-    if (before.funcs.empty() && !prover.options.alias && !before.isAlgorithm() &&
-        !hasDeviceCode(before) && !hasDeviceCode(after) && !Shapes(prover, before, after).isFixed())
-      return attempt("dependences", [&] { proveByDependences(prover, before, after); });
     return !before.funcs.empty() && !after.funcs.empty() &&
-           attempt("witnesses", [&] { proveByWitnesses(prover, before, after, provedNests); });
+           attempt("witnesses", [&] { proveByHints(); });
   }
 
-  void warnOfNewOverflow() {
-    if (!usesExactArithmetic(after)) return;
-    try {
-      if (std::string seen = checkBounded(prover, step, {}, BoundedGoal::Glance).newOverflow;
-          !seen.empty())
-        report.warnings.push_back(
-            "i32 or i64 arithmetic overflows after the step where it did not before, and then " +
-            seen);
-    } catch (const OutOfTime&) {
-      report.warnings.emplace_back("there was no time to look for new overflow");
-    }
-  }
-
-  void withdrawWhatIsNotShown() {
-    if (report.verdict > Verdict::Bounded) return;
-    if (!step.doubt.empty())
-      report.reason = step.doubt;
-    else if (prover.options.alias && !coversOverlap)
-      report.reason = concat("it is ", nameOf(report.verdict),
-                             " for distinct buffers, but no method covers these ones overlapping");
+  void withdrawWhatIsBlocked() {
+    bool isRefuted = report.verdict == Verdict::Refuted;
+    if (isRefuted && !step.blocksRefutation.empty())
+      report.reason = concat("the sides differ (", report.counterexample->message, "), but ",
+                             step.blocksRefutation);
+    else if (report.verdict <= Verdict::Bounded && !step.blocksProof.empty())
+      report.reason = step.blocksProof;
     else
       return;
     report.verdict = Verdict::Unknown;
+    report.advice = "read that part of the step's diff, which Plumb cannot judge";
     report.sizes.clear();
-  }
-
-  void withdrawWhatRestsOnAGuess() {
-    if (report.verdict != Verdict::Refuted || step.guess.empty()) return;
-    report.verdict = Verdict::Unknown;
-    report.reason =
-        concat("the sides differ (", report.counterexample->message, "), but ", step.guess);
     report.counterexample.reset();
   }
 
   void acceptProof() {
     report.verdict = Verdict::Proved;
     report.reason.clear();
+    report.advice.clear();
     EntryConditions entry = entryConditionsOf(prover, before);
     if (!prover.holds(!(entry.required && entry.assumed))) return;
     report.warnings.emplace_back(neverDefined);
@@ -195,18 +211,24 @@ private:
 
   void searchBounded(BoundedGoal goal) {
     std::vector<Term> suspicions;
-    suspicions.reserve(attempts.size());
-    for (const Attempt& attempt : attempts) suspicions.push_back(attempt.failure.suspicion);
+    std::vector<const char*> methods;
+    for (const Attempt& attempt : attempts) {
+      suspicions.push_back(attempt.failure.suspicion);
+      llvm::append_range(suspicions, attempt.failure.alsoSuspect);
+      methods.resize(suspicions.size(), attempt.method);
+    }
     report.method = "bounded";
     report.reason =
         attempts.empty()
-            ? (after.isAlgorithm() ? "no method for all sizes compares loops with a later algorithm"
-                                   : "the loops have no hints that tie them to the algorithm")
+            ? (prover.overlap.any() ? "no method for all sizes covers these arguments overlapping"
+               : after.isAlgorithm()
+                   ? "no method for all sizes compares loops with a later algorithm"
+                   : "the loops have no hints that tie them to the algorithm")
             : reasonOf(attempts[0].failure);
     if (attempts.size() > 1 && std::string_view(attempts[0].method) == "dependences")
       report.reason = reasonOf(attempts[1].failure) + "; and " + report.reason;
     BoundedResult result = checkBounded(prover, step, suspicions, goal);
-    coversOverlap = result.coversOverlap;
+    report.advice = result.advice;
     report.verdict = result.verdict;
     report.queries += result.queries;
     report.sizes = result.sizes;
@@ -216,7 +238,7 @@ private:
     if (result.verdict == Verdict::Proved || result.failure) report.reason.clear();
     if (!result.failure) return;
 
-    if (result.suspicion) report.method = attempts[*result.suspicion].method;
+    if (result.suspicion) report.method = methods[*result.suspicion];
 
     Counterexample& example = refute(result.failure->difference);
     example.parameters = before.parameters;
@@ -231,26 +253,26 @@ private:
   Prover prover;
   ProvedNests& provedNests;
   StepReport& report;
-  bool coversOverlap = false;
   /// The latest first.
   std::vector<Attempt> attempts;
 };
 
 } // namespace
 
-StepReport checkStep(const Step& step, SolverOptions options, ProvedNests& provedNests,
-                     bool keepsObligations) {
+StepReport checkStep(const Step& step, SolverOptions options, Aliasing aliasing,
+                     ProvedNests& provedNests, bool keepsObligations) {
   StepReport report{step.pass, step.function,
                     step.before != step.after || !step.unsupported.empty(), Verdict::Unknown,
                     "none"};
   ProofLog log(report.method);
   if (keepsObligations) options.log = &log;
-  auto giveUp = [&](const std::string& why) {
+  auto giveUp = [&](const std::string& why, const char* advice = "") {
     report.verdict = Verdict::Unknown;
+    report.advice = advice;
     report.reason += (report.reason.empty() ? "" : "; and ") + why;
   };
   if (!step.unsupported.empty()) {
-    giveUp(step.unsupported);
+    giveUp(step.unsupported, "check this pass on a program without that, or read the step's diff");
   } else if (!report.changed) {
     report.verdict = Verdict::Proved;
     report.method = "identity";
@@ -258,15 +280,26 @@ StepReport checkStep(const Step& step, SolverOptions options, ProvedNests& prove
     giveUp("the two sides cannot be compared: " + *mismatch);
   } else {
     try {
-      StepChecker(step, options, provedNests, report).check();
+      StepChecker(step, options, aliasing, provedNests, report).check();
+      if (step.otherAfter && report.verdict <= Verdict::Bounded) {
+        Step other = step;
+        other.before = step.otherBefore;
+        other.after = step.otherAfter;
+        StepReport first = std::exchange(report, {step.pass, step.function, true});
+        StepChecker(other, options, aliasing, provedNests, report).check();
+        if (report.verdict <= first.verdict) report = first;
+      }
     } catch (const OutOfTime&) {
-      giveUp("the time limit was reached");
+      giveUp("the time limit was reached", "give a longer --timeout");
     } catch (const Unsupported& obstacle) {
       giveUp(obstacle.what());
     } catch (const LimitError& obstacle) {
       giveUp(obstacle.what());
     }
   }
+  if (report.verdict == Verdict::Unknown && report.advice.empty())
+    report.advice =
+        "check a smaller program, or smaller sizes; 'plumb gui' shows what was not shown";
   report.obligations = std::move(log.obligations);
   report.omittedObligations = log.omitted;
   return report;

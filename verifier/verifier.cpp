@@ -17,15 +17,6 @@ double secondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// An input of MLIR's is a tensor, which is a value.
-bool argumentsCanInterfere(const Function& function) {
-  auto isMemory = [&](const Parameter& p) {
-    return function.spelling() == Spelling::Mlir ? p.isWritten() : p.isBuffer();
-  };
-  return std::ranges::count_if(function.parameters, isMemory) > 1 &&
-         std::ranges::any_of(function.parameters, &Parameter::isWritten);
-}
-
 /// Hands out steps in order, and none after the first that is refuted.
 class StepQueue {
 public:
@@ -72,12 +63,7 @@ private:
   StepReport check(size_t index) {
     const Step& step = trace.steps[index];
     Clock::time_point start = Clock::now();
-    SolverOptions solving{deadline,
-                          &abandoned[index],
-                          options.cache,
-                          {},
-                          options.alias && step.before && argumentsCanInterfere(*step.before),
-                          options.cancelled};
+    SolverOptions solving{deadline, &abandoned[index], options.cache, {}, options.cancelled};
     std::string pass = step.pass;
     std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '_');
     int dumped = 0;
@@ -87,7 +73,8 @@ private:
                           text);
       };
 
-    StepReport report = checkStep(step, solving, provedNests, options.keepsObligations);
+    StepReport report =
+        checkStep(step, solving, options.aliasing, provedNests, options.keepsObligations);
     report.seconds = secondsSince(start);
     return report;
   }
@@ -109,7 +96,7 @@ Report verify(const Trace& trace, const VerifyOptions& options) {
   Clock::time_point start = Clock::now();
   StepQueue queue(trace, options);
   forEachInParallel(trace.steps.size(), options.jobs, [&](size_t) { queue.work(); });
-  return {queue.finish(), assumptionsOf(trace, options.alias), secondsSince(start),
+  return {queue.finish(), assumptionsOf(trace, options.aliasing), secondsSince(start),
           trace.compilerFailure};
 }
 

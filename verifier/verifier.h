@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/trace.h"
+#include "verifier/overlap.h"
 #include "verifier/report.h"
 
 #include <atomic>
@@ -14,8 +15,7 @@ struct VerifyOptions {
   int jobs = 1;
   /// Whether an obligation that comes up again is answered from memory.
   bool cache = true;
-  /// Whether buffer arguments may overlap.
-  bool alias = false;
+  Aliasing aliasing = Aliasing::AsStated;
   /// Given each query as SMT-LIB, with a file name for it, from any thread.
   std::function<void(const std::string& name, const std::string& text)> dumpQuery = {};
   /// Called as each step is done, one call at a time.

@@ -205,7 +205,8 @@ private:
         step.floats.roundingIsFree || before.facts.ordersFreely || after.facts.ordersFreely;
     if (!before.function->isAlgorithm() &&
         !std::ranges::includes(before.facts.floatLiterals, after.facts.floatLiterals))
-      step.guess = "the pass made a float constant, of which the log has only six decimals";
+      step.blocksRefutation =
+          "the pass made a float constant, of which the log has only six decimals";
   }
 
   void addStep(size_t i) {
@@ -229,9 +230,9 @@ private:
       // What could not be read is checked along with the next dump that can.
       if (firstUnchecked < i) step.pass = concat(dumps[firstUnchecked].pass, " to ", step.pass);
       step.before = lastRead->function;
-      step.guess = lastRead->guess.empty() ? after.guess : lastRead->guess;
+      step.blocksRefutation = lastRead->guess.empty() ? after.guess : lastRead->guess;
       if (lastRead != &after && after.facts.hidesRaces)
-        step.doubt = "races are not looked for in a loop that has an 'atomic' block";
+        step.blocksProof = "races are not looked for in a loop that has an 'atomic' block";
       compareFloats(*lastRead, after, step);
       trace.steps.push_back(std::move(step));
     } else if (i > 0) {

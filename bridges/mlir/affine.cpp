@@ -1,6 +1,3 @@
-// Affine expressions are mathematics, and their lowering says `nsw`: they are taken not to
-// overflow.
-
 #include "bridges/mlir/variables.h"
 
 #include <llvm/ADT/TypeSwitch.h>
@@ -14,6 +11,14 @@ namespace {
 
 namespace affine = mlir::affine;
 
+// Overflow in an affine op is undefined, so its arithmetic is marked as the program's own.
+Expr sum(const Expr& a, const Expr& b) {
+  return Expr::make(Op::Add, i64, {a, b}, Expr::fromSource);
+}
+Expr product(const Expr& a, const Expr& b) {
+  return Expr::make(Op::Mul, i64, {a, b}, Expr::fromSource);
+}
+
 Expr evaluate(Importer& importer, mlir::AffineExpr e, const Point& operands, unsigned dimensions) {
   if (auto constant = mlir::dyn_cast<mlir::AffineConstantExpr>(e))
     return number(constant.getValue());
@@ -24,14 +29,14 @@ Expr evaluate(Importer& importer, mlir::AffineExpr e, const Point& operands, uns
   auto binary = mlir::cast<mlir::AffineBinaryOpExpr>(e);
   Expr a = evaluate(importer, binary.getLHS(), operands, dimensions);
   Expr b = evaluate(importer, binary.getRHS(), operands, dimensions);
-  if (e.getKind() == mlir::AffineExprKind::Add) return a + b;
-  if (e.getKind() == mlir::AffineExprKind::Mul) return a * b;
+  if (e.getKind() == mlir::AffineExprKind::Add) return sum(a, b);
+  if (e.getKind() == mlir::AffineExprKind::Mul) return product(a, b);
   if (b.asInt().value_or(0) <= 0)
     importer.assume(less(number(0), b), FaultKind::Undefined,
                     "divides by a number that is not positive");
   return e.getKind() == mlir::AffineExprKind::Mod        ? a % b
          : e.getKind() == mlir::AffineExprKind::FloorDiv ? a / b
-                                                         : (a - 1) / b + 1;
+                                                         : sum(a, number(-1)) / b + 1;
 }
 
 Expr extreme(Op op, std::span<const Expr> values) {
@@ -91,11 +96,11 @@ void importParallel(Importer& importer, affine::AffineParallelOp op) {
   std::vector<llvm::StringRef> kinds;
   for (auto kind : op.getReductions().getAsRange<mlir::arith::AtomicRMWKindAttr>()) {
     Type type = importer.resultType(kinds.size());
-    if (type.isFloat()) importer.looseAnywhere |= unorderedReduction;
+    if (type.isFloat()) importer.imported.looseAnywhere |= unorderedReduction;
     reduced[kinds.size()].write(identityOf(importer, stringifyEnum(kind.getValue()), type));
     kinds.push_back(stringifyEnum(kind.getValue()));
     if (kinds.back() == "addf" || kinds.back() == "mulf")
-      importer.liberties.insert(orderedReduction);
+      importer.caveats.liberties.insert(orderedReduction);
   }
   Point begins;
   Point ends;
@@ -135,14 +140,15 @@ void delinearize(Importer& importer, affine::AffineDelinearizeIndexOp op) {
 void linearize(Importer& importer, affine::AffineLinearizeIndexOp op) {
   Point at = importer.pointOf(op.getMultiIndex());
   Point basis = importer.mixed(op.getStaticBasis(), op.getDynamicBasis());
-  Expr sum = at[0];
-  Expr isDisjoint = op.hasOuterBound() ? less(at[0], basis[0]) : boolean(true);
+  Expr place = at[0];
+  Expr isDisjoint =
+      op.hasOuterBound() ? both(atMost(number(0), basis[0]), less(at[0], basis[0])) : boolean(true);
   for (size_t d = 1; d < at.size(); ++d) {
     const Expr& size = basis[basis.size() + d - at.size()];
-    sum = sum * size + at[d];
+    place = sum(product(place, size), at[d]);
     isDisjoint = both(isDisjoint, isWithin(at[d], size));
   }
-  importer.define(op.getDisjoint() ? poisonIf(negation(isDisjoint), sum) : sum);
+  importer.define(op.getDisjoint() ? poisonIf(negation(isDisjoint), place) : place);
 }
 
 } // namespace

@@ -82,13 +82,16 @@ Expr compareFloats(llvm::StringRef predicate, const Expr& a, const Expr& b) {
   return predicate[0] == 'u' ? either(unordered, ordered) : ordered;
 }
 
-/// NaN wins, and -0 is less than +0.
-Expr extreme(bool greatest, const Expr& a, const Expr& b) {
+/// NaN wins, and -0 is less than +0; or, where `flipsZeros` is given and holds, greater.
+Expr extreme(bool greatest, const Expr& a, const Expr& b, const Expr& flipsZeros = {}) {
   Type bits = a.type().withKind(Type::UInt);
-  Expr tie =
-      bitcast(a.type(), apply(greatest ? Op::And : Op::Or, {bitcast(bits, a), bitcast(bits, b)}));
+  auto tie = [&](bool takesPlus) {
+    return bitcast(a.type(),
+                   apply(takesPlus ? Op::And : Op::Or, {bitcast(bits, a), bitcast(bits, b)}));
+  };
+  Expr ofEquals = flipsZeros ? select(flipsZeros, tie(!greatest), tie(greatest)) : tie(greatest);
   return select(either(isNaN(a), isNaN(b)), a + b,
-                select(equal(a, b), tie, greatest ? maximum(a, b) : minimum(a, b)));
+                select(equal(a, b), ofEquals, greatest ? maximum(a, b) : minimum(a, b)));
 }
 
 /// Poison unless the value, rounded toward zero, fits.
@@ -101,9 +104,10 @@ Expr toInteger(Type type, const Expr& a) {
   return poisonIf(negation(fits), cast(type, a));
 }
 
-/// The operand that is not NaN wins.
-Expr extremeNumber(bool greatest, const Expr& a, const Expr& b) {
-  return select(isNaN(a), b, select(isNaN(b), a, extreme(greatest, a, b)));
+/// The operand that is not NaN wins. Which of two zeros does is left open.
+Expr extremeNumber(Importer& importer, bool greatest, const Expr& a, const Expr& b) {
+  importer.imported.looseAnywhere |= eitherZero;
+  return select(isNaN(a), b, select(isNaN(b), a, extreme(greatest, a, b, importer.openChoice())));
 }
 
 /// The high half of a product, or a sum's carry.
@@ -129,7 +133,7 @@ Expr scalarOf(Importer& importer, mlir::Attribute value, Type type) {
   if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(value))
     return constantBits(type, number.getValue().getZExtValue());
   if (auto number = mlir::dyn_cast<mlir::FloatAttr>(value))
-    return constantBits(type, fromRaw(type, number.getValue().bitcastToAPInt().getZExtValue()));
+    return constantBits(type, number.getValue().bitcastToAPInt().getZExtValue());
   importer.unsupported("this kind of value");
 }
 
@@ -144,22 +148,20 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
                      .Case("mulf", Op::Mul)
                      .Case("divf", Op::Div)
                      .Default(std::nullopt);
+  if (name == "addf" && !importer.isInReduction) ++importer.caveats.orderedSums;
   if (floatOp) return apply(*floatOp, {a, b});
   if (name == "negf") return apply(Op::Neg, {a});
   if (name == "maximumf" || name == "minimumf") return extreme(name == "maximumf", a, b);
-  if (name == "maxnumf" || name == "minnumf") {
-    // Which of two zeros wins is left open.
-    importer.looseAnywhere |= eitherZero;
-    return extremeNumber(name == "maxnumf", a, b);
-  }
+  if (name == "maxnumf" || name == "minnumf")
+    return extremeNumber(importer, name == "maxnumf", a, b);
   if (name == "remf") return apply(Op::TruncRem, {a, b});
   if (name == "select") return select(cast(boolType, a), importer.operand(1), b);
-  if (llvm::is_contained({"extui", "trunci", "index_castui", "uitofp", "extf", "truncf"}, name))
-    return cast(type, a);
-  if (llvm::is_contained({"extsi", "index_cast", "sitofp"}, name)) return cast(type, asSigned(a));
-  if (name == "fptosi" || name == "fptoui")
-    return toInteger(type.withKind(name == "fptosi" ? Type::Int : Type::UInt), a);
-  if (name == "bitcast") return reinterpret(type, a);
+  if (llvm::is_contained({"extui", "trunci", "index_castui", "uitofp", "fptoui", "extf", "truncf"},
+                         name))
+    return convert(type, a, false);
+  if (llvm::is_contained({"extsi", "index_cast", "sitofp", "fptosi"}, name))
+    return convert(type, a, true);
+  if (name == "bitcast") return reinterpret(importer, type, a);
   if (auto compare = mlir::dyn_cast<arith::CmpIOp>(importer.op))
     return compareIntegers(stringifyEnum(compare.getPredicate()), a, b);
   if (auto compare = mlir::dyn_cast<arith::CmpFOp>(importer.op))
@@ -167,10 +169,37 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
   return {};
 }
 
+/// Poison where an operand of the current op, or this result, breaks `nnan` or `ninf`.
+Expr withFiniteFlags(Importer& importer, arith::FastMathFlags flags, Expr result) {
+  Importer::Lanes seen{result};
+  for (mlir::Value operand : importer.op->getOperands())
+    llvm::append_range(seen, importer.lanesOf(operand));
+  for (const Expr& e : seen) {
+    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::nnan))
+      result = poisonIf(isNaN(e), result);
+    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::ninf))
+      result = poisonIf(equal(apply(Op::Abs, {e}), constant(e.type(), 1) / constant(e.type(), 0)),
+                        result);
+  }
+  return result;
+}
+
 } // namespace
 
-Expr reinterpret(Type type, const Expr& e) {
+Expr convert(Type type, const Expr& e, bool isSigned) {
+  if (!e.type().isFloat()) return cast(type, isSigned ? asSigned(e) : e);
+  return cast(type,
+              type.isFloat() ? e : toInteger(type.withKind(isSigned ? Type::Int : Type::UInt), e));
+}
+
+void noteUnorderedReduction(Importer& importer) {
+  importer.imported.looseAnywhere |= unorderedReduction;
+  ++importer.caveats.unorderedReductions;
+}
+
+Expr reinterpret(Importer& importer, Type type, const Expr& e) {
   if (type == e.type()) return e;
+  importer.function.rules.keepsNaNBits |= e.type().isFloat();
   return bitcast(type,
                  type.isFloat() && e.type().isFloat() ? bitcast(type.withKind(Type::UInt), e) : e);
 }
@@ -199,10 +228,7 @@ Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Ty
 Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr& b) {
   if (kind == "assign") return b;
   if (kind.ends_with("mumf")) return extreme(kind.starts_with("max"), a, b);
-  if (kind.ends_with("numf")) {
-    importer.looseAnywhere |= eitherZero;
-    return extremeNumber(kind.starts_with("max"), a, b);
-  }
+  if (kind.ends_with("numf")) return extremeNumber(importer, kind.starts_with("max"), a, b);
   for (auto [name, op] : {std::pair("add", Op::Add),
                           {"mul", Op::Mul},
                           {"and", Op::And},
@@ -224,20 +250,11 @@ void applyFastMath(Importer& importer) {
   arith::FastMathFlags flags = attribute.getValue();
   unsigned loose =
       unsigned(flags) & ~unsigned(arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
-  importer.looseAnywhere |= loose;
-  importer.looseEverywhere &= loose;
-  importer.flagged.emplace(outlineOf(op->getResult(0), outlineDepth), loose);
-  Expr result = importer.valueOf(op->getResult(0));
-  Importer::Lanes seen{result};
-  for (mlir::Value operand : op->getOperands()) llvm::append_range(seen, importer.lanesOf(operand));
-  for (const Expr& e : seen) {
-    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::nnan))
-      result = poisonIf(isNaN(e), result);
-    if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::ninf))
-      result = poisonIf(equal(apply(Op::Abs, {e}), constant(e.type(), 1) / constant(e.type(), 0)),
-                        result);
-  }
-  importer.define(result);
+  importer.imported.looseAnywhere |= loose;
+  importer.imported.looseEverywhere &= loose;
+  importer.imported.flagged.emplace(outlineOf(op->getResult(0), outlineDepth), loose);
+  for (mlir::OpResult result : op->getResults())
+    importer.bind(result, withFiniteFlags(importer, flags, importer.valueOf(result)));
 }
 
 void importArith(Importer& importer) {

@@ -1,47 +1,74 @@
-// Between tensors and memrefs, everything is a copy.
+// Between tensors and memrefs, everything is imported as a copy; see Sharing.
 
 #include "bridges/mlir/importer.h"
 
 namespace plumb::internal {
+namespace {
+
+using MemRef = Importer::MemRef;
+
+/// Returns the copy's buffer.
+Expr defineAsCopy(Importer& importer) {
+  importer.define(importer.copyOf(importer.memrefOf(importer.op->getOperand(0))));
+  return importer.bufferOf(importer.memrefOf(importer.op->getResult(0)));
+}
+
+void defineAsShared(Importer& importer, bool needsSource) {
+  Expr copy = defineAsCopy(importer);
+  for (const Expr& source : importer.memrefOf(importer.op->getOperand(0)).pointer.buffers)
+    importer.sharing.share(importer.baseOf(source).first, copy, needsSource);
+}
+
+void toBuffer(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  if (mlir::Operation* inner = op->getOperand(0).getDefiningOp();
+      inner != nullptr && inner->getName().getStringRef() == "bufferization.to_tensor" &&
+      inner->getBlock() == op->getBlock() &&
+      inner->getOperand(0).getType() == op->getResult(0).getType()) {
+    // The two are documented to cancel.
+    importer.define(importer.memrefOf(inner->getOperand(0)));
+    return;
+  }
+  (op->hasAttr("read_only") ? importer.readOnly : importer.borrowed).insert(defineAsCopy(importer));
+}
+
+} // namespace
 
 void importBufferization(Importer& importer) {
   mlir::Operation* op = importer.op;
   llvm::StringRef name = op->getName().stripDialect();
-  bool copiesOperand =
-      op->getNumOperands() > 0 && mlir::isa<mlir::ShapedType>(op->getOperand(0).getType());
-  if (name == "alloc_tensor" && !copiesOperand) {
+  if (name == "alloc_tensor") {
     auto type = mlir::cast<mlir::RankedTensorType>(op->getResult(0).getType());
-    importer.define(importer.allocate(importer.resultType(),
-                                      importer.mixed(type.getShape(), op->getOperands()),
-                                      importer.resultName()));
-  } else if (name == "to_tensor" && op->hasAttr("writable")) {
-    importer.unsupported("a buffer that bufferization may overwrite");
-  } else if (mlir::Operation* inner =
-                 name == "to_buffer" ? op->getOperand(0).getDefiningOp() : nullptr;
-             inner != nullptr && inner->getName().getStringRef() == "bufferization.to_tensor" &&
-             inner->getBlock() == op->getBlock() &&
-             inner->getOperand(0).getType() == op->getResult(0).getType()) {
-    // The two are documented to cancel.
-    importer.define(importer.memrefOf(inner->getOperand(0)));
-  } else if (name == "alloc_tensor" || name == "clone" || name == "to_tensor" ||
-             name == "to_buffer") {
-    if (name == "to_buffer" && !op->hasAttr("read_only") &&
-        llvm::any_of(op->getUsers(), [](mlir::Operation* user) {
-          return user->getName().getStringRef().ends_with("store");
-        }))
-      importer.unsupported("a buffer that is then changed");
-    importer.define(importer.copyOf(importer.memrefOf(op->getOperand(0))));
-    if (op->hasAttr("read_only"))
-      importer.readOnly.insert(importer.bufferOf(importer.memrefOf(op->getResult(0))));
+    if (op->getNumOperands() > 0 && mlir::isa<mlir::ShapedType>(op->getOperand(0).getType()))
+      defineAsCopy(importer);
+    else
+      importer.define(importer.allocate(importer.resultType(),
+                                        importer.mixed(type.getShape(), op->getOperands()),
+                                        importer.resultName()));
+  } else if (name == "to_tensor") {
+    if (op->hasAttr("writable")) importer.unsupported("a buffer that bufferization may overwrite");
+    for (const Expr& source : importer.memrefOf(op->getOperand(0)).pointer.buffers)
+      if (op->hasAttr("restrict") &&
+          !importer.restricted.insert(importer.baseOf(source).first).second)
+        importer.caveats.promises.insert("makes two 'restrict' tensors of one buffer");
+    defineAsShared(importer, true);
+  } else if (name == "clone") {
+    defineAsShared(importer, false);
+    noteOnHeap(importer);
+  } else if (name == "to_buffer") {
+    toBuffer(importer);
   } else if (name == "materialize_in_destination") {
-    Importer::MemRef source = importer.memrefOf(op->getOperand(0));
-    Importer::MemRef destination = importer.memrefOf(op->getOperand(1));
+    MemRef source = importer.memrefOf(op->getOperand(0));
+    MemRef destination = importer.memrefOf(op->getOperand(1));
     importer.assumeSameSizes(source.sizes, destination.sizes);
     if (op->getNumResults() == 0)
       importer.copy(source, destination);
     else
       importer.define(source);
-  } else if (name != "dealloc_tensor") {
+  } else if (name == "dealloc_tensor") {
+    if (!importer.sharing.spoil(importer.bufferOf(importer.memrefOf(op->getOperand(0)))))
+      importer.unsupported("a tensor that a later trip reads");
+  } else {
     importer.unsupported();
   }
 }

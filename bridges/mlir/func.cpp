@@ -1,5 +1,6 @@
 // Calls, and the branches of the cf dialect. A function that has a body is inlined.
 
+#include "bridges/mlir/attributes.h"
 #include "bridges/mlir/variables.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -14,9 +15,13 @@ namespace {
 using MemRef = Importer::MemRef;
 using Meanings = std::vector<Importer::Meaning>;
 
-void callOpaque(Importer& importer, mlir::func::CallOp op) {
-  Call call{op.getCallee().str(), {}};
-  importer.opaqueCallees.insert(call.callee);
+void callOpaque(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp callee) {
+  Call call{.callee = op.getCallee().str(), .mayNotReturn = true};
+  importer.imported.opaqueCallees[callee ? importer.module.pathOf(callee) : call.callee] =
+      textOf(op.getCalleeType());
+  if (callee) noteAttributes(callee, FunctionRole::Opaque, importer.caveats);
+  if (importer.isInParallel)
+    importer.caveats.freedoms.insert("calls @" + call.callee + " in a parallel loop");
   std::vector<std::pair<Expr, Expr>> earlier;
   for (mlir::Value operand : op.getOperands()) {
     if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {
@@ -24,12 +29,20 @@ void callOpaque(Importer& importer, mlir::func::CallOp op) {
       continue;
     }
     MemRef given = importer.memrefOf(operand);
-    if (mlir::isa<mlir::TensorType>(operand.getType())) given = importer.copyOf(given);
+    if (mlir::isa<mlir::TensorType>(operand.getType()))
+      given = importer.copyOf(given);
+    else
+      importer.noteAlignment(given, concat("memref ", earlier.size() + 1, " of @", call.callee));
+    importer.handOver(given);
+    importer.noteRead(given);
+    importer.noteWrite(given);
+    // It may free what it is given.
+    importer.onHeap.erase(importer.baseOf(importer.bufferOf(given)).first);
     call.arguments.insert(call.arguments.end(), {importer.bufferOf(given), given.offset});
     llvm::append_range(call.arguments, given.sizes);
     llvm::append_range(call.arguments, given.strides);
     if (importer.mayPointInto(given, importer.readOnly))
-      importer.liberties.insert("gives constant memory to @" + call.callee);
+      importer.caveats.liberties.insert("gives constant memory to @" + call.callee);
     // The callee can tell which memrefs share memory, with each other or with a global.
     auto [base, shift] = earlier.emplace_back(importer.baseOf(importer.bufferOf(given)));
     auto first = std::ranges::find(earlier, base, &std::pair<Expr, Expr>::first);
@@ -41,6 +54,40 @@ void callOpaque(Importer& importer, mlir::func::CallOp op) {
   for (const Variable& result : results) call.arguments.push_back(result.buffer());
   importer.body.emplace_back(std::move(call));
   importer.bind(op.getResults(), readAll(results));
+}
+
+/// An inlined callee's `noalias` holds if nothing else that it is given can share that memory.
+void checkNoAlias(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp callee) {
+  for (mlir::OpOperand& operand : op->getOpOperands()) {
+    if (!callee.getArgAttr(operand.getOperandNumber(), noAlias) ||
+        !mlir::isa<mlir::BaseMemRefType>(operand.get().getType()))
+      continue;
+    MemRef given = importer.memrefOf(operand.get());
+    ExprSet bases;
+    for (const Expr& buffer : given.pointer.buffers) bases.insert(importer.baseOf(buffer).first);
+    auto isOutside = [&](const MemRef& memref) {
+      return llvm::any_of(memref.pointer.buffers, [&](const Expr& buffer) {
+        return importer.function.parameter(importer.baseOf(buffer).first) != nullptr;
+      });
+    };
+    bool mayShare = llvm::any_of(op->getOpOperands(), [&](mlir::OpOperand& other) {
+      if (&other == &operand || !mlir::isa<mlir::BaseMemRefType>(other.get().getType()))
+        return false;
+      MemRef memref = importer.memrefOf(other.get());
+      return importer.mayPointInto(memref, bases) || (isOutside(given) && isOutside(memref));
+    });
+    if (mayShare ||
+        llvm::any_of(bases, [](const Expr& base) { return globalTag(base).has_value(); }))
+      importer.caveats.freedoms.insert(concat("gives @", callee.getName().str(),
+                                              " memory that may be shared as 'noalias' argument ",
+                                              operand.getOperandNumber() + 1));
+  }
+}
+
+/// Whether a run that leaves the block can come back to it.
+bool isInCycle(mlir::Block* block) {
+  return llvm::any_of(block->getSuccessors(),
+                      [&](mlir::Block* next) { return next == block || next->isReachable(block); });
 }
 
 /// A variable says which block runs next. Each block is guarded by it, in an order that follows
@@ -69,9 +116,19 @@ public:
     importer.importBlock(*order[0], arguments);
     leave(0);
     Block blocks;
-    for (size_t i = 1; i < order.size(); ++i)
-      blocks.emplace_back(
-          If{equal(next, integer(int64_t(i))), importer.nested([&] { runBlock(i); })});
+    // The blocks from the first that is in a cycle to the last count as one loop's body.
+    std::vector<bool> repeats;
+    for (mlir::Block* block : order) repeats.push_back(isInCycle(block));
+    auto first = size_t(llvm::find(repeats, true) - repeats.begin());
+    auto end = size_t(repeats.rend() - std::find(repeats.rbegin(), repeats.rend(), true));
+    auto addBlocks = [&](size_t from, size_t to) {
+      for (size_t i = from; i < to; ++i)
+        blocks.emplace_back(
+            If{equal(next, integer(int64_t(i))), importer.nested([&] { runBlock(i); })});
+    };
+    addBlocks(1, first);
+    importer.repeated(false, [&] { addBlocks(first, end); });
+    addBlocks(std::max(first, end), order.size());
     if (goesBack) blocks = {While{notEqual(next, integer(0)), std::move(blocks)}};
     llvm::append_range(importer.body, blocks);
     return readAll(results);
@@ -105,6 +162,7 @@ private:
   void leave(size_t from) {
     mlir::Operation* end = order[from]->getTerminator();
     llvm::SaveAndRestore current(importer.op, end);
+    noteAttributes(end, importer.caveats);
     auto jump = [&](unsigned successor) {
       return importer.nested([&] {
         mlir::Block* target = end->getSuccessor(successor);
@@ -164,14 +222,19 @@ Meanings importRegion(Importer& importer, mlir::Region& region,
 }
 
 void importFunc(Importer& importer) {
-  // Nothing is said of a run whose assertion fails.
-  if (mlir::isa<mlir::cf::AssertOp>(importer.op))
-    return importer.assume(cast(boolType, importer.operand(0)), FaultKind::Unsupported, "fails");
+  if (auto assertion = mlir::dyn_cast<mlir::cf::AssertOp>(importer.op))
+    return importer.body.push_back(
+        Require{.condition = cast(boolType, importer.operand(0)),
+                .message = concat("the assertion at ", importer.module.placeOf(assertion).str(),
+                                  " fails: ", assertion.getMsg().str()),
+                .isAssertion = true});
   auto op = mlir::dyn_cast<mlir::func::CallOp>(importer.op);
   if (!op) importer.unsupported();
   auto callee =
-      mlir::SymbolTable::lookupNearestSymbolFrom<mlir::func::FuncOp>(op, op.getCalleeAttr());
-  if (!callee || callee.isExternal()) return callOpaque(importer, op);
+      mlir::dyn_cast_or_null<mlir::func::FuncOp>(importer.module.lookUp(op, op.getCalleeAttr()));
+  if (!callee || callee.isExternal()) return callOpaque(importer, op, callee);
+  noteAttributes(callee, FunctionRole::Inlined, importer.caveats);
+  checkNoAlias(importer, op, callee);
   if (llvm::is_contained(importer.callers, callee)) importer.unsupported("recursion");
   Meanings arguments;
   for (mlir::Value operand : op.getOperands()) arguments.push_back(importer.meaningOf(operand));

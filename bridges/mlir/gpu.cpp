@@ -2,6 +2,7 @@
 
 #include "bridges/mlir/importer.h"
 
+#include <llvm/Support/SaveAndRestore.h>
 #include <mlir/Dialect/GPU/IR/GPUDialect.h>
 
 namespace plumb::internal {
@@ -11,10 +12,16 @@ void importGpu(Importer& importer) {
   constexpr std::array<llvm::StringLiteral, 4> queries{"block_id", "thread_id", "grid_dim",
                                                        "block_dim"};
   if (const auto* query = llvm::find(queries, op->getName().stripDialect());
-      query != queries.end() && !importer.launch.empty())
-    return importer.define(importer.launch.at(
+      query != queries.end() && !importer.launch.empty()) {
+    Expr value = importer.launch.at(
         3 * (query - queries.begin()) +
-        int(op->getAttrOfType<mlir::gpu::DimensionAttr>("dimension").getValue())));
+        int(op->getAttrOfType<mlir::gpu::DimensionAttr>("dimension").getValue()));
+    if (auto bound = op->getAttrOfType<mlir::IntegerAttr>("upper_bound"))
+      importer.assume(
+          apply(query->ends_with("_id") ? Op::Lt : Op::Le, {value, number(bound.getInt())}),
+          FaultKind::Undefined, "is past its upper bound");
+    return importer.define(value);
+  }
   if (mlir::isa<mlir::gpu::BarrierOp>(op) && !importer.launch.empty())
     return importer.body.push_back(Barrier{});
   auto launch = mlir::dyn_cast<mlir::gpu::LaunchOp>(op);
@@ -40,7 +47,8 @@ void importGpu(Importer& importer) {
     }
   };
   Block shared = importer.nested([&] { allocate(launch.getWorkgroupAttributions()); });
-  Block body = importer.nested([&] {
+  llvm::SaveAndRestore together(importer.isInParallel, true);
+  Block body = importer.repeated(true, [&] {
     allocate(launch.getPrivateAttributions());
     importer.importBlock(
         launch.getBody().front(),

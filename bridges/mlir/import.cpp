@@ -2,54 +2,35 @@
 
 #include "bridges/mlir/import.h"
 
+#include "bridges/mlir/attributes.h"
 #include "bridges/mlir/importer.h"
 #include "bridges/mlir/module_facts.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
 
+#include <llvm/IR/DataLayout.h>
+#include <llvm/Support/Error.h>
+#include <mlir/Interfaces/DataLayoutInterfaces.h>
+
 namespace plumb::internal {
 namespace {
 
 using MemRef = Importer::MemRef;
 
-MemRef addDense(Importer& importer, Function& function, const std::string& name, Type element,
-                llvm::ArrayRef<int64_t> shape, Parameter::Role role) {
-  if (shape.size() > limits::rank ||
-      llvm::any_of(shape, [](int64_t size) { return size > limits::coordinate; }))
-    importer.unsupported("so large an argument");
-  std::vector<std::optional<int64_t>> extents;
-  for (int64_t size : llvm::reverse(shape))
-    extents.push_back(mlir::ShapedType::isDynamic(size) ? std::nullopt : std::optional(size));
-  Parameter& parameter = function.parameters.emplace_back(
-      Parameter::dense(role, Expr::buffer(name, element), extents));
-  // MLIR numbers dimensions from the outermost.
-  ExprMap<Expr> renamed;
-  Point sizes;
-  for (Parameter::Dimension& d : llvm::reverse(parameter.dimensions)) {
-    if (d.extent.is(Op::Var))
-      d.extent = renamed[d.extent] = Expr::variable(concat(name, ".dim", sizes.size()));
-    sizes.push_back(cast(i64, d.extent));
-  }
-  for (Parameter::Dimension& d : parameter.dimensions) d.stride = substitute(d.stride, renamed);
-  return MemRef::contiguous({{parameter.symbol}}, sizes, MemRef::Argument);
-}
-
 /// A memref with a layout is a window on a flat buffer, and what its type leaves open is passed
 /// too.
-MemRef addStrided(Importer& importer, Function& function, const std::string& name,
-                  mlir::MemRefType type) {
+MemRef addStrided(Importer& importer, const std::string& name, mlir::MemRefType type) {
   if (!type.isStrided()) importer.unsupported("an argument whose layout is not strided");
-  MemRef flat = addDense(importer, function, name, importer.typeOf(type),
-                         {mlir::ShapedType::kDynamic}, Parameter::InOut);
+  MemRef flat = addDense(importer, name, importer.typeOf(type), {mlir::ShapedType::kDynamic},
+                         Parameter::InOut);
   MemRef memref{flat.pointer};
   auto part = [&](int64_t known, const std::string& what, int least) {
     if (!mlir::ShapedType::isDynamic(known)) return number(known);
-    Expr given = cast(
-        i64, function.parameters.emplace_back(Parameter::Scalar, Expr::variable(name + "." + what))
-                 .symbol);
-    importer.assume(atMost(number(least), given), FaultKind::Undefined,
-                    "is given an impossible memref");
+    Expr given = Expr::variable(name + "." + what, i64);
+    importer.function.parameters.push_back({Parameter::Scalar, given});
+    importer.assume(both(atMost(number(least), given), less(given, number(limits::bufferBytes))),
+                    FaultKind::Undefined, "is given an impossible memref");
     return given;
   };
   auto [strides, offset] = type.getStridesAndOffset();
@@ -66,15 +47,20 @@ MemRef addStrided(Importer& importer, Function& function, const std::string& nam
   }
   importer.assume(select(isEmpty, boolean(true), less(last, flat.sizes[0])), FaultKind::Undefined,
                   "is given an impossible memref");
+  // The type's documentation forbids it; but a type that spells it out is taken at its word.
+  if (strides.size() > 1 && llvm::is_contained(strides, mlir::ShapedType::kDynamic) &&
+      !llvm::is_contained(strides, 0))
+    importer.assume(negation(overlapsItself(memref)), FaultKind::Undefined,
+                    "is given a memref whose elements overlap");
   return memref;
 }
 
-Importer::Meaning addArgument(Importer& importer, Function& function,
-                              mlir::BlockArgument argument) {
+Importer::Meaning addArgument(Importer& importer, mlir::BlockArgument argument) {
   std::string name = importer.nameOf(argument);
   Type element = importer.typeOf(argument.getType());
   auto scalar = [&](const std::string& called) {
-    return function.parameters.emplace_back(Parameter::Scalar, Expr::variable(called, element))
+    return importer.function.parameters
+        .emplace_back(Parameter::Scalar, Expr::variable(called, element))
         .symbol;
   };
   auto shaped = mlir::dyn_cast<mlir::ShapedType>(argument.getType());
@@ -87,40 +73,31 @@ Importer::Meaning addArgument(Importer& importer, Function& function,
     return lanes;
   }
   auto memref = mlir::dyn_cast<mlir::MemRefType>(shaped);
-  if (memref && !memref.getLayout().isIdentity())
-    return addStrided(importer, function, name, memref);
+  if (memref && !memref.getLayout().isIdentity()) return addStrided(importer, name, memref);
   if (!memref && mlir::cast<mlir::RankedTensorType>(shaped).getEncoding())
     importer.unsupported("a tensor with an encoding");
-  return addDense(importer, function, name, element, shaped.getShape(),
+  return addDense(importer, name, element, shaped.getShape(),
                   memref ? Parameter::InOut : Parameter::Input);
-}
-
-void addGlobals(Importer& importer, Function& function, mlir::Operation* source) {
-  std::map<std::string, mlir::MemRefType> changing;
-  source->getParentOp()->walk([&](mlir::Operation* op) {
-    if (op->getName().getStringRef() != "memref.get_global") return;
-    auto name = op->getAttrOfType<mlir::FlatSymbolRefAttr>("name");
-    mlir::Operation* global = mlir::SymbolTable::lookupNearestSymbolFrom(op, name);
-    if (global != nullptr && !global->hasAttr("constant"))
-      changing[name.getValue().str()] = mlir::cast<mlir::MemRefType>(op->getResult(0).getType());
-  });
-  for (const auto& [name, type] : changing)
-    if (type.getLayout().isIdentity() && type.getElementType().isIntOrIndexOrFloat())
-      importer.globals[name] = addDense(importer, function, "@" + name, importer.typeOf(type),
-                                        type.getShape(), Parameter::InOut);
 }
 
 /// What a returned memref points into: an argument, by its number from 1; a global; or its own
 /// memory, which is 0 unless an earlier result, by its negated number, shares it. Then, unless it
 /// is its own, where.
-void showAliasing(Importer& importer, const Function& function,
-                  std::span<const Importer::Meaning> memrefs, size_t place, const std::string& name,
-                  Call& shown) {
+void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs, size_t place,
+                  const std::string& name, Call& shown) {
   const auto& result = std::get<MemRef>(memrefs[place]);
   std::span earlier = memrefs.first(place);
   std::span later = memrefs.subspan(place + 1);
   if (importer.mayPointInto(result, importer.readOnly))
-    importer.liberties.insert("returns constant memory as " + name);
+    importer.caveats.liberties.insert("returns constant memory as " + name);
+  importer.handOver(result);
+  importer.noteAlignment(result, name);
+  for (const Expr& buffer : result.pointer.buffers) {
+    Expr base = importer.baseOf(buffer).first;
+    importer.onHeap.erase(base);
+    if (importer.sharing.isCopy(base) || importer.borrowed.contains(base))
+      importer.caveats.freedoms.insert("returns what may or may not be a copy as " + name);
+  }
   Expr owner;
   Expr start;
   for (auto [i, buffer] : llvm::enumerate(result.pointer.buffers)) {
@@ -132,8 +109,8 @@ void showAliasing(Importer& importer, const Function& function,
         for (auto [j, candidate] : llvm::enumerate(memref->pointer.buffers))
           if (importer.baseOf(candidate).first == base)
             tag = select(memref->pointer.isAt(j), number(-1 - int64_t(k)), tag);
-    if (const Parameter* parameter = function.parameter(base))
-      tag = number(globalTag(base).value_or(1 + (parameter - function.parameters.data())));
+    if (const Parameter* parameter = importer.function.parameter(base))
+      tag = number(globalTag(base).value_or(1 + (parameter - importer.function.parameters.data())));
     owner = owner ? select(result.pointer.isAt(i), tag, owner) : tag;
     start = start ? select(result.pointer.isAt(i), shift, start) : shift;
   }
@@ -143,6 +120,8 @@ void showAliasing(Importer& importer, const Function& function,
   };
   show(owner, concat("the argument that ", name, " points into (0 for none)"));
   Expr isShared = notEqual(number(0), owner);
+  // A store to one element of its own memory must leave the others alone.
+  if (result.whole == MemRef::Part) isShared = either(isShared, overlapsItself(result));
   // Where it lies in another result shows once that one's place is known.
   for (const Importer::Meaning& other : later)
     if (const auto* memref = std::get_if<MemRef>(&other))
@@ -160,8 +139,8 @@ void showAliasing(Importer& importer, const Function& function,
 
 /// Scalars and lanes are returned. What a tensor or a memref holds is shown to the caller by a
 /// call.
-void giveResults(Importer& importer, const Function& function,
-                 const std::vector<Importer::Meaning>& results, mlir::TypeRange types) {
+void giveResults(Importer& importer, const std::vector<Importer::Meaning>& results,
+                 mlir::TypeRange types) {
   Return scalars;
   std::vector<Importer::Meaning> memrefs;
   for (auto [result, type] : llvm::zip(results, types))
@@ -177,36 +156,81 @@ void giveResults(Importer& importer, const Function& function,
       scalars.values.push_back(std::get<Expr>(results[i]));
       scalars.labels.push_back(name);
     } else {
-      Call shown{theCaller + name, shaped->sizes};
+      Call shown{"the caller, with " + name, shaped->sizes};
       for (size_t d = 0; d < shaped->sizes.size(); ++d)
         shown.labels.push_back(concat("dimension ", d, " of ", name));
       shown.arguments.push_back(importer.bufferOf(importer.copyOf(*shaped)));
       shown.labels.push_back(name);
       if (mlir::isa<mlir::BaseMemRefType>(types[i]))
-        showAliasing(importer, function, memrefs, i, name, shown);
+        showAliasing(importer, memrefs, i, name, shown);
       importer.body.emplace_back(std::move(shown));
     }
   }
   if (!scalars.values.empty()) importer.body.emplace_back(std::move(scalars));
 }
 
+/// The byte order, and the width of `index`, that the modules around the function ask for.
+void checkDataLayout(Importer& importer) {
+  mlir::DataLayout layout = mlir::DataLayout::closest(importer.op);
+  auto order = mlir::dyn_cast_or_null<mlir::StringAttr>(layout.getEndianness());
+  bool isBigEndian = order && order != "little";
+  importer.hasOtherIndex =
+      layout.getTypeSizeInBits(mlir::IndexType::get(importer.op->getContext())) != u64.bits;
+  for (mlir::Operation* outer = importer.op; outer != nullptr; outer = outer->getParentOp()) {
+    auto text = outer->getAttrOfType<mlir::StringAttr>("llvm.data_layout");
+    if (!text) continue;
+    std::optional<llvm::DataLayout> target =
+        llvm::expectedToOptional(llvm::DataLayout::parse(text));
+    isBigEndian |= !target || target->isBigEndian();
+    importer.hasOtherIndex |= target && target->getPointerSizeInBits() != u64.bits;
+  }
+  if (isBigEndian) importer.unsupported("a data layout that is not little-endian");
+}
+
+/// What can only be told once all of the body has been seen.
+void conclude(Importer& importer) {
+  ImportedFunction& imported = importer.imported;
+  std::vector<Parameter>& parameters = importer.function.parameters;
+  for (const Parameter& parameter : parameters)
+    if (parameter.isWritten() && importer.sharing.isStale(parameter.symbol))
+      importer.unsupported("a write to a clone that may share an argument's memory");
+  for (const Expr& buffer : imported.opaqueCallees.empty() ? ExprSet() : importer.addressed) {
+    const Parameter* parameter = importer.function.parameter(buffer);
+    if (parameter == nullptr)
+      importer.unsupported("a function without a body, and the address of an allocation");
+    if (!globalTag(buffer)) imported.exposed.insert(parameter - parameters.data());
+  }
+  for (const auto& [buffer, allocation] : importer.onHeap) {
+    importer.caveats.leaked.insert(allocation.first);
+    importer.caveats.leaksInLoops += allocation.second ? 1 : 0;
+  }
+  if (imported.openChoice)
+    importer.body.insert(importer.body.begin(), Let{imported.openChoice, boolean(false)});
+}
+
 void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source,
                     ImportedFunction& imported) {
-  Importer importer(module);
+  Importer importer(module, imported);
   importer.op = source;
   importer.callers = {source};
   if (source->getName().getStringRef() != "func.func") importer.unsupported();
-  Function function{.name = source.getName().str(), .origin = module.origin};
+  Function& function = importer.function;
+  function = {.name = source.getName().str(),
+              .origin = module.origin,
+              .rules = {.overflow = Overflow::Poison, .undefIsAValue = true}};
+  checkDataLayout(importer);
+  noteAttributes(source, FunctionRole::Checked, imported.caveats);
   try {
     std::vector<Importer::Meaning> arguments;
-    for (mlir::BlockArgument argument : source.getArguments())
-      arguments.push_back(addArgument(importer, function, argument));
-    imported.ownParameters = function.parameters.size();
-    addGlobals(importer, function, source);
-    giveResults(importer, function, importer.inAllocationScope([&] {
+    for (mlir::BlockArgument argument : source.getArguments()) {
+      arguments.push_back(addArgument(importer, argument));
+      imported.argumentOf.resize(function.parameters.size(), argument.getArgNumber());
+    }
+    giveResults(importer, importer.inAllocationScope([&] {
       return importRegion(importer, source.getFunctionBody(), arguments, source.getResultTypes());
     }),
                 source.getResultTypes());
+    conclude(importer);
   } catch (const TypeError& error) {
     importer.unsupported(concat("these types (", error.what(), ')'));
   } catch (const LimitError& error) {
@@ -225,16 +249,33 @@ void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source
   if (std::optional<Malformation> fault = findMalformation(function))
     importer.unsupported("a structure in which " + fault->message + ",");
   imported.function = std::move(function);
-  imported.liberties = std::move(importer.liberties);
-  imported.opaqueCallees = std::move(importer.opaqueCallees);
-  imported.flagged = std::move(importer.flagged);
-  imported.looseAnywhere = importer.looseAnywhere;
-  imported.looseEverywhere = importer.looseEverywhere;
 }
 
 } // namespace
 
-std::vector<ImportedFunction> importMlir(const MlirText& source) {
+MemRef addDense(Importer& importer, const std::string& name, Type element,
+                llvm::ArrayRef<int64_t> shape, Parameter::Role role) {
+  if (shape.size() > limits::rank ||
+      llvm::any_of(shape, [](int64_t size) { return size > limits::coordinate; }))
+    importer.unsupported("so large an argument");
+  std::vector<std::optional<int64_t>> extents;
+  for (int64_t size : llvm::reverse(shape))
+    extents.push_back(mlir::ShapedType::isDynamic(size) ? std::nullopt : std::optional(size));
+  Parameter& parameter = importer.function.parameters.emplace_back(
+      Parameter::dense(role, Expr::buffer(name, element), extents));
+  // MLIR numbers dimensions from the outermost, and they have 64 bits.
+  Point sizes;
+  for (Parameter::Dimension& d : llvm::reverse(parameter.dimensions)) {
+    if (d.extent.is(Op::Var)) d.extent = Expr::variable(concat(name, ".dim", sizes.size()), i64);
+    sizes.push_back(cast(i64, d.extent));
+  }
+  Expr stride = number(1);
+  for (Parameter::Dimension& d : parameter.dimensions)
+    d.stride = std::exchange(stride, stride * cast(i64, d.extent));
+  return MemRef::contiguous({{parameter.symbol}}, sizes, MemRef::Argument);
+}
+
+ImportedModule importMlir(const MlirText& source) {
   std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
   ParsedModule module(*context, source);
   ModuleFacts facts(module);
@@ -250,7 +291,7 @@ std::vector<ImportedFunction> importMlir(const MlirText& source) {
       imported.unsupported = error.what();
     }
   }
-  return functions;
+  return {std::move(functions), facts.outline};
 }
 
 } // namespace plumb::internal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridges/mlir/caveats.h"
 #include "ir/function.h"
 
 #include <set>
@@ -13,9 +14,6 @@ inline constexpr unsigned eitherZero = 1U << 17U;
 /// That, and `nsz`.
 inline constexpr unsigned looseZeros = eitherZero | 1U << 3U;
 
-/// Starts the callee of each Call that stands for returning a tensor or a memref.
-inline constexpr const char* theCaller = "the caller, with ";
-
 struct MlirText {
   std::string file, text;
   /// Whether it may name functions and globals that it does not declare.
@@ -24,7 +22,40 @@ struct MlirText {
   const MlirText* ancestor = nullptr;
 };
 
+/// All that stands in a module, but for what is inside its functions.
+struct ModuleOutline {
+  struct Symbol {
+    enum Kind : uint8_t { Function, Declaration, Global, Other };
+    Kind kind = Other;
+    bool isPrivate = false;
+    /// Of its text, and of all that it refers to. Not for a function.
+    uint64_t fingerprint = 0;
+    /// Of a global: what some function may do to it, and a hash of its initial value if it has one.
+    bool isRead = false, isWritten = false, isReturned = false;
+    std::optional<uint64_t> initialValue = {};
+
+    /// Whether it is a global whose contents a run must be told.
+    [[nodiscard]] bool isState() const { return kind == Global && isWritten; }
+  };
+  /// By their full paths. What has no name stands under that of its module, as one `Other`.
+  std::map<std::string, Symbol> symbols;
+
+  /// Null if there is none.
+  [[nodiscard]] const Symbol* find(const std::string& path) const {
+    auto found = symbols.find(path);
+    return found == symbols.end() ? nullptr : &found->second;
+  }
+};
+
+/// Which of a function's arguments share no memory with another.
+struct Distinctness {
+  bool all = false;
+  /// By their places in its type.
+  std::vector<bool> arguments;
+};
+
 struct ImportedFunction {
+  /// Its full path.
   std::string name;
   bool isPrivate = false;
   /// As MLIR prints it.
@@ -36,27 +67,40 @@ struct ImportedFunction {
   bool isOnlyCalled = false;
   /// As in MlirText.
   bool isFragment = false;
-  /// The functions that it calls and that have no body here; and those that have a body here.
-  std::set<std::string> opaqueCallees, defined;
-  /// A hash of the initial value of each of the module's globals that can change.
-  std::map<std::string, uint64_t> initialValues;
-  /// What it does that may be wrong, though the IR does not show it.
-  std::multiset<std::string> liberties;
+  std::shared_ptr<const ModuleOutline> outline;
+  /// What its own text says.
+  Distinctness stated;
+
   /// Empty if the function uses something that is not supported, which `unsupported` names.
   std::optional<Function> function;
   std::string unsupported;
-  /// How many of its parameters are its own. The rest are the module's globals, by name.
-  size_t ownParameters = 0;
+  /// For each of its own parameters, the argument that it is part of. The rest are globals.
+  std::vector<size_t> argumentOf;
+  /// The paths of those globals, by their parameters' names.
+  std::map<std::string, std::string> globals;
+  /// The parameters whose addresses it takes, so that any callee may reach them.
+  std::set<size_t> exposed;
+  /// The types of the functions that it calls and that have no body here, by their paths.
+  std::map<std::string, std::string> opaqueCallees;
+  bool prints = false;
+  /// If not null: a bool that the body binds to false, and that may just as well be true.
+  Expr openChoice;
+  Caveats caveats;
   /// The freedoms in float arithmetic, such as fastmath flags, that any op has and that every op
   /// has.
-  unsigned looseAnywhere = 0, looseEverywhere = 0;
+  unsigned looseAnywhere = 0, looseEverywhere = ~0U;
   /// The fastmath flags of each op that can have them, by a hash of what the op computes.
   std::multimap<uint64_t, unsigned> flagged;
 };
 
-/// The functions that the module defines, each op by its documented meaning: none of MLIR's own
-/// folders or lowerings runs. Throws UserError if the text is not valid MLIR.
-std::vector<ImportedFunction> importMlir(const MlirText& source);
+struct ImportedModule {
+  std::vector<ImportedFunction> functions;
+  std::shared_ptr<const ModuleOutline> outline;
+};
+
+/// Each op is imported by its documented meaning: none of MLIR's own folders or lowerings runs.
+/// Throws UserError if the text is not valid MLIR.
+ImportedModule importMlir(const MlirText& source);
 
 /// By the line of the op that defines a value, or whose block takes it, and by its name.
 using ValueTypes = std::map<std::pair<int, std::string>, std::string>;

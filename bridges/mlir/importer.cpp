@@ -1,5 +1,6 @@
 #include "bridges/mlir/importer.h"
 
+#include "bridges/mlir/attributes.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 
@@ -58,6 +59,8 @@ void importUndefined(Importer& importer) {
   llvm::StringRef name = importer.op->getName().getStringRef();
   if (name != "ub.poison" && name != "llvm.mlir.undef" && name != "llvm.mlir.poison")
     importer.unsupported();
+  if (mlir::Attribute kind = importer.op->getAttr("value"); kind && textOf(kind) != "#ub.poison")
+    importer.unsupported("another dialect's poison");
   mlir::Type type = importer.op->getResult(0).getType();
   Expr value = name == "llvm.mlir.undef"
                    ? importer.uninitialised(importer.resultType())
@@ -86,32 +89,9 @@ bool hasOddLayout(mlir::Type type) {
   return memref && !memref.isStrided();
 }
 
-/// What a bitcast casts back to, if that is at hand. It keeps a NaN's bits, which our floats do
-/// not.
-mlir::Value recastBy(mlir::Operation* op) {
-  if (op->getName().stripDialect() != "bitcast") return {};
-  mlir::Operation* inner = op->getOperand(0).getDefiningOp();
-  bool castsBack = inner != nullptr && inner->getName() == op->getName() &&
-                   inner->getBlock() == op->getBlock() &&
-                   inner->getOperand(0).getType() == op->getResult(0).getType();
-  return castsBack ? inner->getOperand(0) : mlir::Value();
-}
-
-void checkTypes(const Importer& importer) {
-  mlir::Operation* op = importer.op;
-  auto involves = [&](bool (*kind)(mlir::Type)) {
-    return llvm::any_of(op->getOperandTypes(), kind) || llvm::any_of(op->getResultTypes(), kind);
-  };
-  bool isPlain =
-      llvm::is_contained({"memref.alloc", "memref.alloca", "memref.dealloc", "memref.load",
-                          "memref.store", "affine.load", "affine.store", "vector.type_cast"},
-                         op->getName().getStringRef());
-  if (!isPlain && involves(holdsVectors)) importer.unsupported("a memref of vectors");
-  if (!isPlain && involves(hasOddLayout)) importer.unsupported("a layout that is not strided");
-  for (mlir::Type type : op->getResultTypes())
-    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type);
-        vector && importer.typeOf(vector).bits > 0)
-      pointsOf(importer, vector.getShape());
+bool hasEncoding(mlir::Type type) {
+  auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type);
+  return tensor && tensor.getEncoding();
 }
 
 } // namespace
@@ -182,14 +162,14 @@ Type Importer::typeOf(mlir::Type type) const {
   auto vector = mlir::dyn_cast<mlir::VectorType>(type);
   mlir::Type element = vector && vector.isScalable() ? type : mlir::getElementTypeOrSelf(type);
   if (element.isF16() || element.isBF16()) return element.isF16() ? f16 : bf16;
+  if (element.isIndex() && hasOtherIndex)
+    unsupported("an index that its target does not give 64 bits");
   if (element.isIndex()) return u64;
   if (element.isF32() || element.isF64()) return element.isF32() ? f32 : f64;
   if (element.isInteger() && element.getIntOrFloatBitWidth() >= 1 &&
       element.getIntOrFloatBitWidth() <= 64)
     return {Type::UInt, uint8_t(element.getIntOrFloatBitWidth())};
-  std::string text;
-  llvm::raw_string_ostream(text) << type;
-  unsupported("the type " + text);
+  unsupported("the type " + textOf(type));
 }
 
 const Importer::Meaning& Importer::meaningOf(mlir::Value value) const {
@@ -282,6 +262,24 @@ std::vector<Importer::Meaning> Importer::importBlock(mlir::Block& block,
   return yielded;
 }
 
+void Importer::checkOp() {
+  auto involves = [&](bool (*kind)(mlir::Type)) {
+    return llvm::any_of(op->getOperandTypes(), kind) || llvm::any_of(op->getResultTypes(), kind);
+  };
+  bool isPlain =
+      llvm::is_contained({"memref.alloc", "memref.alloca", "memref.dealloc", "memref.load",
+                          "memref.store", "affine.load", "affine.store", "vector.type_cast"},
+                         op->getName().getStringRef());
+  if (!isPlain && involves(holdsVectors)) unsupported("a memref of vectors");
+  if (!isPlain && involves(hasOddLayout)) unsupported("a layout that is not strided");
+  if (involves(hasEncoding)) unsupported("a tensor that has an encoding");
+  caveats.hasTensors |= involves([](mlir::Type type) { return mlir::isa<mlir::TensorType>(type); });
+  for (mlir::Type type : op->getResultTypes())
+    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type); vector && typeOf(vector).bits > 0)
+      pointsOf(*this, vector.getShape());
+  noteAttributes(op, caveats);
+}
+
 void Importer::importOp(mlir::Operation& next) {
   llvm::SaveAndRestore current(op, &next);
   if (++opsImported > limits::importedOps)
@@ -302,26 +300,57 @@ void Importer::importOp(mlir::Operation& next) {
                     .Default(importUndefined);
   bool isShaped = op->getNumResults() > 0 && op->getNumOperands() > 0 &&
                   mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
-  checkTypes(*this);
+  checkOp();
+  imported.stated.all |= import == importAffine;
   size_t first = body.size();
-  if (mlir::Value original = recastBy(op))
-    define(meaningOf(original));
-  else if (isShaped && (import == importArith || import == importMath))
+  if (isShaped && (import == importArith || import == importMath))
     importElementwise(*this, import);
   else
     import(*this);
+  if (std::string name = unknownAttributeOf(op); !name.empty())
+    unsupported("the attribute " + name);
   markLines(std::span(body).subspan(std::min(first, body.size())), module.lineOf(op));
 }
 
+Block Importer::repeated(bool isScope, const std::function<void()>& build) {
+  llvm::SaveAndRestore pilesUp(stackPilesUp, !isScope);
+  sharing.enterLoop();
+  Block statements = nested(build);
+  sharing.leaveLoop();
+  return statements;
+}
+
+Expr Importer::openChoice() {
+  if (!imported.openChoice) imported.openChoice = Expr::variable("choice", boolType);
+  return imported.openChoice;
+}
+
 void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,
-                    const std::string& name, const std::function<void(const Expr&)>& build) {
+                    const std::string& name, const std::function<void(const Expr&)>& build,
+                    int64_t most) {
   For loop{Expr::variable(step.isInt(1) ? name : name + ".trip", i64), begin, end, kind};
   if (!step.isInt(1)) {
     loop.begin = number(0);
     loop.end = (end - begin - 1) / step + 1;
   }
-  loop.body =
-      nested([&] { build(step.isInt(1) ? loop.var : named(plus(begin, loop.var * step), name)); });
+  // The step is added in the counter's own type, and a counter that wraps is below the end again.
+  bool mayWrap = !step.isInt(1);
+  if (end.is(Op::Const) && step.asInt() > 0) {
+    Wide last = Wide{*end.asInt()} - 1;
+    if (begin.is(Op::Const)) last -= modulo(last - *begin.asInt(), *step.asInt());
+    mayWrap = last + *step.asInt() > most;
+    // Such a loop is undefined whenever it runs, so that any other would seem to refine it.
+    if (mayWrap && begin.is(Op::Const) && begin.asInt() < end.asInt())
+      caveats.guarantees.insert("has a loop whose counter always wraps");
+  }
+  llvm::SaveAndRestore together(isInParallel, isInParallel || isConcurrent(kind));
+  loop.body = repeated(true, [&] {
+    Expr counter = step.isInt(1) ? loop.var : named(plus(begin, loop.var * step), name);
+    build(counter);
+    if (mayWrap)
+      assume(atMost(counter, number(most) - step), FaultKind::Undefined,
+             "has a counter that wraps, so the loop runs past its end");
+  });
   body.emplace_back(std::move(loop));
 }
 

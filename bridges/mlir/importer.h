@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridges/mlir/module.h"
+#include "bridges/mlir/sharing.h"
 #include "ir/build.h"
 #include "ir/error.h"
 #include "ir/function.h"
@@ -22,13 +23,16 @@ inline Expr number(int64_t value) { return constant(i64, value); }
 /// and wrap, so they are held as unsigned, and `index` as `u64`.
 class Importer {
 public:
-  explicit Importer(const ParsedModule& module) : module(module) {}
+  Importer(const ParsedModule& module, ImportedFunction& imported)
+      : module(module), imported(imported), caveats(imported.caveats) {}
 
   /// One buffer, or one of several that is chosen at run time.
   struct Pointer {
     std::vector<Expr> buffers;
     /// An `i64`: the place of the chosen one.
     Expr which = constant(i64, 0);
+    /// When it is poison, so that any access through it is undefined.
+    Expr isPoison = boolean(false);
 
     [[nodiscard]] Expr isAt(size_t place) const {
       return buffers.size() == 1 ? boolean(true) : equal(which, constant(i64, Wide(place)));
@@ -84,9 +88,16 @@ public:
   /// Imports all but the terminator, and returns what that yields.
   std::vector<Meaning> importBlock(mlir::Block& block, std::span<const Meaning> arguments = {});
   void importOp(mlir::Operation& next);
-  /// From `begin` up to `end`, by a positive `step`.
+  /// Refuses, or notes, whatever the current op has that its dialect's importer does not look at.
+  void checkOp();
+  /// From `begin` up to `end`, by a positive `step`. The counter holds no more than `most`.
   void loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,
-            const std::string& name, const std::function<void(const Expr&)>& build);
+            const std::string& name, const std::function<void(const Expr&)>& build,
+            int64_t most = INT64_MAX);
+  /// The statements of a body that may be repeated. Unless it `isScope`, its allocas pile up.
+  Block repeated(bool isScope, const std::function<void()>& build);
+  /// A bool that may be anything, and is the same throughout a run.
+  Expr openChoice();
   void forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build,
                     LoopKind kind = LoopKind::Serial);
 
@@ -110,24 +121,49 @@ public:
     return viewed.contains(buffer) ? viewed.at(buffer) : std::pair(buffer, number(0));
   }
   [[nodiscard]] bool mayPointInto(const MemRef& memref, const ExprSet& bases) const;
+  /// Each tells `sharing` of an access to any of the memref's elements.
+  void noteRead(const MemRef& memref);
+  void noteWrite(const MemRef& memref);
+  /// The memref goes where its pointer is not followed.
+  void handOver(const MemRef& memref);
+  /// Others may rely on how well the memref, which they get in this place, is aligned.
+  void noteAlignment(const MemRef& memref, const std::string& place);
   /// Ends the life of a buffer that the current block allocated.
   void release(const Expr& buffer);
   /// Returns what `build` does. What that put on the stack is dead by then.
   std::vector<Meaning> inAllocationScope(const std::function<std::vector<Meaning>()>& build);
 
   const ParsedModule& module;
+  ImportedFunction& imported;
+  Caveats& caveats;
+  /// Its parameters and its rules; `body` joins it at the end.
+  Function function;
   mlir::Operation* op = nullptr;
   Block body;
   llvm::DenseMap<mlir::Value, Meaning> meanings;
   /// For each view, the buffer under all views and how many bytes into that it starts.
   ExprMap<std::pair<Expr, Expr>> viewed;
   ExprSet onStack, readOnly;
-  /// As in ImportedFunction.
-  std::multiset<std::string> liberties;
-  std::set<std::string> opaqueCallees;
+  /// The alignments of allocations, and the buffers whose addresses are taken.
+  ExprMap<int> alignments;
+  ExprSet addressed;
+  /// What is on the heap and not yet freed: its type, and whether a loop allocates it.
+  ExprMap<std::pair<std::string, bool>> onHeap;
+  /// Buffers that may only be read, though nothing says what a write would do.
+  ExprSet borrowed;
+  /// Buffers of which a `restrict` tensor has been made.
+  ExprSet restricted;
+  Sharing sharing;
+  /// Whether a loop repeats the current op within one allocation scope; and whether a parallel one
+  /// holds it.
+  bool stackPilesUp = false, isInParallel = false;
+  /// Whether the current op is the step of a reduction whose order is open.
+  bool isInReduction = false;
+  /// Whether the target gives `index` another width than the 64 bits that it has here.
+  bool hasOtherIndex = false;
   /// Most memrefs that could change never do. Their cells would only get in a proof's way.
   ExprSet unreadCells;
-  /// The module's globals that can change, which are taken as arguments.
+  /// The globals that can change, which are taken as arguments, by their paths.
   std::map<std::string, MemRef> globals;
   /// The functions that are being inlined.
   std::vector<mlir::Operation*> callers;
@@ -135,9 +171,6 @@ public:
   Point launch;
   /// Inside the payload of a linalg op: the iteration.
   Point payloadPoint;
-  /// The fastmath flags that any float op has, and those that every one has.
-  unsigned looseAnywhere = 0, looseEverywhere = ~0U;
-  std::multimap<uint64_t, unsigned> flagged;
 
 private:
   /// The access to each buffer that the memref may point into.
@@ -145,6 +178,17 @@ private:
 
   int64_t opsImported = 0;
 };
+
+/// A buffer parameter with no padding.
+Importer::MemRef addDense(Importer& importer, const std::string& name, Type element,
+                          llvm::ArrayRef<int64_t> shape, Parameter::Role role);
+/// When two of the memref's elements may be one cell.
+Expr overlapsItself(const Importer::MemRef& memref);
+template <class Printable> std::string textOf(Printable item) {
+  std::string text;
+  llvm::raw_string_ostream(text) << item;
+  return text;
+}
 
 /// Gives the line to each statement that has none.
 void markLines(std::span<Stmt> statements, int line);
@@ -170,8 +214,16 @@ bool importIntegerOp(Importer& importer, llvm::StringRef name);
 Expr compareIntegers(llvm::StringRef predicate, const Expr& a, const Expr& b);
 /// A step of a reduction, by the name of its kind in any dialect: `addi`, `maxsi`, `minimumf`.
 Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr& b);
+/// An op of `math`, by its name there; or null. For a unary op, `b` repeats `a`.
+Expr applyMath(llvm::StringRef name, const Expr& a, const Expr& b);
+/// `name` is `divs`, `remu` and so on.
+Expr divided(Importer& importer, llvm::StringRef name, const Expr& a, const Expr& b);
+/// As `arith`'s casts, with integers signed or not.
+Expr convert(Type type, const Expr& e, bool isSigned);
+/// Notes that floats are added or multiplied in an order that is open.
+void noteUnorderedReduction(Importer& importer);
 /// The same bits as another type of that width.
-Expr reinterpret(Type type, const Expr& e);
+Expr reinterpret(Importer& importer, Type type, const Expr& e);
 Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type);
 /// Poisons the result where the op's fastmath flags say so, and notes the others.
 void applyFastMath(Importer& importer);
@@ -182,6 +234,8 @@ Importer::MemRef sliceOf(Importer& importer, const Importer::MemRef& source,
 /// The ops that change a memref's or a tensor's shape, and have one name in both. False for any
 /// other.
 bool importShapeOp(Importer& importer);
+/// The current op's result is a new allocation on the heap.
+void noteOnHeap(Importer& importer);
 /// A plain load or store, of a scalar or of one of a memref's vectors.
 void loadElement(Importer& importer, const Importer::MemRef& memref, Point at);
 void storeElement(Importer& importer, mlir::Value value, const Importer::MemRef& memref, Point at);
@@ -209,6 +263,11 @@ void importReducingNest(
 std::vector<Importer::Meaning> importRegion(Importer& importer, mlir::Region& region,
                                             std::span<const Importer::Meaning> arguments,
                                             mlir::TypeRange results);
+
+/// What a named linalg op yields, given an element of each operand; or empty if the op's own region
+/// says it.
+std::optional<Expr> namedPayload(Importer& importer, const std::function<Expr(unsigned)>& operand);
+void importPrint(Importer& importer);
 
 // One file a dialect. Each imports `importer.op`, or calls `unsupported`.
 void importAffine(Importer& importer);

@@ -11,6 +11,8 @@ Expr signedOp(Op op, const Expr& a, const Expr& b) {
   return cast(a.type(), apply(op, {asSigned(a), asSigned(b)}));
 }
 
+} // namespace
+
 Expr divided(Importer& importer, llvm::StringRef name, const Expr& a, const Expr& b) {
   Type type = a.type();
   Expr zero = constant(type, 0);
@@ -29,8 +31,6 @@ Expr divided(Importer& importer, llvm::StringRef name, const Expr& a, const Expr
   if (name == "floordivs") return quotient - cast(type, both(inexact, negative));
   return name == "ceildivs" ? quotient + cast(type, both(inexact, negation(negative))) : quotient;
 }
-
-} // namespace
 
 Expr compareIntegers(llvm::StringRef predicate, const Expr& a, const Expr& b) {
   if (predicate == "eq" || predicate == "ne")

@@ -2,6 +2,7 @@
 
 #include "bridges/mlir/importer.h"
 
+#include <llvm/Support/SaveAndRestore.h>
 #include <mlir/Dialect/Linalg/IR/Linalg.h>
 
 namespace plumb::internal {
@@ -12,11 +13,21 @@ using MemRef = Importer::MemRef;
 
 /// Calls `move` with each element of the packed form, and its place in the plain one.
 template <class Relayout>
-void forEachPacked(Importer& importer, Relayout op, const MemRef& packed,
+void forEachPacked(Importer& importer, Relayout op, const MemRef& packed, const MemRef& unpacked,
                    const std::function<void(const Point&, const Point&)>& move) {
   Point tiles = importer.mixed(op.getStaticInnerTiles(), op.getInnerTiles());
   size_t rank = packed.sizes.size() - tiles.size();
   importer.assumeSameSizes(tiles, Point(packed.sizes.begin() + long(rank), packed.sizes.end()));
+  // There are just enough tiles.
+  for (size_t d = 0; d < rank; ++d) {
+    int64_t plain = op.getOuterDimsPerm().empty() ? int64_t(d) : op.getOuterDimsPerm()[d];
+    const auto* tiled = llvm::find(op.getInnerDimsPos(), plain);
+    Expr tile = tiled == op.getInnerDimsPos().end() ? number(1)
+                                                    : tiles[tiled - op.getInnerDimsPos().begin()];
+    Expr spare = plus(times(packed.sizes[d], tile), times(unpacked.sizes[plain], number(-1)));
+    importer.assume(isWithin(spare, tile), FaultKind::Unsupported,
+                    "has too few tiles, or too many");
+  }
   importer.forEachPoint(packed.sizes, [&](const Point& at) {
     Point plain(rank);
     for (size_t d = 0; d < rank; ++d)
@@ -40,7 +51,7 @@ void importRelayout(Importer& importer) {
     return inside;
   };
   if (auto pack = mlir::dyn_cast<mlir::linalg::PackOp>(importer.op))
-    forEachPacked(importer, pack, result, [&](const Point& at, const Point& plain) {
+    forEachPacked(importer, pack, result, source, [&](const Point& at, const Point& plain) {
       Expr inside = pack.getPaddingValue() ? isInside(plain, source) : boolean(true);
       Expr value = importer.element(source, plain, inside);
       importer.store(result, at,
@@ -49,12 +60,33 @@ void importRelayout(Importer& importer) {
                          : value);
     });
   else
-    forEachPacked(importer, mlir::cast<mlir::linalg::UnPackOp>(importer.op), source,
+    forEachPacked(importer, mlir::cast<mlir::linalg::UnPackOp>(importer.op), source, result,
                   [&](const Point& at, const Point& plain) {
                     importer.store(result, plain, importer.element(source, at),
                                    isInside(plain, result));
                   });
   importer.define(result);
+}
+
+bool anyOpIn(mlir::Block& block, const std::function<bool(mlir::Operation*)>& test) {
+  return block
+      .walk([&](mlir::Operation* op) {
+        return test(op) ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+bool touchesMemory(mlir::Block& payload) {
+  return anyOpIn(payload, [](mlir::Operation* op) {
+    return llvm::is_contained({"store", "call", "print", "copy"}, op->getName().stripDialect());
+  });
+}
+
+/// A maximum, say, is the same in any order.
+bool roundsOnEachStep(mlir::linalg::LinalgOp op) {
+  return anyOpIn(*op.getBlock(), [](mlir::Operation* inner) {
+    return llvm::is_contained({"addf", "subf", "mulf", "fma"}, inner->getName().stripDialect());
+  });
 }
 
 } // namespace
@@ -94,29 +126,54 @@ void importLinalg(Importer& importer) {
     for (mlir::AffineMap map : llvm::drop_begin(maps, op.getNumDpsInputs()))
       if (kind == mlir::utils::IteratorType::parallel && !sizes[loop].isInt(1) &&
           !llvm::is_contained(map.getResults(), mlir::getAffineDimExpr(loop, op.getContext())))
-        importer.liberties.insert(
+        importer.caveats.liberties.insert(
             "has a parallel iterator along which an element may be written twice");
 
-  importer.forEachPoint(sizes, [&](const Point& at) {
-    auto placeIn = [&](unsigned i) {
-      return importer.element(std::get<MemRef>(operands[i]), applyMap(importer, maps[i], at));
-    };
-    mlir::Block& payload = *op.getBlock();
-    for (mlir::BlockArgument argument : payload.getArguments()) {
-      unsigned i = argument.getArgNumber();
-      if (!argument.use_empty())
-        importer.bind(argument,
-                      std::holds_alternative<MemRef>(operands[i]) ? placeIn(i) : operands[i]);
+  bool reducesFloats =
+      op.getNumReductionLoops() > 0 && llvm::any_of(op.getDpsInits(), [&](mlir::Value init) {
+        return importer.typeOf(init.getType()).isFloat();
+      });
+  if (reducesFloats && roundsOnEachStep(op)) noteUnorderedReduction(importer);
+  llvm::SaveAndRestore reducing(importer.isInReduction, reducesFloats);
+
+  Point at;
+  auto elementOf = [&](unsigned i) {
+    const auto* shaped = std::get_if<MemRef>(&operands[i]);
+    return shaped != nullptr ? importer.element(*shaped, applyMap(importer, maps[i], at))
+                             : std::get<Expr>(operands[i]);
+  };
+  auto runPayload = [&] {
+    std::vector<Importer::Meaning> yielded;
+    if (std::optional<Expr> value =
+            namedPayload(importer, [&](unsigned i) { return importer.named(elementOf(i)); })) {
+      yielded = {*value};
+    } else {
+      for (mlir::BlockArgument argument : op.getBlock()->getArguments())
+        if (!argument.use_empty()) importer.bind(argument, elementOf(argument.getArgNumber()));
+      llvm::SaveAndRestore point(importer.payloadPoint, at);
+      yielded = importer.importBlock(*op.getBlock());
     }
-    Point outer = std::exchange(importer.payloadPoint, at);
-    std::vector<Importer::Meaning> yielded = importer.importBlock(payload);
-    importer.payloadPoint = outer;
     for (unsigned i = 0; i < yielded.size(); ++i) {
       unsigned output = op.getNumDpsInputs() + i;
       importer.store(std::get<MemRef>(operands[output]), applyMap(importer, maps[output], at),
                      std::get<Expr>(yielded[i]));
     }
-  });
+  };
+  // Tensors cannot overlap, so only memory lets parallel iterations race.
+  bool canRace = op->getNumResults() == 0 || touchesMemory(*op.getBlock());
+  std::function<void()> descend = [&] {
+    size_t d = at.size();
+    if (d == sizes.size()) return runPayload();
+    bool isParallel = op.getIteratorTypesArray()[d] == mlir::utils::IteratorType::parallel;
+    importer.loop(number(0), sizes[d], number(1),
+                  canRace && isParallel ? LoopKind::Parallel : LoopKind::Serial, concat('d', d),
+                  [&](const Expr& i) {
+                    at.push_back(i);
+                    descend();
+                    at.pop_back();
+                  });
+  };
+  descend();
   importer.bind(op->getResults(), std::span(operands).subspan(op.getNumDpsInputs()));
 }
 

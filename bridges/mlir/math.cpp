@@ -55,8 +55,17 @@ Expr integerPower(Importer& importer, Expr base, const Expr& power) {
   return select(vanishes, constant(type, 0), product);
 }
 
-/// Null if the op is not one of these.
-Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
+/// A float may not hold the exponent, and then loses at least whether it is odd.
+Expr powerByInteger(const Expr& base, const Expr& exponent) {
+  Expr size =
+      cast(base.type(),
+           apply(Op::Pow, {cast(f64, unary(Op::Abs, base)), cast(f64, asSigned(exponent))}));
+  return select(cast(boolType, cast({Type::UInt, 1}, exponent)), copySign(size, base), size);
+}
+
+} // namespace
+
+Expr applyMath(llvm::StringRef name, const Expr& a, const Expr& b) {
   Type type = a.type();
   if (name == "absi") return unary(Op::Abs, asSigned(a));
   if (name == "ctpop" || name == "ctlz" || name == "cttz") return countBits(name, a);
@@ -66,7 +75,7 @@ Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
   Expr infinity = constant(type, 1) / constant(type, 0);
   if (name == "absf") return unary(Op::Abs, a);
   if (name == "powf") return apply(Op::Pow, {a, b});
-  if (name == "fpowi") return apply(Op::Pow, {a, cast(type, asSigned(b))});
+  if (name == "fpowi") return powerByInteger(a, b);
   if (name == "atan2") return apply(Op::Atan2, {a, b});
   if (name == "isnormal")
     return both(atMost(constantBits(type, uint64_t{1} << unsigned(type.precision() - 1)),
@@ -83,16 +92,15 @@ Expr valueOf(llvm::StringRef name, const Expr& a, const Expr& b) {
   return {};
 }
 
-} // namespace
-
 void importMath(Importer& importer) {
   mlir::Operation* op = importer.op;
   llvm::StringRef name = op->getName().stripDialect();
   if (op->getNumOperands() == 0) importer.unsupported();
   Expr a = importer.operand(0);
   Expr last = importer.operand(op->getNumOperands() - 1);
-  Expr value = valueOf(name == "sincos" ? "sin" : name, a, last);
+  Expr value = applyMath(name == "sincos" ? "sin" : name, a, last);
   if (name == "sincos") importer.define(unary(Op::Cos, a), 1);
+  if (name == "copysign") importer.function.rules.keepsNaNBits = true;
   if (name == "fma") value = apply(Op::Fma, {a, importer.operand(1), last});
   if (name == "ipowi") value = integerPower(importer, a, last);
   if (!value) importer.unsupported();

@@ -4,9 +4,39 @@
 
 #include "ir/limits.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <numeric>
+
 namespace plumb::internal {
 
 using MemRef = Importer::MemRef;
+
+constexpr const char* staleCopy =
+    "memory that was changed or freed while a clone or a tensor may share it";
+
+Expr overlapsItself(const MemRef& memref) {
+  auto size = [](const Expr& stride) {
+    return stride.is(Op::Const) ? number(std::abs(*stride.asInt()))
+                                : maximum(stride, number(0) - stride);
+  };
+  Expr overlaps = boolean(false);
+  Expr isEmpty = boolean(false);
+  for (size_t d = 0; d < memref.sizes.size(); ++d) {
+    // Each stride must step over all that the smaller ones reach.
+    Expr reach = number(0);
+    for (size_t e = 0; e < memref.sizes.size(); ++e)
+      if (e != d)
+        reach =
+            plus(reach, select(atMost(size(memref.strides[e]), size(memref.strides[d])),
+                               times(size(memref.strides[e]), plus(memref.sizes[e], number(-1))),
+                               number(0)));
+    overlaps = either(
+        overlaps, both(less(number(1), memref.sizes[d]), atMost(size(memref.strides[d]), reach)));
+    isEmpty = either(isEmpty, equal(memref.sizes[d], number(0)));
+  }
+  return both(overlaps, negation(isEmpty));
+}
 
 MemRef MemRef::contiguous(Pointer pointer, Point sizes, Extent whole) {
   Point strides(sizes.size(), number(1));
@@ -21,7 +51,9 @@ MemRef Importer::allocate(Type element, const Point& sizes, const std::string& n
     if (!size.is(Op::Const))
       assume(atMost(number(0), size), FaultKind::Undefined, "has a negative size");
   Expr buffer = Expr::buffer(name, element);
-  body.emplace_back(Allocate{buffer, sizes, std::max(alignment, element.bytes())});
+  alignments[buffer] = std::max(alignment, element.bytes());
+  sharing.create(buffer);
+  body.emplace_back(Allocate{buffer, sizes, alignments[buffer]});
   return MemRef::contiguous({{buffer}}, sizes, MemRef::Allocation);
 }
 
@@ -32,6 +64,9 @@ Expr Importer::bufferOf(const MemRef& memref) const {
 
 std::vector<Expr> Importer::placesOf(const MemRef& memref, const Point& at, const Expr& mask) {
   if (at.size() != memref.sizes.size()) unsupported("a memref of another rank than its type says");
+  if (!memref.pointer.isPoison.isInt(0))
+    assume(negation(both(mask, memref.pointer.isPoison)), FaultKind::Alignment,
+           "uses a memref that is less aligned than was assumed");
   if (memref.whole == MemRef::Argument)
     return {read(bufferOf(memref), Point(at.rbegin(), at.rend()), mask)};
   Expr index = memref.offset;
@@ -49,12 +84,15 @@ std::vector<Expr> Importer::placesOf(const MemRef& memref, const Point& at, cons
          FaultKind::Bounds, "is out of bounds");
   std::vector<Expr> places;
   for (const Expr& buffer : memref.pointer.buffers)
-    places.push_back(
-        load(buffer.type(), buffer, index, both(mask, memref.pointer.isAt(places.size()))));
+    // Nothing says how well a view's bytes are aligned.
+    places.push_back(load(buffer.type(), buffer, index,
+                          both(mask, memref.pointer.isAt(places.size())),
+                          viewed.contains(buffer) ? 1 : 0));
   return places;
 }
 
 Expr Importer::element(const MemRef& memref, const Point& at, const Expr& mask) {
+  noteRead(memref);
   std::vector<Expr> places = placesOf(memref, at, mask);
   Expr value = places[0];
   for (size_t i = 1; i < places.size(); ++i)
@@ -67,6 +105,7 @@ void Importer::store(const MemRef& memref, const Point& at, const Expr& value, c
     if (readOnly.contains(baseOf(buffer).first))
       assume(negation(both(mask, memref.pointer.isAt(i))), FaultKind::Undefined,
              "writes to constant memory");
+  noteWrite(memref);
   for (const Expr& target : placesOf(memref, at, mask))
     body.emplace_back(Store{target, cast(target.type(), value)});
 }
@@ -75,10 +114,16 @@ void Importer::copy(const MemRef& from, const MemRef& to) {
   assumeSameSizes(from.sizes, to.sizes);
   ExprSet sources;
   for (const Expr& buffer : from.pointer.buffers) sources.insert(baseOf(buffer).first);
+  auto isWritable = [&](const Expr& buffer) {
+    const Parameter* parameter = function.parameter(baseOf(buffer).first);
+    return parameter != nullptr && parameter->isWritten();
+  };
+  bool mayOverlap = mayPointInto(to, sources) || (llvm::any_of(from.pointer.buffers, isWritable) &&
+                                                  llvm::any_of(to.pointer.buffers, isWritable));
   // Nothing fixes the order, so an overlap is a race.
   forEachPoint(
       from.sizes, [&](const Point& at) { store(to, at, named(element(from, at))); },
-      mayPointInto(to, sources) ? LoopKind::Parallel : LoopKind::Serial);
+      mayOverlap ? LoopKind::Parallel : LoopKind::Serial);
 }
 
 bool Importer::mayPointInto(const MemRef& memref, const ExprSet& bases) const {
@@ -86,17 +131,48 @@ bool Importer::mayPointInto(const MemRef& memref, const ExprSet& bases) const {
                       [&](const Expr& buffer) { return bases.contains(baseOf(buffer).first); });
 }
 
+void Importer::noteRead(const MemRef& memref) {
+  for (const Expr& buffer : memref.pointer.buffers)
+    if (!sharing.read(baseOf(buffer).first)) unsupported(staleCopy);
+}
+
+void Importer::noteWrite(const MemRef& memref) {
+  if (mayPointInto(memref, borrowed)) unsupported("a write to the buffer of a tensor");
+  for (const Expr& buffer : memref.pointer.buffers)
+    if (!sharing.write(baseOf(buffer).first)) unsupported(staleCopy);
+}
+
+void Importer::handOver(const MemRef& memref) {
+  if (!memref.pointer.isPoison.isInt(0))
+    assume(negation(memref.pointer.isPoison), FaultKind::Alignment,
+           "passes on a memref that is less aligned than was assumed");
+}
+
+void Importer::noteAlignment(const MemRef& memref, const std::string& place) {
+  for (const Expr& buffer : memref.pointer.buffers) {
+    auto [base, shift] = baseOf(buffer);
+    int alignment = alignments.contains(base) ? alignments.at(base) : 1;
+    alignment = std::max(int(std::gcd<int64_t>(alignment, shift.asInt().value_or(1))),
+                         memref.element().bytes());
+    int& least = caveats.alignments.try_emplace(place, alignment).first->second;
+    least = std::min(least, alignment);
+  }
+}
+
 void Importer::release(const Expr& buffer) {
   if (llvm::none_of(body, [&](const Stmt& stmt) {
         return stmt.as<Allocate>() != nullptr && stmt.as<Allocate>()->buffer == buffer;
       }))
     unsupported("memory that its own block did not allocate");
+  if (!sharing.free(buffer)) unsupported(staleCopy);
+  if (auto entry = onHeap.extract(buffer)) caveats.freed.insert(entry.mapped().first);
   body.emplace_back(Free{buffer});
 }
 
 std::vector<Importer::Meaning>
 Importer::inAllocationScope(const std::function<std::vector<Meaning>()>& build) {
   ExprSet accountedFor = onStack;
+  llvm::SaveAndRestore pilesUp(stackPilesUp, false);
   std::vector<Meaning> results = build();
   for (const Meaning& result : results)
     if (const auto* memref = std::get_if<MemRef>(&result))

@@ -15,10 +15,35 @@ constexpr uint64_t largestAlignment = 1 << 20;
 
 void assumeAlignment(Importer& importer, memref::AssumeAlignmentOp op) {
   MemRef source = importer.memrefOf(op.getMemref());
-  if (source.whole != MemRef::Argument) importer.unsupported("anything but an argument");
-  Expr spare = apply(Op::Address, {importer.bufferOf(source)}) % op.getAlignment();
-  importer.assume(equal(spare, constant(u64, 0)), FaultKind::Alignment, "does not hold");
+  Expr buffer = importer.bufferOf(source);
+  if (source.whole == MemRef::Allocation &&
+      importer.alignments.at(buffer) >= int64_t{op.getAlignment()})
+    return importer.define(source);
+  if (source.whole != MemRef::Argument)
+    importer.unsupported("anything but an argument, or an allocation that is aligned so well");
+  Expr spare = apply(Op::Address, {buffer}) % op.getAlignment();
+  source.pointer.isPoison =
+      importer.named(either(source.pointer.isPoison, notEqual(spare, constant(u64, 0))));
   importer.define(source);
+}
+
+/// Whether a layout that is not strided gives each element a place of its own, and so cannot be
+/// seen.
+bool isOneToOne(Importer& importer, mlir::MemRefType type) {
+  mlir::AffineMap map = type.getLayout().getAffineMap();
+  if (!type.hasStaticShape() || map.getNumSymbols() > 0) return false;
+  std::set<llvm::SmallVector<int64_t, 4>> places;
+  return llvm::all_of(pointsOf(importer, type.getShape()), [&](const std::vector<int64_t>& at) {
+    llvm::SmallVector<int64_t, 4> place = map.compose(at);
+    return llvm::all_of(place, [](int64_t i) { return i >= 0; }) && places.insert(place).second;
+  });
+}
+
+template <class Allocation> int alignmentOf(Importer& importer, Allocation op) {
+  uint64_t alignment = op.getAlignment().value_or(1);
+  if (!std::has_single_bit(alignment) || alignment > largestAlignment)
+    importer.unsupported("this alignment");
+  return int(alignment);
 }
 
 /// For a memref of vectors, with the vectors' axes last.
@@ -36,14 +61,20 @@ MemRef accessed(Importer& importer, mlir::Value source) {
 }
 
 template <class Allocation> void allocate(Importer& importer, Allocation op) {
-  uint64_t alignment = op.getAlignment().value_or(1);
+  int alignment = alignmentOf(importer, op);
   mlir::MemRefType type = op.getType();
-  if (!std::has_single_bit(alignment) || alignment > largestAlignment)
-    importer.unsupported("this alignment");
+  if (!type.isStrided() && !isOneToOne(importer, type))
+    importer.unsupported("a layout that may put two elements in one place");
+  if (type.getMemorySpace()) {
+    // On a GPU, it may say that the threads share it.
+    if (!importer.launch.empty()) importer.unsupported("a memory space inside a launch");
+    importer.caveats.promises.insert("allocates in the memory space " +
+                                     textOf(type.getMemorySpace()));
+  }
   Point sizes = withAxes(importer.mixed(type.getShape(), op.getDynamicSizes()), type);
   if (type.getLayout().isIdentity() || !type.isStrided())
     return importer.define(
-        importer.allocate(importer.resultType(), sizes, importer.resultName(), int(alignment)));
+        importer.allocate(importer.resultType(), sizes, importer.resultName(), alignment));
   auto [strides, offset] = type.getStridesAndOffset();
   if (strides.size() != sizes.size() || offset < 0 ||
       llvm::any_of(strides, [](int64_t stride) { return stride < 0; }))
@@ -51,10 +82,9 @@ template <class Allocation> void allocate(Importer& importer, Allocation op) {
   Expr span = number(offset + 1);
   for (auto [size, stride] : llvm::zip(sizes, strides))
     span = plus(span, times(maximum(plus(size, number(-1)), number(0)), number(stride)));
-  importer.define(
-      MemRef{importer.allocate(importer.resultType(), {span}, importer.resultName(), int(alignment))
-                 .pointer,
-             number(offset), sizes, pointOf(strides)});
+  importer.define(MemRef{
+      importer.allocate(importer.resultType(), {span}, importer.resultName(), alignment).pointer,
+      number(offset), sizes, pointOf(strides)});
 }
 
 void deallocate(Importer& importer, mlir::Value source) {
@@ -62,29 +92,49 @@ void deallocate(Importer& importer, mlir::Value source) {
   if (importer.mayPointInto(memref, importer.onStack) ||
       importer.mayPointInto(memref, importer.readOnly))
     importer.assume(boolean(false), FaultKind::Lifetime, "frees memory that is not on the heap");
+  while (auto cast = source.getDefiningOp<memref::CastOp>()) source = cast.getSource();
+  mlir::Operation* maker = source.getDefiningOp();
+  if (maker != nullptr && mlir::isa<mlir::ViewLikeOpInterface, memref::TransposeOp>(maker) &&
+      !mlir::isa<memref::AssumeAlignmentOp, memref::MemorySpaceCastOp,
+                 memref::ExtractStridedMetadataOp>(maker)) {
+    importer.caveats.promises.insert("frees a view, and not the allocation itself");
+    if (mlir::isa<memref::SubViewOp>(maker) && !memref.offset.isInt(0))
+      importer.assume(equal(memref.offset, number(0)), FaultKind::Lifetime,
+                      "frees a view into the middle of an allocation");
+  }
   importer.release(importer.bufferOf(memref));
 }
 
 void reallocate(Importer& importer, memref::ReallocOp op) {
   MemRef source = importer.memrefOf(op.getSource());
   Point sizes = importer.mixed(op.getType().getShape(), op->getOperands().drop_front());
-  MemRef result = importer.allocate(source.element(), sizes, importer.resultName());
+  MemRef result =
+      importer.allocate(source.element(), sizes, importer.resultName(), alignmentOf(importer, op));
   importer.forEachPoint({minimum(sizes[0], source.sizes[0])}, [&](const Point& at) {
     importer.store(result, at, importer.element(source, at));
   });
   deallocate(importer, op.getSource());
   importer.define(result);
+  noteOnHeap(importer);
 }
 
 void view(Importer& importer, memref::ViewOp op) {
+  Type element = importer.resultType();
+  if (element.bits != 8 * element.bytes())
+    importer.unsupported("elements that are not whole bytes");
+  importer.function.rules.keepsNaNBits |= element.isFloat();
   View view{Expr::buffer(importer.resultName(), importer.resultType()),
             importer.bufferOf(importer.memrefOf(op.getSource())),
             importer.indexOf(op.getByteShift())};
   importer.body.emplace_back(view);
   auto [base, shift] = importer.baseOf(view.source);
   importer.viewed[view.buffer] = {base, plus(shift, view.shift)};
+  if (importer.baseOf(view.buffer).second.asInt().value_or(1) % element.bytes() != 0)
+    importer.caveats.promises.insert("has a view whose elements may be misaligned");
+  Importer::Pointer pointer{.buffers = {view.buffer},
+                            .isPoison = importer.memrefOf(op.getSource()).pointer.isPoison};
   importer.define(
-      MemRef::contiguous({{view.buffer}}, importer.mixed(op.getType().getShape(), op.getSizes())));
+      MemRef::contiguous(pointer, importer.mixed(op.getType().getShape(), op.getSizes())));
 }
 
 void metadata(Importer& importer, memref::ExtractStridedMetadataOp op) {
@@ -104,14 +154,31 @@ void transpose(Importer& importer, memref::TransposeOp op) {
 }
 
 void global(Importer& importer, memref::GetGlobalOp op) {
-  if (auto found = importer.globals.find(op.getName().str()); found != importer.globals.end())
-    return importer.define(found->second);
   auto declared =
-      mlir::SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(op, op.getNameAttr());
-  if (!declared || !declared.getConstantInitValue())
-    importer.unsupported("a global that is not defined here, or not of this kind");
-  importer.define(constantOf(importer, declared.getConstantInitValue(), op.getType()));
-  importer.readOnly.insert(importer.bufferOf(importer.memrefOf(op)));
+      mlir::dyn_cast_or_null<memref::GlobalOp>(importer.module.lookUp(op, op.getNameAttr()));
+  mlir::MemRefType type = op.getType();
+  if (!declared || !type.getLayout().isIdentity())
+    importer.unsupported("a global that is not defined here, or has a layout");
+  std::string path = importer.module.pathOf(declared);
+  const ModuleOutline::Symbol* symbol = importer.imported.outline->find(path);
+  if (symbol == nullptr) importer.unsupported("a global that stands inside another op");
+  if (symbol->isState()) {
+    if (!importer.globals.contains(path)) {
+      std::string name = "@" + op.getName().str();
+      importer.globals[path] =
+          addDense(importer, name, importer.typeOf(type), type.getShape(), Parameter::InOut);
+      importer.imported.globals[name] = path;
+    }
+    importer.define(importer.globals.at(path));
+  } else if (symbol->initialValue) {
+    importer.define(constantOf(importer, *declared.getInitialValue(), type));
+    importer.readOnly.insert(importer.bufferOf(importer.memrefOf(op)));
+  } else if (declared.isUninitialized()) {
+    importer.define(importer.allocate(importer.resultType(), pointOf(type.getShape()), path));
+  } else {
+    importer.unsupported("a constant that another module defines");
+  }
+  importer.alignments[importer.bufferOf(importer.memrefOf(op))] = alignmentOf(importer, declared);
 }
 
 void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
@@ -126,6 +193,12 @@ void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
 }
 
 } // namespace
+
+void noteOnHeap(Importer& importer) {
+  mlir::Value result = importer.op->getResult(0);
+  importer.onHeap[importer.bufferOf(importer.memrefOf(result))] = {textOf(result.getType()),
+                                                                   importer.sharing.isInLoop()};
+}
 
 void loadElement(Importer& importer, const MemRef& memref, Point at) {
   if (!mlir::isa<mlir::VectorType>(importer.op->getResult(0).getType()))
@@ -147,7 +220,8 @@ MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, 
     return x == y ? x : importer.named(select(condition, x, y));
   };
   MemRef result{a.pointer, choose(a.offset, b.offset), {}, {}};
-  if (a.pointer != b.pointer) {
+  result.pointer.isPoison = choose(a.pointer.isPoison, b.pointer.isPoison);
+  if (a.pointer.buffers != b.pointer.buffers || a.pointer.which != b.pointer.which) {
     result.pointer.which =
         choose(a.pointer.which, plus(b.pointer.which, number(std::ssize(a.pointer.buffers))));
     llvm::append_range(result.pointer.buffers, b.pointer.buffers);
@@ -162,9 +236,14 @@ MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, 
 void importMemRef(Importer& importer) {
   if (importShapeOp(importer)) return;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
-      .Case([&](memref::AllocOp op) { allocate(importer, op); })
+      .Case([&](memref::AllocOp op) {
+        allocate(importer, op);
+        noteOnHeap(importer);
+      })
       .Case([&](memref::AllocaOp op) {
         allocate(importer, op);
+        if (importer.stackPilesUp)
+          importer.caveats.promises.insert("takes more of the stack on each trip of a loop");
         importer.onStack.insert(importer.bufferOf(importer.memrefOf(op)));
       })
       .Case([&](memref::DeallocOp op) { deallocate(importer, op.getMemref()); })
@@ -217,7 +296,9 @@ void importMemRef(Importer& importer) {
       .Case([&](memref::PrefetchOp) {})
       .Case([&](memref::ExtractStridedMetadataOp op) { metadata(importer, op); })
       .Case([&](memref::ExtractAlignedPointerAsIndexOp op) {
-        importer.define(apply(Op::Address, {importer.bufferOf(importer.memrefOf(op.getSource()))}));
+        Expr buffer = importer.bufferOf(importer.memrefOf(op.getSource()));
+        if (!op->use_empty()) importer.addressed.insert(importer.baseOf(buffer).first);
+        importer.define(apply(Op::Address, {buffer}));
       })
       .Default([&](mlir::Operation*) { importer.unsupported(); });
 }

@@ -160,19 +160,17 @@ std::string ParsedModule::nameOf(mlir::Value value) const {
   return found != names.end() ? found->second : "%_";
 }
 
+std::string ParsedModule::pathOf(mlir::Operation* op) const {
+  auto symbol = op->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName());
+  std::string name =
+      symbol ? symbol.str() : concat(std::distance(op->getBlock()->begin(), op->getIterator()));
+  return op->getParentOp() == root ? name : concat(pathOf(op->getParentOp()), "::", name);
+}
+
 std::vector<std::pair<std::string, mlir::FunctionOpInterface>> ParsedModule::functions() const {
   std::vector<std::pair<std::string, mlir::FunctionOpInterface>> found;
   root->walk([&](mlir::FunctionOpInterface function) {
-    std::string name = function.getName().str();
-    for (mlir::Operation* parent = function->getParentOp(); parent != root;
-         parent = parent->getParentOp()) {
-      auto symbol = parent->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName());
-      name =
-          concat(symbol ? symbol.str()
-                        : concat(std::distance(parent->getBlock()->begin(), parent->getIterator())),
-                 "::", name);
-    }
-    if (!function.isExternal()) found.emplace_back(name, function);
+    if (!function.isExternal()) found.emplace_back(pathOf(function), function);
   });
   return found;
 }

@@ -4,6 +4,7 @@
 #include "ir/error.h"
 
 #include <mlir/IR/BuiltinOps.h>
+#include <mlir/IR/SymbolTable.h>
 #include <mlir/Interfaces/FunctionInterfaces.h>
 
 namespace plumb::internal {
@@ -16,6 +17,12 @@ public:
 
   /// Each function that has a body. Those in nested modules are told apart by the modules' names.
   [[nodiscard]] std::vector<std::pair<std::string, mlir::FunctionOpInterface>> functions() const;
+  /// Of a symbol, like `inner::f`. A module with no name has its place among its siblings for one.
+  [[nodiscard]] std::string pathOf(mlir::Operation* op) const;
+  /// Null if it is not defined.
+  [[nodiscard]] mlir::Operation* lookUp(mlir::Operation* user, mlir::SymbolRefAttr symbol) const {
+    return symbolTables.lookupNearestSymbolFrom(user, symbol);
+  }
   /// Like `%sum`.
   [[nodiscard]] std::string nameOf(mlir::Value value) const;
   [[nodiscard]] ValueTypes types() const;
@@ -34,6 +41,7 @@ private:
   MlirText source;
   mlir::OwningOpRef<mlir::ModuleOp> outer;
   llvm::DenseMap<mlir::Value, std::string> names;
+  mutable mlir::SymbolTableCollection symbolTables;
   /// Lines and columns.
   llvm::DenseMap<mlir::Operation*, std::pair<int, int>> positions;
 };

@@ -1,23 +1,15 @@
 #include "bridges/mlir/module_facts.h"
 
+#include "bridges/mlir/attributes.h"
+#include "ir/error.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/xxhash.h>
 #include <mlir/IR/DialectResourceBlobManager.h>
+#include <mlir/Interfaces/DestinationStyleOpInterface.h>
 
 namespace plumb::internal {
 namespace {
-
-/// `visit` gets the op that refers to a symbol, and the symbol if it is defined.
-void forEachReference(mlir::Operation* root,
-                      const std::function<void(mlir::Operation*, mlir::Operation*)>& visit) {
-  root->walk([&](mlir::Operation* op) {
-    op->getAttrDictionary().walk<mlir::WalkOrder::PreOrder>([&](mlir::SymbolRefAttr symbol) {
-      if (mlir::Operation* target = mlir::SymbolTable::lookupNearestSymbolFrom(op, symbol))
-        visit(op, target);
-      return mlir::WalkResult::skip();
-    });
-  });
-}
 
 std::string textOf(mlir::Operation* op) {
   std::string text;
@@ -35,21 +27,101 @@ std::string resourcesIn(mlir::Attribute attribute) {
   return hashes;
 }
 
+uint64_t hashOfValue(mlir::Attribute attribute) {
+  std::string text;
+  llvm::raw_string_ostream(text) << attribute << resourcesIn(attribute);
+  return llvm::xxh3_64bits(text);
+}
+
+/// Notes what may be done to a global through this memref. An op that is not listed may do
+/// anything.
+void noteUses(mlir::Value memref, ModuleOutline::Symbol& global) {
+  for (mlir::OpOperand& use : memref.getUses()) {
+    mlir::Operation* user = use.getOwner();
+    auto isOneOf = [&](std::initializer_list<llvm::StringRef> names) {
+      return llvm::is_contained(names, user->getName().getStringRef());
+    };
+    auto linalg = mlir::dyn_cast<mlir::DestinationStyleOpInterface>(user);
+    if (isOneOf({"memref.cast", "memref.subview", "memref.expand_shape", "memref.collapse_shape",
+                 "memref.reinterpret_cast", "memref.transpose", "memref.view",
+                 "memref.memory_space_cast", "memref.assume_alignment"})) {
+      noteUses(user->getResult(0), global);
+    } else if (isOneOf({"memref.load", "affine.load", "affine.vector_load", "vector.load",
+                        "vector.maskedload", "vector.gather", "vector.expandload",
+                        "vector.transfer_read", "memref.dim"}) ||
+               (isOneOf({"memref.copy"}) && use.getOperandNumber() == 0) ||
+               (linalg && user->getName().getDialectNamespace() == "linalg" &&
+                linalg.isDpsInput(&use))) {
+      global.isRead = true;
+    } else {
+      global.isWritten = true;
+      global.isReturned |= user->hasTrait<mlir::OpTrait::ReturnLike>();
+      global.isRead |= !isOneOf({"memref.store", "affine.store", "vector.store", "memref.copy"}) ||
+                       (user->getName().stripDialect() == "store" && use.getOperandNumber() == 0);
+    }
+  }
+}
+
 } // namespace
 
-ModuleFacts::ModuleFacts(const ParsedModule& module) {
-  for (auto [name, function] : module.functions()) defined.insert(function.getName().str());
+ModuleFacts::ModuleFacts(const ParsedModule& module) : module(module) {
   forEachReference(module.root, [&](mlir::Operation* user, mlir::Operation* symbol) {
-    isOnlyCalled.try_emplace(symbol, true).first->second &=
-        user->getName().getStringRef() == "func.call";
+    users[symbol].push_back(user);
   });
-  module.root->walk([&](mlir::Operation* op) {
-    if (op->getName().getStringRef() != "memref.global" || op->hasAttr("constant")) return;
-    std::string text;
-    if (mlir::Attribute value = op->getAttr("initial_value"))
-      llvm::raw_string_ostream(text) << value << resourcesIn(value);
-    initialValues[mlir::SymbolTable::getSymbolName(op).str()] += llvm::xxh3_64bits(text);
+  addSymbolsOf(module.root, "the module");
+}
+
+void ModuleFacts::forEachReference(
+    mlir::Operation* root,
+    const std::function<void(mlir::Operation*, mlir::Operation*)>& visit) const {
+  root->walk([&](mlir::Operation* op) {
+    op->getAttrDictionary().walk<mlir::WalkOrder::PreOrder>([&](mlir::SymbolRefAttr symbol) {
+      if (mlir::Operation* target = module.lookUp(op, symbol)) visit(op, target);
+      return mlir::WalkResult::skip();
+    });
   });
+}
+
+void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& name) {
+  using Symbol = ModuleOutline::Symbol;
+  std::string unnamed;
+  for (mlir::NamedAttribute attribute : container->getAttrDictionary())
+    if (!isMeaningless(attribute.getName()) && attribute.getName() != "sym_name")
+      unnamed += concat(attribute.getName().str(), hashOfValue(attribute.getValue()));
+  for (mlir::Operation& op : container->getRegion(0).getOps()) {
+    if (op.hasTrait<mlir::OpTrait::SymbolTable>() &&
+        op.hasTrait<mlir::OpTrait::IsIsolatedFromAbove>()) {
+      addSymbolsOf(&op, "the module " + module.pathOf(&op));
+      continue;
+    }
+    if (!op.hasAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName())) {
+      unnamed += concat(' ', fingerprintOf(&op));
+      continue;
+    }
+    auto visibility =
+        op.getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getVisibilityAttrName());
+    Symbol& symbol = outline->symbols[module.pathOf(&op)];
+    symbol.isPrivate = visibility && visibility == "private";
+    if (auto function = mlir::dyn_cast<mlir::FunctionOpInterface>(op)) {
+      symbol.kind = function.isExternal() ? Symbol::Declaration : Symbol::Function;
+      continue;
+    }
+    symbol.fingerprint = fingerprintOf(&op);
+    if (op.getName().getStringRef() != "memref.global") continue;
+    symbol.kind = Symbol::Global;
+    mlir::Attribute value = op.getAttr("initial_value");
+    if (value && !mlir::isa<mlir::UnitAttr>(value)) symbol.initialValue = hashOfValue(value);
+    // Other modules may do anything to one that is public, or that they define.
+    symbol.isRead = symbol.isWritten = !symbol.isPrivate || !value;
+    for (mlir::Operation* user : users.lookup(&op)) {
+      if (user->getName().getStringRef() == "memref.get_global")
+        noteUses(user->getResult(0), symbol);
+      else
+        symbol.isRead = symbol.isWritten = true;
+    }
+    symbol.isWritten &= !op.hasAttr("constant");
+  }
+  if (!unnamed.empty()) outline->symbols[name].fingerprint = llvm::xxh3_64bits(unnamed);
 }
 
 uint64_t ModuleFacts::hashOf(mlir::Operation* op) {
@@ -59,21 +131,36 @@ uint64_t ModuleFacts::hashOf(mlir::Operation* op) {
   return hashes[op] = llvm::xxh3_64bits(text);
 }
 
-void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction& imported) {
-  imported.text = textOf(function);
-  llvm::raw_string_ostream(imported.signature) << function.getFunctionType();
-  imported.isOnlyCalled = function.isPrivate() && isOnlyCalled.lookup(function);
-  imported.defined = defined;
-  imported.initialValues = initialValues;
+uint64_t ModuleFacts::fingerprintOf(mlir::Operation* op) {
   llvm::SetVector<mlir::Operation*> reached;
-  reached.insert(function);
+  reached.insert(op);
   std::string all;
   for (size_t i = 0; i < reached.size(); ++i) {
     all += concat(' ', hashOf(reached[i]));
     forEachReference(reached[i],
                      [&](mlir::Operation*, mlir::Operation* symbol) { reached.insert(symbol); });
   }
-  imported.fingerprint = llvm::xxh3_64bits(all);
+  return llvm::xxh3_64bits(all);
+}
+
+void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction& imported) {
+  imported.text = textOf(function);
+  imported.fingerprint = fingerprintOf(function);
+  imported.outline = outline;
+  llvm::raw_string_ostream(imported.signature) << function.getFunctionType();
+  std::vector<mlir::Operation*> callers = users.lookup(function);
+  imported.isOnlyCalled =
+      function.isPrivate() && !callers.empty() && llvm::all_of(callers, [&](mlir::Operation* user) {
+        return user->getName().getStringRef() == "func.call" && !function->isAncestor(user);
+      });
+
+  // The affine dialect's passes take it that no two memrefs overlap.
+  Distinctness& stated = imported.stated;
+  function->walk(
+      [&](mlir::Operation* op) { stated.all |= op->getName().getDialectNamespace() == "affine"; });
+  for (mlir::BlockArgument argument : function.getArguments())
+    stated.arguments.push_back(mlir::isa<mlir::TensorType>(argument.getType()) ||
+                               function.getArgAttr(argument.getArgNumber(), noAlias) != nullptr);
 }
 
 } // namespace plumb::internal

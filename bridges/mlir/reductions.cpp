@@ -2,6 +2,8 @@
 
 #include "bridges/mlir/variables.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace plumb::internal {
 namespace {
 
@@ -21,6 +23,7 @@ void importReducingNest(Importer& importer, mlir::Block& body, const Point& begi
                         const Point& ends, const Point& steps,
                         const std::function<void(const Meanings& parts)>& reduce) {
   mlir::ValueRange parts = body.back().getOperands();
+  llvm::SaveAndRestore together(importer.isInParallel, true);
   bool writes =
       body.walk([](mlir::Operation* op) {
             return mayWrite(op) ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();

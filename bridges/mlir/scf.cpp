@@ -29,14 +29,19 @@ void importFor(Importer& importer, scf::ForOp op) {
     return op.getUnsignedCmp() ? cast(i64, importer.valueOf(value)) : importer.indexOf(value);
   };
   assumePositive(importer, bound(op.getStep()));
+  Type counter = importer.typeOf(op.getStep().getType());
+  Wide most = op.getUnsignedCmp() ? counter.max() : counter.withKind(Type::Int).max();
   std::vector<Variable> carried =
       carriedVariables(importer, op.getRegionIterArgs(), op.getInitArgs(), op.getYieldedValues());
-  importer.loop(bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()),
-                LoopKind::Serial, importer.nameOf(op.getInductionVar()), [&](const Expr& i) {
-                  Meanings arguments = readAll(carried);
-                  arguments.insert(arguments.begin(), i);
-                  writeAll(carried, importer.importBlock(*op.getBody(), arguments));
-                });
+  importer.loop(
+      bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()), LoopKind::Serial,
+      importer.nameOf(op.getInductionVar()),
+      [&](const Expr& i) {
+        Meanings arguments = readAll(carried);
+        arguments.insert(arguments.begin(), i);
+        writeAll(carried, importer.importBlock(*op.getBody(), arguments));
+      },
+      int64_t(std::min(most, i64.max())));
   importer.bind(op.getResults(), readAll(carried));
 }
 
@@ -71,7 +76,7 @@ void importWhile(Importer& importer, scf::WhileOp op) {
   }
   Expr goesOn = importer.element(importer.allocate(u8, {}, importer.resultName() + ".more"), {});
   importer.body.emplace_back(Store{goesOn, constant(u8, 1)});
-  Block body = importer.nested([&] {
+  Block body = importer.repeated(false, [&] {
     Meanings passed = importer.importBlock(*op.getBeforeBody(), readAll(carried));
     Expr condition = cast(boolType, std::get<Expr>(passed[0]));
     passed.erase(passed.begin());
@@ -105,9 +110,9 @@ void importParallel(Importer& importer, scf::ParallelOp op) {
   Point steps = importer.pointOf(op.getStep());
   for (const Expr& step : steps) assumePositive(importer, step);
   if (llvm::any_of(op.getResultTypes(), [](mlir::Type type) { return type.isFloat(); }))
-    importer.looseAnywhere |= unorderedReduction;
+    importer.imported.looseAnywhere |= unorderedReduction;
   for (mlir::Region& reduction : op.getBody()->back().getRegions())
-    if (!isOrderless(reduction.front())) importer.liberties.insert(orderedReduction);
+    if (!isOrderless(reduction.front())) importer.caveats.liberties.insert(orderedReduction);
   importReducingNest(importer, *op.getBody(), importer.pointOf(op.getLowerBound()),
                      importer.pointOf(op.getUpperBound()), steps, [&](const Meanings& parts) {
                        for (size_t i = 0; i < reduced.size(); ++i)
@@ -128,10 +133,9 @@ void importForall(Importer& importer, scf::ForallOp op) {
              importer.mixed(op.getStaticLowerBound(), op.getDynamicLowerBound()),
              importer.mixed(op.getStaticUpperBound(), op.getDynamicUpperBound()), steps,
              LoopKind::Parallel, [&] {
-               for (auto [shared, output] : llvm::zip(op.getRegionOutArgs(), op.getOutputs()))
-                 importer.bind(shared, importer.meaningOf(output));
-               importer.importBlock(*op.getBody());
+               // The threads share these, so to read what another writes is a race.
                importer.bind(op.getRegionOutArgs(), outputs);
+               importer.importBlock(*op.getBody());
                for (mlir::Operation& insert : op.getTerminator().getYieldingOps())
                  importer.importOp(insert);
              });

@@ -11,11 +11,9 @@ namespace {
 namespace tensor = mlir::tensor;
 using MemRef = Importer::MemRef;
 
-MemRef generated(Importer& importer, const Point& sizes, mlir::Block& body) {
-  return importer.generate(importer.resultType(), sizes, [&](const Point& at) {
-    return std::get<Expr>(
-        importer.importBlock(body, std::vector<Importer::Meaning>(at.begin(), at.end()))[0]);
-  });
+Expr yieldAt(Importer& importer, mlir::Block& body, const Point& at) {
+  return std::get<Expr>(
+      importer.importBlock(body, std::vector<Importer::Meaning>(at.begin(), at.end()))[0]);
 }
 
 /// Copies `part` into `whole`, from `corner` on.
@@ -36,7 +34,18 @@ MemRef padded(Importer& importer, tensor::PadOp op) {
                     "has negative padding");
     sizes[d] = plus(plus(low[d], source.sizes[d]), sizes[d]);
   }
-  MemRef result = generated(importer, sizes, op.getRegion().front());
+  mlir::Block& padding = op.getRegion().front();
+  MemRef result = importer.allocate(importer.resultType(), sizes, importer.resultName());
+  importer.forEachPoint(sizes, [&](const Point& at) {
+    Block fill =
+        importer.nested([&] { importer.store(result, at, yieldAt(importer, padding, at)); });
+    // The region runs only for the padding, which matters if it can be undefined.
+    Expr isInside = boolean(true);
+    for (size_t d = 0; d < at.size(); ++d)
+      isInside = both(isInside, isWithin(at[d] - low[d], source.sizes[d]));
+    if (padding.getOperations().size() > 1) fill = {If{negation(isInside), std::move(fill)}};
+    llvm::append_range(importer.body, fill);
+  });
   place(importer, source, result, low);
   return result;
 }
@@ -88,7 +97,9 @@ void importTensor(Importer& importer) {
                                      importer.resultName());
           })
           .Case([&](tensor::GenerateOp op) {
-            return generated(importer, sizesFrom(op, op.getDynamicExtents()), op.getBody().front());
+            return importer.generate(
+                importer.resultType(), sizesFrom(op, op.getDynamicExtents()),
+                [&](const Point& at) { return yieldAt(importer, op.getBody().front(), at); });
           })
           .Case([&](tensor::SplatOp op) {
             return importer.generate(importer.resultType(), sizesFrom(op, op.getDynamicSizes()),
@@ -98,7 +109,7 @@ void importTensor(Importer& importer) {
           .Case([&](tensor::BitcastOp op) {
             MemRef source = importer.memrefOf(op.getSource());
             return importer.generate(importer.resultType(), source.sizes, [&](const Point& at) {
-              return reinterpret(importer.resultType(), importer.element(source, at));
+              return reinterpret(importer, importer.resultType(), importer.element(source, at));
             });
           })
           .Case([&](tensor::PadOp op) { return padded(importer, op); })

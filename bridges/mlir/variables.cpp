@@ -66,6 +66,7 @@ void Variable::mayBecome(const MemRef& other) {
 }
 
 void Variable::writeMemRef(const MemRef& memref) {
+  importer.handOver(memref);
   if (!first) first = memref;
   if (wasRead && !varies) {
     if (memref.pointer != first->pointer)

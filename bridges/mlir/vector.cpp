@@ -6,6 +6,8 @@
 #include <llvm/Support/SaveAndRestore.h>
 #include <mlir/Dialect/Vector/IR/VectorOps.h>
 
+#include <bit>
+
 namespace plumb::internal {
 namespace {
 
@@ -56,7 +58,7 @@ public:
           });
         })
         .Case([&](vector::BitCastOp op) { regroupBits(op); })
-        .Case([&](vector::TypeCastOp op) { importer.define(importer.memrefOf(op.getMemref())); })
+        .Case([&](vector::TypeCastOp op) { typeCast(op); })
         .Case([&](vector::TransposeOp op) { transpose(op); })
         .Case([&](vector::ShuffleOp op) { shuffle(op); })
         .Case([&](vector::InterleaveOp op) {
@@ -80,10 +82,7 @@ public:
         .Case([&](vector::OuterProductOp op) { outerProduct(op); })
         .Case([&](vector::ScanOp op) { scan(op); })
         .Case([&](vector::MaskOp op) { masked(op); })
-        .Case([&](vector::PrintOp op) {
-          importer.body.emplace_back(
-              Call{"vector.print", op.getSource() ? importer.lanesOf(op.getSource()) : Lanes()});
-        })
+        .Case([&](vector::PrintOp) { importPrint(importer); })
         .Default([&](mlir::Operation*) {
           if (!importVectorAccess(importer, mask)) importer.unsupported();
         });
@@ -125,6 +124,24 @@ private:
     });
   }
 
+  void typeCast(vector::TypeCastOp op) {
+    // In memory, a vector packs its bits, and each of its rows is padded to a power of two.
+    auto rowOf = [](mlir::MemRefType type) {
+      auto vector = mlir::dyn_cast<mlir::VectorType>(type.getElementType());
+      return vector && vector.getRank() > 0 ? vector.getShape().back() : 1;
+    };
+    mlir::MemRefType to = op.getResultMemRefType();
+    int64_t from = rowOf(op.getMemRefType());
+    int64_t row = std::max(from, rowOf(to));
+    Importer::MemRef source = importer.memrefOf(op.getMemref());
+    bool hasOneRow = llvm::all_of(llvm::drop_end(source.sizes, source.sizes.empty() ? 0 : 1),
+                                  [](const Expr& size) { return size.isInt(1); });
+    if (from != rowOf(to) && (isPackedInVectors(source.element()) ||
+                              (!hasOneRow && !std::has_single_bit(uint64_t(row)))))
+      importer.unsupported("rows that a vector pads or packs");
+    importer.define(source);
+  }
+
   /// Little-endian.
   void regroupBits(vector::BitCastOp op) {
     Lanes source = importer.lanesOf(op.getSource());
@@ -135,14 +152,14 @@ private:
       Expr joined;
       for (int64_t lane = start / from.bits; lane * from.bits < start + to.bits; ++lane) {
         int64_t offset = lane * from.bits - start;
-        Expr part = cast(u64, reinterpret(from, source[lane]));
+        Expr part = cast(u64, reinterpret(importer, from, source[lane]));
         part = offset == 0
                    ? part
                    : apply(offset > 0 ? Op::Shl : Op::Shr, {part, constant(u64, std::abs(offset))});
         joined = joined ? joined + part : part;
       }
       start += to.bits;
-      return reinterpret(importer.resultType(), cast(to, joined));
+      return reinterpret(importer, importer.resultType(), cast(to, joined));
     });
   }
 
@@ -237,11 +254,12 @@ private:
   /// Adds step number `step` of the op's iterations to `total`, unless it is masked off.
   void accumulate(vector::CombiningKind kind, Expr& total, const Expr& part, size_t step) {
     if (!total && !mask.empty()) importer.unsupported("a mask but no accumulator");
-    // Only these promise an order, and a rounding, for floats.
+    // The others promise an order for floats.
     bool rounds = total && part.type().isFloat() &&
                   (kind == vector::CombiningKind::ADD || kind == vector::CombiningKind::MUL);
-    if (rounds && !mlir::isa<vector::ReductionOp, vector::ScanOp>(importer.op))
-      importer.looseAnywhere |= unorderedReduction;
+    if (rounds && step == 0 &&
+        mlir::isa<vector::MultiDimReductionOp, vector::ContractionOp>(importer.op))
+      noteUnorderedReduction(importer);
     Expr more = total ? combine(importer, stringifyEnum(kind), total, part) : part;
     total = importer.named(mask.empty() ? more : choose(cast(boolType, mask[step]), more, total));
   }
@@ -290,8 +308,14 @@ private:
     size_t step = 0;
     generate([&](const Lane& lane) {
       Expr total = op.getAcc() ? at(op.getAcc(), lane) : Expr();
-      accumulate(op.getKind(), total,
-                 product(at(op.getLhs(), size_t(lane[0])), at(op.getRhs(), lane)), step++);
+      Expr a = at(op.getLhs(), size_t(lane[0]));
+      Expr b = at(op.getRhs(), lane);
+      // A float sum is documented to round only once.
+      if (total && total.type().isFloat() && op.getKind() == vector::CombiningKind::ADD) {
+        Expr fused = apply(Op::Fma, {a, b, total});
+        return mask.empty() ? fused : choose(cast(boolType, mask[step++]), fused, total);
+      }
+      accumulate(op.getKind(), total, product(a, b), step++);
       return total;
     });
   }
@@ -319,6 +343,7 @@ private:
       importer.unsupported("this op inside");
     if (inner != nullptr) {
       llvm::SaveAndRestore current(importer.op, inner);
+      importer.checkOp();
       VectorOps(importer, importer.lanesOf(op.getMask())).import();
     }
     for (unsigned i = 0; i < op.getNumResults(); ++i)

@@ -2,6 +2,7 @@
 // reads the padding and writes nothing.
 
 #include "bridges/mlir/vector.h"
+#include "ir/limits.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/Vector/IR/VectorOps.h>
@@ -23,6 +24,12 @@ Point shifted(Point at, llvm::ArrayRef<int64_t> lane) {
   return at;
 }
 
+void assumeUnitStride(Importer& importer, const MemRef& memref) {
+  if (!memref.strides.empty() && !memref.strides.back().isInt(1))
+    importer.assume(equal(memref.strides.back(), number(1)), FaultKind::Unsupported,
+                    "has a memref whose last stride is not 1");
+}
+
 Expr loadOr(Importer& importer, const MemRef& memref, const Point& at, const Expr& on,
             const Expr& otherwise) {
   if (on.isInt(0)) return otherwise;
@@ -30,9 +37,24 @@ Expr loadOr(Importer& importer, const MemRef& memref, const Point& at, const Exp
   return on.isInt(1) ? value : select(on, value, otherwise);
 }
 
+/// For an op that moves a row of lanes as one piece of memory. Its documentation speaks of elements
+/// and its lowering of bytes, so where the two differ, nothing is said.
+void checkRow(Importer& importer, mlir::Value base, mlir::VectorType vector, bool needsUnitStride) {
+  auto type = mlir::dyn_cast<mlir::MemRefType>(base.getType());
+  if (!type || mlir::isa<mlir::VectorType>(type.getElementType()) || vector.getRank() == 0 ||
+      vector.getShape().back() == 1)
+    return;
+  if (isPackedInVectors(importer.typeOf(type)))
+    importer.unsupported("lanes that are packed in memory");
+  if (needsUnitStride) assumeUnitStride(importer, importer.memrefOf(base));
+}
+
 /// For each lane of a transfer: where it is, and whether it is accessed.
 std::vector<std::pair<Point, Expr>> lanesOf(Importer& importer, mlir::VectorTransferOpInterface op,
                                             const MemRef& memref, Lanes mask) {
+  if (importer.typeOf(op.getVectorType()) != memref.element())
+    importer.unsupported("two element types");
+  checkRow(importer, op.getBase(), op.getVectorType(), false);
   if (op.getMask()) mask = importer.lanesOf(op.getMask());
   mlir::AffineMap map = op.getPermutationMap();
   llvm::ArrayRef<int64_t> shape = op.getVectorType().getShape();
@@ -60,6 +82,12 @@ std::vector<std::pair<Point, Expr>> lanesOf(Importer& importer, mlir::VectorTran
   return lanes;
 }
 
+mlir::Value baseOf(mlir::Operation* access) {
+  return *llvm::find_if(access->getOperands(), [](mlir::Value operand) {
+    return mlir::isa<mlir::MemRefType>(operand.getType());
+  });
+}
+
 /// A memref is changed in place, and a tensor is copied.
 MemRef destinationOf(Importer& importer, mlir::Value base) {
   if (importer.op->getNumResults() == 0) return importer.memrefOf(base);
@@ -75,6 +103,11 @@ Point lastShifted(Point at, const Expr& offset) {
 /// Lane by lane: `offsets`, or if that is null, the number of lanes before it that are on.
 std::vector<Point> scattered(Importer& importer, const MemRef& base, mlir::ValueRange indices,
                              mlir::Value offsets, const Lanes& mask) {
+  if (mlir::isa<mlir::MemRefType>(importer.op->getOperand(0).getType())) {
+    assumeUnitStride(importer, base);
+    if (!offsets && isPackedInVectors(base.element()))
+      importer.unsupported("lanes that are packed in memory");
+  }
   std::vector<Point> places;
   Expr count = number(0);
   for (size_t lane = 0; lane < mask.size(); ++lane) {
@@ -107,10 +140,25 @@ void gather(Importer& importer, Load op, mlir::ValueRange indices, mlir::Value o
   importer.define(lanes);
 }
 
+void assumeDistinct(Importer& importer, const Lanes& offsets, const Lanes& mask) {
+  if (offsets.size() > limits::lanes) importer.unsupported("so many lanes");
+  for (size_t a = 0; a < offsets.size(); ++a) {
+    Expr isAlone = boolean(true);
+    for (size_t b = 0; b < a; ++b)
+      if (!offsets[a].is(Op::Const) || !offsets[b].is(Op::Const) || offsets[a] == offsets[b])
+        isAlone =
+            both(isAlone, select(isOn(mask, b), notEqual(offsets[a], offsets[b]), boolean(true)));
+    if (!isAlone.isInt(1))
+      importer.assume(select(isOn(mask, a), isAlone, boolean(true)), FaultKind::Undefined,
+                      "has two lanes with one index");
+  }
+}
+
 template <class Store>
 void scatter(Importer& importer, Store op, mlir::ValueRange indices, mlir::Value offsets) {
   Lanes mask = importer.lanesOf(op.getMask());
   MemRef destination = destinationOf(importer, op.getBase());
+  if (offsets) assumeDistinct(importer, importer.lanesOf(offsets), mask);
   size_t lane = 0;
   for (const Point& at : scattered(importer, destination, indices, offsets, mask)) {
     importer.store(destination, at, importer.lanesOf(op.getValueToStore())[lane], isOn(mask, lane));
@@ -125,6 +173,7 @@ void loadVector(Importer& importer, const MemRef& memref, const Point& at, const
   auto type = mlir::cast<mlir::VectorType>(importer.op->getResult(0).getType());
   if (type.getRank() > std::ssize(at))
     importer.unsupported("a vector of higher rank than its memref");
+  checkRow(importer, baseOf(importer.op), type, true);
   Lanes lanes;
   for (const std::vector<int64_t>& lane : pointsOf(importer, type.getShape()))
     lanes.push_back(loadOr(importer, memref, shifted(at, lane), isOn(mask, lanes.size()),
@@ -137,6 +186,7 @@ void storeVector(Importer& importer, mlir::Value vector, const MemRef& memref, c
   auto type = mlir::cast<mlir::VectorType>(vector.getType());
   if (type.getRank() > std::ssize(at))
     importer.unsupported("a vector of higher rank than its memref");
+  checkRow(importer, baseOf(importer.op), type, true);
   Lanes lanes = importer.lanesOf(vector);
   size_t next = 0;
   for (const std::vector<int64_t>& lane : pointsOf(importer, type.getShape())) {

@@ -24,7 +24,7 @@ template <class... Parts> std::string keyOf(const Parts&... parts) {
 std::string keyOf(const Trace& trace) {
   std::string key = keyOf(trace.compilerFailure, join(trace.assumptions, "\n"));
   for (const Step& step : trace.steps) {
-    key += keyOf(step.pass, step.function, step.unsupported, step.doubt,
+    key += keyOf(step.pass, step.function, step.unsupported, step.blocksProof,
                  int(step.before == step.after));
     for (const Function* side : {step.before.get(), step.after.get()})
       key += keyOf(side != nullptr && side->origin && step.before != step.after ? side->origin->text
@@ -56,8 +56,8 @@ void check(CaseResult& result, const GateOptions& options) {
   VerifyOptions verifying = options.verifying;
   verifying.jobs = 1;
   std::string question =
-      keyOf(result.name(), request.source.text, join(options.bugs.all(), ","), int(verifying.alias),
-            verifying.timeoutSeconds, trace ? keyOf(*trace) : "");
+      keyOf(result.name(), request.source.text, join(options.bugs.all(), ","),
+            int(verifying.aliasing), verifying.timeoutSeconds, trace ? keyOf(*trace) : "");
   if (std::optional<std::string> known =
           options.cache && !verifying.dumpQuery ? options.cache->find(question) : std::nullopt) {
     result.report = *known;

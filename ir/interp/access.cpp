@@ -3,6 +3,7 @@
 #include "ir/error.h"
 #include "ir/interp/evaluator.h"
 
+#include <llvm/ADT/Hashing.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace plumb::internal {
@@ -157,6 +158,26 @@ void Evaluator::announce(const Access& access, const Coordinates& at, bool isSto
        access.type, isStore});
 }
 
+bool Evaluator::mayOverlap(const Storage& storage) const {
+  return !options.overlapping.empty() && storage.isArgument && options.overlapping[storage.number];
+}
+
+int64_t Evaluator::forgetIfOverwritten(const Access& access, Cell& cell) {
+  constexpr size_t mostParameters = 256;
+  Storage& storage = *slots[access.slot].storage;
+  if (access.type != storage.element || storage.cellsPerElement() != 1 ||
+      options.overlapping.size() > mostParameters)
+    throw Unsupported("an argument that may overlap another is used as another type");
+  size_t foreign = lastForeignStore[storage.number];
+  int64_t element = storage.placeOf(cell);
+  if (std::exchange(lastSharedAccess[&cell], outcome.sharedStores.size()) < foreign) {
+    size_t number =
+        (foreign * mostParameters + storage.number) * limits::interpreterCells + element;
+    storage.write({&cell, 1}, access.type, arithmetic.domain->answer(number, access.type));
+  }
+  return element;
+}
+
 Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
   if (observer != nullptr) announce(access, at, false);
   std::span<Cell> cells = locate(access, at, lane, "load of");
@@ -169,6 +190,7 @@ Value Evaluator::readAt(const Access& access, const Coordinates& at, int lane) {
                    " finds a stale copy"));
     if (!clock.isConcurrent(cell.readAt)) cell.readAt = clock.now();
   }
+  if (mayOverlap(*slots[access.slot].storage)) forgetIfOverwritten(access, cells[0]);
   Value value = slots[access.slot].storage->read(cells, access.type, arithmetic);
   if (observer != nullptr) observer->complete(value);
   return value;
@@ -179,6 +201,12 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
   std::span<Cell> cells = locate(access, at, lane, "store to");
   if (cells.empty()) return;
   Storage& storage = *slots[access.slot].storage;
+  if (mayOverlap(storage)) {
+    outcome.sharedStores.push_back(
+        {storage.number, forgetIfOverwritten(access, cells[0]), guard, value, clock.depth()});
+    for (size_t other = 0; other < lastForeignStore.size(); ++other)
+      if (int(other) != storage.number) lastForeignStore[other] = outcome.sharedStores.size();
+  }
   uint32_t contested = 0;
   Staleness others{device && !storage.inKernel, !device};
   for (Cell& cell : cells) {
@@ -205,6 +233,13 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
         outcome.firstRace = describeRace(access, at, "store to", "store", contested);
     }
     value = arithmetic.select(access.type, guard, value, old);
+  }
+  if (memoryHash) {
+    auto hashOf = [&](Value held) {
+      return llvm::hash_combine(storage.number, storage.placeOf(cells[0]), held.bits, held.term,
+                                held.flaw);
+    };
+    *memoryHash ^= hashOf(storage.read(cells, access.type, arithmetic)) ^ hashOf(value);
   }
   storage.write(cells, access.type, value);
   if (observer != nullptr) observer->complete(value);

@@ -139,7 +139,7 @@ private:
       if (!guard.isTrue())
         value = arithmetic.select(stage.target.type, guard, value, valueAt(f, s, at));
       if (stage.values.insert_or_assign(at, value).second && --cellBudget < 0)
-        throw Unsupported("the algorithm needs more values than the interpreter holds");
+        throw TooLarge("the algorithm needs more values than the interpreter holds");
     };
     forEachPlace(stage.target, 0, std::ref(keep));
     spend(8);

@@ -49,7 +49,7 @@ Value Machine::nextAnswer(Type type) {
   size_t number = answers++;
   if (arithmetic.domain != nullptr) return arithmetic.domain->answer(number, type);
   if (auto given = inputs.answers.find(number); given != inputs.answers.end())
-    return {fromRaw(type, given->second)};
+    return {arithmetic.fromMemory(type, given->second)};
   auto small = int(number * 37 % 101) + 1;
   return {type.isFloat() ? fromFloat(type, small) : fromInteger(type, small)};
 }
@@ -75,7 +75,8 @@ void Machine::perform(const Call& call, const Node& node) {
     }
   };
 
-  Outcome::Called called{call.callee, {}, current};
+  Outcome::Called called{
+      call.callee, {}, current, arithmetic.either(outcome.undefinedIf, outcome.refusedIf)};
   auto scalar = node.in.begin();
   for (const Expr& argument : call.arguments) {
     std::vector<Value>& seen =

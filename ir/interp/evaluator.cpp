@@ -21,8 +21,17 @@ struct Evaluator::Places {
 };
 
 Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options)
-    : function(function), inputs(inputs), arithmetic(options.domain), observer(options.observer),
-      options(options), places(std::make_unique<Places>()) {}
+    : function(function), inputs(inputs), arithmetic(options.domain, function.rules),
+      observer(options.observer), options(options), places(std::make_unique<Places>()),
+      lastForeignStore(options.overlapping.size()) {
+  arithmetic.variesNaNs = options.variesNaNs;
+  if (options.undefAs)
+    arithmetic.undefAs = [&](Type type) {
+      if (options.domain != nullptr) return options.domain->answer(undefAnswer(type), type);
+      auto given = inputs.answers.find(undefAnswer(type));
+      return Value{fromRaw(type, given != inputs.answers.end() ? given->second : *options.undefAs)};
+    };
+}
 
 Evaluator::~Evaluator() = default;
 
@@ -38,6 +47,7 @@ Outcome Evaluator::run() {
   }
   outcome.overflowed = arithmetic.overflowed;
   outcome.rounded = arithmetic.rounded;
+  outcome.narrowedUndef = arithmetic.narrowedUndef && function.rules.undefIsAValue;
   for (const Slot& slot : slots) {
     Outcome::Usage& total = outcome.usage[slot.name];
     total = {total.stores + slot.usage.stores, total.allocations + slot.usage.allocations,
@@ -104,7 +114,7 @@ void Evaluator::collectOutputs() {
       std::span<Cell> cells =
           storage.cellsAt(slot.shift + Wide{offset} * storage.element.bytes(), storage.element);
       outcome.buffers[i].push_back(
-          {storage.read(cells, storage.element, arithmetic), cells[0].writer});
+          {storage.read(cells, parameter.symbol.type(), arithmetic), cells[0].writer});
     }
   }
 }
@@ -156,6 +166,7 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
     instruction.in[0] = Register(accesses.size() - 1);
   } else {
     instruction.isIndexArithmetic = e[0].type().isExact() && !e.type().isVector();
+    instruction.overflow = function.overflowOf(e);
     for (size_t i = 0; i < e.operands().size(); ++i) instruction.in.at(i) = compile(e[i], code);
     if (e.operands().size() == 1) instruction.in[1] = instruction.in[0];
   }
@@ -169,7 +180,7 @@ void Evaluator::spend(int64_t work) {
   outcome.work += work;
   if (outcome.work < nextPoll) return;
   nextPoll = outcome.work + (1 << 14);
-  if (outcome.work > options.maxWork) throw Unsupported("the run is too long to interpret");
+  if (outcome.work > options.maxWork) throw TooLarge("the run is too long to interpret");
   if (options.poll) options.poll();
 }
 
@@ -222,7 +233,10 @@ void Evaluator::run(const Code& code) {
             arithmetic.apply(Op::Mul, type, type, registers[step.in[1]], {fromInteger(type, lane)});
         result = arithmetic.apply(Op::Add, type, type, registers[step.in[0]], result);
         break;
-      default: result = arithmetic.apply(step.op, type, step.operand, in(0), in(1));
+      default:
+        result = step.overflow == Overflow::AssumedAbsent
+                     ? arithmetic.apply(step.op, type, step.operand, in(0), in(1))
+                     : arithmetic.apply(step.op, type, in(0), in(1), step.overflow);
       }
       registers[step.result + lane] = result;
     }
@@ -242,6 +256,8 @@ Value Evaluator::addressOf(const Slot& slot) {
 }
 
 void Evaluator::undefinedIf(Value condition) {
+  if (!outcome.refusedIf.isFalse())
+    condition = arithmetic.both(condition, arithmetic.negation(outcome.refusedIf));
   outcome.undefinedIf = arithmetic.either(outcome.undefinedIf, arithmetic.both(guard, condition));
 }
 

@@ -43,6 +43,7 @@ protected:
     Register result = 0;
     /// For an access or an address, the first is its place in `accesses`.
     std::array<Register, 3> in{};
+    Overflow overflow = Overflow::AssumedAbsent;
   };
   using Code = std::vector<Instruction>;
   /// Ends the run; `outcome` says how.
@@ -95,6 +96,8 @@ protected:
   /// Whose memory the current statement uses, if not the host's.
   std::optional<Device> device;
   Observer* observer;
+  /// While it is set: a hash of all that stores have changed, which recurs only if the memory does.
+  std::optional<uint64_t> memoryHash;
 
 private:
   Register allocate(int count);
@@ -110,6 +113,9 @@ private:
             uint32_t stamp);
   std::string describeRace(const Access& access, const Coordinates& at, const char* verb,
                            const char* other, uint32_t stamp);
+  [[nodiscard]] bool mayOverlap(const Storage& storage) const;
+  /// The element's number. If a store to another argument may have reached it, it is made unknown.
+  int64_t forgetIfOverwritten(const Access& access, Cell& cell);
   void collectOutputs();
 
   const RunOptions& options;
@@ -117,6 +123,9 @@ private:
   struct Places;
   std::unique_ptr<Places> places;
   std::vector<Access> accesses;
+  /// As counts of shared stores: by parameter, its last to another one; by cell, its last access.
+  std::vector<size_t> lastForeignStore;
+  std::unordered_map<const Cell*, size_t> lastSharedAccess;
   bool accessedConditionally = false;
   int64_t nextPoll = 0;
 };

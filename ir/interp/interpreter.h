@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/error.h"
 #include "ir/function.h"
 #include "ir/interp/value.h"
 #include "ir/limits.h"
@@ -21,7 +22,7 @@ struct Argument {
   /// It matters only to a function whose memories are separate.
   Residence residence = {};
   /// This starts `offset` elements into another argument, which overlaps no third one itself. Both
-  /// are dense, and of one type. Where they overlap, the other's `elements` count.
+  /// are dense, with elements of one size. Where they overlap, the other's `elements` count.
   struct Overlap {
     size_t with = 0;
     int64_t offset = 0;
@@ -44,6 +45,12 @@ struct Inputs {
   Residence afterCalls = {};
 };
 
+/// A run needs more time or memory than it may have.
+class TooLarge : public Unsupported {
+public:
+  using Unsupported::Unsupported;
+};
+
 class Observer;
 
 struct RunOptions {
@@ -53,7 +60,17 @@ struct RunOptions {
   /// Called now and then; it may throw to end the run.
   std::function<void()> poll = {};
   Observer* observer = nullptr;
+  /// If set, an uninitialised operand has these bits; or with a domain, any one value.
+  std::optional<uint64_t> undefAs = {};
+  /// Whether a NaN that arithmetic gives has other bits than usual, as it may.
+  bool variesNaNs = false;
+  /// With a domain: the parameters that may overlap in any way. A store to one is listed, and
+  /// leaves the others holding anything.
+  std::vector<bool> overlapping = {};
 };
+
+/// The number among `Inputs::answers` of what an uninitialised operand of this type holds.
+inline size_t undefAnswer(Type type) { return (size_t{1} << 61U) + type.kind * 256U + type.bits; }
 
 struct Outcome {
   enum Status : uint8_t { Finished, Refused, Faulted };
@@ -69,6 +86,16 @@ struct Outcome {
     /// Each is a scalar, or a buffer's elements.
     std::vector<std::pair<Type, std::vector<Value>>> arguments;
     const Stmt* stmt = nullptr;
+    /// With symbolic data: a bool that says on which data the run has ended before it.
+    Value endedIf = {};
+  };
+  /// To one of `RunOptions::overlapping`.
+  struct SharedStore {
+    int parameter = 0;
+    int64_t element = 0;
+    Value guard, value;
+    /// How many loops around it run their iterations together.
+    size_t concurrency = 0;
   };
 
   Status status = Finished;
@@ -81,6 +108,7 @@ struct Outcome {
   std::vector<std::vector<Written>> buffers;
   std::vector<Value> results;
   std::vector<Called> calls;
+  std::vector<SharedStore> sharedStores;
   /// Per parameter and dimension: the extent that its accesses need, and that those which surely
   /// run do.
   struct Reach {
@@ -89,8 +117,11 @@ struct Outcome {
   std::vector<Reach> reach;
   /// The first two stores that raced and disagreed, which is no fault until their value is used.
   std::string firstRace;
-  /// With symbolic data: a bool that says on which data the run has undefined behaviour.
-  Value undefinedIf;
+  /// With symbolic data: bools that say on which data the run has undefined behaviour, and on which
+  /// an assertion fails first.
+  Value undefinedIf, refusedIf;
+  /// As in Arithmetic.
+  bool narrowedUndef = false;
   bool overflowed = false;
   /// False means that no float arithmetic was inexact.
   bool rounded = false;

@@ -88,6 +88,8 @@ private:
 
   int allocations = 0;
   size_t answers = 0;
+  /// Their cells have no numbers, so a state that has them cannot be hashed.
+  bool hasRealizations = false;
 };
 
 } // namespace plumb::internal

@@ -19,6 +19,7 @@ public:
     loops.pop_back();
     ++time;
   }
+  [[nodiscard]] size_t depth() const { return loops.size(); }
   [[nodiscard]] uint32_t now() const { return time; }
   [[nodiscard]] bool isConcurrent(uint32_t stamp) const { return loopOf(stamp) != nullptr; }
 

@@ -7,6 +7,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace plumb::internal {
 
@@ -45,6 +46,7 @@ std::vector<Machine::Node> Machine::compile(const Block& block) {
     else if (bound)
       node.slot = slotOf(bound);
     if (stmt.as<Allocate>()) node.number = int(function.parameters.size()) + allocations++;
+    hasRealizations |= stmt.as<Realize>() != nullptr;
     node.waits = stmt.as<Barrier>() != nullptr;
     for (const Block* nested : blocksOf(stmt))
       node.waits |= std::ranges::any_of(node.blocks.emplace_back(compile(*nested)), &Node::waits);
@@ -135,7 +137,11 @@ void Machine::perform(const If& /*branch*/, const Node& node) {
 void Machine::perform(const While& /*loop*/, const Node& node) {
   constexpr int mostSymbolicTrips = 40;
   llvm::SaveAndRestore outer(guard);
-  for (int symbolicTrips = 0;;) {
+  if (arithmetic.domain == nullptr && !memoryHash && !hasRealizations) memoryHash = 0;
+  // Brent's search for a cycle: each state is compared with that at the last power of two.
+  std::optional<std::pair<uint64_t, size_t>> earlier;
+  int symbolicTrips = 0;
+  for (uint64_t trip = 1;; ++trip) {
     Value condition = steering(registers[node.in[0]], "a loop's condition");
     guard = condition.isSymbolic() ? arithmetic.both(guard, condition)
             : condition.isTrue()   ? guard
@@ -143,6 +149,13 @@ void Machine::perform(const While& /*loop*/, const Node& node) {
     if (guard.isFalse()) return;
     if (condition.isSymbolic() && ++symbolicTrips > mostSymbolicTrips)
       throw Unsupported("how long a while loop runs depends on the data");
+    if (memoryHash) {
+      std::pair state(*memoryHash, outcome.calls.size());
+      if (earlier == state)
+        fault(FaultKind::Endless,
+              concat("a loop never ends: trip ", trip, " starts as an earlier one did"));
+      if (std::has_single_bit(trip)) earlier = state;
+    }
     execute(node.blocks[0]);
     reach(node);
     Evaluator::run(node.code);
@@ -211,7 +224,15 @@ void Machine::perform(const Free& free, const Node& node) {
 }
 
 void Machine::perform(const Require& require, const Node& node) {
-  if (concrete(node.in[0], boolType, "a requirement") != 0) return;
+  if (require.isAssertion && (registers[node.in[0]].isSymbolic() || !guard.isTrue())) {
+    Value holds = steering(registers[node.in[0]], "an assertion");
+    Value goesOn = arithmetic.either(outcome.undefinedIf, holds);
+    outcome.refusedIf =
+        arithmetic.either(outcome.refusedIf, arithmetic.both(guard, arithmetic.negation(goesOn)));
+    return;
+  }
+  if (concrete(node.in[0], boolType, require.isAssertion ? "an assertion" : "a requirement") != 0)
+    return;
   if (!guard.isTrue()) throw Unsupported("a requirement depends on the data");
   std::string message = require.message;
   for (size_t i = 0, at = 0;

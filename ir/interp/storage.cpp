@@ -37,8 +37,8 @@ std::vector<int64_t> Argument::coordinatesOf(int64_t element) const {
 
 void Storage::take(Wide count) {
   if (count > budget)
-    throw Unsupported(concat("the run needs more than the interpreter's ", limits::interpreterCells,
-                             " elements"));
+    throw TooLarge(concat("the run needs more than the interpreter's ", limits::interpreterCells,
+                          " elements"));
   budget -= int64_t(count);
   taken += int64_t(count);
 }
@@ -91,6 +91,7 @@ void Storage::extendWith(const Storage& other, int64_t offset) {
   for (size_t i = cells.size() - offset; i < other.cells.size(); ++i) {
     take(1);
     cells.push_back(other.cells[i]);
+    if (other.element != element) write({&cells.back(), 1}, other.element, other.cells[i].value);
   }
 }
 
@@ -163,7 +164,8 @@ Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmet
   if (first.width == 0 ? cells.size() == 1 : first.width == type.bytes()) {
     bool isNarrow = type.bits < 8 * type.bytes();
     if (stored.kind == type.kind && (!isNarrow || type.isBool())) return first.value;
-    if (!first.value.isSymbolic()) return {fromRaw(type, first.value.bits), 0, first.value.flaw};
+    if (!first.value.isSymbolic())
+      return {arithmetic.fromMemory(type, first.value.bits), 0, first.value.flaw};
     if (stored.isBool() || type.isBool())
       throw Unsupported("a symbolic byte is read as a bool, or the reverse");
     if (stored.isFloat() && type.isFloat())
@@ -177,7 +179,7 @@ Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmet
     joined.bits |= byte.bits << (8 * i);
     joined = arithmetic.spoil(joined, byte.flawed(), byte.flaw);
   }
-  joined.bits = fromRaw(type, joined.bits);
+  joined.bits = arithmetic.fromMemory(type, joined.bits);
   return joined;
 }
 

@@ -64,6 +64,7 @@ public:
   void write(std::span<Cell> target, Type type, Value value);
 
   [[nodiscard]] int64_t bytes() const { return int64_t(cells.size()) * cellBytes; }
+  [[nodiscard]] int64_t placeOf(const Cell& cell) const { return &cell - cells.data(); }
   [[nodiscard]] size_t cellsPerElement() const { return element.bytes() / cellBytes; }
   [[nodiscard]] std::string describeBounds(Spelling spelling) const;
 

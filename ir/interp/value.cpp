@@ -17,6 +17,13 @@ bool isUnary(Op op) {
   return op == Op::Cast || op == Op::Bitcast || op == Op::Not || (op >= Op::Neg && op <= Op::Log);
 }
 
+/// Whether one operand that may be anything lets the result be anything.
+bool keepsUndef(Op op, Type result, Type operand) {
+  if (op == Op::Cast) return !result.isFloat() && !operand.isFloat() && result.bits <= operand.bits;
+  return op == Op::Add || op == Op::Sub || op == Op::Xor || op == Op::Not || op == Op::Neg ||
+         op == Op::Bitcast;
+}
+
 } // namespace
 
 FaultKind flaw::kindOf(uint32_t flaw) {
@@ -51,12 +58,56 @@ void Arithmetic::noteRounding(Op op, Type type, std::initializer_list<uint64_t> 
             });
 }
 
+uint64_t Arithmetic::fromMemory(Type type, uint64_t raw) const {
+  return fromRaw(rules.keepsNaNBits && type.isFloat() ? type.withKind(Type::UInt) : type, raw);
+}
+
+uint64_t Arithmetic::withNaNBits(Op op, Type result, uint64_t operand, uint64_t computed) const {
+  if (!isNaNScalar(result, computed)) return computed;
+  uint64_t sign = uint64_t{1} << (result.bits - 1U);
+  switch (op) {
+  case Op::Bitcast: return fromMemory(result, operand);
+  case Op::Neg: return operand ^ sign;
+  case Op::Abs: return operand & ~sign;
+  default:
+    return variesNaNs ? computed ^ (sign | (sign - 1) >> (result.bits - result.precision() + 1U))
+                      : computed;
+  }
+}
+
+bool Arithmetic::mayBeUndef(Value value) const {
+  return value.flaw == flaw::uninitialized || (hasPartialUndef && value.flaw >= flaw::firstTerm);
+}
+
+Value Arithmetic::settled(Type type, Value value) {
+  return undefAs && value.flaw == flaw::uninitialized ? undefAs(type) : value;
+}
+
+Value Arithmetic::apply(Op op, Type type, Value a, Value b, Overflow overflow) {
+  narrowedUndef |= (mayBeUndef(a) || mayBeUndef(b)) && !keepsUndef(op, type, type);
+  a = settled(type, a);
+  b = settled(type, b);
+  Value value, leaves;
+  if (a.isSymbolic() || b.isSymbolic()) {
+    std::tie(value, leaves) = domain->applyWrapping(op, type, a.sound(), b.sound());
+  } else {
+    Computed computed = compute(op, type, type, a.bits, b.bits);
+    value.bits = computed.bits;
+    leaves.bits = computed.overflow ? 1 : 0;
+  }
+  value.flaw = merge(a.flaw, b.flaw);
+  return overflow == Overflow::Poison ? spoil(value, leaves, flaw::poison) : value;
+}
+
 Value Arithmetic::fusedMultiplyAdd(Type type, Value a, Value b, Value c) {
+  narrowedUndef |= mayBeUndef(a) || mayBeUndef(b);
+  for (Value* operand : {&a, &b, &c}) *operand = settled(type, *operand);
   Value value;
   if ((a.term | b.term | c.term) != 0)
     value = domain->apply(Op::Fma, type, type, std::array{a.sound(), b.sound(), c.sound()});
   else
-    value.bits = internal::fusedMultiplyAdd(type, a.bits, b.bits, c.bits);
+    value.bits =
+        withNaNBits(Op::Fma, type, 0, internal::fusedMultiplyAdd(type, a.bits, b.bits, c.bits));
   if (!rounded) noteRounding(Op::Fma, type, {a.bits, b.bits, c.bits, value.bits});
   value.flaw = merge(merge(a.flaw, b.flaw), c.flaw);
   return value;
@@ -68,7 +119,14 @@ Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
     overflowed |= computed.overflow;
     if (!rounded && result.isFloat() && result == operand)
       noteRounding(op, result, {a.bits, b.bits, computed.bits});
+    if (rules.keepsNaNBits) computed.bits = withNaNBits(op, result, a.bits, computed.bits);
     return {computed.bits, 0, computed.poison ? flaw::poison : flaw::none};
+  }
+  if (mayBeUndef(a) || mayBeUndef(b)) {
+    // Both may be the same value, as in `u - u`.
+    narrowedUndef |= !keepsUndef(op, result, operand) || (!isUnary(op) && a.flaw == b.flaw);
+    if (undefAs && (a.flaw == flaw::uninitialized || b.flaw == flaw::uninitialized))
+      return apply(op, result, operand, settled(operand, a), settled(operand, b));
   }
   Value value{0, 0, merge(a.flaw, b.flaw)};
   if (value.isCertainlyFlawed()) return value;
@@ -78,6 +136,8 @@ Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
     value.bits = compute(op, result, operand, a.bits, b.bits).bits;
   else
     value = domain->apply(op, result, operand, std::span(operands).first(isUnary(op) ? 1 : 2));
+  if (rules.keepsNaNBits && !a.isSymbolic() && !b.isSymbolic())
+    value.bits = withNaNBits(op, result, a.bits, value.bits);
   value.flaw = inherited;
   if (op != Op::Shl && op != Op::Shr) return value;
   Value amount = apply(Op::Cast, u64, operand, operands[1], operands[1]);
@@ -85,8 +145,15 @@ Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
 }
 
 Value Arithmetic::select(Type type, Value condition, Value a, Value b) {
+  narrowedUndef |= mayBeUndef(condition);
+  condition = settled(boolType, condition);
   Value chosen = condition.isTrue() ? a : b;
   if (condition.isSymbolic()) {
+    if ((a.flaw == flaw::uninitialized) != (b.flaw == flaw::uninitialized)) {
+      hasPartialUndef = true;
+      a = settled(type, a);
+      b = settled(type, b);
+    }
     chosen =
         domain->apply(Op::Select, type, type, std::array{condition.sound(), a.sound(), b.sound()});
     chosen.flaw = a.flaw == b.flaw
@@ -100,7 +167,7 @@ Value Arithmetic::select(Type type, Value condition, Value a, Value b) {
 
 Value Arithmetic::same(Type type, Value a, Value b) {
   if (a.isSymbolic() || b.isSymbolic()) return domain->same(type, a.sound(), b.sound());
-  return {a.bits == b.bits ? 1U : 0U};
+  return {sameScalar(type, a.bits, b.bits) ? 1U : 0U};
 }
 
 } // namespace plumb::internal

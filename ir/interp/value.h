@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ir/expr.h"
-#include "ir/stmt.h"
+#include "ir/function.h"
+
+#include <functional>
 
 namespace plumb::internal {
 
@@ -44,6 +45,9 @@ public:
   virtual ~SymbolicDomain() = default;
   /// The operator's value where it is not poison. `operand` is the type of the last operand.
   virtual Value apply(Op op, Type result, Type operand, std::span<const Value> operands) = 0;
+  /// For `i32` or `i64` arithmetic that may overflow: the wrapped value, and whether it did. A
+  /// domain that cannot tell says that it did not.
+  virtual std::pair<Value, Value> applyWrapping(Op op, Type type, Value a, Value b) = 0;
   /// Whether the two are the same value; unlike `==`, NaN is itself and -0 is not +0.
   virtual Value same(Type type, Value a, Value b) = 0;
   /// Every way these integers can turn out. Throws Unsupported if there are too many.
@@ -60,10 +64,15 @@ public:
 /// The operators on Values: concrete where they can be, and with flaws carried along.
 class Arithmetic {
 public:
-  explicit Arithmetic(SymbolicDomain* domain) : domain(domain) {}
+  explicit Arithmetic(SymbolicDomain* domain, LanguageRules rules = {})
+      : domain(domain), rules(rules) {}
 
   /// For a unary operator, `b` repeats `a`.
   Value apply(Op op, Type result, Type operand, Value a, Value b);
+  /// For `i32` or `i64` arithmetic whose overflow is not assumed absent.
+  Value apply(Op op, Type type, Value a, Value b, Overflow overflow);
+  /// The scalar whose bytes in memory are the low bytes of `raw`.
+  [[nodiscard]] uint64_t fromMemory(Type type, uint64_t raw) const;
   /// A flaw in the arm that is not chosen goes no further.
   Value select(Type type, Value condition, Value a, Value b);
   Value fusedMultiplyAdd(Type type, Value a, Value b, Value c);
@@ -77,6 +86,13 @@ public:
   Value negation(Value a) { return apply(Op::Not, boolType, boolType, a, a); }
 
   SymbolicDomain* domain;
+  LanguageRules rules;
+  /// If set, it gives the value that an uninitialised operand has.
+  std::function<Value(Type)> undefAs;
+  /// Whether a NaN that arithmetic gives has other bits than usual, as it may.
+  bool variesNaNs = false;
+  /// An uninitialised operand met an operator that cannot give just any result, such as `&`.
+  bool narrowedUndef = false;
   /// Exact arithmetic on sound values left its type, so the run is outside what is assumed.
   bool overflowed = false;
 
@@ -87,6 +103,12 @@ public:
 private:
   void noteRounding(Op op, Type type, std::initializer_list<uint64_t> values);
   uint32_t merge(uint32_t a, uint32_t b);
+  [[nodiscard]] bool mayBeUndef(Value value) const;
+  Value settled(Type type, Value value);
+  uint64_t withNaNBits(Op op, Type result, uint64_t operand, uint64_t computed) const;
+
+  /// Whether some value is uninitialised on only some data.
+  bool hasPartialUndef = false;
 };
 
 } // namespace plumb::internal

@@ -58,7 +58,7 @@ Cost check(const std::string& before, const std::string& after, int status) {
 /// Writing the harness is not counted.
 double secondsToRun(const std::string& text) {
   constexpr int64_t longestKernel = 128;
-  ImportedFunction kernel = importMlir({"kernel", text}).at(0);
+  ImportedFunction kernel = importMlir({"kernel", text}).functions.at(0);
   Inputs inputs;
   for (const Parameter& parameter : kernel.function->parameters) {
     Argument& argument = inputs.arguments.emplace_back();

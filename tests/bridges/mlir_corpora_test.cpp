@@ -10,7 +10,9 @@ using namespace plumb::test;
 namespace {
 
 Verdict verdictOn(const std::string& before, const std::string& after, bool alias = false) {
-  return compareMlir(contentOf(before), contentOf(after), {.alias = alias}).verdict();
+  return compareMlir(contentOf(before), contentOf(after),
+                     {.aliasing = alias ? Aliasing::Always : Aliasing::Never})
+      .verdict();
 }
 
 llvm::json::Object caseIn(const std::string& folder) {

@@ -152,7 +152,7 @@ void compareOps(const std::string& type,
   std::string text =
       concat("func.func @f(%a: ", type, ", %b: ", type, ", %c: ", type, ") -> (", types, ") {\n",
              body, "return ", join(results, ", "), " : ", types, "\n}");
-  compareWithNative(importMlir({"ops.mlir", text}).at(0), false, accuracy);
+  compareWithNative(importMlir({"ops.mlir", text}).functions.at(0), false, accuracy);
 }
 
 using Ops = std::vector<std::pair<std::string, std::string>>;
@@ -248,6 +248,6 @@ TEST_CASE("float ops mean what they do natively") {
 TEST_CASE("ops on memory, vectors, tensors and control mean what they do natively") {
   SKIP_UNLESS(!findProgram(runner).empty(), runner);
   for (const std::string& file : filesIn(inProject("tests/bridges/ops")))
-    for (const ImportedFunction& function : importMlir({file, contentOf(file)}))
+    for (const ImportedFunction& function : importMlir({file, contentOf(file)}).functions)
       compareWithNative(function, true);
 }

@@ -13,7 +13,8 @@ std::string returning(const std::string& body, const std::string& type = "i32") 
 }
 
 Verdict verdictOn(const std::string& before, const std::string& after, bool alias = false) {
-  return compareMlir(before, after, {.alias = alias}).verdict();
+  return compareMlir(before, after, {.aliasing = alias ? Aliasing::Always : Aliasing::AsStated})
+      .verdict();
 }
 
 std::string kernel(const std::string& name) {
@@ -143,7 +144,7 @@ TEST_CASE("arguments that overlap in part are tried too") {
   std::string backwards =
       replaced(replaced(forwards, "from[%i]", "from[3 - %i]"), "to[%i]", "to[3 - %i]");
   CHECK(verdictOn(forwards, backwards) == Verdict::Proved);
-  Report report = compareMlir(forwards, backwards, {.alias = true});
+  Report report = compareMlir(forwards, backwards, {.aliasing = Aliasing::Always});
   REQUIRE(report.verdict() == Verdict::Refuted);
   CHECK_THAT(report.json(), ContainsSubstring("\"starts_in\": \"%from\""));
 }

@@ -98,7 +98,8 @@ TEST_CASE("steps that the time limit cuts off are unknown") {
 }
 
 TEST_CASE("nothing is claimed of buffers that may overlap") {
-  Report report = verify(traceLowering(scheduledExample("blur", "fast")), {.alias = true});
+  Report report =
+      verify(traceLowering(scheduledExample("blur", "fast")), {.aliasing = Aliasing::Always});
   CHECK(report.verdict() == Verdict::Unknown);
   CHECK(std::ranges::count(report.assumptions, "buffer arguments do not overlap") == 0);
 }

@@ -101,7 +101,7 @@ TEST_CASE("terms and the solver give an operator the interpreter's meaning") {
     if (sample.outcome.overflowed) continue;
     INFO("seed " << seed << ": " << print(sample.value));
     SolverOptions options;
-    Prover prover(sample.function.parameters, options);
+    Prover prover(sample.function, options);
     Symbolic symbolic = SymbolicEvaluator(prover, sample.function).evaluate(sample.value);
     std::vector<Term> given;
     for (size_t i = 0; i < 2; ++i)

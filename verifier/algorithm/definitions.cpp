@@ -75,7 +75,10 @@ Term Definitions::isInDomain(const Func& func, size_t stage, std::span<const Ter
   for (const ReductionVar& r : func.stages[stage].domain) {
     Symbolic min = evaluate(r.min);
     Symbolic extent = evaluate(r.extent);
-    if (!(min.flawed || extent.flawed).isFalse())
+    // Such a bound is undefined behaviour, whichever element is asked for.
+    if (function.rules.overflow == Overflow::Poison)
+      prover.assume(!(min.flawed || extent.flawed));
+    else if (!(min.flawed || extent.flawed).isFalse())
       throw Unproved{concat("the bounds of ", r.var.name(), " may be poison")};
     inside = inside && TermInterval{min.value, min.value + extent.value - 1}.contains(step[next++]);
   }

@@ -21,10 +21,17 @@ struct AllDataResult {
   std::vector<Outcome::Reach> reachBefore = {}, reachAfter = {};
 };
 
-/// Runs both sides at the trial's shape, on data that is symbolic. If `plainOnly`, it is `NotRun`
-/// wherever it would take algebra.
+struct AllDataOptions {
+  int64_t maxWork = 0;
+  /// If so, the result is `NotRun` wherever it would take algebra.
+  bool plainOnly = false;
+  /// As in RunOptions. If there are any, to agree is to agree however they overlap; but a suspect
+  /// may be no counterexample.
+  std::vector<bool> overlapping = {};
+};
+
+/// Runs both sides at the trial's shape, on data that is symbolic.
 AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial,
-                               const SolverOptions& options, int64_t maxWork,
-                               bool plainOnly = false);
+                               const SolverOptions& options, const AllDataOptions& how);
 
 } // namespace plumb::internal

@@ -1,7 +1,8 @@
 #include "verifier/bounded/bounded.h"
 
 #include "verifier/bounded/all_data.h"
-#include "verifier/bounded/samples.h"
+#include "verifier/bounded/narrowing.h"
+#include "verifier/bounded/sampler.h"
 #include "verifier/bounded/wishes.h"
 #include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
@@ -15,56 +16,76 @@ namespace {
 // Effort is counted in the interpreter's operations, so a verdict does not depend on the machine.
 constexpr int64_t suspectRunWork = 400'000'000;
 constexpr int64_t sampleRunWork = 10'000'000;
+constexpr int64_t mixtureRunWork = 1'000'000;
+constexpr int64_t longRunWork = 40'000'000;
 constexpr int64_t glancingWork = 2'000'000;
 constexpr int64_t samplingWork = 30'000'000;
 constexpr int64_t symbolicRunWork = 1'000'000;
 constexpr int64_t symbolicWork = 1'500'000;
+constexpr int64_t overlapWork = 3'000'000;
 constexpr int64_t exhaustiveWork = 40'000'000;
 constexpr int64_t workPerQuery = 20'000;
 constexpr size_t largeSuspicion = 400;
 
+constexpr const char* tryNoAlias = "if its buffer arguments never overlap, give --no-alias";
+constexpr const char* tryNatively = "run both sides natively at the largest sizes that you use";
+
 class BoundedSearch {
 public:
   BoundedSearch(Prover& prover, const Step& step)
-      : prover(prover), before(*step.before), after(*step.after), shapes(prover, before, after),
-        comparison(prover, shapes, step) {
-    EntryConditions entry = entryConditionsOf(prover, before);
-    admissible =
-        comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
-    if (step.contract.setsRequirements)
-      admissible = (before.isAlgorithm() ? prover.terms.truth(true) : admissible) &&
-                   entryConditionsOf(prover, after).required;
-    if (!shapes.closest(admissible, shapes.smallest())) admissible = prover.terms.truth(true);
-  }
+      : prover(prover), before(*step.before), after(*step.after), sampler(prover, step),
+        shapes(sampler.shapes), comparison(sampler.comparison),
+        mayOverflow(before.rules.overflow != Overflow::AssumedAbsent) {}
 
   BoundedResult run(const std::vector<Term>& suspicions, BoundedGoal goal) {
-    if (shapes.isFixed() && !prover.options.alias && runExhaustively(goal))
-      return std::move(result);
-    if (followEach(suspicions, false)) return std::move(result);
-    if (!before.isAlgorithm() && !after.isAlgorithm() && !comparison.contract.setsRequirements &&
-        follow(!same(entryConditionsOf(prover, before).required,
-                     entryConditionsOf(prover, after).required)))
-      return std::move(result);
-
-    int64_t workLimit =
-        comparison.work + (goal == BoundedGoal::Glance ? glancingWork : samplingWork);
-    for (const Shape& wish : wishesFor(shapes, before, after)) {
-      if (comparison.work >= workLimit) break;
-      if (sample(shapes.closest(admissible, wish), sampleRunWork)) return std::move(result);
+    search(suspicions, goal);
+    if (sampler.failure) {
+      bool needsOverlap = sampler.failure->trial.shape.overlap.has_value();
+      return {.verdict = Verdict::Refuted,
+              .failure = std::move(sampler.failure),
+              .suspicion = result.suspicion,
+              .advice = needsOverlap ? tryNoAlias : "",
+              .queries = result.queries};
     }
-    // Loops of a fixed length need buffers that long.
-    for (int64_t times = 1; timesApplied == 0 && !shapes.knobs().empty() && times <= 4; times *= 2)
-      if (sample(shapes.closest(admissible, uniform(times * (largestConstantIn(before) + 2))),
-                 sampleRunWork))
-        return std::move(result);
-
-    if (goal == BoundedGoal::Verdict && !followEach(suspicions, true) && !runOnAllData())
-      conclude();
-    result.newOverflow = comparison.newOverflow;
     return std::move(result);
   }
 
 private:
+  /// The shapes at which a failed obligation may show. It has been run once one has, on all data.
+  struct Suspect {
+    std::vector<Shape> shapes;
+  };
+
+  void search(const std::vector<Term>& suspicions, BoundedGoal goal) {
+    if (shapes.isFixed() && runExhaustively(goal)) return;
+    followEach(suspicions, false);
+    if (!before.isAlgorithm() && !after.isAlgorithm() && !comparison.contract.setsRequirements)
+      follow(!same(entryConditionsOf(prover, before).required,
+                   entryConditionsOf(prover, after).required));
+    int64_t budget = goal == BoundedGoal::Glance ? glancingWork : samplingWork;
+    sampleEach(wishesFor(shapes, before, after), {sampleRunWork}, budget);
+    // Loops of a fixed length need buffers that long.
+    for (int64_t times = 1; !sampler.wasEverDefined && !shapes.knobs().empty() && times <= 4;
+         times *= 2)
+      sampleEach({uniform(times * (largestConstantIn(before) + 2))}, {sampleRunWork}, budget);
+    if (mayOverflow) sampleEach(mixturesFor(shapes), {mixtureRunWork}, budget);
+    if (goal == BoundedGoal::Glance) return;
+    followEach(suspicions, true);
+    runOnAllData();
+    // Sums and narrow indices wrap only in long runs: past 2^16 trips, and then 2^17.
+    for (int64_t trips : {4'200, 140'000})
+      if (mayOverflow) sampleEach(longRunsFor(shapes, trips), {longRunWork, true}, longRunWork);
+    conclude();
+  }
+
+  void sampleEach(const std::vector<Shape>& wishes, const Sampler::Options& options,
+                  int64_t budget) {
+    int64_t workLimit = comparison.work + budget;
+    for (const Shape& wish : wishes)
+      if (!sampler.failure && comparison.work < workLimit)
+        sampler.sample(shapes.closest(sampler.admissible, wish), options);
+  }
+
   [[nodiscard]] Shape uniform(Wide extent) const {
     Shape shape = shapes.smallest();
     for (size_t k = 0; k < shape.values.size(); ++k)
@@ -90,46 +111,89 @@ private:
   /// Whether that settled it.
   bool runExhaustively(BoundedGoal goal) {
     for (int64_t times = 1; times <= (shapes.knobs().empty() ? 1 : 8); times *= 2) {
-      Shape shape = uniform(times * (largestConstantIn(before) + 2));
-      std::optional<Inputs> inputs = shapes.layOut(shape);
-      if (!inputs) return false;
-      Trial trial{shape, std::move(*inputs)};
-      AllDataResult run = compareOnAllData(comparison, shapes, trial, prover.options,
-                                           exhaustiveWork, goal == BoundedGoal::Glance);
+      std::optional<Trial> trial =
+          sampler.trialAt(uniform(times * (largestConstantIn(before) + 2)));
+      if (!trial) return false;
+      AllDataResult run = compareOnAllData(
+          comparison, shapes, *trial, prover.options,
+          {exhaustiveWork, goal == BoundedGoal::Glance, prover.overlap.parameters()});
       result.queries += run.queries;
       if (run.kind == AllDataResult::NeverDefined) continue;
-      if (run.kind == AllDataResult::Agree && standsForAllSizes(run, shape))
+      if (run.kind == AllDataResult::Agree && standsForAllSizes(run, trial->shape)) {
         result.verdict = Verdict::Proved;
-      if (run.kind == AllDataResult::NotRun) sample(shape, suspectRunWork);
-      trial.inputs = std::move(run.inputs);
-      if (run.kind == AllDataResult::Suspect) refute(trial, comparison.run(trial, suspectRunWork));
-      if (run.kind == AllDataResult::Undecided && !sample(shape, suspectRunWork))
+        return true;
+      }
+      if (run.kind == AllDataResult::NotRun || run.kind == AllDataResult::Undecided)
+        sampler.sample(trial->shape, {suspectRunWork});
+      trial->inputs = std::move(run.inputs);
+      if (run.kind == AllDataResult::Suspect) sampler.replay(*trial, suspectRunWork);
+      if (run.kind == AllDataResult::Undecided && !prover.overlap.any())
         result.reason = "the solver gave up on comparing the results";
-      return result.verdict != Verdict::Unknown || !result.reason.empty();
+      return sampler.failure || !result.reason.empty();
     }
     return false;
   }
 
   /// A large formula is slow to solve, so samples get their chance first.
-  bool followEach(const std::vector<Term>& suspicions, bool large) {
-    for (size_t i = 0; i < suspicions.size() && !result.failure; ++i)
-      if (suspicions[i].exists() &&
-          (partsOf(std::array{suspicions[i]}).size() > largeSuspicion) == large &&
-          follow(suspicions[i]))
-        result.suspicion = i;
-    return result.failure.has_value();
+  void followEach(const std::vector<Term>& suspicions, bool large) {
+    for (size_t i = 0; i < suspicions.size() && !sampler.failure; ++i) {
+      if (!suspicions[i].exists() ||
+          (partsOf(std::array{suspicions[i]}).size() > largeSuspicion) != large)
+        continue;
+      if (std::optional<Suspect> suspect = follow(suspicions[i]))
+        suspects.push_back(std::move(*suspect));
+      if (sampler.failure) result.suspicion = i;
+    }
   }
 
-  /// A failed obligation need not reach an output at the smallest shape, so others are tried too.
-  bool follow(Term suspicion) {
-    if (suspicion.isFalse()) return false;
-    Term condition = suspicion && admissible;
+  bool canHold(Term formula, Solver::Effort effort) {
+    return prover.solver.check({}, formula, std::min(effort, prover.mostEffort)).result !=
+           Solver::Unsatisfiable;
+  }
+
+  /// The values that the suspicion asks of the scalars that are no knobs.
+  std::map<size_t, uint64_t> scalarsFor(Term condition) {
+    std::vector<Term> parts = partsOf(std::array{condition});
+    std::vector<size_t> parameters;
+    std::vector<Term> symbols;
+    for (size_t i = 0; i < before.parameters.size(); ++i)
+      if (Term value = prover.arguments[i].value;
+          value.exists() && value->type.isInteger() && std::ranges::count(parts, value) > 0) {
+        parameters.push_back(i);
+        symbols.push_back(value);
+      }
+    std::map<size_t, uint64_t> scalars;
+    if (symbols.empty()) return scalars;
+    for (uint64_t bits : prover.solver.check({}, condition, Solver::Quick, symbols).values)
+      scalars[parameters[scalars.size()]] = bits;
+    return scalars;
+  }
+
+  /// Samples where the suspicion holds. Empty if it cannot, with BEFORE defined.
+  std::optional<Suspect> follow(Term suspicion) {
+    if (suspicion.isFalse() || sampler.failure) return std::nullopt;
+    Term condition = suspicion && sampler.admissible;
+    Solver::Effort effort = Solver::Linear;
     std::optional<Shape> smallest = shapes.closest(condition, shapes.smallest());
-    if (!smallest) return sample(shapes.closest(suspicion, shapes.smallest()), suspectRunWork);
-    int applied = timesApplied;
-    if (sample(smallest, suspectRunWork) ||
-        sample(shapes.closest(condition, roomier(*smallest)), suspectRunWork))
-      return true;
+    // A product that overflows seems to do so at any size, until it is multiplied out.
+    if (smallest && mayOverflow && isNonlinear(condition) && prover.mostEffort == Solver::Exact &&
+        !canHold(shapes.at(*smallest, condition), effort = Solver::Exact))
+      smallest = shapes.closest(condition, shapes.smallest(), effort);
+    if (!smallest) {
+      sampler.sample(shapes.closest(suspicion, shapes.smallest()), {suspectRunWork});
+      return canHold(condition, effort) ? std::optional(Suspect{}) : std::nullopt;
+    }
+
+    // A failed obligation need not reach an output at the smallest shape, so others are tried too.
+    Suspect suspect;
+    auto sample = [&](const std::optional<Shape>& shape) {
+      if (std::optional<Shape> defined = sampler.sample(shape, {suspectRunWork}))
+        suspect.shapes.push_back(*defined);
+    };
+    sample(smallest);
+    if (auto scalars = scalarsFor(shapes.at(*smallest, condition)); !scalars.empty())
+      sampler.sample(smallest, {suspectRunWork, false, scalars});
+    if (!sampler.failure) sample(shapes.closest(condition, roomier(*smallest)));
     // BEFORE was undefined there: most likely, a buffer is too short for some count.
     Wide longest = 0;
     size_t rank = 0;
@@ -138,14 +202,16 @@ private:
         longest = std::max(longest, smallest->values[k]);
       rank = std::max(rank, shapes.knobs()[k].dimension + 1);
     }
-    for (size_t along = 0; along <= rank && timesApplied == applied; ++along) {
+    for (size_t along = 0; along <= rank && suspect.shapes.empty() && !sampler.failure; ++along) {
       Shape longer = *smallest;
       for (size_t k = 0; k < longer.values.size(); ++k)
         if (shapes.knobs()[k].isExtent() && (along == rank || along == shapes.knobs()[k].dimension))
-          longer.values[k] = longest + 2;
-      if (sample(shapes.closest(condition, longer), suspectRunWork)) return true;
+          longer.values[k] = std::min<Wide>(longest + 2, limits::coordinate);
+      sample(shapes.closest(condition, longer));
     }
-    return false;
+    // It may be defined on other data than the samples.
+    if (suspect.shapes.empty()) suspect.shapes = {*smallest};
+    return suspect;
   }
 
   [[nodiscard]] Shape roomier(Shape shape) const {
@@ -166,121 +232,141 @@ private:
     return shape;
   }
 
-  bool refute(Trial trial, Comparison::Result outcome) {
-    if (!outcome.difference) return false;
-    result.verdict = Verdict::Refuted;
-    result.reason.clear();
-    result.sizes.clear();
-    result.failure =
-        shrink({std::move(trial), std::move(*outcome.difference)}, comparison, shapes, admissible);
-    return true;
+  [[nodiscard]] bool isSettled() const {
+    return sampler.failure || isUndecided || !comparison.inconclusive.empty();
   }
 
-  /// Whether it found a counterexample.
-  bool sample(const std::optional<Shape>& shape, int64_t maxWork) {
-    if (!shape || !seen.insert(*shape).second) return false;
-    std::optional<Inputs> inputs = shapes.layOut(*shape);
-    if (!inputs) {
-      obstacle = "the arguments are too large to interpret";
-      return false;
-    }
-    Trial trial{*shape, std::move(*inputs)};
-    trial.inputs.addresses = comparison.sharedAddresses();
-    int64_t workBefore = comparison.work;
-    for (Samples samples : {Samples::Whole, Samples::Small, Samples::Wild}) {
-      if (samples == Samples::Whole && !comparison.floats.roundingIsFree) continue;
-      fillWithSamples(trial.inputs, before.parameters, shapes, samples);
-      Comparison::Result outcome = comparison.run(trial, maxWork);
-      if (!outcome.obstacle.empty()) {
-        obstacle = outcome.obstacle;
-        return false;
-      }
-      timesApplied += outcome.applies ? 1 : 0;
-      if (refute(trial, outcome)) return true;
-    }
-    if (comparison.work - workBefore <= 8 * symbolicRunWork)
-      affordable.push_back(std::move(trial));
-    else
-      obstacle = "the run is too long to interpret on all data";
-    return prover.options.alias && !shape->overlap &&
-           std::ranges::any_of(shapes.overlapping(*shape),
-                               [&](const Shape& other) { return sample(other, maxWork); });
-  }
-
-  /// Whether that refuted it.
-  bool runOnAllData() {
-    int64_t work = 0;
-    for (const Trial& trial : affordable) {
-      if (work >= symbolicWork || !comparison.excused.empty() || isUndecided) break;
-      if (runOnAllData(trial, symbolicRunWork, false, work)) return true;
-    }
-    if (!result.sizes.empty() || !result.reason.empty() || obstacle.empty()) return false;
+  void runOnAllData() {
+    for (size_t i = 0; i < sampler.affordable.size() && work < symbolicWork && !isSettled(); ++i)
+      cover(Shape(sampler.affordable[i]), {symbolicRunWork});
+    auto coverAtAnyCost = [&](const Shape& shape) {
+      return !isSettled() &&
+             (cover(shape, {symbolicRunWork}) || cover(shape, {exhaustiveWork, true}));
+    };
+    for (const Suspect& suspect : suspects)
+      if (unrun.empty() && std::ranges::none_of(suspect.shapes, coverAtAnyCost))
+        unrun = suspect.shapes.empty() ? "at sizes that are too large to run"
+                                       : "at " + shapes.describe(suspect.shapes[0]) +
+                                             ", where it could not be run on all data";
+    if (!result.sizes.empty() || !result.reason.empty() || sampler.obstacle.empty() || isSettled())
+      return;
     // Large tiles make even the smallest shape costly. It alone gets more.
-    std::optional<Shape> smallest = shapes.closest(admissible, shapes.smallest());
-    std::optional<Inputs> inputs = smallest ? shapes.layOut(*smallest) : std::nullopt;
-    if (!inputs) return false;
-    runOnAllData({*smallest, std::move(*inputs)}, exhaustiveWork, true, work);
-    seen.erase(*smallest);
-    return result.sizes.empty() && sample(smallest, suspectRunWork);
+    std::optional<Shape> smallest = shapes.closest(sampler.admissible, shapes.smallest());
+    if (smallest && !cover(*smallest, {exhaustiveWork, true}))
+      sampler.sample(smallest, {suspectRunWork});
   }
 
-  bool runOnAllData(const Trial& trial, int64_t maxWork, bool plainOnly, int64_t& work) {
-    AllDataResult outcome =
-        compareOnAllData(comparison, shapes, trial, prover.options, maxWork, plainOnly);
+  /// Whether the sides agree at the shape on all data, and with any overlap that there may be.
+  bool cover(const Shape& shape, AllDataOptions how) {
+    if (covered.contains(shape)) return true;
+    if (!tried.emplace(shape, how.maxWork).second) return false;
+    std::string size = shapes.describe(shape);
+    how.overlapping = prover.overlap.parameters();
+    AllDataResult::Kind kind = compareAt(shape, how);
+    if (prover.overlap.any() && kind != AllDataResult::Agree &&
+        kind != AllDataResult::NeverDefined) {
+      how.overlapping.clear();
+      kind = compareAt(shape, how);
+      if (kind != AllDataResult::Agree || !coverEveryOverlap(shape, how)) return false;
+      size += ", and with any two overlapping";
+    }
+    if (kind != AllDataResult::Agree) return false;
+    result.sizes.push_back(size);
+    return covered.insert(shape).second;
+  }
+
+  /// For a step that reorders accesses to arguments that may overlap.
+  bool coverEveryOverlap(const Shape& shape, const AllDataOptions& how) {
+    isReordered = true;
+    std::vector<Shape> ways = shapes.everyOverlap(shape);
+    int64_t workLimit = work + overlapWork;
+    bool agree = !ways.empty() && std::ranges::all_of(ways, [&](const Shape& way) {
+      if (work >= workLimit) return false;
+      AllDataResult::Kind kind = compareAt(way, how);
+      return kind == AllDataResult::Agree || kind == AllDataResult::NeverDefined;
+    });
+    hasTriedEveryOverlap |= agree;
+    return agree;
+  }
+
+  AllDataResult::Kind compareAt(const Shape& shape, const AllDataOptions& how) {
+    std::optional<Trial> trial = sampler.trialAt(shape);
+    if (!trial) return AllDataResult::NotRun;
+    AllDataResult outcome = compareOnAllData(comparison, shapes, *trial, prover.options, how);
     work += outcome.work + outcome.queries * workPerQuery;
     result.queries += outcome.queries;
-    std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(trial.shape);
-    if (outcome.kind == AllDataResult::Agree) {
-      result.sizes.push_back(shapes.describe(trial.shape));
-      result.coversOverlap |= trial.shape.overlap.has_value();
-    }
-    if (outcome.kind == AllDataResult::NotRun && !plainOnly) obstacle = outcome.obstacle;
+    if (!how.overlapping.empty()) return outcome.kind;
+    std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(shape);
+    if (outcome.kind == AllDataResult::NotRun && !how.plainOnly)
+      sampler.obstacle = outcome.obstacle;
     isUndecided = outcome.kind == AllDataResult::Undecided;
     if (isUndecided) result.reason = "the solver gave up on comparing the results" + where;
-    if (outcome.kind != AllDataResult::Suspect) return false;
-    Trial suspect{trial.shape, std::move(outcome.inputs)};
-    Comparison::Result replay = comparison.run(suspect, sampleRunWork);
-    if (refute(suspect, replay)) return true;
+    if (outcome.kind != AllDataResult::Suspect) return outcome.kind;
+    trial->inputs = std::move(outcome.inputs);
+    Comparison::Result replay = sampler.replay(*trial, sampleRunWork);
     // Loops may refuse what their algorithm does not.
     bool mayRefuse = comparison.contract.setsRequirements ||
                      (comparison.requirements &&
-                      !shapes.satisfies(entryConditionsOf(prover, after).required, trial.shape));
+                      !shapes.satisfies(entryConditionsOf(prover, after).required, shape));
     if (replay.applies || !replay.obstacle.empty() || !mayRefuse)
       result.reason =
           "the solver found a difference" + where + " that did not show when it was replayed";
-    return false;
+    return outcome.kind;
   }
 
   void conclude() {
-    if (!comparison.excused.empty())
-      result.reason = "the sides differ (" + comparison.excused +
-                      "), but float flags, an unordered reduction or a library function's accuracy "
-                      "may allow that";
-    if (result.reason.empty() && result.sizes.empty()) {
-      result.neverDefined = obstacle.empty();
+    auto giveUp = [&](const std::string& reason, const char* advice) {
+      result.reason = reason;
+      result.advice = advice;
+    };
+    bool isOneShape = shapes.knobs().empty() && !after.separateMemories;
+    std::optional<int> narrowed =
+        mayOverflow && !isOneShape ? narrowedAccumulator(before, after) : std::nullopt;
+    if (!comparison.inconclusive.empty()) {
+      result.reason = comparison.inconclusive;
+    } else if (!result.reason.empty()) {
+      result.advice = "check a smaller step, or one with narrower types";
+    } else if (isReordered && !hasTriedEveryOverlap) {
+      giveUp("it reorders accesses to arguments that may overlap, in more ways than can be tried",
+             tryNoAlias);
+    } else if (result.sizes.empty()) {
+      result.neverDefined = sampler.obstacle.empty();
       result.reason = result.neverDefined ? "at every size that was tried, the program before the "
                                             "step is undefined, overflows or refuses"
-                                          : obstacle;
+                                          : sampler.obstacle;
+    } else if (!unrun.empty() && !isOneShape) {
+      giveUp("that may show " + unrun, isReordered ? tryNoAlias : tryNatively);
+    } else if (narrowed) {
+      giveUp(concat("a value is now kept in ", *narrowed,
+                    " bits, which only a run too long to interpret could overflow"),
+             tryNatively);
+    } else {
+      // With three arguments, there are more ways to overlap than were tried.
+      bool isEveryRun = isOneShape && (!isReordered || prover.overlap.pairCount() == 1);
+      result.verdict = isEveryRun ? Verdict::Proved : Verdict::Bounded;
+      if (!isEveryRun)
+        result.advice = isReordered
+                            ? tryNoAlias
+                            : "with constant sizes, a step is run on all data, which proves it";
     }
-    if (result.reason.empty())
-      result.verdict = shapes.knobs().empty() && !after.separateMemories && !result.coversOverlap
-                           ? Verdict::Proved
-                           : Verdict::Bounded;
     if (result.verdict != Verdict::Bounded) result.sizes.clear();
   }
 
   Prover& prover;
   const Function& before;
   const Function& after;
-  Shapes shapes;
-  Comparison comparison;
-  /// Where BEFORE is likely to be defined.
-  Term admissible;
-  std::set<Shape> seen;
-  std::vector<Trial> affordable;
-  int timesApplied = 0;
-  bool isUndecided = false;
-  std::string obstacle;
+  Sampler sampler;
+  Shapes& shapes;
+  Comparison& comparison;
+  bool mayOverflow;
+  std::vector<Suspect> suspects;
+  /// Where a failed obligation may show, if that could not be run.
+  std::string unrun;
+  /// Of the runs on all data: the work so far, the shapes with their limits, and those that agreed.
+  int64_t work = 0;
+  std::set<std::pair<Shape, int64_t>> tried;
+  std::set<Shape> covered;
+  bool isUndecided = false, isReordered = false, hasTriedEveryOverlap = false;
   BoundedResult result;
 };
 

@@ -14,11 +14,9 @@ struct BoundedResult {
   std::vector<std::string> sizes;
   /// Why it is unknown, or what else was left undone.
   std::string reason;
+  /// What the user might try about that.
+  std::string advice;
   bool neverDefined = false;
-  /// Whether `sizes` has arguments that overlap.
-  bool coversOverlap = false;
-  /// How the sides differed, if they did in a run where only AFTER overflowed.
-  std::string newOverflow;
   /// Beyond the prover's.
   int queries = 0;
 };

@@ -16,9 +16,12 @@ int allocationsIn(const Function& function) {
   return count;
 }
 
-bool isRefinedBy(Value expected, Value actual) {
-  return expected.flaw != flaw::none || (actual.flaw == flaw::none && actual.bits == expected.bits);
+bool isRefinedBy(Type type, Value expected, Value actual) {
+  return expected.flaw != flaw::none ||
+         (actual.flaw == flaw::none && sameScalar(type, actual.bits, expected.bits));
 }
+
+bool isAssertion(const Outcome& refused) { return refused.stmt->as<Require>()->isAssertion; }
 
 Difference valueDifference(Spelling spelling, const std::string& place, Type type, Value expected,
                            Value actual) {
@@ -68,8 +71,8 @@ std::string placeIn(const Outcome::Called& call, size_t number, size_t argument,
 }
 
 std::optional<Difference> firstWrongCall(Spelling spelling,
-                                         const std::vector<Outcome::Called>& expected,
-                                         const std::vector<Outcome::Called>& actual) {
+                                         std::span<const Outcome::Called> expected,
+                                         std::span<const Outcome::Called> actual) {
   for (size_t c = 0; c < std::max(expected.size(), actual.size()); ++c) {
     const Outcome::Called* was = c < expected.size() ? &expected[c] : nullptr;
     const Outcome::Called* is = c < actual.size() ? &actual[c] : nullptr;
@@ -94,7 +97,9 @@ std::optional<Difference> firstWrongCall(Spelling spelling,
       const auto& [type, values] = was->arguments[i];
       if (type != is->arguments[i].first || values.size() != is->arguments[i].second.size())
         return outlines;
-      auto [old, now] = std::ranges::mismatch(values, is->arguments[i].second, isRefinedBy);
+      auto [old, now] =
+          std::ranges::mismatch(values, is->arguments[i].second,
+                                [&](Value a, Value b) { return isRefinedBy(type, a, b); });
       if (old == values.end()) continue;
       Difference difference = valueDifference(
           spelling, placeIn(*was, c, i, old - values.begin(), spelling), type, *old, *now);
@@ -116,8 +121,8 @@ std::optional<Difference> firstWrongValue(const Function& before, const Function
     for (size_t k = 0; k < expected.buffers[i].size(); ++k) {
       const Outcome::Written& was = expected.buffers[i][k];
       const Outcome::Written& is = actual.buffers[i][k];
-      if (isRefinedBy(was.value, is.value)) continue;
       const Expr& buffer = before.parameters[i].symbol;
+      if (isRefinedBy(buffer.type(), was.value, is.value)) continue;
       Difference difference = valueDifference(
           spelling,
           showElement(spelling, buffer.name(), inputs.arguments[i].coordinatesOf(int64_t(k))),
@@ -126,12 +131,13 @@ std::optional<Difference> firstWrongValue(const Function& before, const Function
       difference.after = is.writer;
       return difference;
     }
+  std::vector<Type> types = before.resultTypes();
   for (size_t i = 0; i < expected.results.size(); ++i) {
-    if (isRefinedBy(expected.results[i], actual.results[i])) continue;
+    if (isRefinedBy(types[i], expected.results[i], actual.results[i])) continue;
     const std::vector<std::string>& labels = before.statements().back().as<Return>()->labels;
     Difference difference =
-        valueDifference(spelling, labels.empty() ? concat("result ", i) : labels[i],
-                        before.resultTypes()[i], expected.results[i], actual.results[i]);
+        valueDifference(spelling, labels.empty() ? concat("result ", i) : labels[i], types[i],
+                        expected.results[i], actual.results[i]);
     difference.before = &before.statements().back();
     difference.after = &after.statements().back();
     return difference;
@@ -148,11 +154,21 @@ bool sameOutline(const Outcome::Called& a, const Outcome::Called& b) {
   return a.callee == b.callee && std::ranges::equal(a.arguments, b.arguments, {}, outline, outline);
 }
 
+size_t callsThatCount(const Outcome& run) {
+  size_t count = run.calls.size();
+  while (count > 0 && !run.calls[count - 1].stmt->as<Call>()->mayNotReturn) --count;
+  return count;
+}
+
 Comparison::Comparison(Prover& prover, Shapes& shapes, const Step& step)
     : before(*step.before), after(*step.after), floats(step.floats), contract(step.contract),
       options(prover.options), shapes(shapes) {
   try {
-    if (before.isAlgorithm()) requirements = requirementsOf(prover, before);
+    if (!before.isAlgorithm()) return;
+    // Intervals are unbounded, so overflow is no concern of theirs.
+    Function exact = before;
+    exact.rules.overflow = Overflow::AssumedAbsent;
+    requirements = requirementsOf(prover, exact);
   } catch (const Unproved& failure) {
     throw Unsupported(failure.reason);
   }
@@ -166,71 +182,150 @@ std::map<int, uint64_t> Comparison::sharedAddresses() const {
   return addresses;
 }
 
-Outcome Comparison::interpret(const Function& function, const Inputs& inputs, int64_t maxWork) {
-  work += maxWork;
-  Outcome outcome =
-      internal::interpret(function, inputs, {nullptr, maxWork, [&] { options.checkDeadline(); }});
-  work += outcome.work - maxWork;
+Outcome Comparison::interpret(const Function& function, const Inputs& inputs, RunOptions running) {
+  running.poll = [&] { options.checkDeadline(); };
+  work += running.maxWork;
+  Outcome outcome = internal::interpret(function, inputs, running);
+  work += outcome.work - running.maxWork;
   return outcome;
 }
 
-Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
-  Outcome expected = interpret(before, trial.inputs, maxWork);
-  if (expected.overflowed || expected.status == Outcome::Faulted) return {};
-  Outcome actual = interpret(after, trial.inputs, maxWork);
-  if (actual.overflowed) {
-    bool bothFinished = expected.status == Outcome::Finished && actual.status == Outcome::Finished;
-    if (auto wrong = bothFinished && newOverflow.empty()
-                         ? firstWrongValue(before, after, trial.inputs, expected, actual)
-                         : std::nullopt)
-      newOverflow = wrong->message;
-    return {};
+Outcome Comparison::interpretAfter(const Inputs& inputs, const Outcome& expected,
+                                   RunOptions running) {
+  constexpr int64_t slowdown = 100, leastWork = 3'000'000;
+  int64_t plenty = std::max(leastWork, slowdown * expected.work);
+  bool mayNotEnd = contains<While>(after.statements()) && plenty <= running.maxWork;
+  if (mayNotEnd) running.maxWork = plenty;
+  try {
+    return interpret(after, inputs, running);
+  } catch (const TooLarge&) {
+    if (mayNotEnd)
+      inconclusive = concat("on one input, the program after the step had not ended after over ",
+                            slowdown, " times the work of the one before");
+    throw;
+  } catch (const Unsupported& obstacle) {
+    inconclusive = concat("after the step, ", obstacle.what());
+    throw;
   }
+}
 
-  if (expected.status == Outcome::Refused) {
-    if (actual.status == Outcome::Refused || after.isAlgorithm() || contract.setsRequirements)
-      return {};
-    bool faults = actual.status == Outcome::Faulted;
-    return {false,
-            Difference{faults ? actual.kind : FaultKind::Value,
-                       faults ? actual.message : "arguments that were refused are accepted",
-                       "the run is refused: " + expected.message,
-                       faults ? actual.message : "it runs to its end", expected.stmt, actual.stmt}};
-  }
-  if (actual.status == Outcome::Refused) {
+Comparison::Result Comparison::excuse(const Difference& difference, const char* freedom) {
+  inconclusive =
+      concat("the sides differ (", difference.message, "), but ", freedom, " may allow that");
+  return {true};
+}
+
+/// One side or both refused the run.
+Comparison::Result Comparison::judgeRefusal(const Trial& trial, const Outcome& expected,
+                                            const Outcome& actual) {
+  if (expected.status != Outcome::Refused) {
     // An algorithm refuses nothing, but the loops made from it may refuse what tails rule out.
     if (contract.setsRequirements ||
         (requirements && !shapes.satisfies(requirements->most, trial.shape)))
       return {};
+    if (isAssertion(actual))
+      return {true, Difference{FaultKind::Value, actual.message, "no assertion fails",
+                               actual.message, nullptr, actual.stmt}};
     return {true, Difference{FaultKind::Value, "valid arguments are refused", "it runs to its end",
                              "the run is refused: " + actual.message, nullptr, actual.stmt}};
   }
+  if (actual.status == Outcome::Refused && isAssertion(expected))
+    return {false, firstWrongCall(before.spelling(), expected.calls, actual.calls)};
+  if (actual.status == Outcome::Refused || after.isAlgorithm() || contract.setsRequirements)
+    return {};
+  bool faults = actual.status == Outcome::Faulted;
+  return {false,
+          Difference{faults ? actual.kind : FaultKind::Value,
+                     faults                  ? actual.message
+                     : isAssertion(expected) ? "an assertion that failed no longer does"
+                                             : "arguments that were refused are accepted",
+                     "the run is refused: " + expected.message,
+                     faults ? actual.message : "it runs to its end", expected.stmt, actual.stmt}};
+}
+
+Comparison::Result Comparison::judge(const Trial& trial, const Outcome& expected,
+                                     const Outcome& actual) {
+  if (expected.overflowed || actual.overflowed) return {};
+  // Of a run that is undefined in the end, only the calls are owed, which may not have returned.
+  bool isCutShort = expected.status == Outcome::Faulted;
+  size_t calls = callsThatCount(expected);
+  if (!isCutShort && (expected.status == Outcome::Refused || actual.status == Outcome::Refused))
+    return judgeRefusal(trial, expected, actual);
   if (contract.junkMaySteer && actual.status == Outcome::Faulted &&
       actual.kind == FaultKind::Uninitialized)
     throw Unsupported(actual.message + ", which this compiler allows");
-  std::optional<Difference> difference =
-      actual.status == Outcome::Faulted
-          ? Difference{actual.kind,    actual.message, "it runs to its end",
-                       actual.message, nullptr,        actual.stmt}
-          : firstWrongValue(before, after, trial.inputs, expected, actual);
-  if (difference && (expected.tookAllocationAddress || actual.tookAllocationAddress) &&
+
+  std::optional<Difference> difference;
+  if (actual.status != Outcome::Finished && (!isCutShort || actual.calls.size() < calls))
+    difference = {actual.kind,
+                  actual.message,
+                  isCutShort ? concat("it first calls ", expected.calls[calls - 1].callee,
+                                      ", which may not return")
+                             : "it runs to its end",
+                  actual.message,
+                  nullptr,
+                  actual.stmt};
+  else if (isCutShort)
+    difference =
+        firstWrongCall(before.spelling(), std::span(expected.calls).first(calls),
+                       std::span(actual.calls).first(std::min(calls, actual.calls.size())));
+  else
+    difference = firstWrongValue(before, after, trial.inputs, expected, actual);
+  if (!difference) return {!isCutShort};
+
+  if ((expected.tookAllocationAddress || actual.tookAllocationAddress) &&
       allocationsIn(before) != allocationsIn(after))
     throw Unsupported(
         "an allocation's address is used, and it is not clear which allocations correspond");
-  if (difference &&
-      ((floats.roundingIsFree && (expected.rounded || actual.rounded) &&
-        difference->kind != FaultKind::Uninitialized) ||
-       (floats.valuesAreFinite && difference->kind == FaultKind::Value &&
-        !areFinite(before, trial.inputs)) ||
-       ((floats.zeroHasNoSign || floats.roundingIsFree) && difference->onlyInSignOfZero) ||
-       (floats.mayApproximate && difference->isSlight && !difference->onlyInSignOfZero))) {
-    excused = difference->message;
-    return {true};
-  }
-  if (difference && difference->kind == FaultKind::Race && !actual.firstRace.empty() &&
+  if ((floats.roundingIsFree && (expected.rounded || actual.rounded) &&
+       difference->kind != FaultKind::Uninitialized) ||
+      (floats.valuesAreFinite && difference->kind == FaultKind::Value &&
+       !areFinite(before, trial.inputs)) ||
+      ((floats.zeroHasNoSign || floats.roundingIsFree) && difference->onlyInSignOfZero) ||
+      (floats.mayApproximate && difference->isSlight && !difference->onlyInSignOfZero))
+    return excuse(*difference,
+                  "float flags, an unordered reduction or a library function's accuracy");
+  if (difference->kind == FaultKind::Race && !actual.firstRace.empty() &&
       difference->message.find(" races ") == std::string::npos)
     difference->message += "; " + actual.firstRace;
   return {true, difference};
+}
+
+Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {
+  RunOptions running{.maxWork = maxWork};
+  Outcome expected = interpret(before, trial.inputs, running);
+  bool isUndefined = expected.status == Outcome::Faulted && callsThatCount(expected) == 0;
+  if (expected.overflowed || (isUndefined && !expected.narrowedUndef))
+    return {.reach = expected.kind == FaultKind::Bounds ? expected.reach
+                                                        : std::vector<Outcome::Reach>()};
+  Outcome actual = interpretAfter(trial.inputs, expected, running);
+  Result plain = judge(trial, expected, actual);
+
+  // A difference counts only if no choice that BEFORE has would mend it.
+  Result result = plain;
+  std::vector<RunOptions> choices;
+  if (expected.narrowedUndef || (actual.narrowedUndef && plain.difference)) {
+    running.undefAs = 0x3535353535353535;
+    expected = interpret(before, trial.inputs, running);
+    actual = interpretAfter(trial.inputs, expected, running);
+    result = judge(trial, expected, actual);
+    for (uint64_t bits : {uint64_t{0}, uint64_t{1}, ~uint64_t{0}, uint64_t{0xC0C0C0C0C0C0C0C0}})
+      choices.push_back({.maxWork = maxWork, .undefAs = bits});
+  }
+  if (before.rules.keepsNaNBits) choices.emplace_back(running).variesNaNs = true;
+  if (!result.difference || choices.empty()) return result;
+  Inputs unsettled = trial.inputs;
+  unsettled.answers.erase(unsettled.answers.lower_bound(undefAnswer(boolType)),
+                          unsettled.answers.end());
+  for (const RunOptions& choice : choices) {
+    Outcome other = interpret(before, choice.variesNaNs ? trial.inputs : unsettled, choice);
+    if (std::optional<Difference> still = judge(trial, other, actual).difference;
+        !still || still->expected != result.difference->expected)
+      return excuse(*result.difference, choice.variesNaNs
+                                            ? "the bits of a NaN that arithmetic gives"
+                                            : "the value of something uninitialised");
+  }
+  return plain.difference && plain.difference->kind == FaultKind::Uninitialized ? plain : result;
 }
 
 Comparison::Result Comparison::run(const Trial& trial, int64_t maxWork) {

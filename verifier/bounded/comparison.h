@@ -16,6 +16,9 @@ struct Trial {
 /// Whether the calls agree in their callee, and in the types and sizes of their arguments.
 bool sameOutline(const Outcome::Called& a, const Outcome::Called& b);
 
+/// How many of the calls are observed even if the run is then undefined.
+size_t callsThatCount(const Outcome& run);
+
 /// Runs both sides of a step on concrete arguments.
 class Comparison {
 public:
@@ -25,6 +28,8 @@ public:
     std::optional<Difference> difference;
     /// Why the run says nothing, if one side could not be interpreted.
     std::string obstacle;
+    /// If BEFORE went out of bounds: how far into the arguments it had gone.
+    std::vector<Outcome::Reach> reach = {};
   };
 
   Comparison(Prover& prover, Shapes& shapes, const Step& step);
@@ -37,18 +42,20 @@ public:
   const Function& after;
   FloatFreedom floats;
   PassContract contract;
-  /// How the sides differed, if they ever did in a way that `floats` may allow.
-  std::string excused;
+  /// Set once a run neither agreed nor refuted the step, though BEFORE was defined: why not.
+  std::string inconclusive;
   /// Set if BEFORE is an algorithm.
   std::optional<Requirements> requirements;
-  /// How the sides differed, if they ever did in a run where only AFTER overflowed.
-  std::string newOverflow;
   /// Of all runs so far.
   int64_t work = 0;
 
 private:
-  Outcome interpret(const Function& function, const Inputs& inputs, int64_t maxWork);
+  Outcome interpret(const Function& function, const Inputs& inputs, RunOptions running);
+  Outcome interpretAfter(const Inputs& inputs, const Outcome& expected, RunOptions running);
   Result compare(const Trial& trial, int64_t maxWork);
+  Result judge(const Trial& trial, const Outcome& expected, const Outcome& actual);
+  Result judgeRefusal(const Trial& trial, const Outcome& expected, const Outcome& actual);
+  Result excuse(const Difference& difference, const char* freedom);
 
   const SolverOptions& options;
   Shapes& shapes;

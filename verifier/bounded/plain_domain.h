@@ -25,6 +25,10 @@ public:
     return intern({uint64_t{in[0]} << 32U | in[1], uint64_t{in[2]} << 32U | kind});
   }
 
+  std::pair<Value, Value> applyWrapping(Op op, Type type, Value a, Value b) override {
+    return {apply(op, type, type, std::array{a, b}), {}};
+  }
+
   Value same(Type type, Value a, Value b) override {
     return a == b ? Value{1} : apply(Op::Const, boolType, type, std::array{a, b});
   }

@@ -19,11 +19,16 @@ uint64_t sample(Type type, Samples samples, uint64_t random) {
   if (type.isFloat()) {
     std::array<double, 5> special{0.0, -0.0, INFINITY, -INFINITY, NAN};
     if (samples == Samples::Whole) return fromFloat(type, double(random % 9) - 4);
-    if (samples == Samples::Small) return fromFloat(type, double(random % 2001) / 100 - 8);
+    if (samples != Samples::Wild) return fromFloat(type, double(random % 2001) / 100 - 8);
     return choice < 4 * special.size()
                ? fromFloat(type, special.at(choice / 4))
                : fromFloat(type, std::ldexp(double(int32_t(random)), int(choice % 32) - 40));
   }
+  Type signedType = type.withKind(Type::Int);
+  if (samples >= Samples::Greatest)
+    return fromInteger(type, samples == Samples::Greatest ? signedType.max()
+                             : samples == Samples::Least  ? signedType.min()
+                                                          : -1);
   if (samples != Samples::Wild)
     return fromInteger(type, Wide(random % 251) - (type.isSigned() ? 100 : 0));
   std::array<Wide, 5> special{0, 1, -1, type.min(), type.max()};

@@ -8,6 +8,10 @@ enum class Samples : uint8_t {
   Whole, ///< as Small, but floats are whole numbers, whose sums and products are exact
   Small, ///< small enough that `i32` arithmetic seldom overflows
   Wild,  ///< any bits, and often the ends of the type
+  // In these, all integers are alike, so that a sum grows as fast as it can.
+  Greatest, ///< as signed
+  Least,    ///< as signed
+  AllOnes,
 };
 
 /// Fills in the data. An element's value depends only on its place in its buffer, counted from

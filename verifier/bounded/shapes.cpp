@@ -4,6 +4,7 @@
 #include "ir/semantics.h"
 #include "ir/walk.h"
 #include "verifier/smt/guess.h"
+#include "verifier/symbolic/evaluator.h"
 
 #include <algorithm>
 #include <ranges>
@@ -44,7 +45,7 @@ ExprSet steeringSymbolsOf(const Function& function) {
       });
     bool steers = stmt.as<For>() != nullptr || stmt.as<Realize>() != nullptr ||
                   stmt.as<Allocate>() != nullptr || stmt.as<View>() != nullptr ||
-                  stmt.as<Require>() != nullptr;
+                  (stmt.as<Require>() != nullptr && !stmt.as<Require>()->isAssertion);
     // These cannot run under a symbolic condition.
     if (stmt.as<If>() != nullptr)
       for (const Block* arm : blocksOf(stmt))
@@ -61,6 +62,13 @@ ExprSet steeringSymbolsOf(const Function& function) {
 Wide distance(Wide a, Wide b) { return a < b ? b - a : a - b; }
 
 } // namespace
+
+bool isNonlinear(Term formula) {
+  return std::ranges::any_of(partsOf(std::array{formula}), [](Term part) {
+    return part.is(TermKind::Mul) ||
+           ((part.is(TermKind::Div) || part.is(TermKind::Mod)) && !part[1].is(TermKind::Const));
+  });
+}
 
 Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
     : prover(prover), parameters(before.parameters), spelling(before.spelling()) {
@@ -81,8 +89,10 @@ Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
     }
   }
   std::erase_if(all, [](const Knob& knob) { return knob.symbol.is(TermKind::Const); });
-  std::ranges::sort(all, {}, [](const Knob& knob) {
-    return std::tuple(knob.kind, knob.parameter, knob.dimension);
+  std::ranges::sort(all, {}, [&](const Knob& knob) {
+    // An `inout` buffer is as long as the scalars need it to be.
+    bool follows = knob.isExtent() && parameters[knob.parameter].role == Parameter::InOut;
+    return std::tuple(follows ? Knob::InputExtent : knob.kind, knob.parameter, knob.dimension);
   });
 
   fixed = true;
@@ -113,11 +123,15 @@ Shape Shapes::smallest() const {
   return shape;
 }
 
-bool Shapes::satisfies(Term condition, const Shape& shape) {
+Term Shapes::at(const Shape& shape, Term condition) {
   TermMap<Term> values;
-  for (size_t k = 0; k < all.size(); ++k)
+  for (size_t k = 0; k < shape.values.size(); ++k)
     values[all[k].symbol] = prover.terms.number(shape.values[k]);
-  Term there = substitute(condition, values);
+  return substitute(condition, values);
+}
+
+bool Shapes::satisfies(Term condition, const Shape& shape) {
+  Term there = at(shape, condition);
   // Float arithmetic on the sizes is not folded, but has one value.
   if (!there.is(TermKind::Const) && std::ranges::none_of(partsOf(std::array{there}), [](Term part) {
         return part.is(TermKind::Apply);
@@ -126,43 +140,75 @@ bool Shapes::satisfies(Term condition, const Shape& shape) {
   return there.isTrue();
 }
 
-std::optional<Shape> Shapes::closest(Term condition, const Shape& wish) {
+std::optional<Shape> Shapes::closest(Term condition, const Shape& wish, Solver::Effort effort) {
   if (satisfies(condition, wish)) return wish;
   Terms& terms = prover.terms;
-  auto within = [&](Term symbol, Wide centre, Wide radius) {
-    return atMost(terms.number(centre - radius), symbol) &&
-           atMost(symbol, terms.number(centre + radius));
+  // The largest values of a wide unsigned type are, to most programs, the small negative ones.
+  auto readAs = [](Term value, Type type) {
+    return type.bits >= i32.bits ? wrap(value, type.withKind(Type::Int)) : value;
+  };
+  auto numberIn = [&](const Shape& shape, size_t k) {
+    return readAs(terms.number(shape.values[k]), all[k].symbol->type)->value;
+  };
+  auto within = [&](size_t k, Wide centre, Wide radius) {
+    return TermInterval{terms.number(centre - radius), terms.number(centre + radius)}.contains(
+        readAs(all[k].symbol, all[k].symbol->type));
   };
   std::vector<Term> symbols;
-  for (const Knob& knob : all) {
-    symbols.push_back(knob.symbol);
-    condition = condition && within(knob.symbol, 0,
-                                    knob.kind == Knob::Scalar ? u64.max()
-                                    : knob.isExtent()         ? mostElements
-                                                              : limits::coordinate);
-  }
-
   std::vector<Term> facts{condition};
+  for (size_t k = 0; k < all.size(); ++k) {
+    symbols.push_back(all[k].symbol);
+    if (all[k].kind != Knob::Scalar)
+      facts[0] = facts[0] && within(k, 0, all[k].isExtent() ? mostElements : limits::coordinate);
+  }
   Shape best = wish;
   bool gaveUp = false;
   auto improve = [&](Term goal) {
     Solver::Answer answer =
-        prover.solver.check(facts, goal, std::min(Solver::Linear, prover.mostEffort), symbols);
+        prover.solver.check(facts, goal, std::min(effort, prover.mostEffort), symbols);
     for (size_t k = 0; k < answer.values.size(); ++k)
       best.values[k] = toInteger(symbols[k]->type, answer.values[k]);
     gaveUp |= answer.result == Solver::Undecided;
     return answer.result == Solver::Satisfiable;
   };
   if (!improve(terms.truth(true))) return std::nullopt;
+  // One knob at its best may need another to be huge, so all are first kept near together.
+  for (Wide radius = 16; all.size() > 1 && !gaveUp && radius <= mostElements; radius *= 16) {
+    Term near = terms.truth(true);
+    for (size_t k = 0; k < all.size(); ++k) near = near && within(k, numberIn(wish, k), radius);
+    if (!at(best, near).isTrue() && !improve(near)) continue;
+    facts.push_back(near);
+    break;
+  }
+  bool hasProducts = isNonlinear(condition);
   for (size_t k = 0; k < all.size(); ++k) {
+    auto away = [&] { return distance(numberIn(best, k), numberIn(wish, k)); };
     // Nothing is nearer than `low`. Widen from there by doubling, and then halve what is left.
-    for (Wide low = 0; !gaveUp && low < distance(best.values[k], wish.values[k]);) {
-      Wide radius = std::min(2 * low, (low + distance(best.values[k], wish.values[k])) / 2);
-      if (!improve(within(symbols[k], wish.values[k], radius))) low = radius + 1;
+    for (Wide low = 0; !gaveUp && low < away();) {
+      Wide radius = std::min(2 * low, (low + away()) / 2);
+      if (!improve(within(k, numberIn(wish, k), radius))) low = radius + 1;
     }
     facts.push_back(isZero(symbols[k] - best.values[k]));
+    if (!hasProducts || gaveUp) continue;
+    // A product with a factor that is now known is linear.
+    Term rest = at({{best.values.begin(), best.values.begin() + long(k) + 1}}, condition);
+    if (!improve(rest)) break;
+    facts.push_back(rest);
   }
   return best;
+}
+
+std::optional<Shape> Shapes::grown(Shape shape, std::span<const Outcome::Reach> reach) const {
+  constexpr int spare = 8;
+  bool hasGrown = false;
+  for (size_t k = 0; k < all.size(); ++k) {
+    if (!all[k].isExtent() || !parameters[all[k].parameter].isDense()) continue;
+    Wide needed = reach[all[k].parameter].possible[all[k].dimension];
+    if (needed <= shape.values[k] || needed > mostElements) continue;
+    shape.values[k] = 2 * needed + spare;
+    hasGrown = true;
+  }
+  return hasGrown ? std::optional(shape) : std::nullopt;
 }
 
 std::vector<Argument> Shapes::argumentsOf(const Shape& shape) const {
@@ -197,40 +243,70 @@ std::optional<Inputs> Shapes::layOut(const Shape& shape) const {
   }
   if (!shape.overlap) return inputs;
   auto [host, guest, offset] = *shape.overlap;
-  if (offset > inputs.arguments[host].elementCount()) return std::nullopt;
+  if (offset > inputs.arguments[host].elementCount() ||
+      (guest != host && !mayStartIn(inputs.arguments, *shape.overlap)))
+    return std::nullopt;
   for (size_t i = 0; i < parameters.size(); ++i)
-    if (i == guest ? i != host : guest == host && mayOverlap(host, i))
+    if (i == guest ? i != host
+                   : guest == host && canOverlap(host, i) && !prover.overlap.isGlobal(i))
       inputs.arguments[i].overlap = {host, offset};
   return inputs;
 }
 
-bool Shapes::mayOverlap(size_t a, size_t b) const {
+bool Shapes::canOverlap(size_t a, size_t b) const {
   auto isPlain = [](const Parameter& p) {
     return p.role == Parameter::InOut && (p.isDense() || p.dimensions.empty());
   };
-  return a != b && isPlain(parameters[a]) && isPlain(parameters[b]) &&
-         parameters[a].symbol.type() == parameters[b].symbol.type();
+  return a != b && prover.overlap.involves(a) && prover.overlap.involves(b) &&
+         isPlain(parameters[a]) && isPlain(parameters[b]) &&
+         parameters[a].symbol.type().bits == parameters[b].symbol.type().bits;
+}
+
+bool Shapes::mayStartIn(std::span<const Argument> arguments, Shape::Overlap overlap) const {
+  auto [host, guest, offset] = overlap;
+  int64_t room = arguments[host].elementCount() - offset;
+  if (prover.overlap.isGlobal(guest) || room <= 0) return false;
+  return !prover.overlap.isGlobal(host) || arguments[guest].elementCount() <= room;
 }
 
 std::vector<Shape> Shapes::overlapping(Shape shape) const {
   std::vector<Argument> arguments = argumentsOf(shape);
   std::vector<Shape> found;
-  auto add = [&](Shape::Overlap overlap) {
-    shape.overlap = overlap;
-    found.push_back(shape);
-  };
   for (size_t host = 0; host < parameters.size(); ++host) {
     int64_t count = arguments[host].elementCount();
     int64_t row = arguments[host].dimensions.empty() ? 1 : arguments[host].dimensions[0].extent;
     int later = 0;
     for (size_t guest = 0; guest < parameters.size(); ++guest) {
-      if (!mayOverlap(host, guest) || arguments[guest].elementCount() == 0) continue;
-      later += guest > host ? 1 : 0;
-      for (int64_t offset : std::set<int64_t>{0, 1, 2, row, count - 1})
-        if (offset >= (guest > host ? 0 : 1) && offset < count) add({host, guest, offset});
+      if (!canOverlap(host, guest) || arguments[guest].elementCount() == 0) continue;
+      later += guest > host && !prover.overlap.isGlobal(guest) ? 1 : 0;
+      for (int64_t offset : std::set<int64_t>{0, 1, 2, row, count / 2, count - 1}) {
+        shape.overlap = {host, guest, offset};
+        bool isRepeat = offset == 0 && guest < host && !prover.overlap.isGlobal(host);
+        if (!isRepeat && prover.overlap.between(host, guest) &&
+            mayStartIn(arguments, *shape.overlap))
+          found.push_back(shape);
+      }
     }
-    if (later > 1) add({host, host, 0});
+    shape.overlap = {host, host, 0};
+    if (later > 1 && !prover.overlap.isGlobal(host)) found.push_back(shape);
   }
+  return found;
+}
+
+std::vector<Shape> Shapes::everyOverlap(Shape shape) const {
+  constexpr size_t mostWays = 600;
+  std::vector<Argument> arguments = argumentsOf(shape);
+  std::vector<Shape> found;
+  for (size_t host = 0; host < parameters.size(); ++host)
+    for (size_t guest = 0; guest < parameters.size(); ++guest) {
+      if (!prover.overlap.between(host, guest)) continue;
+      if (!canOverlap(host, guest)) return {};
+      for (int64_t offset = 0; offset < arguments[host].elementCount(); ++offset) {
+        shape.overlap = {host, guest, offset};
+        if (mayStartIn(arguments, *shape.overlap)) found.push_back(shape);
+        if (found.size() > mostWays) return {};
+      }
+    }
   return found;
 }
 

@@ -24,6 +24,8 @@ struct Shape {
   auto operator<=>(const Shape&) const = default;
 };
 
+bool isNonlinear(Term formula);
+
 /// The extents, the origins, and the integer arguments that steer either side.
 class Shapes {
 public:
@@ -46,17 +48,28 @@ public:
   /// Extents of 1 and everything else 0.
   [[nodiscard]] Shape smallest() const;
   /// The shape nearest `wish` at which `condition` can hold.
-  std::optional<Shape> closest(Term condition, const Shape& wish);
+  /// With less effort than `Exact`, products are not understood, so that it may not truly hold.
+  std::optional<Shape> closest(Term condition, const Shape& wish,
+                               Solver::Effort effort = Solver::Linear);
+  /// `condition`, with the shape's values for the knobs.
+  Term at(const Shape& shape, Term condition);
   /// Whether `condition` certainly holds at this shape.
   bool satisfies(Term condition, const Shape& shape);
   /// The arguments' layouts, with zeros for data. Empty if they would be too large to run on.
   [[nodiscard]] std::optional<Inputs> layOut(const Shape& shape) const;
   /// The shape with its arguments made to overlap, in the ways that are likely to matter.
   [[nodiscard]] std::vector<Shape> overlapping(Shape shape) const;
+  /// The same in every way that two of them can. Empty if there are too many, or one cannot be run.
+  [[nodiscard]] std::vector<Shape> everyOverlap(Shape shape) const;
+  /// With each extent that falls short of `reach` well past it. Empty if none does.
+  [[nodiscard]] std::optional<Shape> grown(Shape shape,
+                                           std::span<const Outcome::Reach> reach) const;
   [[nodiscard]] std::string describe(const Shape& shape) const;
 
 private:
-  [[nodiscard]] bool mayOverlap(size_t a, size_t b) const;
+  /// Whether the interpreter can make them.
+  [[nodiscard]] bool canOverlap(size_t a, size_t b) const;
+  [[nodiscard]] bool mayStartIn(std::span<const Argument> arguments, Shape::Overlap overlap) const;
   [[nodiscard]] std::vector<Argument> argumentsOf(const Shape& shape) const;
 
   Prover& prover;

@@ -1,6 +1,7 @@
 #include "verifier/bounded/term_domain.h"
 
 #include "ir/error.h"
+#include "verifier/symbolic/evaluator.h"
 
 #include <algorithm>
 
@@ -12,7 +13,7 @@ constexpr Wide mostCases = 4096;
 } // namespace
 
 Term TermDomain::termOf(Type type, Value value) {
-  return value.isSymbolic() ? terms.withId(value.term) : terms.scalar(type, value.bits);
+  return value.isSymbolic() ? terms.withId(value.term) : scalars.constant(type, value.bits);
 }
 
 Value TermDomain::valueOf(Term term) {
@@ -32,10 +33,18 @@ Value TermDomain::apply(Op op, Type result, Type operand, std::span<const Value>
     return valueOf(value);
   // Other operators give values of their type already, or nothing that is known to be sound.
   if (op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div)
-    noOverflow.push_back(
-        implies(termOf(boolType, *guard), atMost(terms.number(result.min()), value) &&
-                                              atMost(value, terms.number(result.max()))));
+    noOverflow.push_back(implies(termOf(boolType, *guard), fitsIn(result, value)));
   return valueOf(wrap(value, result));
+}
+
+std::pair<Value, Value> TermDomain::applyWrapping(Op op, Type type, Value a, Value b) {
+  Term exact = scalars.apply(op, type, type, termOf(type, a), termOf(type, b));
+  return {valueOf(wrap(exact, type)), valueOf(!fitsIn(type, exact))};
+}
+
+std::pair<Term, Value> TermDomain::fresh(const std::string& name, Type type) {
+  Term symbol = terms.fresh(name, scalars.symbolType(type));
+  return {symbol, valueOf(scalars.fromSymbol(type, symbol))};
 }
 
 Value TermDomain::same(Type type, Value a, Value b) {
@@ -79,8 +88,9 @@ std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<con
 Value TermDomain::answer(size_t number, Type type) {
   Term& symbol = answers[number];
   // The sides can differ in type here only if their calls differ, which is seen anyway.
-  if (!symbol.exists() || symbol->type != type) symbol = terms.fresh("answer", type);
-  return valueOf(symbol);
+  if (!symbol.exists() || symbol->type != scalars.symbolType(type))
+    symbol = fresh("answer", type).first;
+  return valueOf(scalars.fromSymbol(type, symbol));
 }
 
 Value TermDomain::address(int storage) {

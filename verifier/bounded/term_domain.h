@@ -11,12 +11,15 @@ namespace plumb::internal {
 /// so that the two have one normal form; `noOverflow` says that it need not.
 class TermDomain final : public SymbolicDomain {
 public:
-  explicit TermDomain(Terms& terms) : terms(terms), scalars(terms) {}
+  TermDomain(Terms& terms, bool keepsNaNBits) : terms(terms), scalars(terms, keepsNaNBits) {}
 
   Term termOf(Type type, Value value);
   static Value valueOf(Term term);
+  /// A symbol, and the unknown value that it stands for.
+  std::pair<Term, Value> fresh(const std::string& name, Type type);
 
   Value apply(Op op, Type result, Type operand, std::span<const Value> operands) override;
+  std::pair<Value, Value> applyWrapping(Op op, Type type, Value a, Value b) override;
   Value same(Type type, Value a, Value b) override;
   std::vector<Case> enumerate(Type type, std::span<const Value> values) override;
   Value address(int storage) override;

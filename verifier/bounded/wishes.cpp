@@ -4,6 +4,8 @@
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <cmath>
+#include <random>
 #include <ranges>
 #include <set>
 
@@ -107,6 +109,24 @@ private:
   size_t rank = 1;
 };
 
+/// `scalar` is given each one's number among the scalars.
+Shape shapeWith(const Shapes& shapes, const std::function<Wide(size_t)>& scalar,
+                const std::function<Wide(size_t dimension)>& extent) {
+  Shape shape;
+  size_t scalars = 0;
+  for (const Knob& knob : shapes.knobs()) {
+    Type type = knob.symbol->type;
+    shape.values.push_back(knob.kind == Knob::Scalar
+                               ? toInteger(type, fromInteger(type, scalar(scalars++)))
+                           : knob.isExtent() ? extent(knob.dimension)
+                                             : 0);
+  }
+  return shape;
+}
+
+/// Past any small offset in a subscript.
+constexpr int64_t margin = 16;
+
 } // namespace
 
 int64_t largestConstantIn(const Function& function) {
@@ -141,6 +161,56 @@ std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const
   for (int64_t threshold : largestOf(changed)) wishes.addStrips(5, 5, threshold - 2);
   for (int64_t threshold : largestOf(changed)) wishes.addStrips(threshold + 2, 1, 0);
   return wishes.list;
+}
+
+std::vector<Shape> mixturesFor(const Shapes& shapes) {
+  constexpr int mixtures = 12;
+  std::mt19937_64 random; // NOLINT(bugprone-random-generator-seed): verdicts must repeat
+  std::vector<Shape> list;
+  for (int64_t size : {9, 20, 37, 70}) {
+    auto roomy = [&](size_t) { return size + margin; };
+    list.push_back(shapeWith(shapes, [&](size_t) { return size; }, roomy));
+    list.push_back(shapeWith(shapes, [&](size_t k) { return size - int64_t(k % 3); }, roomy));
+    list.push_back(shapeWith(shapes, [&](size_t) { return size; }, [&](size_t) { return size; }));
+    for (int i = 0; size == 9 && i < mixtures; ++i)
+      list.push_back(shapeWith(
+          shapes, [&](size_t) { return random() % 2 == 0 ? Wide{size} : Wide(random() % 8) - 2; },
+          roomy));
+  }
+  for (int bits : {7, 8, 12, 15, 16, 24, 31, 32, 63})
+    for (int nudge : {-1, 0})
+      list.push_back(shapeWith(
+          shapes,
+          [&](size_t k) { return k == 0 || random() % 2 == 0 ? (Wide{1} << bits) + nudge : 1; },
+          [](size_t) { return margin; }));
+  return list;
+}
+
+std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips) {
+  constexpr int64_t few = 3;
+  size_t rank = 1;
+  size_t scalars = 0;
+  for (const Knob& knob : shapes.knobs()) {
+    rank = std::max(rank, knob.dimension + 1);
+    scalars += knob.kind == Knob::Scalar ? 1 : 0;
+  }
+  std::vector<Shape> list;
+  for (size_t along = 0; along < rank; ++along) {
+    auto strip = [&](size_t d) { return d == along ? trips + margin : few + 2; };
+    for (size_t longest = 0; longest < scalars; ++longest)
+      list.push_back(
+          shapeWith(shapes, [&](size_t k) { return k == longest ? trips : few; }, strip));
+    list.push_back(shapeWith(shapes, [&](size_t) { return few; }, strip));
+  }
+  // One scalar may count trips over buffers that stay short; or all loops may be long together.
+  for (size_t longest = 0; longest < scalars; ++longest)
+    list.push_back(shapeWith(
+        shapes, [&](size_t k) { return k == longest ? trips : few; },
+        [](size_t) { return margin; }));
+  auto side = int64_t(std::pow(double(trips), 1.0 / double(rank)));
+  list.push_back(
+      shapeWith(shapes, [&](size_t) { return side; }, [&](size_t) { return side + margin; }));
+  return list;
 }
 
 } // namespace plumb::internal

@@ -11,4 +11,11 @@ int64_t largestConstantIn(const Function& function);
 /// constants in the two programs. They may not meet the programs' requirements.
 std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const Function& after);
 
+/// Shapes for programs whose sizes are scalar arguments: the scalars in many mixtures, small and
+/// huge, with buffers a little longer than the small ones.
+std::vector<Shape> mixturesFor(const Shapes& shapes);
+
+/// Shapes in which one loop or another is likely to have about `trips` trips.
+std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips);
+
 } // namespace plumb::internal

@@ -19,32 +19,51 @@ using Pieces = std::vector<std::pair<std::string, std::string>>;
 
 constexpr size_t mostAccesses = 400;
 constexpr int mostCopiesSeenThrough = 2;
+constexpr const char* mayFault = "could not show that it stays in bounds, and defined";
 
 std::string instance(const Access& access, char prefix) {
   return concat(access.name, '[', variablesUpTo(access.loops.size(), prefix), ']');
 }
 
+/// The array in which an access is followed, and its rank.
+std::pair<std::string, size_t> cellsOf(const Access& access) {
+  if (access.isShared) return {"Shared", 0};
+  return {access.array, access.at.size()};
+}
+
 class DependenceProof {
 public:
-  DependenceProof(Prover& prover, const Function& original, const Function& result)
-      : prover(prover), before(modelOf(prover, original, 'B', notation, slots)),
-        after(modelOf(prover, result, 'A', notation, slots)) {
+  DependenceProof(Prover& prover, const Function& original, const Function& result,
+                  Wrapping wrapping)
+      : prover(prover), context([&] { return prover.options.isOutOfTime(); }),
+        before(modelOf(prover, original, 'B', notation, slots, wrapping)),
+        after(modelOf(prover, result, 'A', notation, slots, wrapping)) {
     for (const AffineModel* side : {&before, &after}) {
       if (side->loads.size() + side->writes.size() > mostAccesses)
         throw Unproved{"there are too many accesses to follow their dependences"};
       for (const Write& write : side->writes)
-        if (write.access.isArgument) observed[write.access.array] = write.access.at.size();
+        if (write.access.isArgument) observed.insert(cellsOf(write.access));
       for (const Access& load : side->loads)
-        if (load.isArgument) arguments[load.array] = load.at.size();
+        if (load.isArgument) arguments.insert(cellsOf(load));
     }
     arguments.insert(observed.begin(), observed.end());
   }
 
+  /// Call it first.
+  bool premisesHold() {
+    std::array premises{faultsOf(before.premises, false), faultsOf(after.premises, false)};
+    Relation faults = faultsOf(before.obligations, true);
+    // Writing these may name more parameters.
+    owed = faultsOf(after.obligations, false);
+    for (const AffineModel* side : {&before, &after})
+      for (const Access* access : accessesOf(*side)) touches(*access);
+    undefined =
+        (faults | make({{"Impossible[] -> []", notation.impossibleParameters()}})).parameters();
+    return std::ranges::all_of(premises, [&](const Relation& broken) { return isNever(broken); });
+  }
+
   void prove() {
-    undefined = faultsOf(before.obligations, true);
-    for (const auto* owed : {&after.obligations, &before.premises, &after.premises})
-      if (!isNever(faultsOf(*owed, false)))
-        throw Unproved{"could not show that it stays in bounds, and defined"};
+    if (!isNever(*owed)) fail(mayFault);
     requireNoRace();
     Relation was = sourcesOf(before);
     Relation is = sourcesOf(after);
@@ -55,7 +74,22 @@ public:
       bool changed = seeThroughCopies(before, was);
       if (!seeThroughCopies(after, is) && !changed) break;
     }
-    throw Unproved{"could not show that each load and each result has the same source"};
+    fail("could not show that each load and each result has the same source");
+  }
+
+  /// Suspects the smallest sizes at which each obligation failed, and BEFORE is defined.
+  [[noreturn]] void fail(const std::string& reason) {
+    Unproved failure{reason};
+    for (const Relation& when : failures) {
+      context.renew();
+      try {
+        if (auto values = (when - *undefined).smallValues())
+          failure.alsoSuspect.push_back(notation.formulaOf(prover.terms, *values));
+      } catch (const Unsupported&) {
+        prover.options.checkDeadline();
+      }
+    }
+    throw failure;
   }
 
 private:
@@ -66,7 +100,11 @@ private:
 
   /// Where BEFORE is defined has many pieces, so it is brought in as late as can be.
   bool isNever(const Relation& relation) {
-    return relation.isEmpty() || relation.happensOnlyWith(*undefined);
+    if (relation.isEmpty()) return true;
+    Relation when = relation.parameters();
+    if (when.isSubsetOf(*undefined)) return true;
+    failures.push_back(when);
+    return false;
   }
 
   Relation faultsOf(const std::vector<AffineModel::Obligation>& obligations, bool mayLeaveOut) {
@@ -85,10 +123,10 @@ private:
 
   std::pair<std::string, std::string> touches(const Access& access) {
     std::string condition = concat('(', notation.write(access.runs, 'i'), ')');
-    for (size_t d = 0; d < access.at.size(); ++d)
+    auto [array, rank] = cellsOf(access);
+    for (size_t d = 0; d < rank; ++d)
       condition += concat(" and e", d, " = ", notation.write(access.at[d], 'i'));
-    return {concat(instance(access, 'i'), " -> ", access.array, '[',
-                   variablesUpTo(access.at.size(), 'e'), ']'),
+    return {concat(instance(access, 'i'), " -> ", array, '[', variablesUpTo(rank, 'e'), ']'),
             condition};
   }
 
@@ -144,7 +182,7 @@ private:
                                .then(make(writes).then(make(all).reversed()))
                                .then(make(iterations));
       if (!isNever(conflicts & apart))
-        throw Unproved{concat("the iterations of ", loop->var.name(), " may race")};
+        fail(concat("the iterations of ", loop->var.name(), " may race"));
     }
   }
 
@@ -162,7 +200,8 @@ private:
     };
     bool sameArrays = true;
     auto equatePlaces = [&](const Access& old, const Access& now) {
-      sameArrays &= !old.isArgument || !now.isArgument || old.array == now.array;
+      sameArrays &= old.isShared == now.isShared &&
+                    (!old.isArgument || !now.isArgument || old.array == now.array);
       for (size_t d = 0; old.array == now.array && d < old.at.size(); ++d)
         equate(old.at[d], now.at[d]);
     };
@@ -244,8 +283,12 @@ private:
   Notation notation;
   SlotSymbols slots;
   AffineModel before, after;
-  /// BEFORE's faults.
+  /// The parameters at which BEFORE has a fault, or that no arguments give.
   std::optional<Relation> undefined;
+  /// AFTER's faults.
+  std::optional<Relation> owed;
+  /// For each obligation that failed, the parameters at which it did.
+  std::vector<Relation> failures;
   /// By name, the rank of each array that both sides share, and of those that either writes.
   std::map<std::string, size_t> arguments, observed;
 };
@@ -253,7 +296,17 @@ private:
 } // namespace
 
 void proveByDependences(Prover& prover, const Function& before, const Function& after) {
-  DependenceProof(prover, before, after).prove();
+  try {
+    // Wraps at 64 bits are slow for isl, and seldom happen.
+    if (DependenceProof proof(prover, before, after, Wrapping::Ignored); proof.premisesHold())
+      return proof.prove();
+    DependenceProof proof(prover, before, after, Wrapping::Exact);
+    if (!proof.premisesHold()) proof.fail(mayFault);
+    proof.prove();
+  } catch (const Unsupported&) {
+    prover.options.checkDeadline();
+    throw;
+  }
 }
 
 } // namespace plumb::internal

@@ -2,8 +2,11 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "verifier/smt/guess.h"
 
 #include <algorithm>
+
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace plumb::internal {
 namespace {
@@ -11,9 +14,10 @@ namespace {
 class ModelBuilder final : public SymbolicEvaluator {
 public:
   ModelBuilder(Prover& prover, const Function& function, char side, Notation& notation,
-               SlotSymbols& slotSymbols)
+               SlotSymbols& slotSymbols, Wrapping wrapping)
       : SymbolicEvaluator(prover, function), side(side), notation(notation),
-        slotSymbols(slotSymbols), runs(terms.truth(true)) {}
+        slotSymbols(slotSymbols), wrapping(wrapping), runs(terms.truth(true)), isFaithful(runs),
+        isChosen(runs) {}
 
   AffineModel build() {
     walkBlock(function.statements());
@@ -57,19 +61,50 @@ private:
   }
 
   void undefinedIf(Term condition) {
-    if (!(runs && condition).isFalse())
-      model.obligations.push_back({loops.size(), runs && condition});
+    // BEFORE is only surely undefined where the premises that led here hold.
+    Term broken = side == 'B' ? runs && isFaithful && condition : runs && condition;
+    if (!broken.isFalse()) model.obligations.push_back({loops.size(), broken});
+  }
+
+  Symbolic overflowing(Symbolic exact, Type type, Overflow overflow) override {
+    if (overflow == Overflow::Poison && isSteering)
+      return {exact.value, exact.flawed || !fitsIn(type, exact.value)};
+    return SymbolicEvaluator::overflowing(exact, type, Overflow::Wraps);
+  }
+
+  /// `term` with no wraps of wide sums. Each one that is left out is a premise.
+  Term unwrapped(Term term, TermMap<Term>& done) {
+    constexpr int wide = 32;
+    if (wrapping == Wrapping::Exact) return term;
+    for (Term part : partsOf(std::array{term})) {
+      if (!part.is(TermKind::Wrap) || part->type.bits < wide) continue;
+      Term sum = overSignedAtoms(part);
+      if (sum == part || (!part[0].is(TermKind::Sum) && !notation.varies(part) && part->min < 0))
+        continue;
+      // A symbol that is read as signed is a wrap too, and stays.
+      Term fits = fitsIn(part->type, done[part] = substitute(sum, done));
+      if (fits.isTrue()) continue;
+      model.premises.push_back({loops.size(), runs && !fits});
+      isFaithful = isFaithful && fits;
+    }
+    return substitute(term, done);
   }
 
   Term steering(const Expr& expanded) {
     if (hasData(expanded)) throw Unproved{"a bound, a condition or a subscript depends on data"};
+    llvm::SaveAndRestore steers(isSteering, true);
+    forgetShared();
     Symbolic value = evaluate(expanded);
-    undefinedIf(value.flawed);
-    return value.value;
+    forgetShared();
+    TermMap<Term> done;
+    undefinedIf(unwrapped(value.flawed, done));
+    return unwrapped(value.value, done);
   }
 
   AffineModel::Access here(const char* kind) {
-    AffineModel::Access access{concat(side, kind, ++position), "", true, {}, loops, runs, order};
+    // The place before each is left free, for a shared store's own load.
+    AffineModel::Access access{
+        concat(side, kind, position += 2), "", true, false, {}, loops, runs, order};
     access.order.push_back(position);
     return access;
   }
@@ -86,6 +121,7 @@ private:
     if (parameter != nullptr &&
         (e.is(Op::Read) || (parameter->isDense() && parameter->dimensions.size() == 1))) {
       access.array = concat("Argument", parameter - function.parameters.data());
+      access.isShared = prover.overlap.involves(parameter - function.parameters.data());
       bounds = boxOf(prover.arguments[parameter - function.parameters.data()]);
     } else if (locals.contains(buffer)) {
       access.array = locals.at(buffer).array;
@@ -143,7 +179,14 @@ private:
       return done[e] = slot;
     };
     write.shape = evaluate(abstract(value));
-    write.isCopy = loadNumbers.contains(value);
+    write.isCopy = loadNumbers.contains(value) && !write.access.isShared &&
+                   !model.loads[loadNumbers.at(value)].isShared;
+    if (write.access.isShared) {
+      write.slots.emplace_back(model.loads.size());
+      AffineModel::Access& state = model.loads.emplace_back(write.access);
+      state.name += "state";
+      state.order.back() -= 1;
+    }
     if (notation.varies(write.shape.value) || notation.varies(write.shape.flawed))
       throw Unproved{"a stored value is not affine in its loops"};
     model.writes.push_back(std::move(write));
@@ -154,9 +197,9 @@ private:
   }
 
   void walkUnder(Term condition, const Block& block) {
-    Term outer = std::exchange(runs, runs && condition);
+    llvm::SaveAndRestore narrowed(runs, runs && condition);
+    llvm::SaveAndRestore premises(isFaithful);
     walkBlock(block);
-    runs = outer;
   }
 
   void visit(const Let& let) { values[let.var] = expand(let.value); }
@@ -185,7 +228,12 @@ private:
 
   void visit(const Assume& assume) {
     Expr condition = expand(assume.condition);
-    if (assume.kind == FaultKind::Unsupported) throw Unproved{assume.message};
+    if (assume.kind == FaultKind::Unsupported) {
+      if (hasData(condition)) throw Unproved{assume.message};
+      Term holds = steering(condition);
+      isFaithful = isFaithful && holds;
+      return model.premises.push_back({loops.size(), runs && !holds});
+    }
     if (side != 'B' || !hasData(condition)) undefinedIf(!steering(condition));
   }
 
@@ -198,13 +246,16 @@ private:
 
   void visit(const If& branch) {
     Term condition = steering(expand(branch.condition));
+    llvm::SaveAndRestore chosen(isChosen, isChosen && condition);
     walkUnder(condition, branch.then);
+    isChosen = chosen.get() && !condition;
     walkUnder(!condition, branch.otherwise);
   }
 
   void visit(const For& loop) {
     Term begin = steering(expand(loop.begin));
     Term end = steering(expand(loop.end));
+    assumeFewTrips(begin, end);
     Term variable = loopSymbol(terms, loop.var, begin->min, end->max);
     notation.addLoop(variable, loops.size());
     values.erase(loop.var);
@@ -218,6 +269,18 @@ private:
     loops.pop_back();
   }
 
+  /// It is assumed even where the loops around this one are empty, or no interchange could be
+  /// proved.
+  void assumeFewTrips(Term begin, Term end) {
+    Term tooMany = !hasFewTrips(begin, end);
+    if (side != 'B' || function.rules.overflow == Overflow::AssumedAbsent || tooMany.isFalse())
+      return;
+    if (Term always = isChosen && isFaithful && tooMany; !notation.varies(always))
+      model.obligations.push_back({0, always});
+    else
+      undefinedIf(tooMany);
+  }
+
   /// isl does not know the ranges that terms are folded by.
   Term unfoldedAtMost(Term a, Term b) {
     return terms.intern({.kind = TermKind::AtMostZero, .type = boolType, .operands = {a - b}});
@@ -226,6 +289,7 @@ private:
   char side;
   Notation& notation;
   SlotSymbols& slotSymbols;
+  Wrapping wrapping;
   AffineModel model;
   ExprMap<Expr> values;
   ExprMap<size_t> loadNumbers;
@@ -234,14 +298,16 @@ private:
   std::vector<Term> variables;
   std::vector<int> order;
   int position = 0;
-  Term runs;
+  bool isSteering = false;
+  /// When the current statement runs; the premises that led to it; and the branches that did.
+  Term runs, isFaithful, isChosen;
 };
 
 } // namespace
 
 AffineModel modelOf(Prover& prover, const Function& function, char side, Notation& notation,
-                    SlotSymbols& slots) {
-  return ModelBuilder(prover, function, side, notation, slots).build();
+                    SlotSymbols& slots, Wrapping wrapping) {
+  return ModelBuilder(prover, function, side, notation, slots, wrapping).build();
 }
 
 } // namespace plumb::internal

@@ -58,8 +58,9 @@ std::string Notation::write(Term term, char prefix) {
                                        : parameter(term);
   case TermKind::Wrap:
     if (!varies(term)) return parameter(term);
-    return concat("((", in(0), " + ", toString(-term->type.min()), ") mod ",
-                  toString(Wide{1} << term->type.bits), ") - ", toString(-term->type.min()));
+    return concat("(((", write(overSignedAtoms(term), prefix), ") + ", toString(-term->type.min()),
+                  ") mod ", toString(Wide{1} << term->type.bits), ") - ",
+                  toString(-term->type.min()));
   case TermKind::Min:
   case TermKind::Max:
     return concat(term.is(TermKind::Min) ? "min(" : "max(", in(0), ", ", in(1), ')');
@@ -71,6 +72,46 @@ std::string Notation::write(Term term, char prefix) {
     return text;
   default: return parameter(term);
   }
+}
+
+std::string Notation::impossibleParameters() {
+  std::string text = "0 = 1";
+  for (const auto& [id, term] : std::map(parameters)) {
+    if (!term.is(TermKind::Wrap)) continue;
+    bool isSum = term[0].is(TermKind::Sum);
+    if (isSum || parameters.contains(term[0]->id))
+      text += concat(" or not (0 = ((", write(isSum ? overSignedAtoms(term) : term[0], 'i'),
+                     ") - p", id, ") mod ", toString(Wide{1} << term->type.bits), ')');
+  }
+  for (const auto& [id, term] : parameters) {
+    bool isBool = term->type.isBool();
+    if (isBool || term->min > -TermNode::unbounded)
+      text += concat(" or p", id, " < ", toString(isBool ? 0 : term->min));
+    if (isBool || term->max < TermNode::unbounded)
+      text += concat(" or p", id, " > ", toString(isBool ? 1 : term->max));
+  }
+  return text;
+}
+
+Term Notation::formulaOf(Terms& terms, const std::map<std::string, Wide>& values) const {
+  Term all = terms.truth(true);
+  for (const auto& [id, term] : parameters)
+    if (auto found = values.find(concat('p', id)); found != values.end())
+      all = all && same(term, term->type.isBool() ? terms.truth(found->second == 1)
+                                                  : terms.number(found->second));
+  return all;
+}
+
+Term overSignedAtoms(Term wrapped) {
+  Type type = wrapped->type.withKind(Type::Int);
+  Term sum = wrapped[0];
+  auto asSigned = [&](Term atom) {
+    return atom->min == 0 && atom->max == type.withKind(Type::UInt).max() ? wrap(atom, type) : atom;
+  };
+  if (!sum.is(TermKind::Sum)) return asSigned(sum);
+  std::vector<Term> atoms;
+  std::ranges::transform(sum->operands, std::back_inserter(atoms), asSigned);
+  return weightedSum(*sum->owner, sum->value, atoms, sum->coefficients);
 }
 
 std::string

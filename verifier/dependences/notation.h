@@ -18,6 +18,11 @@ public:
   [[nodiscard]] std::string
   relation(const std::vector<std::pair<std::string, std::string>>& pieces) const;
 
+  /// When a parameter is outside the range of its term, or is not what its term wraps to.
+  std::string impossibleParameters();
+  /// That the parameters, by their names, have these values.
+  [[nodiscard]] Term formulaOf(Terms& terms, const std::map<std::string, Wide>& values) const;
+
 private:
   std::string parameter(Term term);
 
@@ -25,6 +30,10 @@ private:
   TermMap<bool> varying;
   std::map<uint32_t, Term> parameters;
 };
+
+/// What a Wrap wraps, with each unsigned symbol of its width read as signed. That changes nothing
+/// modulo the width, and an argument is then one parameter however it is used.
+Term overSignedAtoms(Term wrapped);
 
 /// `prefix0, prefix1, ...`
 std::string variablesUpTo(size_t depth, char prefix);

@@ -1,6 +1,12 @@
 #pragma once
 
+#include "ir/type.h"
+
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
+#include <thread>
 
 struct isl_ctx;
 struct isl_union_map;
@@ -14,15 +20,19 @@ public:
   /// Owns relations, and limits the work that is spent on them.
   class Context {
   public:
-    Context();
+    /// Its work stops soon after `isOutOfTime`, which another thread asks, says so.
+    explicit Context(std::function<bool()> isOutOfTime);
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
     ~Context();
     /// From isl's notation.
     Relation parse(const std::string& text);
+    /// Allows as much work again.
+    void renew();
 
   private:
     isl_ctx* isl;
+    std::jthread watchdog;
   };
 
   Relation(const Relation& other);
@@ -35,8 +45,11 @@ public:
   /// This, and then `next`.
   [[nodiscard]] Relation then(const Relation& next) const;
   [[nodiscard]] Relation reversed() const;
-  /// Whether this is empty at all values of the parameters at which `other` is.
-  [[nodiscard]] bool happensOnlyWith(const Relation& other) const;
+  /// The values of the parameters at which this is not empty.
+  [[nodiscard]] Relation parameters() const;
+  [[nodiscard]] bool isSubsetOf(const Relation& other) const;
+  /// Of such a set: small values that are in it, by the parameters' names. Empty if it is.
+  [[nodiscard]] std::optional<std::map<std::string, Wide>> smallValues() const;
   [[nodiscard]] bool isEmpty() const;
 
   /// This relates loads to elements. Relates each load to the last of `writes` to its element

@@ -17,7 +17,8 @@ class LockStep {
 public:
   LockStep(Prover& prover, const Function& original, const Function& result)
       : prover(prover), relation(prover, loops), before(prover, original),
-        after(prover, result, before, relation) {}
+        after(prover, result, before, relation),
+        assumesFewTrips(original.rules.overflow != Overflow::AssumedAbsent) {}
 
   void prove() {
     try {
@@ -49,6 +50,8 @@ private:
         matchStore(*store);
       else if (const auto* call = stmt->as<Call>())
         matchCall(*call);
+      else if (const auto* repeated = stmt->as<While>())
+        matchWhile(*repeated);
       else
         matchReturn(*stmt->as<Return>());
     }
@@ -177,12 +180,45 @@ private:
             reinterpreted(prover.scalars, value.value, place.type(), expectedPlace.type());
       if (expectedPlace.type().isExact())
         value.value = before.unwrapped(value.value, after.guard() && !value.flawed);
+      // Later operators may see a NaN's bits.
+      for (Symbolic* side : {&value, &expected})
+        side->value = prover.scalars.visible(expectedPlace.type(), side->value);
       prover.require(implies(place.active, refines(value, expected)),
                      concat("a store to ", name, " has the same value"));
     }
     before.pass();
     after.pass();
     before.startEpoch();
+  }
+
+  /// Any one trip is compared, from any related memories. The loops then also end alike.
+  void matchWhile(const While& original) {
+    const Stmt* stmt = nextAfter();
+    for (; stmt != nullptr && stmt->as<While>() == nullptr; stmt = nextAfter())
+      skipAfter(*stmt, "a statement in a loop's place never runs");
+    if (stmt == nullptr) throw Unproved{"a while loop is gone"};
+    prover.require(same(before.guard(), after.guard()), "a loop is reached exactly when it was");
+    {
+      loops.push_back({prover.factCount()});
+      Prover::Scope scope(prover);
+      before.startEpoch();
+      before.forgetShared();
+      after.forgetShared();
+      Term goesOn = before.guard() && before.steering(original.condition, before.guard());
+      prover.require(same(goesOn, after.guard() &&
+                                      after.steering(stmt->as<While>()->condition, after.guard())),
+                     "a loop goes on exactly when it did");
+      prover.assume(goesOn);
+      before.enterWhile(prover.terms.truth(true));
+      after.enterWhile(prover.terms.truth(true));
+      matchLevel();
+      before.leaveLoop();
+      after.leave();
+      loops.pop_back();
+    }
+    before.startEpoch();
+    before.pass();
+    after.pass();
   }
 
   /// Takes BEFORE's loop apart, if AFTER seems not to have it. Names only guide this choice.
@@ -210,6 +246,7 @@ private:
 
   void matchLoop(const For& original) {
     Range rest = rangeOf(before, original);
+    if (assumesFewTrips) prover.assume(implies(before.guard(), hasFewTrips(rest.begin, rest.end)));
     if (dissolve(original, rest)) return;
     const Stmt* stmt = nextAfter();
     for (; stmt != nullptr && stmt->as<For>() == nullptr; stmt = nextAfter())
@@ -278,6 +315,7 @@ private:
   MemoryRelation relation;
   BeforeWalker before;
   AfterWalker after;
+  bool assumesFewTrips;
 };
 
 } // namespace

@@ -18,7 +18,7 @@ void BeforeWalker::startEpoch() {
   loads.clear();
   recent.clear();
   std::erase_if(memory, [&](const auto& entry) {
-    return prover.options.alias || !std::get<0>(entry.first)->readOnly;
+    return prover.overlap.any() || !std::get<0>(entry.first)->readOnly;
   });
 }
 
@@ -31,21 +31,35 @@ void BeforeWalker::definedOnlyIf(Term condition, const std::string& /*claim*/) {
   prover.assume(condition);
 }
 
+/// That an index is in bounds shows that what is computed from it does not overflow.
+void BeforeWalker::located(const Place& place) {
+  const SymbolicStorage& storage = place.storage();
+  if (function.rules.overflow == Overflow::AssumedAbsent || place.handle.shift.exists()) return;
+  TermBox box;
+  if (storage.kind == SymbolicStorage::Argument && !place.isFlat())
+    box = boxOf(prover.arguments[storage.parameter]);
+  else if (storage.kind == SymbolicStorage::Flat && storage.extents.size() == 1 &&
+           place.type() == storage.buffer.type())
+    box = {{terms.number(0), storage.extents[0] - 1}};
+  prover.assume(implies(place.active, contains(terms, box, place.indices)));
+}
+
 Symbolic BeforeWalker::access(const Expr& e) {
   Place place = placeOf(e);
   auto [functions, added] =
       memory.try_emplace({&place.storage(), e.type().kind, e.type().bits, place.isFlat()});
   const std::string& name = place.storage().buffer.name();
   if (added)
-    functions->second = {terms.declare(name, place.type()),
+    functions->second = {terms.declare(name, prover.scalars.symbolType(place.type())),
                          terms.declare(name + ".unset", boolType)};
   std::vector<Term> where = place.indices;
   if (place.isFlat())
     where[0] = place.handle.shift.exists() ? where[0] * place.type().bytes() + place.handle.shift
                                            : where[0] * place.type().bytes();
-  loads.push_back({place, terms.call(functions->second.first, where),
-                   place.storage().readOnly ? terms.truth(false)
-                                            : terms.call(functions->second.second, where)});
+  loads.push_back(
+      {place, prover.scalars.fromSymbol(place.type(), terms.call(functions->second.first, where)),
+       place.storage().readOnly ? terms.truth(false)
+                                : terms.call(functions->second.second, where)});
   return {loads.back().value, !place.mask || loads.back().uninitialised};
 }
 

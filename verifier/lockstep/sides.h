@@ -33,6 +33,7 @@ private:
   Symbolic access(const Expr& e) override;
   Term exactResult(const Expr& e, Symbolic result) override;
   void definedOnlyIf(Term condition, const std::string& claim) override;
+  void located(const Place& place) override;
 
   /// By storage, type and kind of access: the functions for a value and for its being missing.
   std::map<std::tuple<const SymbolicStorage*, Type::Kind, int, bool>, std::pair<size_t, size_t>>

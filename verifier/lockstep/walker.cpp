@@ -10,7 +10,7 @@ namespace {
 
 bool isEffect(const Stmt& stmt) {
   return stmt.as<Store>() != nullptr || stmt.as<For>() != nullptr || stmt.as<Return>() != nullptr ||
-         stmt.as<Call>() != nullptr;
+         stmt.as<Call>() != nullptr || stmt.as<While>() != nullptr;
 }
 
 const Stmt* firstEffect(std::span<const Stmt> statements) {
@@ -112,6 +112,12 @@ void Walker::enter(Term variable, Term guard) {
   ++depth;
 }
 
+void Walker::enterWhile(Term guard) {
+  const Block& body = (*frames.back().block)[frames.back().next].as<While>()->body;
+  frames.push_back({&body, guard, lanes(), true});
+  ++depth;
+}
+
 void Walker::leave() {
   close();
   --depth;
@@ -128,6 +134,7 @@ Place Walker::placeOf(const Expr& access) {
   Place place{handles.at(access.accessed()), access, {}, {}, steering(access.mask(), guard())};
   place.active = guard() && place.mask;
   for (const Expr& index : access.indices()) place.indices.push_back(steering(index, place.active));
+  located(place);
   return place;
 }
 

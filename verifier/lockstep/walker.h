@@ -33,7 +33,10 @@ public:
   void openLanes(Term begin, int count);
   /// Starts on the current loop's body, to be walked beside the other side's.
   void enter(Term variable, Term guard);
+  void enterWhile(Term guard);
   void leave();
+  /// Call when memory may have changed since the current effect was reached.
+  using SymbolicEvaluator::forgetShared;
 
   Place placeOf(const Expr& access);
   /// The value of something that steers the run, which must be sound where `active` holds.
@@ -45,6 +48,8 @@ public:
 protected:
   /// The run has undefined behaviour unless `condition` holds.
   virtual void definedOnlyIf(Term condition, const std::string& claim) = 0;
+  /// Sees each access.
+  virtual void located(const Place& /*place*/) {}
   Term address(const Expr& buffer) override;
   size_t depth = 0;
 

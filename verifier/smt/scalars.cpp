@@ -78,6 +78,7 @@ Term Scalars::onFloats(Op op, Type type, Term a, Term b) {
     if (b == identity) return a;
     if (a == identity && (op == Op::Add || op == Op::Mul)) return b;
   }
+  if (op == Op::Pow && a == terms.scalar(type, fromFloat(type, 1))) return a;
   switch (op) {
   case Op::Min: return ite(onFloats(Op::Lt, type, a, b), a, b);
   case Op::Max: return ite(onFloats(Op::Lt, type, b, a), a, b);
@@ -165,7 +166,52 @@ Term Scalars::onIntegers(Op op, Type type, Term a, Term b) {
   }
 }
 
+Term Scalars::constant(Type type, uint64_t bits) {
+  bool isOddNaN = keepsNaNBits && type.isFloat() && fromRaw(type, bits) != bits;
+  return isOddNaN ? fromSymbol(type, terms.number(bits)) : terms.scalar(type, bits);
+}
+
+Term Scalars::fromSymbol(Type type, Term symbol) {
+  return symbolType(type) == type ? symbol
+                                  : primitive(Op::Bitcast, type, unsignedOf(type), {symbol});
+}
+
+Term Scalars::bitsOf(Term value) {
+  if (value.is(TermKind::Const)) return terms.number(value->value);
+  if (auto found = floatBits.find(value); found != floatBits.end()) return found->second;
+  Type type = value->type;
+  Wide sign = Wide{1} << (type.bits - 1);
+  auto is = [&](Op op) { return value.is(TermKind::Primitive) && value->op == op; };
+  Term bits;
+  if (value.is(TermKind::Ite)) {
+    bits = ite(value[0], bitsOf(value[1]), bitsOf(value[2]));
+  } else if (is(Op::Bitcast)) {
+    bits = value[0];
+  } else if (is(Op::Neg) || is(Op::Abs)) {
+    bits = is(Op::Neg) ? wrap(bitsOf(value[0]) + sign, unsignedOf(type)) : bitsOf(value[0]) % sign;
+  } else {
+    Term& nan = computedNaNs[type.precision()];
+    if (!nan.exists())
+      nan = terms.call(terms.declare({"nan.sign", u8, 0, 1}), {}) * sign +
+            terms.call(terms.declare({"nan", u64, fromFloat(type, NAN), sign - 1}), {});
+    bits = ite(onFloats(Op::Eq, type, value, value),
+               primitive(Op::Bitcast, unsignedOf(type), type, {value}), nan);
+  }
+  floatsByBits.try_emplace({bits->id, type.kind}, value);
+  return floatBits[value] = bits;
+}
+
 Term Scalars::apply(Op op, Type result, Type operand, Term a, Term b) {
+  if (keepsNaNBits && op == Op::Bitcast) {
+    if (!result.isFloat()) return wrap(bitsOf(a), result);
+    Term bits = wrap(a, unsignedOf(operand));
+    if (bits.is(TermKind::Const)) return constant(result, uint64_t(bits->value));
+    auto known = floatsByBits.find({bits->id, result.kind});
+    return known != floatsByBits.end() && known->second->type == result ? known->second
+                                                                        : fromSymbol(result, bits);
+  }
+  if (keepsNaNBits && op == Op::Neg && a.is(TermKind::Const))
+    return constant(result, uint64_t(a->value) ^ uint64_t{1} << (result.bits - 1U));
   if (a.is(TermKind::Const) && b.is(TermKind::Const) &&
       (operand.isFloat() || result.isFloat() || !operand.isExact()))
     return terms.scalar(result,

@@ -37,10 +37,13 @@ bool isWorthGuessing(Term formula) {
 
 } // namespace
 
+bool SolverOptions::isOutOfTime() const {
+  return (abandoned != nullptr && *abandoned) || (cancelled != nullptr && *cancelled) ||
+         (deadline && std::chrono::steady_clock::now() >= *deadline);
+}
+
 void SolverOptions::checkDeadline() const {
-  if ((abandoned != nullptr && *abandoned) || (cancelled != nullptr && *cancelled) ||
-      (deadline && std::chrono::steady_clock::now() >= *deadline))
-    throw OutOfTime{};
+  if (isOutOfTime()) throw OutOfTime{};
 }
 
 class Solver::Session {
@@ -93,10 +96,7 @@ private:
                      std::span<const Term> wanted) {
     Z3_solver solver = newSolver(false);
     llvm::scope_exit release([&] { Z3_solver_dec_ref(z3, solver); });
-    for (Z3_ast assertion : assertions) {
-      if (assertion == nullptr) throw Unsupported("Z3 could not take a term");
-      add(solver, assertion);
-    }
+    for (Z3_ast assertion : assertions) add(solver, assertion);
     return solve(solver, encode, wanted, exactLimit);
   }
   static Z3_context newContext() {
@@ -117,6 +117,7 @@ private:
     // Ctrl-C is for the program, and not for one query.
     Z3_params_set_bool(z3, parameters, named("ctrl_c"), false);
     Z3_solver_set_params(z3, solver, parameters);
+    checkError("take its limits");
     Z3_params_dec_ref(z3, parameters);
   }
 
@@ -133,18 +134,28 @@ private:
     marks.push_back(mark);
     asserted.push_back(formula);
     Z3_solver_push(z3, incremental);
+    checkError("open a scope");
     for (Z3_ast assertion : assertions) add(incremental, assertion);
   }
 
   /// Z3 simplifies what it is given, and no limit of its own covers that.
   void add(Z3_solver solver, Z3_ast assertion) {
     options.checkDeadline();
+    if (assertion == nullptr) throw Unsupported("Z3 could not take a term");
     Z3_solver_assert(z3, solver, assertion);
+    checkError("take an assertion");
+  }
+
+  /// After an error, Z3's assertions are not the ones that we think it has.
+  void checkError(const char* action) {
+    if (Z3_error_code code = Z3_get_error_code(z3); code != Z3_OK)
+      throw Unsupported(concat("Z3 could not ", action, ": ", Z3_get_error_msg(z3, code)));
   }
 
   void popTo(size_t count) {
     if (count == asserted.size()) return;
     Z3_solver_pop(z3, incremental, asserted.size() - count);
+    checkError("close a scope");
     linear.forgetSince(marks[count]);
     asserted.resize(count);
     marks.resize(count);
@@ -168,6 +179,7 @@ private:
     if (answer.result == Undecided) options.checkDeadline();
     if (answer.result == Satisfiable && !wanted.empty()) {
       Z3_model model = Z3_solver_get_model(z3, solver);
+      checkError("give a model");
       Z3_model_inc_ref(z3, model);
       for (Term term : wanted) answer.values.push_back(valueIn(model, encode(term), term->type));
       Z3_model_dec_ref(z3, model);

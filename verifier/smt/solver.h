@@ -20,12 +20,11 @@ struct SolverOptions {
   /// Given each query as SMT-LIB.
   std::function<void(const std::string&)> dump;
 
-  /// Whether buffer arguments may overlap.
-  bool alias = false;
   /// As `abandoned`, for the whole trace.
   const std::atomic<bool>* cancelled = nullptr;
   ProofLog* log = nullptr;
 
+  [[nodiscard]] bool isOutOfTime() const;
   /// Throws OutOfTime.
   void checkDeadline() const;
 };

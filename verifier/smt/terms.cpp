@@ -72,7 +72,7 @@ Term Terms::number(Wide value) {
 Term Terms::truth(bool value) { return intern({.type = boolType, .value = value ? 1 : 0}); }
 
 Term Terms::scalar(Type type, uint64_t bits) {
-  if (type.isFloat()) return intern({.type = type, .value = bits});
+  if (type.isFloat()) return intern({.type = type, .value = fromRaw(type, bits)});
   return type.isBool() ? truth(bits != 0) : number(toInteger(type, bits));
 }
 

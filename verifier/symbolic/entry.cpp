@@ -7,6 +7,18 @@
 
 namespace plumb::internal {
 
+namespace {
+
+bool mayEndTheRun(const Stmt& stmt) {
+  if (const auto* call = stmt.as<Call>()) return call->mayNotReturn;
+  if (const auto* require = stmt.as<Require>()) return require->isAssertion;
+  return std::ranges::any_of(blocksOf(stmt), [](const Block* nested) {
+    return std::ranges::any_of(*nested, mayEndTheRun);
+  });
+}
+
+} // namespace
+
 EntryConditions entryConditionsOf(Prover& prover, const Function& function) {
   SymbolicEvaluator evaluator(prover, function);
   ExprSet known;
@@ -19,6 +31,8 @@ EntryConditions entryConditionsOf(Prover& prover, const Function& function) {
 
   EntryConditions conditions{prover.terms.truth(true), prover.terms.truth(true)};
   for (const Stmt& stmt : function.statements()) {
+    // A run that ends here need not meet what follows.
+    if (mayEndTheRun(stmt)) break;
     if (const auto* let = stmt.as<Let>(); let != nullptr && isPlain(let->value)) {
       evaluator.bind(let->var, evaluator.evaluate(let->value));
       known.insert(let->var);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/error.h"
+#include "ir/limits.h"
 
 namespace plumb::internal {
 
@@ -14,6 +15,17 @@ Term contains(Terms& terms, const TermBox& box, std::span<const Term> point) {
   Term inside = terms.truth(true);
   for (size_t d = 0; d < box.size(); ++d) inside = inside && box[d].contains(point[d]);
   return inside;
+}
+
+Term fitsIn(Type type, Term value) {
+  Terms& terms = *value->owner;
+  return TermInterval{terms.number(type.min()), terms.number(type.max())}.contains(value);
+}
+
+Term hasFewTrips(Term begin, Term end) {
+  // Of a loop that always has more, it would make any claim true.
+  Term few = less(end, begin + limits::loopTrips);
+  return few.isFalse() ? !few : few;
 }
 
 Term loopSymbol(Terms& terms, const Expr& variable, Wide begin, Wide end) {
@@ -74,7 +86,7 @@ Term SymbolicEvaluator::address(const Expr& buffer) {
 }
 
 Symbolic SymbolicEvaluator::evaluate(const Expr& e) {
-  if (e.is(Op::Const)) return sound(terms.scalar(e.type(), e.bits()));
+  if (e.is(Op::Const)) return sound(prover.scalars.constant(e.type(), e.bits()));
   if (e.isSymbol()) {
     auto found = variables.find(e);
     if (found == variables.end() || !found->second.value.exists())
@@ -83,8 +95,17 @@ Symbolic SymbolicEvaluator::evaluate(const Expr& e) {
   }
   if (auto found = shared.find(e); found != shared.end()) return found->second;
   Symbolic result = compute(e);
-  if (e.type().isExact()) result.value = exactResult(e, result);
+  if (Overflow overflow = function.overflowOf(e); overflow != Overflow::AssumedAbsent)
+    result = overflowing(result, e.type().element(), overflow);
+  else if (e.type().isExact() && function.rules.overflow == Overflow::AssumedAbsent)
+    result.value = exactResult(e, result);
   return shared[e] = result;
+}
+
+/// Poison may have any value. With the wrapped one, the two sides' terms are the same.
+Symbolic SymbolicEvaluator::overflowing(Symbolic exact, Type type, Overflow overflow) {
+  return {wrap(exact.value, type),
+          overflow == Overflow::Poison ? exact.flawed || !fitsIn(type, exact.value) : exact.flawed};
 }
 
 Symbolic SymbolicEvaluator::compute(const Expr& e) {

@@ -30,6 +30,8 @@ protected:
   virtual Term address(const Expr& buffer);
   /// Sees each `i32` or `i64` result, and may give an equal term for it.
   virtual Term exactResult(const Expr& /*e*/, Symbolic result) { return result.value; }
+  /// The value of arithmetic whose overflow is not assumed absent, given its unbounded one.
+  virtual Symbolic overflowing(Symbolic exact, Type type, Overflow overflow);
   /// Call when memory, or the condition under which it is read, has changed.
   void forgetShared() { shared.clear(); }
   /// Evaluates `e` with other values for `names`, and then goes on as before.
@@ -45,6 +47,10 @@ private:
   Term never;
   ExprMap<Symbolic> variables, shared;
 };
+
+Term fitsIn(Type type, Term value);
+/// That a loop over these bounds has no more trips than every proof assumes.
+Term hasFewTrips(Term begin, Term end);
 
 /// A symbol for a loop's variable, which starts no lower than `begin` and stays below `end`. A
 /// narrow range lets wrapping arithmetic on it fold.

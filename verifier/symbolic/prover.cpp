@@ -1,31 +1,35 @@
 #include "verifier/symbolic/prover.h"
 
 #include "ir/error.h"
+#include "ir/limits.h"
 
 #include <array>
 
 namespace plumb::internal {
 
-Prover::Prover(const std::vector<Parameter>& parameters, const SolverOptions& options)
-    : solver(options), options(options), conjunctions{terms.truth(true)} {
-  for (const Parameter& parameter : parameters) {
+Prover::Prover(const Function& function, const SolverOptions& options, Overlap overlap)
+    : scalars(terms, function.rules.keepsNaNBits), solver(options), options(options),
+      overlap(std::move(overlap)), conjunctions{terms.truth(true)} {
+  for (const Parameter& parameter : function.parameters) {
     const std::string& name = parameter.symbol.name();
     SymbolicArgument& argument = arguments.emplace_back();
     if (!parameter.isBuffer()) {
-      argument.value = terms.fresh(name, parameter.symbol.type());
+      Type type = parameter.symbol.type();
+      argument.value = scalars.fromSymbol(type, terms.fresh(name, scalars.symbolType(type)));
       continue;
     }
     argument.elements = terms.declare(name, parameter.symbol.type());
     argument.address = terms.fresh(name + ".address", u64);
-    auto part = [&](const Expr& e, Wide least) {
-      return e.is(Op::Const)
-                 ? terms.scalar(e.type(), e.bits())
-                 : terms.call(terms.declare({e.name(), e.type(), least, e.type().max()}), {});
+    auto part = [&](const Expr& e, Wide least, Wide most = i64.max()) {
+      return e.is(Op::Const) ? terms.scalar(e.type(), e.bits())
+                             : terms.call(terms.declare({e.name(), e.type(), least,
+                                                         std::min(most, e.type().max())}),
+                                          {});
     };
     Term packed = terms.number(1);
     for (const Parameter::Dimension& d : parameter.dimensions) {
       Term min = part(d.min, i32.min());
-      Term extent = part(d.extent, 0);
+      Term extent = part(d.extent, 0, limits::bufferBytes);
       argument.dimensions.push_back(
           {min, extent, parameter.isDense() ? packed : part(d.stride, i64.min())});
       if (parameter.isDense()) packed = packed * extent;

@@ -2,6 +2,7 @@
 
 #include "ir/error.h"
 #include "ir/function.h"
+#include "verifier/overlap.h"
 #include "verifier/smt/scalars.h"
 #include "verifier/smt/solver.h"
 
@@ -17,6 +18,8 @@ struct Unproved {
   /// Where the method stood.
   const Stmt* before = nullptr;
   const Stmt* after = nullptr;
+  /// More formulas like `suspicion`, if a method has several.
+  std::vector<Term> alsoSuspect = {};
 };
 
 /// The arguments as symbols. Both sides of a step get the same ones.
@@ -35,7 +38,8 @@ struct SymbolicArgument {
 /// What the methods share while one step is checked: the arguments, and a stack of facts.
 class Prover {
 public:
-  Prover(const std::vector<Parameter>& parameters, const SolverOptions& options);
+  /// The arguments are those of `function`.
+  Prover(const Function& function, const SolverOptions& options, Overlap overlap = {});
 
   /// Forgets, when it ends, the facts assumed since it began.
   class Scope {
@@ -63,9 +67,10 @@ public:
   std::optional<int64_t> onlyValue(Term term);
 
   Terms terms;
-  Scalars scalars{terms};
+  Scalars scalars;
   Solver solver;
   const SolverOptions& options;
+  const Overlap overlap;
   std::vector<SymbolicArgument> arguments;
   /// No query takes more effort than this.
   Solver::Effort mostEffort = Solver::Exact;

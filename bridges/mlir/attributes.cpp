@@ -1,0 +1,120 @@
+// An import fails closed: an attribute is modelled, or is listed here as meaning nothing, or keeps
+// a step that gains it from being proved.
+
+#include "bridges/mlir/attributes.h"
+
+#include "ir/error.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+
+namespace plumb::internal {
+namespace {
+
+using llvm::StringRef;
+
+bool isListed(StringRef list, StringRef name) {
+  return llvm::is_contained(llvm::split(list, ' '), name);
+}
+
+/// By dialect: the attributes that its importer reads, or refuses by name.
+StringRef modelledIn(StringRef dialect) {
+  static const llvm::StringMap<StringRef> table{
+      {"affine", "map static_basis disjoint lowerBoundMap upperBoundMap step condition steps "
+                 "lowerBoundsGroups lowerBoundsMap upperBoundsGroups upperBoundsMap reductions"},
+      {"arith", "value predicate fastmath overflowFlags isExact roundingmode"},
+      {"bufferization", "restrict writable read_only"},
+      {"cf", "case_operand_segments case_values"},
+      {"func", "callee"},
+      {"gpu", "dimension upper_bound workgroup_attributions"},
+      {"index", "value pred"},
+      {"linalg", "dim cast indexing_maps iterator_types dimensions dilations strides kind "
+                 "permutation inner_dims_pos outer_dims_perm static_inner_tiles"},
+      {"math", "fastmath"},
+      {"memref", "alignment kind reassociation static_output_shape name static_offsets "
+                 "static_sizes static_strides permutation"},
+      {"scf", "unsignedCmp staticLowerBound staticUpperBound staticStep cases"},
+      {"tensor", "reassociation dim static_output_shape static_offsets static_sizes "
+                 "static_strides static_low static_high"},
+      {"ub", "value"},
+      {"vector", "alignment mask_dim_sizes indexing_maps iterator_types kind static_position "
+                 "offsets sizes strides reduction_dims reduction_dim punctuation stringLiteral "
+                 "fastmath inclusive mask in_bounds permutation_map permutation"}};
+  return table.lookup(dialect);
+}
+
+/// Attributes of ops' own that only guide code generation, or are for people.
+constexpr StringRef hints = "operandSegmentSizes nontemporal isDataCache isWrite localityHint "
+                            "no_inline mapping nofold doc msg branch_weights function module";
+/// Those that make a claim which is not modelled.
+constexpr StringRef claims = "library_call memory_space arg_attrs res_attrs";
+
+std::string describe(mlir::NamedAttribute attribute) {
+  std::string text = attribute.getName().str();
+  if (!mlir::isa<mlir::UnitAttr>(attribute.getValue()))
+    llvm::raw_string_ostream(text) << " = " << attribute.getValue();
+  return text;
+}
+
+} // namespace
+
+bool isMeaningless(StringRef name) {
+  return name.starts_with("__") || name.starts_with("bufferization.") ||
+         name.starts_with("transform.") ||
+         isListed("mapping bufferize.result linalg.memoized_indexing_maps gpu.container_module",
+                  name);
+}
+
+std::string unknownAttributeOf(mlir::Operation* op) {
+  StringRef modelled = modelledIn(op->getName().getDialectNamespace());
+  for (mlir::StringAttr name : op->getName().getAttributeNames())
+    if (op->hasAttr(name) && !isListed(modelled, name) && !isListed(hints, name) &&
+        !isListed(claims, name))
+      return name.str();
+  return "";
+}
+
+void noteAttributes(mlir::Operation* op, Caveats& caveats) {
+  StringRef modelled = modelledIn(op->getName().getDialectNamespace());
+  llvm::ArrayRef<mlir::StringAttr> own = op->getName().getAttributeNames();
+  for (mlir::NamedAttribute attribute : op->getAttrDictionary()) {
+    StringRef name = attribute.getName();
+    // A few ops keep attributes of their own among the others.
+    bool isOwn = llvm::is_contained(own, attribute.getName()) ||
+                 (isListed(modelled, name) && isListed("disjoint workgroup_attributions", name));
+    if (isOwn ? isListed(claims, name) : !isMeaningless(name))
+      caveats.promises.insert("has an op with the attribute " + describe(attribute));
+  }
+}
+
+void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Caveats& caveats) {
+  // A caller must pass these in another way; the others only tell the callee something.
+  constexpr StringRef convention = "llvm.signext llvm.zeroext llvm.byval llvm.byref llvm.sret "
+                                   "llvm.inreg llvm.inalloca llvm.nest";
+  auto note = [&](mlir::NamedAttribute attribute, const std::string& place, bool isOwedToCallers,
+                  bool mayBeUsed) {
+    if (isMeaningless(attribute.getName())) return;
+    std::string text =
+        concat("has ", describe(attribute), " on ", place, '@', function.getName().str());
+    if (role == FunctionRole::Checked && isOwedToCallers) caveats.guarantees.insert(text);
+    // It only adds a wrapper.
+    if (attribute.getName() == "llvm.emit_c_interface") return;
+    mayBeUsed |= role == FunctionRole::Opaque;
+    (mayBeUsed ? caveats.freedoms : caveats.promises).insert(text);
+  };
+  auto isLlvms = [](mlir::NamedAttribute a) { return a.getName().strref().starts_with("llvm."); };
+  for (mlir::NamedAttribute attribute : function->getDiscardableAttrs())
+    note(attribute, "", isLlvms(attribute), false);
+  for (unsigned i = 0; i < function.getNumArguments(); ++i)
+    for (mlir::NamedAttribute attribute : function.getArgAttrs(i)) {
+      bool isConvention = isListed(convention, attribute.getName());
+      if (attribute.getName() != noAlias || role == FunctionRole::Opaque)
+        note(attribute, concat("argument ", i + 1, " of "), isConvention,
+             isLlvms(attribute) && !isConvention && attribute.getName() != "llvm.noundef");
+    }
+  for (unsigned i = 0; i < function.getNumResults(); ++i)
+    for (mlir::NamedAttribute attribute : function.getResultAttrs(i))
+      note(attribute, concat("result ", i, " of "), isLlvms(attribute), false);
+}
+
+} // namespace plumb::internal

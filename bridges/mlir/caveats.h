@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace plumb::internal {
+
+/// What a function does or claims that its IR does not hold. Each text follows the word "it".
+struct Caveats {
+  /// A step that adds one more of these is not proved.
+  std::multiset<std::string> liberties;
+  /// Nor is one that adds the first of these.
+  std::set<std::string> promises;
+  /// As promises; and a step that had one before is not refuted, since the pass may have used it.
+  std::set<std::string> freedoms;
+  /// A step that loses one of these is not proved.
+  std::set<std::string> guarantees;
+  /// Of the memory that it hands out, by where. A step that lowers one is not proved.
+  std::map<std::string, int> alignments;
+
+  /// By their types: the heap allocations that it frees, and those that it neither frees nor
+  /// returns; and how many of the last are made in a loop.
+  std::multiset<std::string> freed, leaked;
+  int leaksInLoops = 0;
+  /// Bufferization allocates, and leaves the freeing to a later pass.
+  bool hasTensors = false;
+
+  /// How many ops add or multiply floats in an order that is open, and how many add them as
+  /// written.
+  int unorderedReductions = 0, orderedSums = 0;
+};
+
+/// Why a step between functions with these cannot be proved; empty if it can.
+std::string obstacleToProof(const Caveats& before, const Caveats& after);
+
+} // namespace plumb::internal

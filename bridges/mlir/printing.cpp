@@ -1,0 +1,67 @@
+// `vector.print` is a call for each number and each character, so that what counts is the text.
+
+#include "bridges/mlir/importer.h"
+
+#include <mlir/Dialect/Vector/IR/VectorOps.h>
+
+namespace plumb::internal {
+namespace {
+
+using Punctuation = mlir::vector::PrintPunctuation;
+
+void print(Importer& importer, const Expr& value, const char* what) {
+  importer.body.emplace_back(Call{"vector.print", {value}, {concat("a printed ", what)}});
+}
+
+void printText(Importer& importer, llvm::StringRef text) {
+  for (char c : text) print(importer, constant(u8, uint8_t(c)), "character's code");
+}
+
+const char* textFor(Punctuation punctuation) {
+  switch (punctuation) {
+  case Punctuation::NewLine: return "\n";
+  case Punctuation::Comma: return ", ";
+  case Punctuation::Open: return "( ";
+  case Punctuation::Close: return " )";
+  case Punctuation::NoPunctuation: break;
+  }
+  return "";
+}
+
+void printLanes(Importer& importer, std::span<const Expr> lanes, llvm::ArrayRef<int64_t> shape,
+                bool isSigned) {
+  if (shape.empty()) {
+    const Expr& value = lanes[0];
+    Type type = value.type();
+    if (type.isFloat()) return print(importer, value, "number");
+    bool fitsSigned = isSigned || type.bits < u64.bits;
+    return print(importer, convert(fitsSigned ? i64 : u64, value, isSigned), "number");
+  }
+  printText(importer, textFor(Punctuation::Open));
+  size_t each = lanes.size() / shape[0];
+  for (size_t i = 0; i < size_t(shape[0]); ++i) {
+    if (i > 0) printText(importer, textFor(Punctuation::Comma));
+    printLanes(importer, lanes.subspan(i * each, each), shape.drop_front(), isSigned);
+  }
+  printText(importer, textFor(Punctuation::Close));
+}
+
+} // namespace
+
+void importPrint(Importer& importer) {
+  auto op = mlir::cast<mlir::vector::PrintOp>(importer.op);
+  importer.imported.prints = true;
+  if (importer.isInParallel) importer.caveats.freedoms.insert("prints in a parallel loop");
+  if (op.getStringLiteral()) return printText(importer, *op.getStringLiteral());
+  if (mlir::Value source = op.getSource()) {
+    mlir::Type element = mlir::getElementTypeOrSelf(source);
+    std::vector<int64_t> shape;
+    if (auto vector = mlir::dyn_cast<mlir::VectorType>(source.getType()))
+      shape = vector.getRank() == 0 ? std::vector<int64_t>{1} : vector.getShape().vec();
+    printLanes(importer, importer.lanesOf(source), shape,
+               !element.isIndex() && !element.isUnsignedInteger() && !element.isInteger(1));
+  }
+  printText(importer, textFor(op.getPunctuation()));
+}
+
+} // namespace plumb::internal

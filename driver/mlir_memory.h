@@ -1,0 +1,18 @@
+#pragma once
+
+#include "bridges/mlir/import.h"
+#include "ir/trace.h"
+
+namespace plumb::internal {
+
+/// One side of a step, while it is made comparable with the other.
+struct MlirSide {
+  const ImportedFunction& imported;
+  Function function = *imported.function;
+};
+
+/// Gives each side the globals that only the other takes, in one order, and gives each callee all
+/// that it can reach. Sets the step's `memory`, and `blocksRefutation` if it has to.
+void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed, Step& step);
+
+} // namespace plumb::internal

@@ -1,0 +1,88 @@
+#include "verifier/bounded/sampler.h"
+
+#include "verifier/symbolic/entry.h"
+
+namespace plumb::internal {
+namespace {
+
+constexpr int64_t affordableWork = 8'000'000;
+constexpr int mostGrowths = 8;
+
+} // namespace
+
+Sampler::Sampler(Prover& prover, const Step& step)
+    : shapes(prover, *step.before, *step.after), comparison(prover, shapes, step) {
+  EntryConditions entry = entryConditionsOf(prover, *step.before);
+  admissible =
+      comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
+  if (step.contract.setsRequirements)
+    admissible = (step.before->isAlgorithm() ? prover.terms.truth(true) : admissible) &&
+                 entryConditionsOf(prover, *step.after).required;
+  if (!shapes.closest(admissible, shapes.smallest())) admissible = prover.terms.truth(true);
+}
+
+Comparison::Result Sampler::replay(const Trial& trial, int64_t maxWork) {
+  Comparison::Result outcome = comparison.run(trial, maxWork);
+  if (outcome.difference)
+    failure = shrink({trial, *outcome.difference}, comparison, shapes, admissible);
+  return outcome;
+}
+
+std::optional<Trial> Sampler::trialAt(const Shape& shape) {
+  std::optional<Inputs> inputs = shapes.layOut(shape);
+  if (!inputs) {
+    obstacle = "the arguments are too large to interpret";
+    return std::nullopt;
+  }
+  inputs->addresses = comparison.sharedAddresses();
+  return Trial{shape, std::move(*inputs)};
+}
+
+std::optional<Shape> Sampler::sample(const std::optional<Shape>& shape, const Options& options) {
+  if (!shape || failure) return std::nullopt;
+  if (auto known = seen.find(*shape); known != seen.end() && options.scalars.empty())
+    return known->second;
+  return sampleOnce(*shape, options, mostGrowths);
+}
+
+std::optional<Shape> Sampler::sampleOnce(const Shape& shape, const Options& options, int growths) {
+  std::optional<Trial> trial = trialAt(shape);
+  if (!trial) return std::nullopt;
+  std::vector kinds{Samples::Small, Samples::Wild};
+  if (comparison.floats.roundingIsFree) kinds.insert(kinds.begin(), Samples::Whole);
+  if (options.triesExtremes)
+    kinds.insert(kinds.end(), {Samples::Greatest, Samples::Least, Samples::AllOnes});
+  int64_t workBefore = comparison.work;
+  bool applied = false;
+  std::vector<Outcome::Reach> reach;
+  for (Samples samples : kinds) {
+    fillWithSamples(trial->inputs, comparison.before.parameters, shapes, samples);
+    for (auto [parameter, bits] : options.scalars)
+      trial->inputs.arguments[parameter].elements = {{bits}};
+    Comparison::Result outcome = replay(*trial, options.maxWork);
+    if (!outcome.obstacle.empty()) obstacle = outcome.obstacle;
+    if (failure || !outcome.obstacle.empty()) return std::nullopt;
+    applied |= outcome.applies;
+    if (samples == kinds[0]) reach = std::move(outcome.reach);
+  }
+  wasEverDefined |= applied;
+  bool isNew = seen.try_emplace(shape, applied ? std::optional(shape) : std::nullopt).second;
+  if (shape.overlap) return seen[shape];
+  if (comparison.work - workBefore > affordableWork)
+    obstacle = "the run is too long to interpret on all data";
+  else if (isNew)
+    affordable.push_back(shape);
+
+  if (applied) {
+    for (const Shape& other : shapes.overlapping(shape)) sample(other, {options.maxWork});
+    return shape;
+  }
+  std::optional<Shape> longer =
+      reach.empty() || growths == 0 ? std::nullopt : shapes.grown(shape, reach);
+  if (!longer) return std::nullopt;
+  std::optional<Shape> defined =
+      seen.contains(*longer) ? seen.at(*longer) : sampleOnce(*longer, options, growths - 1);
+  return seen[shape] = defined;
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "verifier/bounded/samples.h"
+#include "verifier/bounded/shrink.h"
+
+#include <map>
+
+namespace plumb::internal {
+
+/// Looks for a counterexample by running both sides of a step on concrete data.
+class Sampler {
+public:
+  struct Options {
+    int64_t maxWork = 0;
+    /// Whether sums are made to grow as fast as they can, too.
+    bool triesExtremes = false;
+    /// By parameter: values for scalars that are no knobs, in place of samples.
+    std::map<size_t, uint64_t> scalars = {};
+  };
+
+  Sampler(Prover& prover, const Step& step);
+
+  /// Tries a few kinds of data at the shape, with buffers made longer if BEFORE leaves them.
+  /// Returns the shape at which BEFORE was defined and both sides ran, if there was one.
+  std::optional<Shape> sample(const std::optional<Shape>& shape, const Options& options);
+  /// Sets `failure` if the sides differ.
+  Comparison::Result replay(const Trial& trial, int64_t maxWork);
+  /// With zeros for data. Empty, and an obstacle, if it is too large.
+  std::optional<Trial> trialAt(const Shape& shape);
+
+  Shapes shapes;
+  Comparison comparison;
+  /// Where BEFORE is likely to be defined.
+  Term admissible;
+  /// The first counterexample, shrunk. Once there is one, nothing more is run.
+  std::optional<Failure> failure;
+  /// The shapes that were sampled, and are cheap enough to be run on all data.
+  std::vector<Shape> affordable;
+  bool wasEverDefined = false;
+  /// Why the last shape that could not be run could not.
+  std::string obstacle;
+
+private:
+  std::optional<Shape> sampleOnce(const Shape& shape, const Options& options, int growths);
+
+  std::map<Shape, std::optional<Shape>> seen;
+};
+
+} // namespace plumb::internal
