@@ -6,6 +6,21 @@
 #include "driver/traces.h"
 
 namespace plumb {
+namespace {
+
+/// The program's own message for this names one of its flags.
+void refuseGpuSchedule(const internal::Pipeline& pipeline, const std::string& name) {
+  for (const auto& each : pipeline.schedules) {
+    if (!name.empty() && each.name != name) continue;
+    const auto* schedule = std::get_if<internal::Schedule>(&each.schedule);
+    if (const auto* loop = schedule != nullptr ? schedule->firstGpuLoop() : nullptr)
+      throw internal::UserError(loop->where, "this schedule is for a GPU; give "
+                                             "plumb::Target::OpenCl or plumb::Target::Cuda");
+    return;
+  }
+}
+
+} // namespace
 
 struct ParsedPipeline::State {
   internal::Pipeline pipeline;
@@ -45,6 +60,7 @@ Lowering ParsedPipeline::schedule(const std::string& name, Target target) const 
     device = target == Target::Cuda ? internal::Device::Cuda : internal::Device::OpenCl;
   Lowering lowering;
   internal::onBehalfOfUser([&] {
+    if (!device) refuseGpuSchedule(state->pipeline, name);
     lowering.state =
         std::make_shared<Lowering::State>(Lowering::State{state->pipeline.scheduled(name, device)});
   });

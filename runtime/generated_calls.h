@@ -24,6 +24,14 @@ int plumbParallelFor(const struct PlumbContext* context,
 /* Whether an argument is what the pipeline takes. If `dense`, it has origin 0 and no padding. */
 int plumbCheckBuffer(const struct PlumbContext* context, const struct PlumbBuffer* buffer,
                      const char* name, int elementBytes, int rank, int dense);
+struct PlumbArgument {
+  const struct PlumbBuffer* buffer;
+  const char* name;
+  int64_t isWritten;
+};
+/* Fails if one that is written shares a byte with another. Each has passed plumbCheckBuffer. */
+int plumbCheckOverlap(const struct PlumbContext* context, const struct PlumbArgument* arguments,
+                      int count);
 /* Fills in `buffer`. Returns its host storage, or `buffer` itself if it is to have none, or null.
  */
 void* plumbAllocateBuffer(const struct PlumbContext* context, struct PlumbBuffer* buffer,

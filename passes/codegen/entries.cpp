@@ -49,6 +49,28 @@ Expr requirementsDoNotOverflow(const Function& function) {
   return allOf(std::span(fits).first(needed));
 }
 
+/// The passes, and their proofs, take an output to share no memory with another argument.
+void refuseOverlap(FunctionEmitter& emitter, const std::vector<const Parameter*>& buffers,
+                   const std::vector<Value*>& handles) {
+  if (buffers.size() < 2) return;
+  Builder& builder = emitter.builder;
+  llvm::BasicBlock& start = builder.GetInsertBlock()->getParent()->getEntryBlock();
+  Value* arguments =
+      llvm::IRBuilder<>(&start, start.begin())
+          .CreateAlloca(builder.getInt64Ty(),
+                        builder.getInt64(buffers.size() * sizeof(PlumbArgument) / sizeof(int64_t)));
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    auto set = [&](size_t offset, Value* value) {
+      builder.CreateStore(value, builder.CreateConstGEP1_64(builder.getInt8Ty(), arguments,
+                                                            i * sizeof(PlumbArgument) + offset));
+    };
+    set(offsetof(PlumbArgument, buffer), handles[i]);
+    set(offsetof(PlumbArgument, name), builder.CreateGlobalString(buffers[i]->symbol.name()));
+    set(offsetof(PlumbArgument, isWritten), builder.getInt64(buffers[i]->isWritten() ? 1 : 0));
+  }
+  emitter.callOrFail(checkOverlap, {arguments, builder.getInt32(buffers.size())});
+}
+
 llvm::Function* emitPublicEntry(const Function& function, llvm::Function* body,
                                 const std::string& name) {
   Bugs none;
@@ -63,6 +85,7 @@ llvm::Function* emitPublicEntry(const Function& function, llvm::Function* body,
   FunctionEmitter emitter(entry, none);
   Builder& builder = emitter.builder;
 
+  std::vector<const Parameter*> buffers;
   std::vector<Value*> handles;
   Block checks;
   for (unsigned i = 0; i < function.parameters.size(); ++i) {
@@ -96,12 +119,16 @@ llvm::Function* emitPublicEntry(const Function& function, llvm::Function* body,
         offset += sizeof(int64_t);
       }
     handles.push_back(given);
-    if (function.separateMemories) continue;
+    buffers.push_back(&parameter);
+  }
+  refuseOverlap(emitter, buffers, handles);
+  for (auto [parameter, handle] : llvm::zip(buffers, handles)) {
+    if (function.separateMemories) break;
     auto transfer = [&](PlumbTransfer kind) {
-      emitter.callOrFail(abi::transfer, {given, builder.getInt32(kind), builder.getInt32(0)});
+      emitter.callOrFail(abi::transfer, {handle, builder.getInt32(kind), builder.getInt32(0)});
     };
-    if (parameter.role != Parameter::Output) transfer(PlumbToHost);
-    if (parameter.isWritten()) transfer(PlumbHostDirty);
+    if (parameter->role != Parameter::Output) transfer(PlumbToHost);
+    if (parameter->isWritten()) transfer(PlumbHostDirty);
   }
   checks.emplace_back(
       Require{requirementsDoNotOverflow(function),

@@ -2,6 +2,7 @@
 
 #include "ir/abi.h"
 #include "passes/codegen/backend.h"
+#include "passes/codegen/entries.h"
 #include "runtime/generated_calls.h"
 
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
@@ -39,6 +40,7 @@ NativeCode::NativeCode(EmittedModule emitted) {
   provide(abi::free, &plumbFree);
   provide(abi::checkSize, &plumbCheckSize);
   provide(abi::checkBuffer, &plumbCheckBuffer);
+  provide(checkOverlap, &plumbCheckOverlap);
   provide(abi::allocateBuffer, &plumbAllocateBuffer);
   provide(abi::freeBuffer, &plumbFreeBuffer);
   provide(abi::transfer, &plumbTransfer);

@@ -64,6 +64,26 @@ TEST_CASE("the library refuses bad input with its own error") {
                   plumb::Error);
 }
 
+TEST_CASE("the library refuses an output that overlaps an input") {
+  std::vector<uint8_t> bytes(16);
+  auto runInto = [&, lowered = wide().lower()](int start) {
+    lowered.run({{"img", plumb::Data::array(bytes.data(), {8})},
+                 {"gain", plumb::Data::scalar(uint8_t{3})},
+                 {"out", plumb::Data::array(&bytes[start], {8})}});
+  };
+  CHECK_THROWS_WITH(runInto(7), ContainsSubstring("the output 'out' overlaps 'img'"));
+  CHECK(bytes[7] == 0);
+  runInto(8);
+  CHECK(bytes[15] == 1);
+}
+
+TEST_CASE("the library asks for a target in its own words") {
+  CHECK_THROWS_WITH(plumb::ParsedPipeline::fromText(std::string(scaling) +
+                                                    "schedule gpu { out.gpu_tile(x, xi, 4) }")
+                        .schedule("gpu"),
+                    ContainsSubstring("plumb::Target::Cuda") && !ContainsSubstring("--target"));
+}
+
 TEST_CASE("a pass of the user's is checked like any other") {
   using plumb::internal::Op;
   CHECK(wide().addPass("commute", "licm", rewriting(Op::Mul, Op::Mul)).lower().check().verdict ==
