@@ -17,25 +17,40 @@ namespace {
 /// What `mlir-opt` calls the file that it is given.
 constexpr llvm::StringLiteral standardInput = "<stdin>";
 
-/// MLIR's parser recurses without a limit of its own.
-void checkNesting(std::string_view text, const std::string& file) {
-  Location where{file, 1, 0};
+constexpr int mostAffineOperators = 1000;
+
+/// Whether an operator of an affine expression starts the text.
+bool startsWithOperator(llvm::StringRef text) {
+  return llvm::any_of(std::array{"+", "-", "*", "mod", "floordiv", "ceildiv"},
+                      [&](llvm::StringRef name) { return text.starts_with(name); });
+}
+
+/// MLIR's parser recurses without a limit of its own, over brackets and over affine operators.
+void checkNesting(llvm::StringRef text, const std::string& file) {
   int depth = 0;
-  char ignoreUntil = 0;
+  int operators = 0;
   for (size_t i = 0; i < text.size(); ++i) {
-    char c = text[i];
-    ++where.column;
-    if (c == '\n') where = {std::move(where.file), where.line + 1, 0};
-    if (ignoreUntil != 0)
-      ignoreUntil = c == '\n' || (c == ignoreUntil && text[i - 1] != '\\') ? '\0' : ignoreUntil;
-    else if (c == '"' || text.substr(i).starts_with("//"))
-      ignoreUntil = c == '"' ? c : '\n';
-    else if (std::string_view("([{<").find(c) != std::string_view::npos)
+    llvm::StringRef rest = text.substr(i);
+    if (rest.starts_with("//"))
+      i = std::min(text.find('\n', i), text.size());
+    else if (rest.starts_with("->") || rest.starts_with(">="))
+      ++i;
+    else if (rest[0] == '"')
+      for (++i; i < text.size() && text[i] != '"' && text[i] != '\n';) i += text[i] == '\\' ? 2 : 1;
+    else if (llvm::StringRef("([{<").contains(rest[0]))
       ++depth;
-    else if (std::string_view(")]}>").find(c) != std::string_view::npos)
+    else if (llvm::StringRef(")]}>").contains(rest[0]))
       depth = std::max(depth - 1, 0);
-    if (depth > limits::nesting)
-      throw UserError(where, concat("brackets are nested more than ", limits::nesting, " deep"));
+    else if (startsWithOperator(rest))
+      ++operators;
+    if (llvm::StringRef(",=:{}@").contains(rest[0])) operators = 0;
+    if (depth <= limits::nesting && operators <= mostAffineOperators) continue;
+    llvm::StringRef read = text.take_front(i);
+    throw UserError(
+        {file, int(read.count('\n')) + 1, int(i - read.rfind('\n'))},
+        depth > limits::nesting
+            ? concat("brackets are nested more than ", limits::nesting, " deep")
+            : concat("an affine expression has more than ", mostAffineOperators, " operators"));
   }
 }
 
