@@ -12,6 +12,7 @@ ExitStatus checkCommand(CommandLine& line) {
   files.expect(1);
   verdicts.validate();
   CheckRequest request = requestFor(files[0], lowering, mlir, compiler, verdicts.flags.timeout);
+  request.setDeadline(verdicts.deadline);
   return verdicts.give(request.trace(), request);
 }
 

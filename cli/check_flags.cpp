@@ -40,7 +40,7 @@ std::optional<HalideCompiler> CompilerFlags::halide(double timeout) const {
 
 MlirFlags::MlirFlags(CommandLine& line)
     : pipeline(line, "pass-pipeline", "TEXT",
-               "The MLIR passes to run; those of the file's RUN line by default"),
+               "The MLIR passes to run; those of the file's RUN lines by default"),
       opt(line, "opt", "PROGRAM", "The mlir-opt to run them in; the built-in one by default"),
       plugins(line, "load-pass-plugin", "LIBRARY", "A library of MLIR passes"),
       splits(line, "split-input-file", "", "Check each part between '// -----' lines") {}
@@ -60,7 +60,7 @@ VerifierFlags::VerifierFlags(CommandLine& line)
       noCache(line, "no-cache", "", "Reuse no earlier answer"),
       alias(line, "alias", "", "Buffer arguments may overlap, whatever the program says"),
       noAlias(line, "no-alias", "", "Buffer arguments never overlap"),
-      timeout(line, "timeout", "SECONDS", "Call the steps not done by then unknown"),
+      timeout(line, "timeout", "SECONDS", "End by then, calling what is not done unknown"),
       jobs(line, "jobs", "N", "Check this many things at once; one a core by default",
            int(llvm::hardware_concurrency().compute_thread_count())),
       require(line, "require", "VERDICT", "proved: exit with 3 if a step is only bounded",

@@ -1,6 +1,5 @@
 #include "cli/command.h"
 
-#include "driver/added_passes.h"
 #include "ir/error.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -15,17 +14,59 @@ std::vector<std::string> builtInOptCommand() {
   return {llvm::sys::fs::getMainExecutable("plumb", nullptr), builtInOpt};
 }
 
+void CommandLine::refuse(const std::string& cause) const {
+  throw UserError({}, concat(cause, " See 'plumb ", scope.getName().str(), " --help'."));
+}
+
+const cl::Option& CommandLine::flagNamed(llvm::StringRef word) const {
+  llvm::StringRef given = word.split('=').first;
+  llvm::StringRef name = given.drop_front(given.starts_with("--") ? 2 : 1);
+  llvm::StringRef nearest;
+  unsigned distance = 3;
+  for (const auto& [known, option] : scope.OptionsMap) {
+    if (!option->Subs.contains(const_cast<cl::SubCommand*>(&scope))) continue;
+    if (known == name) return *option;
+    if (known.size() > 1 && name.edit_distance(known) < distance) {
+      nearest = known;
+      distance = name.edit_distance(known);
+    }
+  }
+  refuse(concat("there is no flag '", given.str(), "'",
+                nearest.empty() ? "." : concat("; did you mean '--", nearest.str(), "'?")));
+}
+
+// By itself, LLVM's parser takes `--htlm` for `-h` and more, knows each flag of libLLVM's, some of
+// which exit with 0, and reads the words of a file that is named after `@`.
+std::vector<std::string> CommandLine::checkedWords() const {
+  std::vector<std::string> checked{"plumb", words[1]};
+  bool takesFlags = true;
+  for (size_t i = 2; i < words.size(); ++i) {
+    llvm::StringRef word = words[i];
+    checked.push_back(word.starts_with("@") ? "./" + word.str() : word.str());
+    takesFlags &= word != "--";
+    if (!takesFlags || !word.starts_with("-") ||
+        llvm::is_contained({"-", "-h", "-help", "--help"}, word))
+      continue;
+    if (flagNamed(word).getValueExpectedFlag() != cl::ValueRequired || word.contains('=')) continue;
+    if (++i == words.size() || llvm::StringRef(words[i]).starts_with("--"))
+      refuse(concat("'", word.str(), "' takes a value."));
+    checked.back() += concat('=', words[i]);
+  }
+  return checked;
+}
+
 void CommandLine::parse() {
-  std::vector<const char*> arguments(words.begin(), words.end());
-  arguments[0] = "plumb";
+  std::vector<std::string> checked = checkedWords();
+  std::vector<const char*> arguments;
+  arguments.reserve(checked.size());
+  for (const std::string& word : checked) arguments.push_back(word.c_str());
   std::string problems;
   llvm::raw_string_ostream stream(problems);
   if (cl::ParseCommandLineOptions(int(arguments.size()), arguments.data(), "", &stream)) return;
   // LLVM prints a bad value's cause by itself, and hands the others back.
   llvm::StringRef cause = llvm::StringRef(problems).split('\n').first.split("  Try:").first;
   cause.consume_front("plumb: ");
-  throw UserError({}, concat(cause.empty() ? "bad usage." : cause.str(), " See 'plumb ",
-                             scope.getName().str(), " --help'."));
+  refuse(cause.empty() ? "bad usage." : cause.str());
 }
 
 void Files::expect(size_t count) const {
@@ -56,13 +97,18 @@ static void reportCrashes() {
     });
 }
 
-AddedPasses LoweringFlags::added() const {
+std::vector<Plugin> LoweringFlags::pluginsToLoad() const {
   if (plugins.size() != before.size())
     throw UserError({}, "each --load-pass LIBRARY takes one --before PASS");
+  std::vector<Plugin> pairs;
+  pairs.reserve(plugins.size());
+  for (size_t i = 0; i < plugins.size(); ++i) pairs.push_back({plugins[i], before[i]});
+  return pairs;
+}
+
+AddedPasses LoweringFlags::added(bool mayChange) const {
   if (!plugins.empty()) reportCrashes();
-  AddedPasses loaded;
-  for (size_t i = 0; i < plugins.size(); ++i) addPass(loaded, loadPass(plugins[i], before[i]));
-  return loaded;
+  return loadPasses(pluginsToLoad(), mayChange);
 }
 
 std::optional<Device> LoweringFlags::device() const {

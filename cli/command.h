@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/passes.h"
+#include "driver/added_passes.h"
 
 #include <llvm/Support/CommandLine.h>
 
@@ -22,6 +22,11 @@ public:
   cl::SubCommand scope;
 
 private:
+  [[noreturn]] void refuse(const std::string& cause) const;
+  [[nodiscard]] const cl::Option& flagNamed(llvm::StringRef word) const;
+  /// With each value joined to its flag. Throws UserError.
+  [[nodiscard]] std::vector<std::string> checkedWords() const;
+
   std::span<const char* const> words;
 };
 
@@ -58,8 +63,10 @@ struct LoweringFlags {
   /// Where GPU loops are to run. The interpreter stands in for any device.
   [[nodiscard]] std::optional<Device> device() const;
 
+  /// Throws UserError.
+  [[nodiscard]] std::vector<Plugin> pluginsToLoad() const;
   /// Loads the plugins. Throws UserError.
-  [[nodiscard]] AddedPasses added() const;
+  [[nodiscard]] AddedPasses added(bool mayChange = false) const;
 
   Flag<std::string> schedule, target;
   RepeatedFlag inject, plugins, before;

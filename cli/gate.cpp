@@ -2,8 +2,10 @@
 #include "cli/gate_reports.h"
 #include "driver/files.h"
 #include "driver/processes.h"
+#include "driver/terminal.h"
+#include "driver/watchdog.h"
 
-#include <llvm/Support/Format.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <chrono>
 
@@ -27,26 +29,90 @@ std::vector<GateCase> shardOf(const std::vector<GateCase>& cases, llvm::StringRe
 
 std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, const MlirFlags& mlir,
                      const CompilerFlags& compiler, const VerifierFlags& verifier) {
-  std::string command = "plumb check " + shellWord(checked.file);
+  std::string command = "plumb check " + shellPath(checked.file);
   auto add = [&](const char* flag, const std::string& value) {
-    command += value.empty() ? "" : concat(" --", flag, ' ', shellWord(value));
+    command +=
+        value.empty() ? "" : concat(" --", flag, value[0] == '-' ? '=' : ' ', shellWord(value));
   };
   add("schedule", checked.schedule);
   add("target", checked.device ? nameOf(*checked.device) : "");
-  if (llvm::StringRef(checked.file).ends_with_insensitive(".plumb")) {
+  if (checked.language == Source::Plumb) {
     for (const std::string& bug : lowering.inject) add("inject", bug);
     for (const std::string& library : lowering.plugins) add("load-pass", library);
     for (const std::string& pass : lowering.before) add("before", pass);
     add("compiler", compiler.name == "halide" ? "halide" : "");
     add("python", compiler.python);
   }
-  if (llvm::StringRef(checked.file).ends_with_insensitive(".mlir")) {
+  if (checked.language == Source::Mlir) {
     add("pass-pipeline", mlir.pipeline);
     add("opt", mlir.opt);
     for (const std::string& plugin : mlir.plugins) add("load-pass-plugin", plugin);
     command += mlir.splits ? " --split-input-file" : "";
   }
   return command + (verifier.alias ? " --alias" : verifier.noAlias ? " --no-alias" : "");
+}
+
+/// The flags that say where a gate's reports go.
+struct ReportFlags {
+  ReportFlags(CommandLine& line, const Flag<bool>& json)
+      : json(json), report(line, "report", "FILE", "Write the JSON report there"),
+        junit(line, "junit", "FILE", "Write JUnit XML there"),
+        markdown(line, "markdown", "FILE", "Write a Markdown summary there"),
+        baseline(line, "write-baseline", "FILE", "Write there only what --baseline needs") {}
+
+  [[nodiscard]] int onOutput() const {
+    return int(json) + int(report == "-") + int(junit == "-") + int(markdown == "-") +
+           int(baseline == "-");
+  }
+
+  /// With `isCompared`, a failure is one that an earlier baseline does not have.
+  [[nodiscard]] ExitStatus write(const GateReports& reports, bool isCompared) const {
+    if (onOutput() == 0) writeFile("-", reports.text());
+    if (json) writeFile("-", reports.json());
+    for (const CaseResult& result : reports.results)
+      if (onOutput() > 0 && result.failure.kind == CaseFailure::BadInput)
+        printError(result.failure.why);
+    if (!report.empty()) writeFile(report, reports.json());
+    if (!junit.empty()) writeFile(junit, reports.junit());
+    if (!markdown.empty()) writeFile(markdown, reports.markdown());
+    ExitStatus status =
+        std::array{Success, Undecided, BadInput, Crashed, Refuted}.at(reports.worstFailure());
+    if (baseline.empty()) return status;
+    if (std::ranges::any_of(reports.results, &CaseResult::isUnfinished)) {
+      printError("plumb: error: time ran out, so no baseline was written");
+      return status;
+    }
+    writeFile(baseline, reports.baseline());
+    return isCompared ? status : Success;
+  }
+
+  const Flag<bool>& json;
+  Flag<std::string> report, junit, markdown, baseline;
+};
+
+std::vector<GateCase> casesFor(const Files& paths, const LoweringFlags& lowering,
+                               const GateOptions& options) {
+  CaseFilter filter{
+      lowering.schedule, {Device::OpenCl, Device::Cuda}, !options.passes.pipeline.empty()};
+  if (lowering.target.getNumOccurrences() > 0 || options.halide)
+    std::erase_if(filter.devices, [&](Device device) { return device != lowering.device(); });
+  std::vector<GateCase> cases =
+      casesUnder(std::vector<std::string>(paths.begin(), paths.end()), filter);
+  if (cases.empty())
+    throw UserError({paths[0]}, "there is nothing to check: no .plumb file, no log, and no .mlir "
+                                "file with a RUN line or --pass-pipeline");
+  if (options.baseline && std::ranges::none_of(cases, [&](const GateCase& each) {
+        return options.baseline->find(each) != nullptr;
+      }))
+    printError("plumb: warning: the baseline has none of these cases");
+  return cases;
+}
+
+void printProgress(const CaseResult& result) {
+  writeFile("-", llvm::formatv("{0,-6}{1,-9}{2}\n",
+                               result.failure.kind == CaseFailure::None ? "ok" : "FAIL",
+                               statusOf(result), plainLine(result.name()))
+                     .str());
 }
 
 } // namespace
@@ -61,63 +127,61 @@ ExitStatus gateCommand(CommandLine& line) {
   MlirFlags mlir(line);
   CompilerFlags compiler(line);
   VerifierFlags verifier(line);
+  Flag<double> caseTimeout(line, "case-timeout", "SECONDS", "As --timeout, for each case");
   RepeatedFlag baselines(line, "baseline", "REPORT",
                          "Fail only on what got worse since this report");
   Flag<std::string> shard(line, "shard", "I/N", "Check only the I-th of N parts", "1/1");
   Flag<std::string> cache(line, "cache", "DIR",
                           "Where reports are kept; in the user's cache folder by default");
-  Flag<std::string> report(line, "report", "FILE", "Write the JSON report there");
-  Flag<std::string> junit(line, "junit", "FILE", "Write JUnit XML there");
-  Flag<std::string> markdown(line, "markdown", "FILE", "Write a Markdown summary there");
-  Flag<std::string> newBaseline(line, "write-baseline", "FILE",
-                                "Write there only what --baseline needs");
+  ReportFlags outputs(line, verifier.json);
   line.parse();
   if (paths.empty()) paths.expect(1);
-  int onOutput = int(verifier.json) + int(report == "-") + int(junit == "-") +
-                 int(markdown == "-") + int(newBaseline == "-");
-  if (onOutput > 1) throw UserError({}, "only one report can go to standard output");
+  if (outputs.onOutput() > 1) throw UserError({}, "only one report can go to standard output");
+  if (caseTimeout.getNumOccurrences() > 0 && !(caseTimeout > 0))
+    throw UserError({}, "--case-timeout takes a number of seconds above 0");
 
-  GateOptions options{lowering.validated(), mlir.passes(verifier.timeout), verifier.options(),
+  GateOptions options{lowering.validated(), mlir.passes(caseTimeout), verifier.options(),
                       verifier.required()};
-  options.halide = compiler.halide(verifier.timeout);
+  options.verifying.timeoutSeconds = caseTimeout;
+  options.deadline = Deadline(verifier.timeout);
+  std::vector<GateCase> cases;
+  std::map<size_t, CaseResult> done;
+  GateReports reports{.replay = [&](const GateCase& checked) {
+    return replayOf(checked, lowering, mlir, compiler, verifier);
+  }};
+  bool hasStarted = false;
+  std::optional<ExitStatus> status;
+  auto finish = [&] {
+    if (!hasStarted) printError("plumb: error: time ran out while the cases were listed");
+    if (!hasStarted || status) return status.value_or(Undecided);
+    for (size_t i = 0; i < cases.size(); ++i)
+      reports.results.push_back(done.contains(i) ? std::move(done.at(i))
+                                                 : unfinishedResult(cases[i], options));
+    reports.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return status.emplace(outputs.write(reports, !baselines.empty()));
+  };
+  Watchdog watchdog(options.deadline, finish);
+
+  options.halide = compiler.halide(caseTimeout);
   if (options.halide) refuseOwnCompilersFlags(lowering);
   if (!baselines.empty()) options.baseline.emplace();
   for (const std::string& file : baselines) options.baseline->read(file);
   options.added = lowering.added();
   if (!verifier.noCache && options.added.empty()) options.cache.emplace(cache);
-  CaseFilter filter{lowering.schedule, {Device::OpenCl, Device::Cuda}, !mlir.pipeline.empty()};
-  if (lowering.target.getNumOccurrences() > 0 || options.halide)
-    std::erase_if(filter.devices, [&](Device device) { return device != lowering.device(); });
-  std::vector<GateCase> cases =
-      casesUnder(std::vector<std::string>(paths.begin(), paths.end()), filter);
-  if (cases.empty())
-    throw UserError({paths[0]}, "there is nothing to check: no .plumb file, no log, and no .mlir "
-                                "file with a RUN line or --pass-pipeline");
-  if (options.baseline && std::ranges::none_of(cases, [&](const GateCase& each) {
-        return options.baseline->find(each) != nullptr;
-      }))
-    llvm::errs() << "plumb: warning: the baseline has none of these cases\n";
+  cases = casesFor(paths, lowering, options);
+  if (options.baseline) reports.deleted = options.baseline->missingFrom(cases);
+  cases = shardOf(cases, shard);
+  watchdog.holdFor([&] { hasStarted = true; });
 
-  GateReports reports{runGate(shardOf(cases, shard), options, [&](const CaseResult& result) {
-    if (onOutput > 0) return;
-    llvm::outs() << (result.failure.kind == CaseFailure::None ? "ok    " : "FAIL  ")
-                 << llvm::left_justify(statusOf(result), 9) << result.name() << '\n';
-    llvm::outs().flush();
-  })};
-  reports.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  reports.replay = [&](const GateCase& checked) {
-    return replayOf(checked, lowering, mlir, compiler, verifier);
-  };
-  if (onOutput == 0) writeFile("-", reports.text());
-  if (verifier.json) writeFile("-", reports.json());
-  for (const CaseResult& result : reports.results)
-    if (onOutput > 0 && result.failure.kind == CaseFailure::BadInput)
-      llvm::errs() << result.failure.why << '\n';
-  if (!report.empty()) writeFile(report, reports.json());
-  if (!junit.empty()) writeFile(junit, reports.junit());
-  if (!markdown.empty()) writeFile(markdown, reports.markdown());
-  if (!newBaseline.empty()) writeFile(newBaseline, reports.baseline());
-  return std::array{Success, Undecided, BadInput, Crashed, Refuted}.at(reports.worstFailure());
+  runGate(cases, options, [&](size_t number, const CaseResult& result) {
+    watchdog.holdFor([&] {
+      done[number] = result;
+      if (outputs.onOutput() == 0) printProgress(result);
+    });
+  });
+  watchdog.holdFor(finish);
+  return status.value();
 }
 
 } // namespace plumb::internal

@@ -1,5 +1,7 @@
 #include "cli/gate_reports.h"
 
+#include "driver/terminal.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
@@ -11,13 +13,13 @@ namespace json = llvm::json;
 
 /// GitHub takes a megabyte.
 constexpr size_t mostMarkdownRows = 200;
+constexpr size_t longestCell = 500, mostDeletedShown = 50;
 
 bool hasFailed(const CaseResult& result) { return result.failure.kind != CaseFailure::None; }
 
-std::string printable(const std::string& text) {
-  std::string clean = jsonText(text);
-  std::ranges::replace_if(clean, [](unsigned char c) { return c < ' '; }, ' ');
-  return clean;
+std::string printable(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return plainLine(text);
 }
 
 std::string xmlText(const std::string& text) {
@@ -29,9 +31,8 @@ std::string xmlText(const std::string& text) {
 
 /// As code, in which nothing is a link, a mention or a cell's end.
 std::string markdownText(const std::string& text) {
-  constexpr size_t longest = 500;
   std::string escaped = "<code>";
-  for (char c : printable(text.substr(0, longest)))
+  for (char c : printable(text))
     escaped += llvm::StringRef("\\`*_[]<>&|~$!").contains(c) ? concat("&#", int(c), ';')
                                                              : std::string(1, c);
   return escaped + "</code>";
@@ -47,6 +48,16 @@ std::string totalsOf(const GateReports& reports) {
                        std::ranges::count_if(results, hasFailed), results.size(),
                        counts.empty() ? "none was checked" : join(counts, ", "),
                        std::ranges::count_if(results, &CaseResult::isCached), reports.seconds);
+}
+
+std::string deletionsOf(const GateReports& reports, std::string (*show)(const std::string&)) {
+  std::span<const std::string> names = reports.deleted;
+  if (names.empty()) return "";
+  std::string text = concat("\nIn the baseline, but deleted or left out (", names.size(), "):\n");
+  for (const std::string& name : names.first(std::min(names.size(), mostDeletedShown)))
+    text += concat("- ", show(plainLine(name)), '\n');
+  return names.size() > mostDeletedShown ? text + "- and more, which the JSON report lists\n"
+                                         : text;
 }
 
 void addNames(json::Object& object, const CaseResult& result) {
@@ -74,10 +85,11 @@ std::string GateReports::text() const {
   std::string text;
   for (const CaseResult& result : results)
     if (hasFailed(result))
-      text +=
-          concat('\n', result.name(), " fails: ", llvm::StringRef(result.failure.why).rtrim().str(),
-                 "\n  ", replay(result.checked), '\n');
-  return concat(text, '\n', totalsOf(*this), '\n');
+      text += concat('\n', plainLine(result.name()),
+                     " fails: ", plainText(llvm::StringRef(result.failure.why).rtrim()), "\n  ",
+                     replay(result.checked), '\n');
+  return concat(text, deletionsOf(*this, [](const std::string& name) { return name; }), '\n',
+                totalsOf(*this), '\n');
 }
 
 std::string GateReports::json() const {
@@ -100,6 +112,8 @@ std::string GateReports::json() const {
                                                 {"verdict", nameOf(worst)},
                                                 {"passed", worstFailure() == CaseFailure::None},
                                                 {"seconds", seconds},
+                                                {Baseline::wholeCases, true},
+                                                {"deleted", json::Array(deleted)},
                                                 {"cases", std::move(cases)}}));
 }
 
@@ -112,11 +126,14 @@ std::string GateReports::baseline() const {
     json::Object entry{{"steps", std::move(steps)}};
     addNames(entry, result);
     if (!result.outcome.error.empty()) entry["error"] = statusOf(result);
-    if (!result.outcome.compilerFailure.empty()) entry["compiler_failure"] = statusOf(result);
+    if (!result.outcome.compilerFailure.empty()) {
+      entry["compiler_failure"] = statusOf(result);
+      entry["failed_passes"] = json::Array(result.outcome.failedPasses.value());
+    }
     return llvm::formatv("{0}", json::Value(std::move(entry))).str();
   };
-  return concat(R"({"format":)", Report::format, ",\"cases\":[\n", join(results, ",\n", line),
-                "\n]}\n");
+  return concat(R"({"format":)", Report::format, ",\"", Baseline::wholeCases,
+                "\":true,\"cases\":[\n", join(results, ",\n", line), "\n]}\n");
 }
 
 std::string GateReports::junit() const {
@@ -131,7 +148,8 @@ std::string GateReports::junit() const {
       results.size(), std::ranges::count_if(results, hasFailed) - errors, errors, seconds);
   for (const CaseResult& result : results) {
     xml += llvm::formatv(R"(<testcase classname="{0}" name="{1}" time="{2:F3}">)",
-                         xmlText(result.checked.file), xmlText(result.name()), result.seconds);
+                         xmlText(plainLine(result.checked.file)), xmlText(plainLine(result.name())),
+                         result.seconds);
     if (hasFailed(result))
       xml += llvm::formatv(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
                            isError(result) ? "error" : "failure", statusOf(result),
@@ -149,11 +167,12 @@ std::string GateReports::markdown() const {
   for (const CaseResult& result : results) {
     if (!hasFailed(result) || ++rows > mostMarkdownRows) continue;
     if (rows == 1) page += "\n| case | why | to repeat it |\n|---|---|---|\n";
-    page += concat("| ", markdownText(result.name()), " | ", markdownText(result.failure.why),
-                   " | ", markdownText(replay(result.checked)), " |\n");
+    page += concat("| ", markdownText(plainLine(result.name())), " | ",
+                   markdownText(result.failure.why.substr(0, longestCell)), " | ",
+                   markdownText(replay(result.checked)), " |\n");
   }
-  return rows > mostMarkdownRows ? concat(page, "\nAnd ", rows - mostMarkdownRows, " more.\n")
-                                 : page;
+  if (rows > mostMarkdownRows) page += concat("\nAnd ", rows - mostMarkdownRows, " more.\n");
+  return page + deletionsOf(*this, markdownText);
 }
 
 } // namespace plumb::internal

@@ -10,6 +10,8 @@ struct GateReports {
   double seconds = 0;
   /// Gives the `plumb check` command that repeats a case.
   std::function<std::string(const GateCase&)> replay;
+  /// The baseline's cases that were not found.
+  std::vector<std::string> deleted = {};
 
   [[nodiscard]] CaseFailure::Kind worstFailure() const;
   /// The failures, and a line of totals.

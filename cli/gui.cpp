@@ -1,5 +1,6 @@
 #include "cli/verdicts.h"
 #include "driver/files.h"
+#include "driver/terminal.h"
 #include "gui/window.h"
 
 namespace plumb::internal {
@@ -52,7 +53,8 @@ ExitStatus guiCommand(CommandLine& line) {
                        lowering.validated(),
                        mlir.passes(verifier.timeout),
                        compiler.halide(verifier.timeout),
-                       lowering.added()};
+                       lowering.added(true),
+                       lowering.pluginsToLoad()};
   std::optional<Subject> subject;
   if (!files.empty()) {
     subject = Subject::read(files[files.size() - 1], request);
@@ -68,7 +70,7 @@ ExitStatus guiCommand(CommandLine& line) {
   if (last.error.empty())
     return statusOf(last.inspection.verdict(), last.inspection.compilerFailure,
                     verifier.required());
-  llvm::errs() << last.error << '\n';
+  printError(last.error);
   return BadInput;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "driver/interrupts.h"
 #include "driver/programs.h"
+#include "driver/terminal.h"
 #include "ir/error.h"
 #include "ir/workers.h"
 #include "plumb/export.h"
@@ -66,11 +67,17 @@ void printUsage(llvm::raw_ostream& out) {
 
 ExitStatus dispatch(std::span<const char* const> words) {
   std::string_view name = words.size() > 1 ? words[1] : "";
+  bool wantsHelp = name == "--help" || name == "-h" || name == "help";
+  if (wantsHelp && words.size() == 3 &&
+      std::ranges::count(commands, std::string_view(words[2]), &Command::name) > 0)
+    return dispatch(std::array{words[0], words[2], "--help"});
+  if ((wantsHelp || name == "--version") && words.size() > 2)
+    throw UserError({}, concat("'", words.back(), "' cannot follow '", name, "'"));
   if (name == "--version") {
     llvm::outs() << "plumb " PLUMB_VERSION "\n";
     return Success;
   }
-  if (name.empty() || name == "--help" || name == "-h" || name == "help") {
+  if (name.empty() || wantsHelp) {
     printUsage(name.empty() ? llvm::errs() : llvm::outs());
     return name.empty() ? BadInput : Success;
   }
@@ -89,21 +96,30 @@ ExitStatus reportingErrors(std::span<const char* const> words) {
   try {
     return dispatch(words);
   } catch (const UserError& error) {
-    llvm::errs() << error.what() << '\n';
+    printError(error.what());
     return BadInput;
   } catch (const LimitError& error) {
-    llvm::errs() << "plumb: error: " << error.what() << '\n';
+    printError(concat("plumb: error: ", error.what()));
     return BadInput;
   } catch (const CompilerFailure& error) {
-    llvm::errs() << "plumb: error: " << error.what() << '\n';
+    printError(concat("plumb: error: ", error.what()));
     return Crashed;
   } catch (const std::bad_alloc&) {
     llvm::errs() << "plumb: error: there is not enough memory for this input\n";
     return BadInput;
   } catch (const std::exception& error) {
-    llvm::errs() << "plumb: internal error: " << error.what() << '\n';
+    printError(concat("plumb: internal error: ", error.what()));
     return Crashed;
   }
+}
+
+/// LLVM's streams would exit with 1, which says that a step is refuted.
+void checkStreams() {
+  llvm::outs().flush();
+  std::error_code error = llvm::outs().error();
+  if (error) printError("plumb: error: cannot write to standard output: " + error.message());
+  llvm::errs().clear_error();
+  if (error) std::_Exit(BadInput);
 }
 
 } // namespace
@@ -121,6 +137,9 @@ int main(int argc, char** argv) {
   using namespace plumb::internal;
   if (argc > 1 && std::string_view(argv[1]) == builtInOpt) return runMlirOpt(argc - 1, argv + 1);
   cleanUpOnInterrupt();
+  // This makes the streams, so that they outlast the check at exit.
+  checkStreams();
+  std::ignore = std::atexit(checkStreams);
 
   ExitStatus status = Crashed;
   llvm::thread(std::optional(workerStackBytes()), [&] {

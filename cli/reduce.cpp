@@ -2,10 +2,38 @@
 
 #include "cli/check_flags.h"
 #include "driver/files.h"
+#include "driver/terminal.h"
+#include "driver/watchdog.h"
 
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
 namespace plumb::internal {
+namespace {
+
+ExitStatus conclude(const std::optional<Reduction>& reduced, const std::string& output,
+                    bool asJson) {
+  if (!reduced) {
+    printError("plumb: error: time ran out before a step was refuted");
+    return Undecided;
+  }
+  writeFile(output, reduced->text);
+  const Finding& finding = reduced->finding;
+  auto lines = int64_t(llvm::StringRef(reduced->text).count('\n'));
+  if (asJson)
+    writeFile("-", llvm::formatv("{0}\n", llvm::json::Value(llvm::json::Object{
+                                              {"format", 1},
+                                              {"pass", jsonText(finding.pass)},
+                                              {"kind", finding.kind},
+                                              {"message", jsonText(finding.message)},
+                                              {"lines", lines}}))
+                       .str());
+  else
+    printError(concat(finding.heading(), "\nreduced to ", lines, " lines"));
+  return Success;
+}
+
+} // namespace
 
 ExitStatus reduceCommand(CommandLine& line) {
   constexpr double secondsPerTry = 10;
@@ -20,28 +48,30 @@ ExitStatus reduceCommand(CommandLine& line) {
   files.expect(1);
   VerifyOptions options = verifier.options();
   if (verifier.json && output == "-") throw UserError({}, "with --json, -o takes a file");
+  Deadline deadline(verifier.timeout);
+  std::optional<Reduction> best;
+  std::optional<ExitStatus> status;
+  auto finish = [&] {
+    if (!status) status = conclude(best, output, verifier.json);
+    return *status;
+  };
+  Watchdog watchdog(deadline, finish);
   CheckRequest request = requestFor(files[0], lowering, mlir, compiler, verifier.timeout);
   if (request.source.language == Source::Log)
     throw UserError({request.source.file},
                     "a log cannot be reduced, since its passes cannot be run again");
   std::optional<Finding> finding = refutationOf(request, options);
-  if (!finding)
+  if (!finding && !deadline.hasPassed())
     throw UserError({request.source.file}, "no step is refuted, so there is nothing to reduce");
 
-  if (options.timeoutSeconds == 0) options.timeoutSeconds = secondsPerTry;
-  Reduction reduced = reduceRefuted(request, options, *finding);
-  writeFile(output, reduced.text);
-  auto lines = int64_t(llvm::StringRef(reduced.text).count('\n'));
-  if (verifier.json)
-    llvm::outs() << llvm::json::Object{{"format", 1},
-                                       {"pass", jsonText(finding->pass)},
-                                       {"kind", finding->kind},
-                                       {"message", jsonText(reduced.finding.message)},
-                                       {"lines", lines}}
-                 << '\n';
-  else
-    llvm::errs() << reduced.finding.heading() << "\nreduced to " << lines << " lines\n";
-  return Success;
+  if (finding) {
+    auto keep = [&](const Reduction& reduced) { watchdog.holdFor([&] { best = reduced; }); };
+    keep({*finding, request.source.text});
+    options.timeoutSeconds = secondsPerTry;
+    reduceRefuted(request, options, *finding, keep);
+  }
+  watchdog.holdFor(finish);
+  return status.value();
 }
 
 } // namespace plumb::internal

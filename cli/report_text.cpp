@@ -1,5 +1,6 @@
 #include "cli/report_text.h"
 
+#include "driver/terminal.h"
 #include "ir/error.h"
 
 #include <llvm/Support/FormatAdapters.h>
@@ -18,19 +19,12 @@ std::string painted(Verdict verdict, bool colour) {
   return colour ? concat(codes.at(size_t(verdict)), nameOf(verdict), "\x1b[0m") : nameOf(verdict);
 }
 
-/// Users' names and messages must not steer the terminal.
-std::string plain(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, '?');
-  return text;
-}
-
 std::string field(const std::string& label, const std::string& value) {
   std::string text;
   std::string lead = label;
   for (llvm::StringRef rest = value; !rest.empty(); rest = rest.split('\n').second)
     text += llvm::formatv("  {0,-18} {1}\n", std::exchange(lead, ""), rest.split('\n').first);
-  return plain(text);
+  return plainText(text);
 }
 
 std::string sizesOf(const StepReport& step) {
@@ -42,8 +36,8 @@ std::string sizesOf(const StepReport& step) {
 }
 
 std::string describe(const StepReport& step, const Counterexample& example) {
-  std::string text = plain(concat("\n", step.pass, " breaks ", step.function, " (",
-                                  nameOf(example.kind), "): ", example.message, "\n"));
+  std::string text = plainText(concat("\n", step.pass, " breaks ", step.function, " (",
+                                      nameOf(example.kind), "): ", example.message, "\n"));
   text += field("expected", example.expected) + field("actual", example.actual);
   for (size_t i = 0; i < example.parameters.size(); ++i)
     text += field(i == 0 ? "input" : "", example.describeInput(i));
@@ -58,7 +52,7 @@ std::string reportText(const Report& report, bool colour) {
   bool severalFunctions = std::ranges::any_of(
       report.steps, [&](const StepReport& s) { return s.function != report.steps[0].function; });
   auto labelOf = [&](const StepReport& step) {
-    return plain(severalFunctions ? step.pass + " " + step.function : step.pass);
+    return plainText(severalFunctions ? step.pass + " " + step.function : step.pass);
   };
   size_t width = 20;
   for (const StepReport& step : report.steps)
@@ -79,7 +73,7 @@ std::string reportText(const Report& report, bool colour) {
   if (report.verdict() != Verdict::Refuted) {
     text += "\nAssuming that:\n";
     for (const std::string& assumption : report.assumptions)
-      text += "  " + plain(assumption) + "\n";
+      text += "  " + plainText(assumption) + "\n";
   }
   return concat(text, '\n', painted(report.verdict(), colour),
                 llvm::formatv(" in {0:F2} s\n", report.seconds).str());

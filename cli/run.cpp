@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "driver/files.h"
 #include "driver/programs.h"
+#include "driver/terminal.h"
 #include "passes/codegen/codegen.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -45,7 +46,7 @@ ExitStatus runCommand(CommandLine& line) {
   std::optional<std::string> obstacle = obstacleToCodegen(program.function);
   bool native = lowering.target != "interp" && !obstacle;
   if (lowering.target != "interp" && obstacle)
-    llvm::errs() << source.file << ": note: " << *obstacle << ", so it runs in the interpreter\n";
+    printError(concat(source.file, ": note: ", *obstacle, ", so it runs in the interpreter"));
 
   double best = 0;
   try {

@@ -4,6 +4,7 @@
 #include "driver/files.h"
 #include "driver/reproducer.h"
 #include "driver/saved_report.h"
+#include "driver/terminal.h"
 #include "gui/page.h"
 #include "ir/error.h"
 #include "verifier/verifier.h"
@@ -24,7 +25,11 @@ void drawProgress(size_t done, size_t total, const StepReport& step) {
   constexpr size_t width = 30;
   size_t filled = done * width / total;
   llvm::errs() << concat(clearLine, '[', std::string(filled, '#'), std::string(width - filled, '.'),
-                         "] ", done, '/', total, ' ', step.pass);
+                         "] ", done, '/', total, ' ', plainLine(step.pass));
+}
+
+StepReport unfinished(const std::string& pass, const std::string& function) {
+  return {.pass = pass, .function = function, .changed = true, .reason = "time ran out"};
 }
 
 } // namespace
@@ -51,7 +56,7 @@ void Verdicts::writeReproducer(const CheckRequest& request, const Step& step,
                         {&example.inputs, example.replayed ? 1U : 0U})
                   : reproducerOf(step, example, builtInOptCommand()));
   } catch (const Unsupported& obstacle) {
-    llvm::errs() << "plumb: warning: no reproducer was written: " << obstacle.what() << '\n';
+    printError(concat("plumb: warning: no reproducer was written: ", obstacle.what()));
   }
 }
 
@@ -63,33 +68,65 @@ void Verdicts::validate() {
   options = flags.options();
   options.keepsObligations = !savedAs.empty();
   if (decorates(llvm::errs())) options.progress = drawProgress;
+  deadline = Deadline(flags.timeout);
+  partial.steps = {unfinished("all passes", "")};
+  watchdog.emplace(deadline, [this] { return giveUp(); });
 }
 
-ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) const {
+void Verdicts::announce(Report& report) {
+  if (options.progress) llvm::errs() << clearLine;
+  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (savedAs != "-" && html != "-")
+    writeFile("-", flags.json ? report.json() : reportText(report, decorates(llvm::outs())));
+  if (!report.compilerFailure.empty()) printError("plumb: error: " + report.compilerFailure);
+  status = statusOf(report.verdict(), report.compilerFailure, flags.required());
+}
+
+ExitStatus Verdicts::giveUp() {
+  if (!status) {
+    auto refuted = std::ranges::find(partial.steps, Verdict::Refuted, &StepReport::verdict);
+    if (refuted != partial.steps.end()) partial.steps.erase(refuted + 1, partial.steps.end());
+    // Without the verifier's assumptions, it cannot be accepted.
+    if (partial.verdict() < Verdict::Unknown) partial.steps.push_back(unfinished("the report", ""));
+    announce(partial);
+  }
+  bool owesFiles = !savedAs.empty() || !html.empty() || (!reproducer.empty() && status == Refuted);
+  if (hasWrittenFiles || !owesFiles) return status.value();
+  printError("plumb: error: time ran out before the files that were asked for were written");
+  return status == Success ? Undecided : status.value();
+}
+
+ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) {
   const Source& source = request.source;
   if (!reproducer.empty() && !(request.halide && source.language == Source::Plumb) &&
       std::ranges::any_of(trace.steps, [](const Step& step) {
         return step.before && step.before->spelling() != Spelling::Mlir;
       }))
     throw UserError({}, "--reproducer is for MLIR, and for a pipeline with --compiler halide");
+  Watchdog& watching = watchdog.value();
+  watching.holdFor([&] {
+    partial = {{}, trace.assumptions, 0, trace.compilerFailure};
+    for (const Step& step : trace.steps)
+      partial.steps.push_back(unfinished(step.pass, step.function));
+  });
+  if (deadline.isSet())
+    options.stepDone = [&](size_t step, const StepReport& done) {
+      watching.holdFor([&] { partial.steps[step] = done; });
+    };
+  options.timeoutSeconds = secondsToVerify(trace, deadline);
   Report report = verify(trace, options);
-  if (options.progress) llvm::errs() << clearLine;
-  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  if (savedAs != "-" && html != "-")
-    writeFile("-", flags.json ? report.json() : reportText(report, decorates(llvm::outs())));
+  watching.holdFor([&] { announce(report); });
   if (!savedAs.empty() || !html.empty()) {
     Inspection inspection = Inspection::of(source, trace);
     inspection.complete(report);
     if (!savedAs.empty()) writeFile(savedAs, savedReport(report, inspection));
     if (!html.empty()) writeFile(html, pageOf(inspection));
   }
-
-  if (!report.compilerFailure.empty())
-    llvm::errs() << "plumb: error: " << llvm::StringRef(report.compilerFailure).rtrim() << '\n';
   if (report.verdict() == Verdict::Refuted && !reproducer.empty())
     writeReproducer(request, trace.steps[report.steps.size() - 1],
                     *report.steps.back().counterexample);
-  return statusOf(report.verdict(), report.compilerFailure, flags.required());
+  watching.holdFor([&] { hasWrittenFiles = true; });
+  return status.value();
 }
 
 } // namespace plumb::internal

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/check_flags.h"
+#include "driver/watchdog.h"
 
 #include <chrono>
 
@@ -12,19 +13,28 @@ ExitStatus statusOf(Verdict verdict, const std::string& compilerFailure, Verdict
 class Verdicts {
 public:
   explicit Verdicts(CommandLine& line);
-  /// Throws UserError for a flag's bad value.
+  /// Throws UserError for a flag's bad value. The time limit starts here.
   void validate();
   /// Verifies the trace, which was made from `source`, and prints the report.
-  [[nodiscard]] ExitStatus give(const Trace& trace, const CheckRequest& request) const;
+  [[nodiscard]] ExitStatus give(const Trace& trace, const CheckRequest& request);
 
   VerifierFlags flags;
+  Deadline deadline;
 
 private:
+  /// Prints it, and keeps its status.
+  void announce(Report& report);
+  ExitStatus giveUp();
   void writeReproducer(const CheckRequest& request, const Step& step,
                        const Counterexample& example) const;
   Flag<std::string> reproducer, savedAs, html;
   VerifyOptions options;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  /// For the watchdog: what is known so far; and the status, once the report is printed.
+  Report partial;
+  std::optional<ExitStatus> status;
+  bool hasWrittenFiles = false;
+  std::optional<Watchdog> watchdog;
 };
 
 } // namespace plumb::internal

@@ -28,7 +28,10 @@ public:
     return std::max(instant, limit > 0 ? std::min(limit, secondsLeft()) : secondsLeft());
   }
   /// Whether a compiler that was stopped after so long is to blame, and not what came before it.
-  [[nodiscard]] bool isMostOfIt(double spent) const { return spent * 2 >= seconds; }
+  [[nodiscard]] bool isMostOfIt(double spent) const {
+    constexpr double toStart = 0.4;
+    return spent >= std::max(seconds / 2, toStart);
+  }
 
 private:
   using Clock = std::chrono::steady_clock;

@@ -77,11 +77,20 @@ std::vector<HalideCompiler::Result> HalideCompiler::run(std::span<const std::str
   auto fileOf = [&](size_t i) { return concat(folder.path, '/', i); };
   for (size_t i = 0; i < programs.size(); ++i)
     writeFile(command.emplace_back(fileOf(i)), programs[i]);
+  double limit = deadline.shortened(double(secondsToStart + seconds * programs.size()));
   // Fresh memory that is not zero shows a read of it.
   ProcessResult process =
-      runProcess(command, "", secondsToStart + seconds * programs.size(), cancelled,
+      runProcess(command, "", limit, cancelled,
                  {lowers ? "HL_DEBUG_CODEGEN=2" : "HL_DEBUG_CODEGEN=0",
                   "MALLOC_PERTURB_=" + concat(lowers ? 0 : 165), "OPENBLAS_NUM_THREADS=1"});
+  if (process.wasStopped && deadline.hasPassed()) {
+    // Until there is a log, Python is only starting.
+    std::string log = fileOf(0) + ".log";
+    bool hung = fileExists(log) && deadline.isMostOfIt(limit);
+    return {programs.size(),
+            {hung ? Result::Failed : Result::OutOfTime, hung ? readFile(log, limits::irBytes) : "",
+             "it " + process.failure}};
+  }
   if (!process.failure.empty() || !fileExists(fileOf(0) + ".reason"))
     throw UserError({}, concat("'", python, "' could not run Halide: ",
                                StringRef(process.output + process.errors + process.failure)
@@ -136,6 +145,8 @@ Trace traceHalideRun(const HalideCompiler::Result& run, const Function& algorith
     trace.compilerFailure =
         concat("Halide failed", trace.steps.empty() ? "" : " after " + trace.steps.back().pass,
                ": ", run.message);
+  else if (run.status == HalideCompiler::Result::OutOfTime)
+    trace.steps.push_back({.pass = "Halide", .unsupported = "time ran out while it ran"});
   else if (trace.steps.empty())
     trace.compilerFailure = "Halide printed no dumps";
   return trace;

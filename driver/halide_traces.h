@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridges/halide/python.h"
+#include "driver/deadline.h"
 #include "driver/sources.h"
 #include "ir/trace.h"
 
@@ -15,9 +16,11 @@ struct HalideCompiler {
   unsigned seconds = 60;
   /// Once it is set, Halide is stopped.
   const std::atomic<bool>* cancelled = nullptr;
+  /// For all that it does.
+  Deadline deadline = {};
 
   struct Result {
-    enum Status : uint8_t { Finished, Rejected, Failed };
+    enum Status : uint8_t { Finished, Rejected, Failed, OutOfTime };
     Status status = Finished;
     /// All that it printed; and unless it finished, its reason.
     std::string log, message;

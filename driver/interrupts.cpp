@@ -1,6 +1,7 @@
 #include "driver/interrupts.h"
 
 #include <csignal>
+#include <cstdlib>
 #include <mutex>
 #include <thread>
 
@@ -18,12 +19,16 @@ PendingCleanups& pending() {
   return *all;
 }
 
-void endAtSignal(sigset_t signals) {
-  int received = 0;
-  sigwait(&signals, &received);
+void cleanUp() {
   // It stays locked, so that nothing more is started.
   pending().mutex.lock();
   for (const std::function<void()>& cleanup : pending().cleanups) cleanup();
+}
+
+void endAtSignal(sigset_t signals) {
+  int received = 0;
+  sigwait(&signals, &received);
+  cleanUp();
   std::ignore = std::signal(received, SIG_DFL);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   std::ignore = std::raise(received);
@@ -40,6 +45,11 @@ void cleanUpOnInterrupt() {
       sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread(endAtSignal, signals).detach();
+}
+
+void exitAtOnce(int status) {
+  cleanUp();
+  std::_Exit(status);
 }
 
 OnInterrupt::OnInterrupt(const std::function<void()>& start, std::function<void()> cleanup) {

@@ -9,6 +9,9 @@ namespace plumb::internal {
 /// and then ends the process. Call it before there is a second thread.
 void cleanUpOnInterrupt();
 
+/// Runs them too, and exits without waiting for the other threads.
+[[noreturn]] void exitAtOnce(int status);
+
 /// A cleanup that is pending for as long as this lives.
 class OnInterrupt {
 public:

@@ -1,12 +1,14 @@
 #include "driver/processes.h"
 
 #include "driver/files.h"
+#include "driver/terminal.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Format.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -138,10 +140,21 @@ std::string shellWord(const std::string& word) {
   bool isPlain = !word.empty() && std::ranges::all_of(word, [](char c) {
     return llvm::isAlnum(c) || llvm::StringRef("_-./=,+").contains(c);
   });
-  std::string quoted = "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
-  // It may stand in a comment, which a line's end would close.
-  std::ranges::replace(quoted, '\n', ' ');
-  return isPlain ? word : quoted;
+  if (isPlain) return word;
+  if (plainLine(word) == word) return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
+  // It has to survive a terminal, a comment and XML, in any shell.
+  std::string format;
+  llvm::raw_string_ostream stream(format);
+  for (unsigned char c : word)
+    if (llvm::isAlnum(char(c)) || c == '.' || c == '/')
+      stream << c;
+    else
+      stream << llvm::format("\\%03o", c);
+  return concat("\"$(printf '", format, "')\"");
+}
+
+std::string shellPath(const std::string& path) {
+  return shellWord(path.starts_with('-') ? "./" + path : path);
 }
 
 } // namespace plumb::internal

@@ -28,5 +28,7 @@ ProcessResult runForked(const std::function<std::string()>& work, double seconds
 
 /// For a shell: the word itself, or in quotes if it needs them.
 std::string shellWord(const std::string& word);
+/// The same for a file, which is not to be taken for a flag.
+std::string shellPath(const std::string& path);
 
 } // namespace plumb::internal

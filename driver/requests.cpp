@@ -6,6 +6,17 @@
 
 namespace plumb::internal {
 
+void CheckRequest::setDeadline(const Deadline& deadline) {
+  passes.deadline = deadline;
+  if (halide) halide->deadline = deadline;
+}
+
+double secondsToVerify(const Trace& trace, const Deadline& deadline) {
+  constexpr double moment = 0.4;
+  return std::max(deadline.shortened(0),
+                  deadline.hasPassed() && !trace.compilerFailure.empty() ? moment : 0);
+}
+
 Trace CheckRequest::trace() const {
   if (source.language == Source::Log)
     return halide::isLog(source.text) ? traceHalideLog(source) : traceMlirLog(source);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/added_passes.h"
 #include "driver/halide_traces.h"
 #include "driver/mlir_traces.h"
 #include "passes/passes.h"
@@ -19,9 +20,17 @@ struct CheckRequest {
   std::optional<HalideCompiler> halide = {};
   /// For a pipeline that Plumb lowers.
   AddedPasses added = {};
+  /// Where those come from, if they are to be loaded again for each check.
+  std::vector<Plugin> plugins = {};
 
+  /// For the compilers that run in processes of their own.
+  void setDeadline(const Deadline& deadline);
   /// Throws UserError.
   [[nodiscard]] Trace trace() const;
 };
+
+/// What is left of the time. After a compiler that hung there is none, but the steps before it
+/// still get a moment.
+double secondsToVerify(const Trace& trace, const Deadline& deadline);
 
 } // namespace plumb::internal

@@ -1,5 +1,6 @@
 #include "driver/run_lines.h"
 
+#include "driver/processes.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -245,6 +246,11 @@ std::vector<MlirRun> runsOf(const Source& source) {
   }
   script.run(text, first);
   return std::move(script.runs);
+}
+
+std::string runLineFor(std::string pipeline) {
+  std::ranges::replace_if(pipeline, llvm::isSpace, ' ');
+  return concat("// RUN: mlir-opt %s --pass-pipeline=", shellWord(pipeline), '\n');
 }
 
 } // namespace plumb::internal

@@ -21,4 +21,7 @@ struct MlirRun {
 /// of another.
 std::vector<MlirRun> runsOf(const Source& source);
 
+/// A comment that lets a file be checked by itself.
+std::string runLineFor(std::string pipeline);
+
 } // namespace plumb::internal

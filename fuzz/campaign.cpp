@@ -53,7 +53,7 @@ void Campaign::save(Finding finding, const std::string& text, const char* extens
                   !llvm::StringRef(readFile(finding.file, INT32_MAX)).ends_with(text);
        ++i)
     finding.file = pathFor(finding, concat('.', i, extension).c_str());
-  finding.replay = concat(command, ' ', shellWord(finding.file), flags);
+  finding.replay = concat(command, ' ', shellPath(finding.file), flags);
   const char* comment = std::string_view(extension) == ".mlir" ? "// " : "# ";
   if (!program.empty())
     writeFile(finding.program = llvm::StringRef(finding.file).rsplit('.').first.str() + ".py",

@@ -1,8 +1,11 @@
 // Halide has no counters to guide a search, so pipelines are drawn at random, a batch to each start
 // of Python.
 
+#include "bridges/halide/log.h"
 #include "driver/files.h"
 #include "driver/processes.h"
+#include "driver/programs.h"
+#include "driver/terminal.h"
 #include "fuzz/budget.h"
 #include "fuzz/campaign.h"
 #include "fuzz/generators.h"
@@ -20,7 +23,8 @@ namespace {
 constexpr size_t pipelinesPerBatch = 20;
 constexpr int quickChoices = 3;
 constexpr unsigned secondsPerPipeline = 20;
-constexpr double secondsToVerify = 5, secondsToConfirm = 60, secondsToReduce = 120;
+constexpr double secondsToVerify = 5, secondsToConfirm = 60, secondsToReduce = 120,
+                 secondsToReduceCrash = 10;
 
 /// The directives and tails that a schedule uses.
 std::set<std::string> featuresOf(const std::string& text) {
@@ -35,6 +39,16 @@ std::set<std::string> featuresOf(const std::string& text) {
         features.insert(directive.words.back());
     }
   return features;
+}
+
+std::optional<Finding> crashIn(const HalideCompiler::Result& run) {
+  if (run.status != HalideCompiler::Result::Failed) return std::nullopt;
+  std::vector<halide::Dumps> lowerings = halide::loweringsIn(run.log);
+  return Finding{Finding::Crash,
+                 lowerings.empty() ? "before the first dump"
+                                   : "after " + lowerings.back().back().pass,
+                 run.message.starts_with("it hung") ? "hang" : "crash",
+                 plainLine(llvm::StringRef(run.message).split('\n').first)};
 }
 
 class HalideCampaign {
@@ -53,6 +67,8 @@ public:
       Worker worker{Random(uint64_t(options.seed) * options.jobs + job)};
       while (!campaign.isOver()) fuzzBatch(worker);
     });
+    if (!hasLowered && campaign.findings.empty() && campaign.executions > 0)
+      throw CompilerFailure("Halide rejected every pipeline that was tried: " + rejection);
   }
 
 private:
@@ -71,6 +87,11 @@ private:
     std::string text = file.ends_with(".plumb") ? readFile(file, INT32_MAX) : "";
     std::optional<Finding> finding = Finding::parse(text);
     text = PipelineText::of(text).str();
+    if (finding && finding->oracle == Finding::Crash) {
+      if ((finding = crashOn(text)) && campaign.claim(*finding)) saveCrash(*finding, text);
+      if (isPending) std::ignore = llvm::sys::fs::remove(file);
+      return;
+    }
     if (!finding || !shows(text, *finding)) return;
     isPending ? reduce(*finding, text) : save(*finding, text);
     if (isPending) std::ignore = llvm::sys::fs::remove(file);
@@ -88,18 +109,56 @@ private:
           halide::pythonFor(pipelines.emplace_back(parseAsWritten(texts.back(), "", ""))));
     }
     for (auto [i, run] : llvm::enumerate(compiler.run(programs, true))) {
-      if (i > 0 && campaign.isOver()) return;
+      if (hasLowered && i > 0 && campaign.isOver()) return;
       campaign.addExecutions(1);
-      if (run.status != HalideCompiler::Result::Finished) {
-        campaign.skip(run.status == HalideCompiler::Result::Rejected
-                          ? "rejected by Halide"
-                          : "made Halide fail, crash or hang");
+      if (std::optional<Finding> crash = crashIn(run)) {
+        if (campaign.claim(*crash)) reduceCrash(*crash, texts[i]);
         continue;
       }
+      if (run.status != HalideCompiler::Result::Finished) {
+        campaign.skip("rejected by Halide");
+        std::scoped_lock lock(mutex);
+        rejection = run.message;
+        continue;
+      }
+      hasLowered = true;
       HalideLowering lowering(compiler, pipelines[i], run);
       if (!lowering.obstacle().empty()) campaign.skip("checked in part: " + lowering.obstacle());
       judge(lowering, texts[i], worker);
     }
+  }
+
+  [[nodiscard]] std::optional<Finding> crashOn(const std::string& text) const {
+    std::string program;
+    try {
+      program = halide::pythonFor(parseAsWritten(text, "", ""));
+    } catch (const UserError&) {
+      return std::nullopt;
+    }
+    return crashIn(compiler.run({&program, 1}, true)[0]);
+  }
+
+  void reduceCrash(const Finding& finding, const std::string& text) {
+    std::string waiting = concat(campaign.pendingFolder(), '/', finding.group(), ".plumb");
+    writeFile(waiting, concat("# ", finding.heading(), '\n', text));
+    // Each try at a hang would take as long as it did.
+    double end = campaign.secondsSpent() + (finding.kind == "hang" ? 0 : secondsToReduceCrash);
+    saveCrash(finding, reducePipeline(PipelineText::of(text), [&](const std::string& candidate) {
+                std::optional<Finding> found =
+                    campaign.secondsSpent() < end ? crashOn(candidate) : std::nullopt;
+                return found && found->group() == finding.group();
+              }));
+    std::ignore = llvm::sys::fs::remove(waiting);
+  }
+
+  void saveCrash(const Finding& finding, const std::string& text) {
+    campaign.save(finding, text, ".plumb", "plumb check", replayFlags());
+  }
+
+  [[nodiscard]] std::string replayFlags() const {
+    return " --compiler halide" + (compiler.python == HalideCompiler().python
+                                       ? ""
+                                       : " --python " + shellWord(compiler.python));
   }
 
   void judge(HalideLowering& lowering, const std::string& text, Worker& worker) {
@@ -168,17 +227,14 @@ private:
       refuted->oracle = lowering->runCompiled() ? Finding::Verifier : Finding::Latent;
       finding = *refuted;
     }
-    std::string flags = " --compiler halide";
-    if (compiler.python != HalideCompiler().python)
-      flags += " --python " + shellWord(compiler.python);
     std::string program;
     try {
       program = concat("# ", finding.heading(), '\n', lowering->reproducer());
     } catch (const Unsupported&) {
       return;
     }
-    campaign.save(finding, text, ".plumb", refuted ? "plumb check" : "plumb fuzz --replay", flags,
-                  program);
+    campaign.save(finding, text, ".plumb", refuted ? "plumb check" : "plumb fuzz --replay",
+                  replayFlags(), program);
   }
 
   Campaign& campaign;
@@ -186,6 +242,9 @@ private:
   HalideCompiler compiler;
   std::optional<PipelineText> algorithm;
   std::vector<Known> known;
+  std::atomic<bool> hasLowered = false;
+  /// The reason for the last.
+  std::string rejection;
   std::mutex mutex;
 };
 

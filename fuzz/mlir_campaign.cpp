@@ -1,9 +1,12 @@
 // MLIR is not instrumented, so a function is kept in the corpus when a pass does something to it
 // that it has done to no other.
 
+#include "bridges/mlir/shrinking.h"
 #include "driver/files.h"
 #include "driver/processes.h"
+#include "driver/programs.h"
 #include "driver/reproducer.h"
+#include "driver/terminal.h"
 #include "fuzz/campaign.h"
 #include "fuzz/generators.h"
 #include "fuzz/reduce.h"
@@ -18,7 +21,7 @@ namespace {
 
 /// Starting `mlir-opt` costs more than a pass does.
 constexpr int functionsPerModule = 6;
-constexpr double secondsPerStep = 3;
+constexpr double secondsPerStep = 3, secondsToReduceCrash = 10;
 const VerifyOptions briefly{.timeoutSeconds = secondsPerStep};
 
 /// How many loops, branches, loads and stores the step adds, roughly.
@@ -30,6 +33,21 @@ std::string effectOf(const Step& step) {
                                                   int(llvm::StringRef(step.beforeText).count(op)),
                                               -2, 2));
               });
+}
+
+/// The trace's failure reads like `cse crashed with signal 11`, and then the compiler's own words.
+std::optional<Finding> failureIn(const Trace& trace) {
+  if (trace.compilerFailure.empty()) return std::nullopt;
+  auto [heading, words] = llvm::StringRef(trace.compilerFailure).split('\n');
+  auto [pass, how] = heading.split(' ');
+  // A pass may turn its input down, with a diagnostic.
+  const char* kind = how.starts_with("hung") ? "hang"
+                     : how == "failed" && words.contains("error: ") && !words.contains("Stack dump")
+                         ? "failure"
+                         : "crash";
+  llvm::StringRef first = words.ltrim().split('\n').first;
+  return Finding{Finding::Crash, pass.str(), kind,
+                 plainLine(concat("it ", how.str(), first.empty() ? "" : ": ", first.str()))};
 }
 
 class MlirCampaign {
@@ -46,6 +64,11 @@ public:
       Random random(uint64_t{options.seed} << 16U | unsigned(job));
       while (!campaign.isOver()) fuzzOnce(random);
     });
+    if (hasJudged || !campaign.findings.empty()) return;
+    if (turnedDown && campaign.claim(turnedDown->finding))
+      save(turnedDown->finding, turnedDown->text);
+    else if (campaign.executions > 0)
+      throw CompilerFailure("no step could be judged: " + obstacle);
   }
 
 private:
@@ -60,10 +83,13 @@ private:
     std::string text = readFile(file, INT32_MAX);
     if (!isPending && !Finding::parse(text)) return;
     CheckRequest request = requestFor(text, "");
-    std::optional<Finding> finding = refutationOf(request, briefly);
+    std::optional<Finding> was = Finding::parse(text);
+    bool isCrash = was && was->oracle == Finding::Crash;
+    std::optional<Finding> finding =
+        isCrash ? failureIn(request.trace()) : refutationOf(request, briefly);
     if (finding && campaign.claim(*finding))
-      isPending ? reduceAndSave(request, *finding)
-                : save(*finding, text.substr(text.find("// RUN:")));
+      isPending && !isCrash ? reduceAndSave(request, *finding)
+                            : save(*finding, text.substr(text.find("// RUN:")));
     if (isPending) std::ignore = llvm::sys::fs::remove(file);
   }
 
@@ -78,7 +104,11 @@ private:
       module += text.replace(text.find("@f("), 2, "@" + name);
     }
     campaign.addExecutions(functionsPerModule);
-    for (const Step& step : requestFor(module, pipeline).trace().steps) {
+    Trace trace = requestFor(module, pipeline).trace();
+    noteProgress(trace);
+    if (std::optional<Finding> failure = failureIn(trace))
+      handleFailure(*failure, module, pipeline);
+    for (const Step& step : trace.steps) {
       if (step.before == step.after || !functions.contains(step.function) || campaign.isOver())
         continue;
       const std::string& text = functions.at(step.function);
@@ -88,15 +118,51 @@ private:
       Finding finding{Finding::Verifier, step.pass, nameOf(report.counterexample->kind),
                       report.counterexample->message};
       if (!campaign.claim(finding)) continue;
-      CheckRequest request = requestFor(
-          concat("// RUN: mlir-opt %s --pass-pipeline=", shellWord(pipeline), '\n', text),
-          pipeline);
+      CheckRequest request = requestFor(runLineFor(pipeline) + text, pipeline);
       std::string waiting = concat(campaign.pendingFolder(), '/', finding.group(), ".mlir");
       writeFile(waiting, request.source.text);
       request.source.text = text;
       reduceAndSave(request, finding);
       std::ignore = llvm::sys::fs::remove(waiting);
     }
+  }
+
+  void noteProgress(const Trace& trace) {
+    std::scoped_lock lock(mutex);
+    for (const Step& step : trace.steps)
+      if (step.unsupported.empty())
+        hasJudged = true;
+      else
+        obstacle = step.unsupported;
+  }
+
+  void handleFailure(Finding finding, std::string text, const std::string& pipeline) {
+    if (finding.kind == "failure") {
+      campaign.skip("turned down by " + finding.pass);
+      std::scoped_lock lock(mutex);
+      turnedDown = {finding, runLineFor(pipeline) + text};
+      return;
+    }
+    if (!campaign.claim(finding)) return;
+    std::string waiting = concat(campaign.pendingFolder(), '/', finding.group(), ".mlir");
+    writeFile(waiting, concat("// ", finding.heading(), '\n', runLineFor(pipeline), text));
+    double end = campaign.secondsSpent() + secondsToReduceCrash;
+    // Each try at a hang would take as long as it did.
+    if (finding.kind != "hang")
+      text = shrinkMlir({"fuzzed.mlir", text}, [&](const std::string& candidate) {
+        try {
+          std::optional<Finding> found = campaign.secondsSpent() < end
+                                             ? failureIn(requestFor(candidate, pipeline).trace())
+                                             : std::nullopt;
+          if (!found || found->group() != finding.group()) return false;
+          finding = *found;
+          return true;
+        } catch (const UserError&) {
+          return false;
+        }
+      });
+    save(finding, runLineFor(pipeline) + text);
+    std::ignore = llvm::sys::fs::remove(waiting);
   }
 
   std::string nextFunction(Random& random) {
@@ -155,6 +221,11 @@ private:
   std::mutex mutex;
   std::vector<std::string> corpus;
   llvm::StringSet<> effects;
+  /// If no step is ever judged, the last input that a pass turned down is a finding; or else the
+  /// last obstacle is an error.
+  bool hasJudged = false;
+  std::optional<Reduction> turnedDown;
+  std::string obstacle;
 };
 
 } // namespace

@@ -49,8 +49,8 @@ std::optional<Finding> refutationOf(const CheckRequest& request, const VerifyOpt
   return refutationIn(request.trace(), request, options);
 }
 
-Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options,
-                        const Finding& finding) {
+Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options, const Finding& finding,
+                        const std::function<void(const Reduction&)>& improved) {
   const CheckRequest original = request;
   Reduction result{finding, request.source.text};
   auto isAlike = [&](const std::optional<Finding>& found) {
@@ -67,8 +67,10 @@ Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options,
       std::erase_if(own.steps, [&](const Step& step) { return step.pass != finding.pass; });
       if (!isAlike(refutationIn(own, request, options))) return false;
       std::optional<Finding> first = refutationIn(trace, request, options);
-      if (isAlike(first)) result = {*first, request.source.text};
-      return isAlike(first);
+      if (!isAlike(first)) return false;
+      result = {*first, request.source.text};
+      if (improved) improved(result);
+      return true;
     } catch (const UserError&) {
       return false;
     }
@@ -82,11 +84,9 @@ Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options,
   std::string text = withoutRunLines(original.source.text);
   for (const MlirRun& run : runsFor(original.source, original.passes)) {
     if (!run.obstacle.empty()) continue;
-    runLine = concat("// RUN: mlir-opt %s ",
-                     original.passes.pipeline.empty()
-                         ? flagsFor(run.passes)
-                         : "--pass-pipeline=" + shellWord(original.passes.pipeline),
-                     '\n');
+    runLine = original.passes.pipeline.empty()
+                  ? concat("// RUN: mlir-opt %s ", flagsFor(run.passes), '\n')
+                  : runLineFor(original.passes.pipeline);
     for (const std::string& part : run.splitsInput ? splitInput(text) : std::vector{text})
       if (stillFails(part)) {
         shrinkMlir({original.source.file, part}, stillFails);

@@ -15,6 +15,8 @@ struct Reduction {
 std::optional<Finding> refutationOf(const CheckRequest& request, const VerifyOptions& options);
 
 /// The smallest source it can find whose first refuted step has the pass and the kind of `finding`.
-Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options, const Finding& finding);
+/// `improved` is told of each on the way.
+Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options, const Finding& finding,
+                        const std::function<void(const Reduction&)>& improved = {});
 
 } // namespace plumb::internal

@@ -3,6 +3,8 @@
 #include "driver/files.h"
 #include "driver/json.h"
 
+#include <set>
+
 namespace plumb::internal {
 namespace {
 
@@ -28,6 +30,7 @@ void Baseline::read(const std::string& file) {
     std::string name = outcome ? report->getString("name").value_or("").str() : "";
     if (!outcome || name.empty())
       throw refuse(concat("case ", i + 1, " lacks its name, or steps with verdicts"));
+    outcome->endsAtRefutation = root->getBoolean(wholeCases) != true;
     if (byName.emplace(name, *outcome).second)
       namesByRelativeName.emplace(report->getString("relative_name").value_or(""), name);
   }
@@ -40,6 +43,15 @@ const CaseOutcome* Baseline::find(const GateCase& wanted) const {
   return namesByRelativeName.count(relative) == 1
              ? &byName.at(namesByRelativeName.find(relative)->second)
              : nullptr;
+}
+
+std::vector<std::string> Baseline::missingFrom(std::span<const GateCase> cases) const {
+  std::set<const CaseOutcome*> found;
+  for (const GateCase& each : cases) found.insert(find(each));
+  std::vector<std::string> names;
+  for (const auto& [name, outcome] : byName)
+    if (!found.contains(&outcome)) names.push_back(name);
+  return names;
 }
 
 } // namespace plumb::internal

@@ -10,6 +10,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <span>
+
 #include <link.h>
 
 namespace plumb::internal {
@@ -19,7 +21,7 @@ std::string digestOf(llvm::StringRef text) {
   return llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(text)), true);
 }
 
-/// The program's bytes, and the sizes of its libraries.
+/// The program's bytes, and the sizes and build IDs of its libraries.
 std::string identityOfBuild() {
   std::string identity =
       digestOf(readFile(llvm::sys::fs::getMainExecutable("plumb", nullptr), INT32_MAX));
@@ -28,6 +30,12 @@ std::string identityOfBuild() {
         uint64_t size = 0;
         if (!llvm::sys::fs::file_size(library->dlpi_name, size))
           *static_cast<std::string*>(text) += concat(' ', size);
+        for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum))
+          if (segment.p_type == PT_NOTE && size > 0)
+            static_cast<std::string*>(text)->append(
+                // NOLINTNEXTLINE(performance-no-int-to-ptr)
+                reinterpret_cast<const char*>(library->dlpi_addr + segment.p_vaddr),
+                segment.p_memsz);
         return 0;
       },
       &identity);

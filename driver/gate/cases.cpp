@@ -35,6 +35,7 @@ std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& fi
   try {
     Source source = Source::read(whole.file);
     whole.shouldFail = marker.match(source.text);
+    whole.language = source.language;
     if (source.language == Source::Plumb) return schedulesOf(whole, source.pipeline(), filter);
     bool hasPasses = source.language == Source::Log
                          ? holdsDumps(source.text)

@@ -13,6 +13,7 @@ struct GateCase {
   std::optional<Device> device = {};
   /// Whether a comment in the file says `XFAIL: *`.
   bool shouldFail = false;
+  Source::Language language = Source::Plumb;
 
   /// Like `:fast` or `:gpu:cuda`. It follows the file in the case's name.
   [[nodiscard]] std::string suffix() const;

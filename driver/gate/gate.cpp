@@ -1,13 +1,15 @@
 #include "driver/gate/gate.h"
 
+#include "ir/text/text.h"
 #include "ir/workers.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
 #include <chrono>
-#include <mutex>
+#include <set>
 
 namespace plumb::internal {
 namespace {
@@ -20,17 +22,25 @@ template <class... Parts> std::string keyOf(const Parts&... parts) {
 }
 
 /// Another compiler's passes are not part of this build, so they always run, and what they printed
-/// is the key.
+/// is the key, with what was made of it.
 std::string keyOf(const Trace& trace) {
-  std::string key = keyOf(trace.compilerFailure, join(trace.assumptions, "\n"));
+  llvm::BLAKE3 hash;
+  hash.update(keyOf(trace.compilerFailure, join(trace.assumptions, "\n")));
+  std::set<const void*> seen;
   for (const Step& step : trace.steps) {
-    key += keyOf(step.pass, step.function, step.unsupported, step.blocksProof,
-                 int(step.before == step.after));
-    for (const Function* side : {step.before.get(), step.after.get()})
-      key += keyOf(side != nullptr && side->origin && step.before != step.after ? side->origin->text
-                                                                                : "");
+    hash.update(keyOf(step.pass, step.function, step.unsupported, step.blocksProof,
+                      step.blocksRefutation, step.beforeText, step.afterText,
+                      int(step.before == step.after)));
+    for (const ArgumentMemory& memory : step.memory)
+      hash.update(keyOf(int(memory.kind), int(memory.isAssumedDistinct)));
+    for (const Function* side : {step.before.get(), step.after.get()}) {
+      if (side == nullptr || step.before == step.after) continue;
+      hash.update(keyOf(print(*side), side->origin && seen.insert(side->origin.get()).second
+                                          ? side->origin->text
+                                          : ""));
+    }
   }
-  return key;
+  return llvm::toHex(hash.final());
 }
 
 std::string refusalReport(const char* key, const std::string& message) {
@@ -51,13 +61,17 @@ void check(CaseResult& result, const GateOptions& options) {
                        options.passes,
                        options.halide,
                        options.added};
+  Deadline deadline(options.verifying.timeoutSeconds);
+  if (options.deadline.secondsLeft() < deadline.secondsLeft()) deadline = options.deadline;
+  request.setDeadline(deadline);
   std::optional<Trace> trace;
   if (request.source.language != Source::Plumb || request.halide) trace = request.trace();
   VerifyOptions verifying = options.verifying;
   verifying.jobs = 1;
-  std::string question =
-      keyOf(result.name(), request.source.text, join(options.bugs.all(), ","),
-            int(verifying.aliasing), verifying.timeoutSeconds, trace ? keyOf(*trace) : "");
+  verifying.goesOnAfterRefuting = true;
+  std::string question = keyOf(result.name(), request.source.text, join(options.bugs.all(), ","),
+                               int(verifying.aliasing), verifying.timeoutSeconds,
+                               trace && options.cache ? keyOf(*trace) : "");
   if (std::optional<std::string> known =
           options.cache && !verifying.dumpQuery ? options.cache->find(question) : std::nullopt) {
     result.report = *known;
@@ -70,10 +84,16 @@ void check(CaseResult& result, const GateOptions& options) {
     verifying.dumpQuery = [&](const std::string& name, const std::string& text) {
       options.verifying.dumpQuery(prefix + name, text);
     };
-  Report report = verify(trace ? *trace : request.trace(), verifying);
+  if (!trace) trace = request.trace();
+  verifying.timeoutSeconds = secondsToVerify(*trace, deadline);
+  Report report = verify(*trace, verifying);
   result.report = report.json();
+  result.isUnfinished =
+      options.deadline.hasPassed() &&
+      std::ranges::count(report.steps, Verdict::Unknown, &StepReport::verdict) > 0;
   // More time, or a quieter machine, may decide what is unknown.
-  if (options.cache && report.verdict() != Verdict::Unknown)
+  if (options.cache && !deadline.hasPassed() && report.compilerFailure.empty() &&
+      std::ranges::count(report.steps, Verdict::Unknown, &StepReport::verdict) == 0)
     options.cache->keep(question, result.report);
 }
 
@@ -81,7 +101,7 @@ CaseFailure judge(const CaseResult& result, const GateOptions& options) {
   const CaseOutcome* old = options.baseline ? options.baseline->find(result.checked) : nullptr;
   if (old != nullptr) return regressionOf(result.outcome, *old);
   if (result.checked.shouldFail)
-    return result.outcome.isCutShort()
+    return result.outcome.isCutShort() || result.outcome.verdict() == Verdict::Refuted
                ? CaseFailure()
                : CaseFailure{CaseFailure::Undecided, concat("it is marked XFAIL, but is ",
                                                             nameOf(result.outcome.verdict()))};
@@ -91,7 +111,16 @@ CaseFailure judge(const CaseResult& result, const GateOptions& options) {
                                        : options.required);
 }
 
+void conclude(CaseResult& result, const GateOptions& options) {
+  result.outcome =
+      CaseOutcome::of(*llvm::cantFail(json::parse(result.report)).getAsObject()).value();
+  result.failure = judge(result, options);
+  if (result.isUnfinished && result.failure.kind == CaseFailure::None)
+    result.failure = {CaseFailure::Undecided, "time ran out before it was decided"};
+}
+
 CaseResult resultOf(const GateCase& checked, const GateOptions& options) {
+  if (options.deadline.hasPassed()) return unfinishedResult(checked, options);
   auto start = std::chrono::steady_clock::now();
   CaseResult result{checked};
   try {
@@ -103,25 +132,24 @@ CaseResult resultOf(const GateCase& checked, const GateOptions& options) {
   } catch (const std::exception& error) {
     result.report = refusalReport("compiler_failure", concat("internal error: ", error.what()));
   }
-  result.outcome =
-      CaseOutcome::of(*llvm::cantFail(json::parse(result.report)).getAsObject()).value();
-  result.failure = judge(result, options);
+  conclude(result, options);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
 }
 
 } // namespace
 
-std::vector<CaseResult> runGate(std::span<const GateCase> cases, const GateOptions& options,
-                                const std::function<void(const CaseResult&)>& progress) {
-  std::vector<CaseResult> results(cases.size());
-  std::mutex mutex;
-  forEachInParallel(cases.size(), options.verifying.jobs, [&](size_t i) {
-    results[i] = resultOf(cases[i], options);
-    std::scoped_lock lock(mutex);
-    progress(results[i]);
-  });
-  return results;
+CaseResult unfinishedResult(const GateCase& checked, const GateOptions& options) {
+  Report report{{{.pass = "every pass", .changed = true, .reason = "time ran out"}}};
+  CaseResult result{.checked = checked, .report = report.json(), .isUnfinished = true};
+  conclude(result, options);
+  return result;
+}
+
+void runGate(std::span<const GateCase> cases, const GateOptions& options,
+             const std::function<void(size_t, const CaseResult&)>& done) {
+  forEachInParallel(cases.size(), options.verifying.jobs,
+                    [&](size_t i) { done(i, resultOf(cases[i], options)); });
 }
 
 } // namespace plumb::internal

@@ -18,6 +18,8 @@ struct GateOptions {
   std::optional<HalideCompiler> halide = {};
   /// What they do is no part of a cache's key, so they go without one.
   AddedPasses added = {};
+  /// For all cases together.
+  Deadline deadline = {};
 };
 
 struct CaseResult {
@@ -27,13 +29,18 @@ struct CaseResult {
   CaseOutcome outcome;
   CaseFailure failure = {};
   bool isCached = false;
+  /// Whether the time for all cases ran out before this one was decided.
+  bool isUnfinished = false;
   double seconds = 0;
 
   [[nodiscard]] std::string name() const { return checked.file + checked.suffix(); }
 };
 
-/// `progress` is told of each result as it comes, one at a time.
-std::vector<CaseResult> runGate(std::span<const GateCase> cases, const GateOptions& options,
-                                const std::function<void(const CaseResult&)>& progress);
+/// Of a case for which no time was left.
+CaseResult unfinishedResult(const GateCase& checked, const GateOptions& options);
+
+/// `done` is given each result as it comes, with its case's number, from any thread.
+void runGate(std::span<const GateCase> cases, const GateOptions& options,
+             const std::function<void(size_t, const CaseResult&)>& done);
 
 } // namespace plumb::internal

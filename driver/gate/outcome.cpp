@@ -2,7 +2,9 @@
 
 #include "ir/error.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/Regex.h>
 
 namespace plumb::internal {
 namespace {
@@ -26,7 +28,38 @@ CaseFailure failureAt(const CaseOutcome::Doubt& step, const std::string& history
 }
 
 void keepWorse(CaseFailure& worst, const CaseFailure& other) {
-  if (other.kind > worst.kind) worst = other;
+  if (other.kind > worst.kind)
+    worst = other;
+  else if (other.kind == CaseFailure::Refuted)
+    worst.why += "\n" + other.why;
+}
+
+std::optional<std::vector<std::string>> failedPassesIn(const json::Object& report) {
+  static const llvm::Regex heading("^([^ ]+|the compiler) (failed|crashed|hung)($|:| with| after)");
+  std::string message = textIn(report, "compiler_failure");
+  std::vector<std::string> passes;
+  if (const json::Array* listed = report.getArray("failed_passes")) {
+    for (const json::Value& pass : *listed) passes.push_back(pass.getAsString().value_or("").str());
+  } else if (message == "crashed" || message == "refuted") {
+    return std::nullopt;
+  } else {
+    for (llvm::StringRef line : llvm::split(message, '\n'))
+      if (llvm::SmallVector<llvm::StringRef> parts; heading.match(line, &parts))
+        passes.push_back(parts[1].str());
+  }
+  std::ranges::sort(passes);
+  return passes;
+}
+
+bool failsAsBefore(const CaseOutcome& outcome, const CaseOutcome& baseline) {
+  return !baseline.compilerFailure.empty() &&
+         (!baseline.failedPasses || !outcome.failedPasses ||
+          std::ranges::includes(*baseline.failedPasses, *outcome.failedPasses));
+}
+
+/// In an older baseline, a module-scope log's passes are named like `'func.func' operation: @f`.
+bool isSamePass(const std::string& was, const std::string& is) {
+  return was == is || (was.starts_with('\'') && llvm::StringRef(was).contains("' operation"));
 }
 
 } // namespace
@@ -34,7 +67,8 @@ void keepWorse(CaseFailure& worst, const CaseFailure& other) {
 std::optional<CaseOutcome> CaseOutcome::of(const json::Object& report) {
   const json::Array* steps = report.getArray("steps");
   if (steps == nullptr) return std::nullopt;
-  CaseOutcome outcome{{}, textIn(report, "compiler_failure"), textIn(report, "error")};
+  CaseOutcome outcome{
+      {}, textIn(report, "compiler_failure"), textIn(report, "error"), failedPassesIn(report)};
   for (const json::Value& each : *steps) {
     const json::Object* step = each.getAsObject();
     std::optional<Verdict> verdict = step != nullptr ? verdictIn(*step) : std::nullopt;
@@ -66,7 +100,7 @@ CaseFailure failureOf(const CaseOutcome& outcome, Verdict allowed) {
 
 CaseFailure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline) {
   CaseFailure worst = failureOf({{},
-                                 baseline.compilerFailure.empty() ? outcome.compilerFailure : "",
+                                 failsAsBefore(outcome, baseline) ? "" : outcome.compilerFailure,
                                  baseline.error.empty() ? outcome.error : ""},
                                 Verdict::Proved);
   // A pass may run twice, so each old step excuses one new one. The worst are matched first.
@@ -76,12 +110,13 @@ CaseFailure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline
     std::ranges::sort(*steps, std::greater(), &CaseOutcome::Doubt::verdict);
   for (const CaseOutcome::Doubt& step : now) {
     auto match = std::ranges::find_if(old, [&](const auto& was) {
-      return was.pass == step.pass && was.function == step.function;
+      return isSamePass(was.pass, step.pass) && was.function == step.function;
     });
     Verdict was = match != old.end() ? match->verdict : Verdict::Proved;
     bool mayBeNew = match == old.end() && baseline.isCutShort();
     if (step.verdict > (mayBeNew ? Verdict::Unknown : was))
-      keepWorse(worst, failureAt(step, mayBeNew ? "" : concat(", and was ", nameOf(was))));
+      keepWorse(worst, failureAt(step, mayBeNew ? ", and the baseline did not reach it"
+                                                : concat(", and was ", nameOf(was))));
     if (match != old.end()) old.erase(match);
   }
   return worst;

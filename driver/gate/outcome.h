@@ -19,13 +19,18 @@ struct CaseOutcome {
   std::vector<Doubt> doubts;
   /// As in a report; and why the file or its schedule was refused, if it was.
   std::string compilerFailure, error;
+  /// The passes that failed, crashed or hung, sorted. An older baseline does not say.
+  std::optional<std::vector<std::string>> failedPasses = {};
+  /// As in an older baseline.
+  bool endsAtRefutation = false;
 
   /// Empty if it is not a report.
   static std::optional<CaseOutcome> of(const llvm::json::Object& report);
   [[nodiscard]] Verdict verdict() const;
   /// Whether some steps were never checked.
   [[nodiscard]] bool isCutShort() const {
-    return verdict() == Verdict::Refuted || !compilerFailure.empty() || !error.empty();
+    return (endsAtRefutation && verdict() == Verdict::Refuted) || !compilerFailure.empty() ||
+           !error.empty();
   }
 };
 
@@ -39,7 +44,7 @@ struct CaseFailure {
 
 /// By itself. `allowed` is the worst verdict that passes.
 CaseFailure failureOf(const CaseOutcome& outcome, Verdict allowed);
-/// What got worse.
+/// What got worse, by pass and function.
 CaseFailure regressionOf(const CaseOutcome& outcome, const CaseOutcome& baseline);
 
 } // namespace plumb::internal

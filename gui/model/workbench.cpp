@@ -39,6 +39,13 @@ void Workbench::open(Subject opened) {
 void Workbench::watch() {
   files.emplace(std::vector{document->path, subject->original ? subject->original->file : ""},
                 wake);
+  std::vector<std::string> built;
+  for (const Plugin& plugin : subject->request.plugins) built.push_back(plugin.library);
+  for (llvm::StringRef word : subject->request.passes.command)
+    if (built.size() == subject->request.plugins.size() ||
+        word.consume_front("--load-pass-plugin="))
+      built.push_back(word.str());
+  tools.emplace(built, wake);
 }
 
 void Workbench::reload() {
@@ -77,7 +84,12 @@ void Workbench::check() {
     }
     asked.request.passes.cancelled = &link.isCancelled;
     if (asked.request.halide) asked.request.halide->cancelled = &link.isCancelled;
+    Deadline deadline(verifying.timeoutSeconds);
+    asked.request.setDeadline(deadline);
+    if (!asked.request.plugins.empty())
+      asked.request.added = loadPasses(asked.request.plugins, true);
     Trace trace = asked.trace();
+    verifying.timeoutSeconds = secondsToVerify(trace, deadline);
     link.poll();
     link.post([this, fresh = Inspection::of(asked.request.source, trace)] { begin(fresh); });
     verifying.cancelled = &link.isCancelled;
@@ -170,7 +182,8 @@ std::optional<double> Workbench::update() {
   for (Task* task : {&checking, &diffing, &replaying}) task->deliver();
   if (files && files->takeChange() && attempt([&] { document->refresh(); }) && subject->original)
     reload();
-  if (document && document->buffer.version() != checkedVersion) {
+  bool isRebuilt = tools && tools->takeChange();
+  if (document && (isRebuilt || document->buffer.version() != checkedVersion)) {
     checkedVersion = document->buffer.version();
     checking.cancel();
     editedAt = Clock::now();

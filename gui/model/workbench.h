@@ -76,7 +76,8 @@ private:
 
   VerifyOptions options;
   std::function<void()> wake;
-  std::optional<FileWatch> files;
+  /// What is checked; and the plugins and the `mlir-opt` that are under test.
+  std::optional<FileWatch> files, tools;
   size_t checkedVersion = 0;
   std::optional<std::chrono::steady_clock::time_point> editedAt;
   bool wasCancelled = false, userHasChosen = false;

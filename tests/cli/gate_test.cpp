@@ -43,6 +43,14 @@ public:
     return values;
   }
 
+  /// With a shell script in place of `mlir-opt`.
+  Finished gateWith(const std::string& script, std::vector<std::string> flags = {}) {
+    std::string opt = outside.write("opt", "#!/bin/sh\n" + script + "\n");
+    REQUIRE(runProgram(findProgram("chmod"), {"+x", opt}).status == 0);
+    flags.insert(flags.end(), {"--opt", opt, "--schedule=plain"});
+    return gate(flags);
+  }
+
   Scratch scratch, outside;
 };
 
@@ -98,26 +106,91 @@ TEST_CASE("a gate reuses only what has not changed") {
 TEST_CASE("a warm gate notices that the compiler under test has changed") {
   Corpus corpus;
   corpus.scratch.write("b.mlir", std::string("// RUN: mlir-opt %s -canonicalize\n") + subtraction);
-  auto gateWith = [&](const std::string& script) {
-    std::string opt = corpus.outside.write("opt", "#!/bin/sh\n" + script + "\n");
-    REQUIRE(runProgram(findProgram("chmod"), {"+x", opt}).status == 0);
-    return corpus.gate({"--opt", opt}).status;
+  CHECK(corpus.gateWith("sed s/%r/%s/").status == 0);
+  CHECK(corpus.gateWith("sed s/subi/addi/").status == 1);
+  CHECK(corpus.gateWith("exit 1").status == 4);
+}
+
+TEST_CASE("a known refutation hides no new one, in a baseline of any release") {
+  Corpus corpus;
+  corpus.scratch.write("two.mlir", contentOf(inProject("tests/cli/format-1/corpus/two.mlir")));
+  std::string baseline = inProject("tests/cli/format-1/baseline.json");
+  if (GENERATE(false, true)) {
+    std::string old = std::exchange(baseline, corpus.outside.path("new.json"));
+    REQUIRE(corpus.gateWith("sed s/subi/addi/", {"--baseline", old, "--write-baseline", baseline})
+                .status == 0);
+  }
+  CHECK(corpus.gateWith("sed s/subi/addi/", {"--baseline", baseline}).status == 0);
+  Finished run = corpus.gateWith("sed 's/subi/addi/; s/muli/addi/'", {"--baseline", baseline});
+  CHECK(run.status == 1);
+  CHECK_THAT(run.out,
+             ContainsSubstring("cse on later is refuted") && !ContainsSubstring("on known"));
+  // Only the older one never reached that function.
+  CHECK(corpus
+            .gateWith("sed 's/subi/addi/; s/arith.muli.*/\"a.b\"() : () -> i32/'",
+                      {"--baseline", baseline})
+            .status == (baseline.ends_with("new.json") ? 3 : 0));
+}
+
+TEST_CASE("a known crash hides no new failure in another pass") {
+  Corpus corpus;
+  corpus.scratch.write(
+      "b.mlir", std::string("// RUN: mlir-opt %s -one\n// RUN: mlir-opt %s -two\n") + subtraction);
+  std::string baseline = corpus.outside.path("baseline.json");
+  std::string known = R"(case "$*" in *--one) exit 1;; esac; )";
+  REQUIRE(corpus.gateWith(known + "cat", {"--write-baseline", baseline}).status == 0);
+  CHECK(corpus.gateWith(known + "cat", {"--baseline", baseline}).status == 0);
+  CHECK(corpus.gateWith(known + "exit 1", {"--baseline", baseline}).status == 4);
+  CHECK(corpus.gateWith(known + "sed s/subi/addi/", {"--baseline", baseline}).status == 1);
+}
+
+TEST_CASE("a case that was deleted since the baseline is mentioned") {
+  Corpus corpus;
+  std::vector<std::string> flags{"--schedule=plain", "--baseline",
+                                 inProject("tests/cli/format-1/baseline.json"),
+                                 GENERATE("--no-cache", "--json", "--markdown=-")};
+  Finished run = corpus.gate(flags);
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, ContainsSubstring("deleted") && ContainsSubstring("corpus/two.mlir"));
+}
+
+TEST_CASE("a gate that runs out of time fails, and writes no baseline") {
+  Corpus corpus;
+  std::string baseline = corpus.outside.path("baseline.json");
+  CHECK(corpus.gate({"--timeout=1e-9", "--write-baseline", baseline}).status == 3);
+  CHECK(!exists(baseline));
+  CHECK(corpus.gate({"--timeout=1e-9", "--baseline", inProject("tests/cli/format-1/baseline.json")})
+            .status == 3);
+}
+
+TEST_CASE("the command that replays a failure works for any file name") {
+  Scratch scratch;
+  scratch.write(GENERATE("-a.plumb", "@a.plumb", "it's $a.plumb", "a\nb.plumb",
+                         "\x1b%s\xFF\\n.plumb", "\xEF\xBF\xBF.plumb"),
+                sliding);
+  auto inFolder = [&](const std::string& command) {
+    return runProgram("/bin/sh", {"-c", R"(cd "$1" && plumb() { "$0" "$@"; } && )" + command,
+                                  PLUMB_PROGRAM, scratch.path("")});
   };
-  CHECK(gateWith("sed s/%r/%s/") == 0);
-  CHECK(gateWith("sed s/subi/addi/") == 1);
-  CHECK(gateWith("exit 1") == 4);
+  Finished run = inFolder(
+      "plumb gate . --no-cache --schedule sliding --inject fold-too-small --junit gate.xml");
+  REQUIRE(run.status == 1);
+  std::string replay = run.out.substr(run.out.find("plumb check"));
+  CHECK(inFolder(replay.substr(0, replay.find('\n'))).status == 1);
+  CHECK(std::ranges::all_of(contentOf(scratch.path("gate.xml")),
+                            [](char c) { return c == '\n' || (c >= ' ' && c <= '~'); }));
 }
 
 TEST_CASE("with a baseline, a gate fails only on what got worse") {
   Corpus corpus;
   std::string baseline = corpus.outside.path("baseline.json");
-  REQUIRE(
-      corpus.gate({"--inject=fold-too-small", GENERATE("--report", "--write-baseline"), baseline})
-          .status == 1);
+  auto [flag, status] =
+      GENERATE(table<std::string, int>({{"--report", 1}, {"--write-baseline", 0}}));
+  REQUIRE(corpus.gate({"--inject=fold-too-small", flag, baseline}).status == status);
   CHECK(corpus.gate({"--inject=fold-too-small", "--baseline", baseline}).status == 0);
   CHECK(corpus.gate({"--baseline", baseline}).status == 0);
   CHECK(corpus.gate({"--inject=sliding-warmup-short", "--baseline", baseline}).status == 1);
-  Finished lost = corpus.gate({"--timeout=1e-9", "--baseline", baseline});
+  Finished lost = corpus.gate({"--case-timeout=1e-9", "--baseline", baseline});
   CHECK(lost.status == 3);
   CHECK_THAT(lost.out, ContainsSubstring("is unknown, and was proved"));
 

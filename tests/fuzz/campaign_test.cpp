@@ -126,6 +126,43 @@ TEST_CASE("a wrong MLIR pass is found, reduced, and confirmed natively") {
   CHECK(runPlumb({"check", file, passes[0], passes[1]}).status == 1);
 }
 
+TEST_CASE("a compiler that fails on every input is a finding") {
+  Scratch scratch;
+  auto [script, kind] =
+      GENERATE(table<std::string, std::string>({{"kill -SEGV $$", "crash"},
+                                                {"exit 139", "crash"},
+                                                {"echo 'error: no' >&2; exit 1", "failure"}}));
+  std::string opt = scratch.write("opt", "#!/bin/sh\n" + script + "\n");
+  REQUIRE(runProgram(findProgram("chmod"), {"+x", opt}).status == 0);
+  json::Object report =
+      fuzz(scratch, {"--compiler=mlir", "--pass-pipeline=cse", "--seconds=1", "--opt", opt}, 1);
+  CHECK(firstFinding(report, "oracle") == "crash");
+  CHECK(firstFinding(report, "kind") == kind);
+  CHECK(runPlumb({"check", firstFinding(report, "file"), "--opt", opt}).status == 4);
+}
+
+TEST_CASE("a Halide that crashes is a finding, and one that hangs is stopped in time") {
+  SKIP_UNLESS(!findProgram("python3").empty(), "python3");
+  Scratch scratch;
+  std::string python =
+      scratch.write("python", "#!/bin/sh\nPYTHONPATH=$(dirname \"$0\") exec python3 -B \"$@\"\n");
+  REQUIRE(runProgram(findProgram("chmod"), {"+x", python}).status == 0);
+  auto halideThat = [&](const std::string& does) {
+    scratch.write("halide.py", "import os, signal\nFunc = None\ndef __getattr__(name):\n"
+                               "    if name[0] != '_': " +
+                                   does + "\n    raise AttributeError\n");
+  };
+  halideThat("os.kill(os.getpid(), 9)");
+  json::Object report = fuzz(scratch, {"--compiler=halide", "--seconds=1", "--python", python}, 1);
+  CHECK(firstFinding(report, "oracle") == "crash");
+  std::vector<std::string> check{
+      "check",      firstFinding(report, "file"), "--compiler=halide", "--python", python,
+      "--timeout=2"};
+  CHECK(runPlumb(check).status == 4);
+  halideThat("signal.pause()");
+  CHECK_THAT(runPlumb(check).err, ContainsSubstring("it hung"));
+}
+
 TEST_CASE("reduce keeps the pass and the kind") {
   Scratch scratch;
   std::string small = scratch.path("small.plumb");

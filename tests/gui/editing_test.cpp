@@ -1,5 +1,6 @@
 #include "driver/files.h"
 #include "gui/model/workbench.h"
+#include "plumb/export.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 #include "tests/support/programs.h"
@@ -145,4 +146,26 @@ TEST_CASE("a fuzz finding opens with its target and its planted bug") {
       {});
   CHECK(subject.request.device == Device::Cuda);
   CHECK(subject.request.bugs.has("barrier-dropped"));
+}
+
+TEST_CASE("a plugin that is built again is loaded again") {
+  Desk desk;
+  auto build = [&](const std::string& name) {
+    std::string source = desk.scratch.write(
+        "pass.cpp", "void run() { throw 0; }\nextern \"C\" { struct { const char *version, *name; "
+                    "void (*run)(); } plumbPass{\"" PLUMB_VERSION "\", \"" +
+                        name + "\", run}; }");
+    REQUIRE(runProgram(PLUMB_CXX_COMPILER,
+                       {"-shared", "-fPIC", "-o", desk.scratch.path("pass.so"), source})
+                .status == 0);
+  };
+  auto comesToRun = [&](const std::string& name) {
+    return desk.comesTo([&] { return desk.bench.inspection.compilerFailure.starts_with(name); });
+  };
+  build("first");
+  desk.bench.open(
+      Subject::read(desk.file, {.plugins = {{desk.scratch.path("pass.so"), "loop_nests"}}}));
+  REQUIRE(comesToRun("first"));
+  build("second");
+  CHECK(comesToRun("second"));
 }
