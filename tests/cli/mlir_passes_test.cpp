@@ -80,17 +80,17 @@ TEST_CASE("a lit test says its own pipeline, and is split as it asks") {
 
 TEST_CASE("every RUN line is checked, or said not to be") {
   auto [lines, status] = GENERATE(table<std::string, int>({
-      {"RUN: mlir-opt %s -swap-subtractions", 1},
-      {"RUN: mlir-opt %s -cse|mlir-opt -swap-subtractions | FileCheck %s", 1},
+      {"RUN: mlir-opt %s -p swap-subtractions", 1},
+      {"RUN: mlir-opt %s -cse|mlir-opt -p swap-subtractions | FileCheck %s", 1},
       {"RUN: mlir-opt %s | my-opt -p 'builtin.module(swap-subtractions)'", 1},
-      {"RUN: mlir-opt %s -cse -o %t && mlir-opt %t -swap-subtractions 2>&1", 1},
-      {"RUN: mlir-opt -cse < %s > %t\n// RUN: cat %t | mlir-opt -swap-subtractions", 1},
-      {"DEFINE: %{pass} = -cse\n// REDEFINE: %{pass} = -swap-subtractions\n"
+      {"RUN: mlir-opt %s -cse -o %t && mlir-opt %t -p swap-subtractions 2>&1", 1},
+      {"RUN: mlir-opt -cse < %s > %t\n// RUN: cat %t | mlir-opt -p swap-subtractions", 1},
+      {"DEFINE: %{pass} = -cse\n// REDEFINE: %{pass} = -p swap-subtractions\n"
        "// RUN: mlir-opt %s %{pass}",
        1},
-      {"RUN: mlir-opt %s -crash\n// RUN: mlir-opt %s -swap-subtractions", 1},
-      {"RUN: mlir-opt %s -crash", 4},
-      {"RUN: not mlir-opt %s -crash 2>&1 | FileCheck %s", 0},
+      {"RUN: mlir-opt %s -p crash\n// RUN: mlir-opt %s -p swap-subtractions", 1},
+      {"RUN: mlir-opt %s -p crash", 4},
+      {"RUN: not mlir-opt %s -p crash 2>&1 | FileCheck %s", 0},
       {"RUN: mlir-opt %s | mlir-opt | FileCheck %s", 0},
       {"RUN: mlir-opt %s -no-such-pass", 3},
       {"RUN: mlir-opt %s %{from-lit}", 3},
