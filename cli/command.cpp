@@ -48,7 +48,8 @@ std::vector<std::string> CommandLine::checkedWords() const {
         llvm::is_contained({"-", "-h", "-help", "--help"}, word))
       continue;
     if (flagNamed(word).getValueExpectedFlag() != cl::ValueRequired || word.contains('=')) continue;
-    if (++i == words.size() || llvm::StringRef(words[i]).starts_with("--"))
+    ++i;
+    if (i == words.size() || llvm::StringRef(words[i]).starts_with("--"))
       refuse(concat("'", word.str(), "' takes a value."));
     checked.back() += concat('=', words[i]);
   }

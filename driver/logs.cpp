@@ -100,7 +100,9 @@ std::string plainLog(std::string_view log) {
 std::string crashIn(std::string_view log) {
   constexpr size_t mostLines = 8;
   std::vector<StringRef> lines;
-  for (StringRef line : llvm::split(StringRef(log).substr(firstDumpIn(log)), '\n'))
+  size_t start = firstDumpIn(log);
+  for (StringRef line :
+       llvm::split(StringRef(log).substr(start == StringRef::npos ? 0 : start), '\n'))
     if (lines.empty() ? tellsOfCrash(line) : lines.size() < mostLines) lines.push_back(line);
   return llvm::join(lines, "\n");
 }

@@ -13,8 +13,8 @@ inline constexpr std::string_view mlirDumpHeading = "// -----// IR Dump ";
 /// put before each line, such as the time. Lines keep their numbers.
 std::string plainLog(std::string_view log);
 
-/// The first line, from the first dump on, in which a compiler or its shell tells of a crash, and
-/// the next few. Empty if there is none.
+/// The first line, from the first dump on if there is one, in which a compiler or its shell tells
+/// of a crash, and the next few. Empty if there is none.
 std::string crashIn(std::string_view log);
 
 } // namespace plumb::internal

@@ -105,7 +105,7 @@ public:
   Trace read() {
     std::string crash = crashIn(log.text);
     std::vector<Dump> dumps = dumpsIn(log.text);
-    if (dumps.empty())
+    if (dumps.empty() && crash.empty())
       throw UserError({log.file}, "it has no dumps; use --mlir-print-ir-before-all and "
                                   "--mlir-print-ir-after-all, or for Halide, HL_DEBUG_CODEGEN=2");
     for (Dump& dump : dumps) {

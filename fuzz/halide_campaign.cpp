@@ -88,7 +88,8 @@ private:
     std::optional<Finding> finding = Finding::parse(text);
     text = PipelineText::of(text).str();
     if (finding && finding->oracle == Finding::Crash) {
-      if ((finding = crashOn(text)) && campaign.claim(*finding)) saveCrash(*finding, text);
+      finding = crashOn(text);
+      if (finding && campaign.claim(*finding)) saveCrash(*finding, text);
       if (isPending) std::ignore = llvm::sys::fs::remove(file);
       return;
     }

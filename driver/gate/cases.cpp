@@ -38,7 +38,7 @@ std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& fi
     whole.language = source.language;
     if (source.language == Source::Plumb) return schedulesOf(whole, source.pipeline(), filter);
     bool hasPasses = source.language == Source::Log
-                         ? holdsDumps(source.text)
+                         ? holdsDumps(source.text) || StringRef(source.text).contains("Stack dump")
                          : filter.hasPassPipeline || !runsOf(source).empty();
     return hasPasses || isNamed ? std::vector{whole} : std::vector<GateCase>();
   } catch (const UserError&) {

@@ -76,6 +76,8 @@ TEST_CASE("a log of a compiler that crashed exits with 4, and keeps the steps be
   CHECK_THAT(run.out, ContainsSubstring("canonicalize f       proved"));
   CHECK_THAT(run.err, ContainsSubstring("crash failed"));
 
+  CHECK(checkLog("Stack dump:\n0.\tProgram arguments: mlir-opt\n").status == 4);
+
   std::string words = GENERATE("Stack dump:", "opt: a.cpp:3: void f(): Assertion `x' failed.",
                                "LLVM ERROR: out of memory", "Segmentation fault (core dumped)",
                                "a.mlir:3:4: error: failed to legalize operation");

@@ -129,8 +129,11 @@ static void passBadArguments(void) {
   out.dimensions[0].stride = 2;
   EXPECT(blurCuda(&context, &in, &out) != 0);
   out.dimensions[0].stride = 1;
+  struct PlumbBuffer inPlace = out;
+  inPlace.host = in.host;
+  EXPECT(blurCuda(&context, &in, &inPlace) != 0 && reports == 4);
   plumbCloseDevices(&context);
-  EXPECT(blurCuda(&context, &in, &out) != 0 && reports == 4);
+  EXPECT(blurCuda(&context, &in, &out) != 0 && reports == 5);
   finish();
 }
 
