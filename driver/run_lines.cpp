@@ -84,11 +84,11 @@ bool isOptTool(StringRef word) {
 }
 
 bool isSetting(StringRef flag) {
-  return llvm::any_of(std::array{"mlir-", "verify-", "emit-bytecode", "remark", "load-"},
+  return llvm::any_of(std::array{"mlir-", "verify-", "emit-bytecode", "remark", "load-", "log-",
+                                 "elide-resource", "profile-actions"},
                       [&](StringRef start) { return flag.starts_with(start); }) ||
          llvm::is_contained({"allow-unregistered-dialect", "debug", "debug-only",
-                             "dump-pass-pipeline", "log-actions-to", "no-implicit-module",
-                             "output-split-marker"},
+                             "dump-pass-pipeline", "no-implicit-module", "output-split-marker"},
                             flag);
 }
 
@@ -184,7 +184,7 @@ private:
   }
 
   void addFlag(std::string word, MlirRun& run) const {
-    static const llvm::Regex substitution("%[{a-zA-Z][-_a-zA-Z0-9]*[}]?");
+    static const llvm::Regex substitution("%[{][^}]*[}]|%[a-zA-Z][_a-zA-Z0-9]*");
     for (const char* folder : {"%S/", "%p/"})
       word = llvm::join(llvm::split(word, folder), testFolder + "/");
     auto [flag, value] = StringRef(word).split('=');

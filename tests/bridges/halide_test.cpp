@@ -255,6 +255,6 @@ TEST_CASE("a Python without Halide is refused, and one that crashes is not Plumb
   words[2] = "fuzz";
   words.insert(words.end(), {"--seconds=0.1", "--findings", scratch.path("findings")});
   Finished fuzzed = runProgram("/usr/bin/env", words);
-  CHECK(fuzzed.status == 0);
-  CHECK_THAT(fuzzed.out, ContainsSubstring("made Halide fail, crash or hang"));
+  CHECK(fuzzed.status == 1);
+  CHECK_THAT(fuzzed.out, ContainsSubstring("crash: before the first dump"));
 }
