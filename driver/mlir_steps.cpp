@@ -136,6 +136,7 @@ Step stepBetween(const std::string& pass, const ImportedFunction& was, const Imp
                      libraryFunctionsIn(before.function) != libraryFunctionsIn(after.function)};
   if (step.blocksProof.empty()) step.blocksProof = obstacleToProof(was, is, step);
   if (step.blocksRefutation.empty()) step.blocksRefutation = obstacleToRefutation(was, is);
+  addFaults(was.caveats, is.caveats, after.function);
   if (is.openChoice) {
     step.otherBefore = withOtherChoice(before);
     step.otherAfter = withOtherChoice(after);

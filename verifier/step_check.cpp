@@ -281,7 +281,7 @@ StepReport checkStep(const Step& step, SolverOptions options, Aliasing aliasing,
   } else {
     try {
       StepChecker(step, options, aliasing, provedNests, report).check();
-      if (step.otherAfter && report.verdict <= Verdict::Bounded) {
+      if (step.otherAfter && report.verdict != Verdict::Refuted) {
         Step other = step;
         other.before = step.otherBefore;
         other.after = step.otherAfter;

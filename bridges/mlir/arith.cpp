@@ -131,7 +131,7 @@ Expr highPart(Importer& importer, llvm::StringRef name, const Expr& a, const Exp
 
 Expr scalarOf(Importer& importer, mlir::Attribute value, Type type) {
   if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(value))
-    return constantBits(type, number.getValue().getZExtValue());
+    return constant(type, number.getValue().getZExtValue());
   if (auto number = mlir::dyn_cast<mlir::FloatAttr>(value))
     return constantBits(type, number.getValue().bitcastToAPInt().getZExtValue());
   importer.unsupported("this kind of value");

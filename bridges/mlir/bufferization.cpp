@@ -15,6 +15,10 @@ Expr defineAsCopy(Importer& importer) {
 
 void defineAsShared(Importer& importer, bool needsSource) {
   Expr copy = defineAsCopy(importer);
+  if (importer.sharesByChoice)
+    return importer.define(chooseMemRef(importer, importer.openChoice(),
+                                        importer.memrefOf(importer.op->getOperand(0)),
+                                        importer.memrefOf(importer.op->getResult(0))));
   for (const Expr& source : importer.memrefOf(importer.op->getOperand(0)).pointer.buffers)
     importer.sharing.share(importer.baseOf(source).first, copy, needsSource);
 }

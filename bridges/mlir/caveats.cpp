@@ -1,6 +1,8 @@
 #include "bridges/mlir/caveats.h"
 
 #include "ir/error.h"
+#include "ir/build.h"
+#include "ir/walk.h"
 
 #include <algorithm>
 
@@ -14,9 +16,46 @@ template <class Set> std::string firstExtra(const Set& some, const Set& others) 
   return found == some.end() ? "" : *found;
 }
 
+constexpr const char* leaks = "allocates memory in a loop and never frees it";
+constexpr const char* growsStack = "takes more of the stack on each trip of a loop";
+
+bool startsToLeak(const Caveats& before, const Caveats& after) {
+  return !after.leakedInLoops.empty() && before.leakedInLoops.empty() && !before.hasTensors;
+}
+
+bool startsToGrowStack(const Caveats& before, const Caveats& after) {
+  return !after.stackedInLoops.empty() && before.stackedInLoops.empty();
+}
+
+/// Counts how often the buffers are allocated, from just before each statement that `restarts` the
+/// count. Past a few dozen, that is a fault.
+void limitAllocations(Block& block, const ExprSet& buffers, const char* fault, Expr count,
+                      const std::function<bool(const Stmt&)>& restarts) {
+  constexpr int most = 64;
+  Block counted;
+  for (Stmt& stmt : block) {
+    Expr inner = count;
+    auto add = [&](Stmt more) { counted.emplace_back(std::move(more)).line = stmt.line; };
+    if (!blocksOf(stmt).empty() && (!count || restarts(stmt))) {
+      Expr cell = Expr::buffer("allocations", i32);
+      inner = load(i32, cell, constant(i64, 0));
+      add(Allocate{cell, {}, i32.bytes()});
+      add(Store{inner, integer(0)});
+    }
+    if (count && stmt.as<Allocate>() != nullptr && buffers.contains(boundBy(stmt))) {
+      add(Store{count, count + 1});
+      add(Assume{atMost(count, integer(most)), FaultKind::Lifetime,
+                 concat("it ", fault, ": ", boundBy(stmt).name(), " has piled up ", most, " times")});
+    }
+    for (Block* nested : blocksOf(stmt)) limitAllocations(*nested, buffers, fault, inner, restarts);
+    counted.push_back(std::move(stmt));
+  }
+  block = std::move(counted);
+}
+
 std::string newLeak(const Caveats& before, const Caveats& after) {
-  if (after.leaksInLoops > 0 && before.leaksInLoops == 0 && !before.hasTensors)
-    return "allocates memory in a loop and never frees it";
+  if (startsToLeak(before, after)) return leaks;
+  if (startsToGrowStack(before, after)) return growsStack;
   for (const std::string& type : after.leaked)
     if (after.leaked.count(type) > before.leaked.count(type) &&
         after.freed.count(type) < before.freed.count(type))
@@ -45,6 +84,23 @@ std::string obstacleToProof(const Caveats& before, const Caveats& after) {
   if (losesOrder(before, after))
     return "after the step, it reduces floats in an open order, where the order was fixed";
   return "";
+}
+
+void addFaults(const Caveats& before, const Caveats& after, Function& function) {
+  Block& body = function.body.value();
+  if (startsToLeak(before, after))
+    limitAllocations(body, after.leakedInLoops, leaks, {}, [](const Stmt&) { return false; });
+  if (startsToGrowStack(before, after))
+    limitAllocations(body, after.stackedInLoops, growsStack, {},
+                     [](const Stmt& stmt) { return stmt.as<While>() != nullptr; });
+  for (const auto& [result, alignment] : after.resultAlignments) {
+    auto old = before.alignments.find(result);
+    if (old == before.alignments.end() || after.alignments.at(result) >= old->second) continue;
+    Stmt fault = Assume{atMost(constant(i64, old->second), alignment), FaultKind::Alignment,
+                        concat(result, " is no longer aligned to ", old->second, " bytes")};
+    fault.line = body.back().line;
+    body.insert(body.end() - (body.back().as<Return>() != nullptr ? 1 : 0), std::move(fault));
+  }
 }
 
 } // namespace plumb::internal

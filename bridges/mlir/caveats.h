@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ir/function.h"
+
 #include <map>
 #include <set>
 #include <string>
@@ -18,11 +20,14 @@ struct Caveats {
   std::set<std::string> guarantees;
   /// Of the memory that it hands out, by where. A step that lowers one is not proved.
   std::map<std::string, int> alignments;
+  /// For those places that are results: the alignment in the run at hand, at the end of the body.
+  std::map<std::string, Expr> resultAlignments;
 
   /// By their types: the heap allocations that it frees, and those that it neither frees nor
-  /// returns; and how many of the last are made in a loop.
+  /// returns.
   std::multiset<std::string> freed, leaked;
-  int leaksInLoops = 0;
+  /// The allocations of which a loop makes more on each trip: on the heap, and on the stack.
+  ExprSet leakedInLoops, stackedInLoops;
   /// Bufferization allocates, and leaves the freeing to a later pass.
   bool hasTensors = false;
 
@@ -33,5 +38,8 @@ struct Caveats {
 
 /// Why a step between functions with these cannot be proved; empty if it can.
 std::string obstacleToProof(const Caveats& before, const Caveats& after);
+
+/// Makes faults of those changes that a run can show, in the function after the step.
+void addFaults(const Caveats& before, const Caveats& after, Function& function);
 
 } // namespace plumb::internal

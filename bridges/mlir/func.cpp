@@ -232,7 +232,10 @@ void importFunc(Importer& importer) {
   if (!op) importer.unsupported();
   auto callee =
       mlir::dyn_cast_or_null<mlir::func::FuncOp>(importer.module.lookUp(op, op.getCalleeAttr()));
-  if (!callee || callee.isExternal()) return callOpaque(importer, op, callee);
+  if (!callee || callee.isExternal()) {
+    if (!importRunnerPrint(importer, op.getCallee())) callOpaque(importer, op, callee);
+    return;
+  }
   noteAttributes(callee, FunctionRole::Inlined, importer.caveats);
   checkNoAlias(importer, op, callee);
   if (llvm::is_contained(importer.callers, callee)) importer.unsupported("recursion");

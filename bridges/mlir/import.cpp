@@ -91,7 +91,7 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
   if (importer.mayPointInto(result, importer.readOnly))
     importer.caveats.liberties.insert("returns constant memory as " + name);
   importer.handOver(result);
-  importer.noteAlignment(result, name);
+  importer.caveats.resultAlignments[name] = importer.noteAlignment(result, name);
   for (const Expr& buffer : result.pointer.buffers) {
     Expr base = importer.baseOf(buffer).first;
     importer.onHeap.erase(base);
@@ -119,9 +119,9 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
     shown.labels.push_back(what);
   };
   show(owner, concat("the argument that ", name, " points into (0 for none)"));
+  show(cast(i64, result.whole == MemRef::Part ? overlapsItself(result) : boolean(false)),
+       concat("whether elements of ", name, " share their memory"));
   Expr isShared = notEqual(number(0), owner);
-  // A store to one element of its own memory must leave the others alone.
-  if (result.whole == MemRef::Part) isShared = either(isShared, overlapsItself(result));
   // Where it lies in another result shows once that one's place is known.
   for (const Importer::Meaning& other : later)
     if (const auto* memref = std::get_if<MemRef>(&other))
@@ -174,15 +174,17 @@ void checkDataLayout(Importer& importer) {
   mlir::DataLayout layout = mlir::DataLayout::closest(importer.op);
   auto order = mlir::dyn_cast_or_null<mlir::StringAttr>(layout.getEndianness());
   bool isBigEndian = order && order != "little";
-  importer.hasOtherIndex =
-      layout.getTypeSizeInBits(mlir::IndexType::get(importer.op->getContext())) != u64.bits;
+  uint64_t bits = layout.getTypeSizeInBits(mlir::IndexType::get(importer.op->getContext()));
+  if (bits == 0 || bits > u64.bits) importer.unsupported("an index of this width");
+  importer.indexBits = int(bits);
   for (mlir::Operation* outer = importer.op; outer != nullptr; outer = outer->getParentOp()) {
     auto text = outer->getAttrOfType<mlir::StringAttr>("llvm.data_layout");
     if (!text) continue;
     std::optional<llvm::DataLayout> target =
         llvm::expectedToOptional(llvm::DataLayout::parse(text));
     isBigEndian |= !target || target->isBigEndian();
-    importer.hasOtherIndex |= target && target->getPointerSizeInBits() != u64.bits;
+    if (target && target->getPointerSizeInBits() != bits)
+      importer.unsupported("pointers that are not as wide as an index");
   }
   if (isBigEndian) importer.unsupported("a data layout that is not little-endian");
 }
@@ -193,7 +195,7 @@ void conclude(Importer& importer) {
   std::vector<Parameter>& parameters = importer.function.parameters;
   for (const Parameter& parameter : parameters)
     if (parameter.isWritten() && importer.sharing.isStale(parameter.symbol))
-      importer.unsupported("a write to a clone that may share an argument's memory");
+      importer.staleCopy();
   for (const Expr& buffer : imported.opaqueCallees.empty() ? ExprSet() : importer.addressed) {
     const Parameter* parameter = importer.function.parameter(buffer);
     if (parameter == nullptr)
@@ -202,15 +204,16 @@ void conclude(Importer& importer) {
   }
   for (const auto& [buffer, allocation] : importer.onHeap) {
     importer.caveats.leaked.insert(allocation.first);
-    importer.caveats.leaksInLoops += allocation.second ? 1 : 0;
+    if (allocation.second) importer.caveats.leakedInLoops.insert(buffer);
   }
   if (imported.openChoice)
     importer.body.insert(importer.body.begin(), Let{imported.openChoice, boolean(false)});
 }
 
 void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source,
-                    ImportedFunction& imported) {
+                    ImportedFunction& imported, bool sharesByChoice) {
   Importer importer(module, imported);
+  importer.sharesByChoice = sharesByChoice;
   importer.op = source;
   importer.callers = {source};
   if (source->getName().getStringRef() != "func.func") importer.unsupported();
@@ -286,7 +289,14 @@ ImportedModule importMlir(const MlirText& source) {
     facts.describe(function, imported);
     imported.isFragment = source.isFragment;
     try {
-      importFunction(module, function, imported);
+      ImportedFunction described = imported;
+      try {
+        importFunction(module, function, imported, false);
+      } catch (const Importer::StaleCopy&) {
+        imported = std::move(described);
+        imported.caveats.freedoms.insert("changes memory that a clone or a tensor may share");
+        importFunction(module, function, imported, true);
+      }
     } catch (const Unsupported& error) {
       imported.unsupported = error.what();
     }

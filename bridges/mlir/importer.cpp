@@ -162,9 +162,7 @@ Type Importer::typeOf(mlir::Type type) const {
   auto vector = mlir::dyn_cast<mlir::VectorType>(type);
   mlir::Type element = vector && vector.isScalable() ? type : mlir::getElementTypeOrSelf(type);
   if (element.isF16() || element.isBF16()) return element.isF16() ? f16 : bf16;
-  if (element.isIndex() && hasOtherIndex)
-    unsupported("an index that its target does not give 64 bits");
-  if (element.isIndex()) return u64;
+  if (element.isIndex()) return {Type::UInt, uint8_t(indexBits)};
   if (element.isF32() || element.isF64()) return element.isF32() ? f32 : f64;
   if (element.isInteger() && element.getIntOrFloatBitWidth() >= 1 &&
       element.getIntOrFloatBitWidth() <= 64)
@@ -272,6 +270,11 @@ void Importer::checkOp() {
                          op->getName().getStringRef());
   if (!isPlain && involves(holdsVectors)) unsupported("a memref of vectors");
   if (!isPlain && involves(hasOddLayout)) unsupported("a layout that is not strided");
+  // Sizes, subscripts and parallel counters are held in 64 bits.
+  bool isOnScalars = llvm::is_contained({"arith", "index", "math", "func", "cf", "ub"},
+                                        op->getName().getDialectNamespace()) ||
+                     llvm::is_contained({"scf.for", "scf.if", "scf.while"}, op->getName().getStringRef());
+  if (indexBits != u64.bits && !isOnScalars) unsupported("an index that does not have 64 bits");
   if (involves(hasEncoding)) unsupported("a tensor that has an encoding");
   caveats.hasTensors |= involves([](mlir::Type type) { return mlir::isa<mlir::TensorType>(type); });
   for (mlir::Type type : op->getResultTypes())

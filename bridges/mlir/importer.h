@@ -23,6 +23,11 @@ inline Expr number(int64_t value) { return constant(i64, value); }
 /// and wrap, so they are held as unsigned, and `index` as `u64`.
 class Importer {
 public:
+  /// Thrown when it matters whether an op copies; see Sharing.
+  struct StaleCopy : Unsupported {
+    using Unsupported::Unsupported;
+  };
+
   Importer(const ParsedModule& module, ImportedFunction& imported)
       : module(module), imported(imported), caveats(imported.caveats) {}
 
@@ -121,13 +126,15 @@ public:
     return viewed.contains(buffer) ? viewed.at(buffer) : std::pair(buffer, number(0));
   }
   [[nodiscard]] bool mayPointInto(const MemRef& memref, const ExprSet& bases) const;
+  [[noreturn]] void staleCopy() const;
   /// Each tells `sharing` of an access to any of the memref's elements.
   void noteRead(const MemRef& memref);
   void noteWrite(const MemRef& memref);
   /// The memref goes where its pointer is not followed.
   void handOver(const MemRef& memref);
   /// Others may rely on how well the memref, which they get in this place, is aligned.
-  void noteAlignment(const MemRef& memref, const std::string& place);
+  /// Returns that alignment.
+  Expr noteAlignment(const MemRef& memref, const std::string& place);
   /// Ends the life of a buffer that the current block allocated.
   void release(const Expr& buffer);
   /// Returns what `build` does. What that put on the stack is dead by then.
@@ -154,13 +161,17 @@ public:
   /// Buffers of which a `restrict` tensor has been made.
   ExprSet restricted;
   Sharing sharing;
+  /// For an allocation whose layout may fold elements together: that layout, and its sizes.
+  ExprMap<std::pair<mlir::AffineMap, Point>> layouts;
   /// Whether a loop repeats the current op within one allocation scope; and whether a parallel one
   /// holds it.
   bool stackPilesUp = false, isInParallel = false;
+  /// Whether an op that may or may not copy is imported as both, under `openChoice`.
+  bool sharesByChoice = false;
   /// Whether the current op is the step of a reduction whose order is open.
   bool isInReduction = false;
-  /// Whether the target gives `index` another width than the 64 bits that it has here.
-  bool hasOtherIndex = false;
+  /// What the target's data layout gives `index`. With any but 64, memory is not supported.
+  int indexBits = 64;
   /// Most memrefs that could change never do. Their cells would only get in a proof's way.
   ExprSet unreadCells;
   /// The globals that can change, which are taken as arguments, by their paths.
@@ -268,6 +279,8 @@ std::vector<Importer::Meaning> importRegion(Importer& importer, mlir::Region& re
 /// says it.
 std::optional<Expr> namedPayload(Importer& importer, const std::function<Expr(unsigned)>& operand);
 void importPrint(Importer& importer);
+/// False unless the current op calls a function of MLIR's runner that `vector.print` is lowered to.
+bool importRunnerPrint(Importer& importer, llvm::StringRef callee);
 
 // One file a dialect. Each imports `importer.op`, or calls `unsupported`.
 void importAffine(Importer& importer);

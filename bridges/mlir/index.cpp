@@ -11,7 +11,7 @@ void importIndex(Importer& importer) {
     importer.define(
         constant(u64, op->getAttrOfType<mlir::IntegerAttr>("value").getValue().getZExtValue()));
   } else if (name == "sizeof") {
-    importer.define(constant(u64, u64.bits));
+    importer.define(constant(u64, importer.indexBits));
   } else if (name == "casts" || name == "castu") {
     importer.define(name == "casts" ? asSigned(importer.operand(0)) : importer.operand(0));
   } else if (name == "cmp") {

@@ -12,8 +12,11 @@ namespace plumb::internal {
 
 using MemRef = Importer::MemRef;
 
-constexpr const char* staleCopy =
-    "memory that was changed or freed while a clone or a tensor may share it";
+void Importer::staleCopy() const {
+  throw StaleCopy(concat(module.placeOf(op).str(), ": ", op->getName().getStringRef().str(),
+                         " uses memory that was changed or freed while a clone or a tensor may "
+                         "share it, which is not supported"));
+}
 
 Expr overlapsItself(const MemRef& memref) {
   auto size = [](const Expr& stride) {
@@ -69,6 +72,14 @@ std::vector<Expr> Importer::placesOf(const MemRef& memref, const Point& at, cons
            "uses a memref that is less aligned than was assumed");
   if (memref.whole == MemRef::Argument)
     return {read(bufferOf(memref), Point(at.rbegin(), at.rend()), mask)};
+  if (auto layout = layouts.find(memref.pointer.buffers[0]);
+      layout != layouts.end() && memref.whole == MemRef::Part) {
+    for (size_t d = 0; d < at.size(); ++d)
+      assume(isWithin(at[d], memref.sizes[d]), FaultKind::Bounds, "is out of bounds");
+    auto [map, sizes] = layout->second;
+    return placesOf(MemRef::contiguous(memref.pointer, sizes, MemRef::Allocation),
+                    applyMap(*this, map, at), mask);
+  }
   Expr index = memref.offset;
   Expr inside = boolean(true);
   for (size_t d = 0; d < at.size(); ++d) {
@@ -133,13 +144,13 @@ bool Importer::mayPointInto(const MemRef& memref, const ExprSet& bases) const {
 
 void Importer::noteRead(const MemRef& memref) {
   for (const Expr& buffer : memref.pointer.buffers)
-    if (!sharing.read(baseOf(buffer).first)) unsupported(staleCopy);
+    if (!sharing.read(baseOf(buffer).first)) staleCopy();
 }
 
 void Importer::noteWrite(const MemRef& memref) {
   if (mayPointInto(memref, borrowed)) unsupported("a write to the buffer of a tensor");
   for (const Expr& buffer : memref.pointer.buffers)
-    if (!sharing.write(baseOf(buffer).first)) unsupported(staleCopy);
+    if (!sharing.write(baseOf(buffer).first)) staleCopy();
 }
 
 void Importer::handOver(const MemRef& memref) {
@@ -148,15 +159,18 @@ void Importer::handOver(const MemRef& memref) {
            "passes on a memref that is less aligned than was assumed");
 }
 
-void Importer::noteAlignment(const MemRef& memref, const std::string& place) {
-  for (const Expr& buffer : memref.pointer.buffers) {
+Expr Importer::noteAlignment(const MemRef& memref, const std::string& place) {
+  Expr chosen;
+  for (auto [i, buffer] : llvm::enumerate(memref.pointer.buffers)) {
     auto [base, shift] = baseOf(buffer);
     int alignment = alignments.contains(base) ? alignments.at(base) : 1;
     alignment = std::max(int(std::gcd<int64_t>(alignment, shift.asInt().value_or(1))),
                          memref.element().bytes());
     int& least = caveats.alignments.try_emplace(place, alignment).first->second;
     least = std::min(least, alignment);
+    chosen = chosen ? select(memref.pointer.isAt(i), number(alignment), chosen) : number(alignment);
   }
+  return chosen;
 }
 
 void Importer::release(const Expr& buffer) {
@@ -164,7 +178,7 @@ void Importer::release(const Expr& buffer) {
         return stmt.as<Allocate>() != nullptr && stmt.as<Allocate>()->buffer == buffer;
       }))
     unsupported("memory that its own block did not allocate");
-  if (!sharing.free(buffer)) unsupported(staleCopy);
+  if (!sharing.free(buffer)) staleCopy();
   if (auto entry = onHeap.extract(buffer)) caveats.freed.insert(entry.mapped().first);
   body.emplace_back(Free{buffer});
 }

@@ -27,16 +27,20 @@ void assumeAlignment(Importer& importer, memref::AssumeAlignmentOp op) {
   importer.define(source);
 }
 
-/// Whether a layout that is not strided gives each element a place of its own, and so cannot be
-/// seen.
-bool isOneToOne(Importer& importer, mlir::MemRefType type) {
+/// The sizes of what a layout that is not strided maps onto. Empty if it gives each element a place
+/// of its own, and so cannot be seen.
+std::optional<Point> foldedSizes(Importer& importer, mlir::MemRefType type) {
   mlir::AffineMap map = type.getLayout().getAffineMap();
-  if (!type.hasStaticShape() || map.getNumSymbols() > 0) return false;
+  if (!type.hasStaticShape() || map.getNumSymbols() > 0 || !type.getElementType().isIntOrIndexOrFloat())
+    importer.unsupported("a layout that is not strided, and depends on the run or holds vectors");
   std::set<llvm::SmallVector<int64_t, 4>> places;
-  return llvm::all_of(pointsOf(importer, type.getShape()), [&](const std::vector<int64_t>& at) {
-    llvm::SmallVector<int64_t, 4> place = map.compose(at);
-    return llvm::all_of(place, [](int64_t i) { return i >= 0; }) && places.insert(place).second;
-  });
+  std::vector<int64_t> sizes(map.getNumResults());
+  for (const std::vector<int64_t>& at : pointsOf(importer, type.getShape()))
+    for (auto [size, i] : llvm::zip(sizes, *places.insert(map.compose(at)).first)) {
+      if (i < 0) importer.unsupported("a layout that gives a negative place");
+      size = std::max(size, i + 1);
+    }
+  return std::ssize(places) == type.getNumElements() ? std::nullopt : std::optional(pointOf(sizes));
 }
 
 template <class Allocation> int alignmentOf(Importer& importer, Allocation op) {
@@ -63,8 +67,6 @@ MemRef accessed(Importer& importer, mlir::Value source) {
 template <class Allocation> void allocate(Importer& importer, Allocation op) {
   int alignment = alignmentOf(importer, op);
   mlir::MemRefType type = op.getType();
-  if (!type.isStrided() && !isOneToOne(importer, type))
-    importer.unsupported("a layout that may put two elements in one place");
   if (type.getMemorySpace()) {
     // On a GPU, it may say that the threads share it.
     if (!importer.launch.empty()) importer.unsupported("a memory space inside a launch");
@@ -72,6 +74,11 @@ template <class Allocation> void allocate(Importer& importer, Allocation op) {
                                      textOf(type.getMemorySpace()));
   }
   Point sizes = withAxes(importer.mixed(type.getShape(), op.getDynamicSizes()), type);
+  if (std::optional<Point> folded = type.isStrided() ? std::nullopt : foldedSizes(importer, type)) {
+    MemRef memory = importer.allocate(importer.resultType(), *folded, importer.resultName(), alignment);
+    importer.layouts[importer.bufferOf(memory)] = {type.getLayout().getAffineMap(), *folded};
+    return importer.define(MemRef::contiguous(memory.pointer, sizes));
+  }
   if (type.getLayout().isIdentity() || !type.isStrided())
     return importer.define(
         importer.allocate(importer.resultType(), sizes, importer.resultName(), alignment));
@@ -89,6 +96,10 @@ template <class Allocation> void allocate(Importer& importer, Allocation op) {
 
 void deallocate(Importer& importer, mlir::Value source) {
   MemRef memref = importer.memrefOf(source);
+  // Whatever a clone points at, only its own copy is freed.
+  if (mlir::Operation* maker = source.getDefiningOp();
+      maker != nullptr && maker->getName().getStringRef() == "bufferization.clone")
+    memref.pointer = {{memref.pointer.buffers.back()}};
   if (importer.mayPointInto(memref, importer.onStack) ||
       importer.mayPointInto(memref, importer.readOnly))
     importer.assume(boolean(false), FaultKind::Lifetime, "frees memory that is not on the heap");
@@ -196,7 +207,7 @@ void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
 
 void noteOnHeap(Importer& importer) {
   mlir::Value result = importer.op->getResult(0);
-  importer.onHeap[importer.bufferOf(importer.memrefOf(result))] = {textOf(result.getType()),
+  importer.onHeap[importer.memrefOf(result).pointer.buffers.back()] = {textOf(result.getType()),
                                                                    importer.sharing.isInLoop()};
 }
 
@@ -242,9 +253,9 @@ void importMemRef(Importer& importer) {
       })
       .Case([&](memref::AllocaOp op) {
         allocate(importer, op);
-        if (importer.stackPilesUp)
-          importer.caveats.promises.insert("takes more of the stack on each trip of a loop");
-        importer.onStack.insert(importer.bufferOf(importer.memrefOf(op)));
+        Expr buffer = importer.bufferOf(importer.memrefOf(op));
+        if (importer.stackPilesUp) importer.caveats.stackedInLoops.insert(buffer);
+        importer.onStack.insert(buffer);
       })
       .Case([&](memref::DeallocOp op) { deallocate(importer, op.getMemref()); })
       .Case([&](memref::ReallocOp op) { reallocate(importer, op); })

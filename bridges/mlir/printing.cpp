@@ -10,6 +10,8 @@ namespace {
 using Punctuation = mlir::vector::PrintPunctuation;
 
 void print(Importer& importer, const Expr& value, const char* what) {
+  importer.imported.prints = true;
+  if (importer.isInParallel) importer.caveats.freedoms.insert("prints in a parallel loop");
   importer.body.emplace_back(Call{"vector.print", {value}, {concat("a printed ", what)}});
 }
 
@@ -48,10 +50,24 @@ void printLanes(Importer& importer, std::span<const Expr> lanes, llvm::ArrayRef<
 
 } // namespace
 
+bool importRunnerPrint(Importer& importer, llvm::StringRef callee) {
+  mlir::Operation* call = importer.op;
+  if (!callee.consume_front("print") || call->getNumResults() > 0) return false;
+  if (call->getNumOperands() == 0) {
+    std::optional<Punctuation> mark = mlir::vector::symbolizePrintPunctuation(callee.lower());
+    if (mark) printText(importer, textFor(*mark));
+    return mark.has_value();
+  }
+  std::string type = callee == "U64" ? "i64" : callee.lower();
+  if (call->getNumOperands() > 1 || !llvm::is_contained({"I64", "U64", "F32", "F64"}, callee) ||
+      textOf(call->getOperand(0).getType()) != type)
+    return false;
+  printLanes(importer, importer.lanesOf(call->getOperand(0)), {}, callee != "U64");
+  return true;
+}
+
 void importPrint(Importer& importer) {
   auto op = mlir::cast<mlir::vector::PrintOp>(importer.op);
-  importer.imported.prints = true;
-  if (importer.isInParallel) importer.caveats.freedoms.insert("prints in a parallel loop");
   if (op.getStringLiteral()) return printText(importer, *op.getStringLiteral());
   if (mlir::Value source = op.getSource()) {
     mlir::Type element = mlir::getElementTypeOrSelf(source);

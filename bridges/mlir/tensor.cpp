@@ -30,7 +30,7 @@ MemRef padded(Importer& importer, tensor::PadOp op) {
   Point low = importer.mixed(op.getStaticLow(), op.getLow());
   Point sizes = importer.mixed(op.getStaticHigh(), op.getHigh());
   for (size_t d = 0; d < sizes.size(); ++d) {
-    importer.assume(atMost(number(0), minimum(low[d], sizes[d])), FaultKind::Unsupported,
+    importer.assume(atMost(number(0), minimum(low[d], sizes[d])), FaultKind::Undefined,
                     "has negative padding");
     sizes[d] = plus(plus(low[d], source.sizes[d]), sizes[d]);
   }
