@@ -4,12 +4,14 @@
 #include "fuzz/halide_oracles.h"
 #include "fuzz/oracles.h"
 #include "fuzz/pipeline_text.h"
+#include "fuzz/soundness/campaign.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
+#include <cmath>
 #include <random>
 
 namespace plumb::internal {
@@ -18,8 +20,8 @@ namespace {
 namespace json = llvm::json;
 
 ExitStatus summarise(const std::vector<Finding>& findings, int64_t executions, double seconds,
-                     unsigned seed, bool asJson,
-                     const std::map<std::string, int64_t>& skipped = {}) {
+                     unsigned seed, bool asJson, const std::map<std::string, int64_t>& skipped = {},
+                     json::Object more = {}) {
   json::Object counts;
   for (const auto& [why, count] : skipped) {
     counts[jsonText(why)] = count;
@@ -36,19 +38,36 @@ ExitStatus summarise(const std::vector<Finding>& findings, int64_t executions, d
     if (!finding.program.empty())
       (*list.back().getAsObject())["program"] = jsonText(finding.program);
   }
+  more["format"] = 1;
+  more["seed"] = seed;
+  more["executions"] = executions;
+  more["skipped"] = std::move(counts);
+  more["seconds"] = seconds;
+  more["findings"] = std::move(list);
   if (asJson)
-    llvm::outs() << llvm::formatv("{0:2}\n",
-                                  json::Value(json::Object{{"format", 1},
-                                                           {"seed", seed},
-                                                           {"executions", executions},
-                                                           {"skipped", std::move(counts)},
-                                                           {"seconds", seconds},
-                                                           {"findings", std::move(list)}}));
+    llvm::outs() << llvm::formatv("{0:2}\n", json::Value(std::move(more)));
   else
     llvm::outs() << llvm::formatv("{0} finding{1} in {2} executions and {3:F1} s, from seed {4}\n",
                                   findings.size(), findings.size() == 1 ? "" : "s", executions,
                                   seconds, seed);
   return findings.empty() ? Success : Refuted;
+}
+
+ExitStatus summariseSoundness(const Campaign& campaign, const SoundnessTally& tally, bool asJson) {
+  json::Object verdicts;
+  for (const auto& [verdict, count] : tally.verdicts) verdicts[verdict] = count;
+  if (!asJson)
+    llvm::outs() << "ops: " << join(tally.ops, " ") << "\ntypes: " << join(tally.types, " ")
+                 << "\npairs: "
+                 << join(tally.verdicts, ", ",
+                         [](const auto& entry) { return concat(entry.second, ' ', entry.first); })
+                 << "; " << tally.runNatively << " were run natively\n";
+  return summarise(campaign.findings, campaign.executions, campaign.secondsSpent(),
+                   campaign.options.seed, asJson, campaign.skipped,
+                   json::Object{{"verdicts", std::move(verdicts)},
+                                {"native", tally.runNatively},
+                                {"ops", json::Array(tally.ops)},
+                                {"types", json::Array(tally.types)}});
 }
 
 std::optional<Finding> judgeInHalide(const HalideCompiler& halide, const Source& source) {
@@ -84,10 +103,20 @@ ExitStatus fuzzCommand(CommandLine& line) {
   const Flag<std::string>& compiler = compilers.name;
   RepeatedFlag inject(line, "inject", "BUG", "Switch on a planted bug, and stop once it is found");
   MlirFlags mlir(line);
-  Flag<bool> replay(line, "replay", "", "Only try every oracle on the given file");
+  Flag<bool> soundness(line, "soundness", "",
+                       "Fuzz the verifier: run pairs of MLIR programs natively, and compare");
+  Flag<unsigned> runs(line, "runs", "N", "With --soundness: stop after N pairs");
+  Flag<bool> replay(line, "replay", "",
+                    "Only try every oracle on the given file; with --soundness, on two");
   Flag<bool> asJson(line, "json", "", "Print the result as JSON");
   line.parse();
-  if (replay || !files.empty()) files.expect(1);
+  if (soundness && (compiler.getNumOccurrences() > 0 || !inject.empty() || mlir.anyGiven() ||
+                    !corpus.empty() || (!replay && !files.empty())))
+    throw UserError({}, "--soundness makes its own programs; it takes no file, --compiler, "
+                        "--corpus, --inject, passes or --opt");
+  if (runs.getNumOccurrences() > 0 && (!soundness || runs == 0))
+    throw UserError({}, "--runs is for --soundness, and takes a number above 0");
+  if (replay || !files.empty()) files.expect(soundness ? 2 : 1);
   if (!(seconds > 0) || jobs < 1) throw UserError({}, "--seconds and --jobs take numbers above 0");
   std::optional<HalideCompiler> halide = compilers.halide(0);
   if (halide && !inject.empty()) throw UserError({}, "--inject is for --compiler plumb");
@@ -101,7 +130,25 @@ ExitStatus fuzzCommand(CommandLine& line) {
     llvm::outs().flush();
   };
 
+  if (soundness && replay) {
+    std::optional<Finding> finding =
+        replaySoundness(Source::read(files[0]), Source::read(files[1]));
+    if (finding) announce(*finding);
+    return summarise(finding ? std::vector{*finding} : std::vector<Finding>(), 1, 0, 0, asJson);
+  }
   TemporaryFolder scratch;
+  if (soundness) {
+    bool isTimed = runs == 0 || seconds.getNumOccurrences() > 0;
+    Campaign campaign({.seconds = isTimed ? double(seconds) : HUGE_VAL,
+                       .jobs = jobs,
+                       .seed = seed,
+                       .corpus = scratch.path,
+                       .findings = findings,
+                       .announce = announce});
+    SoundnessTally tally = fuzzSoundness(campaign, runs == 0 ? INT64_MAX : int64_t(runs));
+    std::ignore = llvm::sys::fs::remove(campaign.pendingFolder());
+    return summariseSoundness(campaign, tally, asJson);
+  }
   std::string algorithm;
   if (!files.empty()) {
     Source source = Source::read(files[0]);

@@ -61,6 +61,10 @@ void Campaign::save(Finding finding, const std::string& text, const char* extens
   if (!fileExists(finding.file))
     writeFile(finding.file,
               concat(comment, finding.heading(), '\n', comment, finding.replay, '\n', text));
+  record(finding);
+}
+
+void Campaign::record(const Finding& finding) {
   std::scoped_lock lock(mutex);
   findings.insert(std::ranges::upper_bound(findings, finding.oracle, {}, &Finding::oracle),
                   finding);

@@ -52,6 +52,8 @@ public:
   /// `program` goes beside it.
   void save(Finding finding, const std::string& text, const char* extension,
             const std::string& command, const std::string& flags, const std::string& program = "");
+  /// Lists and announces a finding that is on disk.
+  void record(const Finding& finding);
   void addExecutions(int64_t count);
   /// Counts an execution that could not be judged, or not in full.
   void skip(const std::string& why);

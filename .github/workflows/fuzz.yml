@@ -44,3 +44,16 @@ jobs:
         with:
           name: findings-${{ matrix.compiler }}-${{ matrix.stream }}
           path: findings
+  soundness:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 150
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev build
+      - run: build/bin/plumb fuzz --soundness --seconds 3600 --jobs "$(nproc)"
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: findings-soundness
+          path: findings

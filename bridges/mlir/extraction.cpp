@@ -42,6 +42,12 @@ void replaceWithLoops(gpu::LaunchOp launch) {
 
 } // namespace
 
+void replaceLaunchesWithLoops(mlir::Operation* scope) {
+  std::vector<gpu::LaunchOp> launches;
+  scope->walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
+  std::ranges::for_each(launches, replaceWithLoops);
+}
+
 mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std::string& name,
                                           const std::string& prefix) {
   auto functions = module.functions();
@@ -77,9 +83,7 @@ mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std:
     mlir::SymbolTable::setSymbolName(op, renamed);
     mlir::SymbolTable::setSymbolVisibility(op, mlir::SymbolTable::Visibility::Private);
   }
-  std::vector<gpu::LaunchOp> launches;
-  scope->walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
-  std::ranges::for_each(launches, replaceWithLoops);
+  replaceLaunchesWithLoops(scope);
   return function;
 }
 

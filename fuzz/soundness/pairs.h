@@ -1,0 +1,21 @@
+#pragma once
+
+#include "fuzz/random.h"
+
+#include <string>
+
+namespace plumb::internal {
+
+/// Two modules that define `@f`. On any arguments, BEFORE ends, is defined, and leaves nothing open
+/// but which NaN a float is.
+struct ProgramPair {
+  /// The idiom that was mutated, or the pass that was run.
+  std::string origin;
+  std::string before, after;
+  /// If there are any, `after` is empty, and is to be what they make of `before`.
+  std::string passes = {};
+};
+
+ProgramPair randomPair(Random& random);
+
+} // namespace plumb::internal
