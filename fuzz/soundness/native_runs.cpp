@@ -24,10 +24,15 @@ using llvm::StringRef;
 
 constexpr unsigned secondsInAll = 20;
 /// Of the processor's time, so that a busy machine makes no run look endless.
-constexpr time_t secondsPerRun = 2;
+constexpr time_t secondsPerRun = 2, secondsToCompile = 4;
 /// Around each buffer, so that a stray store shows.
 constexpr int64_t marginBytes = 256;
 constexpr char marginByte = 0x5A;
+
+void limitProcessorTime(time_t seconds) {
+  itimerval limit{.it_value = {.tv_sec = seconds}};
+  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+}
 
 int64_t bytesOf(const PassedType& type) { return int64_t(llvm::PowerOf2Ceil((type.bits + 7) / 8)); }
 
@@ -121,7 +126,8 @@ private:
       uint64_t bits = 0;
       std::memcpy(&bits, place, bytesOf(type));
       words += words.empty() ? "" : " ";
-      words += !seesEveryBit && isNan(type, bits) ? "NaN" : literalOf(type, bits);
+      if (isNan(type, bits)) words += seesEveryBit ? "NaN:" : "NaN";
+      if (!isNan(type, bits) || seesEveryBit) words += literalOf(type, bits);
     }
     show(label, words);
   }
@@ -193,11 +199,11 @@ NativeRuns runNatively(const MlirToolchain& toolchain, const std::string& text,
         // Unbuffered, so that a crash loses no earlier run.
         llvm::raw_fd_ostream out(STDOUT_FILENO, false, true);
         try {
+          limitProcessorTime(secondsToCompile);
           CompiledModule code = toolchain.compile(text, options.isTuned, hostFunctions());
           out << compiled;
           for (const NativeInputs& each : inputs) {
-            itimerval limit{.it_value = {.tv_sec = secondsPerRun}};
-            setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+            limitProcessorTime(secondsPerRun);
             out << Run(code, module, each, options.seesEveryBit).observe() + '\n';
           }
           return "";
@@ -210,7 +216,8 @@ NativeRuns runNatively(const MlirToolchain& toolchain, const std::string& text,
   if (output.contains(refused))
     throw Unsupported("MLIR cannot compile it: " + output.split(refused).second.str());
   if (process.failure.starts_with("hung")) throw Unsupported("its runs took too long in all");
-  if (!output.consume_front(compiled)) throw Unsupported("MLIR cannot compile it: it crashes");
+  if (!output.consume_front(compiled))
+    throw Unsupported("MLIR cannot compile it: it crashes or hangs");
   NativeRuns runs;
   for (StringRef line : llvm::split(output, '\n'))
     if (line.ends_with("\t")) runs.observations.push_back(line.str());

@@ -13,7 +13,7 @@ struct NativeOptions {
 };
 
 struct NativeRuns {
-  /// For each run that ended, all that its caller can see.
+  /// For each run that ended, all that its caller can see. Each NaN in it starts with `NaN`.
   std::vector<std::string> observations;
   /// What became of the next run, if there was one; like "crashes".
   std::string failure;

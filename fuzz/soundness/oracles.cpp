@@ -24,8 +24,10 @@ constexpr unsigned secondsToJudge = 120;
 constexpr int runsPerPair = 160;
 
 /// Whether a right refutation may rest on an outcome that MLIR allows and this machine never gives.
-bool mayNotShow(const std::string& after) {
+bool mayNotShow(const std::string& after, bool givesNan) {
   return StringRef(after).contains(openValueMark) ||
+         (givesNan && llvm::Regex("(add|sub|mul|div|rem|imum|ext|trunc)f|fma|sqrt|round|floor|ceil")
+                          .match(after)) ||
          llvm::Regex("m(ax|in)numf|fastmath|mlir[.]undef|call @(note|peek)|"
                      "math[.](a?(sin|cos|tan)|exp|log|erf|cbrt|rsqrt|powf|fpowi)")
              .match(after);
@@ -55,7 +57,8 @@ public:
     try {
       if (report.verdict() <= Verdict::Bounded) holdAcceptance(report);
       for (const StepReport& step : report.steps)
-        if (step.counterexample && step.counterexample->kind == FaultKind::Value)
+        if (step.function == "f" && step.counterexample &&
+            step.counterexample->kind == FaultKind::Value)
           holdRefutation(*step.counterexample);
     } catch (const Unsupported& error) {
       judgement.skipped = concat("were not run: ", error.what());
@@ -80,6 +83,7 @@ private:
     if (!before.failure.empty()) throw Unsupported("BEFORE " + before.failure);
     NativeRuns after = runNatively(toolchain, pair.after, module, inputs, options);
     judgement.ranNatively = true;
+    givesNan = StringRef(before.observations[0]).contains("NaN");
     for (auto [i, seen] : llvm::enumerate(after.observations))
       if (seen != before.observations[i])
         return Difference{i, firstDifference(before.observations[i], seen)};
@@ -114,7 +118,7 @@ private:
     if (compare(inputs, {.seesEveryBit = true}) ||
         compare(inputs, {.isTuned = true, .seesEveryBit = true}))
       return;
-    if (mayNotShow(pair.after)) {
+    if (mayNotShow(pair.after, givesNan)) {
       judgement.skipped = "were refuted on what may be a value that MLIR leaves open";
       return;
     }
@@ -127,6 +131,8 @@ private:
   const MlirToolchain& toolchain;
   const ProgramPair& pair;
   ModuleInterface module;
+  /// Of the first run that was last compared.
+  bool givesNan = false;
   PairJudgement judgement;
 };
 

@@ -27,7 +27,8 @@ PairChecker refutingOn(uint64_t argument, FaultKind kind = FaultKind::Value) {
   return [=](const std::string&, const std::string&) {
     Counterexample example{.kind = kind, .message = "it differs", .replayed = true};
     example.inputs.arguments.push_back({.elements = {Value{argument}}});
-    return Report{.steps = {{.verdict = Verdict::Refuted, .counterexample = example}}};
+    return Report{
+        .steps = {{.function = "f", .verdict = Verdict::Refuted, .counterexample = example}}};
   };
 }
 
