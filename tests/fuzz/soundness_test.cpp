@@ -138,7 +138,10 @@ TEST_CASE("soundness: every idiom is mutated, and both sides are valid with one 
     ModuleInterface before = toolchain().interfaceOf(pair.before);
     if (pair.passes.empty()) CHECK(toolchain().interfaceOf(pair.after) == before);
   }
-  for (const auto& [name, text] : Idioms::builtIn().statements) CHECK(origins.count(name) == 1);
+  for (const auto& idiom : Idioms::builtIn().statements) {
+    INFO(idiom.first);
+    CHECK(origins.contains(idiom.first));
+  }
 }
 
 TEST_CASE("soundness: a verifier that accepts everything is caught, and each finding is saved") {
