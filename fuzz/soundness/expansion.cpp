@@ -46,9 +46,9 @@ PassedType elementOf(StringRef type) {
 
 class Expansion {
 public:
-  Expansion(const ExpansionRequest& request, Surroundings& surroundings)
-      : request(request), surroundings(surroundings) {
-    statement.variables = surroundings.variables;
+  Expansion(const ExpansionRequest& request, PairContext& context)
+      : request(request), context(context) {
+    statement.variables = context.variables;
   }
 
   Statement of(StringRef idiom) && {
@@ -144,7 +144,7 @@ private:
     std::string name = concat("%c", literal, type == "index" ? "" : "_" + type);
     std::erase_if(name, [](char c) { return StringRef(" []>").contains(c); });
     std::ranges::replace_if(name, [](char c) { return c == ',' || c == '<'; }, '_');
-    surroundings.constants[name] =
+    context.constants[name] =
         concat(type.ends_with('>') ? "dense<" + literal + ">" : literal, " : ", type);
     return name;
   }
@@ -161,7 +161,7 @@ private:
 
   /// The first or the second of its type.
   std::string argument(const std::string& type, int which) {
-    std::vector<TypedValue>& arguments = surroundings.arguments;
+    std::vector<TypedValue>& arguments = context.arguments;
     for (int seen = 0, i = 0;; ++i) {
       if (i == std::ssize(arguments)) arguments.push_back({concat("%arg", i), type});
       if (arguments[i].type == type && seen++ == which) return arguments[i].name;
@@ -203,7 +203,7 @@ private:
   }
 
   const ExpansionRequest& request;
-  Surroundings& surroundings;
+  PairContext& context;
   Statement statement;
   /// The start of the idiom or rule at hand, and the place that used it.
   const char* origin = nullptr;
@@ -214,8 +214,8 @@ private:
 } // namespace
 
 Statement expandIdiom(const std::string& idiom, const ExpansionRequest& request,
-                      Surroundings& surroundings) {
-  return Expansion(request, surroundings).of(idiom);
+                      PairContext& context) {
+  return Expansion(request, context).of(idiom);
 }
 
 } // namespace plumb::internal

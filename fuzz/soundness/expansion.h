@@ -16,7 +16,7 @@ struct TypedValue {
 };
 
 /// What the two sides of a pair share.
-struct Surroundings {
+struct PairContext {
   /// The function's arguments, and its constants by their names. Idioms add to both.
   std::vector<TypedValue> arguments;
   std::map<std::string, std::string> constants;
@@ -56,6 +56,6 @@ struct ExpansionRequest {
 };
 
 Statement expandIdiom(const std::string& idiom, const ExpansionRequest& request,
-                      Surroundings& surroundings);
+                      PairContext& context);
 
 } // namespace plumb::internal

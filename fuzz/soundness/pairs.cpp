@@ -46,8 +46,8 @@ std::string typesOf(const std::vector<TypedValue>& values) {
 class PairWriter {
 public:
   explicit PairWriter(Random& random) : random(random) {
-    Statement theme = expandIdiom("$THEME", {"", random.bits()}, surroundings);
-    surroundings.variables = theme.variables;
+    Statement theme = expandIdiom("$THEME", {"", random.bits()}, context);
+    context.variables = theme.variables;
     generalPasses = theme.passes;
     const auto& idioms = Idioms::builtIn().statements;
     for (int i = 0, count = random.pick({1, 1, 1, 2, 2, 3}); i < count; ++i) {
@@ -95,7 +95,7 @@ private:
     for (Plan& plan : plans) {
       plan.request.available = resultsOf(program);
       program.push_back(
-          expandIdiom(Idioms::builtIn().statements.at(plan.idiom), plan.request, surroundings));
+          expandIdiom(Idioms::builtIn().statements.at(plan.idiom), plan.request, context));
       if (plan.nesting < 2) nest(program.back(), plan);
     }
     return program;
@@ -107,7 +107,7 @@ private:
     if (!statement.results.empty() || StringRef(statement.text).contains("affine.")) return;
     Statement head = expandIdiom(plan.nesting == 0 ? "scf.if $first(i1) {"
                                                    : "scf.for %trip = %c0 to %c2 step %c1 {",
-                                 plan.request, surroundings);
+                                 plan.request, context);
     statement.text = concat(head.text, '\n', statement.text, "\n}");
   }
 
@@ -138,18 +138,18 @@ private:
         concat("return ", join(results, ", ", [](const TypedValue& value) { return value.name; }),
                results.empty() ? "" : " : ", typesOf(results), '\n');
     std::string constants;
-    for (const auto& [name, value] : surroundings.constants)
+    for (const auto& [name, value] : context.constants)
       if (internal::mentions(body, name))
         constants += concat(name, " = arith.constant ", value, '\n');
     return indented(
         concat(join(declarations, "\n"), "\nfunc.func @f(",
-               join(surroundings.arguments, ", ",
+               join(context.arguments, ", ",
                     [](const TypedValue& value) { return value.name + ": " + value.type; }),
                ") -> (", typesOf(results), ") {\n", constants, body, '}'));
   }
 
   Random& random;
-  Surroundings surroundings;
+  PairContext context;
   std::vector<std::string> generalPasses;
   std::vector<Plan> plans;
   Program before;
