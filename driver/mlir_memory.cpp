@@ -84,6 +84,16 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
           concat("only one side keeps state in @", path, ", and a callee may call back");
   }
 
+  // The caller may have been given those addresses.
+  auto typeOf = [](const Expr& buffer) { return buffer.type(); };
+  if (std::ranges::equal(was.pointedAt, is.pointedAt, {}, typeOf, typeOf)) {
+    for (MlirSide* side : sides)
+      for (const Expr& buffer : side->imported.pointedAt)
+        addAtEnd(side->function, Call{"the caller, through a pointer", {buffer}});
+  } else if (!was.pointedAt.empty()) {
+    step.blocksProof = "it takes the addresses of other allocations than before";
+  }
+
   for (MlirSide* side : sides)
     forEachStmt(side->function.body.value(), [&](Stmt& stmt) {
       if (auto* call = stmt.as<Call>(); call != nullptr && call->mayNotReturn)

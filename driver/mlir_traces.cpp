@@ -103,7 +103,6 @@ std::vector<std::string> splitInput(const std::string& text) {
 Trace traceMlirComparison(const Source& before, const Source& after) {
   ImportedModule originals = importAnyRelease({before.file, before.text});
   ImportedModule results = importAnyRelease({after.file, after.text});
-  if (originals.functions.empty()) throw UserError({before.file}, "it defines no function");
   std::set<std::string> defined;
   for (const ImportedFunction& is : results.functions) defined.insert(is.name);
   for (const ImportedFunction& was : originals.functions)
@@ -111,6 +110,8 @@ Trace traceMlirComparison(const Source& before, const Source& after) {
       throw UserError({after.file}, concat("it does not define @", was.name));
   Trace trace;
   MlirSteps(trace).add("equiv", originals, results);
+  if (trace.steps.empty() && originals.functions.empty())
+    throw UserError({before.file}, "it defines no function");
   if (trace.steps.empty())
     throw UserError({after.file}, concat("it defines none of the functions of ", before.file));
   return trace;

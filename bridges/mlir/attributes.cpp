@@ -93,6 +93,9 @@ void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Cavea
                                    "llvm.inreg llvm.inalloca llvm.nest";
   auto note = [&](mlir::NamedAttribute attribute, const std::string& place, bool isOwedToCallers,
                   bool mayBeUsed) {
+    // Bufferization may overwrite a tensor that does not have this.
+    if (describe(attribute) == "bufferization.writable = false" && role == FunctionRole::Checked)
+      caveats.guarantees.insert(concat("keeps ", place, "the function from being overwritten"));
     if (isMeaningless(attribute.getName())) return;
     std::string text =
         concat("has ", describe(attribute), " on ", place, '@', function.getName().str());

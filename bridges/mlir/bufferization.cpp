@@ -21,6 +21,13 @@ void defineAsShared(Importer& importer, bool needsSource) {
                                         importer.memrefOf(importer.op->getResult(0))));
   for (const Expr& source : importer.memrefOf(importer.op->getOperand(0)).pointer.buffers)
     importer.sharing.share(importer.baseOf(source).first, copy, needsSource);
+  // Unless it is `restrict`, any argument may be another name for one that it was made of.
+  ExprSet arguments;
+  for (const Parameter& parameter : importer.function.parameters)
+    if (parameter.isWritten()) arguments.insert(parameter.symbol);
+  if (!importer.op->hasAttr("restrict") &&
+      importer.mayPointInto(importer.memrefOf(importer.op->getOperand(0)), arguments))
+    for (const Expr& argument : arguments) importer.sharing.share(argument, copy, needsSource);
 }
 
 void toBuffer(Importer& importer) {

@@ -202,6 +202,13 @@ void conclude(Importer& importer) {
       importer.unsupported("a function without a body, and the address of an allocation");
     if (!globalTag(buffer)) imported.exposed.insert(parameter - parameters.data());
   }
+  auto outlives = [&](const Expr& buffer) {
+    return importer.addressed.contains(buffer) && importer.onHeap.contains(buffer);
+  };
+  for (const Stmt& stmt : importer.body)
+    if (outlives(boundBy(stmt))) imported.pointedAt.push_back(boundBy(stmt));
+  if (llvm::count_if(importer.addressed, outlives) > std::ssize(imported.pointedAt))
+    importer.unsupported("the address of memory that a loop or a branch allocates and does not free");
   for (const auto& [buffer, allocation] : importer.onHeap) {
     importer.caveats.leaked.insert(allocation.first);
     if (allocation.second) importer.caveats.leakedInLoops.insert(buffer);

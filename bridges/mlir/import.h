@@ -80,6 +80,8 @@ struct ImportedFunction {
   std::map<std::string, std::string> globals;
   /// The parameters whose addresses it takes, so that any callee may reach them.
   std::set<size_t> exposed;
+  /// The heap allocations that outlive it, and whose addresses it takes, in the order of the text.
+  std::vector<Expr> pointedAt;
   /// The types of the functions that it calls and that have no body here, by their paths.
   std::map<std::string, std::string> opaqueCallees;
   bool prints = false;

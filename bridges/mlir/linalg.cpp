@@ -82,6 +82,18 @@ bool touchesMemory(mlir::Block& payload) {
   });
 }
 
+/// Whether the payload only combines this output with something else, by one op that is associative
+/// and commutative but for rounding.
+bool isOrderless(mlir::BlockArgument output) {
+  if (!output.hasOneUse()) return false;
+  mlir::Operation* step = *output.getUsers().begin();
+  llvm::StringRef name = step->getName().stripDialect();
+  bool isYielded = step->hasOneUse() && mlir::isa<mlir::linalg::YieldOp>(*step->getUsers().begin());
+  return isYielded && step->getNumOperands() == 2 &&
+         llvm::any_of(std::array{"add", "mul", "and", "or", "xor", "max", "min"},
+                      [&](const char* kind) { return name.starts_with(kind); });
+}
+
 /// A maximum, say, is the same in any order.
 bool roundsOnEachStep(mlir::linalg::LinalgOp op) {
   return anyOpIn(*op.getBlock(), [](mlir::Operation* inner) {
@@ -134,6 +146,9 @@ void importLinalg(Importer& importer) {
         return importer.typeOf(init.getType()).isFloat();
       });
   if (reducesFloats && roundsOnEachStep(op)) noteUnorderedReduction(importer);
+  if (op.getNumReductionLoops() > 0 && mlir::isa<mlir::linalg::GenericOp, mlir::linalg::ReduceOp>(op) &&
+      !llvm::all_of(op.getRegionOutputArgs(), isOrderless))
+    importer.caveats.promises.insert("has a reduction iterator along which the order may matter");
   llvm::SaveAndRestore reducing(importer.isInReduction, reducesFloats);
 
   Point at;

@@ -270,8 +270,11 @@ private:
     if (answer.result == Solver::Satisfiable && !domain.addresses.empty()) {
       // Storage does not overlap, so a counterexample must keep it well apart.
       std::vector<Term> facts{defined, allOf(terms, domain.noOverflow)};
-      for (const auto& [storage, address] : domain.addresses)
+      for (const auto& [storage, address] : domain.addresses) {
         facts.push_back(isZero(address / (Wide{1} << 36U) - (2 * storage + 1)));
+        if (storage < std::ssize(sides.before.parameters))
+          facts.push_back(isZero(address % sides.before.parameters[storage].symbol.type().bytes()));
+      }
       answer = solver.check(facts, differs, Solver::Exact, unknowns);
       if (answer.result == Solver::Unsatisfiable) return AllDataResult::Undecided;
     }

@@ -71,10 +71,10 @@ private:
     if (mayOverflow) sampleEach(mixturesFor(shapes), {mixtureRunWork}, budget);
     if (goal == BoundedGoal::Glance) return;
     followEach(suspicions, true);
-    runOnAllData();
     // Sums and narrow indices wrap only in long runs: past 2^16 trips, and then 2^17.
     for (int64_t trips : {4'200, 140'000})
       if (mayOverflow) sampleEach(longRunsFor(shapes, trips), {longRunWork, true}, longRunWork);
+    runOnAllData();
     conclude();
   }
 

@@ -12,7 +12,7 @@ class Sampler {
 public:
   struct Options {
     int64_t maxWork = 0;
-    /// Whether sums are made to grow as fast as they can, too.
+    /// Whether it also tries the kinds of data that only matter in long runs.
     bool triesExtremes = false;
     /// By parameter: values for scalars that are no knobs, in place of samples.
     std::map<size_t, uint64_t> scalars = {};

@@ -29,6 +29,7 @@ uint64_t sample(Type type, Samples samples, uint64_t random) {
     return fromInteger(type, samples == Samples::Greatest ? signedType.max()
                              : samples == Samples::Least  ? signedType.min()
                                                           : -1);
+  if (samples == Samples::Sparse && choice >= 4) return 0;
   if (samples != Samples::Wild)
     return fromInteger(type, Wide(random % 251) - (type.isSigned() ? 100 : 0));
   std::array<Wide, 5> special{0, 1, -1, type.min(), type.max()};

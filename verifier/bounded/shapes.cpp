@@ -265,7 +265,7 @@ bool Shapes::canOverlap(size_t a, size_t b) const {
 bool Shapes::mayStartIn(std::span<const Argument> arguments, Shape::Overlap overlap) const {
   auto [host, guest, offset] = overlap;
   int64_t room = arguments[host].elementCount() - offset;
-  if (prover.overlap.isGlobal(guest) || room <= 0) return false;
+  if (prover.overlap.isGlobal(guest) || offset < 0 || room <= 0) return false;
   return !prover.overlap.isGlobal(host) || arguments[guest].elementCount() <= room;
 }
 

@@ -176,6 +176,11 @@ std::vector<Shape> mixturesFor(const Shapes& shapes) {
       list.push_back(shapeWith(
           shapes, [&](size_t) { return random() % 2 == 0 ? Wide{size} : Wide(random() % 8) - 2; },
           roomy));
+    // One loop may be empty, or have one trip, while the others have more.
+    for (int i = 0; size == 9 && i < mixtures; ++i) {
+      auto some = [&](size_t) { return std::array{0, 1, 2, 5, 5}.at(random() % 5); };
+      list.push_back(shapeWith(shapes, some, some));
+    }
   }
   for (int bits : {7, 8, 12, 15, 16, 24, 31, 32, 63})
     for (int nudge : {-1, 0})

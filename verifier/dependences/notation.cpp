@@ -58,7 +58,7 @@ std::string Notation::write(Term term, char prefix) {
                                        : parameter(term);
   case TermKind::Wrap:
     if (!varies(term)) return parameter(term);
-    return concat("(((", write(overSignedAtoms(term), prefix), ") + ", toString(-term->type.min()),
+    return concat("(((", write(term[0].is(TermKind::Sum) ? overSignedAtoms(term) : term[0], prefix), ") + ", toString(-term->type.min()),
                   ") mod ", toString(Wide{1} << term->type.bits), ") - ",
                   toString(-term->type.min()));
   case TermKind::Min:
