@@ -138,7 +138,7 @@ linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
 linalg.yield %t : i32
 }
 return)");
-  CHECK(afterReplacing(sum, "reduction", "parallel") == Verdict::Unknown);
+  CHECK(afterReplacing(sum, "reduction", "parallel") == Verdict::Refuted);
   CHECK(afterReplacing("func.func @f(%v: vector<2x2xi32>) {\nreturn\n}", "2x2", "4") ==
         Verdict::Unknown);
 }

@@ -87,7 +87,7 @@ bool agrees(const Expected& expected, const std::string& printed, Accuracy accur
     return printed == showValue(Spelling::Mlir, expected.type, expected.value.bits);
   double native = std::strtod(printed.c_str(), nullptr);
   double ours = toFloat(expected.type, expected.value.bits);
-  return fromFloat(expected.type, native) == expected.value.bits ||
+  return sameScalar(expected.type, fromFloat(expected.type, native), expected.value.bits) ||
          (accuracy != Accuracy::Exact && native == ours) ||
          (accuracy == Accuracy::Library &&
           std::fabs(native - ours) <= 1e-5 * std::fabs(ours) + 1e-7);

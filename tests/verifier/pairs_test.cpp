@@ -123,13 +123,14 @@ TEST_CASE("calls are observed, with their order and what they are given") {
     CHECK(checkBodies(calls, wrong).verdict == Verdict::Refuted);
 }
 
-TEST_CASE("equiv warns when only the new algorithm overflows") {
+TEST_CASE("overflow that only the new algorithm has is refuted, and may be removed") {
   auto square = [](const std::string& value) {
     return Source{"f.plumb", "input a: u16[1]\nfunc f(x) = " + value + "\noutput f"};
   };
-  Report report = verify(
-      traceComparison(square("i64(a(x)) * i64(a(x))"), square("i64(i32(a(x)) * i32(a(x)))")));
-  CHECK_THAT(report.steps[0].warnings.at(0), ContainsSubstring("overflows after the step"));
+  Source wide = square("i64(a(x)) * i64(a(x))");
+  Source narrow = square("i64(i32(a(x)) * i32(a(x)))");
+  CHECK(verify(traceComparison(wide, narrow)).verdict() == Verdict::Refuted);
+  CHECK(verify(traceComparison(narrow, wide)).verdict() == Verdict::Proved);
 }
 
 TEST_CASE("a proof from a program that is never defined carries a warning") {

@@ -6,6 +6,7 @@
 #include "verifier/bounded/wishes.h"
 #include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
+#include "verifier/symbolic/evaluator.h"
 
 #include <algorithm>
 #include <set>
@@ -134,12 +135,19 @@ private:
     return false;
   }
 
-  /// A large formula is slow to solve, so samples get their chance first.
-  void followEach(const std::vector<Term>& suspicions, bool large) {
+  /// A large formula is slow to solve, and a fault that needs a huge number is seldom the one to
+  /// show; so those come `late`, after the samples have had their chance.
+  void followEach(const std::vector<Term>& suspicions, bool late) {
+    auto isLate = [&](Term suspicion) {
+      if (partsOf(std::array{suspicion}).size() > largeSuspicion) return true;
+      Term modest = suspicion;
+      for (const Shapes::Knob& knob : shapes.knobs())
+        if (knob.kind == Shapes::Knob::Scalar && knob.symbol->type.bits > i32.bits)
+          modest = modest && fitsIn(i32, wrap(knob.symbol, i64));
+      return modest != suspicion && !canHold(modest, Solver::Quick);
+    };
     for (size_t i = 0; i < suspicions.size() && !sampler.failure; ++i) {
-      if (!suspicions[i].exists() ||
-          (partsOf(std::array{suspicions[i]}).size() > largeSuspicion) != large)
-        continue;
+      if (!suspicions[i].exists() || isLate(suspicions[i]) != late) continue;
       if (std::optional<Suspect> suspect = follow(suspicions[i]))
         suspects.push_back(std::move(*suspect));
       if (sampler.failure) result.suspicion = i;
@@ -270,7 +278,7 @@ private:
       if (kind != AllDataResult::Agree || !coverEveryOverlap(shape, how)) return false;
       size += ", and with any two overlapping";
     }
-    if (kind != AllDataResult::Agree) return false;
+    if (kind != AllDataResult::Agree) return covered.contains(shape);
     result.sizes.push_back(size);
     return covered.insert(shape).second;
   }
@@ -311,6 +319,8 @@ private:
     if (replay.applies || !replay.obstacle.empty() || !mayRefuse)
       result.reason =
           "the solver found a difference" + where + " that did not show when it was replayed";
+    else
+      covered.insert(shape);
     return outcome.kind;
   }
 
@@ -362,7 +372,7 @@ private:
   std::vector<Suspect> suspects;
   /// Where a failed obligation may show, if that could not be run.
   std::string unrun;
-  /// Of the runs on all data: the work so far, the shapes with their limits, and those that agreed.
+  /// Of the runs on all data: the work so far, the shapes with their limits, and those that showed nothing wrong.
   int64_t work = 0;
   std::set<std::pair<Shape, int64_t>> tried;
   std::set<Shape> covered;

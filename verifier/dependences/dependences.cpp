@@ -63,22 +63,21 @@ public:
   }
 
   void prove() {
-    if (!isNever(*owed)) fail(mayFault);
-    requireNoRace();
-    Relation was = sourcesOf(before);
-    Relation is = sourcesOf(after);
-    std::array guesses{guess(false), guess(true)};
-    for (int round = 0; round <= mostCopiesSeenThrough; ++round) {
-      for (const Relation& alike : guesses)
-        if (isClosed(alike, was, is)) return;
-      bool changed = seeThroughCopies(before, was);
-      if (!seeThroughCopies(after, is) && !changed) break;
+    // Each obligation is looked at even if one has failed, since that one may be harmless.
+    std::string reason = isNever(*owed) ? "" : mayFault;
+    try {
+      if (std::string race = possibleRace(); reason.empty()) reason = race;
+      if (!haveSameSources() && reason.empty())
+        reason = "could not show that each load and each result has the same source";
+    } catch (const Unsupported& obstacle) {
+      if (reason.empty()) reason = obstacle.what();
     }
-    fail("could not show that each load and each result has the same source");
+    if (!reason.empty()) fail(reason);
   }
 
   /// Suspects the smallest sizes at which each obligation failed, and BEFORE is defined.
   [[noreturn]] void fail(const std::string& reason) {
+    prover.options.checkDeadline();
     Unproved failure{reason};
     for (const Relation& when : failures) {
       context.renew();
@@ -93,6 +92,23 @@ public:
   }
 
 private:
+  bool haveSameSources() {
+    Relation was = sourcesOf(before);
+    Relation is = sourcesOf(after);
+    std::array guesses{guess(false), guess(true)};
+    size_t known = failures.size();
+    for (int round = 0; round <= mostCopiesSeenThrough; ++round) {
+      for (const Relation& alike : guesses)
+        if (isClosed(alike, was, is)) {
+          failures.erase(failures.begin() + long(known), failures.end());
+          return true;
+        }
+      bool changed = seeThroughCopies(before, was);
+      if (!seeThroughCopies(after, is) && !changed) break;
+    }
+    return false;
+  }
+
   Relation make(const Pieces& pieces) {
     prover.options.checkDeadline();
     return context.parse(notation.relation(pieces));
@@ -159,7 +175,8 @@ private:
     return make(reads).sources(make(writes), make(schedule));
   }
 
-  void requireNoRace() {
+  /// Empty if there is none.
+  std::string possibleRace() {
     std::set<std::pair<const For*, size_t>> concurrent;
     for (const Write& write : after.writes)
       for (size_t d = 0; d < write.access.loops.size(); ++d)
@@ -182,8 +199,9 @@ private:
                                .then(make(writes).then(make(all).reversed()))
                                .then(make(iterations));
       if (!isNever(conflicts & apart))
-        fail(concat("the iterations of ", loop->var.name(), " may race"));
+        return concat("the iterations of ", loop->var.name(), " may race");
     }
+    return "";
   }
 
   /// Empty if the two never compute the same function of their slots.
