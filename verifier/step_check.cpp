@@ -58,6 +58,8 @@ public:
       // rounds.
       for (auto [effort, goal] : {std::pair(Solver::Quick, BoundedGoal::Glance),
                                   std::pair(Solver::Exact, BoundedGoal::Verdict)}) {
+        if (!attempts.empty() && attempts[0].failure.gaveUp) searchBounded(BoundedGoal::Samples);
+        if (report.verdict == Verdict::Refuted) break;
         prover.mostEffort = effort;
         attempts.clear();
         if (proveForAllSizes())

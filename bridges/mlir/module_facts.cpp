@@ -126,6 +126,10 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
 
 uint64_t ModuleFacts::hashOf(mlir::Operation* op) {
   if (auto found = hashes.find(op); found != hashes.end()) return found->second;
+  // To print an op that is not isolated, MLIR numbers all of the module's values.
+  if (op->getNumRegions() + op->getNumOperands() + op->getNumResults() == 0)
+    return hashes[op] = hashOfValue(op->getAttrDictionary()) ^
+                        llvm::xxh3_64bits(op->getName().getStringRef());
   std::string text = textOf(op);
   op->walk([&](mlir::Operation* inner) { text += resourcesIn(inner->getAttrDictionary()); });
   return hashes[op] = llvm::xxh3_64bits(text);

@@ -71,10 +71,13 @@ private:
       sampleEach({uniform(times * (largestConstantIn(before) + 2))}, {sampleRunWork}, budget);
     if (mayOverflow) sampleEach(mixturesFor(shapes), {mixtureRunWork}, budget);
     if (goal == BoundedGoal::Glance) return;
+    // A dependence may cross a large tile in one loop, and reach several trips back in another.
+    if (mayOverflow) sampleEach(longRunsFor(shapes, 70, 10), {sampleRunWork}, samplingWork);
+    if (goal == BoundedGoal::Samples) return;
     followEach(suspicions, true);
     // Sums and narrow indices wrap only in long runs: past 2^16 trips, and then 2^17.
     for (int64_t trips : {4'200, 140'000})
-      if (mayOverflow) sampleEach(longRunsFor(shapes, trips), {longRunWork, true}, longRunWork);
+      if (mayOverflow) sampleEach(longRunsFor(shapes, trips, 3), {longRunWork, true}, longRunWork);
     runOnAllData();
     conclude();
   }

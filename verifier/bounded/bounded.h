@@ -22,7 +22,8 @@ struct BoundedResult {
 };
 
 enum class BoundedGoal : uint8_t {
-  Glance, ///< only a few samples, so that the verdict is `Refuted` or `Unknown`
+  Glance,  ///< only a few samples, so that the verdict is `Refuted` or `Unknown`
+  Samples, ///< the same, with all but the longest
   Verdict,
 };
 

@@ -191,8 +191,7 @@ std::vector<Shape> mixturesFor(const Shapes& shapes) {
   return list;
 }
 
-std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips) {
-  constexpr int64_t few = 3;
+std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few) {
   size_t rank = 1;
   size_t scalars = 0;
   for (const Knob& knob : shapes.knobs()) {
@@ -201,7 +200,7 @@ std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips) {
   }
   std::vector<Shape> list;
   for (size_t along = 0; along < rank; ++along) {
-    auto strip = [&](size_t d) { return d == along ? trips + margin : few + 2; };
+    auto strip = [&](size_t d) { return d == along ? trips + margin : 2 * few; };
     for (size_t longest = 0; longest < scalars; ++longest)
       list.push_back(
           shapeWith(shapes, [&](size_t k) { return k == longest ? trips : few; }, strip));

@@ -15,7 +15,7 @@ std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const
 /// huge, with buffers a little longer than the small ones.
 std::vector<Shape> mixturesFor(const Shapes& shapes);
 
-/// Shapes in which one loop or another is likely to have about `trips` trips.
-std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips);
+/// Shapes in which one loop or another is likely to have about `trips` trips, and the rest `few`.
+std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few);
 
 } // namespace plumb::internal

@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <set>
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace plumb::internal {
 namespace {
 
@@ -19,6 +21,7 @@ using Pieces = std::vector<std::pair<std::string, std::string>>;
 
 constexpr size_t mostAccesses = 400;
 constexpr int mostCopiesSeenThrough = 2;
+constexpr unsigned long quickOperations = 600'000, mostOperations = 6'000'000;
 constexpr const char* mayFault = "could not show that it stays in bounds, and defined";
 
 std::string instance(const Access& access, char prefix) {
@@ -35,7 +38,7 @@ class DependenceProof {
 public:
   DependenceProof(Prover& prover, const Function& original, const Function& result,
                   Wrapping wrapping)
-      : prover(prover), context([&] { return prover.options.isOutOfTime(); }),
+      : prover(prover), context(prover.mostEffort == Solver::Quick || wrapping == Wrapping::Exact ? quickOperations : mostOperations, [&] { return prover.options.isOutOfTime(); }),
         before(modelOf(prover, original, 'B', notation, slots, wrapping)),
         after(modelOf(prover, result, 'A', notation, slots, wrapping)) {
     for (const AffineModel* side : {&before, &after}) {
@@ -49,49 +52,59 @@ public:
     arguments.insert(observed.begin(), observed.end());
   }
 
-  /// Call it first.
-  bool premisesHold() {
-    std::array premises{faultsOf(before.premises, false), faultsOf(after.premises, false)};
-    Relation faults = faultsOf(before.obligations, true);
-    // Writing these may name more parameters.
-    owed = faultsOf(after.obligations, false);
-    for (const AffineModel* side : {&before, &after})
-      for (const Access* access : accessesOf(*side)) touches(*access);
-    undefined =
-        (faults | make({{"Impossible[] -> []", notation.impossibleParameters()}})).parameters();
-    return std::ranges::all_of(premises, [&](const Relation& broken) { return isNever(broken); });
+  /// Whether all holds wherever the models' premises do. Those are `premisesHold`.
+  bool prove() {
+    try {
+      checkSafety();
+      if (std::string race = possibleRace(); failure.reason.empty()) failure.reason = race;
+      if (!haveSameSources() && failure.reason.empty())
+        failure.reason = "could not show that each load and each result has the same source";
+    } catch (const Unsupported& obstacle) {
+      failure.gaveUp = true;
+      if (failure.reason.empty()) failure.reason = obstacle.what();
+    }
+    prover.options.checkDeadline();
+    return failure.reason.empty();
   }
 
-  void prove() {
-    // Each obligation is looked at even if one has failed, since that one may be harmless.
-    std::string reason = isNever(*owed) ? "" : mayFault;
-    try {
-      if (std::string race = possibleRace(); reason.empty()) reason = race;
-      if (!haveSameSources() && reason.empty())
-        reason = "could not show that each load and each result has the same source";
-    } catch (const Unsupported& obstacle) {
-      if (reason.empty()) reason = obstacle.what();
-    }
-    if (!reason.empty()) fail(reason);
-  }
+  [[nodiscard]] bool premisesHold() const { return !whenPremisesFail; }
 
   /// Suspects the smallest sizes at which each obligation failed, and BEFORE is defined.
-  [[noreturn]] void fail(const std::string& reason) {
-    prover.options.checkDeadline();
-    Unproved failure{reason};
-    for (const Relation& when : failures) {
+  Unproved explain() {
+    if (failure.reason.empty()) failure.reason = mayFault;
+    auto suspect = [&](const Relation& when, const Relation& excluded) {
       context.renew();
       try {
-        if (auto values = (when - *undefined).smallValues())
+        if (auto values = (when - excluded).smallValues())
           failure.alsoSuspect.push_back(notation.formulaOf(prover.terms, *values));
       } catch (const Unsupported&) {
         prover.options.checkDeadline();
       }
-    }
-    throw failure;
+    };
+    for (const Relation& when : failures) suspect(when, *ignored);
+    if (whenPremisesFail) suspect(*whenPremisesFail, *undefined);
+    return failure;
   }
 
 private:
+  /// Each later obligation is looked at even if one of these fails, since that may be harmless.
+  void checkSafety() {
+    Relation premises = faultsOf(before.premises, false) | faultsOf(after.premises, false);
+    Relation faults = faultsOf(before.obligations, true);
+    Relation owed = faultsOf(after.obligations, false);
+    // Writing these may name more parameters.
+    for (const AffineModel* side : {&before, &after})
+      for (const Access* access : accessesOf(*side)) touches(*access);
+    ignored = undefined =
+        (faults | make({{"Impossible[] -> []", notation.impossibleParameters()}})).parameters();
+    if (!isNever(premises)) {
+      whenPremisesFail = failures.back();
+      ignored = *undefined | *whenPremisesFail;
+      failures.clear();
+    }
+    if (!isNever(owed)) failure.reason = mayFault;
+  }
+
   bool haveSameSources() {
     Relation was = sourcesOf(before);
     Relation is = sourcesOf(after);
@@ -118,7 +131,7 @@ private:
   bool isNever(const Relation& relation) {
     if (relation.isEmpty()) return true;
     Relation when = relation.parameters();
-    if (when.isSubsetOf(*undefined)) return true;
+    if (when.isSubsetOf(*ignored)) return true;
     failures.push_back(when);
     return false;
   }
@@ -303,8 +316,9 @@ private:
   AffineModel before, after;
   /// The parameters at which BEFORE has a fault, or that no arguments give.
   std::optional<Relation> undefined;
-  /// AFTER's faults.
-  std::optional<Relation> owed;
+  /// Those at which the models are not the programs, if there are any; and both together.
+  std::optional<Relation> whenPremisesFail, ignored;
+  Unproved failure;
   /// For each obligation that failed, the parameters at which it did.
   std::vector<Relation> failures;
   /// By name, the rank of each array that both sides share, and of those that either writes.
@@ -314,17 +328,16 @@ private:
 } // namespace
 
 void proveByDependences(Prover& prover, const Function& before, const Function& after) {
-  try {
-    // Wraps at 64 bits are slow for isl, and seldom happen.
-    if (DependenceProof proof(prover, before, after, Wrapping::Ignored); proof.premisesHold())
-      return proof.prove();
-    DependenceProof proof(prover, before, after, Wrapping::Exact);
-    if (!proof.premisesHold()) proof.fail(mayFault);
-    proof.prove();
-  } catch (const Unsupported&) {
-    prover.options.checkDeadline();
-    throw;
-  }
+  // Wraps at 64 bits are slow for isl, and seldom happen, so they are first ignored.
+  DependenceProof plain(prover, before, after, Wrapping::Ignored);
+  bool holds = plain.prove();
+  if (holds && plain.premisesHold()) return;
+  Unproved failure = plain.explain();
+  if (!holds || prover.mostEffort == Solver::Quick) throw failure;
+  DependenceProof exact(prover, before, after, Wrapping::Exact);
+  if (exact.prove() && exact.premisesHold()) return;
+  llvm::append_range(failure.alsoSuspect, exact.explain().alsoSuspect);
+  throw failure;
 }
 
 } // namespace plumb::internal

@@ -20,9 +20,6 @@
 namespace plumb::internal {
 namespace {
 
-/// In isl's own units, so that an answer does not depend on the machine's load.
-constexpr unsigned long mostOperations = 6'000'000;
-
 [[noreturn]] void giveUp() { throw Unsupported("isl gave up on the dependences"); }
 
 bool decided(isl_bool answer) {
@@ -55,9 +52,9 @@ void narrow(Set& set, int first, int end) {
 
 } // namespace
 
-Relation::Context::Context(std::function<bool()> isOutOfTime) : isl(isl_ctx_alloc()) {
+Relation::Context::Context(unsigned long operations, std::function<bool()> isOutOfTime) : isl(isl_ctx_alloc()) {
   isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(isl, mostOperations);
+  isl_ctx_set_max_operations(isl, operations);
   // isl has no callback, but each of its operations looks at a flag.
   watchdog = std::jthread([this, isOutOfTime = std::move(isOutOfTime)](std::stop_token stop) {
     constexpr std::chrono::milliseconds period(20);

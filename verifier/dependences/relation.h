@@ -20,8 +20,9 @@ public:
   /// Owns relations, and limits the work that is spent on them.
   class Context {
   public:
-    /// Its work stops soon after `isOutOfTime`, which another thread asks, says so.
-    explicit Context(std::function<bool()> isOutOfTime);
+    /// `operations` is in isl's own units, so that an answer does not depend on the machine's load.
+    /// Work also stops soon after `isOutOfTime`, which another thread asks, says so.
+    Context(unsigned long operations, std::function<bool()> isOutOfTime);
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
     ~Context();

@@ -20,6 +20,8 @@ struct Unproved {
   const Stmt* after = nullptr;
   /// More formulas like `suspicion`, if a method has several.
   std::vector<Term> alsoSuspect = {};
+  /// Whether it stopped for lack of effort, so that more would take long.
+  bool gaveUp = false;
 };
 
 /// The arguments as symbols. Both sides of a step get the same ones.
