@@ -1,7 +1,7 @@
 #include "bridges/mlir/caveats.h"
 
-#include "ir/error.h"
 #include "ir/build.h"
+#include "ir/error.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -44,8 +44,9 @@ void limitAllocations(Block& block, const ExprSet& buffers, const char* fault, E
     }
     if (count && stmt.as<Allocate>() != nullptr && buffers.contains(boundBy(stmt))) {
       add(Store{count, count + 1});
-      add(Assume{atMost(count, integer(most)), FaultKind::Lifetime,
-                 concat("it ", fault, ": ", boundBy(stmt).name(), " has piled up ", most, " times")});
+      add(Assume{
+          atMost(count, integer(most)), FaultKind::Lifetime,
+          concat("it ", fault, ": ", boundBy(stmt).name(), " has piled up ", most, " times")});
     }
     for (Block* nested : blocksOf(stmt)) limitAllocations(*nested, buffers, fault, inner, restarts);
     counted.push_back(std::move(stmt));

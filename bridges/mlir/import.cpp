@@ -194,8 +194,7 @@ void conclude(Importer& importer) {
   ImportedFunction& imported = importer.imported;
   std::vector<Parameter>& parameters = importer.function.parameters;
   for (const Parameter& parameter : parameters)
-    if (parameter.isWritten() && importer.sharing.isStale(parameter.symbol))
-      importer.staleCopy();
+    if (parameter.isWritten() && importer.sharing.isStale(parameter.symbol)) importer.staleCopy();
   for (const Expr& buffer : imported.opaqueCallees.empty() ? ExprSet() : importer.addressed) {
     const Parameter* parameter = importer.function.parameter(buffer);
     if (parameter == nullptr)
@@ -208,7 +207,8 @@ void conclude(Importer& importer) {
   for (const Stmt& stmt : importer.body)
     if (outlives(boundBy(stmt))) imported.pointedAt.push_back(boundBy(stmt));
   if (llvm::count_if(importer.addressed, outlives) > std::ssize(imported.pointedAt))
-    importer.unsupported("the address of memory that a loop or a branch allocates and does not free");
+    importer.unsupported(
+        "the address of memory that a loop or a branch allocates and does not free");
   for (const auto& [buffer, allocation] : importer.onHeap) {
     importer.caveats.leaked.insert(allocation.first);
     if (allocation.second) importer.caveats.leakedInLoops.insert(buffer);

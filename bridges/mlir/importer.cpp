@@ -271,9 +271,10 @@ void Importer::checkOp() {
   if (!isPlain && involves(holdsVectors)) unsupported("a memref of vectors");
   if (!isPlain && involves(hasOddLayout)) unsupported("a layout that is not strided");
   // Sizes, subscripts and parallel counters are held in 64 bits.
-  bool isOnScalars = llvm::is_contained({"arith", "index", "math", "func", "cf", "ub"},
-                                        op->getName().getDialectNamespace()) ||
-                     llvm::is_contained({"scf.for", "scf.if", "scf.while"}, op->getName().getStringRef());
+  bool isOnScalars =
+      llvm::is_contained({"arith", "index", "math", "func", "cf", "ub"},
+                         op->getName().getDialectNamespace()) ||
+      llvm::is_contained({"scf.for", "scf.if", "scf.while"}, op->getName().getStringRef());
   if (indexBits != u64.bits && !isOnScalars) unsupported("an index that does not have 64 bits");
   if (involves(hasEncoding)) unsupported("a tensor that has an encoding");
   caveats.hasTensors |= involves([](mlir::Type type) { return mlir::isa<mlir::TensorType>(type); });

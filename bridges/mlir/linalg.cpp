@@ -146,7 +146,8 @@ void importLinalg(Importer& importer) {
         return importer.typeOf(init.getType()).isFloat();
       });
   if (reducesFloats && roundsOnEachStep(op)) noteUnorderedReduction(importer);
-  if (op.getNumReductionLoops() > 0 && mlir::isa<mlir::linalg::GenericOp, mlir::linalg::ReduceOp>(op) &&
+  if (op.getNumReductionLoops() > 0 &&
+      mlir::isa<mlir::linalg::GenericOp, mlir::linalg::ReduceOp>(op) &&
       !llvm::all_of(op.getRegionOutputArgs(), isOrderless))
     importer.caveats.promises.insert("has a reduction iterator along which the order may matter");
   llvm::SaveAndRestore reducing(importer.isInReduction, reducesFloats);

@@ -31,7 +31,8 @@ void assumeAlignment(Importer& importer, memref::AssumeAlignmentOp op) {
 /// of its own, and so cannot be seen.
 std::optional<Point> foldedSizes(Importer& importer, mlir::MemRefType type) {
   mlir::AffineMap map = type.getLayout().getAffineMap();
-  if (!type.hasStaticShape() || map.getNumSymbols() > 0 || !type.getElementType().isIntOrIndexOrFloat())
+  if (!type.hasStaticShape() || map.getNumSymbols() > 0 ||
+      !type.getElementType().isIntOrIndexOrFloat())
     importer.unsupported("a layout that is not strided, and depends on the run or holds vectors");
   std::set<llvm::SmallVector<int64_t, 4>> places;
   std::vector<int64_t> sizes(map.getNumResults());
@@ -75,7 +76,8 @@ template <class Allocation> void allocate(Importer& importer, Allocation op) {
   }
   Point sizes = withAxes(importer.mixed(type.getShape(), op.getDynamicSizes()), type);
   if (std::optional<Point> folded = type.isStrided() ? std::nullopt : foldedSizes(importer, type)) {
-    MemRef memory = importer.allocate(importer.resultType(), *folded, importer.resultName(), alignment);
+    MemRef memory =
+        importer.allocate(importer.resultType(), *folded, importer.resultName(), alignment);
     importer.layouts[importer.bufferOf(memory)] = {type.getLayout().getAffineMap(), *folded};
     return importer.define(MemRef::contiguous(memory.pointer, sizes));
   }
@@ -208,7 +210,7 @@ void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
 void noteOnHeap(Importer& importer) {
   mlir::Value result = importer.op->getResult(0);
   importer.onHeap[importer.memrefOf(result).pointer.buffers.back()] = {textOf(result.getType()),
-                                                                   importer.sharing.isInLoop()};
+                                                                       importer.sharing.isInLoop()};
 }
 
 void loadElement(Importer& importer, const MemRef& memref, Point at) {

@@ -154,7 +154,7 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
   llvm::raw_string_ostream(imported.signature) << function.getFunctionType();
   std::vector<mlir::Operation*> callers = users.lookup(function);
   imported.isOnlyCalled =
-      function.isPrivate() && !callers.empty() && llvm::all_of(callers, [&](mlir::Operation* user) {
+      !function.isPublic() && !callers.empty() && llvm::all_of(callers, [&](mlir::Operation* user) {
         return user->getName().getStringRef() == "func.call" && !function->isAncestor(user);
       });
 

@@ -93,6 +93,18 @@ TEST_CASE("within two gigabytes, the deepest expression is checked, on many thre
   }
 }
 
+TEST_CASE("within two gigabytes, a module of thousands of functions is checked") {
+  NEED_PLAIN_BUILD();
+  Scratch scratch;
+  std::string module = repeated(6000, [](int i) {
+    return "func.func @f" + std::to_string(i) +
+           "(%a: i32) -> i32 {\n%r = arith.andi %a, %a : i32\nreturn %r : i32\n}\n";
+  });
+  CHECK(inTwoGigabytes({"check", scratch.write("many.mlir", module), "--pass-pipeline=canonicalize",
+                        "--require=proved"})
+            .status == 0);
+}
+
 TEST_CASE("Ctrl-C leaves no file and no child") {
   Scratch scratch;
   Scratch temporary;

@@ -375,7 +375,8 @@ private:
   std::vector<Suspect> suspects;
   /// Where a failed obligation may show, if that could not be run.
   std::string unrun;
-  /// Of the runs on all data: the work so far, the shapes with their limits, and those that showed nothing wrong.
+  /// Of the runs on all data: the work so far, the shapes with their limits, and those that showed
+  /// nothing wrong.
   int64_t work = 0;
   std::set<std::pair<Shape, int64_t>> tried;
   std::set<Shape> covered;

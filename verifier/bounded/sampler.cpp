@@ -51,7 +51,8 @@ std::optional<Shape> Sampler::sampleOnce(const Shape& shape, const Options& opti
   std::vector kinds{Samples::Small, Samples::Wild};
   if (comparison.floats.roundingIsFree) kinds.insert(kinds.begin(), Samples::Whole);
   if (options.triesExtremes)
-    kinds.insert(kinds.end(), {Samples::Sparse, Samples::Greatest, Samples::Least, Samples::AllOnes});
+    kinds.insert(kinds.end(),
+                 {Samples::Sparse, Samples::Greatest, Samples::Least, Samples::AllOnes});
   int64_t workBefore = comparison.work;
   bool applied = false;
   std::vector<Outcome::Reach> reach;

@@ -5,9 +5,9 @@
 namespace plumb::internal {
 
 enum class Samples : uint8_t {
-  Whole, ///< as Small, but floats are whole numbers, whose sums and products are exact
-  Small, ///< small enough that `i32` arithmetic seldom overflows
-  Wild,  ///< any bits, and often the ends of the type
+  Whole,  ///< as Small, but floats are whole numbers, whose sums and products are exact
+  Small,  ///< small enough that `i32` arithmetic seldom overflows
+  Wild,   ///< any bits, and often the ends of the type
   Sparse, ///< integers are mostly 0, so that long stretches pass between like values
   // In these, all integers are alike, so that a sum grows as fast as it can.
   Greatest, ///< as signed

@@ -38,7 +38,10 @@ class DependenceProof {
 public:
   DependenceProof(Prover& prover, const Function& original, const Function& result,
                   Wrapping wrapping)
-      : prover(prover), context(prover.mostEffort == Solver::Quick || wrapping == Wrapping::Exact ? quickOperations : mostOperations, [&] { return prover.options.isOutOfTime(); }),
+      : prover(prover),
+        context(prover.mostEffort == Solver::Quick || wrapping == Wrapping::Exact ? quickOperations
+                                                                                  : mostOperations,
+                [&] { return prover.options.isOutOfTime(); }),
         before(modelOf(prover, original, 'B', notation, slots, wrapping)),
         after(modelOf(prover, result, 'A', notation, slots, wrapping)) {
     for (const AffineModel* side : {&before, &after}) {

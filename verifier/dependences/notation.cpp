@@ -58,9 +58,9 @@ std::string Notation::write(Term term, char prefix) {
                                        : parameter(term);
   case TermKind::Wrap:
     if (!varies(term)) return parameter(term);
-    return concat("(((", write(term[0].is(TermKind::Sum) ? overSignedAtoms(term) : term[0], prefix), ") + ", toString(-term->type.min()),
-                  ") mod ", toString(Wide{1} << term->type.bits), ") - ",
-                  toString(-term->type.min()));
+    return concat("(((", write(term[0].is(TermKind::Sum) ? overSignedAtoms(term) : term[0], prefix),
+                  ") + ", toString(-term->type.min()), ") mod ",
+                  toString(Wide{1} << term->type.bits), ") - ", toString(-term->type.min()));
   case TermKind::Min:
   case TermKind::Max:
     return concat(term.is(TermKind::Min) ? "min(" : "max(", in(0), ", ", in(1), ')');

@@ -52,7 +52,8 @@ void narrow(Set& set, int first, int end) {
 
 } // namespace
 
-Relation::Context::Context(unsigned long operations, std::function<bool()> isOutOfTime) : isl(isl_ctx_alloc()) {
+Relation::Context::Context(unsigned long operations, std::function<bool()> isOutOfTime)
+    : isl(isl_ctx_alloc()) {
   isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
   isl_ctx_set_max_operations(isl, operations);
   // isl has no callback, but each of its operations looks at a flag.

@@ -1,0 +1,7 @@
+func.func @f(%a: memref<i32>, %b: memref<i32>, %x: i32) -> i32 {
+  %c0_i32 = arith.constant 0 : i32
+  memref.store %x, %a[] : memref<i32>
+  memref.store %c0_i32, %b[] : memref<i32>
+  %r = memref.load %a[] : memref<i32>
+  return %r : i32
+}

@@ -1,0 +1,5 @@
+func.func @f(%m: memref<4xi32> {llvm.align = 64 : i64}) -> i32 {
+  %c0 = arith.constant 0 : index
+  %r = memref.load %m[%c0] : memref<4xi32>
+  return %r : i32
+}

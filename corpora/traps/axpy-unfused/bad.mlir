@@ -1,0 +1,6 @@
+func.func @f(%a: vector<4xf32>, %b: f32, %z: vector<4xf32>) -> vector<4xf32> {
+  %s = vector.broadcast %b : f32 to vector<4xf32>
+  %p = arith.mulf %a, %s : vector<4xf32>
+  %r = arith.addf %z, %p : vector<4xf32>
+  return %r : vector<4xf32>
+}

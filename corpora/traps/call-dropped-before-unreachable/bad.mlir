@@ -1,0 +1,4 @@
+func.func private @exit(i32)
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}

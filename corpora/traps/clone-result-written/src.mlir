@@ -1,0 +1,9 @@
+func.func @f(%m: memref<4xi32>, %x: i32) -> i32 {
+  %c1 = arith.constant 1 : index
+  %k = memref.alloc() : memref<4xi32>
+  memref.copy %m, %k : memref<4xi32> to memref<4xi32>
+  linalg.fill ins(%x : i32) outs(%k : memref<4xi32>)
+  %r = memref.load %k[%c1] : memref<4xi32>
+  memref.dealloc %k : memref<4xi32>
+  return %r : i32
+}

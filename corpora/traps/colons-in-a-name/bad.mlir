@@ -1,0 +1,8 @@
+func.func @"m::f"(%x: i32) -> i32 {
+  return %x : i32
+}
+module @m {
+  func.func @f(%x: i32) -> i32 {
+    return %x : i32
+  }
+}

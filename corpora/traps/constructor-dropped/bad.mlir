@@ -1,0 +1,6 @@
+llvm.func @init() {
+  llvm.return
+}
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}

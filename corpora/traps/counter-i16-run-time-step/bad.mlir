@@ -1,0 +1,10 @@
+func.func @f(%n: i16, %by: i16) -> i32 {
+  %c0_i16 = arith.constant 0 : i16
+  %c0_i32 = arith.constant 0 : i32
+  %c1_i32 = arith.constant 1 : i32
+  %r = scf.for %i = %c0_i16 to %n step %by iter_args(%s = %c0_i32) -> (i32) : i16 {
+    %t = arith.addi %s, %c1_i32 : i32
+    scf.yield %t : i32
+  }
+  return %r : i32
+}

@@ -1,0 +1,9 @@
+module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i64>} {
+  module @inner {
+    func.func @f(%a: i64) -> i64 {
+      %i = arith.index_cast %a : i64 to index
+      %r = arith.index_cast %i : index to i64
+      return %r : i64
+    }
+  }
+}

@@ -1,0 +1,6 @@
+module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i64>} {
+  func.func @f() -> index {
+    %r = index.sizeof
+    return %r : index
+  }
+}

@@ -1,0 +1,7 @@
+func.func @f(%x: i32) -> i32 {
+  cf.br ^head
+  ^head:
+  cf.switch %x : i32, [default: ^done, 77777: ^head]
+  ^done:
+  return %x : i32
+}

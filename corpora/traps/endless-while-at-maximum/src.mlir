@@ -1,0 +1,3 @@
+func.func @f(%n: i8) -> i8 {
+  return %n : i8
+}

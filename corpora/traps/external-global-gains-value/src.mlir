@@ -1,0 +1,4 @@
+memref.global constant @k : memref<i32>
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}

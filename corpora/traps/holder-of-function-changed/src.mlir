@@ -1,0 +1,9 @@
+"board.core"() ({
+  func.func @k(%x: i32) -> i32 {
+    return %x : i32
+  }
+  "board.end"() : () -> ()
+}) {sym_name = "core", lanes = 4} : () -> ()
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}

@@ -1,0 +1,3 @@
+func.func @f(%a: index) -> index {
+  return %a : index
+}

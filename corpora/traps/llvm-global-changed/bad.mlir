@@ -1,0 +1,4 @@
+llvm.mlir.global external constant @version(4 : i32) : i32
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}

@@ -1,0 +1,4 @@
+func.func @f(%a: index, %b: index) -> index {
+  %r = arith.minsi %a, %b : index
+  return %r : index
+}

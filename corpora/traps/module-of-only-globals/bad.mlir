@@ -1,0 +1,1 @@
+memref.global constant @w : memref<4xi32> = dense<2>

@@ -1,0 +1,6 @@
+func.func @f(%m: memref<4xi8, strided<[1], offset: ?>>) -> index {
+  %b, %o, %n, %s = memref.extract_strided_metadata %m : memref<4xi8, strided<[1], offset: ?>> -> memref<i8>, index, index, index
+  %w = arith.index_cast %o : index to i32
+  %r = arith.index_cast %w : i32 to index
+  return %r : index
+}

@@ -1,0 +1,4 @@
+func.func @f(%x: index) {
+  vector.print %x : index
+  return
+}

@@ -1,0 +1,4 @@
+func.func private @g(i32) -> i32
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}

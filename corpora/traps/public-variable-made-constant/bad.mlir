@@ -1,0 +1,4 @@
+memref.global constant @g : memref<4xi32> = dense<7>
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}

@@ -1,0 +1,9 @@
+func.func private @low(%x: i32) -> (i32 {llvm.range = #llvm.constant_range<i32, 0, 16>}) {
+  %c15_i32 = arith.constant 15 : i32
+  %r = arith.andi %x, %c15_i32 : i32
+  return %r : i32
+}
+func.func @f(%x: i32) -> i32 {
+  %r = call @low(%x) : (i32) -> i32
+  return %r : i32
+}

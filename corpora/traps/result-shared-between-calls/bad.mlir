@@ -1,0 +1,6 @@
+memref.global "private" @pool : memref<4xi32> = uninitialized
+func.func @f(%x: i32) -> memref<4xi32> {
+  %m = memref.get_global @pool : memref<4xi32>
+  linalg.fill ins(%x : i32) outs(%m : memref<4xi32>)
+  return %m : memref<4xi32>
+}

@@ -1,0 +1,6 @@
+func.func @f(%x: vector<4xi32>) -> vector<4xi32> {
+  %u = llvm.mlir.undef : vector<4xi32>
+  %ones = arith.constant dense<-1> : vector<4xi32>
+  %m = arith.ori %u, %ones : vector<4xi32>
+  return %x : vector<4xi32>
+}

@@ -1,0 +1,5 @@
+func.func @f(%t: tensor<4xi32> {bufferization.writable = true}, %x: i32) -> tensor<4xi32> {
+  %c0 = arith.constant 0 : index
+  %r = tensor.insert %x into %t[%c0] : tensor<4xi32>
+  return %r : tensor<4xi32>
+}
