@@ -101,4 +101,26 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
     });
 }
 
+std::vector<std::string> ignoreScratch(const ImportedFunction& was, const ImportedFunction& is,
+                                       Step& step) {
+  std::vector<std::string> names;
+  if (step.before == step.after) return names;
+  for (const Parameter& global :
+       std::span(was.function->parameters).subspan(was.argumentOf.size())) {
+    const std::string& path = was.globals.at(global.symbol.name());
+    const Symbol* kept = is.outline->find(path);
+    if (!was.outline->find(path)->mayBeScratch || kept == nullptr || !kept->isState() ||
+        (kept->isRead && !kept->mayBeScratch))
+      continue;
+    names.push_back("@" + path);
+    for (std::shared_ptr<const Function>* side : {&step.before, &step.otherBefore}) {
+      if (*side == nullptr) continue;
+      Function lax = **side;
+      addAtEnd(lax, spoil(global));
+      *side = std::make_shared<const Function>(std::move(lax));
+    }
+  }
+  return names;
+}
+
 } // namespace plumb::internal

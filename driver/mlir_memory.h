@@ -15,4 +15,8 @@ struct MlirSide {
 /// that it can reach. Sets the step's `memory`, and `blocksRefutation` if it has to.
 void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed, Step& step);
 
+/// Lets AFTER leave anything in the globals that may be scratch memory, and gives their names.
+std::vector<std::string> ignoreScratch(const ImportedFunction& was, const ImportedFunction& is,
+                                       Step& step);
+
 } // namespace plumb::internal

@@ -186,7 +186,14 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
   // A pass may rely on what its callers give it, and on what they do with its results.
   if (was.isOnlyCalled && was.function && !is.isFragment)
     return assume(trace, "a private function that is only called matters only to its callers");
-  trace.steps.push_back(stepBetween(pass, was, is, assumed));
+  Step whole = stepBetween(pass, was, is, assumed);
+  // A difference in scratch memory alone is no proof of a fault, so it is a step of its own.
+  if (std::vector<std::string> scratch = ignoreScratch(was, is, trace.steps.emplace_back(whole));
+      !scratch.empty()) {
+    whole.function += " and " + join(scratch, ", ");
+    whole.blocksRefutation = "a later call may overwrite that before it reads it";
+    trace.steps.push_back(std::move(whole));
+  }
   if (!was.opaqueCallees.empty())
     assume(trace, "a function without a body touches only globals and what it is given, and keeps "
                   "no pointer");

@@ -142,8 +142,9 @@ private:
         attempt("lock-step", [&] { proveInLockStep(prover, before, after); }))
       return true;
     if (!prover.overlap.any() && proveForDistinctBuffers()) return true;
+    // Fixed sizes are first run on all data, which is quicker unless they are large.
     return areLoops && before.funcs.empty() && !usesDevices &&
-           !Shapes(prover, before, after).isFixed() &&
+           (prover.mostEffort == Solver::Exact || !Shapes(prover, before, after).isFixed()) &&
            attempt("dependences", [&] { proveByDependences(prover, before, after); });
   }
 

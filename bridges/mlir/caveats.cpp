@@ -29,7 +29,7 @@ bool startsToGrowStack(const Caveats& before, const Caveats& after) {
 
 /// Counts how often the buffers are allocated, from just before each statement that `restarts` the
 /// count. Past a few dozen, that is a fault.
-void limitAllocations(Block& block, const ExprSet& buffers, const char* fault, Expr count,
+void limitAllocations(Block& block, const ExprSet& buffers, const char* fault, const Expr& count,
                       const std::function<bool(const Stmt&)>& restarts) {
   constexpr int most = 64;
   Block counted;

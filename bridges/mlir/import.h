@@ -32,6 +32,8 @@ struct ModuleOutline {
     uint64_t fingerprint = 0;
     /// Of a global: what some function may do to it, and a hash of its initial value if it has one.
     bool isRead = false, isWritten = false, isReturned = false;
+    /// Each function that reads it writes it first, so what a call leaves in it may never be seen.
+    bool mayBeScratch = false;
     std::optional<uint64_t> initialValue = {};
 
     /// Whether it is a global whose contents a run must be told.

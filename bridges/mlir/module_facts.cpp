@@ -33,9 +33,12 @@ uint64_t hashOfValue(mlir::Attribute attribute) {
   return llvm::xxh3_64bits(text);
 }
 
+/// The ops that access a global, and whether each surely reads it.
+using Accesses = llvm::DenseMap<mlir::Operation*, bool>;
+
 /// Notes what may be done to a global through this memref. An op that is not listed may do
 /// anything.
-void noteUses(mlir::Value memref, ModuleOutline::Symbol& global) {
+void noteUses(mlir::Value memref, ModuleOutline::Symbol& global, Accesses& accesses) {
   for (mlir::OpOperand& use : memref.getUses()) {
     mlir::Operation* user = use.getOwner();
     auto isOneOf = [&](std::initializer_list<llvm::StringRef> names) {
@@ -45,21 +48,37 @@ void noteUses(mlir::Value memref, ModuleOutline::Symbol& global) {
     if (isOneOf({"memref.cast", "memref.subview", "memref.expand_shape", "memref.collapse_shape",
                  "memref.reinterpret_cast", "memref.transpose", "memref.view",
                  "memref.memory_space_cast", "memref.assume_alignment"})) {
-      noteUses(user->getResult(0), global);
+      noteUses(user->getResult(0), global, accesses);
     } else if (isOneOf({"memref.load", "affine.load", "affine.vector_load", "vector.load",
                         "vector.maskedload", "vector.gather", "vector.expandload",
                         "vector.transfer_read", "memref.dim"}) ||
                (isOneOf({"memref.copy"}) && use.getOperandNumber() == 0) ||
                (linalg && user->getName().getDialectNamespace() == "linalg" &&
                 linalg.isDpsInput(&use))) {
-      global.isRead = true;
+      global.isRead = accesses[user] = true;
     } else {
+      accesses[user] |= user->getName().getStringRef().ends_with("atomic_rmw");
       global.isWritten = true;
       global.isReturned |= user->hasTrait<mlir::OpTrait::ReturnLike>();
       global.isRead |= !isOneOf({"memref.store", "affine.store", "vector.store", "memref.copy"}) ||
                        (user->getName().stripDialect() == "store" && use.getOperandNumber() == 0);
     }
   }
+}
+
+/// Whether some function reads the global before it has written any of it.
+bool isReadFirst(const Accesses& accesses) {
+  llvm::SmallPtrSet<mlir::Operation*, 4> functions;
+  for (mlir::Operation* op : accesses.keys())
+    functions.insert(op->getParentWithTrait<mlir::OpTrait::IsIsolatedFromAbove>());
+  return llvm::any_of(functions, [&](mlir::Operation* function) {
+    bool reads = false;
+    function->walk([&](mlir::Operation* op) {
+      reads = accesses.lookup(op);
+      return accesses.contains(op) ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+    });
+    return reads;
+  });
 }
 
 } // namespace
@@ -113,13 +132,16 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
     if (value && !mlir::isa<mlir::UnitAttr>(value)) symbol.initialValue = hashOfValue(value);
     // Other modules may do anything to one that is public, or that they define.
     symbol.isRead = symbol.isWritten = !symbol.isPrivate || !value;
+    Accesses accesses;
     for (mlir::Operation* user : users.lookup(&op)) {
       if (user->getName().getStringRef() == "memref.get_global")
-        noteUses(user->getResult(0), symbol);
+        noteUses(user->getResult(0), symbol, accesses);
       else
         symbol.isRead = symbol.isWritten = true;
     }
     symbol.isWritten &= !op.hasAttr("constant");
+    symbol.mayBeScratch = symbol.isPrivate && value && symbol.isRead && symbol.isWritten &&
+                          !symbol.isReturned && !isReadFirst(accesses);
   }
   if (!unnamed.empty()) outline->symbols[name].fingerprint = llvm::xxh3_64bits(unnamed);
 }

@@ -58,6 +58,7 @@ private:
   };
 
   void search(const std::vector<Term>& suspicions, BoundedGoal goal) {
+    mayBeLarge = goal == BoundedGoal::Verdict;
     if (shapes.isFixed() && runExhaustively(goal)) return;
     followEach(suspicions, false);
     if (!before.isAlgorithm() && !after.isAlgorithm() && !comparison.contract.setsRequirements)
@@ -74,12 +75,23 @@ private:
     // A dependence may cross a large tile in one loop, and reach several trips back in another.
     if (mayOverflow) sampleEach(longRunsFor(shapes, 70, 10), {sampleRunWork}, samplingWork);
     if (goal == BoundedGoal::Samples) return;
+    if (mayOverflow)
+      sampleEach(thresholdRunsFor(shapes, before, after), {longRunWork}, samplingWork);
     followEach(suspicions, true);
-    // Sums and narrow indices wrap only in long runs: past 2^16 trips, and then 2^17.
-    for (int64_t trips : {4'200, 140'000})
-      if (mayOverflow) sampleEach(longRunsFor(shapes, trips, 3), {longRunWork, true}, longRunWork);
+    if (mayOverflow) sampleLongRuns();
     runOnAllData();
     conclude();
+  }
+
+  /// Sums and narrow indices wrap only in long runs: past 2^12 trips, and then 2^17.
+  void sampleLongRuns() {
+    constexpr int64_t some = 4'200, many = 140'000;
+    Sampler::Options options{longRunWork, true};
+    sampleEach(longRunsFor(shapes, some, 3), options, longRunWork);
+    sampleEach(loneLongExtentsFor(shapes, some), options, sampleRunWork);
+    if (narrowedAccumulator(before, after))
+      sampleEach(loneLongExtentsFor(shapes, many), options, suspectRunWork);
+    sampleEach(longRunsFor(shapes, many, 3), options, longRunWork);
   }
 
   void sampleEach(const std::vector<Shape>& wishes, const Sampler::Options& options,
@@ -115,9 +127,12 @@ private:
   /// Whether that settled it.
   bool runExhaustively(BoundedGoal goal) {
     for (int64_t times = 1; times <= (shapes.knobs().empty() ? 1 : 8); times *= 2) {
-      std::optional<Trial> trial =
-          sampler.trialAt(uniform(times * (largestConstantIn(before) + 2)));
-      if (!trial) return false;
+      Shape shape = uniform(times * (largestConstantIn(before) + 2));
+      std::optional<Trial> trial = sampler.trialAt(shape);
+      if (!trial) {
+        sampler.sample(shape, {.maxWork = suspectRunWork, .mayBeLarge = mayBeLarge});
+        return sampler.failure.has_value();
+      }
       AllDataResult run = compareOnAllData(
           comparison, shapes, *trial, prover.options,
           {exhaustiveWork, goal == BoundedGoal::Glance, prover.overlap.parameters()});
@@ -198,7 +213,8 @@ private:
     // A failed obligation need not reach an output at the smallest shape, so others are tried too.
     Suspect suspect;
     auto sample = [&](const std::optional<Shape>& shape) {
-      if (std::optional<Shape> defined = sampler.sample(shape, {suspectRunWork}))
+      if (std::optional<Shape> defined =
+              sampler.sample(shape, {.maxWork = suspectRunWork, .mayBeLarge = mayBeLarge}))
         suspect.shapes.push_back(*defined);
     };
     sample(smallest);
@@ -351,7 +367,7 @@ private:
       giveUp("that may show " + unrun, isReordered ? tryNoAlias : tryNatively);
     } else if (narrowed) {
       giveUp(concat("a value is now kept in ", *narrowed,
-                    " bits, which only a run too long to interpret could overflow"),
+                    " bits, which a longer run or other data could overflow"),
              tryNatively);
     } else {
       // With three arguments, there are more ways to overlap than were tried.
@@ -372,6 +388,7 @@ private:
   Shapes& shapes;
   Comparison& comparison;
   bool mayOverflow;
+  bool mayBeLarge = false;
   std::vector<Suspect> suspects;
   /// Where a failed obligation may show, if that could not be run.
   std::string unrun;

@@ -26,13 +26,12 @@ void countAccumulators(const Function& function, int count, std::map<int, int>& 
 } // namespace
 
 std::optional<int> narrowedAccumulator(const Function& before, const Function& after) {
-  constexpr int wrapsInLongRuns = 16;
   std::map<int, int> gained;
   countAccumulators(before, -1, gained);
   countAccumulators(after, 1, gained);
   bool lostWider = false;
   for (auto [bits, count] : std::views::reverse(gained)) {
-    if (count > 0 && lostWider && bits > wrapsInLongRuns) return bits;
+    if (count > 0 && lostWider && bits >= u8.bits) return bits;
     lostWider |= count < 0;
   }
   return std::nullopt;

@@ -2,6 +2,8 @@
 
 #include "verifier/symbolic/entry.h"
 
+#include <mutex>
+
 namespace plumb::internal {
 namespace {
 
@@ -28,8 +30,8 @@ Comparison::Result Sampler::replay(const Trial& trial, int64_t maxWork) {
   return outcome;
 }
 
-std::optional<Trial> Sampler::trialAt(const Shape& shape) {
-  std::optional<Inputs> inputs = shapes.layOut(shape);
+std::optional<Trial> Sampler::trialAt(const Shape& shape, bool mayBeLarge) {
+  std::optional<Inputs> inputs = shapes.layOut(shape, mayBeLarge);
   if (!inputs) {
     obstacle = "the arguments are too large to interpret";
     return std::nullopt;
@@ -42,7 +44,26 @@ std::optional<Shape> Sampler::sample(const std::optional<Shape>& shape, const Op
   if (!shape || failure) return std::nullopt;
   if (auto known = seen.find(*shape); known != seen.end() && options.scalars.empty())
     return known->second;
-  return sampleOnce(*shape, options, mostGrowths);
+  if (options.mayBeLarge && shapes.isLarge(*shape)) sampleLarge(*shape, options);
+  return failure ? std::nullopt : sampleOnce(*shape, options, mostGrowths);
+}
+
+/// A step gets one such run, and steps take turns, since it needs seconds and gigabytes.
+void Sampler::sampleLarge(const Shape& shape, const Options& options) {
+  if (hasRunLarge) return;
+  static std::mutex turn;
+  std::scoped_lock lock(turn);
+  try {
+    std::optional<Trial> trial = trialAt(shape, true);
+    if (!trial) return;
+    hasRunLarge = true;
+    fillWithSamples(trial->inputs, comparison.before.parameters, shapes,
+                    comparison.floats.roundingIsFree ? Samples::Whole : Samples::Small);
+    if (std::optional<Difference> difference = comparison.run(*trial, options.maxWork).difference)
+      failure = Failure{std::move(*trial), std::move(*difference)};
+  } catch (const std::bad_alloc&) {
+    hasRunLarge = true;
+  }
 }
 
 std::optional<Shape> Sampler::sampleOnce(const Shape& shape, const Options& options, int growths) {
@@ -78,8 +99,11 @@ std::optional<Shape> Sampler::sampleOnce(const Shape& shape, const Options& opti
     for (const Shape& other : shapes.overlapping(shape)) sample(other, {options.maxWork});
     return shape;
   }
+  // In a long run, a buffer that doubling did not satisfy is most likely walked to the end.
+  Wide least =
+      options.triesExtremes && growths < mostGrowths - 1 ? std::ranges::max(shape.values) : 0;
   std::optional<Shape> longer =
-      reach.empty() || growths == 0 ? std::nullopt : shapes.grown(shape, reach);
+      reach.empty() || growths == 0 ? std::nullopt : shapes.grown(shape, reach, least);
   if (!longer) return std::nullopt;
   std::optional<Shape> defined =
       seen.contains(*longer) ? seen.at(*longer) : sampleOnce(*longer, options, growths - 1);

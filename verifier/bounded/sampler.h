@@ -16,6 +16,8 @@ public:
     bool triesExtremes = false;
     /// By parameter: values for scalars that are no knobs, in place of samples.
     std::map<size_t, uint64_t> scalars = {};
+    /// Whether it may run on arguments past `Shapes::usualElements`.
+    bool mayBeLarge = false;
   };
 
   Sampler(Prover& prover, const Step& step);
@@ -26,7 +28,7 @@ public:
   /// Sets `failure` if the sides differ.
   Comparison::Result replay(const Trial& trial, int64_t maxWork);
   /// With zeros for data. Empty, and an obstacle, if it is too large.
-  std::optional<Trial> trialAt(const Shape& shape);
+  std::optional<Trial> trialAt(const Shape& shape, bool mayBeLarge = false);
 
   Shapes shapes;
   Comparison comparison;
@@ -41,9 +43,11 @@ public:
   std::string obstacle;
 
 private:
+  void sampleLarge(const Shape& shape, const Options& options);
   std::optional<Shape> sampleOnce(const Shape& shape, const Options& options, int growths);
 
   std::map<Shape, std::optional<Shape>> seen;
+  bool hasRunLarge = false;
 };
 
 } // namespace plumb::internal

@@ -13,8 +13,6 @@
 namespace plumb::internal {
 namespace {
 
-constexpr Wide mostElements = 1 << 22;
-
 /// The names on which a loop's bounds, a size, an address or a requirement depends.
 ExprSet steeringSymbolsOf(const Function& function) {
   ExprSet symbols;
@@ -173,7 +171,7 @@ std::optional<Shape> Shapes::closest(Term condition, const Shape& wish, Solver::
   };
   if (!improve(terms.truth(true))) return std::nullopt;
   // One knob at its best may need another to be huge, so all are first kept near together.
-  for (Wide radius = 16; all.size() > 1 && !gaveUp && radius <= mostElements; radius *= 16) {
+  for (Wide radius = 16; all.size() > 1 && !gaveUp && radius <= usualElements; radius *= 16) {
     Term near = terms.truth(true);
     for (size_t k = 0; k < all.size(); ++k) near = near && within(k, numberIn(wish, k), radius);
     if (!at(best, near).isTrue() && !improve(near)) continue;
@@ -198,14 +196,15 @@ std::optional<Shape> Shapes::closest(Term condition, const Shape& wish, Solver::
   return best;
 }
 
-std::optional<Shape> Shapes::grown(Shape shape, std::span<const Outcome::Reach> reach) const {
+std::optional<Shape> Shapes::grown(Shape shape, std::span<const Outcome::Reach> reach,
+                                   Wide least) const {
   constexpr int spare = 8;
   bool hasGrown = false;
   for (size_t k = 0; k < all.size(); ++k) {
     if (!all[k].isExtent() || !parameters[all[k].parameter].isDense()) continue;
     Wide needed = reach[all[k].parameter].possible[all[k].dimension];
-    if (needed <= shape.values[k] || needed > mostElements) continue;
-    shape.values[k] = 2 * needed + spare;
+    if (needed <= shape.values[k] || needed > usualElements) continue;
+    shape.values[k] = std::max(2 * needed + spare, least);
     hasGrown = true;
   }
   return hasGrown ? std::optional(shape) : std::nullopt;
@@ -228,8 +227,17 @@ std::vector<Argument> Shapes::argumentsOf(const Shape& shape) const {
   return arguments;
 }
 
-std::optional<Inputs> Shapes::layOut(const Shape& shape) const {
+bool Shapes::isLarge(const Shape& shape) const {
+  return std::ranges::any_of(argumentsOf(shape), [](const Argument& argument) {
+    return argument.elementCount() > usualElements;
+  });
+}
+
+std::optional<Inputs> Shapes::layOut(const Shape& shape, bool mayBeLarge) const {
   Inputs inputs{.arguments = argumentsOf(shape), .afterCalls = shape.residence};
+  Wide total = 0;
+  for (const Argument& argument : inputs.arguments) total += argument.elementCount();
+  Wide most = mayBeLarge && total <= mostElements ? mostElements : usualElements;
   for (size_t i = 0; i < parameters.size(); ++i) {
     Argument& argument = inputs.arguments[i];
     if (parameters[i].isBuffer()) argument.residence = shape.residence;
@@ -237,7 +245,7 @@ std::optional<Inputs> Shapes::layOut(const Shape& shape) const {
     for (Argument::Dimension& d : argument.dimensions) {
       d.stride = int64_t(stride);
       stride *= d.extent + (parameters[i].isDense() ? 0 : shape.padding);
-      if (stride > mostElements) return std::nullopt;
+      if (stride > most) return std::nullopt;
     }
     if (parameters[i].role != Parameter::Output) argument.elements.resize(argument.elementCount());
   }

@@ -38,6 +38,9 @@ public:
     [[nodiscard]] bool isExtent() const { return kind == OutputExtent || kind == InputExtent; }
   };
 
+  /// Of each argument in most runs; and of all together in a large one, which takes gigabytes.
+  static constexpr Wide usualElements = 1 << 22, mostElements = 5 << 22;
+
   Shapes(Prover& prover, const Function& before, const Function& after);
 
   [[nodiscard]] const std::vector<Knob>& knobs() const { return all; }
@@ -56,14 +59,17 @@ public:
   /// Whether `condition` certainly holds at this shape.
   bool satisfies(Term condition, const Shape& shape);
   /// The arguments' layouts, with zeros for data. Empty if they would be too large to run on.
-  [[nodiscard]] std::optional<Inputs> layOut(const Shape& shape) const;
+  [[nodiscard]] std::optional<Inputs> layOut(const Shape& shape, bool mayBeLarge = false) const;
+  /// Whether some argument has more than `usualElements`.
+  [[nodiscard]] bool isLarge(const Shape& shape) const;
   /// The shape with its arguments made to overlap, in the ways that are likely to matter.
   [[nodiscard]] std::vector<Shape> overlapping(Shape shape) const;
   /// The same in every way that two of them can. Empty if there are too many, or one cannot be run.
   [[nodiscard]] std::vector<Shape> everyOverlap(Shape shape) const;
-  /// With each extent that falls short of `reach` well past it. Empty if none does.
-  [[nodiscard]] std::optional<Shape> grown(Shape shape,
-                                           std::span<const Outcome::Reach> reach) const;
+  /// With each extent that falls short of `reach` well past it, and at least `least`. Empty if
+  /// none does.
+  [[nodiscard]] std::optional<Shape> grown(Shape shape, std::span<const Outcome::Reach> reach,
+                                           Wide least) const;
   [[nodiscard]] std::string describe(const Shape& shape) const;
 
 private:

@@ -60,11 +60,21 @@ template <class Range> std::vector<int64_t> largestOf(const Range& sorted) {
   return {std::prev(sorted.end(), long(std::min(sorted.size(), constantsTried))), sorted.end()};
 }
 
+std::vector<int64_t> changedConstants(const Constants& old, const Constants& current) {
+  std::vector<int64_t> changed;
+  std::ranges::set_symmetric_difference(old.all, current.all, std::back_inserter(changed));
+  return changed;
+}
+
+size_t rankOf(const Shapes& shapes) {
+  size_t rank = 1;
+  for (const Knob& knob : shapes.knobs()) rank = std::max(rank, knob.dimension + 1);
+  return rank;
+}
+
 class Wishes {
 public:
-  explicit Wishes(const Shapes& shapes) : shapes(shapes) {
-    for (const Knob& knob : shapes.knobs()) rank = std::max(rank, knob.dimension + 1);
-  }
+  explicit Wishes(const Shapes& shapes) : shapes(shapes), rank(rankOf(shapes)) {}
 
   void addSquare(int64_t size) {
     add([&](size_t) { return size; }, {});
@@ -106,7 +116,7 @@ private:
   }
 
   const Shapes& shapes;
-  size_t rank = 1;
+  size_t rank;
 };
 
 /// `scalar` is given each one's number among the scalars.
@@ -137,8 +147,7 @@ int64_t largestConstantIn(const Function& function) {
 std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const Function& after) {
   Constants old(before);
   Constants current(after);
-  std::vector<int64_t> changed;
-  std::ranges::set_symmetric_difference(old.all, current.all, std::back_inserter(changed));
+  std::vector<int64_t> changed = changedConstants(old, current);
   current.factors.merge(old.factors);
   std::vector<int64_t> factors = largestOf(current.factors);
 
@@ -192,12 +201,8 @@ std::vector<Shape> mixturesFor(const Shapes& shapes) {
 }
 
 std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few) {
-  size_t rank = 1;
-  size_t scalars = 0;
-  for (const Knob& knob : shapes.knobs()) {
-    rank = std::max(rank, knob.dimension + 1);
-    scalars += knob.kind == Knob::Scalar ? 1 : 0;
-  }
+  size_t rank = rankOf(shapes);
+  size_t scalars = std::ranges::count(shapes.knobs(), Knob::Scalar, &Knob::kind);
   std::vector<Shape> list;
   for (size_t along = 0; along < rank; ++along) {
     auto strip = [&](size_t d) { return d == along ? trips + margin : 2 * few; };
@@ -214,6 +219,28 @@ std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few)
   auto side = int64_t(std::pow(double(trips), 1.0 / double(rank)));
   list.push_back(
       shapeWith(shapes, [&](size_t) { return side; }, [&](size_t) { return side + margin; }));
+  return list;
+}
+
+std::vector<Shape> loneLongExtentsFor(const Shapes& shapes, int64_t trips) {
+  const std::vector<Knob>& knobs = shapes.knobs();
+  std::vector<Shape> list;
+  if (rankOf(shapes) == 1) return list;
+  Shape slim = shapeWith(shapes, [](size_t) { return 1; }, [](size_t) { return 1; });
+  for (size_t k = 0; k < knobs.size(); ++k)
+    if (knobs[k].isExtent()) list.emplace_back(slim).values[k] = trips;
+  return list;
+}
+
+std::vector<Shape> thresholdRunsFor(const Shapes& shapes, const Function& before,
+                                    const Function& after) {
+  std::vector<Shape> list;
+  for (int64_t threshold : largestOf(changedConstants(Constants(before), Constants(after))))
+    for (int64_t length : {threshold, threshold + 1})
+      for (size_t along = 0; along < rankOf(shapes); ++along)
+        list.push_back(shapeWith(
+            shapes, [&](size_t) { return length; },
+            [&](size_t d) { return d == along ? length : 1; }));
   return list;
 }
 

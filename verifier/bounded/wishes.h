@@ -17,5 +17,10 @@ std::vector<Shape> mixturesFor(const Shapes& shapes);
 
 /// Shapes in which one loop or another is likely to have about `trips` trips, and the rest `few`.
 std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few);
+/// One extent is long, since a matrix's rows may be another buffer's columns.
+std::vector<Shape> loneLongExtentsFor(const Shapes& shapes, int64_t trips);
+/// Runs that end at, or just past, a constant that only one side has.
+std::vector<Shape> thresholdRunsFor(const Shapes& shapes, const Function& before,
+                                    const Function& after);
 
 } // namespace plumb::internal
