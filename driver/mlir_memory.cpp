@@ -31,6 +31,21 @@ void addAtEnd(Function& function, Stmt stmt) {
   body.insert(body.end() - (returns ? 1 : 0), std::move(stmt));
 }
 
+void giveToCallees(Function& function, const std::set<size_t>& parameters) {
+  forEachStmt(function.body.value(), [&](Stmt& stmt) {
+    if (auto* call = stmt.as<Call>(); call != nullptr && call->mayNotReturn)
+      for (size_t i : parameters) call->arguments.push_back(function.parameters[i].symbol);
+  });
+}
+
+/// Does nothing if there is no such side.
+void edit(std::shared_ptr<const Function>& side, const std::function<void(Function&)>& change) {
+  if (side == nullptr) return;
+  Function copy = *side;
+  change(copy);
+  side = std::make_shared<const Function>(std::move(copy));
+}
+
 std::vector<ArgumentMemory> memoryOfArguments(const ImportedFunction& was,
                                               const Distinctness& assumed) {
   std::vector<ArgumentMemory> memory;
@@ -67,10 +82,9 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
     auto isState = [](const Symbol* symbol) { return symbol != nullptr && symbol->isState(); };
     const Symbol& symbol = isState(first) ? *first : *second;
     step.memory.push_back(
-        {!symbol.isPrivate || symbol.isReturned ? ArgumentMemory::Global : ArgumentMemory::Private,
-         assumed.all});
+        {symbol.isShared() ? ArgumentMemory::Global : ArgumentMemory::Private, assumed.all});
     bool isKept = isState(first) && isState(second);
-    if (!symbol.isPrivate || (isKept && (first->isRead || second->isRead))) {
+    if (!symbol.isPrivate || symbol.isExternal || (isKept && (first->isRead || second->isRead))) {
       reachable.insert(step.memory.size() - 1);
       continue;
     }
@@ -94,11 +108,20 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
     step.blocksProof = "it takes the addresses of other allocations than before";
   }
 
-  for (MlirSide* side : sides)
-    forEachStmt(side->function.body.value(), [&](Stmt& stmt) {
-      if (auto* call = stmt.as<Call>(); call != nullptr && call->mayNotReturn)
-        for (size_t i : reachable) call->arguments.push_back(side->function.parameters[i].symbol);
-    });
+  for (MlirSide* side : sides) giveToCallees(side->function, reachable);
+}
+
+bool exposeArguments(const ImportedFunction& was, Step& step) {
+  if (step.before == step.after || !was.outline->hasSharedState || was.opaqueCallees.empty())
+    return false;
+  std::set<size_t> arguments;
+  for (size_t i = 0; i < step.memory.size(); ++i)
+    if (step.memory[i].kind == ArgumentMemory::Pointer && !step.memory[i].isAssumedDistinct)
+      arguments.insert(i);
+  if (arguments.empty()) return false;
+  for (auto* side : {&step.before, &step.after, &step.otherBefore, &step.otherAfter})
+    edit(*side, [&](Function& function) { giveToCallees(function, arguments); });
+  return true;
 }
 
 std::vector<std::string> ignoreScratch(const ImportedFunction& was, const ImportedFunction& is,
@@ -113,12 +136,8 @@ std::vector<std::string> ignoreScratch(const ImportedFunction& was, const Import
         (kept->isRead && !kept->mayBeScratch))
       continue;
     names.push_back("@" + path);
-    for (std::shared_ptr<const Function>* side : {&step.before, &step.otherBefore}) {
-      if (*side == nullptr) continue;
-      Function lax = **side;
-      addAtEnd(lax, spoil(global));
-      *side = std::make_shared<const Function>(std::move(lax));
-    }
+    for (auto* side : {&step.before, &step.otherBefore})
+      edit(*side, [&](Function& function) { addAtEnd(function, spoil(global)); });
   }
   return names;
 }

@@ -15,6 +15,9 @@ struct MlirSide {
 /// that it can reach. Sets the step's `memory`, and `blocksRefutation` if it has to.
 void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed, Step& step);
 
+/// Lets callees reach the arguments that may be globals. False if there are none.
+bool exposeArguments(const ImportedFunction& was, Step& step);
+
 /// Lets AFTER leave anything in the globals that may be scratch memory, and gives their names.
 std::vector<std::string> ignoreScratch(const ImportedFunction& was, const ImportedFunction& is,
                                        Step& step);

@@ -44,7 +44,8 @@ size_t gainsNoAlias(const ImportedFunction& is, const Step& step) {
   auto isShared = [](const ArgumentMemory& m) { return m.kind != ArgumentMemory::Private; };
   for (size_t i = 0; i < is.argumentOf.size(); ++i)
     if (isShared(step.memory[i]) && !step.memory[i].isAssumedDistinct &&
-        is.stated.arguments[is.argumentOf[i]] && std::ranges::count_if(step.memory, isShared) > 1)
+        is.stated.arguments[is.argumentOf[i]] &&
+        (std::ranges::count_if(step.memory, isShared) > 1 || !is.opaqueCallees.empty()))
       return is.argumentOf[i] + 1;
   return 0;
 }
@@ -59,7 +60,7 @@ std::string obstacleToProof(const ImportedFunction& was, const ImportedFunction&
 }
 
 std::string obstacleToRefutation(const ImportedFunction& was, const ImportedFunction& is) {
-  if (!was.caveats.freedoms.empty()) return "before the step, it " + *was.caveats.freedoms.begin();
+  if (std::string why = obstacleToRefutation(was.caveats, is.caveats); !why.empty()) return why;
   // It may be a library's function that does what an op did.
   for (const auto& [callee, type] : is.opaqueCallees)
     if (!was.opaqueCallees.contains(callee) &&
@@ -186,13 +187,19 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
   // A pass may rely on what its callers give it, and on what they do with its results.
   if (was.isOnlyCalled && was.function && !is.isFragment)
     return assume(trace, "a private function that is only called matters only to its callers");
-  Step whole = stepBetween(pass, was, is, assumed);
-  // A difference in scratch memory alone is no proof of a fault, so it is a step of its own.
-  if (std::vector<std::string> scratch = ignoreScratch(was, is, trace.steps.emplace_back(whole));
-      !scratch.empty()) {
-    whole.function += " and " + join(scratch, ", ");
-    whole.blocksRefutation = "a later call may overwrite that before it reads it";
-    trace.steps.push_back(std::move(whole));
+  // What is only perhaps observed refutes nothing, so it is compared in a step of its own.
+  Step strict = stepBetween(pass, was, is, assumed);
+  std::vector<std::string> doubts = ignoreScratch(was, is, trace.steps.emplace_back(strict));
+  if (!doubts.empty())
+    strict.blocksRefutation = "a later call may overwrite that before it reads it";
+  if (exposeArguments(was, strict)) {
+    doubts.emplace_back("its callees");
+    strict.blocksRefutation =
+        "that needs a callee, or a later call, to reach the memory by a global";
+  }
+  if (!doubts.empty()) {
+    strict.function += " with " + join(doubts, ", ");
+    trace.steps.push_back(std::move(strict));
   }
   if (!was.opaqueCallees.empty())
     assume(trace, "a function without a body touches only globals and what it is given, and keeps "

@@ -148,7 +148,12 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
                      .Case("mulf", Op::Mul)
                      .Case("divf", Op::Div)
                      .Default(std::nullopt);
-  if (name == "addf" && !importer.isInReduction) ++importer.caveats.orderedSums;
+  if ((name == "addf" || name == "mulf") && !importer.isInReduction) {
+    ++importer.caveats.orderedSums;
+    if (importer.payloadPoint.empty() && importer.sharing.isInLoop() &&
+        !mlir::isa<mlir::TensorType>(importer.op->getResult(0).getType()))
+      importer.caveats.isOrderOpen.push_back(false);
+  }
   if (floatOp) return apply(*floatOp, {a, b});
   if (name == "negf") return apply(Op::Neg, {a});
   if (name == "maximumf" || name == "minimumf") return extreme(name == "maximumf", a, b);
@@ -195,6 +200,7 @@ Expr convert(Type type, const Expr& e, bool isSigned) {
 void noteUnorderedReduction(Importer& importer) {
   importer.imported.looseAnywhere |= unorderedReduction;
   ++importer.caveats.unorderedReductions;
+  importer.caveats.isOrderOpen.push_back(true);
 }
 
 Expr reinterpret(Importer& importer, Type type, const Expr& e) {

@@ -99,7 +99,11 @@ void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Cavea
     if (isMeaningless(attribute.getName())) return;
     std::string text =
         concat("has ", describe(attribute), " on ", place, '@', function.getName().str());
-    if (role == FunctionRole::Checked && isOwedToCallers) caveats.guarantees.insert(text);
+    bool shapesCalls =
+        isListed(convention, attribute.getName()) || attribute.getName() == "llvm.emit_c_interface";
+    if (role == FunctionRole::Checked ? isOwedToCallers
+                                      : role == FunctionRole::Opaque && shapesCalls)
+      caveats.guarantees.insert(text);
     // It only adds a wrapper.
     if (attribute.getName() == "llvm.emit_c_interface") return;
     mayBeUsed |= role == FunctionRole::Opaque;

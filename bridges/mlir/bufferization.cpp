@@ -19,8 +19,14 @@ void defineAsShared(Importer& importer, bool needsSource) {
     return importer.define(chooseMemRef(importer, importer.openChoice(),
                                         importer.memrefOf(importer.op->getOperand(0)),
                                         importer.memrefOf(importer.op->getResult(0))));
-  for (const Expr& source : importer.memrefOf(importer.op->getOperand(0)).pointer.buffers)
-    importer.sharing.share(importer.baseOf(source).first, copy, needsSource);
+  for (const Expr& source : importer.memrefOf(importer.op->getOperand(0)).pointer.buffers) {
+    Expr base = importer.baseOf(source).first;
+    importer.sharing.share(base, copy, needsSource);
+    if (globalTag(base) ||
+        (importer.imported.outline->hasSharedState &&
+         importer.function.parameter(base) != nullptr && !importer.op->hasAttr("restrict")))
+      importer.sharing.share(importer.outside, copy, false);
+  }
   // Unless it is `restrict`, any argument may be another name for one that it was made of.
   ExprSet arguments;
   for (const Parameter& parameter : importer.function.parameters)
@@ -28,6 +34,14 @@ void defineAsShared(Importer& importer, bool needsSource) {
   if (!importer.op->hasAttr("restrict") &&
       importer.mayPointInto(importer.memrefOf(importer.op->getOperand(0)), arguments))
     for (const Expr& argument : arguments) importer.sharing.share(argument, copy, needsSource);
+}
+
+void noteRestricted(Importer& importer, const Expr& base) {
+  if (!importer.restricted.insert(base).second)
+    importer.caveats.promises.insert("makes two 'restrict' tensors of one buffer");
+  else if (importer.function.parameter(base) != nullptr &&
+           !importer.restricted.insert(importer.outside).second)
+    importer.caveats.promises.insert("makes 'restrict' tensors of arguments that may overlap");
 }
 
 void toBuffer(Importer& importer) {
@@ -40,7 +54,10 @@ void toBuffer(Importer& importer) {
     importer.define(importer.memrefOf(inner->getOperand(0)));
     return;
   }
-  (op->hasAttr("read_only") ? importer.readOnly : importer.borrowed).insert(defineAsCopy(importer));
+  Expr copy = defineAsCopy(importer);
+  (op->hasAttr("read_only") ? importer.readOnly : importer.borrowed).insert(copy);
+  auto type = mlir::dyn_cast<mlir::MemRefType>(op->getResult(0).getType());
+  importer.ofTensors[copy] = !type || !type.getLayout().isIdentity();
 }
 
 } // namespace
@@ -59,9 +76,7 @@ void importBufferization(Importer& importer) {
   } else if (name == "to_tensor") {
     if (op->hasAttr("writable")) importer.unsupported("a buffer that bufferization may overwrite");
     for (const Expr& source : importer.memrefOf(op->getOperand(0)).pointer.buffers)
-      if (op->hasAttr("restrict") &&
-          !importer.restricted.insert(importer.baseOf(source).first).second)
-        importer.caveats.promises.insert("makes two 'restrict' tensors of one buffer");
+      if (op->hasAttr("restrict")) noteRestricted(importer, importer.baseOf(source).first);
     defineAsShared(importer, true);
   } else if (name == "clone") {
     defineAsShared(importer, false);

@@ -56,17 +56,23 @@ void limitAllocations(Block& block, const ExprSet& buffers, const char* fault, c
 
 std::string newLeak(const Caveats& before, const Caveats& after) {
   if (startsToLeak(before, after)) return leaks;
-  if (startsToGrowStack(before, after)) return growsStack;
-  for (const std::string& type : after.leaked)
-    if (after.leaked.count(type) > before.leaked.count(type) &&
-        after.freed.count(type) < before.freed.count(type))
-      return "no longer frees a " + type;
+  if (after.stackedInLoops.size() > before.stackedInLoops.size()) return growsStack;
+  if (after.unfreed > before.unfreed && after.freed < before.freed)
+    return "no longer frees all that it did";
   return "";
 }
 
 bool losesOrder(const Caveats& before, const Caveats& after) {
-  return after.unorderedReductions > before.unorderedReductions &&
-         (before.unorderedReductions == 0 || after.orderedSums < before.orderedSums);
+  if (after.unorderedReductions > before.unorderedReductions &&
+      (before.unorderedReductions == 0 || after.orderedSums < before.orderedSums))
+    return true;
+  // One sum may lose its order while another gains one.
+  auto changes = [](std::vector<bool> kinds) {
+    kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
+    return kinds;
+  };
+  return after.unorderedReductions > 0 && changes(before.isOrderOpen).size() > 1 &&
+         changes(before.isOrderOpen) != changes(after.isOrderOpen);
 }
 
 } // namespace
@@ -84,6 +90,15 @@ std::string obstacleToProof(const Caveats& before, const Caveats& after) {
       return concat(where, " was aligned to ", old->second, " bytes, and now only to ", alignment);
   if (losesOrder(before, after))
     return "after the step, it reduces floats in an open order, where the order was fixed";
+  return "";
+}
+
+std::string obstacleToRefutation(const Caveats& before, const Caveats& after) {
+  if (!before.freedoms.empty()) return "before the step, it " + *before.freedoms.begin();
+  if (after.constantsGiven < before.constantsGiven)
+    return "only before the step, a callee is given memory that it may not write";
+  if (after.partsGiven > before.partsGiven)
+    return "only after the step, a callee is given part of a buffer, and may keep to that";
   return "";
 }
 

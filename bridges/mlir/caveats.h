@@ -23,21 +23,27 @@ struct Caveats {
   /// For those places that are results: the alignment in the run at hand, at the end of the body.
   std::map<std::string, Expr> resultAlignments;
 
-  /// By their types: the heap allocations that it frees, and those that it neither frees nor
-  /// returns.
-  std::multiset<std::string> freed, leaked;
+  /// How many memrefs its calls pass that may only be read, and that are part of a larger buffer.
+  int constantsGiven = 0, partsGiven = 0;
+
+  /// How many allocations it frees, on the heap or by leaving their scope; and how many it neither
+  /// frees nor returns.
+  int freed = 0, unfreed = 0;
   /// The allocations of which a loop makes more on each trip: on the heap, and on the stack.
   ExprSet leakedInLoops, stackedInLoops;
   /// Bufferization allocates, and leaves the freeing to a later pass.
   bool hasTensors = false;
 
-  /// How many ops add or multiply floats in an order that is open, and how many add them as
-  /// written.
+  /// How many ops add or multiply floats in an order that is open, and how many do so as written.
   int unorderedReductions = 0, orderedSums = 0;
+  /// For the first kind, and the second inside loops, in the order of the text: whether it is open.
+  std::vector<bool> isOrderOpen;
 };
 
 /// Why a step between functions with these cannot be proved; empty if it can.
 std::string obstacleToProof(const Caveats& before, const Caveats& after);
+/// The same for a refutation.
+std::string obstacleToRefutation(const Caveats& before, const Caveats& after);
 
 /// Makes faults of those changes that a run can show, in the function after the step.
 void addFaults(const Caveats& before, const Caveats& after, Function& function);

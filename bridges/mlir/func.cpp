@@ -15,6 +15,27 @@ namespace {
 using MemRef = Importer::MemRef;
 using Meanings = std::vector<Importer::Meaning>;
 
+/// Returns what the callee gets for its memref with this number.
+MemRef giveMemRef(Importer& importer, const MemRef& given, const std::string& callee,
+                  size_t number) {
+  Caveats& caveats = importer.caveats;
+  importer.noteAlignment(given, concat("memref ", number, " of @", callee));
+  importer.noteAlignment(
+      given, concat("memref ", number, " of call ", importer.opaqueCalls, ", to @", callee, ','));
+  importer.handOver(given);
+  importer.noteRead(given);
+  importer.noteWrite(given);
+  importer.givenToCallees.insert(importer.baseOf(importer.bufferOf(given)).first);
+  caveats.partsGiven += given.whole == MemRef::Part ? 1 : 0;
+  if (!importer.mayPointInto(given, importer.readOnly)) return given;
+  caveats.liberties.insert("gives constant memory to @" + callee);
+  ++caveats.constantsGiven;
+  // A call may change all that it is given, so a copy keeps the constant as it is.
+  if (given.whole == MemRef::Allocation) return importer.copyOf(given);
+  caveats.freedoms.insert("gives a view of constant memory to @" + callee);
+  return given;
+}
+
 void callOpaque(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp callee) {
   Call call{.callee = op.getCallee().str(), .mayNotReturn = true};
   importer.imported.opaqueCallees[callee ? importer.module.pathOf(callee) : call.callee] =
@@ -22,27 +43,20 @@ void callOpaque(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp ca
   if (callee) noteAttributes(callee, FunctionRole::Opaque, importer.caveats);
   if (importer.isInParallel)
     importer.caveats.freedoms.insert("calls @" + call.callee + " in a parallel loop");
+  ++importer.opaqueCalls;
   std::vector<std::pair<Expr, Expr>> earlier;
   for (mlir::Value operand : op.getOperands()) {
     if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {
       llvm::append_range(call.arguments, importer.lanesOf(operand));
       continue;
     }
-    MemRef given = importer.memrefOf(operand);
-    if (mlir::isa<mlir::TensorType>(operand.getType()))
-      given = importer.copyOf(given);
-    else
-      importer.noteAlignment(given, concat("memref ", earlier.size() + 1, " of @", call.callee));
-    importer.handOver(given);
-    importer.noteRead(given);
-    importer.noteWrite(given);
-    // It may free what it is given.
-    importer.onHeap.erase(importer.baseOf(importer.bufferOf(given)).first);
+    MemRef given =
+        mlir::isa<mlir::TensorType>(operand.getType())
+            ? importer.copyOf(importer.memrefOf(operand))
+            : giveMemRef(importer, importer.memrefOf(operand), call.callee, earlier.size() + 1);
     call.arguments.insert(call.arguments.end(), {importer.bufferOf(given), given.offset});
     llvm::append_range(call.arguments, given.sizes);
     llvm::append_range(call.arguments, given.strides);
-    if (importer.mayPointInto(given, importer.readOnly))
-      importer.caveats.liberties.insert("gives constant memory to @" + call.callee);
     // The callee can tell which memrefs share memory, with each other or with a global.
     auto [base, shift] = earlier.emplace_back(importer.baseOf(importer.bufferOf(given)));
     auto first = std::ranges::find(earlier, base, &std::pair<Expr, Expr>::first);
@@ -50,6 +64,7 @@ void callOpaque(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp ca
                           {number(globalTag(base).value_or(first - earlier.begin())),
                            shift == first->second ? number(0) : shift - first->second});
   }
+  if (!importer.sharing.write(importer.outside)) importer.staleCopy();
   std::vector<Variable> results = resultVariables(importer);
   for (const Variable& result : results) call.arguments.push_back(result.buffer());
   importer.body.emplace_back(std::move(call));
@@ -76,7 +91,7 @@ void checkNoAlias(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp 
       MemRef memref = importer.memrefOf(other.get());
       return importer.mayPointInto(memref, bases) || (isOutside(given) && isOutside(memref));
     });
-    if (mayShare ||
+    if (mayShare || (isOutside(given) && importer.imported.outline->hasSharedState) ||
         llvm::any_of(bases, [](const Expr& base) { return globalTag(base).has_value(); }))
       importer.caveats.freedoms.insert(concat("gives @", callee.getName().str(),
                                               " memory that may be shared as 'noalias' argument ",

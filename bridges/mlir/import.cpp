@@ -90,14 +90,21 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
   std::span later = memrefs.subspan(place + 1);
   if (importer.mayPointInto(result, importer.readOnly))
     importer.caveats.liberties.insert("returns constant memory as " + name);
+  if (llvm::all_of(result.pointer.buffers, [&](const Expr& buffer) {
+        return importer.readOnly.contains(importer.baseOf(buffer).first);
+      }))
+    importer.caveats.liberties.insert("always returns constant memory as " + name);
   importer.handOver(result);
   importer.caveats.resultAlignments[name] = importer.noteAlignment(result, name);
+  int candidates = 0;
   for (const Expr& buffer : result.pointer.buffers) {
     Expr base = importer.baseOf(buffer).first;
-    importer.onHeap.erase(base);
-    if (importer.sharing.isCopy(base) || importer.borrowed.contains(base))
+    candidates += int(importer.onHeap.erase(base));
+    if (importer.sharing.isCopy(base) || importer.ofTensors.contains(base))
       importer.caveats.freedoms.insert("returns what may or may not be a copy as " + name);
   }
+  // The caller gets only one of them.
+  importer.caveats.unfreed += std::max(candidates - 1, 0);
   Expr owner;
   Expr start;
   for (auto [i, buffer] : llvm::enumerate(result.pointer.buffers)) {
@@ -209,10 +216,11 @@ void conclude(Importer& importer) {
   if (llvm::count_if(importer.addressed, outlives) > std::ssize(imported.pointedAt))
     importer.unsupported(
         "the address of memory that a loop or a branch allocates and does not free");
-  for (const auto& [buffer, allocation] : importer.onHeap) {
-    importer.caveats.leaked.insert(allocation.first);
-    if (allocation.second) importer.caveats.leakedInLoops.insert(buffer);
-  }
+  importer.caveats.freed += int(importer.onStack.size());
+  importer.caveats.unfreed += int(importer.onHeap.size());
+  for (const auto& [buffer, isInLoop] : importer.onHeap)
+    if (isInLoop && !importer.givenToCallees.contains(buffer))
+      importer.caveats.leakedInLoops.insert(buffer);
   if (imported.openChoice)
     importer.body.insert(importer.body.begin(), Let{imported.openChoice, boolean(false)});
 }

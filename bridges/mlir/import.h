@@ -32,15 +32,21 @@ struct ModuleOutline {
     uint64_t fingerprint = 0;
     /// Of a global: what some function may do to it, and a hash of its initial value if it has one.
     bool isRead = false, isWritten = false, isReturned = false;
+    /// Another module defines it.
+    bool isExternal = false;
     /// Each function that reads it writes it first, so what a call leaves in it may never be seen.
     bool mayBeScratch = false;
     std::optional<uint64_t> initialValue = {};
 
     /// Whether it is a global whose contents a run must be told.
     [[nodiscard]] bool isState() const { return kind == Global && isWritten; }
+    /// Whether code in other modules can get at it.
+    [[nodiscard]] bool isShared() const { return !isPrivate || isExternal || isReturned; }
   };
   /// By their full paths. What has no name stands under that of its module, as one `Other`.
   std::map<std::string, Symbol> symbols;
+  /// Whether any is state that is shared, and so may also be a function's argument.
+  bool hasSharedState = false;
 
   /// Null if there is none.
   [[nodiscard]] const Symbol* find(const std::string& path) const {

@@ -55,6 +55,13 @@ void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
   importer.bind(op->getResults(), results);
 }
 
+/// The two tensors may then differ in size.
+bool choosesWholeTensor(mlir::Operation* op) {
+  if (op->getName().getStringRef() != "arith.select") return false;
+  auto type = mlir::dyn_cast<mlir::TensorType>(op->getResult(0).getType());
+  return type && !type.hasStaticShape() && op->getOperand(0).getType().isInteger();
+}
+
 void importUndefined(Importer& importer) {
   llvm::StringRef name = importer.op->getName().getStringRef();
   if (name != "ub.poison" && name != "llvm.mlir.undef" && name != "llvm.mlir.poison")
@@ -307,7 +314,10 @@ void Importer::importOp(mlir::Operation& next) {
   checkOp();
   imported.stated.all |= import == importAffine;
   size_t first = body.size();
-  if (isShaped && (import == importArith || import == importMath))
+  if (choosesWholeTensor(op))
+    define(copyOf(chooseMemRef(*this, cast(boolType, operand(0)), memrefOf(op->getOperand(1)),
+                               memrefOf(op->getOperand(2)))));
+  else if (isShaped && (import == importArith || import == importMath))
     importElementwise(*this, import);
   else
     import(*this);

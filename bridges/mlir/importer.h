@@ -154,8 +154,15 @@ public:
   /// The alignments of allocations, and the buffers whose addresses are taken.
   ExprMap<int> alignments;
   ExprSet addressed;
-  /// What is on the heap and not yet freed: its type, and whether a loop allocates it.
-  ExprMap<std::pair<std::string, bool>> onHeap;
+  /// What is on the heap and not yet freed, and whether a loop allocates it.
+  ExprMap<bool> onHeap;
+  /// A callee may free these.
+  ExprSet givenToCallees;
+  int opaqueCalls = 0;
+  /// The results of `to_buffer`, and whether the type of each leaves its layout open.
+  ExprMap<bool> ofTensors;
+  /// Stands for memory that a global may be, in `sharing` and `restricted`.
+  Expr outside = Expr::buffer("outside", u8);
   /// Buffers that may only be read, though nothing says what a write would do.
   ExprSet borrowed;
   /// Buffers of which a `restrict` tensor has been made.
@@ -233,6 +240,8 @@ Expr divided(Importer& importer, llvm::StringRef name, const Expr& a, const Expr
 Expr convert(Type type, const Expr& e, bool isSigned);
 /// Notes that floats are added or multiplied in an order that is open.
 void noteUnorderedReduction(Importer& importer);
+/// Whether the op may give poison on overflow, so that the order of a reduction by it matters.
+bool hasOverflowFlags(mlir::Operation* op);
 /// The same bits as another type of that width.
 Expr reinterpret(Importer& importer, Type type, const Expr& e);
 Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type);

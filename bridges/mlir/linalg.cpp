@@ -78,7 +78,10 @@ bool anyOpIn(mlir::Block& block, const std::function<bool(mlir::Operation*)>& te
 
 bool touchesMemory(mlir::Block& payload) {
   return anyOpIn(payload, [](mlir::Operation* op) {
-    return llvm::is_contained({"store", "call", "print", "copy"}, op->getName().stripDialect());
+    llvm::StringRef name = op->getName().stripDialect();
+    return name == "call" || name == "print" ||
+           (name != "load" && name != "dim" &&
+            llvm::any_of(op->getOperandTypes(), llvm::IsaPred<mlir::BaseMemRefType>));
   });
 }
 
@@ -88,8 +91,12 @@ bool isOrderless(mlir::BlockArgument output) {
   if (!output.hasOneUse()) return false;
   mlir::Operation* step = *output.getUsers().begin();
   llvm::StringRef name = step->getName().stripDialect();
-  bool isYielded = step->hasOneUse() && mlir::isa<mlir::linalg::YieldOp>(*step->getUsers().begin());
-  return isYielded && step->getNumOperands() == 2 &&
+  // The outputs are the last arguments.
+  mlir::Operation& yield = output.getOwner()->back();
+  size_t place =
+      output.getArgNumber() + yield.getNumOperands() - output.getOwner()->getNumArguments();
+  return step->hasOneUse() && yield.getOperand(place).getDefiningOp() == step &&
+         !hasOverflowFlags(step) && step->getNumOperands() == 2 &&
          llvm::any_of(std::array{"add", "mul", "and", "or", "xor", "max", "min"},
                       [&](const char* kind) { return name.starts_with(kind); });
 }
@@ -148,7 +155,7 @@ void importLinalg(Importer& importer) {
   if (reducesFloats && roundsOnEachStep(op)) noteUnorderedReduction(importer);
   if (op.getNumReductionLoops() > 0 &&
       mlir::isa<mlir::linalg::GenericOp, mlir::linalg::ReduceOp>(op) &&
-      !llvm::all_of(op.getRegionOutputArgs(), isOrderless))
+      (!llvm::all_of(op.getRegionOutputArgs(), isOrderless) || touchesMemory(*op.getBlock())))
     importer.caveats.promises.insert("has a reduction iterator along which the order may matter");
   llvm::SaveAndRestore reducing(importer.isInReduction, reducesFloats);
 

@@ -150,7 +150,9 @@ void Importer::noteRead(const MemRef& memref) {
 void Importer::noteWrite(const MemRef& memref) {
   if (mayPointInto(memref, borrowed)) unsupported("a write to the buffer of a tensor");
   for (const Expr& buffer : memref.pointer.buffers)
-    if (!sharing.write(baseOf(buffer).first)) staleCopy();
+    if (Expr base = baseOf(buffer).first;
+        !sharing.write(base) || (globalTag(base) && !sharing.write(outside)))
+      staleCopy();
 }
 
 void Importer::handOver(const MemRef& memref) {
@@ -179,7 +181,7 @@ void Importer::release(const Expr& buffer) {
       }))
     unsupported("memory that its own block did not allocate");
   if (!sharing.free(buffer)) staleCopy();
-  if (auto entry = onHeap.extract(buffer)) caveats.freed.insert(entry.mapped().first);
+  caveats.freed += int(onHeap.erase(buffer));
   body.emplace_back(Free{buffer});
 }
 

@@ -198,19 +198,32 @@ void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
             const std::function<Expr(const Expr&)>& change) {
   for (mlir::Operation* outer = importer.op; outer != nullptr; outer = outer->getParentOp())
     if (llvm::is_contained({"parallel", "forall", "launch"}, outer->getName().stripDialect()) ||
-        importer.callers.size() > 1)
+        importer.callers.size() > 1 || importer.isInParallel)
       importer.unsupported("iterations that may run together");
   importer.define(importer.element(importer.memrefOf(source), importer.pointOf(indices)));
   importer.store(importer.memrefOf(source), importer.pointOf(indices),
                  change(importer.valueOf(importer.op->getResult(0))));
 }
 
+/// The buffer of a tensor is imported as contiguous, though its type may allow any layout.
+void noteLookAtOpenLayout(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  auto cast = mlir::dyn_cast<memref::CastOp>(op);
+  auto type = cast ? mlir::dyn_cast<mlir::MemRefType>(cast.getType()) : nullptr;
+  bool claimsLayout = type && type.isStrided() && type.getRank() > 0 &&
+                      !mlir::ShapedType::isDynamic(type.getStridesAndOffset().first.back());
+  if (!claimsLayout && !mlir::isa<memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp>(op))
+    return;
+  for (const Expr& buffer : importer.memrefOf(op->getOperand(0)).pointer.buffers)
+    if (importer.ofTensors.contains(buffer) && importer.ofTensors.at(buffer))
+      importer.caveats.freedoms.insert("relies on the layout of a tensor's buffer");
+}
+
 } // namespace
 
 void noteOnHeap(Importer& importer) {
   mlir::Value result = importer.op->getResult(0);
-  importer.onHeap[importer.memrefOf(result).pointer.buffers.back()] = {textOf(result.getType()),
-                                                                       importer.sharing.isInLoop()};
+  importer.onHeap[importer.memrefOf(result).pointer.buffers.back()] = importer.sharing.isInLoop();
 }
 
 void loadElement(Importer& importer, const MemRef& memref, Point at) {
@@ -238,6 +251,10 @@ MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, 
     result.pointer.which =
         choose(a.pointer.which, plus(b.pointer.which, number(std::ssize(a.pointer.buffers))));
     llvm::append_range(result.pointer.buffers, b.pointer.buffers);
+  } else {
+    // The choice matters only if it is poison.
+    result.pointer.isPoison =
+        importer.named(select(condition, a.pointer.isPoison, b.pointer.isPoison));
   }
   for (size_t d = 0; d < a.sizes.size(); ++d) {
     result.sizes.push_back(choose(a.sizes[d], b.sizes[d]));
@@ -247,6 +264,7 @@ MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, 
 }
 
 void importMemRef(Importer& importer) {
+  noteLookAtOpenLayout(importer);
   if (importShapeOp(importer)) return;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](memref::AllocOp op) {
@@ -310,7 +328,11 @@ void importMemRef(Importer& importer) {
       .Case([&](memref::ExtractStridedMetadataOp op) { metadata(importer, op); })
       .Case([&](memref::ExtractAlignedPointerAsIndexOp op) {
         Expr buffer = importer.bufferOf(importer.memrefOf(op.getSource()));
-        if (!op->use_empty()) importer.addressed.insert(importer.baseOf(buffer).first);
+        if (!op->use_empty()) {
+          importer.addressed.insert(importer.baseOf(buffer).first);
+          importer.noteAlignment(importer.memrefOf(op.getSource()),
+                                 "memory whose address is taken");
+        }
         importer.define(apply(Op::Address, {buffer}));
       })
       .Default([&](mlir::Operation*) { importer.unsupported(); });

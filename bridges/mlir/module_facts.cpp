@@ -59,7 +59,9 @@ void noteUses(mlir::Value memref, ModuleOutline::Symbol& global, Accesses& acces
     } else {
       accesses[user] |= user->getName().getStringRef().ends_with("atomic_rmw");
       global.isWritten = true;
-      global.isReturned |= user->hasTrait<mlir::OpTrait::ReturnLike>();
+      global.isReturned |=
+          user->hasTrait<mlir::OpTrait::IsTerminator>() ||
+          llvm::any_of(user->getResultTypes(), llvm::IsaPred<mlir::BaseMemRefType>);
       global.isRead |= !isOneOf({"memref.store", "affine.store", "vector.store", "memref.copy"}) ||
                        (user->getName().stripDialect() == "store" && use.getOperandNumber() == 0);
     }
@@ -131,7 +133,8 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
     mlir::Attribute value = op.getAttr("initial_value");
     if (value && !mlir::isa<mlir::UnitAttr>(value)) symbol.initialValue = hashOfValue(value);
     // Other modules may do anything to one that is public, or that they define.
-    symbol.isRead = symbol.isWritten = !symbol.isPrivate || !value;
+    symbol.isExternal = !value;
+    symbol.isRead = symbol.isWritten = symbol.isShared();
     Accesses accesses;
     for (mlir::Operation* user : users.lookup(&op)) {
       if (user->getName().getStringRef() == "memref.get_global")
@@ -140,8 +143,9 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
         symbol.isRead = symbol.isWritten = true;
     }
     symbol.isWritten &= !op.hasAttr("constant");
-    symbol.mayBeScratch = symbol.isPrivate && value && symbol.isRead && symbol.isWritten &&
-                          !symbol.isReturned && !isReadFirst(accesses);
+    symbol.mayBeScratch =
+        !symbol.isShared() && symbol.isRead && symbol.isWritten && !isReadFirst(accesses);
+    outline->hasSharedState |= symbol.isState() && symbol.isShared();
   }
   if (!unnamed.empty()) outline->symbols[name].fingerprint = llvm::xxh3_64bits(unnamed);
 }
@@ -163,6 +167,9 @@ uint64_t ModuleFacts::fingerprintOf(mlir::Operation* op) {
   std::string all;
   for (size_t i = 0; i < reached.size(); ++i) {
     all += concat(' ', hashOf(reached[i]));
+    // What a global holds also depends on whether anything writes it.
+    const ModuleOutline::Symbol* used = i == 0 ? nullptr : outline->find(module.pathOf(reached[i]));
+    if (used != nullptr && used->isState()) all += " is written";
     forEachReference(reached[i],
                      [&](mlir::Operation*, mlir::Operation* symbol) { reached.insert(symbol); });
   }

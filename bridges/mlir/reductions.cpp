@@ -3,6 +3,7 @@
 #include "bridges/mlir/variables.h"
 
 #include <llvm/Support/SaveAndRestore.h>
+#include <mlir/Dialect/Arith/IR/Arith.h>
 
 namespace plumb::internal {
 namespace {
@@ -18,6 +19,11 @@ bool mayWrite(mlir::Operation* op) {
 }
 
 } // namespace
+
+bool hasOverflowFlags(mlir::Operation* op) {
+  auto flags = op->getAttrOfType<mlir::arith::IntegerOverflowFlagsAttr>("overflowFlags");
+  return flags && flags.getValue() != mlir::arith::IntegerOverflowFlags::none;
+}
 
 void importReducingNest(Importer& importer, mlir::Block& body, const Point& begins,
                         const Point& ends, const Point& steps,

@@ -95,7 +95,7 @@ void importWhile(Importer& importer, scf::WhileOp op) {
 bool isOrderless(mlir::Block& reduction) {
   mlir::Operation& op = reduction.front();
   return reduction.getOperations().size() == 2 && op.getNumOperands() == 2 &&
-         op.getOperand(0) != op.getOperand(1) &&
+         op.getOperand(0) != op.getOperand(1) && !hasOverflowFlags(&op) &&
          llvm::all_of(
              op.getOperands(),
              [&](mlir::Value operand) { return operand.getParentBlock() == &reduction; }) &&

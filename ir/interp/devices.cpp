@@ -75,6 +75,9 @@ void Machine::perform(const Call& call, const Node& node) {
     }
   };
 
+  // Its record takes about as many bytes, so that a limit on work also limits memory.
+  constexpr int workPerCall = 200;
+  spend(workPerCall);
   Outcome::Called called{
       call.callee, {}, current, arithmetic.either(outcome.undefinedIf, outcome.refusedIf)};
   auto scalar = node.in.begin();

@@ -351,6 +351,7 @@ private:
     bool isOneShape = shapes.knobs().empty() && !after.separateMemories;
     std::optional<int> narrowed =
         mayOverflow && !isOneShape ? narrowedAccumulator(before, after) : std::nullopt;
+    if (mayOverflow && !isOneShape && !narrowed) narrowed = narrowedValue(before, after);
     if (!comparison.inconclusive.empty()) {
       result.reason = comparison.inconclusive;
     } else if (!result.reason.empty()) {

@@ -2,8 +2,10 @@
 
 #include "ir/walk.h"
 
+#include <bit>
 #include <map>
 #include <ranges>
+#include <set>
 
 namespace plumb::internal {
 namespace {
@@ -23,7 +25,40 @@ void countAccumulators(const Function& function, int count, std::map<int, int>& 
   });
 }
 
+/// How many bits of an integer the expression keeps, if it may drop some.
+std::optional<int> bitsKept(const Expr& e) {
+  if (e.is(Op::Cast) && e[0].type().isInteger() && !e.type().isBool()) {
+    int bits = e.type().isFloat() ? e.type().precision() : e.type().bits;
+    if (bits < e[0].type().bits) return bits;
+  }
+  if ((e.is(Op::And) || e.is(Op::Mod) || e.is(Op::TruncRem)) && e.type().isInteger())
+    for (const Expr& operand : e.operands())
+      if (int64_t mask = operand.asInt().value_or(0); mask > 0)
+        return std::bit_width(uint64_t(mask));
+  return std::nullopt;
+}
+
+std::set<int> widthsKeptIn(const Function& function) {
+  std::set<int> widths;
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    for (const Expr& root : expressionsOf(stmt))
+      walk(root, [&](const Expr& e) {
+        if (std::optional<int> bits = bitsKept(e)) widths.insert(*bits);
+        return true;
+      });
+  });
+  return widths;
+}
+
 } // namespace
+
+std::optional<int> narrowedValue(const Function& before, const Function& after) {
+  constexpr int wrapsInLongRuns = 17;
+  std::set<int> old = widthsKeptIn(before);
+  for (int bits : widthsKeptIn(after))
+    if (bits > wrapsInLongRuns && !old.contains(bits)) return bits;
+  return std::nullopt;
+}
 
 std::optional<int> narrowedAccumulator(const Function& before, const Function& after) {
   std::map<int, int> gained;

@@ -5,7 +5,9 @@
 namespace plumb::internal {
 
 /// The width of an integer that AFTER carries from trip to trip in place of a wider one of
-/// BEFORE's, if it is too wide for any run that can be interpreted to make it wrap.
+/// BEFORE's.
 std::optional<int> narrowedAccumulator(const Function& before, const Function& after);
+/// The same for a conversion or a mask that only AFTER has, and that no long run would overflow.
+std::optional<int> narrowedValue(const Function& before, const Function& after);
 
 } // namespace plumb::internal

@@ -236,7 +236,7 @@ std::vector<Shape> thresholdRunsFor(const Shapes& shapes, const Function& before
                                     const Function& after) {
   std::vector<Shape> list;
   for (int64_t threshold : largestOf(changedConstants(Constants(before), Constants(after))))
-    for (int64_t length : {threshold, threshold + 1})
+    for (int64_t length : {threshold, threshold + 1, threshold + 2})
       for (size_t along = 0; along < rankOf(shapes); ++along)
         list.push_back(shapeWith(
             shapes, [&](size_t) { return length; },
