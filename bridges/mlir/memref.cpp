@@ -205,6 +205,16 @@ void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
                  change(importer.valueOf(importer.op->getResult(0))));
 }
 
+void noteAddressTaken(Importer& importer, const Expr& base) {
+  constexpr int ofAnyAllocation = 16;
+  importer.addressed.insert(base);
+  if (!importer.alignments.contains(base)) return;
+  int alignment = std::max(importer.alignments.at(base), ofAnyAllocation);
+  int& least = importer.caveats.alignments.try_emplace("memory whose address is taken", alignment)
+                   .first->second;
+  least = std::min(least, alignment);
+}
+
 /// The buffer of a tensor is imported as contiguous, though its type may allow any layout.
 void noteLookAtOpenLayout(Importer& importer) {
   mlir::Operation* op = importer.op;
@@ -328,11 +338,7 @@ void importMemRef(Importer& importer) {
       .Case([&](memref::ExtractStridedMetadataOp op) { metadata(importer, op); })
       .Case([&](memref::ExtractAlignedPointerAsIndexOp op) {
         Expr buffer = importer.bufferOf(importer.memrefOf(op.getSource()));
-        if (!op->use_empty()) {
-          importer.addressed.insert(importer.baseOf(buffer).first);
-          importer.noteAlignment(importer.memrefOf(op.getSource()),
-                                 "memory whose address is taken");
-        }
+        if (!op->use_empty()) noteAddressTaken(importer, importer.baseOf(buffer).first);
         importer.define(apply(Op::Address, {buffer}));
       })
       .Default([&](mlir::Operation*) { importer.unsupported(); });

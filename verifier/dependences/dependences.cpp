@@ -39,8 +39,7 @@ public:
   DependenceProof(Prover& prover, const Function& original, const Function& result,
                   Wrapping wrapping)
       : prover(prover),
-        context(prover.mostEffort == Solver::Quick || wrapping == Wrapping::Exact ? quickOperations
-                                                                                  : mostOperations,
+        context(prover.mostEffort == Solver::Quick ? quickOperations : mostOperations,
                 [&] { return prover.options.isOutOfTime(); }),
         before(modelOf(prover, original, 'B', notation, slots, wrapping)),
         after(modelOf(prover, result, 'A', notation, slots, wrapping)) {
