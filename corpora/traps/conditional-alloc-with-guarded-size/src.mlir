@@ -1,0 +1,13 @@
+func.func @f(%n: index, %m: memref<?xi32>) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c = arith.cmpi sgt, %n, %c0 : index
+  %r = scf.if %c -> memref<?xi32> {
+    %a = memref.alloca(%n) : memref<?xi32>
+    scf.yield %a : memref<?xi32>
+  } else {
+    scf.yield %m : memref<?xi32>
+  }
+  %d = memref.dim %r, %c0 : memref<?xi32>
+  return %d : index
+}

@@ -1,0 +1,15 @@
+func.func @f(%m: memref<3xi32>) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %z = arith.constant 0 : i32
+  %r = scf.parallel (%i) = (%c0) to (%c3) step (%c1) init (%z) -> i32 {
+    %v = memref.load %m[%i] : memref<3xi32>
+    scf.reduce(%v : i32) {
+    ^bb0(%a: i32, %w: i32):
+      %b = arith.addi %a, %w overflow<nsw> : i32
+      scf.reduce.return %b : i32
+    }
+  }
+  return %r : i32
+}

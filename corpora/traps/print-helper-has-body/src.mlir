@@ -1,0 +1,6 @@
+func.func private @printI64(i64)
+func.func @f(%x: i32) {
+  %w = arith.extsi %x : i32 to i64
+  func.call @printI64(%w) : (i64) -> ()
+  return
+}

@@ -1,0 +1,7 @@
+module {
+  memref.global "private" constant @g : memref<2xi32> = dense<[1, 2]>
+  func.func @f() -> (memref<2xi32>, memref<2xi32>) {
+    %0 = memref.get_global @g : memref<2xi32>
+    return %0, %0 : memref<2xi32>, memref<2xi32>
+  }
+}

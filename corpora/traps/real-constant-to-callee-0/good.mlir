@@ -1,0 +1,11 @@
+module {
+  memref.global "private" constant @g : memref<2xi32> = dense<[1, 2]>
+  func.func private @use(memref<2xi32>)
+  func.func @f() -> i32 {
+    %c1 = arith.constant 1 : index
+    %0 = memref.get_global @g : memref<2xi32>
+    call @use(%0) : (memref<2xi32>) -> ()
+    %1 = memref.load %0[%c1] : memref<2xi32>
+    return %1 : i32
+  }
+}
