@@ -202,9 +202,11 @@ private:
     Solver::Effort effort = Solver::Linear;
     std::optional<Shape> smallest = shapes.closest(condition, shapes.smallest());
     // A product that overflows seems to do so at any size, until it is multiplied out.
-    if (smallest && mayOverflow && isNonlinear(condition) && prover.mostEffort == Solver::Exact &&
-        !canHold(shapes.at(*smallest, condition), effort = Solver::Exact))
-      smallest = shapes.closest(condition, shapes.smallest(), effort);
+    if (smallest && mayOverflow && isNonlinear(condition) && prover.mostEffort == Solver::Exact) {
+      effort = Solver::Exact;
+      if (!canHold(shapes.at(*smallest, condition), effort))
+        smallest = shapes.closest(condition, shapes.smallest(), effort);
+    }
     if (!smallest) {
       sampler.sample(shapes.closest(suspicion, shapes.smallest()), {suspectRunWork});
       return canHold(condition, effort) ? std::optional(Suspect{}) : std::nullopt;

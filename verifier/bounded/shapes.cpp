@@ -69,7 +69,9 @@ bool isNonlinear(Term formula) {
 }
 
 Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
-    : prover(prover), parameters(before.parameters), spelling(before.spelling()) {
+    : prover(prover), parameters(before.parameters), spelling(before.spelling()),
+      longestExtent(before.rules.overflow == Overflow::AssumedAbsent ? usualElements
+                                                                     : mostElements) {
   ExprSet steersBefore = steeringSymbolsOf(before);
   ExprSet steersAfter = steeringSymbolsOf(after);
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -157,7 +159,7 @@ std::optional<Shape> Shapes::closest(Term condition, const Shape& wish, Solver::
   for (size_t k = 0; k < all.size(); ++k) {
     symbols.push_back(all[k].symbol);
     if (all[k].kind != Knob::Scalar)
-      facts[0] = facts[0] && within(k, 0, all[k].isExtent() ? mostElements : limits::coordinate);
+      facts[0] = facts[0] && within(k, 0, all[k].isExtent() ? longestExtent : limits::coordinate);
   }
   Shape best = wish;
   bool gaveUp = false;

@@ -81,6 +81,8 @@ private:
   Prover& prover;
   const std::vector<Parameter>& parameters;
   Spelling spelling;
+  /// Indices wrap in very long buffers, unless overflow is assumed absent.
+  Wide longestExtent;
   std::vector<Knob> all;
   bool fixed = false;
 };

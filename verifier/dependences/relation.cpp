@@ -57,14 +57,15 @@ Relation::Context::Context(unsigned long operations, std::function<bool()> isOut
   isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
   isl_ctx_set_max_operations(isl, operations);
   // isl has no callback, but each of its operations looks at a flag.
-  watchdog = std::jthread([this, isOutOfTime = std::move(isOutOfTime)](std::stop_token stop) {
-    constexpr std::chrono::milliseconds period(20);
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleeper;
-    while (!stop.stop_requested())
-      if (sleeper.wait_for(lock, stop, period, isOutOfTime)) return isl_ctx_abort(isl);
-  });
+  watchdog =
+      std::jthread([this, isOutOfTime = std::move(isOutOfTime)](const std::stop_token& stop) {
+        constexpr std::chrono::milliseconds period(20);
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any sleeper;
+        while (!stop.stop_requested())
+          if (sleeper.wait_for(lock, stop, period, isOutOfTime)) return isl_ctx_abort(isl);
+      });
 }
 
 Relation::Context::~Context() {
