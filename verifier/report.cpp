@@ -151,7 +151,7 @@ std::string Counterexample::describeInput(size_t number) const {
   if (argument.residence != Residence{}) text += ", " + argument.residence.describe();
   if (argument.overlap)
     text += concat(", starting ", argument.overlap->offset, " elements into ",
-                   parameters[argument.overlap->with].symbol.name(), " and otherwise");
+                   parameters[argument.overlap->with].symbol.name());
   if (argument.elements.empty()) return text;
   std::span shown =
       std::span(argument.elements).first(std::min(argument.elements.size(), elementsShown));

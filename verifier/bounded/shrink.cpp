@@ -26,6 +26,22 @@ void copyData(const Argument& from, Argument& to) {
   }
 }
 
+/// Gives arguments that overlap the elements that they truly hold, so that their order is of no
+/// account to whoever replays them.
+void reconcileOverlaps(Inputs& inputs) {
+  std::map<size_t, std::vector<Value>> memories;
+  for (Argument& guest : inputs.arguments) {
+    if (!guest.overlap) continue;
+    auto [host, offset] = *guest.overlap;
+    std::vector<Value>& memory =
+        memories.try_emplace(host, inputs.arguments[host].elements).first->second;
+    for (size_t k = 0; k < guest.elements.size(); ++k) {
+      if (offset + k == memory.size()) memory.push_back(guest.elements[k]);
+      guest.elements[k] = memory.at(offset + k);
+    }
+  }
+}
+
 class Shrinker {
 public:
   Shrinker(Failure failure, Comparison& comparison, Shapes& shapes, Term admissible)
@@ -143,7 +159,9 @@ private:
 } // namespace
 
 Failure shrink(Failure failure, Comparison& comparison, Shapes& shapes, Term admissible) {
-  return Shrinker(std::move(failure), comparison, shapes, admissible).run();
+  Failure shrunk = Shrinker(std::move(failure), comparison, shapes, admissible).run();
+  reconcileOverlaps(shrunk.trial.inputs);
+  return shrunk;
 }
 
 } // namespace plumb::internal
