@@ -62,22 +62,19 @@ TEST_CASE("what the first program says of overlap holds for the whole trace") {
 }
 
 TEST_CASE("a counterexample gives memory that arguments share one value") {
-  std::string before = R"(func.func @f(%a: memref<1xi8>, %b: memref<2xi8>, %c: memref<2xi8>) {
-    %zero = arith.constant 0 : index
-    %one = arith.constant 1 : index
-    %x = memref.load %b[%one] : memref<2xi8>
-    memref.store %x, %a[%zero] : memref<1xi8>
-    %y = memref.load %c[%zero] : memref<2xi8>
-    memref.store %y, %b[%one] : memref<2xi8>
-    return })";
-  std::string store = "memref.store %x, %a[%zero] : memref<1xi8>";
-  Report report =
-      compareMlir(before, replaced(replaced(before, store, ""), "return", store + "\nreturn"));
+  auto function = [](const std::string& accesses) {
+    return "func.func @f(%a: memref<i8>, %b: memref<2xi8>, %c: memref<2xi8>) -> i8 {\n"
+           "%zero = arith.constant 0 : i8\n%one = arith.constant 1 : index\n"
+           "memref.store %zero, %a[] : memref<i8>\n" +
+           accesses + "return %x : i8\n}\n";
+  };
+  std::string load = "%x = memref.load %c[%one] : memref<2xi8>\n";
+  std::string store = "memref.store %zero, %b[%one] : memref<2xi8>\n";
+  Report report = compareMlir(function(load + store), function(store + load));
   REQUIRE(report.verdict() == Verdict::Refuted);
   const std::vector<Argument>& arguments = report.steps[0].counterexample->inputs.arguments;
-  REQUIRE(arguments[2].overlap);
-  const Argument& host = arguments[arguments[2].overlap->with];
-  CHECK(arguments[2].elements[0] == host.elements[arguments[2].overlap->offset]);
+  CHECK(arguments[1].elements[1].bits != 0);
+  CHECK(arguments[2].elements[1] == arguments[1].elements[1]);
 }
 
 TEST_CASE("a step that is not proved says why, and what to try") {
