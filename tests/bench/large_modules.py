@@ -27,7 +27,7 @@ func.func @f{i}(%a: i32) -> i32 {{
 """
 
 
-def measure(plumb, count):
+def measure(plumb: str, count: int) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         module = Path(folder) / "module.mlir"
@@ -41,7 +41,7 @@ def measure(plumb, count):
         return time.monotonic() - start, usage.ru_maxrss / 1024
 
 
-def main():
+def main() -> int:
     memory = []
     for count in COUNTS:
         seconds, megabytes = measure(sys.argv[1], count)
@@ -49,7 +49,7 @@ def main():
         print(f"{count:5} functions: {seconds:5.1f} s, {megabytes:4.0f} MB")
     growth = memory[1] / memory[0]
     print(f"ten times the functions take {growth:.1f} times the memory")
-    return growth > MOST_GROWTH
+    return int(growth > MOST_GROWTH)
 
 
 if __name__ == "__main__":

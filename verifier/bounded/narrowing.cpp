@@ -25,6 +25,14 @@ void countAccumulators(const Function& function, int count, std::map<int, int>& 
   });
 }
 
+/// By width: how many more AFTER has.
+std::map<int, int> accumulatorsGained(const Function& before, const Function& after) {
+  std::map<int, int> gained;
+  countAccumulators(before, -1, gained);
+  countAccumulators(after, 1, gained);
+  return gained;
+}
+
 /// How many bits of an integer the expression keeps, if it may drop some.
 std::optional<int> bitsKept(const Expr& e) {
   if (e.is(Op::Cast) && e[0].type().isInteger() && !e.type().isBool()) {
@@ -55,15 +63,15 @@ std::set<int> widthsKeptIn(const Function& function) {
 std::optional<int> narrowedValue(const Function& before, const Function& after) {
   constexpr int wrapsInLongRuns = 17;
   std::set<int> old = widthsKeptIn(before);
+  std::map<int, int> gained = accumulatorsGained(before, after);
+  // A sum that is now kept in more bits is cut back to its old width in the end.
   for (int bits : widthsKeptIn(after))
-    if (bits > wrapsInLongRuns && !old.contains(bits)) return bits;
+    if (bits > wrapsInLongRuns && !old.contains(bits) && gained[bits] >= 0) return bits;
   return std::nullopt;
 }
 
 std::optional<int> narrowedAccumulator(const Function& before, const Function& after) {
-  std::map<int, int> gained;
-  countAccumulators(before, -1, gained);
-  countAccumulators(after, 1, gained);
+  std::map<int, int> gained = accumulatorsGained(before, after);
   bool lostWider = false;
   for (auto [bits, count] : std::views::reverse(gained)) {
     if (count > 0 && lostWider && bits >= u8.bits) return bits;
