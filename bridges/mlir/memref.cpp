@@ -220,8 +220,12 @@ void noteLookAtOpenLayout(Importer& importer) {
   mlir::Operation* op = importer.op;
   auto cast = mlir::dyn_cast<memref::CastOp>(op);
   auto type = cast ? mlir::dyn_cast<mlir::MemRefType>(cast.getType()) : nullptr;
-  bool claimsLayout = type && type.isStrided() && type.getRank() > 0 &&
-                      !mlir::ShapedType::isDynamic(type.getStridesAndOffset().first.back());
+  bool claimsLayout = false;
+  if (type && type.isStrided()) {
+    auto [strides, offset] = type.getStridesAndOffset();
+    claimsLayout =
+        mlir::ShapedType::isStatic(offset) || llvm::any_of(strides, mlir::ShapedType::isStatic);
+  }
   if (!claimsLayout && !mlir::isa<memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp>(op))
     return;
   for (const Expr& buffer : importer.memrefOf(op->getOperand(0)).pointer.buffers)

@@ -46,11 +46,14 @@ std::optional<int> bitsKept(const Expr& e) {
   return std::nullopt;
 }
 
-std::set<int> widthsKeptIn(const Function& function) {
-  std::set<int> widths;
+/// One for each expression that drops bits.
+std::multiset<int> widthsKeptIn(const Function& function) {
+  std::multiset<int> widths;
+  ExprSet seen;
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
     for (const Expr& root : expressionsOf(stmt))
       walk(root, [&](const Expr& e) {
+        if (!seen.insert(e).second) return false;
         if (std::optional<int> bits = bitsKept(e)) widths.insert(*bits);
         return true;
       });
@@ -62,11 +65,13 @@ std::set<int> widthsKeptIn(const Function& function) {
 
 std::optional<int> narrowedValue(const Function& before, const Function& after) {
   constexpr int wrapsInLongRuns = 17;
-  std::set<int> old = widthsKeptIn(before);
+  std::multiset<int> was = widthsKeptIn(before);
+  std::multiset<int> is = widthsKeptIn(after);
   std::map<int, int> gained = accumulatorsGained(before, after);
   // A sum that is now kept in more bits is cut back to its old width in the end.
-  for (int bits : widthsKeptIn(after))
-    if (bits > wrapsInLongRuns && !old.contains(bits) && gained[bits] >= 0) return bits;
+  for (int bits : is)
+    if (bits > wrapsInLongRuns && is.count(bits) > was.count(bits) && gained[bits] >= 0)
+      return bits;
   return std::nullopt;
 }
 
