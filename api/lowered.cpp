@@ -63,11 +63,11 @@ std::vector<std::string> LoweredPipeline::passes() const {
 std::string LoweredPipeline::text(const std::string& afterPass) const {
   const std::vector<internal::Step>& steps = state->trace.steps;
   auto step = std::ranges::find(steps, afterPass, &internal::Step::pass);
-  if (!afterPass.empty() && (step == steps.end() || !step->after))
+  if (!afterPass.empty() && (step == steps.end() || !step->after()))
     refuse(concat("there is no program after a pass named '", afterPass, "'"));
   std::string text;
   internal::onBehalfOfUser([&] {
-    text = print(afterPass.empty() ? internal::lastFunctionOf(state->trace) : *step->after);
+    text = print(afterPass.empty() ? internal::lastFunctionOf(state->trace) : *step->after());
   });
   return text;
 }

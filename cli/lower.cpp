@@ -29,10 +29,10 @@ ExitStatus lowerCommand(CommandLine& line) {
                                      : lower({pipeline, bugs}, after, added);
   if (!trace.compilerFailure.empty()) throw CompilerFailure(trace.compilerFailure);
   const Step& last = trace.steps.back();
-  if (!last.after) throw std::runtime_error(last.unsupported);
-  writeFile("-", print(*last.after));
+  if (!last.after()) throw std::runtime_error(last.sides.reason());
+  writeFile("-", print(*last.after()));
   // An ill-formed program is printed all the same, since that shows what is wrong with it.
-  if (last.pass != after && last.pass != passes().back().name && findMalformation(*last.after))
+  if (last.pass != after && last.pass != passes().back().name && findMalformation(*last.after()))
     throw CompilerFailure("stopped after " + last.pass + ", which left an ill-formed program");
   return Success;
 }

@@ -100,7 +100,7 @@ ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) {
   const Source& source = request.source;
   if (!reproducer.empty() && !(request.halide && source.language == Source::Plumb) &&
       std::ranges::any_of(trace.steps, [](const Step& step) {
-        return step.before && step.before->spelling() != Spelling::Mlir;
+        return step.before() && step.before()->spelling() != Spelling::Mlir;
       }))
     throw UserError({}, "--reproducer is for MLIR, and for a pipeline with --compiler halide");
   Watchdog& watching = watchdog.value();

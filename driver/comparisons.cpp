@@ -17,8 +17,7 @@ Step compare(Function before, Function after, const Source& second) {
   // No compiler made the step, so no rule of one excuses overflow that only AFTER has.
   before.rules = {Overflow::Poison};
   after.rules = {Overflow::Wraps};
-  return {comparison, name, std::make_shared<const Function>(std::move(before)),
-          std::make_shared<const Function>(std::move(after))};
+  return {comparison, name, Sides::of(std::move(before), std::move(after))};
 }
 
 /// A pipeline's arguments are known by name, so their order in the file does not matter. Only an

@@ -146,7 +146,7 @@ Trace traceHalideRun(const HalideCompiler::Result& run, const Function& algorith
         concat("Halide failed", trace.steps.empty() ? "" : " after " + trace.steps.back().pass,
                ": ", run.message);
   else if (run.status == HalideCompiler::Result::OutOfTime)
-    trace.steps.push_back({.pass = "Halide", .unsupported = "time ran out while it ran"});
+    trace.steps.push_back({"Halide", "", Sides::unreadable("time ran out while it ran")});
   else if (trace.steps.empty())
     trace.compilerFailure = "Halide printed no dumps";
   return trace;

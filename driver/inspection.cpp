@@ -48,20 +48,21 @@ void InspectedStep::setReport(StepReport checked) {
 Step InspectedStep::programs() const {
   if (before.text->empty() || after.text->empty())
     throw Unsupported("one side of the step could not be read");
-  Step step;
-  if (before.language == Source::Mlir) {
-    step = mlirStepBetween(function, *before.text, *after.text);
-  } else {
-    step.before = functionOf(before, "<before>");
-    step.after = functionOf(after, "<after>");
-  }
-  if (!step.before || !step.after)
-    throw Unsupported(step.unsupported.empty() ? "it has an op that is not supported"
-                                               : step.unsupported);
-  for (const Function* side : {step.before.get(), step.after.get()})
+  auto read = [&]() -> Step {
+    if (before.language == Source::Mlir)
+      return mlirStepBetween(function, *before.text, *after.text);
+    Sides::Side was = functionOf(before, "<before>");
+    Sides::Side is = functionOf(after, "<after>");
+    return {pass, function, was && is ? Sides::of(was, is) : Sides::unchanged()};
+  };
+  Step step = read();
+  if (!step.before() || !step.after())
+    throw Unsupported(step.changesAnything() ? step.sides.reason()
+                                             : "it has an op that is not supported");
+  for (const Function* side : {step.before().get(), step.after().get()})
     if (std::optional<Malformation> fault = findMalformation(*side))
       throw Unsupported(fault->message);
-  if (std::optional<std::string> mismatch = signatureMismatch(*step.before, *step.after))
+  if (std::optional<std::string> mismatch = signatureMismatch(*step.before(), *step.after()))
     throw Unsupported(*mismatch);
   return step;
 }
@@ -82,8 +83,8 @@ Inspection Inspection::of(Source source, const Trace& trace) {
   };
   for (const Step& step : trace.steps)
     inspection.steps.push_back(
-        {step.pass, step.function, step.before != step.after || !step.unsupported.empty(),
-         shared(step.before.get(), step.beforeText), shared(step.after.get(), step.afterText)});
+        {step.pass, step.function, step.changesAnything(),
+         shared(step.before().get(), step.beforeText), shared(step.after().get(), step.afterText)});
   inspection.compilerFailure = trace.compilerFailure;
   return inspection;
 }

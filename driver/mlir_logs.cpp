@@ -149,7 +149,7 @@ private:
   void fail(const std::string& message) { trace.compilerFailure += message + "\n"; }
 
   void cannotCheck(const std::string& pass, const std::string& function, const std::string& why) {
-    trace.steps.push_back({.pass = pass, .function = function, .unsupported = why});
+    trace.steps.push_back({pass, function, Sides::unreadable(why)});
   }
 
   const Dump* takeStartOf(const Dump& after) {

@@ -38,12 +38,19 @@ void giveToCallees(Function& function, const std::set<size_t>& parameters) {
   });
 }
 
-/// Does nothing if there is no such side.
-void edit(std::shared_ptr<const Function>& side, const std::function<void(Function&)>& change) {
-  if (side == nullptr) return;
-  Function copy = *side;
-  change(copy);
-  side = std::make_shared<const Function>(std::move(copy));
+using Edit = std::function<void(Function&)>;
+
+/// Under each choice that the step leaves open.
+void edit(Step& step, const Edit& ofBefore, const Edit& ofAfter) {
+  auto edited = [&](const Sides& sides) {
+    Function before = *sides.before();
+    Function after = *sides.after();
+    ofBefore(before);
+    ofAfter(after);
+    return Sides::of(std::move(before), std::move(after));
+  };
+  step.sides = edited(step.sides);
+  if (step.otherChoice) step.otherChoice = edited(*step.otherChoice);
 }
 
 std::vector<ArgumentMemory> memoryOfArguments(const ImportedFunction& was,
@@ -92,9 +99,9 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
     addAtEnd(before.function, spoil(old));
     if (!isState(first)) after.function.body->insert(after.function.body->begin(), spoil(now));
     if (!isKept && symbol.isRead && symbol.initialValue)
-      step.blocksRefutation = concat("only one side keeps state in @", path);
+      step.unmodelledFreedom = concat("only one side keeps state in @", path);
     if (!isKept && symbol.isRead && !is.opaqueCallees.empty())
-      step.blocksProof =
+      step.unmodelledChange =
           concat("only one side keeps state in @", path, ", and a callee may call back");
   }
 
@@ -105,29 +112,29 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
       for (const Expr& buffer : side->imported.pointedAt)
         addAtEnd(side->function, Call{"the caller, through a pointer", {buffer}});
   } else if (!was.pointedAt.empty()) {
-    step.blocksProof = "it takes the addresses of other allocations than before";
+    step.unmodelledChange = "it takes the addresses of other allocations than before";
   }
 
   for (MlirSide* side : sides) giveToCallees(side->function, reachable);
 }
 
 bool exposeArguments(const ImportedFunction& was, Step& step) {
-  if (step.before == step.after || !was.outline->hasSharedState || was.opaqueCallees.empty())
+  if (step.sides.kind() != Sides::Changed || !was.outline->hasSharedState || was.opaqueCallees.empty())
     return false;
   std::set<size_t> arguments;
   for (size_t i = 0; i < step.memory.size(); ++i)
     if (step.memory[i].kind == ArgumentMemory::Pointer && !step.memory[i].isAssumedDistinct)
       arguments.insert(i);
   if (arguments.empty()) return false;
-  for (auto* side : {&step.before, &step.after, &step.otherBefore, &step.otherAfter})
-    edit(*side, [&](Function& function) { giveToCallees(function, arguments); });
+  auto expose = [&](Function& function) { giveToCallees(function, arguments); };
+  edit(step, expose, expose);
   return true;
 }
 
 std::vector<std::string> ignoreScratch(const ImportedFunction& was, const ImportedFunction& is,
                                        Step& step) {
   std::vector<std::string> names;
-  if (step.before == step.after) return names;
+  if (step.sides.kind() != Sides::Changed) return names;
   for (const Parameter& global :
        std::span(was.function->parameters).subspan(was.argumentOf.size())) {
     const std::string& path = was.globals.at(global.symbol.name());
@@ -136,8 +143,7 @@ std::vector<std::string> ignoreScratch(const ImportedFunction& was, const Import
         (kept->isRead && !kept->mayBeScratch))
       continue;
     names.push_back("@" + path);
-    for (auto* side : {&step.before, &step.otherBefore})
-      edit(*side, [&](Function& function) { addAtEnd(function, spoil(global)); });
+    edit(step, [&](Function& function) { addAtEnd(function, spoil(global)); }, [](Function&) {});
   }
   return names;
 }

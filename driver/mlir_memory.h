@@ -12,7 +12,7 @@ struct MlirSide {
 };
 
 /// Gives each side the globals that only the other takes, in one order, and gives each callee all
-/// that it can reach. Sets the step's `memory`, and `blocksRefutation` if it has to.
+/// that it can reach. Sets the step's `memory`, and `unmodelledFreedom` if it has to.
 void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed, Step& step);
 
 /// Lets callees reach the arguments that may be globals. False if there are none.

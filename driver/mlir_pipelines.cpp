@@ -49,4 +49,14 @@ std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
   return passes;
 }
 
+std::vector<std::string> flagsFor(const std::vector<MlirPass>& passes) {
+  std::vector<std::string> flags;
+  flags.reserve(passes.size());
+  for (const MlirPass& pass : passes) flags.push_back(pass.flag);
+  if (passes.size() < 2 || !passes[0].isPipeline()) return flags;
+  // `mlir-opt` heeds only the last of several pipelines, so they are made one.
+  auto inside = [](StringRef flag) { return flag.split('(').second.drop_back().str(); };
+  return {concat("--pass-pipeline=builtin.module(", join(flags, ",", inside), ')')};
+}
+
 } // namespace plumb::internal

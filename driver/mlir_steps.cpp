@@ -90,32 +90,35 @@ std::string calleeSeenOnce(const ImportedFunction& was, const ImportedFunction& 
   return "";
 }
 
-std::shared_ptr<const Function> withOtherChoice(MlirSide side) {
+Function withOtherChoice(MlirSide side) {
   for (Stmt& stmt : side.function.body.value())
     if (auto* let = stmt.as<Let>(); let != nullptr && let->var == side.imported.openChoice)
       let->value = boolean(true);
-  return std::make_shared<const Function>(std::move(side.function));
+  return std::move(side.function);
+}
+
+/// Empty if both are in the IR, and can be compared there.
+std::optional<Sides> incomparableSides(const ImportedFunction& was, const ImportedFunction& is) {
+  if (std::string callee = calleeSeenOnce(was, is); !callee.empty()) {
+    // A log may mix functions and whole modules.
+    bool isFragment = was.isFragment || is.isFragment;
+    if (isFragment && was.text == is.text) return Sides::unchanged();
+    return Sides::unreadable(concat("only one side has the body of @", callee,
+                                    isFragment ? "; for a log, use --mlir-print-ir-module-scope" : ""));
+  }
+  if (!was.function || !is.function)
+    return was.fingerprint == is.fingerprint
+               ? Sides::unchanged()
+               : Sides::unreadable(was.function ? is.unsupported : was.unsupported);
+  if (std::string why = obstacleToComparison(was, is); !why.empty()) return Sides::unreadable(why);
+  return std::nullopt;
 }
 
 Step stepBetween(const std::string& pass, const ImportedFunction& was, const ImportedFunction& is,
                  const Distinctness& assumed) {
-  Step step{.pass = pass, .function = was.name, .beforeText = was.text, .afterText = is.text};
-  if (std::string callee = calleeSeenOnce(was, is); !callee.empty()) {
-    // A log may mix functions and whole modules.
-    if (!was.isFragment && !is.isFragment)
-      step.unsupported = concat("only one side has the body of @", callee);
-    else if (was.text != is.text)
-      step.unsupported = concat("only one side has the body of @", callee,
-                                "; for a log, use --mlir-print-ir-module-scope");
-    return step;
-  }
-  if (!was.function || !is.function) {
-    if (was.fingerprint != is.fingerprint)
-      step.unsupported = was.function ? is.unsupported : was.unsupported;
-    return step;
-  }
-  step.unsupported = obstacleToComparison(was, is);
-  if (!step.unsupported.empty()) return step;
+  std::optional<Sides> incomparable = incomparableSides(was, is);
+  Step step{pass, was.name, incomparable.value_or(Sides::unchanged()), {}, was.text, is.text};
+  if (incomparable) return step;
 
   MlirSide before{was};
   MlirSide after{is};
@@ -127,23 +130,21 @@ Step stepBetween(const std::string& pass, const ImportedFunction& was, const Imp
                      !signatureMismatch(before.function, after.function) &&
                      sameUpToRenaming(before.function, after.function);
   if (isUnchanged) {
-    step.before = step.after = std::make_shared<const Function>(std::move(before.function));
+    auto both = std::make_shared<const Function>(std::move(before.function));
+    step.sides = Sides::of(both, both);
     return step;
   }
 
   step.floats = {.zeroHasNoSign = (was.looseAnywhere & looseZeros) != 0,
                  .roundingIsFree = (was.looseAnywhere & ~looseZeros) != 0,
                  .mayApproximate =
-                     libraryFunctionsIn(before.function) != libraryFunctionsIn(after.function)};
-  if (step.blocksProof.empty()) step.blocksProof = obstacleToProof(was, is, step);
-  if (step.blocksRefutation.empty()) step.blocksRefutation = obstacleToRefutation(was, is);
+                     libraryFunctionsIn(before.function) != libraryFunctionsIn(after.function),
+                 .onlyReorders = (was.looseAnywhere & fastMathFlags) == 0};
+  if (step.unmodelledChange.empty()) step.unmodelledChange = obstacleToProof(was, is, step);
+  if (step.unmodelledFreedom.empty()) step.unmodelledFreedom = obstacleToRefutation(was, is);
   addFaults(was.caveats, is.caveats, after.function);
-  if (is.openChoice) {
-    step.otherBefore = withOtherChoice(before);
-    step.otherAfter = withOtherChoice(after);
-  }
-  step.before = std::make_shared<const Function>(std::move(before.function));
-  step.after = std::make_shared<const Function>(std::move(after.function));
+  if (is.openChoice) step.otherChoice = Sides::of(withOtherChoice(before), withOtherChoice(after));
+  step.sides = Sides::of(std::move(before.function), std::move(after.function));
   return step;
 }
 
@@ -184,21 +185,32 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
   auto& known = latest[was.name];
   Distinctness assumed = known.first == was.text ? known.second : was.stated;
   known = {is.text, inherited(assumed, is)};
+  if (std::optional<Convention> convention = conventionBetween(was, is);
+      convention && !was.isOnlyCalled) {
+    assumed.arguments.resize(is.stated.arguments.size(), true);
+    return addComparable(pass, reimporters[0].import(was, *convention),
+                         reimporters[1].import(is, *convention), assumed);
+  }
+  addComparable(pass, was, is, assumed);
+}
+
+void MlirSteps::addComparable(const std::string& pass, const ImportedFunction& was,
+                              const ImportedFunction& is, const Distinctness& assumed) {
   // A pass may rely on what its callers give it, and on what they do with its results.
   if (was.isOnlyCalled && was.function && !is.isFragment)
     return assume(trace, "a private function that is only called matters only to its callers");
   // What is only perhaps observed refutes nothing, so it is compared in a step of its own.
   Step strict = stepBetween(pass, was, is, assumed);
-  std::vector<std::string> doubts = ignoreScratch(was, is, trace.steps.emplace_back(strict));
-  if (!doubts.empty())
-    strict.blocksRefutation = "a later call may overwrite that before it reads it";
+  std::vector<std::string> observers = ignoreScratch(was, is, trace.steps.emplace_back(strict));
+  if (!observers.empty())
+    strict.unmodelledFreedom = "a later call may overwrite that before it reads it";
   if (exposeArguments(was, strict)) {
-    doubts.emplace_back("its callees");
-    strict.blocksRefutation =
+    observers.emplace_back("its callees");
+    strict.unmodelledFreedom =
         "that needs a callee, or a later call, to reach the memory by a global";
   }
-  if (!doubts.empty()) {
-    strict.function += " with " + join(doubts, ", ");
+  if (!observers.empty()) {
+    strict.function += " with " + join(observers, ", ");
     trace.steps.push_back(std::move(strict));
   }
   if (!was.opaqueCallees.empty())
@@ -212,7 +224,7 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
 void MlirSteps::add(const std::string& pass, const ImportedModule& before,
                     const ImportedModule& after) {
   auto giveUp = [&](const std::string& name, const std::string& why) {
-    trace.steps.push_back({.pass = pass, .function = name, .unsupported = why});
+    trace.steps.push_back({pass, name, Sides::unreadable(why)});
   };
   llvm::StringMap<const ImportedFunction*> results;
   for (const ImportedFunction& is : after.functions) results[is.name] = &is;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bridges/mlir/import.h"
+#include "bridges/mlir/conventions.h"
 #include "ir/trace.h"
 
 namespace plumb::internal {
@@ -16,7 +16,11 @@ public:
   void add(const std::string& pass, const ImportedModule& before, const ImportedModule& after);
 
 private:
+  void addComparable(const std::string& pass, const ImportedFunction& was,
+                     const ImportedFunction& is, const Distinctness& assumed);
+
   Trace& trace;
+  std::array<Reimporter, 2> reimporters;
   /// By name: a function's latest text, and what is assumed of it.
   std::map<std::string, std::pair<std::string, Distinctness>> latest;
 };

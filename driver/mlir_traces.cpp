@@ -16,10 +16,15 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
   const MlirText original{file, text};
   ImportedModule before = importAnyRelease(original);
   MlirSteps steps(trace);
+  // What these load stays in their process, so each later pass needs them again.
+  std::vector<MlirPass> preloads;
   for (const MlirPass& pass : list) {
     std::vector<std::string> command = passes.command;
-    command.insert(command.end(),
-                   {"--allow-unregistered-dialect", "--mlir-print-debuginfo", pass.flag});
+    command.insert(command.end(), {"--allow-unregistered-dialect", "--mlir-print-debuginfo"});
+    std::erase_if(preloads, [&](const MlirPass& p) { return p.isPipeline() != pass.isPipeline(); });
+    preloads.push_back(pass);
+    llvm::append_range(command, flagsFor(preloads));
+    if (pass.name != "transform-preload-library") preloads.pop_back();
     double seconds = passes.deadline.shortened(passes.secondsPerPass);
     ProcessResult run = runProcess(command, text, seconds, passes.cancelled);
     if (StringRef(run.errors).contains("does not refer to a registered pass") ||
@@ -29,7 +34,7 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
                         ? ", and a plugin could not be loaded"
                         : "");
     if (run.wasStopped && passes.deadline.hasPassed() && !passes.deadline.isMostOfIt(seconds)) {
-      trace.steps.push_back({.pass = pass.name, .unsupported = "time ran out while it ran"});
+      trace.steps.push_back({pass.name, "", Sides::unreadable("time ran out while it ran")});
       break;
     }
     if (!run.failure.empty()) {
@@ -44,8 +49,7 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
       before = std::move(after);
     } catch (const UserError& error) {
       trace.steps.push_back(
-          {.pass = pass.name,
-           .unsupported = concat("MLIR 22 cannot read what the pass printed: ", error.what())});
+          {pass.name, "", Sides::unreadable(concat("MLIR 22 cannot read what the pass printed: ", error.what()))});
       break;
     }
     text = std::move(run.output);
@@ -62,7 +66,7 @@ std::string follow(Trace& trace, const MlirRun& run, const Source& source,
     if (run.splitsInput && StringRef(part).contains("expected-error")) {
       if (!llvm::is_contained(trace.assumptions, leftOut)) trace.assumptions.emplace_back(leftOut);
     } else if (passes.deadline.hasPassed()) {
-      trace.steps.push_back({.pass = run.passes[0].name, .unsupported = "time ran out before it"});
+      trace.steps.push_back({run.passes[0].name, "", Sides::unreadable("time ran out before it")});
       break;
     } else if (std::string obstacle = runPasses(trace, part, source.file, passes, run.passes);
                !obstacle.empty()) {
@@ -149,9 +153,7 @@ Trace traceMlirPasses(const Source& source, const MlirPasses& passes) {
     if (run.obstacle.empty())
       ++followed;
     else
-      trace.steps.push_back({.pass = "RUN",
-                             .unsupported = concat("the RUN line at line ", run.line,
-                                                   " cannot be followed: ", run.obstacle)});
+      trace.steps.push_back({"RUN", "", Sides::unreadable(concat("the RUN line at line ", run.line, " cannot be followed: ", run.obstacle))});
   }
   if (followed == 0)
     throw UserError(runs[0].line == 0 ? Location() : Location{source.file, runs[0].line, 1},

@@ -7,10 +7,10 @@ namespace plumb::internal {
 const Function& lastFunctionOf(const Trace& trace) {
   if (!trace.compilerFailure.empty()) throw CompilerFailure(trace.compilerFailure);
   const Step& last = trace.steps.back();
-  if (last.pass == codegenPass) return *last.before;
-  if (auto fault = findMalformation(*last.after))
+  if (last.pass == codegenPass) return *last.before();
+  if (auto fault = findMalformation(*last.after()))
     throw CompilerFailure(last.pass + " left an ill-formed program: " + fault->message);
-  return *last.after;
+  return *last.after();
 }
 
 Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device,

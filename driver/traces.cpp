@@ -9,17 +9,16 @@ namespace plumb::internal {
 namespace {
 
 Step codegenStep(const std::shared_ptr<const Function>& last, const Bugs& bugs) {
-  Step step{codegenPass, last->name, last, nullptr};
   EmittedModule emitted = generateCode(*last, bugs);
+  auto stepWith = [&](Sides sides) { return Step{codegenPass, last->name, std::move(sides)}; };
   try {
-    step.after =
-        std::make_shared<const Function>(liftLlvm(*emitted.module, emitted.nvptx.get(), *last));
+    return stepWith(Sides::of(last, std::make_shared<const Function>(
+                                        liftLlvm(*emitted.module, emitted.nvptx.get(), *last))));
   } catch (const Unsupported& error) {
-    step.unsupported = error.what();
+    return stepWith(Sides::unreadable(error.what(), last));
   } catch (const LimitError& error) {
-    step.unsupported = error.what();
+    return stepWith(Sides::unreadable(error.what(), last));
   }
-  return step;
 }
 
 } // namespace
@@ -28,7 +27,7 @@ Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const s
                     const AddedPasses& added) {
   Trace trace = lower({pipeline, bugs}, last, added);
   if (!trace.compilerFailure.empty()) return trace;
-  std::shared_ptr<const Function> lowered = trace.steps.back().after;
+  std::shared_ptr<const Function> lowered = trace.steps.back().after();
   if (trace.steps.back().pass != last && !findMalformation(*lowered)) {
     if (auto obstacle = added.empty() ? std::nullopt : obstacleToCodegen(*lowered))
       trace.compilerFailure = "no code can be generated, since " + *obstacle;

@@ -28,17 +28,17 @@ std::unique_ptr<HalideLowering> HalideLowering::of(const HalideCompiler& compile
 
 std::string HalideLowering::obstacle() const {
   auto step =
-      std::ranges::find_if(trace.steps, [](const Step& s) { return !s.unsupported.empty(); });
-  return step == trace.steps.end() ? "" : step->unsupported;
+      std::ranges::find_if(trace.steps, [](const Step& s) { return !s.sides.reason().empty(); });
+  return step == trace.steps.end() ? "" : step->sides.reason();
 }
 
 std::optional<Finding> HalideLowering::interpretDumps(int choices) {
   auto backwards = std::views::reverse(trace.steps);
-  auto last = std::ranges::find_if(backwards, [](const Step& step) { return bool(step.after); });
+  auto last = std::ranges::find_if(backwards, [](const Step& step) { return bool(step.after()); });
   for (int i = 0; i < choices && last != backwards.end(); ++i) {
     // Each of the first few has another size.
     if (!samples.choose(i * 5 % TraceSamples::choices) || !samples.compare(*last)) continue;
-    if (auto wrong = samples.firstDivergence(); wrong && wrong->step->blocksRefutation.empty())
+    if (auto wrong = samples.firstDivergence(); wrong && wrong->step->unmodelledFreedom.empty())
       return Finding{Finding::Interpreter, wrong->step->pass, nameOf(wrong->kind), wrong->message};
   }
   return std::nullopt;

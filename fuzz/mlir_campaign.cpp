@@ -109,7 +109,7 @@ private:
     if (std::optional<Finding> failure = failureIn(trace))
       handleFailure(*failure, module, pipeline);
     for (const Step& step : trace.steps) {
-      if (step.before == step.after || !functions.contains(step.function) || campaign.isOver())
+      if (!step.changesAnything() || !functions.contains(step.function) || campaign.isOver())
         continue;
       const std::string& text = functions.at(step.function);
       remember(text, effectOf(step));
@@ -130,10 +130,10 @@ private:
   void noteProgress(const Trace& trace) {
     std::scoped_lock lock(mutex);
     for (const Step& step : trace.steps)
-      if (step.unsupported.empty())
+      if (step.sides.reason().empty())
         hasJudged = true;
       else
-        obstacle = step.unsupported;
+        obstacle = step.sides.reason();
   }
 
   void handleFailure(Finding finding, std::string text, const std::string& pipeline) {

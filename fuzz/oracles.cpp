@@ -34,7 +34,7 @@ Finding PlumbLowering::explain(const Step& step, FaultKind kind, const std::stri
 }
 
 std::optional<Finding> PlumbLowering::interpretStages(int choice) {
-  if (std::optional<Malformation> fault = findMalformation(*trace.steps.back().after))
+  if (std::optional<Malformation> fault = findMalformation(*trace.steps.back().after()))
     return explain(trace.steps.back(), FaultKind::Scope, fault->message);
   auto wrong = samples.choose(choice) ? samples.firstDivergence() : std::nullopt;
   return wrong ? std::optional(explain(*wrong->step, wrong->kind, wrong->message)) : std::nullopt;
@@ -51,7 +51,7 @@ std::optional<Finding> PlumbLowering::verifySteps(const std::string& pass) {
 }
 
 std::optional<Finding> PlumbLowering::runCompiled() {
-  const Function& lowered = *trace.steps.back().after;
+  const Function& lowered = *trace.steps.back().after();
   if (print(lowered).size() > longestToCompile) return std::nullopt;
   if (device == Device::Cuda) {
     // Few machines can run it, but it must compile.

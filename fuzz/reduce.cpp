@@ -20,21 +20,14 @@ std::optional<Finding> refutationIn(const Trace& trace, const CheckRequest& requ
                  request.device};
 }
 
-/// `mlir-opt` heeds only the last of several pipelines, so they are made one.
-std::string flagsFor(const std::vector<MlirPass>& passes) {
-  auto isPipeline = [](const MlirPass& pass) { return pass.flag.starts_with("--pass-pipeline="); };
-  if (!std::ranges::all_of(passes, isPipeline))
-    return join(passes, std::ranges::any_of(passes, isPipeline) ? " | mlir-opt " : " ",
-                [](const MlirPass& pass) { return shellWord(pass.flag); });
-  return "--pass-pipeline=" +
-         shellWord(concat("builtin.module(",
-                          join(passes, ",",
-                               [](const MlirPass& pass) {
-                                 return pass.flag.substr(pass.flag.find('(') + 1,
-                                                         pass.flag.size() - pass.flag.find('(') -
-                                                             2);
-                               }),
-                          ')'));
+std::string commandTailFor(const std::vector<MlirPass>& passes) {
+  auto quoted = [](llvm::StringRef flag) {
+    return flag.consume_front("--pass-pipeline=") ? "--pass-pipeline=" + shellWord(flag.str())
+                                                  : shellWord(flag.str());
+  };
+  if (std::ranges::count_if(passes, &MlirPass::isPipeline) % std::ssize(passes) == 0)
+    return join(flagsFor(passes), " ", quoted);
+  return join(passes, " | mlir-opt ", [&](const MlirPass& pass) { return quoted(pass.flag); });
 }
 
 std::string withoutRunLines(llvm::StringRef text) {
@@ -85,7 +78,7 @@ Reduction reduceRefuted(CheckRequest request, const VerifyOptions& options, cons
   for (const MlirRun& run : runsFor(original.source, original.passes)) {
     if (!run.obstacle.empty()) continue;
     runLine = original.passes.pipeline.empty()
-                  ? concat("// RUN: mlir-opt %s ", flagsFor(run.passes), '\n')
+                  ? concat("// RUN: mlir-opt %s ", commandTailFor(run.passes), '\n')
                   : runLineFor(original.passes.pipeline);
     for (const std::string& part : run.splitsInput ? splitInput(text) : std::vector{text})
       if (stillFails(part)) {

@@ -62,9 +62,9 @@ Function entryOf(const Function& function) {
 bool TraceSamples::choose(int choice) {
   expected.reset();
   auto firstBody = std::ranges::find_if(
-      trace.steps, [](const Step& step) { return step.after && !step.after->isAlgorithm(); });
-  if (firstBody == trace.steps.end() || !trace.steps[0].before) return false;
-  Function entry = entryOf(*firstBody->after);
+      trace.steps, [](const Step& step) { return step.after() && !step.after()->isAlgorithm(); });
+  if (firstBody == trace.steps.end() || !trace.steps[0].before()) return false;
+  Function entry = entryOf(*firstBody->after());
   auto isAccepted = [&](int size, bool isRoomy) {
     inputs = argumentsFor(algorithm(), Random(choice), size, isRoomy);
     std::optional<Outcome> outcome = runBriefly(entry, inputs);
@@ -80,11 +80,11 @@ bool TraceSamples::choose(int choice) {
 }
 
 std::optional<TraceSamples::Divergence> TraceSamples::compare(const Step& step) {
-  if (!expected || !step.after) return std::nullopt;
-  std::optional<Outcome> actual = runBriefly(*step.after, inputs);
+  if (!expected || !step.after()) return std::nullopt;
+  std::optional<Outcome> actual = runBriefly(*step.after(), inputs);
   if (!actual || (actual->status == Outcome::Refused && step.contract.setsRequirements) ||
       (actual->status == Outcome::Faulted && actual->kind == FaultKind::Uninitialized &&
-       step.contract.junkMaySteer)) {
+       step.contract.uninitializedMaySteer)) {
     expected.reset();
     return std::nullopt;
   }
@@ -99,7 +99,7 @@ std::optional<TraceSamples::Divergence> TraceSamples::compare(const Step& step) 
 
 std::optional<TraceSamples::Divergence> TraceSamples::firstDivergence() {
   for (const Step& step : trace.steps)
-    if (auto wrong = step.after != step.before ? compare(step) : std::nullopt) return wrong;
+    if (auto wrong = step.changesAnything() ? compare(step) : std::nullopt) return wrong;
   return std::nullopt;
 }
 

@@ -34,7 +34,7 @@ public:
   std::optional<Outcome> expected;
 
 private:
-  [[nodiscard]] const Function& algorithm() const { return *trace.steps[0].before; }
+  [[nodiscard]] const Function& algorithm() const { return *trace.steps[0].before(); }
 
   const Trace& trace;
 };

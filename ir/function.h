@@ -18,9 +18,19 @@ struct Parameter {
     bool operator==(const Dimension&) const = default;
   };
 
+  /// The part of a flat buffer that the source language passes: element `(i, j)` is at
+  /// `offset + i * strides[0] + j * strides[1]`. What the body assumes at its start keeps those
+  /// elements apart, and inside the buffer.
+  struct Window {
+    Expr offset;
+    std::vector<Expr> sizes, strides;
+    bool operator==(const Window&) const = default;
+  };
+
   Role role = Scalar;
   Expr symbol;
   std::vector<Dimension> dimensions = {};
+  std::optional<Window> window = {};
 
   /// Any origin, extents and row strides; neighbours in dimension 0 are adjacent.
   static Parameter strided(Role role, const Expr& buffer, int rank);

@@ -17,7 +17,7 @@ struct PassContract {
   /// It may refuse arguments that were accepted.
   bool setsRequirements = false;
   /// Its compiler takes uninitialised memory to hold some value, which may then steer a run.
-  bool junkMaySteer = false;
+  bool uninitializedMaySteer = false;
 };
 
 /// A hint: for each func of partial results, the splits and fuses that went into its definition.
@@ -30,6 +30,8 @@ struct FloatFreedom {
   bool mayApproximate = false;
   /// NaNs and infinities are taken not to occur.
   bool valuesAreFinite = false;
+  /// Of all that rounds freely, there is only the order of reductions.
+  bool onlyReorders = false;
 };
 
 /// Which other arguments one may share memory with.
@@ -44,27 +46,60 @@ struct ArgumentMemory {
   bool isAssumedDistinct = true;
 };
 
+/// The two forms of a function that a step is about.
+class Sides {
+public:
+  using Side = std::shared_ptr<const Function>;
+  enum Kind : uint8_t { Unchanged, Changed, Unreadable };
+
+  /// If they are one object, the step left the function alone. Neither may be null.
+  static Sides of(Side before, Side after);
+  static Sides of(Function before, Function after);
+  /// The step left alone a function that is not in the IR.
+  static Sides unchanged() { return {Unchanged, nullptr, nullptr, ""}; }
+  /// The sides cannot be compared, for this reason. One that is in the IR can still be shown.
+  static Sides unreadable(std::string reason, Side before = nullptr, Side after = nullptr);
+
+  [[nodiscard]] Kind kind() const { return state; }
+  /// Never null if the function is `Changed`.
+  [[nodiscard]] const Side& before() const { return was; }
+  [[nodiscard]] const Side& after() const { return is; }
+  /// Empty unless it is `Unreadable`.
+  [[nodiscard]] const std::string& reason() const { return why; }
+
+private:
+  Sides(Kind state, Side was, Side is, std::string why)
+      : state(state), was(std::move(was)), is(std::move(is)), why(std::move(why)) {}
+
+  Kind state;
+  Side was, is;
+  std::string why;
+};
+
 /// One pass applied to one function. The verifier needs to know nothing else of the compiler.
 struct Step {
   std::string pass;
   std::string function;
-  std::shared_ptr<const Function> before, after;
+  Sides sides;
   PassContract contract = {};
-  /// Set, with `before` or `after` null, when a side could not be brought into the IR.
-  std::string unsupported = {};
   /// The two sides as their own compiler prints them, if that is not `.pir`.
   std::string beforeText = {}, afterText = {};
   FloatFreedom floats = {};
-  /// Set if AFTER may be wrong in a way that the IR does not hold. It can then only be refuted.
-  std::string blocksProof = {};
   AbsorbedSplits absorbed = {};
-  /// Set if the sides may differ in the IR and not in truth. The step then cannot be refuted.
-  std::string blocksRefutation = {};
+  /// A way in which AFTER may be wrong that the IR does not hold. The step can only be refuted.
+  std::string unmodelledChange = {};
+  /// A way in which the sides may differ in the IR and not in truth. It cannot be refuted.
+  std::string unmodelledFreedom = {};
   /// By parameter. If it is empty, each buffer is a pointer that is assumed distinct.
   std::vector<ArgumentMemory> memory = {};
-  /// Set if AFTER leaves a choice open: both sides with that choice made the other way. The step
-  /// must hold of these too.
-  std::shared_ptr<const Function> otherBefore = {}, otherAfter = {};
+  /// If AFTER leaves a choice open: both sides with that choice made the other way. The step must
+  /// hold of these too.
+  std::optional<Sides> otherChoice = {};
+
+  [[nodiscard]] const Sides::Side& before() const { return sides.before(); }
+  [[nodiscard]] const Sides::Side& after() const { return sides.after(); }
+  /// An unreadable step may have.
+  [[nodiscard]] bool changesAnything() const { return sides.kind() != Sides::Unchanged; }
 };
 
 struct Trace {

@@ -69,7 +69,7 @@ Trace lower(const PassContext& context, std::string_view last, const AddedPasses
       return false;
     }
     if (*next == *current) next = current;
-    trace.steps.push_back({name, current->name, current, next, contract});
+    trace.steps.push_back({name, current->name, Sides::of(current, next), contract});
     if (contract.factorsReductions)
       trace.steps.back().absorbed = context.pipeline.schedule.absorbed;
     if (name == last || (next != current && findMalformation(*next))) return false;

@@ -11,7 +11,7 @@ namespace plumb::internal {
 bool assumesDistinctBuffers(const Step& step) {
   auto isShared = [](const ArgumentMemory& m) { return m.kind != ArgumentMemory::Private; };
   if (step.memory.empty())
-    return step.before && std::ranges::any_of(step.before->parameters, &Parameter::isBuffer);
+    return step.before() && std::ranges::any_of(step.before()->parameters, &Parameter::isBuffer);
   return std::ranges::count_if(step.memory, isShared) > 1 &&
          std::ranges::any_of(step.memory, [&](const ArgumentMemory& m) {
            return isShared(m) && m.isAssumedDistinct;
@@ -58,7 +58,7 @@ std::vector<std::string> entryRequirementsOf(const Function& function) {
 std::vector<std::string> assumptionsOf(const Trace& trace, Aliasing aliasing) {
   std::vector<const Function*> functions;
   for (const Step& step : trace.steps)
-    for (const Function* side : {step.before.get(), step.after.get()})
+    for (const Function* side : {step.before().get(), step.after().get()})
       if (side != nullptr) functions.push_back(side);
   auto anyFunction = [&](const auto& test) {
     return std::ranges::any_of(functions, [&](const Function* f) { return test(*f); });

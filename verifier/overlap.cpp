@@ -37,18 +37,18 @@ void addUses(const Function& function, std::vector<Use>& uses) {
 } // namespace
 
 Overlap::Overlap(const Step& step, Aliasing aliasing) {
-  size_t count = step.before->parameters.size();
+  size_t count = step.before()->parameters.size();
   auto memoryOf = [&](size_t i) { return step.memory.empty() ? ArgumentMemory() : step.memory[i]; };
   std::vector<size_t> shared;
   for (size_t i = 0; aliasing != Aliasing::Never && i < count; ++i)
-    if (step.before->parameters[i].isBuffer() && memoryOf(i).kind != ArgumentMemory::Private &&
+    if (step.before()->parameters[i].isBuffer() && memoryOf(i).kind != ArgumentMemory::Private &&
         (aliasing == Aliasing::Always || !memoryOf(i).isAssumedDistinct))
       shared.push_back(i);
   if (shared.size() < 2) return;
 
   std::vector<Use> uses(count);
-  addUses(*step.before, uses);
-  addUses(*step.after, uses);
+  addUses(*step.before(), uses);
+  addUses(*step.after(), uses);
   std::erase_if(shared, [&](size_t i) { return !uses[i].isAccessed; });
   for (size_t a : shared)
     if (memoryOf(a).kind == ArgumentMemory::Global) globals.insert(a);

@@ -80,10 +80,10 @@ std::optional<Difference> findExpansion(const Function& before, const Function& 
 } // namespace
 
 std::optional<Difference> findStaticFault(const Step& step) {
-  if (std::optional<Malformation> fault = findMalformation(*step.after))
+  if (std::optional<Malformation> fault = findMalformation(*step.after()))
     return Difference{FaultKind::Scope, fault->message, "a well-formed program",
                       fault->message,   nullptr,        fault->stmt};
-  return step.contract.outerBindingsStayNamed ? findExpansion(*step.before, *step.after)
+  return step.contract.outerBindingsStayNamed ? findExpansion(*step.before(), *step.after())
                                               : std::nullopt;
 }
 

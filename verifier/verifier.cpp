@@ -1,5 +1,6 @@
 #include "verifier/verifier.h"
 
+#include "ir/stopwatch.h"
 #include "ir/workers.h"
 #include "verifier/assumptions.h"
 #include "verifier/step_check.h"
@@ -13,16 +14,13 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-double secondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-/// Hands out steps in order, and none after the first that is refuted.
+/// Hands out steps in order, and none after the first that is refuted. With a time limit, each
+/// first gets only its share, and those that need more come again once all have had theirs.
 class StepQueue {
 public:
   StepQueue(const Trace& trace, const VerifyOptions& options)
       : trace(trace), options(options), reports(trace.steps.size()), abandoned(trace.steps.size()),
-        end(trace.steps.size()) {
+        end(trace.steps.size()), changedLeft(std::ranges::count_if(trace.steps, isWork)) {
     constexpr double year = 365.0 * 24 * 3600;
     if (options.timeoutSeconds > 0)
       deadline =
@@ -32,17 +30,24 @@ public:
 
   void work() {
     std::unique_lock lock(mutex);
-    while (next < end) {
-      size_t index = next++;
+    while (next < end || (!postponed.empty() && *postponed.begin() < end)) {
+      bool isFirstTry = next < end;
+      size_t index = isFirstTry ? next++ : postponed.extract(postponed.begin()).value();
+      std::optional<Clock::time_point> limit = isFirstTry ? takeShare(index) : deadline;
       lock.unlock();
       std::exception_ptr thrown;
       try {
-        reports[index] = check(index);
+        reports[index] = check(index, limit);
       } catch (...) {
         thrown = std::current_exception();
       }
       lock.lock();
-      if (index >= end) return;
+      if (index >= end) continue;
+      if (!thrown && limit != deadline && Clock::now() >= limit && Clock::now() < deadline &&
+          reports[index].verdict == Verdict::Unknown) {
+        postponed.insert(index);
+        continue;
+      }
       if (thrown || (reports[index].verdict == Verdict::Refuted && !options.goesOnAfterRefuting)) {
         error = thrown;
         end = index + 1;
@@ -60,10 +65,20 @@ public:
   }
 
 private:
-  StepReport check(size_t index) {
+  static bool isWork(const Step& step) { return step.sides.kind() == Sides::Changed; }
+
+  /// What a step leaves of its share goes to the later ones.
+  std::optional<Clock::time_point> takeShare(size_t index) {
+    if (!deadline || !isWork(trace.steps[index])) return deadline;
+    int64_t rivals = changedLeft-- + std::ssize(postponed);
+    Clock::time_point now = Clock::now();
+    return rivals <= options.jobs ? deadline : now + (*deadline - now) / rivals * options.jobs;
+  }
+
+  StepReport check(size_t index, std::optional<Clock::time_point> limit) {
     const Step& step = trace.steps[index];
-    Clock::time_point start = Clock::now();
-    SolverOptions solving{deadline, &abandoned[index], options.cache, {}, options.cancelled};
+    Stopwatch stopwatch;
+    SolverOptions solving{limit, &abandoned[index], options.cache, {}, options.cancelled};
     std::string pass = step.pass;
     std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '_');
     int dumped = 0;
@@ -75,7 +90,7 @@ private:
 
     StepReport report =
         checkStep(step, solving, options.aliasing, provedNests, options.keepsObligations);
-    report.seconds = secondsSince(start);
+    report.seconds = reports[index].seconds + stopwatch.seconds();
     return report;
   }
 
@@ -87,16 +102,18 @@ private:
   std::vector<std::atomic<bool>> abandoned;
   std::mutex mutex;
   size_t next = 0, done = 0, end;
+  int64_t changedLeft;
+  std::set<size_t> postponed;
   std::exception_ptr error;
 };
 
 } // namespace
 
 Report verify(const Trace& trace, const VerifyOptions& options) {
-  Clock::time_point start = Clock::now();
+  Stopwatch stopwatch;
   StepQueue queue(trace, options);
   forEachInParallel(trace.steps.size(), options.jobs, [&](size_t) { queue.work(); });
-  return {queue.finish(), assumptionsOf(trace, options.aliasing), secondsSince(start),
+  return {queue.finish(), assumptionsOf(trace, options.aliasing), stopwatch.seconds(),
           trace.compilerFailure};
 }
 

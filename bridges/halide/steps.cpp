@@ -205,38 +205,38 @@ private:
         step.floats.roundingIsFree || before.facts.ordersFreely || after.facts.ordersFreely;
     if (!before.function->isAlgorithm() &&
         !std::ranges::includes(before.facts.floatLiterals, after.facts.floatLiterals))
-      step.blocksRefutation =
+      step.unmodelledFreedom =
           "the pass made a float constant, of which the log has only six decimals";
   }
 
   void addStep(size_t i) {
     const Side& after = sideAt(i);
     const Side* previous = i > 0 ? &sideAt(i - 1) : lastRead;
-    Step step{dumps[i].pass, nameOfPipeline(), nullptr, after.function};
+    Step step{dumps[i].pass, nameOfPipeline(), Sides::unchanged()};
     step.beforeText = previous != nullptr ? previous->text : "";
     step.afterText = after.text;
-    step.contract.junkMaySteer = true;
+    step.contract.uninitializedMaySteer = true;
     for (size_t k = firstUnchecked; k <= i; ++k)
       step.contract.setsRequirements |=
           k <= boundsInference || k == imageChecks || k == placeOf("storage folding");
     if (!after.function) {
-      step.before = previous != nullptr ? previous->function : nullptr;
       if (previous == &after) return;
-      step.unsupported = after.obstacle;
+      step.sides =
+          Sides::unreadable(after.obstacle, previous != nullptr ? previous->function : nullptr);
       trace.steps.push_back(std::move(step));
       return;
     }
     if (lastRead != nullptr) {
       // What could not be read is checked along with the next dump that can.
       if (firstUnchecked < i) step.pass = concat(dumps[firstUnchecked].pass, " to ", step.pass);
-      step.before = lastRead->function;
-      step.blocksRefutation = lastRead->guess.empty() ? after.guess : lastRead->guess;
+      step.sides = Sides::of(lastRead->function, after.function);
+      step.unmodelledFreedom = lastRead->guess.empty() ? after.guess : lastRead->guess;
       if (lastRead != &after && after.facts.hidesRaces)
-        step.blocksProof = "races are not looked for in a loop that has an 'atomic' block";
+        step.unmodelledChange = "races are not looked for in a loop that has an 'atomic' block";
       compareFloats(*lastRead, after, step);
       trace.steps.push_back(std::move(step));
     } else if (i > 0) {
-      step.unsupported = previous->obstacle;
+      step.sides = Sides::unreadable(previous->obstacle, nullptr, after.function);
       trace.steps.push_back(std::move(step));
     }
     lastRead = &after;

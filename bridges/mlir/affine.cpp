@@ -53,18 +53,13 @@ template <class Access> Point subscriptsOf(Importer& importer, Access op) {
 }
 
 void importFor(Importer& importer, affine::AffineForOp op) {
-  std::vector<Variable> carried = carriedVariables(importer, op.getRegionIterArgs(), op.getInits(),
-                                                   op.getBody()->back().getOperands());
   Expr begin =
       extreme(Op::Max, mapped(importer, op.getLowerBoundMap(), op.getLowerBoundOperands()));
   Expr end = extreme(Op::Min, mapped(importer, op.getUpperBoundMap(), op.getUpperBoundOperands()));
-  importer.loop(begin, end, number(op.getStepAsInt()), LoopKind::Serial,
-                importer.nameOf(op.getInductionVar()), [&](const Expr& i) {
-                  std::vector<Importer::Meaning> arguments = readAll(carried);
-                  arguments.insert(arguments.begin(), i);
-                  writeAll(carried, importer.importBlock(*op.getBody(), arguments));
-                });
-  importer.bind(op.getResults(), readAll(carried));
+  importCountedLoop(importer, *op.getBody(), op.getInitsMutable(), [&](const LoopBody& body) {
+    importer.loop(begin, end, number(op.getStepAsInt()), LoopKind::Serial,
+                  importer.nameOf(op.getInductionVar()), body);
+  });
 }
 
 void importIf(Importer& importer, affine::AffineIfOp op) {

@@ -1,6 +1,7 @@
 // Calls, and the branches of the cf dialect. A function that has a body is inlined.
 
 #include "bridges/mlir/attributes.h"
+#include "bridges/mlir/liveness.h"
 #include "bridges/mlir/variables.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -23,6 +24,7 @@ MemRef giveMemRef(Importer& importer, const MemRef& given, const std::string& ca
   importer.noteAlignment(
       given, concat("memref ", number, " of call ", importer.opaqueCalls, ", to @", callee, ','));
   importer.handOver(given);
+  assumeLive(importer, given, boolean(true));
   importer.noteRead(given);
   importer.noteWrite(given);
   importer.givenToCallees.insert(importer.baseOf(importer.bufferOf(given)).first);

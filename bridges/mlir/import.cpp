@@ -4,13 +4,15 @@
 
 #include "bridges/mlir/attributes.h"
 #include "bridges/mlir/importer.h"
-#include "bridges/mlir/module_facts.h"
+#include "bridges/mlir/liveness.h"
+#include "bridges/mlir/signatures.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/Support/Error.h>
+#include <mlir/AsmParser/AsmParser.h>
 #include <mlir/Interfaces/DataLayoutInterfaces.h>
 
 namespace plumb::internal {
@@ -24,6 +26,7 @@ MemRef addStrided(Importer& importer, const std::string& name, mlir::MemRefType 
   if (!type.isStrided()) importer.unsupported("an argument whose layout is not strided");
   MemRef flat = addDense(importer, name, importer.typeOf(type), {mlir::ShapedType::kDynamic},
                          Parameter::InOut);
+  size_t place = importer.function.parameters.size() - 1;
   MemRef memref{flat.pointer};
   auto part = [&](int64_t known, const std::string& what, int least) {
     if (!mlir::ShapedType::isDynamic(known)) return number(known);
@@ -48,22 +51,25 @@ MemRef addStrided(Importer& importer, const std::string& name, mlir::MemRefType 
   importer.assume(select(isEmpty, boolean(true), less(last, flat.sizes[0])), FaultKind::Undefined,
                   "is given an impossible memref");
   // The type's documentation forbids it; but a type that spells it out is taken at its word.
-  if (strides.size() > 1 && llvm::is_contained(strides, mlir::ShapedType::kDynamic) &&
-      !llvm::is_contained(strides, 0))
+  if (!llvm::is_contained(strides, mlir::ShapedType::kDynamic) || llvm::is_contained(strides, 0))
+    return memref;
+  if (strides.size() > 1)
     importer.assume(negation(overlapsItself(memref)), FaultKind::Undefined,
                     "is given a memref whose elements overlap");
+  auto isForward = [](int64_t n) { return mlir::ShapedType::isDynamic(n) || n >= 0; };
+  if (isForward(offset) && llvm::all_of(strides, isForward))
+    importer.function.parameters[place].window = {memref.offset, memref.sizes, memref.strides};
   return memref;
 }
 
-Importer::Meaning addArgument(Importer& importer, mlir::BlockArgument argument) {
-  std::string name = importer.nameOf(argument);
-  Type element = importer.typeOf(argument.getType());
+Importer::Meaning addArgument(Importer& importer, const std::string& name, mlir::Type type) {
+  Type element = importer.typeOf(type);
   auto scalar = [&](const std::string& called) {
     return importer.function.parameters
         .emplace_back(Parameter::Scalar, Expr::variable(called, element))
         .symbol;
   };
-  auto shaped = mlir::dyn_cast<mlir::ShapedType>(argument.getType());
+  auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);
   if (!shaped) return scalar(name);
   if (!shaped.hasRank() || mlir::isa<mlir::VectorType>(shaped.getElementType()))
     importer.unsupported("an argument that has no rank, or holds vectors");
@@ -94,7 +100,6 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
         return importer.readOnly.contains(importer.baseOf(buffer).first);
       }))
     importer.caveats.liberties.insert("always returns constant memory as " + name);
-  importer.handOver(result);
   importer.caveats.resultAlignments[name] = importer.noteAlignment(result, name);
   int candidates = 0;
   for (const Expr& buffer : result.pointer.buffers) {
@@ -147,11 +152,10 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
 /// Scalars and lanes are returned. What a tensor or a memref holds is shown to the caller by a
 /// call.
 void giveResults(Importer& importer, const std::vector<Importer::Meaning>& results,
-                 mlir::TypeRange types) {
+                 const std::vector<bool>& isMemory) {
   Return scalars;
   std::vector<Importer::Meaning> memrefs;
-  for (auto [result, type] : llvm::zip(results, types))
-    memrefs.push_back(mlir::isa<mlir::BaseMemRefType>(type) ? result : Expr());
+  for (size_t i = 0; i < results.size(); ++i) memrefs.push_back(isMemory[i] ? results[i] : Expr());
   for (size_t i = 0; i < results.size(); ++i) {
     std::string name = concat("result ", i);
     const auto* shaped = std::get_if<MemRef>(&results[i]);
@@ -168,12 +172,79 @@ void giveResults(Importer& importer, const std::vector<Importer::Meaning>& resul
         shown.labels.push_back(concat("dimension ", d, " of ", name));
       shown.arguments.push_back(importer.bufferOf(importer.copyOf(*shaped)));
       shown.labels.push_back(name);
-      if (mlir::isa<mlir::BaseMemRefType>(types[i]))
-        showAliasing(importer, memrefs, i, name, shown);
+      importer.handOver(*shaped);
+      if (isMemory[i]) showAliasing(importer, memrefs, i, name, shown);
       importer.body.emplace_back(std::move(shown));
     }
   }
+  for (const Importer::Meaning& result : results)
+    if (const auto* memref = std::get_if<MemRef>(&result)) giveToCaller(importer, *memref);
   if (!scalars.values.empty()) importer.body.emplace_back(std::move(scalars));
+}
+
+/// Returns the results that are left, once those that the convention passes in arguments are there.
+/// `isMemory` gets, for each, whether the caller sees where it lies.
+std::vector<Importer::Meaning> adaptResults(Importer& importer, mlir::FunctionOpInterface source,
+                                            const Convention* convention,
+                                            std::span<const Importer::Meaning> arguments,
+                                            std::span<const Importer::Meaning> results,
+                                            std::vector<bool>& isMemory) {
+  std::vector<Convention::Result> ways(results.size(), Convention::AsItIs);
+  if (convention != nullptr) ways = convention->results;
+  if (ways.size() > results.size()) std::erase(ways, Convention::InArgument);
+  std::vector<Importer::Meaning> left;
+  const auto* added = arguments.data() + source.getNumArguments();
+  for (auto [result, type, way] : llvm::zip(results, source.getResultTypes(), ways)) {
+    if (way == Convention::InArgument) {
+      importer.copy(std::get<MemRef>(result), std::get<MemRef>(*added++));
+      giveToCaller(importer, std::get<MemRef>(result));
+      continue;
+    }
+    left.push_back(result);
+    isMemory.push_back(way == Convention::AsItIs && mlir::isa<mlir::BaseMemRefType>(type));
+  }
+  return left;
+}
+
+/// Bufferization may use a tensor argument's buffer for anything, unless it is told not to.
+void giveUpTensorArguments(Importer& importer, mlir::FunctionOpInterface source,
+                           const Convention& convention,
+                           std::span<const Importer::Meaning> arguments) {
+  Block stores = importer.nested([&] {
+    for (auto [i, type] : llvm::enumerate(source.getArgumentTypes())) {
+      auto writable = source.getArgAttrOfType<mlir::BoolAttr>(i, "bufferization.writable");
+      if (!mlir::isa<mlir::TensorType>(type) || convention.arguments[i].kind != ValueType::MemRef ||
+          (writable && !writable.getValue()))
+        continue;
+      const auto& memref = std::get<MemRef>(arguments[i]);
+      importer.forEachPoint(memref.sizes, [&](const Point& at) {
+        importer.store(memref, at, poisonIf(boolean(true), constant(memref.element(), 0)));
+      });
+    }
+  });
+  bool returns = !importer.body.empty() && importer.body.back().as<Return>() != nullptr;
+  importer.body.insert(importer.body.end() - (returns ? 1 : 0), stores.begin(), stores.end());
+}
+
+void importBody(Importer& importer, mlir::FunctionOpInterface source,
+                const Convention* convention) {
+  std::vector<Importer::Meaning> arguments;
+  size_t own = source.getNumArguments();
+  for (size_t i = 0; i < (convention != nullptr ? convention->arguments.size() : own); ++i) {
+    arguments.push_back(addArgument(
+        importer, i < own ? importer.nameOf(source.getArgument(i)) : concat("%out", i - own),
+        convention != nullptr ? mlir::parseType(convention->arguments[i].text, source.getContext())
+                              : source.getArgumentTypes()[i]));
+    importer.imported.argumentOf.resize(importer.function.parameters.size(), i);
+  }
+  std::vector<Importer::Meaning> results = importer.inAllocationScope([&] {
+    return importRegion(importer, source.getFunctionBody(), std::span(arguments).first(own),
+                        source.getResultTypes());
+  });
+  std::vector<bool> isMemory;
+  results = adaptResults(importer, source, convention, arguments, results, isMemory);
+  giveResults(importer, results, isMemory);
+  if (convention != nullptr) giveUpTensorArguments(importer, source, *convention, arguments);
 }
 
 /// The byte order, and the width of `index`, that the modules around the function ask for.
@@ -221,14 +292,15 @@ void conclude(Importer& importer) {
   for (const auto& [buffer, isInLoop] : importer.onHeap)
     if (isInLoop && !importer.givenToCallees.contains(buffer))
       importer.caveats.leakedInLoops.insert(buffer);
+  assumeNoLeaks(importer);
   if (imported.openChoice)
     importer.body.insert(importer.body.begin(), Let{imported.openChoice, boolean(false)});
 }
 
-void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source,
-                    ImportedFunction& imported, bool sharesByChoice) {
-  Importer importer(module, imported);
-  importer.sharesByChoice = sharesByChoice;
+void importInto(Importer& importer, mlir::FunctionOpInterface source,
+                const Convention* convention) {
+  const ParsedModule& module = importer.module;
+  ImportedFunction& imported = importer.imported;
   importer.op = source;
   importer.callers = {source};
   if (source->getName().getStringRef() != "func.func") importer.unsupported();
@@ -239,15 +311,7 @@ void importFunction(const ParsedModule& module, mlir::FunctionOpInterface source
   checkDataLayout(importer);
   noteAttributes(source, FunctionRole::Checked, imported.caveats);
   try {
-    std::vector<Importer::Meaning> arguments;
-    for (mlir::BlockArgument argument : source.getArguments()) {
-      arguments.push_back(addArgument(importer, argument));
-      imported.argumentOf.resize(function.parameters.size(), argument.getArgNumber());
-    }
-    giveResults(importer, importer.inAllocationScope([&] {
-      return importRegion(importer, source.getFunctionBody(), arguments, source.getResultTypes());
-    }),
-                source.getResultTypes());
+    importBody(importer, source, convention);
     conclude(importer);
   } catch (const TypeError& error) {
     importer.unsupported(concat("these types (", error.what(), ')'));
@@ -293,29 +357,43 @@ MemRef addDense(Importer& importer, const std::string& name, Type element,
   return MemRef::contiguous({{parameter.symbol}}, sizes, MemRef::Argument);
 }
 
+ImportedFunction importFunction(const ParsedModule& module, ModuleFacts& facts,
+                                mlir::FunctionOpInterface function, const Convention* convention) {
+  ImportedFunction described{module.pathOf(function), function.isPrivate()};
+  facts.describe(function, described);
+  described.isFragment = module.text().isFragment;
+  // Each of these costs proofs, so it is only used once an import has failed without it.
+  bool sharesByChoice = false;
+  bool tracksLiveness = false;
+  for (;;) {
+    ImportedFunction imported = described;
+    Importer importer(module, imported);
+    importer.sharesByChoice = sharesByChoice;
+    importer.tracksLiveness = tracksLiveness;
+    try {
+      importInto(importer, function, convention);
+    } catch (const Importer::StaleCopy& error) {
+      described.caveats.freedoms.insert("changes memory that a clone or a tensor may share");
+      if (!std::exchange(sharesByChoice, true)) continue;
+      imported.unsupported = error.what();
+    } catch (const Importer::ConditionalFree&) {
+      tracksLiveness = true;
+      continue;
+    } catch (const Unsupported& error) {
+      imported.unsupported = error.what();
+    }
+    return imported;
+  }
+}
+
 ImportedModule importMlir(const MlirText& source) {
   std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
   ParsedModule module(*context, source);
   ModuleFacts facts(module);
+  auto shared = std::make_shared<const MlirText>(source);
   std::vector<ImportedFunction> functions;
-  for (auto [name, function] : module.functions()) {
-    ImportedFunction& imported =
-        functions.emplace_back(ImportedFunction{name, function.isPrivate()});
-    facts.describe(function, imported);
-    imported.isFragment = source.isFragment;
-    try {
-      ImportedFunction described = imported;
-      try {
-        importFunction(module, function, imported, false);
-      } catch (const Importer::StaleCopy&) {
-        imported = std::move(described);
-        imported.caveats.freedoms.insert("changes memory that a clone or a tensor may share");
-        importFunction(module, function, imported, true);
-      }
-    } catch (const Unsupported& error) {
-      imported.unsupported = error.what();
-    }
-  }
+  for (auto [name, function] : module.functions())
+    functions.emplace_back(importFunction(module, facts, function)).source = shared;
   return {std::move(functions), facts.outline};
 }
 

@@ -62,6 +62,15 @@ struct Distinctness {
   std::vector<bool> arguments;
 };
 
+/// The type of an argument or a result.
+struct ValueType {
+  enum Kind : uint8_t { Other, Tensor, MemRef };
+  Kind kind = Other;
+  std::string text;
+  /// Of a tensor or a memref: its sizes and its element, like `4x?xf32`.
+  std::string contents;
+};
+
 struct ImportedFunction {
   /// Its full path.
   std::string name;
@@ -71,6 +80,9 @@ struct ImportedFunction {
   /// Of that, and of all that it refers to: other symbols, and resources.
   uint64_t fingerprint = 0;
   std::string signature;
+  std::vector<ValueType> argumentTypes, resultTypes;
+  /// All of its module.
+  std::shared_ptr<const MlirText> source;
   /// Whether it is private, and checked as part of those that call it, on the arguments they give.
   bool isOnlyCalled = false;
   /// As in MlirText.

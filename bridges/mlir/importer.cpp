@@ -238,6 +238,8 @@ void Importer::bind(mlir::Value value, const Meaning& meaning) {
   if (auto* e = std::get_if<Expr>(&bound)) *e = scalar(*e);
   if (auto* lanes = std::get_if<Lanes>(&bound))
     for (Expr& lane : *lanes) lane = scalar(lane);
+  if (const auto* memref = std::get_if<MemRef>(&bound))
+    for (const Expr& buffer : memref->pointer.buffers) holders[buffer].values.push_back(value);
   meanings[value] = std::move(bound);
 }
 

@@ -28,6 +28,9 @@ public:
     using Unsupported::Unsupported;
   };
 
+  /// Thrown when it depends on the run whether memory is freed, or which; see liveness.h.
+  struct ConditionalFree {};
+
   Importer(const ParsedModule& module, ImportedFunction& imported)
       : module(module), imported(imported), caveats(imported.caveats) {}
 
@@ -116,6 +119,9 @@ public:
              const Expr& mask = boolean(true));
   void copy(const MemRef& from, const MemRef& to);
   MemRef copyOf(const MemRef& source);
+  /// Memory that holds the tensor's elements, and that the current op may change: the tensor's own
+  /// if nothing reads that afterwards, or else a copy.
+  MemRef writable(mlir::OpOperand& tensor);
   MemRef generate(Type element, const Point& sizes, const std::function<Expr(const Point&)>& value);
   void assumeSameSizes(const Point& a, const Point& b);
   /// That the memref has what its type says of its sizes, and of its layout.
@@ -175,6 +181,16 @@ public:
   bool stackPilesUp = false, isInParallel = false;
   /// Whether an op that may or may not copy is imported as both, under `openChoice`.
   bool sharesByChoice = false;
+  /// Whether each allocation on the heap has a cell that says if it is live; and those cells.
+  bool tracksLiveness = false;
+  ExprMap<MemRef> liveCells;
+  ExprSet freedConditionally;
+  /// For each allocation: the block that has it to itself, and the values that point into it.
+  struct Holders {
+    mlir::Block* owner = nullptr;
+    std::vector<mlir::Value> values;
+  };
+  ExprMap<Holders> holders;
   /// Whether the current op is the step of a reduction whose order is open.
   bool isInReduction = false;
   /// What the target's data layout gives `index`. With any but 64, memory is not supported.

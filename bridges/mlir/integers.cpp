@@ -21,8 +21,9 @@ Expr divided(Importer& importer, llvm::StringRef name, const Expr& a, const Expr
   if (name == "divu") return a / b;
   if (name == "ceildivu") return a / b + cast(type, notEqual(a % b, zero));
   Expr least = constant(type, type.withKind(Type::Int).min());
-  importer.assume(either(notEqual(a, least), notEqual(b, constant(type, -1))), FaultKind::Undefined,
-                  "overflows");
+  if (!b.is(Op::Const) || b == constant(type, -1))
+    importer.assume(either(notEqual(a, least), notEqual(b, constant(type, -1))),
+                    FaultKind::Undefined, "overflows");
   Expr remainder = signedOp(Op::TruncRem, a, b);
   if (name == "rems") return remainder;
   Expr quotient = signedOp(Op::TruncDiv, a, b);

@@ -128,7 +128,7 @@ void importLinalg(Importer& importer) {
     if (shaped == nullptr) continue;
     if (op.isDpsInit(&operand) && mlir::isa<mlir::TensorType>(operand.get().getType()))
       *shaped = op.payloadUsesValueFromOperand(&operand) || !map.isPermutation()
-                    ? importer.copyOf(*shaped)
+                    ? importer.writable(operand)
                     : importer.allocate(shaped->element(), shaped->sizes, importer.resultName());
     for (unsigned d = 0; d < map.getNumResults(); ++d) {
       auto loop = mlir::dyn_cast<mlir::AffineDimExpr>(map.getResult(d));

@@ -2,6 +2,7 @@
 
 #include "bridges/mlir/importer.h"
 
+#include "bridges/mlir/liveness.h"
 #include "ir/limits.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -56,6 +57,7 @@ MemRef Importer::allocate(Type element, const Point& sizes, const std::string& n
   Expr buffer = Expr::buffer(name, element);
   alignments[buffer] = std::max(alignment, element.bytes());
   sharing.create(buffer);
+  holders[buffer].owner = op->getBlock();
   body.emplace_back(Allocate{buffer, sizes, alignments[buffer]});
   return MemRef::contiguous({{buffer}}, sizes, MemRef::Allocation);
 }
@@ -70,6 +72,7 @@ std::vector<Expr> Importer::placesOf(const MemRef& memref, const Point& at, cons
   if (!memref.pointer.isPoison.isInt(0))
     assume(negation(both(mask, memref.pointer.isPoison)), FaultKind::Alignment,
            "uses a memref that is less aligned than was assumed");
+  assumeLive(*this, memref, mask);
   if (memref.whole == MemRef::Argument)
     return {read(bufferOf(memref), Point(at.rbegin(), at.rend()), mask)};
   if (auto layout = layouts.find(memref.pointer.buffers[0]);
@@ -209,6 +212,31 @@ MemRef Importer::generate(Type element, const Point& sizes,
 MemRef Importer::copyOf(const MemRef& source) {
   return generate(source.element(), source.sizes,
                   [&](const Point& at) { return named(element(source, at)); });
+}
+
+MemRef Importer::writable(mlir::OpOperand& tensor) {
+  MemRef memref = memrefOf(tensor.get());
+  if (memref.whole != MemRef::Allocation || sharing.isCopy(bufferOf(memref))) return copyOf(memref);
+  const auto& [owner, values] = holders[bufferOf(memref)];
+  // Between the op and the owner there may only be branches, which run it at most once.
+  std::vector<mlir::Operation*> around{op};
+  for (; around.back()->getBlock() != owner; around.push_back(around.back()->getParentOp()))
+    if (!llvm::is_contained({"scf.if", "scf.index_switch", "affine.if"},
+                            around.back()->getParentOp()->getName().getStringRef()))
+      return copyOf(memref);
+  auto isOver = [&](mlir::OpOperand& use) {
+    for (mlir::Operation* outer : around)
+      if (mlir::Operation* user = outer->getBlock()->findAncestorOpInBlock(*use.getOwner()))
+        // A use in the same branch that was not found further in is in another arm.
+        return user == outer ? outer != op || &use == &tensor : user->isBeforeInBlock(outer);
+    return false;
+  };
+  bool isLastUse = llvm::all_of(values, [&](mlir::Value value) {
+    return mlir::isa<mlir::TensorType>(value.getType()) && llvm::all_of(value.getUses(), isOver);
+  });
+  if (!isLastUse) return copyOf(memref);
+  noteRead(memref);
+  return memref;
 }
 
 void Importer::assumeSameSizes(const Point& a, const Point& b) {

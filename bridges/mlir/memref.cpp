@@ -1,6 +1,6 @@
 // A view moves a memref's pointer, and a subview moves its offset.
 
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/liveness.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/MemRef/IR/MemRef.h>
@@ -102,9 +102,11 @@ void deallocate(Importer& importer, mlir::Value source) {
   if (mlir::Operation* maker = source.getDefiningOp();
       maker != nullptr && maker->getName().getStringRef() == "bufferization.clone")
     memref.pointer = {{memref.pointer.buffers.back()}};
-  if (importer.mayPointInto(memref, importer.onStack) ||
-      importer.mayPointInto(memref, importer.readOnly))
-    importer.assume(boolean(false), FaultKind::Lifetime, "frees memory that is not on the heap");
+  for (auto [i, buffer] : llvm::enumerate(memref.pointer.buffers))
+    if (Expr base = importer.baseOf(buffer).first;
+        importer.onStack.contains(base) || importer.readOnly.contains(base))
+      importer.assume(negation(memref.pointer.isAt(i)), FaultKind::Lifetime,
+                      "frees memory that is not on the heap");
   while (auto cast = source.getDefiningOp<memref::CastOp>()) source = cast.getSource();
   mlir::Operation* maker = source.getDefiningOp();
   if (maker != nullptr && mlir::isa<mlir::ViewLikeOpInterface, memref::TransposeOp>(maker) &&
@@ -115,7 +117,7 @@ void deallocate(Importer& importer, mlir::Value source) {
       importer.assume(equal(memref.offset, number(0)), FaultKind::Lifetime,
                       "frees a view into the middle of an allocation");
   }
-  importer.release(importer.bufferOf(memref));
+  endLife(importer, memref);
 }
 
 void reallocate(Importer& importer, memref::ReallocOp op) {
@@ -196,10 +198,8 @@ void global(Importer& importer, memref::GetGlobalOp op) {
 
 void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
             const std::function<Expr(const Expr&)>& change) {
-  for (mlir::Operation* outer = importer.op; outer != nullptr; outer = outer->getParentOp())
-    if (llvm::is_contained({"parallel", "forall", "launch"}, outer->getName().stripDialect()) ||
-        importer.callers.size() > 1 || importer.isInParallel)
-      importer.unsupported("iterations that may run together");
+  if (importer.callers.size() > 1 || importer.isInParallel)
+    importer.unsupported("iterations that may run together");
   importer.define(importer.element(importer.memrefOf(source), importer.pointOf(indices)));
   importer.store(importer.memrefOf(source), importer.pointOf(indices),
                  change(importer.valueOf(importer.op->getResult(0))));
@@ -237,7 +237,9 @@ void noteLookAtOpenLayout(Importer& importer) {
 
 void noteOnHeap(Importer& importer) {
   mlir::Value result = importer.op->getResult(0);
-  importer.onHeap[importer.memrefOf(result).pointer.buffers.back()] = importer.sharing.isInLoop();
+  Expr buffer = importer.memrefOf(result).pointer.buffers.back();
+  importer.onHeap[buffer] = importer.sharing.isInLoop();
+  startLife(importer, buffer);
 }
 
 void loadElement(Importer& importer, const MemRef& memref, Point at) {

@@ -31,6 +31,8 @@ public:
   /// In the user's own file, if the text says where that is.
   [[nodiscard]] Location placeOf(mlir::Operation* op) const;
 
+  [[nodiscard]] const MlirText& text() const { return source; }
+
   mlir::ModuleOp root;
   std::shared_ptr<Origin> origin;
 
@@ -45,6 +47,9 @@ private:
   /// Lines and columns.
   llvm::DenseMap<mlir::Operation*, std::pair<int, int>> positions;
 };
+
+/// Whether the op is part of a script that tells a pass what to do, and so no part of the program.
+bool isTransformScript(mlir::Operation* op);
 
 /// It has every dialect, and allows others.
 std::unique_ptr<mlir::MLIRContext> newMlirContext();

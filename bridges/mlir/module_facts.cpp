@@ -33,6 +33,19 @@ uint64_t hashOfValue(mlir::Attribute attribute) {
   return llvm::xxh3_64bits(text);
 }
 
+ValueType described(mlir::Type type) {
+  ValueType value;
+  llvm::raw_string_ostream(value.text) << type;
+  if (!mlir::isa<mlir::RankedTensorType, mlir::MemRefType>(type)) return value;
+  auto shaped = mlir::cast<mlir::ShapedType>(type);
+  value.kind = mlir::isa<mlir::MemRefType>(type) ? ValueType::MemRef : ValueType::Tensor;
+  llvm::raw_string_ostream(value.contents)
+      << internal::join(shaped.getShape(), "x") << 'x' << shaped.getElementType();
+  auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type);
+  if (tensor && tensor.getEncoding()) value.kind = ValueType::Other;
+  return value;
+}
+
 /// The ops that access a global, and whether each surely reads it.
 using Accesses = llvm::DenseMap<mlir::Operation*, bool>;
 
@@ -107,9 +120,11 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
   using Symbol = ModuleOutline::Symbol;
   std::string unnamed;
   for (mlir::NamedAttribute attribute : container->getAttrDictionary())
-    if (!isMeaningless(attribute.getName()) && attribute.getName() != "sym_name")
+    if (!isMeaningless(attribute.getName()) && attribute.getName() != "sym_name" &&
+        attribute.getName() != "transform.with_named_sequence")
       unnamed += concat(attribute.getName().str(), hashOfValue(attribute.getValue()));
   for (mlir::Operation& op : container->getRegion(0).getOps()) {
+    if (isTransformScript(&op)) continue;
     if (op.hasTrait<mlir::OpTrait::SymbolTable>() &&
         op.hasTrait<mlir::OpTrait::IsIsolatedFromAbove>()) {
       addSymbolsOf(&op, "the module " + module.pathOf(&op));
@@ -181,6 +196,8 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
   imported.fingerprint = fingerprintOf(function);
   imported.outline = outline;
   llvm::raw_string_ostream(imported.signature) << function.getFunctionType();
+  llvm::append_range(imported.argumentTypes, llvm::map_range(function.getArgumentTypes(), described));
+  llvm::append_range(imported.resultTypes, llvm::map_range(function.getResultTypes(), described));
   std::vector<mlir::Operation*> callers = users.lookup(function);
   imported.isOnlyCalled =
       !function.isPublic() && !callers.empty() && llvm::all_of(callers, [&](mlir::Operation* user) {

@@ -14,9 +14,10 @@ void assumePositive(Importer& importer, const Expr& step) {
     importer.assume(less(number(0), step), FaultKind::Undefined, "has a step that is not positive");
 }
 
-Block importArm(Importer& importer, mlir::Block& block, std::span<Variable> results) {
+Block importArm(Importer& importer, mlir::Block& block, const Expr& isTaken,
+                std::span<Variable> results) {
   Block arm = importer.nested([&] { writeAll(results, importer.importBlock(block)); });
-  hoistEscaping(importer, arm, results);
+  hoistEscaping(importer, arm, isTaken, results);
   return arm;
 }
 
@@ -31,18 +32,11 @@ void importFor(Importer& importer, scf::ForOp op) {
   assumePositive(importer, bound(op.getStep()));
   Type counter = importer.typeOf(op.getStep().getType());
   Wide most = op.getUnsignedCmp() ? counter.max() : counter.withKind(Type::Int).max();
-  std::vector<Variable> carried =
-      carriedVariables(importer, op.getRegionIterArgs(), op.getInitArgs(), op.getYieldedValues());
-  importer.loop(
-      bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()), LoopKind::Serial,
-      importer.nameOf(op.getInductionVar()),
-      [&](const Expr& i) {
-        Meanings arguments = readAll(carried);
-        arguments.insert(arguments.begin(), i);
-        writeAll(carried, importer.importBlock(*op.getBody(), arguments));
-      },
-      int64_t(std::min(most, i64.max())));
-  importer.bind(op.getResults(), readAll(carried));
+  importCountedLoop(importer, *op.getBody(), op.getInitsMutable(), [&](const LoopBody& body) {
+    importer.loop(bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()),
+                  LoopKind::Serial, importer.nameOf(op.getInductionVar()), body,
+                  int64_t(std::min(most, i64.max())));
+  });
 }
 
 void importIf(Importer& importer, scf::IfOp op) {
@@ -51,12 +45,15 @@ void importIf(Importer& importer, scf::IfOp op) {
 }
 
 void importSwitch(Importer& importer, scf::IndexSwitchOp op) {
-  std::vector<Variable> results = resultVariables(importer, op->getRegions());
-  auto arm = [&](mlir::Block& block) { return importArm(importer, block, results); };
-  Block rest = arm(op.getDefaultBlock());
-  for (unsigned i = op.getNumCases(); i-- > 0;)
-    rest = {If{equal(importer.indexOf(op.getArg()), number(op.getCases()[i])),
-               arm(op.getCaseBlock(i)), std::move(rest)}};
+  std::vector<Variable> results = branchVariables(importer);
+  auto isCase = [&](int64_t value) { return equal(importer.indexOf(op.getArg()), number(value)); };
+  Expr isDefault = boolean(true);
+  for (int64_t value : op.getCases()) isDefault = both(isDefault, negation(isCase(value)));
+  Block rest = importArm(importer, op.getDefaultBlock(), isDefault, results);
+  for (unsigned i = op.getNumCases(); i-- > 0;) {
+    Expr isTaken = isCase(op.getCases()[i]);
+    rest = {If{isTaken, importArm(importer, op.getCaseBlock(i), isTaken, results), std::move(rest)}};
+  }
   importer.body.insert(importer.body.end(), rest.begin(), rest.end());
   importer.bind(op.getResults(), readAll(results));
 }
@@ -125,8 +122,8 @@ void importParallel(Importer& importer, scf::ParallelOp op) {
 
 void importForall(Importer& importer, scf::ForallOp op) {
   Meanings outputs;
-  for (mlir::Value output : op.getOutputs())
-    outputs.emplace_back(importer.copyOf(importer.memrefOf(output)));
+  for (mlir::OpOperand& output : op.getOutputsMutable())
+    outputs.emplace_back(importer.writable(output));
   Point steps = importer.mixed(op.getStaticStep(), op.getDynamicStep());
   for (const Expr& step : steps) assumePositive(importer, step);
   importNest(importer, op.getInductionVars(),
@@ -146,11 +143,11 @@ void importForall(Importer& importer, scf::ForallOp op) {
 
 void importBranch(Importer& importer, const Expr& condition, mlir::Region& then,
                   mlir::Region& otherwise) {
-  std::vector<Variable> results = resultVariables(importer, importer.op->getRegions());
-  auto arm = [&](mlir::Region& region) {
-    return region.empty() ? Block() : importArm(importer, region.front(), results);
+  std::vector<Variable> results = branchVariables(importer);
+  auto arm = [&](mlir::Region& region, const Expr& isTaken) {
+    return region.empty() ? Block() : importArm(importer, region.front(), isTaken, results);
   };
-  If branch{condition, arm(then), arm(otherwise)};
+  If branch{condition, arm(then, condition), arm(otherwise, negation(condition))};
   importer.body.emplace_back(std::move(branch));
   importer.bind(importer.op->getResults(), readAll(results));
 }

@@ -1,4 +1,5 @@
-// A tensor is storage that nothing changes, so an op that changes one makes a copy.
+// A tensor is storage that nothing changes while it is in use. An op that changes one makes a copy,
+// unless it is the last to use it.
 
 #include "bridges/mlir/importer.h"
 
@@ -118,13 +119,13 @@ void importTensor(Importer& importer) {
             return sliceOf(importer, importer.memrefOf(op.getSource()), op.getDroppedDims());
           })
           .Case([&](tensor::InsertOp op) {
-            MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
+            MemRef changed = importer.writable(op.getDestMutable());
             importer.store(changed, importer.pointOf(op.getIndices()),
                            importer.valueOf(op.getScalar()));
             return changed;
           })
           .Case([&](tensor::InsertSliceOp op) {
-            MemRef changed = importer.copyOf(importer.memrefOf(op.getDest()));
+            MemRef changed = importer.writable(op.getDestMutable());
             importer.copy(importer.memrefOf(op.getSource()),
                           sliceOf(importer, changed, op.getDroppedDims()));
             return changed;

@@ -1,6 +1,7 @@
 #include "bridges/mlir/variables.h"
 
-#include <mlir/Interfaces/DestinationStyleOpInterface.h>
+#include "ir/walk.h"
+
 #include <mlir/Interfaces/LoopLikeInterface.h>
 
 namespace plumb::internal {
@@ -15,29 +16,60 @@ Point partsOf(const MemRef& memref) {
   return parts;
 }
 
-/// A tensor from outside the current op that is likely to have the sizes of `value`.
-std::optional<Importer::Meaning> modelOf(Importer& importer, mlir::Value value) {
-  while (importer.op->isAncestor(value.getParentRegion()->getParentOp())) {
-    auto result = mlir::dyn_cast<mlir::OpResult>(value);
-    mlir::OpOperand* source = nullptr;
-    if (auto op = value.getDefiningOp<mlir::DestinationStyleOpInterface>())
-      source = op.getTiedOpOperand(result);
-    else if (auto loop = value.getDefiningOp<mlir::LoopLikeOpInterface>())
-      source = loop.getTiedLoopInit(result);
-    if (source == nullptr) return std::nullopt;
-    value = source->get();
+/// The places, in the block, of the lets that these expressions need. Empty if they need anything
+/// else from it, such as a load.
+std::optional<std::set<size_t>> letsNeededBy(std::vector<Expr> needed, const Block& block) {
+  std::set<size_t> places;
+  while (!needed.empty()) {
+    Expr e = needed.back();
+    needed.pop_back();
+    if (e.readsMemory()) return std::nullopt;
+    for (const Expr& symbol : symbolsIn(e))
+      if (auto let = std::ranges::find(block, symbol, boundBy);
+          let != block.end() && places.insert(let - block.begin()).second)
+        llvm::append_range(needed, expressionsOf(*let));
   }
-  return importer.meaningOf(value);
+  return places;
+}
+
+void assumeSizesStay(Importer& importer, const MemRef& tensor, const MemRef& cell) {
+  for (size_t d = 0; d < cell.sizes.size(); ++d)
+    if (tensor.sizes[d] != cell.sizes[d])
+      importer.assume(equal(tensor.sizes[d], cell.sizes[d]), FaultKind::Unsupported,
+                      "carries a tensor whose size changes");
+}
+
+/// Each tensor that a loop carries stays in one buffer, which the body may change in place.
+void carryTensors(Importer& importer, std::span<const MemRef> cells, std::vector<MemRef> yielded) {
+  ExprSet buffers;
+  for (const MemRef& cell : cells) buffers.insert(importer.bufferOf(cell));
+  for (auto [cell, next] : llvm::zip(cells, yielded))
+    if (next != cell && importer.mayPointInto(next, buffers)) next = importer.copyOf(next);
+  for (auto [cell, next] : llvm::zip(cells, yielded)) {
+    if (next == cell) continue;
+    assumeSizesStay(importer, next, cell);
+    importer.copy(next, cell);
+  }
 }
 
 } // namespace
 
 Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
                    const std::optional<Importer::Meaning>& like)
-    : importer(importer), type(type), name(name) {
+    : Variable(importer, type, name, like, false) {}
+
+Variable Variable::ofBranch(Importer& importer, mlir::OpResult result) {
+  return {importer, result.getType(), importer.nameOf(result), {}, true};
+}
+
+Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
+                   const std::optional<Importer::Meaning>& like, bool isOfBranch)
+    : importer(importer), type(type), name(name), isOfBranch(isOfBranch),
+      isPointer(mlir::isa<mlir::MemRefType>(type) ||
+                (isOfBranch && mlir::isa<mlir::TensorType>(type))) {
   auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);
   if (shaped && !shaped.hasRank()) importer.unsupported("a value that has no rank");
-  if (mlir::isa<mlir::MemRefType>(type)) {
+  if (isPointer) {
     cell = importer.allocate(i64, {number(2 + 2 * shaped.getRank())}, name);
     importer.unreadCells.insert(importer.bufferOf(cell));
   } else if (mlir::isa<mlir::VectorType>(type)) {
@@ -67,6 +99,9 @@ void Variable::mayBecome(const MemRef& other) {
 
 void Variable::writeMemRef(const MemRef& memref) {
   importer.handOver(memref);
+  if (!first && isOfBranch) agreed = partsOf(memref);
+  for (auto [common, part] : llvm::zip(agreed, partsOf(memref)))
+    if (common != part) common = {};
   if (!first) first = memref;
   if (wasRead && !varies) {
     if (memref.pointer != first->pointer)
@@ -96,19 +131,23 @@ MemRef Variable::readMemRef() {
   if (!first) importer.unsupported("a memref that no branch gives");
   if (!varies) return *first;
   importer.unreadCells.erase(importer.bufferOf(cell));
-  auto memref = mlir::cast<mlir::MemRefType>(type);
-  if (!memref.isStrided()) importer.unsupported("a layout that is not strided");
-  auto [strides, offset] = memref.getStridesAndOffset();
+  auto shaped = mlir::cast<mlir::ShapedType>(type);
+  llvm::SmallVector<int64_t> strides(shaped.getRank(), mlir::ShapedType::kDynamic);
+  int64_t offset = mlir::ShapedType::kDynamic;
+  if (auto memref = mlir::dyn_cast<mlir::MemRefType>(type);
+      memref && mlir::failed(memref.getStridesAndOffset(strides = {}, offset)))
+    importer.unsupported("a layout that is not strided");
   int64_t next = 0;
   auto part = [&](int64_t known) {
-    ++next;
+    // What each arm has was made before the branch.
+    if (++next > 1 && isOfBranch && agreed[next - 2]) return agreed[next - 2];
     return mlir::ShapedType::isDynamic(known)
                ? importer.named(importer.element(cell, {number(next - 1)}), name)
                : number(known);
   };
   Expr which = part(buffers.size() > 1 ? mlir::ShapedType::kDynamic : 0);
   MemRef result{{buffers, which}, part(offset), {}, {}};
-  for (int64_t size : memref.getShape()) result.sizes.push_back(part(size));
+  for (int64_t size : shaped.getShape()) result.sizes.push_back(part(size));
   for (int64_t stride : strides) result.strides.push_back(part(stride));
   return result;
 }
@@ -121,16 +160,13 @@ void Variable::write(const Importer::Meaning& meaning) {
     return;
   }
   const auto& shaped = std::get<MemRef>(meaning);
-  if (mlir::isa<mlir::MemRefType>(type)) return writeMemRef(shaped);
-  for (size_t d = 0; d < cell.sizes.size(); ++d)
-    if (shaped.sizes[d] != cell.sizes[d])
-      importer.assume(equal(shaped.sizes[d], cell.sizes[d]), FaultKind::Unsupported,
-                      "carries a tensor whose size changes");
+  if (isPointer) return writeMemRef(shaped);
+  assumeSizesStay(importer, shaped, cell);
   importer.copy(shaped, cell);
 }
 
 Importer::Meaning Variable::read() {
-  if (mlir::isa<mlir::MemRefType>(type)) return readMemRef();
+  if (isPointer) return readMemRef();
   if (mlir::isa<mlir::TensorType>(type)) return importer.copyOf(cell);
   if (!mlir::isa<mlir::VectorType>(type)) return importer.named(importer.element(cell, {}), name);
   Importer::Lanes lanes;
@@ -139,14 +175,17 @@ Importer::Meaning Variable::read() {
   return lanes;
 }
 
-std::vector<Variable> resultVariables(Importer& importer, mlir::RegionRange arms) {
+std::vector<Variable> resultVariables(Importer& importer) {
   std::vector<Variable> variables;
-  for (mlir::OpResult result : importer.op->getResults()) {
-    std::optional<Importer::Meaning> like;
-    for (mlir::Region* arm : arms)
-      if (!like) like = modelOf(importer, arm->front().back().getOperand(result.getResultNumber()));
-    variables.emplace_back(importer, result.getType(), importer.nameOf(result), like);
-  }
+  for (mlir::OpResult result : importer.op->getResults())
+    variables.emplace_back(importer, result.getType(), importer.nameOf(result));
+  return variables;
+}
+
+std::vector<Variable> branchVariables(Importer& importer) {
+  std::vector<Variable> variables;
+  for (mlir::OpResult result : importer.op->getResults())
+    variables.push_back(Variable::ofBranch(importer, result));
   return variables;
 }
 
@@ -182,15 +221,80 @@ std::vector<Importer::Meaning> readAll(std::span<Variable> variables) {
   return meanings;
 }
 
-void hoistEscaping(Importer& importer, Block& arm, std::span<const Variable> results) {
-  std::erase_if(arm, [&](const Stmt& stmt) {
-    const auto* allocation = stmt.as<Allocate>();
-    bool escapes = allocation != nullptr && llvm::any_of(results, [&](const Variable& result) {
-                     return llvm::is_contained(result.targets(), allocation->buffer);
-                   });
-    if (escapes) importer.body.push_back(stmt);
-    return escapes;
+void hoistEscaping(Importer& importer, Block& arm, const Expr& isTaken,
+                   std::span<const Variable> results) {
+  ExprSet escaping;
+  ExprSet liveCells;
+  for (const Variable& result : results)
+    for (const Expr& buffer : result.targets()) {
+      escaping.insert(buffer);
+      if (importer.liveCells.contains(buffer))
+        liveCells.insert(importer.bufferOf(importer.liveCells.at(buffer)));
+    }
+  std::set<size_t> moved;
+  for (auto [place, stmt] : llvm::enumerate(arm)) {
+    auto* allocation = stmt.as<Allocate>();
+    if (allocation == nullptr ||
+        (!escaping.contains(allocation->buffer) && !liveCells.contains(allocation->buffer)))
+      continue;
+    std::optional<std::set<size_t>> lets = letsNeededBy(allocation->extents, arm);
+    if (!lets) importer.unsupported("a result whose size its arm loads");
+    moved.merge(*lets);
+    moved.insert(place);
+    for (Expr& extent : allocation->extents)
+      if (!extent.is(Op::Const)) extent = select(isTaken, extent, number(0));
+  }
+  Block kept;
+  for (auto [place, stmt] : llvm::enumerate(arm)) {
+    Expr name = boundBy(stmt);
+    (moved.contains(place) ? importer.body : kept).push_back(std::move(stmt));
+    if (liveCells.contains(name))
+      importer.body.emplace_back(Store{load(i64, name, number(0)), number(0)});
+  }
+  arm = std::move(kept);
+}
+
+void importCountedLoop(Importer& importer, mlir::Block& body,
+                       llvm::MutableArrayRef<mlir::OpOperand> initial,
+                       const std::function<void(const LoopBody&)>& repeat) {
+  auto isTensor = [&](size_t i) { return mlir::isa<mlir::TensorType>(initial[i].get().getType()); };
+  std::vector<MemRef> tensors;
+  llvm::SmallVector<mlir::Value> arguments, starts, yielded;
+  for (auto [i, start] : llvm::enumerate(initial)) {
+    if (isTensor(i)) {
+      tensors.push_back(importer.writable(start));
+      continue;
+    }
+    arguments.push_back(body.getArgument(i + 1));
+    starts.push_back(start.get());
+    yielded.push_back(body.back().getOperand(i));
+  }
+  std::vector<Variable> others = carriedVariables(importer, arguments, starts, yielded);
+  auto readAllInOrder = [&] {
+    std::vector<Importer::Meaning> all;
+    auto tensor = tensors.begin();
+    auto other = others.begin();
+    for (size_t i = 0; i < initial.size(); ++i)
+      all.push_back(isTensor(i) ? *tensor++ : other++->read());
+    return all;
+  };
+
+  std::vector<Importer::Holders> outside;
+  for (const MemRef& tensor : tensors)
+    outside.push_back(std::exchange(importer.holders[importer.bufferOf(tensor)], {&body}));
+  repeat([&](const Expr& counter) {
+    std::vector<Importer::Meaning> given = readAllInOrder();
+    given.insert(given.begin(), counter);
+    std::vector<Importer::Meaning> next = importer.importBlock(body, given);
+    std::vector<MemRef> nextTensors;
+    auto other = others.begin();
+    for (size_t i = 0; i < next.size(); ++i)
+      isTensor(i) ? nextTensors.push_back(std::get<MemRef>(next[i])) : other++->write(next[i]);
+    carryTensors(importer, tensors, std::move(nextTensors));
   });
+  for (auto [tensor, holders] : llvm::zip(tensors, outside))
+    importer.holders[importer.bufferOf(tensor)] = holders;
+  importer.bind(importer.op->getResults(), readAllInOrder());
 }
 
 } // namespace plumb::internal

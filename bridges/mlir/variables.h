@@ -10,6 +10,9 @@ public:
   /// `like` gives a tensor's sizes, if its type does not.
   Variable(Importer& importer, mlir::Type type, const std::string& name,
            const std::optional<Importer::Meaning>& like = {});
+  /// One that each arm of a branch writes once, before it is read. It holds a tensor as it does a
+  /// memref, by pointing at it.
+  static Variable ofBranch(Importer& importer, mlir::OpResult result);
   void write(const Importer::Meaning& meaning);
   Importer::Meaning read();
   /// For a memref: a write that comes after a read may be of this one.
@@ -20,6 +23,8 @@ public:
   [[nodiscard]] const std::vector<Expr>& targets() const { return buffers; }
 
 private:
+  Variable(Importer& importer, mlir::Type type, const std::string& name,
+           const std::optional<Importer::Meaning>& like, bool isOfBranch);
   void writeMemRef(const Importer::MemRef& memref);
   Importer::MemRef readMemRef();
 
@@ -30,17 +35,29 @@ private:
   /// For a memref: the first that was written, which stands for all unless `varies`.
   std::optional<Importer::MemRef> first;
   std::vector<Expr> buffers;
-  bool varies = false, wasRead = false;
+  /// Of a branch: the offset, sizes and strides, each null unless all arms agree on it.
+  Point agreed;
+  bool isOfBranch, isPointer, varies = false, wasRead = false;
 };
 
-/// One for each result of the current op, which is like what one of `arms` yields.
-std::vector<Variable> resultVariables(Importer& importer, mlir::RegionRange arms = {});
+/// One for each result of the current op.
+std::vector<Variable> resultVariables(Importer& importer);
+std::vector<Variable> branchVariables(Importer& importer);
 /// One for each of a loop's arguments, holding `initial`. `yielded` is what the next trip gets.
 std::vector<Variable> carriedVariables(Importer& importer, mlir::ValueRange arguments,
                                        mlir::ValueRange initial, mlir::ValueRange yielded);
 void writeAll(std::span<Variable> variables, std::span<const Importer::Meaning> meanings);
 std::vector<Importer::Meaning> readAll(std::span<Variable> variables);
-/// Moves the allocations that `results` point into out of an arm, and in front of its branch.
-void hoistEscaping(Importer& importer, Block& arm, std::span<const Variable> results);
+/// Moves the allocations that `results` point into out of an arm, and in front of its branch. They
+/// are empty unless the arm `isTaken`.
+void hoistEscaping(Importer& importer, Block& arm, const Expr& isTaken,
+                   std::span<const Variable> results);
+
+using LoopBody = std::function<void(const Expr& counter)>;
+/// Imports the current op, whose body takes a counter and then what each trip hands to the next.
+/// `repeat` makes the loop around the body that it is given.
+void importCountedLoop(Importer& importer, mlir::Block& body,
+                       llvm::MutableArrayRef<mlir::OpOperand> initial,
+                       const std::function<void(const LoopBody&)>& repeat);
 
 } // namespace plumb::internal

@@ -28,13 +28,13 @@ std::string keyOf(const Trace& trace) {
   hash.update(keyOf(trace.compilerFailure, join(trace.assumptions, "\n")));
   std::set<const void*> seen;
   for (const Step& step : trace.steps) {
-    hash.update(keyOf(step.pass, step.function, step.unsupported, step.blocksProof,
-                      step.blocksRefutation, step.beforeText, step.afterText,
-                      int(step.before == step.after)));
+    hash.update(keyOf(step.pass, step.function, step.sides.reason(), step.unmodelledChange,
+                      step.unmodelledFreedom, step.beforeText, step.afterText,
+                      int(!step.changesAnything())));
     for (const ArgumentMemory& memory : step.memory)
       hash.update(keyOf(int(memory.kind), int(memory.isAssumedDistinct)));
-    for (const Function* side : {step.before.get(), step.after.get()}) {
-      if (side == nullptr || step.before == step.after) continue;
+    for (const Function* side : {step.before().get(), step.after().get()}) {
+      if (side == nullptr || !step.changesAnything()) continue;
       hash.update(keyOf(print(*side), side->origin && seen.insert(side->origin.get()).second
                                           ? side->origin->text
                                           : ""));

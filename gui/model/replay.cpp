@@ -11,8 +11,8 @@ Inputs inputsFor(const InspectedStep& step, const Step& programs,
                  const std::function<void()>& poll) {
   const Counterexample* example = step.counterexample();
   if (example == nullptr || !example->replayed)
-    return sampleInputs(*programs.before, *programs.after, poll);
-  if (!fits(example->inputs, *programs.before))
+    return sampleInputs(*programs.before(), *programs.after(), poll);
+  if (!fits(example->inputs, *programs.before()))
     throw Unsupported("the counterexample's inputs do not fit the program");
   return example->inputs;
 }
@@ -22,7 +22,7 @@ Inputs inputsFor(const InspectedStep& step, const Step& programs,
 Replay::Replay(const InspectedStep& step, const std::function<void()>& poll)
     : isCounterexample(step.counterexample() != nullptr && step.counterexample()->replayed),
       programs(step.programs()), inputs(inputsFor(step, programs, poll)),
-      runs{Recording(programs.before, inputs, poll), Recording(programs.after, inputs, poll)},
+      runs{Recording(programs.before(), inputs, poll), Recording(programs.after(), inputs, poll)},
       diff(step.before, step.after, "", false) {
   for (const Recording& run : runs)
     if (run.size() == 0)

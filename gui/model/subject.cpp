@@ -49,12 +49,9 @@ Trace Subject::trace() const {
   if (request.source.language != Source::Pir) return request.trace();
   // By itself, a program can still be read and run.
   auto function = std::make_shared<const Function>(request.source.wellFormedFunction());
-  return {{{"as it is",
-            function->name,
-            function,
-            function,
-            {},
-            "one .pir file has no pass to check; give two to compare them"}}};
+  return {{{"as it is", function->name,
+            Sides::unreadable("one .pir file has no pass to check; give two to compare them",
+                              function, function)}}};
 }
 
 std::span<const Example> examples() {

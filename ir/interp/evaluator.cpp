@@ -25,6 +25,7 @@ Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOp
       observer(options.observer), options(options), places(std::make_unique<Places>()),
       lastForeignStore(options.overlapping.size()) {
   arithmetic.variesNaNs = options.variesNaNs;
+  arithmetic.roundingNoise = options.roundingNoise;
   if (options.undefAs)
     arithmetic.undefAs = [&](Type type) {
       if (options.domain != nullptr) return options.domain->answer(undefAnswer(type), type);

@@ -64,6 +64,9 @@ struct RunOptions {
   std::optional<uint64_t> undefAs = {};
   /// Whether a NaN that arithmetic gives has other bits than usual, as it may.
   bool variesNaNs = false;
+  /// Unless it is 0, it seeds errors of up to 64 units in the last place, which are added to each
+  /// float operation that may round. They show how much a result rests on rounding.
+  uint64_t roundingNoise = 0;
   /// With a domain: the parameters that may overlap in any way. A store to one is listed, and
   /// leaves the others holding anything.
   std::vector<bool> overlapping = {};

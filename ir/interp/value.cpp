@@ -58,6 +58,20 @@ void Arithmetic::noteRounding(Op op, Type type, std::initializer_list<uint64_t> 
             });
 }
 
+uint64_t Arithmetic::withNoise(Op op, Type type, uint64_t a, uint64_t b, uint64_t computed) {
+  constexpr int bitsOfNoise = 6;
+  double value = toFloat(type, computed);
+  bool rounds = (op >= Op::Add && op <= Op::Div) || op == Op::Sqrt || isLibraryFunction(op);
+  if (!rounds || !std::isfinite(value)) return computed;
+  // A sum that cancels would have been rounded in another order.
+  double size = op == Op::Add || op == Op::Sub
+                    ? std::max(std::fabs(toFloat(type, a)), std::fabs(toFloat(type, b)))
+                    : value;
+  roundingNoise = roundingNoise * 6364136223846793005ULL + 1442695040888963407ULL;
+  double error = std::ldexp(double(int64_t(roundingNoise)), bitsOfNoise - type.precision() - 62);
+  return size == 0 ? computed : fromFloat(type, value + size * error);
+}
+
 uint64_t Arithmetic::fromMemory(Type type, uint64_t raw) const {
   return fromRaw(rules.keepsNaNBits && type.isFloat() ? type.withKind(Type::UInt) : type, raw);
 }
@@ -108,6 +122,8 @@ Value Arithmetic::fusedMultiplyAdd(Type type, Value a, Value b, Value c) {
   else
     value.bits =
         withNaNBits(Op::Fma, type, 0, internal::fusedMultiplyAdd(type, a.bits, b.bits, c.bits));
+  if (roundingNoise != 0 && !value.isSymbolic())
+    value.bits = withNoise(Op::Add, type, value.bits, c.bits, value.bits);
   if (!rounded) noteRounding(Op::Fma, type, {a.bits, b.bits, c.bits, value.bits});
   value.flaw = merge(merge(a.flaw, b.flaw), c.flaw);
   return value;
@@ -119,6 +135,8 @@ Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
     overflowed |= computed.overflow;
     if (!rounded && result.isFloat() && result == operand)
       noteRounding(op, result, {a.bits, b.bits, computed.bits});
+    if (roundingNoise != 0 && result.isFloat() && result == operand)
+      computed.bits = withNoise(op, result, a.bits, b.bits, computed.bits);
     if (rules.keepsNaNBits) computed.bits = withNaNBits(op, result, a.bits, computed.bits);
     return {computed.bits, 0, computed.poison ? flaw::poison : flaw::none};
   }

@@ -91,6 +91,8 @@ public:
   std::function<Value(Type)> undefAs;
   /// Whether a NaN that arithmetic gives has other bits than usual, as it may.
   bool variesNaNs = false;
+  /// As in RunOptions. It changes with each use.
+  uint64_t roundingNoise = 0;
   /// An uninitialised operand met an operator that cannot give just any result, such as `&`.
   bool narrowedUndef = false;
   /// Exact arithmetic on sound values left its type, so the run is outside what is assumed.
@@ -102,6 +104,7 @@ public:
 
 private:
   void noteRounding(Op op, Type type, std::initializer_list<uint64_t> values);
+  uint64_t withNoise(Op op, Type type, uint64_t a, uint64_t b, uint64_t computed);
   uint32_t merge(uint32_t a, uint32_t b);
   [[nodiscard]] bool mayBeUndef(Value value) const;
   Value settled(Type type, Value value);

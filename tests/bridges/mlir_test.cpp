@@ -1,7 +1,7 @@
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 #include "tests/support/mlir.h"
-#include "verifier/dependences/relation.h"
+#include "verifier/dataflow/relation.h"
 
 using namespace plumb::test;
 
@@ -172,5 +172,5 @@ TEST_CASE("dependences prove no kernel whose subscript or bound was changed") {
 }
 
 TEST_CASE("isl is the one that was linked, and not LLVM's") {
-  CHECK_THAT(Relation::version(), ContainsSubstring("GMP"));
+  CHECK_THAT(dataflow::Relation::version(), ContainsSubstring("GMP"));
 }

@@ -12,10 +12,10 @@ TEST_CASE("every stage of every example reads back from its text") {
     for (const std::string& schedule : schedulesOf(path))
       for (const Step& step : traceLowering(scheduledText(contentOf(path), schedule)).steps) {
         INFO(path << ' ' << schedule << ' ' << step.pass);
-        std::string text = print(*step.after);
+        std::string text = print(*step.after());
         Function read = parseFunction(text, "test.pir");
         CHECK((print(read) == text));
-        CHECK((read.isAlgorithm() || sameUpToRenaming(*step.after, read)));
+        CHECK((read.isAlgorithm() || sameUpToRenaming(*step.after(), read)));
       }
   }
 }

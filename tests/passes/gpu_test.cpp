@@ -49,10 +49,10 @@ TEST_CASE("GPU schedules are proved for both targets, and run right") {
     Trace trace =
         traceLowering(parsePipeline(scheduled(schedule), "test.plumb").scheduled("", device));
     CHECK(problemsIn(verify(trace)).empty());
-    const Function& lowered = *trace.steps.back().before;
+    const Function& lowered = *trace.steps.back().before();
     Inputs inputs = inputsOfSize(lowered, {13, 10}, -3);
-    std::vector<Value> expected = outputsOf(interpret(*trace.steps[0].before, inputs));
-    CHECK((outputsOf(interpret(*trace.steps.back().after, inputs)) == expected));
+    std::vector<Value> expected = outputsOf(interpret(*trace.steps[0].before(), inputs));
+    CHECK((outputsOf(interpret(*trace.steps.back().after(), inputs)) == expected));
     if (device == Device::OpenCl) CHECK((nativeOutputsOf(lowered, inputs) == expected));
   }
 }

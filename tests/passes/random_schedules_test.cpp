@@ -30,8 +30,8 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
     CHECK(report.verdict() <= (report.seconds < 10 ? Verdict::Bounded : Verdict::Unknown));
     proved += report.verdict() == Verdict::Proved ? 1 : 0;
 
-    const Function& algorithm = *trace.steps.front().before;
-    const Function& lowered = *trace.steps.back().before;
+    const Function& algorithm = *trace.steps.front().before();
+    const Function& lowered = *trace.steps.back().before();
     for (const std::vector<int64_t>& extents : {std::vector<int64_t>{19, 11}, {48, 24}}) {
       Inputs inputs = inputsOfSize(algorithm, extents, -4);
       Outcome outcome = interpret(lowered, inputs);

@@ -68,7 +68,7 @@ TEST_CASE("rfactor makes partial results, and is proved against the algorithm") 
   ScheduledPipeline pipeline = scheduled("sum.compute_root().update(0)." + chain);
   Trace trace = traceLowering(pipeline);
   Step& factoring = trace.steps.at(0);
-  CHECK(factoring.after->func("sum_intm") != nullptr);
+  CHECK(factoring.after()->func("sum_intm") != nullptr);
   Report report = verify(trace);
   INFO(problemsIn(report));
   CHECK(report.steps.at(0).verdict == Verdict::Proved);
@@ -76,11 +76,11 @@ TEST_CASE("rfactor makes partial results, and is proved against the algorithm") 
   checkValues(pipeline);
 
   auto verdictWith = [&](const std::function<void(Func & partial, Stage & merge)>& change) {
-    Function wrong = *factoring.after;
+    Function wrong = *factoring.after();
     change(*std::ranges::find(wrong.funcs, "sum_intm", &Func::name),
            std::ranges::find(wrong.funcs, "sum", &Func::name)->stages[1]);
     Step step = factoring;
-    step.after = std::make_shared<Function>(wrong);
+    step.sides = Sides::of(*factoring.before(), wrong);
     return verify({{step}}).verdict();
   };
   CHECK(verdictWith([](Func& partial, Stage&) {

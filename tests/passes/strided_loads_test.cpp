@@ -20,10 +20,10 @@ TEST_CASE("a strided or upsampled vector load is dense, proved, and right at any
 
   Trace trace = traceLowering(scheduledText(text));
   CHECK(problemsIn(verify(trace)).empty());
-  const Function& algorithm = *trace.steps.front().before;
+  const Function& algorithm = *trace.steps.front().before();
   for (int64_t origin : {-7, 0, 3}) {
     Inputs inputs = inputsOfSize(algorithm, {19}, origin);
-    CHECK((nativeOutputsOf(*trace.steps.back().before, inputs) ==
+    CHECK((nativeOutputsOf(*trace.steps.back().before(), inputs) ==
            outputsOf(interpret(algorithm, inputs))));
   }
 }

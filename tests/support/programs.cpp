@@ -47,7 +47,7 @@ std::vector<std::string> schedulesOf(const std::string& path) {
 }
 
 Function loweredTo(const ScheduledPipeline& pipeline, const std::string& pass) {
-  return *lower({pipeline}, pass).steps.back().after;
+  return *lower({pipeline}, pass).steps.back().after();
 }
 
 Function pirFunction(const std::string& declarations, const std::string& body) {
@@ -56,9 +56,7 @@ Function pirFunction(const std::string& declarations, const std::string& body) {
 }
 
 StepReport checkPair(const Function& before, const Function& after) {
-  return verify({{{"test", before.name, std::make_shared<const Function>(before),
-                   std::make_shared<const Function>(after)}}})
-      .steps[0];
+  return verify({{{"test", before.name, Sides::of(before, after)}}}).steps[0];
 }
 
 std::string problemsIn(const Report& report) {

@@ -24,7 +24,7 @@ std::vector<Step> changedStepsOf(Random& random) {
           traceLowering(random.oneIn(3) ? scheduledExample(name, schedule)
                                         : scheduledText(randomPipeline(random)))
               .steps;
-      std::erase_if(steps, [](const Step& step) { return step.before == step.after; });
+      std::erase_if(steps, [](const Step& step) { return !step.changesAnything(); });
       return steps;
     } catch (const UserError&) {
       continue;
@@ -69,20 +69,20 @@ void checkMutants(uint64_t count, bool changeProgram, bool changeHints) {
     Random random(seed);
     std::vector<Step> steps = changedStepsOf(random);
     for (const Step& step : steps) {
-      Function mutant = *step.after;
+      Function mutant = *step.after();
       if ((changeProgram && !mutateProgram(mutant, random)) ||
           (changeHints && !mutateHints(mutant, random)) || findMalformation(mutant))
         continue;
       std::optional<bool> wrong =
-          changeProgram ? runsDifferently(*step.before, *step.after, mutant) : false;
-      StepReport report = checkPair(*step.before, mutant);
+          changeProgram ? runsDifferently(*step.before(), *step.after(), mutant) : false;
+      StepReport report = checkPair(*step.before(), mutant);
       ++tally.mutants;
       tally.wrong += wrong == true ? 1 : 0;
       tally.refuted += report.verdict == Verdict::Refuted ? 1 : 0;
       if (wrong == true && report.verdict != Verdict::Refuted)
         FAIL_CHECK("seed " << seed << ", " << step.pass << ": " << nameOf(report.verdict) << ": "
                            << report.reason << '\n'
-                           << print(*step.after) << print(mutant));
+                           << print(*step.after()) << print(mutant));
       if (!changeProgram && report.counterexample)
         FAIL_CHECK("seed " << seed << ", " << step.pass << ": " << report.counterexample->message
                            << '\n'

@@ -1,6 +1,6 @@
 #include "ir/error.h"
 #include "tests/support/catch.h"
-#include "verifier/dependences/relation.h"
+#include "verifier/dataflow/relation.h"
 #include "verifier/smt/solver.h"
 
 using namespace plumb::internal;

@@ -188,8 +188,8 @@ void proveSameAlgorithm(Prover& prover, const Function& before, const Function& 
 }
 
 void proveFactored(Prover& prover, const Step& step) {
-  Ungrouped after = ungroup(prover, *step.after, step.absorbed);
-  FuncMatcher(prover, *step.before, after.function, &after).prove();
+  Ungrouped after = ungroup(prover, *step.after(), step.absorbed);
+  FuncMatcher(prover, *step.before(), after.function, &after).prove();
 }
 
 } // namespace plumb::internal

@@ -3,7 +3,7 @@
 #include "verifier/bounded/all_data.h"
 #include "verifier/bounded/narrowing.h"
 #include "verifier/bounded/sampler.h"
-#include "verifier/bounded/wishes.h"
+#include "verifier/bounded/candidates.h"
 #include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
 #include "verifier/symbolic/evaluator.h"
@@ -19,7 +19,7 @@ constexpr int64_t suspectRunWork = 400'000'000;
 constexpr int64_t sampleRunWork = 10'000'000;
 constexpr int64_t mixtureRunWork = 1'000'000;
 constexpr int64_t longRunWork = 40'000'000;
-constexpr int64_t glancingWork = 2'000'000;
+constexpr int64_t quickSearchWork = 2'000'000;
 constexpr int64_t samplingWork = 30'000'000;
 constexpr int64_t symbolicRunWork = 1'000'000;
 constexpr int64_t symbolicWork = 1'500'000;
@@ -34,7 +34,7 @@ constexpr const char* tryNatively = "run both sides natively at the largest size
 class BoundedSearch {
 public:
   BoundedSearch(Prover& prover, const Step& step)
-      : prover(prover), before(*step.before), after(*step.after), sampler(prover, step),
+      : prover(prover), before(*step.before()), after(*step.after()), sampler(prover, step),
         shapes(sampler.shapes), comparison(sampler.comparison),
         mayOverflow(before.rules.overflow != Overflow::AssumedAbsent) {}
 
@@ -42,8 +42,7 @@ public:
     search(suspicions, goal);
     if (sampler.failure) {
       bool needsOverlap = sampler.failure->trial.shape.overlap.has_value();
-      return {.verdict = Verdict::Refuted,
-              .failure = std::move(sampler.failure),
+      return {.failure = std::move(sampler.failure),
               .suspicion = result.suspicion,
               .advice = needsOverlap ? tryNoAlias : "",
               .queries = result.queries};
@@ -64,14 +63,14 @@ private:
     if (!before.isAlgorithm() && !after.isAlgorithm() && !comparison.contract.setsRequirements)
       follow(!same(entryConditionsOf(prover, before).required,
                    entryConditionsOf(prover, after).required));
-    int64_t budget = goal == BoundedGoal::Glance ? glancingWork : samplingWork;
-    sampleEach(wishesFor(shapes, before, after), {sampleRunWork}, budget);
+    int64_t budget = goal == BoundedGoal::QuickSearch ? quickSearchWork : samplingWork;
+    sampleEach(candidateShapes(shapes, before, after), {sampleRunWork}, budget);
     // Loops of a fixed length need buffers that long.
-    for (int64_t times = 1; !sampler.wasEverDefined && !shapes.knobs().empty() && times <= 4;
+    for (int64_t times = 1; !sampler.wasEverDefined && !shapes.sizeParameters().empty() && times <= 4;
          times *= 2)
       sampleEach({uniform(times * (largestConstantIn(before) + 2))}, {sampleRunWork}, budget);
     if (mayOverflow) sampleEach(mixturesFor(shapes), {mixtureRunWork}, budget);
-    if (goal == BoundedGoal::Glance) return;
+    if (goal == BoundedGoal::QuickSearch) return;
     // A dependence may cross a large tile in one loop, and reach several trips back in another.
     if (mayOverflow) sampleEach(longRunsFor(shapes, 70, 10), {sampleRunWork}, samplingWork);
     if (goal == BoundedGoal::Samples) return;
@@ -94,19 +93,19 @@ private:
     sampleEach(longRunsFor(shapes, many, 3), options, longRunWork);
   }
 
-  void sampleEach(const std::vector<Shape>& wishes, const Sampler::Options& options,
+  void sampleEach(const std::vector<Shape>& candidates, const Sampler::Options& options,
                   int64_t budget) {
     int64_t workLimit = comparison.work + budget;
-    for (const Shape& wish : wishes)
+    for (const Shape& wanted : candidates)
       if (!sampler.failure && comparison.work < workLimit)
-        sampler.sample(shapes.closest(sampler.admissible, wish), options);
+        sampler.sample(shapes.closest(sampler.admissible, wanted), options);
   }
 
   [[nodiscard]] Shape uniform(Wide extent) const {
     Shape shape = shapes.smallest();
     for (size_t k = 0; k < shape.values.size(); ++k)
-      shape.values[k] = shapes.knobs()[k].isExtent()                     ? extent
-                        : shapes.knobs()[k].kind == Shapes::Knob::Scalar ? 1
+      shape.values[k] = shapes.sizeParameters()[k].isExtent()                     ? extent
+                        : shapes.sizeParameters()[k].kind == Shapes::SizeParameter::Scalar ? 1
                                                                          : 0;
     return shape;
   }
@@ -115,7 +114,7 @@ private:
   /// touches no more, one run on all data stands for them all.
   [[nodiscard]] bool standsForAllSizes(const AllDataResult& run, const Shape& shape) const {
     for (size_t k = 0; k < shape.values.size(); ++k) {
-      auto [kind, parameter, d, symbol] = shapes.knobs()[k];
+      auto [kind, parameter, d, symbol] = shapes.sizeParameters()[k];
       const Outcome::Reach& was = run.reachBefore[parameter];
       if (was.possible[d] > shape.values[k] ||
           run.reachAfter[parameter].possible[d] > was.certain[d])
@@ -126,7 +125,7 @@ private:
 
   /// Whether that settled it.
   bool runExhaustively(BoundedGoal goal) {
-    for (int64_t times = 1; times <= (shapes.knobs().empty() ? 1 : 8); times *= 2) {
+    for (int64_t times = 1; times <= (shapes.sizeParameters().empty() ? 1 : 8); times *= 2) {
       Shape shape = uniform(times * (largestConstantIn(before) + 2));
       std::optional<Trial> trial = sampler.trialAt(shape);
       if (!trial) {
@@ -135,11 +134,11 @@ private:
       }
       AllDataResult run = compareOnAllData(
           comparison, shapes, *trial, prover.options,
-          {exhaustiveWork, goal == BoundedGoal::Glance, prover.overlap.parameters()});
+          {exhaustiveWork, goal == BoundedGoal::QuickSearch, prover.overlap.parameters()});
       result.queries += run.queries;
       if (run.kind == AllDataResult::NeverDefined) continue;
       if (run.kind == AllDataResult::Agree && standsForAllSizes(run, trial->shape)) {
-        result.verdict = Verdict::Proved;
+        result.coverage = BoundedResult::EveryRun;
         return true;
       }
       if (run.kind == AllDataResult::NotRun || run.kind == AllDataResult::Undecided)
@@ -159,9 +158,9 @@ private:
     auto isLate = [&](Term suspicion) {
       if (partsOf(std::array{suspicion}).size() > largeSuspicion) return true;
       Term modest = suspicion;
-      for (const Shapes::Knob& knob : shapes.knobs())
-        if (knob.kind == Shapes::Knob::Scalar && knob.symbol->type.bits > i32.bits)
-          modest = modest && fitsIn(i32, wrap(knob.symbol, i64));
+      for (const Shapes::SizeParameter& size : shapes.sizeParameters())
+        if (size.kind == Shapes::SizeParameter::Scalar && size.symbol->type.bits > i32.bits)
+          modest = modest && fitsIn(i32, wrap(size.symbol, i64));
       return modest != suspicion && !canHold(modest, Solver::Quick);
     };
     for (size_t i = 0; i < suspicions.size() && !sampler.failure; ++i) {
@@ -177,7 +176,7 @@ private:
            Solver::Unsatisfiable;
   }
 
-  /// The values that the suspicion asks of the scalars that are no knobs.
+  /// The values that the suspicion asks of the scalars that are no size parameters.
   std::map<size_t, uint64_t> scalarsFor(Term condition) {
     std::vector<Term> parts = partsOf(std::array{condition});
     std::vector<size_t> parameters;
@@ -227,14 +226,14 @@ private:
     Wide longest = 0;
     size_t rank = 0;
     for (size_t k = 0; k < smallest->values.size(); ++k) {
-      if (shapes.knobs()[k].kind <= Shapes::Knob::InputExtent)
+      if (shapes.sizeParameters()[k].kind <= Shapes::SizeParameter::InputExtent)
         longest = std::max(longest, smallest->values[k]);
-      rank = std::max(rank, shapes.knobs()[k].dimension + 1);
+      rank = std::max(rank, shapes.sizeParameters()[k].dimension + 1);
     }
     for (size_t along = 0; along <= rank && suspect.shapes.empty() && !sampler.failure; ++along) {
       Shape longer = *smallest;
       for (size_t k = 0; k < longer.values.size(); ++k)
-        if (shapes.knobs()[k].isExtent() && (along == rank || along == shapes.knobs()[k].dimension))
+        if (shapes.sizeParameters()[k].isExtent() && (along == rank || along == shapes.sizeParameters()[k].dimension))
           longer.values[k] = std::min<Wide>(longest + 2, limits::coordinate);
       sample(shapes.closest(condition, longer));
     }
@@ -245,15 +244,15 @@ private:
 
   [[nodiscard]] Shape roomier(Shape shape) const {
     for (size_t k = 0; k < shape.values.size(); ++k) {
-      const Shapes::Knob& knob = shapes.knobs()[k];
-      if (knob.isExtent()) shape.values[k] += 4;
+      const Shapes::SizeParameter& size = shapes.sizeParameters()[k];
+      if (size.isExtent()) shape.values[k] += 4;
       // A clamped input shows its data only where it lies under the output.
-      for (size_t j = 0; knob.kind >= Shapes::Knob::InputExtent && j < k; ++j) {
-        const Shapes::Knob& other = shapes.knobs()[j];
-        if (other.dimension != knob.dimension) continue;
-        if (knob.kind == Shapes::Knob::InputExtent && other.kind == Shapes::Knob::OutputExtent)
+      for (size_t j = 0; size.kind >= Shapes::SizeParameter::InputExtent && j < k; ++j) {
+        const Shapes::SizeParameter& other = shapes.sizeParameters()[j];
+        if (other.dimension != size.dimension) continue;
+        if (size.kind == Shapes::SizeParameter::InputExtent && other.kind == Shapes::SizeParameter::OutputExtent)
           shape.values[k] = std::max(shape.values[k], shape.values[j] + 4);
-        if (knob.kind == Shapes::Knob::InputMin && other.kind == Shapes::Knob::OutputMin)
+        if (size.kind == Shapes::SizeParameter::InputMin && other.kind == Shapes::SizeParameter::OutputMin)
           shape.values[k] = shape.values[j] - 2;
       }
     }
@@ -325,7 +324,7 @@ private:
     work += outcome.work + outcome.queries * workPerQuery;
     result.queries += outcome.queries;
     if (!how.overlapping.empty()) return outcome.kind;
-    std::string where = shapes.knobs().empty() ? "" : " at " + shapes.describe(shape);
+    std::string where = shapes.sizeParameters().empty() ? "" : " at " + shapes.describe(shape);
     if (outcome.kind == AllDataResult::NotRun && !how.plainOnly)
       sampler.obstacle = outcome.obstacle;
     isUndecided = outcome.kind == AllDataResult::Undecided;
@@ -350,10 +349,9 @@ private:
       result.reason = reason;
       result.advice = advice;
     };
-    bool isOneShape = shapes.knobs().empty() && !after.separateMemories;
-    std::optional<int> narrowed =
-        mayOverflow && !isOneShape ? narrowedAccumulator(before, after) : std::nullopt;
-    if (mayOverflow && !isOneShape && !narrowed) narrowed = narrowedValue(before, after);
+    bool isOneShape = shapes.sizeParameters().empty() && !after.separateMemories;
+    std::optional<int> narrowed = narrowedAccumulator(before, after);
+    if (!narrowed) narrowed = narrowedValue(before, after);
     if (!comparison.inconclusive.empty()) {
       result.reason = comparison.inconclusive;
     } else if (!result.reason.empty()) {
@@ -368,20 +366,19 @@ private:
                                           : sampler.obstacle;
     } else if (!unrun.empty() && !isOneShape) {
       giveUp("that may show " + unrun, isReordered ? tryNoAlias : tryNatively);
-    } else if (narrowed) {
+    } else if (narrowed && mayOverflow && !isOneShape) {
       giveUp(concat("a value is now kept in ", *narrowed,
                     " bits, which a longer run or other data could overflow"),
              tryNatively);
     } else {
       // With three arguments, there are more ways to overlap than were tried.
       bool isEveryRun = isOneShape && (!isReordered || prover.overlap.pairCount() == 1);
-      result.verdict = isEveryRun ? Verdict::Proved : Verdict::Bounded;
+      result.coverage = isEveryRun ? BoundedResult::EveryRun : BoundedResult::SomeSizes;
       if (!isEveryRun)
         result.advice = isReordered
                             ? tryNoAlias
                             : "with constant sizes, a step is run on all data, which proves it";
     }
-    if (result.verdict != Verdict::Bounded) result.sizes.clear();
   }
 
   Prover& prover;

@@ -1,13 +1,17 @@
 #pragma once
 
 #include "verifier/bounded/shrink.h"
-#include "verifier/report.h"
 
 namespace plumb::internal {
 
 struct BoundedResult {
-  /// `Proved` if there is only one shape.
-  Verdict verdict = Verdict::Unknown;
+  /// What was shown to hold for all data.
+  enum Coverage : uint8_t {
+    None,
+    SomeSizes, ///< those in `sizes`
+    EveryRun,  ///< no size or argument steers a run, so one stands for all
+  };
+  Coverage coverage = None;
   std::optional<Failure> failure;
   /// The suspicion that led to the failure, if one did.
   std::optional<size_t> suspicion;
@@ -22,7 +26,7 @@ struct BoundedResult {
 };
 
 enum class BoundedGoal : uint8_t {
-  Glance,  ///< only a few samples, so that the verdict is `Refuted` or `Unknown`
+  QuickSearch, ///< only a few samples, which cover nothing
   Samples, ///< the same, with all but the longest
   Verdict,
 };

@@ -161,7 +161,7 @@ size_t callsThatCount(const Outcome& run) {
 }
 
 Comparison::Comparison(Prover& prover, Shapes& shapes, const Step& step)
-    : before(*step.before), after(*step.after), floats(step.floats), contract(step.contract),
+    : before(*step.before()), after(*step.after()), floats(step.floats), contract(step.contract),
       options(prover.options), shapes(shapes) {
   try {
     if (!before.isAlgorithm()) return;
@@ -187,6 +187,7 @@ Outcome Comparison::interpret(const Function& function, const Inputs& inputs, Ru
   work += running.maxWork;
   Outcome outcome = internal::interpret(function, inputs, running);
   work += outcome.work - running.maxWork;
+  if (comparesOnlyResults) outcome.buffers.clear();
   return outcome;
 }
 
@@ -251,7 +252,7 @@ Comparison::Result Comparison::judge(const Trial& trial, const Outcome& expected
   size_t calls = callsThatCount(expected);
   if (!isCutShort && (expected.status == Outcome::Refused || actual.status == Outcome::Refused))
     return judgeRefusal(trial, expected, actual);
-  if (contract.junkMaySteer && actual.status == Outcome::Faulted &&
+  if (contract.uninitializedMaySteer && actual.status == Outcome::Faulted &&
       actual.kind == FaultKind::Uninitialized)
     throw Unsupported(actual.message + ", which this compiler allows");
 
@@ -288,7 +289,7 @@ Comparison::Result Comparison::judge(const Trial& trial, const Outcome& expected
   if (difference->kind == FaultKind::Race && !actual.firstRace.empty() &&
       difference->message.find(" races ") == std::string::npos)
     difference->message += "; " + actual.firstRace;
-  return {true, difference};
+  return {.applies = true, .difference = difference, .rounded = expected.rounded || actual.rounded};
 }
 
 Comparison::Result Comparison::compare(const Trial& trial, int64_t maxWork) {

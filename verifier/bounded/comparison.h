@@ -30,6 +30,8 @@ public:
     std::string obstacle;
     /// If BEFORE went out of bounds: how far into the arguments it had gone.
     std::vector<Outcome::Reach> reach = {};
+    /// With a difference: whether float arithmetic may have been inexact on either side.
+    bool rounded = false;
   };
 
   Comparison(Prover& prover, Shapes& shapes, const Step& step);
@@ -42,6 +44,8 @@ public:
   const Function& after;
   FloatFreedom floats;
   PassContract contract;
+  /// Whether what is left in the arguments is ignored, as it must be for a slice.
+  bool comparesOnlyResults = false;
   /// Set once a run neither agreed nor refuted the step, though BEFORE was defined: why not.
   std::string inconclusive;
   /// Set if BEFORE is an algorithm.

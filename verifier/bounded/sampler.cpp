@@ -13,13 +13,13 @@ constexpr int mostGrowths = 8;
 } // namespace
 
 Sampler::Sampler(Prover& prover, const Step& step)
-    : shapes(prover, *step.before, *step.after), comparison(prover, shapes, step) {
-  EntryConditions entry = entryConditionsOf(prover, *step.before);
+    : shapes(prover, *step.before(), *step.after()), comparison(prover, shapes, step) {
+  EntryConditions entry = entryConditionsOf(prover, *step.before());
   admissible =
       comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
   if (step.contract.setsRequirements)
-    admissible = (step.before->isAlgorithm() ? prover.terms.truth(true) : admissible) &&
-                 entryConditionsOf(prover, *step.after).required;
+    admissible = (step.before()->isAlgorithm() ? prover.terms.truth(true) : admissible) &&
+                 entryConditionsOf(prover, *step.after()).required;
   if (!shapes.closest(admissible, shapes.smallest())) admissible = prover.terms.truth(true);
 }
 

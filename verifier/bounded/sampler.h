@@ -14,7 +14,7 @@ public:
     int64_t maxWork = 0;
     /// Whether it also tries the kinds of data that only matter in long runs.
     bool triesExtremes = false;
-    /// By parameter: values for scalars that are no knobs, in place of samples.
+    /// By parameter: values for scalars that are no size parameters, in place of samples.
     std::map<size_t, uint64_t> scalars = {};
     /// Whether it may run on arguments past `Shapes::usualElements`.
     bool mayBeLarge = false;

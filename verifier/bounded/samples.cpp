@@ -42,7 +42,7 @@ void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, c
                      Samples samples) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     Argument& argument = inputs.arguments[i];
-    for (size_t k = 0; !shapes.isKnob(i) && k < argument.elements.size(); ++k) {
+    for (size_t k = 0; !shapes.isSizeParameter(i) && k < argument.elements.size(); ++k) {
       uint64_t random = mixed(i, uint64_t(samples));
       uint64_t rest = k;
       for (const Argument::Dimension& d : argument.dimensions) {

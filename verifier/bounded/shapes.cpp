@@ -80,19 +80,19 @@ Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
     if (!parameter.isBuffer() && parameter.symbol.type().isInteger() &&
         (steersBefore.contains(parameter.symbol) ||
          steersAfter.contains(after.parameters[i].symbol)))
-      all.push_back({Knob::Scalar, i, 0, argument.value});
+      all.push_back({SizeParameter::Scalar, i, 0, argument.value});
     for (size_t d = 0; d < argument.dimensions.size(); ++d) {
-      all.push_back({parameter.isWritten() ? Knob::OutputExtent : Knob::InputExtent, i, d,
+      all.push_back({parameter.isWritten() ? SizeParameter::OutputExtent : SizeParameter::InputExtent, i, d,
                      argument.dimensions[d].extent});
-      all.push_back({parameter.isWritten() ? Knob::OutputMin : Knob::InputMin, i, d,
+      all.push_back({parameter.isWritten() ? SizeParameter::OutputMin : SizeParameter::InputMin, i, d,
                      argument.dimensions[d].min});
     }
   }
-  std::erase_if(all, [](const Knob& knob) { return knob.symbol.is(TermKind::Const); });
-  std::ranges::sort(all, {}, [&](const Knob& knob) {
+  std::erase_if(all, [](const SizeParameter& size) { return size.symbol.is(TermKind::Const); });
+  std::ranges::sort(all, {}, [&](const SizeParameter& size) {
     // An `inout` buffer is as long as the scalars need it to be.
-    bool follows = knob.isExtent() && parameters[knob.parameter].role == Parameter::InOut;
-    return std::tuple(follows ? Knob::InputExtent : knob.kind, knob.parameter, knob.dimension);
+    bool follows = size.isExtent() && parameters[size.parameter].role == Parameter::InOut;
+    return std::tuple(follows ? SizeParameter::InputExtent : size.kind, size.parameter, size.dimension);
   });
 
   fixed = true;
@@ -101,25 +101,25 @@ Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
     for (const Stmt& stmt : side->statements()) used.merge(symbolsUsed(stmt));
     fixed &= !side->isAlgorithm() && !side->separateMemories &&
              (all.empty() || !contains<Call>(side->statements()));
-    for (const Knob& knob : all) {
-      const Parameter& parameter = side->parameters[knob.parameter];
+    for (const SizeParameter& size : all) {
+      const Parameter& parameter = side->parameters[size.parameter];
       // Any but the outermost extent is part of the layout.
-      fixed &= knob.isExtent() && parameter.isDense() &&
-               knob.dimension + 1 == parameter.dimensions.size() &&
+      fixed &= size.isExtent() && parameter.isDense() &&
+               size.dimension + 1 == parameter.dimensions.size() &&
                !used.contains(parameter.dimensions.back().extent);
     }
   }
 }
 
-bool Shapes::isKnob(size_t parameter) const {
-  return std::ranges::any_of(all, [&](const Knob& knob) {
-    return knob.kind == Knob::Scalar && knob.parameter == parameter;
+bool Shapes::isSizeParameter(size_t parameter) const {
+  return std::ranges::any_of(all, [&](const SizeParameter& size) {
+    return size.kind == SizeParameter::Scalar && size.parameter == parameter;
   });
 }
 
 Shape Shapes::smallest() const {
   Shape shape;
-  for (const Knob& knob : all) shape.values.push_back(knob.isExtent() ? 1 : 0);
+  for (const SizeParameter& size : all) shape.values.push_back(size.isExtent() ? 1 : 0);
   return shape;
 }
 
@@ -140,8 +140,8 @@ bool Shapes::satisfies(Term condition, const Shape& shape) {
   return there.isTrue();
 }
 
-std::optional<Shape> Shapes::closest(Term condition, const Shape& wish, Solver::Effort effort) {
-  if (satisfies(condition, wish)) return wish;
+std::optional<Shape> Shapes::closest(Term condition, const Shape& wanted, Solver::Effort effort) {
+  if (satisfies(condition, wanted)) return wanted;
   Terms& terms = prover.terms;
   // The largest values of a wide unsigned type are, to most programs, the small negative ones.
   auto readAs = [](Term value, Type type) {
@@ -158,10 +158,10 @@ std::optional<Shape> Shapes::closest(Term condition, const Shape& wish, Solver::
   std::vector<Term> facts{condition};
   for (size_t k = 0; k < all.size(); ++k) {
     symbols.push_back(all[k].symbol);
-    if (all[k].kind != Knob::Scalar)
+    if (all[k].kind != SizeParameter::Scalar)
       facts[0] = facts[0] && within(k, 0, all[k].isExtent() ? longestExtent : limits::coordinate);
   }
-  Shape best = wish;
+  Shape best = wanted;
   bool gaveUp = false;
   auto improve = [&](Term goal) {
     Solver::Answer answer =
@@ -172,21 +172,21 @@ std::optional<Shape> Shapes::closest(Term condition, const Shape& wish, Solver::
     return answer.result == Solver::Satisfiable;
   };
   if (!improve(terms.truth(true))) return std::nullopt;
-  // One knob at its best may need another to be huge, so all are first kept near together.
+  // One size parameter at its best may need another to be huge, so all are first kept near together.
   for (Wide radius = 16; all.size() > 1 && !gaveUp && radius <= usualElements; radius *= 16) {
     Term near = terms.truth(true);
-    for (size_t k = 0; k < all.size(); ++k) near = near && within(k, numberIn(wish, k), radius);
+    for (size_t k = 0; k < all.size(); ++k) near = near && within(k, numberIn(wanted, k), radius);
     if (!at(best, near).isTrue() && !improve(near)) continue;
     facts.push_back(near);
     break;
   }
   bool hasProducts = isNonlinear(condition);
   for (size_t k = 0; k < all.size(); ++k) {
-    auto away = [&] { return distance(numberIn(best, k), numberIn(wish, k)); };
+    auto away = [&] { return distance(numberIn(best, k), numberIn(wanted, k)); };
     // Nothing is nearer than `low`. Widen from there by doubling, and then halve what is left.
     for (Wide low = 0; !gaveUp && low < away();) {
       Wide radius = std::min(2 * low, (low + away()) / 2);
-      if (!improve(within(k, numberIn(wish, k), radius))) low = radius + 1;
+      if (!improve(within(k, numberIn(wanted, k), radius))) low = radius + 1;
     }
     facts.push_back(isZero(symbols[k] - best.values[k]));
     if (!hasProducts || gaveUp) continue;
@@ -219,7 +219,7 @@ std::vector<Argument> Shapes::argumentsOf(const Shape& shape) const {
       arguments[i].dimensions.push_back({d.min.asInt().value_or(0), d.extent.asInt().value_or(0)});
   for (size_t k = 0; k < all.size(); ++k) {
     Argument& argument = arguments[all[k].parameter];
-    if (all[k].kind == Knob::Scalar)
+    if (all[k].kind == SizeParameter::Scalar)
       argument.elements = {{fromInteger(all[k].symbol->type, shape.values[k])}};
     else if (all[k].isExtent())
       argument.dimensions[all[k].dimension].extent = int64_t(shape.values[k]);
@@ -327,7 +327,7 @@ std::string Shapes::describe(const Shape& shape) const {
     const Expr& symbol = parameters[i].symbol;
     std::vector<Argument::Dimension>& dimensions = arguments[i].dimensions;
     if (spelling == Spelling::Mlir) std::ranges::reverse(dimensions);
-    if (isKnob(i))
+    if (isSizeParameter(i))
       parts.push_back(concat(symbol.name(), " = ",
                              showValue(spelling, symbol.type(), arguments[i].elements[0].bits)));
     if (dimensions.empty()) continue;

@@ -7,7 +7,7 @@ namespace plumb::internal {
 
 /// All that is concrete in a bounded run.
 struct Shape {
-  /// One for each knob.
+  /// One for each size parameter.
   std::vector<Wide> values;
   /// Unused elements after each row, where strides are the caller's to choose.
   int padding = 0;
@@ -29,8 +29,8 @@ bool isNonlinear(Term formula);
 /// The extents, the origins, and the integer arguments that steer either side.
 class Shapes {
 public:
-  struct Knob {
-    /// In the order in which their wishes are granted.
+  struct SizeParameter {
+    /// In the order in which their wanted values are granted.
     enum Kind : uint8_t { OutputExtent, Scalar, InputExtent, OutputMin, InputMin };
     Kind kind;
     size_t parameter, dimension;
@@ -43,18 +43,18 @@ public:
 
   Shapes(Prover& prover, const Function& before, const Function& after);
 
-  [[nodiscard]] const std::vector<Knob>& knobs() const { return all; }
-  [[nodiscard]] bool isKnob(size_t parameter) const;
-  /// Whether the knobs are only extents that neither side looks at, so that they decide nothing but
+  [[nodiscard]] const std::vector<SizeParameter>& sizeParameters() const { return all; }
+  [[nodiscard]] bool isSizeParameter(size_t parameter) const;
+  /// Whether the size parameters are only extents that neither side looks at, so that they decide nothing but
   /// what is in bounds.
   [[nodiscard]] bool isFixed() const { return fixed; }
   /// Extents of 1 and everything else 0.
   [[nodiscard]] Shape smallest() const;
-  /// The shape nearest `wish` at which `condition` can hold.
+  /// The shape nearest `wanted` at which `condition` can hold.
   /// With less effort than `Exact`, products are not understood, so that it may not truly hold.
-  std::optional<Shape> closest(Term condition, const Shape& wish,
+  std::optional<Shape> closest(Term condition, const Shape& wanted,
                                Solver::Effort effort = Solver::Linear);
-  /// `condition`, with the shape's values for the knobs.
+  /// `condition`, with the shape's values for the size parameters.
   Term at(const Shape& shape, Term condition);
   /// Whether `condition` certainly holds at this shape.
   bool satisfies(Term condition, const Shape& shape);
@@ -83,7 +83,7 @@ private:
   Spelling spelling;
   /// Indices wrap in very long buffers, unless overflow is assumed absent.
   Wide longestExtent;
-  std::vector<Knob> all;
+  std::vector<SizeParameter> all;
   bool fixed = false;
 };
 

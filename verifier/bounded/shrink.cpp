@@ -53,7 +53,7 @@ public:
       while (shrinkShape()) {
       }
       for (size_t i = 0; i < best.trial.inputs.arguments.size(); ++i)
-        if (!shapes.isKnob(i)) clear(i, 0, best.trial.inputs.arguments[i].elements.size());
+        if (!shapes.isSizeParameter(i)) clear(i, 0, best.trial.inputs.arguments[i].elements.size());
     } catch (const OutOfTime&) {
       return best;
     }
@@ -76,28 +76,28 @@ private:
   [[nodiscard]] std::pair<Wide, Wide> sizeOf(const Shape& shape) const {
     std::pair<Wide, Wide> size{0, shape.padding + (shape.residence == Residence{} ? 0 : 1)};
     for (size_t k = 0; k < shape.values.size(); ++k)
-      (shapes.knobs()[k].isExtent() ? size.first : size.second) +=
+      (shapes.sizeParameters()[k].isExtent() ? size.first : size.second) +=
           std::max(signedValue(shape, k), -signedValue(shape, k));
     return size;
   }
 
   /// The largest unsigned values are, to most programs, the small negative ones.
   [[nodiscard]] Wide signedValue(const Shape& shape, size_t k) const {
-    Type type = shapes.knobs()[k].symbol->type.withKind(Type::Int);
+    Type type = shapes.sizeParameters()[k].symbol->type.withKind(Type::Int);
     return toInteger(type, fromInteger(type, shape.values[k]));
   }
 
-  bool attempt(const Shape& wish) {
-    if (isSpent() || !tried.insert(wish).second) return false;
-    Shape shape = shapes.closest(admissible, wish).value_or(wish);
+  bool attempt(const Shape& wanted) {
+    if (isSpent() || !tried.insert(wanted).second) return false;
+    Shape shape = shapes.closest(admissible, wanted).value_or(wanted);
     std::optional<Inputs> inputs = shapes.layOut(shape);
     if (!inputs || sizeOf(shape) >= sizeOf(best.trial.shape) ||
-        (shape != wish && !tried.insert(shape).second))
+        (shape != wanted && !tried.insert(shape).second))
       return false;
     inputs->addresses = best.trial.inputs.addresses;
     inputs->answers = best.trial.inputs.answers;
     for (size_t i = 0; i < inputs->arguments.size(); ++i)
-      if (!shapes.isKnob(i)) copyData(best.trial.inputs.arguments[i], inputs->arguments[i]);
+      if (!shapes.isSizeParameter(i)) copyData(best.trial.inputs.arguments[i], inputs->arguments[i]);
     return attempt(Trial{shape, std::move(*inputs)});
   }
 
@@ -109,25 +109,25 @@ private:
     attempt(Shape{best.trial.shape.values, best.trial.shape.padding, {}, before.overlap});
     Shape atOrigin = best.trial.shape;
     for (size_t k = 0; k < goal.values.size(); ++k)
-      if (shapes.knobs()[k].kind >= Shapes::Knob::OutputMin) atOrigin.values[k] = 0;
+      if (shapes.sizeParameters()[k].kind >= Shapes::SizeParameter::OutputMin) atOrigin.values[k] = 0;
     attempt(atOrigin);
 
     // Halving does not get past a value that must be odd, or the like.
     for (size_t k = 0; k < goal.values.size(); ++k)
       for (Wide small : {1, -1, 2, -2, 3, -3}) {
-        Shape wish = best.trial.shape;
-        Type type = shapes.knobs()[k].symbol->type;
-        wish.values[k] = toInteger(type, fromInteger(type, small));
-        if (shapes.isKnob(shapes.knobs()[k].parameter) && attempt(wish)) break;
+        Shape wanted = best.trial.shape;
+        Type type = shapes.sizeParameters()[k].symbol->type;
+        wanted.values[k] = toInteger(type, fromInteger(type, small));
+        if (shapes.isSizeParameter(shapes.sizeParameters()[k].parameter) && attempt(wanted)) break;
       }
     for (size_t k = 0; k < goal.values.size(); ++k)
       for (Wide step = signedValue(best.trial.shape, k) - goal.values[k]; step != 0;) {
-        Shape wish = best.trial.shape;
-        Wide value = signedValue(wish, k) - step;
-        Type type = shapes.knobs()[k].symbol->type;
-        wish.values[k] = toInteger(type, fromInteger(type, value));
+        Shape wanted = best.trial.shape;
+        Wide value = signedValue(wanted, k) - step;
+        Type type = shapes.sizeParameters()[k].symbol->type;
+        wanted.values[k] = toInteger(type, fromInteger(type, value));
         bool overshoots = (value - goal.values[k]) * step < 0;
-        if (overshoots || !attempt(wish)) step /= 2;
+        if (overshoots || !attempt(wanted)) step /= 2;
       }
     return best.trial.shape != before;
   }

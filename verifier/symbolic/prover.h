@@ -10,6 +10,13 @@
 
 namespace plumb::internal {
 
+/// Both sides of a step, cut down to the iterations that one suspected fault needs.
+struct Slice {
+  /// The sizes that it is for.
+  Term sizes;
+  Function before, after;
+};
+
 /// Ends a method for all sizes. It says nothing against the step.
 struct Unproved {
   std::string reason;
@@ -19,7 +26,10 @@ struct Unproved {
   const Stmt* before = nullptr;
   const Stmt* after = nullptr;
   /// More formulas like `suspicion`, if a method has several.
-  std::vector<Term> alsoSuspect = {};
+  std::vector<Term> suspicions = {};
+  std::vector<Slice> slices = {};
+  /// Whether the sides take too long to run whole.
+  bool isLarge = false;
   /// Whether it stopped for lack of effort, so that more would take long.
   bool gaveUp = false;
 };

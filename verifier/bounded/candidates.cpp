@@ -1,4 +1,4 @@
-#include "verifier/bounded/wishes.h"
+#include "verifier/bounded/candidates.h"
 
 #include "ir/semantics.h"
 #include "ir/walk.h"
@@ -12,7 +12,7 @@
 namespace plumb::internal {
 namespace {
 
-using Knob = Shapes::Knob;
+using SizeParameter = Shapes::SizeParameter;
 
 constexpr int64_t largestFactor = 256;
 constexpr int64_t largestThreshold = 1 << 20;
@@ -68,7 +68,7 @@ std::vector<int64_t> changedConstants(const Constants& old, const Constants& cur
 
 size_t rankOf(const Shapes& shapes) {
   size_t rank = 1;
-  for (const Knob& knob : shapes.knobs()) rank = std::max(rank, knob.dimension + 1);
+  for (const SizeParameter& size : shapes.sizeParameters()) rank = std::max(rank, size.dimension + 1);
   return rank;
 }
 
@@ -94,22 +94,22 @@ private:
     size_t turn = list.size();
     int64_t origin = fixedOrigin.value_or(std::array{0, -3, 0, 5, -1001}.at(turn % 5));
     Shape& shape = list.emplace_back(Shape{{}, turn % 2 == 1 ? 3 : 0});
-    for (const Knob& knob : shapes.knobs()) {
-      int64_t size = sizeIn(knob.dimension);
-      int64_t min = origin + (fixedOrigin || origin == 0 ? 0 : int64_t(knob.dimension));
-      std::array<int64_t, 7> scalars{1, 0, size, 2, -1, size - 1, 3};
-      switch (knob.kind) {
-      case Knob::OutputExtent: shape.values.push_back(size); break;
-      case Knob::OutputMin: shape.values.push_back(min); break;
+    for (const SizeParameter& size : shapes.sizeParameters()) {
+      int64_t length = sizeIn(size.dimension);
+      int64_t min = origin + (fixedOrigin || origin == 0 ? 0 : int64_t(size.dimension));
+      std::array<int64_t, 7> scalars{1, 0, length, 2, -1, length - 1, 3};
+      switch (size.kind) {
+      case SizeParameter::OutputExtent: shape.values.push_back(length); break;
+      case SizeParameter::OutputMin: shape.values.push_back(min); break;
       // An input is as large as the output, or reaches past it, or falls short.
-      case Knob::InputExtent:
-        shape.values.push_back(std::array{size, size + 5, (size + 1) / 2}.at(turn % 3));
+      case SizeParameter::InputExtent:
+        shape.values.push_back(std::array{length, length + 5, (length + 1) / 2}.at(turn % 3));
         break;
-      case Knob::InputMin: shape.values.push_back(min + std::array{0, -2, 1}.at(turn % 3)); break;
-      case Knob::Scalar: {
-        Type type = knob.symbol->type;
+      case SizeParameter::InputMin: shape.values.push_back(min + std::array{0, -2, 1}.at(turn % 3)); break;
+      case SizeParameter::Scalar: {
+        Type type = size.symbol->type;
         shape.values.push_back(
-            toInteger(type, fromInteger(type, scalars.at((turn + turn / 7 * knob.parameter) % 7))));
+            toInteger(type, fromInteger(type, scalars.at((turn + turn / 7 * size.parameter) % 7))));
       }
       }
     }
@@ -124,11 +124,11 @@ Shape shapeWith(const Shapes& shapes, const std::function<Wide(size_t)>& scalar,
                 const std::function<Wide(size_t dimension)>& extent) {
   Shape shape;
   size_t scalars = 0;
-  for (const Knob& knob : shapes.knobs()) {
-    Type type = knob.symbol->type;
-    shape.values.push_back(knob.kind == Knob::Scalar
+  for (const SizeParameter& size : shapes.sizeParameters()) {
+    Type type = size.symbol->type;
+    shape.values.push_back(size.kind == SizeParameter::Scalar
                                ? toInteger(type, fromInteger(type, scalar(scalars++)))
-                           : knob.isExtent() ? extent(knob.dimension)
+                           : size.isExtent() ? extent(size.dimension)
                                              : 0);
   }
   return shape;
@@ -144,32 +144,32 @@ int64_t largestConstantIn(const Function& function) {
   return all.empty() ? 3 : *all.rbegin();
 }
 
-std::vector<Shape> wishesFor(const Shapes& shapes, const Function& before, const Function& after) {
+std::vector<Shape> candidateShapes(const Shapes& shapes, const Function& before, const Function& after) {
   Constants old(before);
   Constants current(after);
   std::vector<int64_t> changed = changedConstants(old, current);
   current.factors.merge(old.factors);
   std::vector<int64_t> factors = largestOf(current.factors);
 
-  Wishes wishes(shapes);
-  for (int64_t size : {1, 2, 3, 4, 0, 5, 7}) wishes.addSquare(size);
+  Wishes candidates(shapes);
+  for (int64_t size : {1, 2, 3, 4, 0, 5, 7}) candidates.addSquare(size);
   for (Shape shape :
-       before.separateMemories || after.separateMemories ? wishes.list : std::vector<Shape>())
+       before.separateMemories || after.separateMemories ? candidates.list : std::vector<Shape>())
     for (const Residence& residence : Residence::all()) {
       shape.residence = residence;
-      wishes.list.push_back(shape);
+      candidates.list.push_back(shape);
     }
   // Factors that were multiplied together, or folded away, show only over many blocks.
-  wishes.addStrips(67, 2);
+  candidates.addStrips(67, 2);
   // A slip of one element a row takes many rows to reach anything, and wide ones to show it.
-  wishes.addStrips(53, 21);
+  candidates.addStrips(53, 21);
   for (int64_t factor : factors)
-    for (int64_t size : {factor - 1, factor, factor + 1, 2 * factor + 1}) wishes.addStrips(size, 3);
-  for (int64_t factor : factors) wishes.addSquare(factor + 1);
-  if (!factors.empty()) wishes.addSquare(3 * factors.back() + 1);
-  for (int64_t threshold : largestOf(changed)) wishes.addStrips(5, 5, threshold - 2);
-  for (int64_t threshold : largestOf(changed)) wishes.addStrips(threshold + 2, 1, 0);
-  return wishes.list;
+    for (int64_t size : {factor - 1, factor, factor + 1, 2 * factor + 1}) candidates.addStrips(size, 3);
+  for (int64_t factor : factors) candidates.addSquare(factor + 1);
+  if (!factors.empty()) candidates.addSquare(3 * factors.back() + 1);
+  for (int64_t threshold : largestOf(changed)) candidates.addStrips(5, 5, threshold - 2);
+  for (int64_t threshold : largestOf(changed)) candidates.addStrips(threshold + 2, 1, 0);
+  return candidates.list;
 }
 
 std::vector<Shape> mixturesFor(const Shapes& shapes) {
@@ -202,7 +202,7 @@ std::vector<Shape> mixturesFor(const Shapes& shapes) {
 
 std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few) {
   size_t rank = rankOf(shapes);
-  size_t scalars = std::ranges::count(shapes.knobs(), Knob::Scalar, &Knob::kind);
+  size_t scalars = std::ranges::count(shapes.sizeParameters(), SizeParameter::Scalar, &SizeParameter::kind);
   std::vector<Shape> list;
   for (size_t along = 0; along < rank; ++along) {
     auto strip = [&](size_t d) { return d == along ? trips + margin : 2 * few; };
@@ -223,12 +223,12 @@ std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few)
 }
 
 std::vector<Shape> loneLongExtentsFor(const Shapes& shapes, int64_t trips) {
-  const std::vector<Knob>& knobs = shapes.knobs();
+  const std::vector<SizeParameter>& sizeParameters = shapes.sizeParameters();
   std::vector<Shape> list;
   if (rankOf(shapes) == 1) return list;
   Shape slim = shapeWith(shapes, [](size_t) { return 1; }, [](size_t) { return 1; });
-  for (size_t k = 0; k < knobs.size(); ++k)
-    if (knobs[k].isExtent()) list.emplace_back(slim).values[k] = trips;
+  for (size_t k = 0; k < sizeParameters.size(); ++k)
+    if (sizeParameters[k].isExtent()) list.emplace_back(slim).values[k] = trips;
   return list;
 }
 

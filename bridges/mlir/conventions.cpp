@@ -1,0 +1,69 @@
+#include "bridges/mlir/conventions.h"
+
+#include "bridges/mlir/module_facts.h"
+#include "bridges/mlir/signatures.h"
+
+namespace plumb::internal {
+namespace {
+
+bool isBufferOf(const ValueType& is, const ValueType& was) {
+  return was.kind != ValueType::Other && is.kind == ValueType::MemRef &&
+         is.contents == was.contents;
+}
+
+bool isBufferized(const ValueType& was, const ValueType& is) {
+  return was.kind == ValueType::Tensor && isBufferOf(is, was);
+}
+
+} // namespace
+
+std::optional<Convention> conventionBetween(const ImportedFunction& was,
+                                            const ImportedFunction& is) {
+  if (was.signature == is.signature || is.argumentTypes.size() < was.argumentTypes.size())
+    return std::nullopt;
+  for (auto [old, now] : llvm::zip(was.argumentTypes, is.argumentTypes))
+    if (old.text != now.text && !isBufferized(old, now)) return std::nullopt;
+  Convention convention{is.signature, is.argumentTypes};
+  std::span added = std::span(is.argumentTypes).subspan(was.argumentTypes.size());
+  std::span kept = is.resultTypes;
+  for (const ValueType& old : was.resultTypes) {
+    bool isPassed = !added.empty() && isBufferOf(added[0], old);
+    std::span<const ValueType>& rest = isPassed ? added : kept;
+    if (!isPassed && (kept.empty() || (old.text != kept[0].text && !isBufferized(old, kept[0]))))
+      return std::nullopt;
+    convention.results.push_back(isPassed                   ? Convention::InArgument
+                                 : old.text != kept[0].text ? Convention::AsValue
+                                                            : Convention::AsItIs);
+    rest = rest.subspan(1);
+  }
+  return added.empty() && kept.empty() ? std::optional(convention) : std::nullopt;
+}
+
+struct Reimporter::Parsed {
+  explicit Parsed(std::shared_ptr<const MlirText> text)
+      : source(std::move(text)), module(*context, *source), facts(module) {
+    for (auto [name, function] : module.functions()) functions[name] = function;
+  }
+
+  std::shared_ptr<const MlirText> source;
+  std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
+  ParsedModule module;
+  ModuleFacts facts;
+  std::map<std::string, mlir::FunctionOpInterface> functions;
+};
+
+Reimporter::Reimporter() = default;
+Reimporter::~Reimporter() = default;
+
+ImportedFunction Reimporter::import(const ImportedFunction& function,
+                                    const Convention& convention) {
+  if (!parsed || parsed->source != function.source)
+    parsed = std::make_unique<Parsed>(function.source);
+  ImportedFunction imported = importFunction(parsed->module, parsed->facts,
+                                             parsed->functions.at(function.name), &convention);
+  imported.signature = convention.signature;
+  imported.stated.arguments.resize(convention.arguments.size(), true);
+  return imported;
+}
+
+} // namespace plumb::internal

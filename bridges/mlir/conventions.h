@@ -1,0 +1,44 @@
+#pragma once
+
+#include "bridges/mlir/import.h"
+
+namespace plumb::internal {
+
+/// How a function is called after a pass has changed its type. Bufferization makes memrefs of
+/// tensors, and `buffer-results-to-out-params` makes arguments of results:
+///
+///     (tensor<4xf32>) -> tensor<4xf32>     becomes     (memref<4xf32>, memref<4xf32>) -> ()
+///
+/// Both sides are then imported as functions of the new arguments.
+struct Convention {
+  enum Result : uint8_t {
+    AsItIs,
+    AsValue,    ///< only its sizes and elements count, and not the memory that holds them
+    InArgument, ///< it is stored in the next of the arguments that were added
+  };
+  std::string signature;
+  std::vector<ValueType> arguments;
+  /// For each of the results before the pass.
+  std::vector<Result> results;
+};
+
+/// Empty unless the function's type changes, and only in those ways.
+std::optional<Convention> conventionBetween(const ImportedFunction& was,
+                                            const ImportedFunction& is);
+
+/// Imports functions again. It keeps the last module that it parsed for that.
+class Reimporter {
+public:
+  Reimporter();
+  Reimporter(const Reimporter&) = delete;
+  Reimporter& operator=(const Reimporter&) = delete;
+  ~Reimporter();
+
+  ImportedFunction import(const ImportedFunction& function, const Convention& convention);
+
+private:
+  struct Parsed;
+  std::unique_ptr<Parsed> parsed;
+};
+
+} // namespace plumb::internal

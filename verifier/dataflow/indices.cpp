@@ -1,0 +1,223 @@
+#include "verifier/dataflow/indices.h"
+
+#include "verifier/dataflow/subscripts.h"
+#include "verifier/smt/guess.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ArrayRef.h>
+
+#include <numeric>
+
+namespace plumb::internal::dataflow {
+namespace {
+
+constexpr const char* notAffine = "a bound, a condition or a subscript is not affine";
+
+std::vector<Term> conjunctsOf(Term condition) {
+  return condition.is(TermKind::And) ? condition->operands : std::vector{condition};
+}
+
+} // namespace
+
+bool isShort(Term condition) {
+  constexpr size_t mostParts = 48;
+  return partsOf(std::array{condition}).size() <= mostParts;
+}
+
+Indices::Indices(Workspace& workspace, const Function& function, Side side, Wrapping wrapping,
+                 Program& program)
+    : SymbolicEvaluator(workspace.prover, function), polyhedra(workspace.polyhedra), side(side),
+      wrapping(wrapping), program(program) {
+  here.bounds = here.guard = here.premises = terms.truth(true);
+  for (auto [parameter, argument] : llvm::zip(function.parameters, prover.arguments)) {
+    Type type = parameter.symbol.type();
+    if (parameter.isBuffer() || type.kind != Type::UInt || type.bits < i32.bits) continue;
+    Term& symbol = workspace.signedArguments[argument.value];
+    if (!symbol.exists()) symbol = terms.fresh(parameter.symbol.name(), type.withKind(Type::Int));
+    bind(parameter.symbol, wrap(symbol, type));
+  }
+}
+
+bool Indices::holds(Term condition) {
+  constexpr size_t mostKnownTried = 4;
+  if (condition.is(TermKind::And))
+    return std::ranges::all_of(condition->operands, [&](Term part) { return holds(part); });
+  if (condition.isTrue() || llvm::is_contained(here.known, condition)) return true;
+  if (!isShort(condition)) return false;
+  Term fails = here.bounds && here.guard && !condition;
+  if (polyhedra.isImpossible(fails)) return true;
+  Term despiteAll = fails;
+  for (Term known : llvm::ArrayRef(here.known).take_back(mostKnownTried))
+    if (polyhedra.isAffine(known) && isShort(known)) despiteAll = despiteAll && known;
+  return polyhedra.isImpossible(despiteAll);
+}
+
+void Indices::note(Term condition, bool isPremise) {
+  for (Term part : conjunctsOf(condition)) {
+    if (holds(part)) continue;
+    (isPremise ? program.brokenPremises : program.faults)
+        .push_back({here.bounds && here.guard && !part, here.loops, here.premises});
+    if (isPremise) here.premises = here.premises && part;
+    program.hasNoOtherFaults &= polyhedra.isAffine(part);
+    here.known.push_back(part);
+  }
+}
+
+void Indices::premise(Term condition) { note(condition, true); }
+
+void Indices::require(Term condition) {
+  // An earlier part may be what keeps a later one from wrapping.
+  for (Term part : conjunctsOf(condition))
+    note(withoutWraps(part, true), side == Side::Before && here.isUncertain);
+}
+
+bool Indices::hasWrap(Term term) {
+  if (auto found = wraps.find(term); found != wraps.end()) return found->second;
+  bool result = term.is(TermKind::Wrap) || term.is(TermKind::Ite) ||
+                std::ranges::any_of(term->operands, [&](Term part) { return hasWrap(part); });
+  return wraps[term] = result;
+}
+
+Term Indices::unwrapped(Term exact, Type type, bool mayAssume) {
+  if (!polyhedra.isAffine(exact)) return wrap(exact, type);
+  if (holds(fitsIn(type, exact))) return exact;
+  Wide period = Wide{1} << type.bits;
+  if (mayAssume && wrapping == Wrapping::Ignored && type.bits >= i32.bits) {
+    premise(fitsIn(type.withKind(Type::Int), exact));
+    return type.isSigned() ? exact : ite(less(exact, terms.number(0)), exact + period, exact);
+  }
+  // For isl, a few cases are quicker than a remainder modulo 2^64.
+  if (type.bits < i32.bits || exact->min < type.min() - period || exact->max > type.max() + period)
+    return wrap(exact, type);
+  return ite(less(exact, terms.number(type.min())), exact + period,
+             ite(atMost(exact, terms.number(type.max())), exact, exact - period));
+}
+
+Term Indices::withoutWraps(Term term, bool mayAssume, TermMap<Term>& done) {
+  if (!hasWrap(term) || term.is(TermKind::Primitive)) return term;
+  if (auto found = done.find(term); found != done.end()) return found->second;
+  auto inner = [&](Term part) { return withoutWraps(part, mayAssume, done); };
+  Term result;
+  if (term.is(TermKind::Wrap)) {
+    result = unwrapped(inner(term[0]), term->type, mayAssume);
+  } else if (term.is(TermKind::Ite) && (holds(inner(term[0])) || holds(!inner(term[0])))) {
+    result = inner(term[holds(inner(term[0])) ? 1 : 2]);
+  } else {
+    TermMap<Term> operands;
+    for (Term operand : term->operands) operands[operand] = inner(operand);
+    result = substitute(term, operands);
+  }
+  return done[term] = result;
+}
+
+Term Indices::withoutWraps(Term term, bool mayAssume) {
+  TermMap<Term> done;
+  return withoutWraps(term, mayAssume, done);
+}
+
+Term Indices::steering(const Expr& e) {
+  if (e.readsMemory()) throw Unproved{"a bound, a mask or the place of a store depends on data"};
+  Symbolic value = evaluate(e);
+  require(!value.flawed);
+  return withoutWraps(value.value, true);
+}
+
+std::optional<Symbolic> Indices::operand(const Expr& e) {
+  auto [value, flawed] = evaluate(e);
+  if (!polyhedra.isAffine(value) || !polyhedra.isAffine(flawed)) return std::nullopt;
+  if (e.type().isFloat()) return Symbolic{value, flawed};
+  if (value.is(TermKind::Wrap) && value->type.bits >= e.type().bits) value = value[0];
+  flawed = withoutWraps(flawed, false);
+  return Symbolic{withoutWraps(value, e.type().isBool() && polyhedra.depthOf(value) > 0),
+                  holds(!flawed) ? terms.truth(false) : flawed};
+}
+
+/// Also gives whether it is the index itself, and not only equal to it modulo 2^64. Whether a
+/// product of two unknowns overflows is beyond isl; but an index that is in bounds did not.
+std::pair<Term, bool> Indices::flatIndex(const Expr& index) {
+  if (index.readsMemory()) return {steering(index), true};
+  auto [value, flawed] = evaluate(index);
+  if (polyhedra.isAffine(value)) return {steering(index), true};
+  if (side == Side::After) require(!flawed);
+  Term wrapped = wrap(value, i64);
+  Term plain = wrapped.is(TermKind::Wrap) ? wrapped[0] : wrapped;
+  return {withoutWraps(plain, true), plain == value && flawed.isFalse()};
+}
+
+std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> extents) {
+  constexpr int rowsThatCannotWrap = 4096;
+  auto [rest, isExact] = flatIndex(index);
+  std::vector<Term> at(extents.size());
+  for (size_t d = extents.size(); d-- > 1;) {
+    Term extent = extents[d];
+    auto [rows, column] = splitAtStride(rest, extent);
+    std::vector<Wide> carries{0, -1, 1};
+    if (extent.constant() > 0)
+      if (Term carry = column / extent; carry.is(TermKind::Const)) carries = {carry->value};
+    auto carry = std::ranges::find_if(
+        carries, [&](Wide k) { return holds(isWithin(column - extent * k, extent)); });
+    if (carry != carries.end()) {
+      at[d] = column - extent * *carry;
+      rest = rows + *carry;
+    } else if (extent.constant() > 0) {
+      at[d] = column - column / extent * extent;
+      rest = rows + column / extent;
+    } else {
+      premise(isWithin(at[d] = column, extent));
+      rest = rows;
+    }
+  }
+  if (!extents.empty()) at[0] = rest;
+  if (!polyhedra.isAffine(rest) ||
+      !std::ranges::all_of(at, [&](Term x) { return polyhedra.isAffine(x); }))
+    throw Unproved{notAffine};
+  Term count = extents.empty() ? terms.number(1) : extents[0];
+  if (isExact || side == Side::After) {
+    require(isWithin(rest, count));
+  } else {
+    require(!isWithin(rest - count, terms.number(rowsThatCannotWrap)));
+    require(!isWithin(rest + rowsThatCannotWrap, terms.number(rowsThatCannotWrap)));
+    premise(isWithin(rest, count));
+  }
+  return at;
+}
+
+std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> extents,
+                                       Term offset, std::span<const Term> strides) {
+  Term rest = flatIndex(index).first - offset;
+  std::vector<size_t> order(strides.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](size_t d) {
+    return std::pair(strides[d].constant().value_or(TermNode::unbounded), d);
+  });
+  std::vector<Term> at(strides.size());
+  for (size_t d : order) {
+    std::tie(at[d], rest) = splitAtStride(rest, strides[d]);
+    if (!polyhedra.isAffine(at[d])) throw Unproved{notAffine};
+    premise(isWithin(at[d], extents[d]));
+  }
+  premise(isZero(rest));
+  return at;
+}
+
+void Indices::enterLoop(const For& loop, Term begin, Term end) {
+  if (!polyhedra.isAffine(begin) || !polyhedra.isAffine(end)) throw Unproved{notAffine};
+  if (Term tooMany = !hasFewTrips(begin, end); side == Side::Before && !here.isUncertain &&
+                                               function.rules.overflow != Overflow::AssumedAbsent &&
+                                               !tooMany.isFalse()) {
+    // It is assumed even where the loops around this one are empty, or no interchange could be
+    // proved.
+    Term always = here.guard && tooMany;
+    bool isInvariant = polyhedra.depthOf(always && here.premises) == 0;
+    if (!holds(!tooMany))
+      program.faults.push_back(
+          {isInvariant ? always : here.bounds && always, here.loops, here.premises});
+  }
+  Term counter = polyhedra.counter(here.loops.size(), begin->min,
+                                   end->max >= TermNode::unbounded ? end->max : end->max - 1);
+  here.loops.push_back(&loop);
+  here.counters.push_back(counter);
+  here.bounds = here.bounds && polyhedra.within(counter, begin, end);
+}
+
+} // namespace plumb::internal::dataflow

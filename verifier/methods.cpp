@@ -1,0 +1,125 @@
+#include "verifier/methods.h"
+
+#include "ir/walk.h"
+#include "verifier/algorithm/equality.h"
+#include "verifier/bounded/bounded.h"
+#include "verifier/dataflow/dataflow.h"
+#include "verifier/devices/barriers.h"
+#include "verifier/devices/coherence.h"
+#include "verifier/identity.h"
+#include "verifier/lockstep/distribution.h"
+#include "verifier/lockstep/lockstep.h"
+
+namespace plumb::internal {
+namespace {
+
+bool areLoops(const ProofTask& t) { return !t.before.isAlgorithm() && !t.after.isAlgorithm(); }
+bool usesDevices(const ProofTask& t) { return hasDeviceCode(t.before) || hasDeviceCode(t.after); }
+bool hasDistinctBuffers(const ProofTask& t) { return !t.prover.overlap.any(); }
+bool addsCopies(const ProofTask& t) { return t.after.separateMemories && !t.before.separateMemories; }
+
+/// The statement of `original` that stands where `stmt` does in its `copy`; or null.
+const Stmt* twinOf(const Stmt* stmt, const Function& copy, const Function& original) {
+  std::vector<const Stmt*> copies;
+  forEachStmt(copy.statements(), [&](const Stmt& each) { copies.push_back(&each); });
+  auto next = copies.begin();
+  const Stmt* twin = nullptr;
+  forEachStmt(original.statements(), [&](const Stmt& each) {
+    if (*next++ == stmt) twin = &each;
+  });
+  return twin;
+}
+
+/// Lock-step on copies of the sides. Users never see those, so a failure gets no line.
+void proveCopiesInLockStep(Prover& prover, const Function& before, const Function& after) {
+  try {
+    proveInLockStep(prover, before, after);
+  } catch (Unproved& failure) {
+    failure.before = failure.after = nullptr;
+    throw;
+  }
+}
+
+/// BEFORE is its form on one memory wherever it is defined, and AFTER is once it is coherent.
+void proveOnOneMemory(const ProofTask& t) {
+  Function was = onOneMemory(t.before);
+  Function is = onOneMemory(t.after);
+  if (sameUpToRenaming(was, is)) return;
+  was = withoutBarriers(was);
+  is = withoutBarriers(is);
+  // Loops that BEFORE shares too are compared as they are.
+  proveCopiesInLockStep(
+      t.prover, was,
+      withSharedLoopsApart(was, was) ? is : withSharedLoopsApart(is, was).value_or(is));
+}
+
+/// Loops with hints are the work of a compiler that takes overflow to be absent, and are proved
+/// under that rule.
+void proveByHints(const ProofTask& t) {
+  if (t.before.rules.overflow == Overflow::AssumedAbsent)
+    return proveByWitnesses(t.prover, t.before, t.after, t.provedNests);
+  std::array sides{t.before, t.after};
+  for (Function& side : sides) side.rules.overflow = Overflow::AssumedAbsent;
+  ProvedNests ofTheseCopies;
+  try {
+    proveByWitnesses(t.prover, sides[0], sides[1], ofTheseCopies);
+  } catch (Unproved& failure) {
+    failure.before = twinOf(failure.before, sides[0], t.before);
+    failure.after = twinOf(failure.after, sides[1], t.after);
+    throw;
+  }
+  if (checkBounded(t.prover, t.step, {}, BoundedGoal::QuickSearch).failure)
+    throw Unproved{"it overflows where it did not"};
+}
+
+constexpr std::array table{
+    Method{"identity", [](const ProofTask& t) { return sameUpToRenaming(t.before, t.after); },
+           [](const ProofTask&) {}},
+    Method{"coherence", [](const ProofTask& t) { return t.after.separateMemories; },
+           [](const ProofTask& t) { proveCoherent(t.after); }, true},
+    Method{"dataflow",
+           [](const ProofTask& t) {
+             return areLoops(t) && t.before.funcs.empty() && !t.before.separateMemories &&
+                    !t.after.separateMemories;
+           },
+           [](const ProofTask& t) { dataflow::prove(t.prover, t.before, t.after); }},
+    Method{"lock-step", [](const ProofTask& t) { return areLoops(t) && !usesDevices(t); },
+           [](const ProofTask& t) { proveInLockStep(t.prover, t.before, t.after); }},
+    Method{"definitions",
+           [](const ProofTask& t) {
+             return hasDistinctBuffers(t) && t.before.isAlgorithm() && t.after.isAlgorithm();
+           },
+           [](const ProofTask& t) {
+             t.step.contract.factorsReductions ? proveFactored(t.prover, t.step)
+                                               : proveSameAlgorithm(t.prover, t.before, t.after);
+           }},
+    Method{"coherence",
+           [](const ProofTask& t) { return hasDistinctBuffers(t) && areLoops(t) && addsCopies(t); },
+           proveOnOneMemory},
+    Method{"lock-step",
+           [](const ProofTask& t) {
+             return hasDistinctBuffers(t) && areLoops(t) && usesDevices(t) && !addsCopies(t);
+           },
+           proveOnOneMemory},
+    Method{"lock-step",
+           [](const ProofTask& t) {
+             return hasDistinctBuffers(t) && areLoops(t) && !hasDeviceCode(t.after) &&
+                    withSharedLoopsApart(t.after, t.before);
+           },
+           [](const ProofTask& t) {
+             proveCopiesInLockStep(t.prover, t.before,
+                                   withSharedLoopsApart(t.after, t.before).value());
+           }},
+    Method{"witnesses",
+           [](const ProofTask& t) {
+             return hasDistinctBuffers(t) && !t.after.isAlgorithm() && !t.before.funcs.empty() &&
+                    !t.after.funcs.empty();
+           },
+           proveByHints},
+};
+
+} // namespace
+
+std::span<const Method> methods() { return table; }
+
+} // namespace plumb::internal
