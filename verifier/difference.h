@@ -14,6 +14,8 @@ struct Difference {
   const Stmt* after = nullptr;
   /// Of two values: whether only the sign of a zero can account for it, and whether they are close.
   bool onlyInSignOfZero = false, isSlight = false;
+  /// AFTER's value, if it is a float that is not poison.
+  std::optional<double> actualFloat = {};
 };
 
 } // namespace plumb::internal

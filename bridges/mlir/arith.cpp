@@ -1,5 +1,6 @@
 #include "bridges/mlir/importer.h"
 #include "ir/semantics.h"
+#include "ir/overflow.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <mlir/Dialect/Arith/IR/Arith.h>
@@ -36,14 +37,9 @@ Expr overflows(llvm::StringRef name, bool isSigned, const Expr& a, const Expr& b
   auto signedAs = [&](const Expr& e) { return isSigned ? asSigned(e) : e; };
   if (name == "trunci") return notEqual(cast(a.type(), signedAs(result)), a);
   if (name == "shli") return notEqual(apply(Op::Shr, {signedAs(result), signedAs(b)}), signedAs(a));
-  if (name == "muli") {
-    Expr differs = notEqual(
-        apply(isSigned ? Op::TruncDiv : Op::Div, {signedAs(result), signedAs(a)}), signedAs(b));
-    Expr negatesLeast = both(equal(a, constant(a.type(), -1)),
-                             equal(b, constant(a.type(), asSigned(a).type().min())));
-    return both(notEqual(a, constant(a.type(), 0)),
-                isSigned ? either(differs, negatesLeast) : differs);
-  }
+  if (name == "muli")
+    return isSigned ? productOverflows(asSigned(a), asSigned(b))
+                    : both(notEqual(a, constant(a.type(), 0)), notEqual(result / a, b));
   bool adds = name == "addi";
   if (!isSigned) return adds ? less(result, a) : less(a, b);
   return both(apply(adds ? Op::Eq : Op::Ne, {isNegative(a), isNegative(b)}),

@@ -61,7 +61,8 @@ std::string describe(mlir::NamedAttribute attribute) {
 bool isMeaningless(StringRef name) {
   return name.starts_with("__") || name.starts_with("bufferization.") ||
          name.starts_with("transform.") ||
-         isListed("mapping bufferize.result linalg.memoized_indexing_maps gpu.container_module",
+         isListed("mapping bufferize.result linalg.memoized_indexing_maps gpu.container_module "
+                  "SCFToGPU_visited",
                   name);
 }
 

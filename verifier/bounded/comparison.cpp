@@ -39,7 +39,8 @@ Difference valueDifference(Spelling spelling, const std::string& place, Type typ
           nullptr,
           old == now || (std::isinf(old) && std::isinf(now)),
           !type.isFloat() || (std::isfinite(old) &&
-                              std::fabs(old - now) <= slight * std::max(std::fabs(old), 1.0))};
+                              std::fabs(old - now) <= slight * std::max(std::fabs(old), 1.0)),
+          type.isFloat() && !flawed ? std::optional(now) : std::nullopt};
 }
 
 /// And far enough from infinity that a few products are too.

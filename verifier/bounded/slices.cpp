@@ -10,34 +10,44 @@ namespace {
 
 constexpr int64_t mostWork = 400'000'000;
 
-/// Whether the sides' one result differs by far more than rounding moves it on either side.
-bool differsBeyondRounding(const Slice& slice, const Inputs& inputs, const FloatFreedom& floats,
-                           const SolverOptions& options) {
+/// The function's one float result: as it is, and then with errors added to its rounding. Empty if
+/// it has none.
+std::vector<double> resultsUnderNoise(const Function& function, const Inputs& inputs,
+                                      const SolverOptions& options) {
+  constexpr uint64_t runs = 4;
+  std::vector<Type> types = function.resultTypes();
+  if (types.size() != 1 || !types[0].isFloat()) return {};
+  std::vector<double> results;
+  for (uint64_t seed = 0; seed < runs; ++seed) {
+    Outcome run = interpret(
+        function, inputs,
+        {.maxWork = mostWork, .poll = [&] { options.checkDeadline(); }, .roundingNoise = seed});
+    if (run.status != Outcome::Finished || run.narrowedUndef || run.results[0].flaw != flaw::none)
+      return {};
+    results.push_back(toFloat(types[0], run.results[0].bits));
+  }
+  return results;
+}
+
+/// Infinite unless all are finite.
+double spreadOf(const std::vector<double>& values) {
+  if (values.empty() || !std::ranges::all_of(values, [](double x) { return std::isfinite(x); }))
+    return INFINITY;
+  return std::ranges::max(values) - std::ranges::min(values);
+}
+
+/// Whether AFTER's result is much further from BEFORE's than rounding moves either.
+bool isBeyondRounding(double actual, const Slice& slice, const Inputs& inputs,
+                      const FloatFreedom& floats, const SolverOptions& options) {
   constexpr double margin = 16;
-  constexpr std::array<uint64_t, 3> seeds{0, 1, 2};
-  std::vector<Type> types = slice.before.resultTypes();
-  if (types.size() != 1 || !types[0].isFloat() || floats.mayApproximate) return false;
-  std::array<std::vector<double>, 2> results;
-  for (uint64_t seed : seeds)
-    for (size_t side : {0, 1}) {
-      Outcome run = interpret(
-          side == 0 ? slice.before : slice.after, inputs,
-          {.maxWork = mostWork, .poll = [&] { options.checkDeadline(); }, .roundingNoise = seed});
-      if (run.status != Outcome::Finished || run.narrowedUndef || run.results[0].flaw != flaw::none)
-        return false;
-      results.at(side).push_back(toFloat(types[0], run.results[0].bits));
-    }
-  auto isFinite = [](double value) { return std::isfinite(value); };
-  auto spreadOf = [](const std::vector<double>& values) {
-    return std::ranges::max(values) - std::ranges::min(values);
-  };
-  const auto& [expected, actual] = results;
-  if (!std::ranges::all_of(expected, isFinite)) return false;
+  std::vector<double> expected = resultsUnderNoise(slice.before, inputs, options);
+  double spread = spreadOf(expected);
+  // Sums in another order are as sensitive as BEFORE's. What fast-math makes need not be.
+  if (!floats.onlyReorders) spread += spreadOf(resultsUnderNoise(slice.after, inputs, options));
+  if (floats.mayApproximate || !std::isfinite(spread)) return false;
   // No order of these small numbers overflows.
-  if (std::ranges::none_of(actual, isFinite))
-    return floats.onlyReorders && margin * spreadOf(expected) <= std::fabs(expected[0]);
-  return std::ranges::all_of(actual, isFinite) &&
-         std::fabs(expected[0] - actual[0]) > margin * (spreadOf(expected) + spreadOf(actual));
+  return std::isfinite(actual) ? std::fabs(expected[0] - actual) > margin * spread
+                               : margin * spread <= std::fabs(expected[0]);
 }
 
 } // namespace
@@ -62,10 +72,13 @@ std::optional<Failure> runSlice(Prover& prover, const Step& step, const Slice& s
       fillWithSamples(trial->inputs, slice.before.parameters, sampler.shapes, samples);
       Comparison::Result result = exact.run(*trial, mostWork);
       if (!result.obstacle.empty()) break;
-      if (result.difference &&
-          (!step.floats.roundingIsFree || !result.rounded ||
-           (result.difference->kind != FaultKind::Value && result.difference->kind != FaultKind::Poison) ||
-           differsBeyondRounding(slice, trial->inputs, step.floats, prover.options)))
+      if (!result.difference) continue;
+      std::optional<double> actual = result.difference->actualFloat;
+      bool mayBeRounding = step.floats.roundingIsFree && result.rounded &&
+                           result.difference->kind != FaultKind::Uninitialized &&
+                           !slice.before.resultTypes().empty();
+      if (!mayBeRounding ||
+          (actual && isBeyondRounding(*actual, slice, trial->inputs, step.floats, prover.options)))
         return Failure{std::move(*trial), std::move(*result.difference)};
     }
   } catch (const std::bad_alloc&) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned long quickOperations = 1'500'000, mostOperations = 10'000'000;
 constexpr unsigned long operationsPerStatement = 100'000;
-constexpr Wide mostInstancesRunWhole = 1'000'000;
+constexpr Wide mostInstancesRunWhole = 50'000;
 
 /// Roughly; a loop whose length is an argument counts as short.
 Wide instanceCount(const Program& program) {
@@ -214,7 +214,8 @@ private:
 
   void suspectMismatch(Matcher& matcher, bool slices) {
     std::optional<Relation::Values> values = suspect(whenItMatters(*matcher.failure));
-    if (!values || !slices || !maySlice(*values)) return;
+    auto isHere = [&](const Race& fault) { return !fault.iterations.at(*values).isEmpty(); };
+    if (!values || !slices || !maySlice(*values) || std::ranges::any_of(faults, isHere)) return;
     for (const auto& [number, elements] : matcher.outputsAffected(*values)) {
       const Program::Output& old = before.outputs[number];
       const Program::Output& now = after.outputs[number];
@@ -222,8 +223,8 @@ private:
       for (const std::vector<Wide>& at : std::set{elements.corner(false), elements.corner(true)}) {
         auto sliceTo = [&](const Function& side, const Program& program,
                            const Program::Output& output) {
-          return sliceOf(side, program,
-                         loopsNeededFor(program, output, at, *values, polyhedra, sources), output, at);
+          LoopRanges needed = loopsNeededFor(program, output, at, *values, polyhedra, sources);
+          return sliceOf(side, program, needed, output, at);
         };
         failure.slices.push_back(
             {formulaOf(*values), sliceTo(was, before, old), sliceTo(is, after, now)});

@@ -2,6 +2,7 @@
 
 #include "verifier/dataflow/subscripts.h"
 #include "verifier/smt/guess.h"
+#include "ir/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ArrayRef.h>
@@ -20,8 +21,10 @@ std::vector<Term> conjunctsOf(Term condition) {
 } // namespace
 
 bool isShort(Term condition) {
-  constexpr size_t mostParts = 48;
-  return partsOf(std::array{condition}).size() <= mostParts;
+  constexpr size_t mostParts = 400, mostWithProducts = 48;
+  std::vector<Term> parts = partsOf(std::array{condition});
+  bool hasProducts = std::ranges::any_of(parts, [](Term part) { return part.is(TermKind::Mul); });
+  return parts.size() <= (hasProducts ? mostWithProducts : mostParts);
 }
 
 Indices::Indices(Workspace& workspace, const Function& function, Side side, Wrapping wrapping,
@@ -100,7 +103,7 @@ Term Indices::withoutWraps(Term term, bool mayAssume, TermMap<Term>& done) {
   Term result;
   if (term.is(TermKind::Wrap)) {
     result = unwrapped(inner(term[0]), term->type, mayAssume);
-  } else if (term.is(TermKind::Ite) && (holds(inner(term[0])) || holds(!inner(term[0])))) {
+  } else if (term.is(TermKind::Ite) && decided(inner(term[0])).is(TermKind::Const)) {
     result = inner(term[holds(inner(term[0])) ? 1 : 2]);
   } else {
     TermMap<Term> operands;
@@ -122,34 +125,84 @@ Term Indices::steering(const Expr& e) {
   return withoutWraps(value.value, true);
 }
 
+Term Indices::decided(Term test) {
+  return holds(test) ? terms.truth(true) : holds(!test) ? terms.truth(false) : test;
+}
+
+Term Indices::condition(const Expr& e) {
+  Term test = steering(e);
+  if (!polyhedra.isAffine(test)) throw Unproved{notAffine};
+  return decided(test);
+}
+
 std::optional<Symbolic> Indices::operand(const Expr& e) {
   auto [value, flawed] = evaluate(e);
   if (!polyhedra.isAffine(value) || !polyhedra.isAffine(flawed)) return std::nullopt;
   if (e.type().isFloat()) return Symbolic{value, flawed};
   if (value.is(TermKind::Wrap) && value->type.bits >= e.type().bits) value = value[0];
   flawed = withoutWraps(flawed, false);
-  return Symbolic{withoutWraps(value, e.type().isBool() && polyhedra.depthOf(value) > 0),
-                  holds(!flawed) ? terms.truth(false) : flawed};
+  value = withoutWraps(value, e.type().isBool() && polyhedra.depthOf(value) > 0);
+  return Symbolic{e.type().isBool() ? decided(value) : value, decided(flawed)};
 }
 
-/// Also gives whether it is the index itself, and not only equal to it modulo 2^64. Whether a
-/// product of two unknowns overflows is beyond isl; but an index that is in bounds did not.
-std::pair<Term, bool> Indices::flatIndex(const Expr& index) {
-  if (index.readsMemory()) return {steering(index), true};
+/// Whether a product of two unknowns overflows is beyond isl; but an index that is in bounds did not.
+Indices::FlatIndex Indices::flatIndex(const Expr& index) {
+  if (index.readsMemory() || polyhedra.isAffine(evaluate(index).value))
+    return {steering(index), true, terms.truth(false)};
   auto [value, flawed] = evaluate(index);
-  if (polyhedra.isAffine(value)) return {steering(index), true};
-  if (side == Side::After) require(!flawed);
   Term wrapped = wrap(value, i64);
   Term plain = wrapped.is(TermKind::Wrap) ? wrapped[0] : wrapped;
-  return {withoutWraps(plain, true), plain == value && flawed.isFalse()};
+  return {withoutWraps(plain, true), plain == value && flawed.isFalse(), flawed};
+}
+
+bool Indices::isAtMost(Term factor, Term extent) {
+  return holds(atMost(factor, extent) && atMost(extent * -1, factor));
+}
+
+/// Of an array that has elements: whether each factor is within an extent of its own.
+bool Indices::isAtMostSize(Term product, std::span<const Term> extents) {
+  std::vector<Term> unused(extents.begin(), extents.end());
+  std::vector<Term> factors{product};
+  for (size_t i = 0; i < factors.size();) {
+    if (!factors[i].is(TermKind::Mul)) {
+      ++i;
+      continue;
+    }
+    factors.push_back(factors[i][1]);
+    factors[i] = factors[i][0];
+  }
+  // A factor that is an extent takes that one.
+  std::erase_if(factors, [&](Term factor) {
+    auto own = llvm::find(unused, factor);
+    return own != unused.end() && (unused.erase(own), true);
+  });
+  return std::ranges::all_of(factors, [&](Term factor) {
+    auto fits = std::ranges::find_if(unused, [&](Term extent) { return isAtMost(factor, extent); });
+    return fits != unused.end() && (unused.erase(fits), true);
+  });
+}
+
+/// Call it once the index is known to be in bounds. A product that `isSmall` is at most twice the
+/// largest buffer. BEFORE's poison is only left unused.
+void Indices::requireSound(const FlatIndex& index, const std::function<bool(Term)>& isSmall) {
+  constexpr Wide most = 2 * limits::bufferBytes;
+  if (side == Side::Before || index.flawed.isFalse()) return;
+  Term sound = withoutWraps(!index.flawed, true);
+  TermMap<Term> small;
+  for (Term part : partsOf(std::array{sound}))
+    if (part.is(TermKind::Mul) && isSmall(part))
+      small[part] = terms.call(terms.declare({"product", i64, -most, most}), {});
+  require(substitute(sound, small));
 }
 
 std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> extents) {
   constexpr int rowsThatCannotWrap = 4096;
-  auto [rest, isExact] = flatIndex(index);
+  FlatIndex flat = flatIndex(index);
+  Term rest = flat.value;
   std::vector<Term> at(extents.size());
   for (size_t d = extents.size(); d-- > 1;) {
-    Term extent = extents[d];
+    // One that a branch chose may be plain here.
+    Term extent = withoutWraps(extents[d], false);
     auto [rows, column] = splitAtStride(rest, extent);
     std::vector<Wide> carries{0, -1, 1};
     if (extent.constant() > 0)
@@ -171,20 +224,22 @@ std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> 
   if (!polyhedra.isAffine(rest) ||
       !std::ranges::all_of(at, [&](Term x) { return polyhedra.isAffine(x); }))
     throw Unproved{notAffine};
-  Term count = extents.empty() ? terms.number(1) : extents[0];
-  if (isExact || side == Side::After) {
+  Term count = extents.empty() ? terms.number(1) : withoutWraps(extents[0], false);
+  if (flat.isExact || side == Side::After) {
     require(isWithin(rest, count));
   } else {
     require(!isWithin(rest - count, terms.number(rowsThatCannotWrap)));
     require(!isWithin(rest + rowsThatCannotWrap, terms.number(rowsThatCannotWrap)));
     premise(isWithin(rest, count));
   }
+  requireSound(flat, [&](Term product) { return isAtMostSize(product, extents); });
   return at;
 }
 
 std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> extents,
                                        Term offset, std::span<const Term> strides) {
-  Term rest = flatIndex(index).first - offset;
+  FlatIndex flat = flatIndex(index);
+  Term rest = flat.value - offset;
   std::vector<size_t> order(strides.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater(), [&](size_t d) {
@@ -197,6 +252,12 @@ std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> 
     premise(isWithin(at[d], extents[d]));
   }
   premise(isZero(rest));
+  requireSound(flat, [&](Term product) {
+    return std::ranges::any_of(order, [&](size_t d) {
+      return llvm::is_contained(product->operands, strides[d]) &&
+             isAtMost(product[product[0] == strides[d] ? 1 : 0], extents[d]);
+    });
+  });
   return at;
 }
 

@@ -26,6 +26,8 @@ public:
 
   /// The value of an expression without loads, which may not be poison.
   Term steering(const Expr& e);
+  /// The same for a condition. It is true or false if it can be nothing else here.
+  Term condition(const Expr& e);
   /// As an operand of a statement, if it can be one. An integer is right modulo its width.
   std::optional<Symbolic> operand(const Expr& e);
   /// The coordinates of a flat index into an array with these extents, outermost first.
@@ -44,12 +46,23 @@ public:
 
 private:
   bool holds(Term condition);
+  Term decided(Term test);
   void note(Term condition, bool isPremise);
   bool hasWrap(Term term);
   Term withoutWraps(Term term, bool mayAssume, TermMap<Term>& done);
   Term withoutWraps(Term term, bool mayAssume);
   Term unwrapped(Term exact, Type type, bool mayAssume);
-  std::pair<Term, bool> flatIndex(const Expr& index);
+  struct FlatIndex {
+    Term value;
+    /// Otherwise `value` is only equal to the index modulo 2^64.
+    bool isExact = true;
+    /// When it is poison, if that has not been seen to.
+    Term flawed;
+  };
+  FlatIndex flatIndex(const Expr& index);
+  void requireSound(const FlatIndex& index, const std::function<bool(Term)>& isSmall);
+  bool isAtMost(Term factor, Term extent);
+  bool isAtMostSize(Term product, std::span<const Term> extents);
   Term isWithin(Term x, Term extent) { return atMost(terms.number(0), x) && less(x, extent); }
 
   Polyhedra& polyhedra;

@@ -63,11 +63,7 @@ public:
     if (hasAffineOperator(term)) {
       for (Term operand : term->operands) declareParameters(operand);
     } else if (owner.depthOf(term) == 0) {
-      size_t place = owner.parameters.size();
-      anywhere.reset(checked(
-          isl_set_set_dim_name(isl_set_add_dims(anywhere.release(), isl_dim_param, 1),
-                               isl_dim_param, place, nameOf(term).c_str())));
-      owner.parameters.push_back(term);
+      declare(term);
     }
   }
 
@@ -81,6 +77,32 @@ public:
   }
 
 private:
+  void declare(Term parameter) {
+    anywhere.reset(checked(
+        isl_set_set_dim_name(isl_set_add_dims(anywhere.release(), isl_dim_param, 1), isl_dim_param,
+                             owner.parameters.size(), nameOf(parameter).c_str())));
+    owner.parameters.push_back(parameter);
+  }
+
+  /// A quotient of parameters is one more, since equations can name it only then. A remainder loop
+  /// starts at one.
+  isl_pw_aff* quotientOfParameters(Term quotient, size_t rank) {
+    if (std::ranges::count(owner.parameters, quotient) == 0) {
+      IslFunction dividend(valueOf(quotient[0], 0));
+      declare(quotient);
+      Wide divisor = quotient[1]->value;
+      isl_pw_aff* rest = isl_pw_aff_add(
+          dividend.release(), isl_pw_aff_from_aff(withAtom(constant(0, 0), quotient, -divisor)));
+      isl_pw_aff* spare = isl_pw_aff_add_constant_val(isl_pw_aff_neg(isl_pw_aff_copy(rest)),
+                                                      islValue(isl, divisor - 1));
+      anywhere.reset(checked(isl_set_intersect(
+          anywhere.release(),
+          isl_set_intersect(isl_pw_aff_nonneg_set(rest), isl_pw_aff_nonneg_set(spare)))));
+    }
+    return isl_pw_aff_intersect_domain(
+        isl_pw_aff_from_aff(withAtom(constant(0, rank), quotient, 1)), universe(rank));
+  }
+
   void limit(IslSet& set, size_t place, Term parameter) {
     bool isBool = parameter->type.isBool();
     if (isBool || parameter->min > -TermNode::unbounded)
@@ -133,14 +155,13 @@ private:
       IslFunction otherwise = arm(!term[0], term[2]);
       return isl_pw_aff_union_add(then.release(), otherwise.release());
     }
-    if (term.is(TermKind::Wrap)) {
-      Type type = term->type;
-      isl_pw_aff* rest = isl_pw_aff_mod_val(valueOf(term[0] - type.min(), rank),
-                                            islValue(isl, Wide{1} << type.bits));
-      return isl_pw_aff_add_constant_val(rest, islValue(isl, type.min()));
+    if (term.is(TermKind::Wrap) || term.is(TermKind::Mod)) {
+      bool isWrap = term.is(TermKind::Wrap);
+      Wide period = isWrap ? Wide{1} << term->type.bits : term[1]->value;
+      return valueOf(term[0] - (term[0] - (isWrap ? term->type.min() : 0)) / period * period, rank);
     }
+    if (term.is(TermKind::Div) && owner.depthOf(term) == 0) return quotientOfParameters(term, rank);
     IslFunction a = operand(term[0]);
-    if (term.is(TermKind::Mod)) return isl_pw_aff_mod_val(a.release(), islValue(isl, term[1]->value));
     if (term.is(TermKind::Div))
       return isl_pw_aff_floor(isl_pw_aff_scale_down_val(a.release(), islValue(isl, term[1]->value)));
     IslFunction b = operand(term[1]);
@@ -202,7 +223,7 @@ private:
 
   Polyhedra& owner;
   isl_ctx* isl;
-  /// All points of no coordinates, with each parameter so far.
+  /// The point of no coordinates, with each parameter so far, and what defines the quotients.
   IslSet anywhere, ranges;
   TermSet declared;
   /// By a term's number, and the rank.

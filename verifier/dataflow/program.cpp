@@ -135,6 +135,9 @@ private:
 
   /// Checks that the access is in bounds. Its operands have been expanded.
   std::vector<Term> placeOf(const Storage& storage, const Expr& access) {
+    if (indices.here.guard.isFalse())
+      return {std::max(storage.extents.size(), storage.realization ? storage.bounds.size() : 0),
+              terms.number(0)};
     if (access.is(Op::Load))
       return storage.windowOffset.exists()
                  ? indices.coordinates(access.indices()[0], storage.extents, storage.windowOffset,
@@ -165,16 +168,10 @@ private:
                             : storage.allocation != nullptr)
       throw Unproved{concat("'", access.accessed().name(), "' is addressed in another way")};
     if (access.mask().isInt(1)) return perform(storage);
-    Term mask = condition(access.mask());
+    Term mask = indices.condition(access.mask());
     llvm::SaveAndRestore position(indices.here);
     indices.here.guard = indices.here.guard && mask;
     perform(storage);
-  }
-
-  Term condition(const Expr& e) {
-    Term holds = indices.steering(e);
-    if (!workspace.polyhedra.isAffine(holds)) throw Unproved{"a condition is not affine"};
-    return holds;
   }
 
   /// Arguments that may overlap are followed as one cell, which each store to them reads too. So
@@ -277,6 +274,7 @@ private:
     Expr value = expand(store.value);
     Expr target = mapOperands(store.target, [&](const Expr& e) { return expand(e); });
     underMask(target, [&](Storage& storage) {
+      if (indices.here.guard.isFalse()) return;
       std::vector<Term> at = placeOf(storage, target);
       if (onData) value = select(onData, value, loadAt(storage, value.type(), at));
       std::optional<Cells::key_type> cell = cellOf(storage, target);
@@ -348,7 +346,7 @@ private:
   void visit(const If& branch) {
     Expr holds = expand(branch.condition);
     if (holds.readsMemory()) return nests.inBranch([&] { branchOnData(branch, holds); });
-    Term taken = condition(holds);
+    Term taken = indices.condition(holds);
     if (taken.is(TermKind::Const)) return walk(taken.isTrue() ? branch.then : branch.otherwise);
     Cells afterThen = cells;
     nests.inBranch([&] {

@@ -47,6 +47,24 @@ Block cutBody(const Function& function, const Program& program, const LoopRanges
   return body;
 }
 
+/// A slice may still be millions of iterations. This leaves the interpreter one statement for each,
+/// where a body is only lets and checks before one store.
+void compactBodies(Block& block) {
+  forEachStmt(block, [](Stmt& stmt) {
+    auto* loop = stmt.as<For>();
+    if (loop == nullptr || loop->body.empty() || loop->body.back().as<Store>() == nullptr ||
+        !llvm::all_of(llvm::drop_end(loop->body), [](const Stmt& other) {
+          return other.as<Let>() != nullptr || other.as<Assume>() != nullptr;
+        }))
+      return;
+    ExprMap<Expr> values;
+    for (const Stmt& other : loop->body)
+      if (const auto* let = other.as<Let>()) values[let->var] = substitute(let->value, values);
+    loop->body.erase(loop->body.begin(), loop->body.end() - 1);
+    for (Expr* e : expressionsOf(loop->body[0])) *e = substitute(*e, values);
+  });
+}
+
 void dropOutputs(Block& body) {
   std::erase_if(body, [](const Stmt& stmt) {
     return stmt.as<Call>() != nullptr || stmt.as<Return>() != nullptr;
@@ -117,6 +135,7 @@ Function sliceOf(const Function& function, const Program& program, const LoopRan
   auto end = std::ranges::find(function.statements(), output.stmt, [](const Stmt& s) { return &s; });
   body.erase(body.begin() + (end - function.statements().begin()), body.end());
   dropOutputs(body);
+  compactBodies(body);
   std::vector<int64_t> at(element.rbegin(), element.rend());
   std::string label = at.empty() ? output.label : showElement(function.spelling(), output.label, at);
   body.emplace_back(Return{{output.element(element)}, {label}}).line = line;

@@ -14,7 +14,8 @@ LoopRanges loopsNeededFor(const Program& program, const Program::Output& output,
 
 /// The function with only those iterations, and with no calls or results.
 Function sliceOf(const Function& function, const Program& program, const LoopRanges& ranges);
-/// The same, as far as the output, whose one element it then returns.
+/// The same, as far as the output, whose one element it then returns. The function must be defined
+/// there, since the slice does not check all of that.
 Function sliceOf(const Function& function, const Program& program, const LoopRanges& ranges,
                  const Program::Output& output, std::span<const Wide> element);
 

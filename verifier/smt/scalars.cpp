@@ -111,6 +111,8 @@ Term Scalars::bitwise(Op op, Type type, Term a, Term b) {
       return op == Op::And ? a : op == Op::Or ? b : onIntegers(Op::Not, type, a, a);
     if (op == Op::And && std::has_single_bit(uint64_t(*mask) + 1)) return a % (*mask + 1);
   }
+  if (type == Type{Type::UInt, 1})
+    return convert(type, boolType, onBools(op, !isZero(a), !isZero(b)));
   return wrap(primitive(op, plain, plain, {wrap(a, plain), wrap(b, plain)}), type);
 }
 

@@ -4,6 +4,7 @@
 
 #include "ir/error.h"
 #include "ir/limits.h"
+#include "ir/overflow.h"
 
 namespace plumb::internal {
 
@@ -111,6 +112,12 @@ Symbolic SymbolicEvaluator::overflowing(Symbolic exact, Type type, Overflow over
 Symbolic SymbolicEvaluator::compute(const Expr& e) {
   if (e.isAccess()) return access(e);
   if (e.is(Op::Address)) return sound(address(e[0]));
+  if (auto factors = factorsTestedBy(e)) {
+    Symbolic a = evaluate(factors->first);
+    Symbolic b = evaluate(factors->second);
+    Type type = factors->first.type();
+    return {!fitsIn(type, wrap(a.value, type) * wrap(b.value, type)), a.flawed || b.flawed};
+  }
   Scalars& scalars = prover.scalars;
   Type type = e.type().element();
   Symbolic a = evaluate(e[0]);
