@@ -1,6 +1,6 @@
 // Writes each inlined func into its consumers, and drops the funcs that no output needs.
-// Coordinates are simplified on the way, so that a chain of stencils shares its points and grows
-// polynomially. A stored func that is used as a coordinate is clamped to the values it can have,
+// Coordinates are simplified on the way, so that a chain of stencils shares its points. A long one
+// is left for loops to compute. A stored func that is used as a coordinate is clamped to the values it can have,
 // which is what lets bounds inference see them.
 
 #include "ir/build.h"
@@ -8,6 +8,7 @@
 #include "ir/walk.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/simplify.h"
+#include "passes/analysis/stencils.h"
 #include "passes/passes.h"
 
 #include <ranges>
@@ -18,7 +19,7 @@ namespace {
 class Inliner {
 public:
   Inliner(const Function& function, const PassContext& context)
-      : function(function), context(context) {}
+      : function(function), context(context), chained(longStencilChains(function, context)) {}
 
   Expr expand(const Expr& e) {
     if (!e.readsMemory()) return e;
@@ -42,7 +43,8 @@ private:
     for (const Expr& index : call.indices()) coordinates.push_back(expandCoordinate(index));
     Expr normal = read(call.accessed(), coordinates);
     const Func* func = function.func(call.accessed());
-    if (func == nullptr || func->stages.size() > 1 || context.scheduleOf(func->name()).compute)
+    if (func == nullptr || func->stages.size() > 1 || context.scheduleOf(func->name()).compute ||
+        chained.contains(func->buffer))
       return normal;
     if (auto found = inlined.find(normal); found != inlined.end()) return found->second;
     if (inlined.size() >= limits::inlinedCalls)
@@ -87,6 +89,7 @@ private:
 
   const Function& function;
   const PassContext& context;
+  ExprSet chained;
   ExprMap<Expr> done, inlined, clamping;
   ExprSet clamped;
   int depth = 0;

@@ -57,10 +57,15 @@ private:
     return scheduleOf(func).store ? scheduleOf(func).store : scheduleOf(func).compute;
   }
 
+  /// Whether it is one of a long chain of stencils, which `inline_functions` left.
+  [[nodiscard]] bool isChained(const Func& func) const {
+    return !scheduleOf(func).compute && func.stages.size() == 1;
+  }
+
   /// Whether `func` is computed at or below the level, if it is needed there at all.
   bool isInside(const Func& func, const Level& level, const Regions& regions) const {
     const std::optional<LoopLevel>& compute = scheduleOf(func).compute;
-    if (level.func == &func) return false;
+    if (level.func == &func || (level.func != nullptr && isChained(*level.func))) return false;
     if (level.func == nullptr || !compute) return true;
     if (compute->isRoot()) return false;
     if (compute->func != level.func->name()) {
@@ -89,6 +94,7 @@ private:
     std::vector<const Func*> producers =
         innermost ? producersOf(level) : std::vector<const Func*>();
     auto isComputedHere = [&](const Func& func) {
+      if (isChained(func)) return innermost && !isChained(*level.func);
       return scheduleOf(func).compute ? matches(level, scheduleOf(func).compute)
                                       : std::ranges::count(producers, &func) > 0;
     };
@@ -123,9 +129,11 @@ private:
     // consumers first: then no copy is inside the scope of another.
     std::vector<const Func*> order;
     for (const Func& func : function.funcs)
-      if (regions.boxesOf(func) != nullptr && scheduleOf(func).compute) order.push_back(&func);
+      if (regions.boxesOf(func) != nullptr && (scheduleOf(func).compute || isChained(func)))
+        order.push_back(&func);
     for (const Func& func : std::views::reverse(function.funcs))
-      if (regions.boxesOf(func) != nullptr && !scheduleOf(func).compute) order.push_back(&func);
+      if (regions.boxesOf(func) != nullptr && !scheduleOf(func).compute && !isChained(func))
+        order.push_back(&func);
 
     Block block = regions.statements;
     // Within a loop, storage stands together, where it can be packed. At the root it is large,

@@ -102,5 +102,5 @@ void compare(const char* title, Placement placement, int few, int many) {
 int main() {
   compare("stages, each at the root", Placement::Root, 8, 80);
   compare("stages, sliding in tiles", Placement::Tiled, 8, 80);
-  compare("stages, all inlined", Placement::Inlined, 8, 24);
+  compare("stages, all inlined", Placement::Inlined, 8, 80);
 }

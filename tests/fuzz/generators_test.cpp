@@ -52,7 +52,7 @@ TEST_CASE("generated MLIR has no undefined behaviour") {
     Source source{"f.mlir", randomMlirFunction(random, "f"), Source::Mlir};
     INFO(source.text);
     Trace trace = traceMlirComparison(source, source);
-    const Function& function = *trace.steps.at(0).before;
+    const Function& function = *trace.steps.at(0).before();
     for (int64_t any : {-5, 0, 3, 8, 1000}) {
       Inputs inputs;
       for (const Parameter& parameter : function.parameters) {

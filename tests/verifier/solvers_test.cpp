@@ -1,5 +1,6 @@
 #include "ir/error.h"
 #include "tests/support/catch.h"
+#include "verifier/dataflow/isl.h"
 #include "verifier/dataflow/relation.h"
 #include "verifier/smt/solver.h"
 
@@ -16,8 +17,9 @@ TEST_CASE("an assertion that Z3 refuses gives no answer") {
 
 TEST_CASE("isl stops when time runs out, whatever effort it has left") {
   std::atomic<bool> isOutOfTime = false;
-  Relation::Context context(0, [&] { return isOutOfTime.load(); });
-  Relation next = context.parse("[n] -> { [i] -> [i + 1] : 0 <= i < n }");
+  dataflow::Relation::Context context([&] { return isOutOfTime.load(); });
+  dataflow::Relation next(
+      isl_map_read_from_str(context.get(), "[n] -> { [i] -> [i + 1] : 0 <= i < n }"));
   CHECK_FALSE(next.then(next).isEmpty());
   isOutOfTime = true;
   auto workForEver = [&] {
