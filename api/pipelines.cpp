@@ -1,9 +1,9 @@
 // From text to a lowered pipeline.
 
 #include "api/lowered.h"
-#include "driver/added_passes.h"
+#include "driver/pipelines/added_passes.h"
 #include "driver/sources.h"
-#include "driver/traces.h"
+#include "driver/pipelines/traces.h"
 
 namespace plumb {
 namespace {

@@ -98,16 +98,16 @@ void refuseOwnCompilersFlags(const LoweringFlags& lowering) {
 void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering,
                         const MlirFlags& mlir) {
   const Source& source = request.source;
-  if (request.halide && source.language != Source::Plumb && source.language != Source::Log)
+  if (request.halide && !source.language->takes(FrontEnd::Compiler))
     throw UserError({source.file}, "--compiler is for .plumb files");
   if (request.halide) refuseOwnCompilersFlags(lowering);
   bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
                           !lowering.plugins.empty() || lowering.target.getNumOccurrences() > 0;
-  if (mlir.anyGiven() && source.language != Source::Mlir)
+  if (mlir.anyGiven() && !source.language->takes(FrontEnd::PassPipeline))
     throw UserError(
         {source.file},
         "--pass-pipeline, --opt, --load-pass-plugin and --split-input-file are for .mlir files");
-  if (hasLoweringFlags && source.language != Source::Plumb)
+  if (hasLoweringFlags && !source.language->takes(FrontEnd::Lowering))
     throw UserError({source.file},
                     "--schedule, --target, --inject and --load-pass are for .plumb files");
 }

@@ -10,10 +10,6 @@
 
 namespace plumb::internal {
 
-std::vector<std::string> builtInOptCommand() {
-  return {llvm::sys::fs::getMainExecutable("plumb", nullptr), builtInOpt};
-}
-
 void CommandLine::refuse(const std::string& cause) const {
   throw UserError({}, concat(cause, " See 'plumb ", scope.getName().str(), " --help'."));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/added_passes.h"
+#include "driver/pipelines/added_passes.h"
 
 #include <llvm/Support/CommandLine.h>
 
@@ -72,11 +72,6 @@ struct LoweringFlags {
   RepeatedFlag inject, plugins, before;
   bool canInterpret;
 };
-
-/// The command that makes the program an `mlir-opt`, so that a pass can crash in a process of its
-/// own.
-inline constexpr const char* builtInOpt = "mlir-opt";
-std::vector<std::string> builtInOptCommand();
 
 // One file each. They throw UserError.
 ExitStatus checkCommand(CommandLine& line);

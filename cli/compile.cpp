@@ -1,6 +1,6 @@
 #include "cli/check_flags.h"
 #include "driver/files.h"
-#include "driver/programs.h"
+#include "driver/pipelines/programs.h"
 #include "passes/codegen/backend.h"
 #include "passes/codegen/entries.h"
 
@@ -59,7 +59,7 @@ ExitStatus compileCommand(CommandLine& line) {
   Source source = Source::read(files[0]);
   if (emit == "halide") {
     refuseOwnCompilersFlags(lowering);
-    if (source.language != Source::Plumb)
+    if (!source.language->takes(FrontEnd::Lowering))
       throw UserError({source.file}, "--emit halide is for .plumb files");
     writeFile(output,
               halide::pythonFor(parseAsWritten(source.text, source.file, lowering.schedule)));

@@ -1,5 +1,5 @@
 #include "cli/verdicts.h"
-#include "driver/traces.h"
+#include "driver/pipelines/traces.h"
 
 namespace plumb::internal {
 

@@ -3,7 +3,7 @@
 #include "fuzz/campaign.h"
 #include "fuzz/halide_oracles.h"
 #include "fuzz/oracles.h"
-#include "fuzz/pipeline_text.h"
+#include "driver/pipelines/text.h"
 #include "fuzz/soundness/campaign.h"
 
 #include <llvm/Support/FileSystem.h>

@@ -4,10 +4,9 @@
 #include "driver/processes.h"
 #include "driver/terminal.h"
 #include "driver/watchdog.h"
+#include "ir/stopwatch.h"
 
 #include <llvm/Support/FormatVariadic.h>
-
-#include <chrono>
 
 namespace plumb::internal {
 namespace {
@@ -36,14 +35,14 @@ std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, con
   };
   add("schedule", checked.schedule);
   add("target", checked.device ? nameOf(*checked.device) : "");
-  if (checked.language == Source::Plumb) {
+  if (checked.language->takes(FrontEnd::Lowering)) {
     for (const std::string& bug : lowering.inject) add("inject", bug);
     for (const std::string& library : lowering.plugins) add("load-pass", library);
     for (const std::string& pass : lowering.before) add("before", pass);
     add("compiler", compiler.name == "halide" ? "halide" : "");
     add("python", compiler.python);
   }
-  if (checked.language == Source::Mlir) {
+  if (checked.language->takes(FrontEnd::PassPipeline)) {
     add("pass-pipeline", mlir.pipeline);
     add("opt", mlir.opt);
     for (const std::string& plugin : mlir.plugins) add("load-pass-plugin", plugin);
@@ -118,7 +117,7 @@ void printProgress(const CaseResult& result) {
 } // namespace
 
 ExitStatus gateCommand(CommandLine& line) {
-  auto start = std::chrono::steady_clock::now();
+  Stopwatch stopwatch;
   Files paths(line, "FILE or FOLDER...");
   LoweringFlags lowering(line);
   lowering.schedule.setDescription("Only the schedules with this name");
@@ -157,8 +156,7 @@ ExitStatus gateCommand(CommandLine& line) {
     for (size_t i = 0; i < cases.size(); ++i)
       reports.results.push_back(done.contains(i) ? std::move(done.at(i))
                                                  : unfinishedResult(cases[i], options));
-    reports.seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    reports.seconds = stopwatch.seconds();
     return status.emplace(outputs.write(reports, !baselines.empty()));
   };
   Watchdog watchdog(options.deadline, finish);

@@ -22,13 +22,6 @@ std::string printable(std::string text) {
   return plainLine(text);
 }
 
-std::string xmlText(const std::string& text) {
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(printable(text), stream);
-  return escaped;
-}
-
 /// As code, in which nothing is a link, a mention or a cell's end.
 std::string markdownText(const std::string& text) {
   std::string escaped = "<code>";
@@ -148,12 +141,12 @@ std::string GateReports::junit() const {
       results.size(), std::ranges::count_if(results, hasFailed) - errors, errors, seconds);
   for (const CaseResult& result : results) {
     xml += llvm::formatv(R"(<testcase classname="{0}" name="{1}" time="{2:F3}">)",
-                         xmlText(plainLine(result.checked.file)), xmlText(plainLine(result.name())),
+                         markupText(plainLine(result.checked.file)), markupText(plainLine(result.name())),
                          result.seconds);
     if (hasFailed(result))
       xml += llvm::formatv(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
                            isError(result) ? "error" : "failure", statusOf(result),
-                           xmlText(result.failure.why), xmlText(replay(result.checked)));
+                           markupText(printable(result.failure.why)), markupText(printable(replay(result.checked))));
     xml += "</testcase>\n";
   }
   return xml + "</testsuite>\n</testsuites>\n";

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "driver/files.h"
-#include "driver/programs.h"
-#include "driver/traces.h"
+#include "driver/pipelines/programs.h"
+#include "driver/pipelines/traces.h"
 #include "ir/text/text.h"
 #include "ir/well_formed.h"
 

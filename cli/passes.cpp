@@ -1,6 +1,6 @@
 #include "passes/passes.h"
 #include "cli/listing.h"
-#include "driver/traces.h"
+#include "driver/pipelines/traces.h"
 
 namespace plumb::internal {
 

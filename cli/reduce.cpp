@@ -57,7 +57,7 @@ ExitStatus reduceCommand(CommandLine& line) {
   };
   Watchdog watchdog(deadline, finish);
   CheckRequest request = requestFor(files[0], lowering, mlir, compiler, verifier.timeout);
-  if (request.source.language == Source::Log)
+  if (request.frontEnd().trace != nullptr && request.frontEnd().reduce == nullptr)
     throw UserError({request.source.file},
                     "a log cannot be reduced, since its passes cannot be run again");
   std::optional<Finding> finding = refutationOf(request, options);

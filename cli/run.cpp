@@ -1,7 +1,7 @@
 #include "driver/run.h"
 #include "cli/command.h"
 #include "driver/files.h"
-#include "driver/programs.h"
+#include "driver/pipelines/programs.h"
 #include "driver/terminal.h"
 #include "passes/codegen/codegen.h"
 

@@ -2,7 +2,6 @@
 
 #include "cli/report_text.h"
 #include "driver/files.h"
-#include "driver/reproducer.h"
 #include "driver/saved_report.h"
 #include "driver/terminal.h"
 #include "gui/page.h"
@@ -49,12 +48,7 @@ Verdicts::Verdicts(CommandLine& line)
 void Verdicts::writeReproducer(const CheckRequest& request, const Step& step,
                                const Counterexample& example) const {
   try {
-    writeFile(reproducer,
-              request.halide
-                  ? halideReproducer(
-                        parseAsWritten(request.source.text, request.source.file, request.schedule),
-                        {&example.inputs, example.replayed ? 1U : 0U})
-                  : reproducerOf(step, example, builtInOptCommand()));
+    writeFile(reproducer, request.frontEnd().reproducer(request, step, example));
   } catch (const Unsupported& obstacle) {
     printError(concat("plumb: warning: no reproducer was written: ", obstacle.what()));
   }
@@ -75,7 +69,7 @@ void Verdicts::validate() {
 
 void Verdicts::announce(Report& report) {
   if (options.progress) llvm::errs() << clearLine;
-  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  report.seconds = stopwatch.seconds();
   if (savedAs != "-" && html != "-")
     writeFile("-", flags.json ? report.json() : reportText(report, decorates(llvm::outs())));
   if (!report.compilerFailure.empty()) printError("plumb: error: " + report.compilerFailure);
@@ -98,10 +92,7 @@ ExitStatus Verdicts::giveUp() {
 
 ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) {
   const Source& source = request.source;
-  if (!reproducer.empty() && !(request.halide && source.language == Source::Plumb) &&
-      std::ranges::any_of(trace.steps, [](const Step& step) {
-        return step.before() && step.before()->spelling() != Spelling::Mlir;
-      }))
+  if (!reproducer.empty() && request.frontEnd().reproducer == nullptr)
     throw UserError({}, "--reproducer is for MLIR, and for a pipeline with --compiler halide");
   Watchdog& watching = watchdog.value();
   watching.holdFor([&] {

@@ -2,6 +2,7 @@
 
 #include "cli/check_flags.h"
 #include "driver/watchdog.h"
+#include "ir/stopwatch.h"
 
 #include <chrono>
 
@@ -29,7 +30,7 @@ private:
                        const Counterexample& example) const;
   Flag<std::string> reproducer, savedAs, html;
   VerifyOptions options;
-  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  Stopwatch stopwatch;
   /// For the watchdog: what is known so far; and the status, once the report is printed.
   Report partial;
   std::optional<ExitStatus> status;

@@ -1,7 +1,5 @@
 #include "driver/inspection.h"
 
-#include "bridges/halide/log.h"
-#include "driver/mlir_traces.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
@@ -13,7 +11,7 @@ namespace plumb::internal {
 namespace {
 
 std::shared_ptr<const Function> functionOf(const Snapshot& side, const std::string& name) {
-  if (side.language != Source::HalideStatement)
+  if (side.language->syntax.isOwnIr)
     return std::make_shared<const Function>(parseFunction(*side.text, name));
   if (!side.program) return nullptr;
   Function function = parseFunction(side.program->text, name);
@@ -27,13 +25,13 @@ std::shared_ptr<const Function> functionOf(const Snapshot& side, const std::stri
   return std::make_shared<const Function>(std::move(function));
 }
 
-Snapshot snapshotOf(const Function& side) {
-  if (!side.origin) return {Source::Pir, std::make_shared<std::string>(print(side))};
+Snapshot snapshotOf(const Function& side, const FrontEnd* dumps) {
+  if (!side.origin) return {&pirFrontEnd, std::make_shared<std::string>(print(side))};
   auto text = std::make_shared<std::string>(side.origin->text);
-  if (side.spelling() == Spelling::Mlir) return {Source::Mlir, text};
+  if (dumps->readStep != nullptr) return {dumps, text};
   Snapshot::Program program{print(side)};
   forEachStmt(side.statements(), [&](const Stmt& stmt) { program.lines.push_back(stmt.line); });
-  return {Source::HalideStatement, text, std::make_shared<Snapshot::Program>(std::move(program))};
+  return {dumps, text, std::make_shared<Snapshot::Program>(std::move(program))};
 }
 
 } // namespace
@@ -49,8 +47,8 @@ Step InspectedStep::programs() const {
   if (before.text->empty() || after.text->empty())
     throw Unsupported("one side of the step could not be read");
   auto read = [&]() -> Step {
-    if (before.language == Source::Mlir)
-      return mlirStepBetween(function, *before.text, *after.text);
+    if (before.language->readStep != nullptr)
+      return before.language->readStep(function, *before.text, *after.text);
     Sides::Side was = functionOf(before, "<before>");
     Sides::Side is = functionOf(after, "<after>");
     return {pass, function, was && is ? Sides::of(was, is) : Sides::unchanged()};
@@ -70,15 +68,13 @@ Step InspectedStep::programs() const {
 Inspection Inspection::of(Source source, const Trace& trace) {
   Inspection inspection{std::move(source)};
   std::map<const void*, Snapshot> known;
-  bool isHalide =
-      inspection.source.language == Source::Plumb || halide::isLog(inspection.source.text);
+  const FrontEnd* dumps = inspection.source.language->dumps;
   auto shared = [&](const Function* side, const std::string& foreign) {
     if (side == nullptr)
-      return Snapshot{isHalide ? Source::HalideStatement : Source::Mlir,
-                      std::make_shared<std::string>(foreign)};
+      return Snapshot{dumps, std::make_shared<std::string>(foreign)};
     auto [found, added] =
         known.try_emplace(side->origin ? static_cast<const void*>(side->origin.get()) : side);
-    if (added) found->second = snapshotOf(*side);
+    if (added) found->second = snapshotOf(*side, dumps);
     return found->second;
   };
   for (const Step& step : trace.steps)

@@ -8,10 +8,10 @@ namespace plumb::internal {
 
 /// One side of a step, as `plumb lower` or its own compiler prints it.
 struct Snapshot {
-  Source::Language language = Source::Pir;
+  const FrontEnd* language = &pirFrontEnd;
   /// Steps share it.
   std::shared_ptr<const std::string> text = std::make_shared<std::string>();
-  /// A dump of Halide's means nothing without the others, so what it was taken to mean is kept:
+  /// If its front end cannot read it back by itself, what it was taken to mean is kept:
   /// as `.pir`, with the dump's line for each statement.
   struct Program {
     std::string text;

@@ -1,9 +1,5 @@
 #include "driver/requests.h"
 
-#include "bridges/halide/log.h"
-#include "driver/mlir_logs.h"
-#include "driver/traces.h"
-
 namespace plumb::internal {
 
 void CheckRequest::setDeadline(const Deadline& deadline) {
@@ -17,12 +13,15 @@ double secondsToVerify(const Trace& trace, const Deadline& deadline) {
                   deadline.hasPassed() && !trace.compilerFailure.empty() ? moment : 0);
 }
 
+const FrontEnd& CheckRequest::frontEnd() const {
+  return halide && source.language->takes(FrontEnd::Lowering) ? halideFrontEnd : *source.language;
+}
+
 Trace CheckRequest::trace() const {
-  if (source.language == Source::Log)
-    return halide::isLog(source.text) ? traceHalideLog(source) : traceMlirLog(source);
-  if (source.language == Source::Plumb && halide) return traceHalide(source, schedule, *halide);
-  if (source.language == Source::Mlir) return traceMlirPasses(source, passes);
-  return traceLowering(source.pipeline().scheduled(schedule, device), bugs, "", added);
+  if (frontEnd().trace == nullptr)
+    throw UserError({source.file}, "this command takes a .plumb pipeline; 'plumb equiv' compares "
+                                   "two .pir or .mlir files");
+  return frontEnd().trace(*this);
 }
 
 } // namespace plumb::internal

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "driver/added_passes.h"
-#include "driver/halide_traces.h"
-#include "driver/mlir_traces.h"
+#include "driver/pipelines/added_passes.h"
+#include "driver/halide/traces.h"
+#include "driver/mlir/traces.h"
 #include "passes/passes.h"
 
 namespace plumb::internal {
@@ -25,6 +25,8 @@ struct CheckRequest {
 
   /// For the compilers that run in processes of their own.
   void setDeadline(const Deadline& deadline);
+  /// The source's, unless another compiler is to lower it.
+  [[nodiscard]] const FrontEnd& frontEnd() const;
   /// Throws UserError.
   [[nodiscard]] Trace trace() const;
 };

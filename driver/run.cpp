@@ -2,6 +2,7 @@
 
 #include "ir/interp/interpreter.h"
 #include "ir/limits.h"
+#include "ir/stopwatch.h"
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
@@ -19,12 +20,6 @@ std::vector<Argument::Dimension> dimensionsOf(const RunArgument& argument) {
     stride *= argument.array.extents[d];
   }
   return dimensions;
-}
-
-double secondsFor(const std::function<void()>& action) {
-  auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 } // namespace

@@ -12,8 +12,6 @@ namespace {
 
 namespace json = llvm::json;
 
-constexpr std::array languageNames{"plumb", "pir", "mlir", "log", "halide"};
-
 // JSON's numbers lose bits in many readers, so data is written in hexadecimal.
 template <class Map> json::Object bitsByKey(const Map& map) {
   json::Object object;
@@ -110,9 +108,9 @@ private:
   std::string path;
 };
 
-Source::Language languageIn(const Field& field) {
-  return Source::Language(
-      field.choice(languageNames.size(), [](size_t i) { return languageNames.at(i); }));
+const FrontEnd* languageIn(const Field& field) {
+  std::span all = frontEnds();
+  return all[field.choice(all.size(), [&](size_t i) { return all[i]->name; })];
 }
 
 Residence residenceIn(const Field& field) {
@@ -224,7 +222,7 @@ std::string savedReport(const Report& report, const Inspection& inspection) {
   auto numberOf = [&](const Snapshot& side) {
     auto [found, added] = numbers.try_emplace(side.text.get(), stages.size());
     if (!added) return found->second;
-    json::Object stage{{"language", languageNames.at(side.language)},
+    json::Object stage{{"language", side.language->name},
                        {"text", jsonText(*side.text)}};
     if (side.program) {
       stage["pir"] = jsonText(side.program->text);
@@ -260,7 +258,7 @@ std::string savedReport(const Report& report, const Inspection& inspection) {
   (*document.getAsObject())["workbench"] =
       json::Object{{"format", Inspection::format},
                    {"source", json::Object{{"file", jsonText(source.file)},
-                                           {"language", languageNames.at(source.language)},
+                                           {"language", source.language->name},
                                            {"text", jsonText(source.text)}}},
                    {"stages", std::move(stages)},
                    {"steps", std::move(steps)}};

@@ -1,8 +1,6 @@
 #include "driver/sources.h"
 
-#include "bridges/halide/log.h"
 #include "driver/files.h"
-#include "driver/logs.h"
 #include "ir/limits.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
@@ -14,19 +12,6 @@
 
 namespace plumb::internal {
 namespace {
-
-Source::Language languageOf(llvm::StringRef path, llvm::StringRef text) {
-  if (path.ends_with_insensitive(".plumb")) return Source::Plumb;
-  if (path.ends_with_insensitive(".pir")) return Source::Pir;
-  if (path.ends_with_insensitive(".mlir")) return Source::Mlir;
-  if (path.ends_with_insensitive(".log") || holdsDumps(text)) return Source::Log;
-  text.consume_front("\xEF\xBB\xBF");
-  for (text = text.ltrim(); text.starts_with("#");) text = text.split('\n').second.ltrim();
-  if (text.starts_with("pir ")) return Source::Pir;
-  return text.starts_with("//") || text.starts_with("module") || text.starts_with("func.")
-             ? Source::Mlir
-             : Source::Plumb;
-}
 
 /// Windows' shell saves a program's output as UTF-16.
 std::string asUtf8(const std::string& path, std::string text) {
@@ -42,24 +27,29 @@ std::string asUtf8(const std::string& path, std::string text) {
 
 } // namespace
 
-bool holdsDumps(std::string_view text) {
-  return llvm::StringRef(text).contains(mlirDumpHeading) || halide::isLog(text);
+std::string_view afterHeader(std::string_view whole) {
+  llvm::StringRef text = whole;
+  text.consume_front("\xEF\xBB\xBF");
+  for (text = text.ltrim(); text.starts_with("#");) text = text.split('\n').second.ltrim();
+  return text;
 }
 
 Source Source::read(const std::string& path) { return of(path, readFile(path, limits::irBytes)); }
 
 Source Source::of(const std::string& path, std::string text) {
   Source source{displayName(path), asUtf8(path, std::move(text))};
-  source.language = languageOf(path, source.text);
-  if (source.language == Log) source.text = plainLog(source.text);
-  if (int64_t limit = source.language == Plumb ? limits::pipelineBytes : limits::irBytes;
-      std::ssize(source.text) > limit)
+  source.language = &frontEndFor(path, source.text);
+  if (source.language->clean != nullptr) {
+    source.text = source.language->clean(source.text);
+    source.language = &frontEndFor(path, source.text);
+  }
+  if (int64_t limit = source.language->mostBytes; std::ssize(source.text) > limit)
     throw UserError({source.file}, concat("it is larger than the limit of ", limit >> 20, " MiB"));
   return source;
 }
 
 Pipeline Source::pipeline() const {
-  if (language != Plumb)
+  if (!language->takes(FrontEnd::Lowering))
     throw UserError(
         {file},
         "this command takes a .plumb pipeline; 'plumb equiv' compares two .pir or .mlir files");

@@ -1,21 +1,15 @@
 #pragma once
 
+#include "driver/front_ends.h"
 #include "ir/lang/pipeline.h"
 
 namespace plumb::internal {
 
 /// A program's text, as read from a file or standard input.
 struct Source {
-  enum Language : uint8_t {
-    Plumb,
-    Pir,
-    Mlir,
-    Log,
-    HalideStatement, ///< one dump from a log of Halide's
-  };
   std::string file;
   std::string text;
-  Language language = Plumb;
+  const FrontEnd* language = &pipelineFrontEnd;
 
   /// The language follows from the name's ending, or else from how the text starts.
   static Source read(const std::string& path);
@@ -28,7 +22,7 @@ struct Source {
   [[nodiscard]] Function wellFormedFunction() const;
 };
 
-/// Whether it is a log of MLIR's passes, or of Halide's.
-bool holdsDumps(std::string_view text);
+/// The text from its first line that is neither blank nor starts with `#`.
+std::string_view afterHeader(std::string_view text);
 
 } // namespace plumb::internal

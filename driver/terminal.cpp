@@ -29,6 +29,13 @@ std::string plainText(std::string_view text) { return escapedExcept("\t\n", text
 
 std::string plainLine(std::string_view text) { return escapedExcept("", text); }
 
+std::string markupText(std::string_view text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printHTMLEscaped(plainText(text), stream);
+  return escaped;
+}
+
 void printError(std::string_view message) {
   llvm::errs() << plainText(llvm::StringRef(message).rtrim()) + "\n";
 }

@@ -11,6 +11,8 @@ namespace plumb::internal {
 std::string plainText(std::string_view text);
 /// The same, though not even those stay.
 std::string plainLine(std::string_view text);
+/// Plain text for a page or for XML, in which nothing is markup.
+std::string markupText(std::string_view text);
 
 /// As plain text and a line's end, on standard error.
 void printError(std::string_view message);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/halide_traces.h"
-#include "driver/mlir_traces.h"
+#include "driver/halide/traces.h"
+#include "driver/mlir/traces.h"
 #include "fuzz/findings.h"
 
 #include <chrono>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/pipeline_text.h"
+#include "driver/pipelines/text.h"
 #include "fuzz/random.h"
 
 namespace plumb::internal {

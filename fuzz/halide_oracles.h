@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/halide_traces.h"
+#include "driver/halide/traces.h"
 #include "fuzz/findings.h"
 #include "fuzz/samples.h"
 

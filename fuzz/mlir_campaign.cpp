@@ -4,8 +4,8 @@
 #include "bridges/mlir/shrinking.h"
 #include "driver/files.h"
 #include "driver/processes.h"
-#include "driver/programs.h"
-#include "driver/reproducer.h"
+#include "driver/pipelines/programs.h"
+#include "driver/mlir/reproducer.h"
 #include "driver/terminal.h"
 #include "fuzz/campaign.h"
 #include "fuzz/generators.h"
@@ -74,7 +74,7 @@ public:
 private:
   [[nodiscard]] CheckRequest requestFor(const std::string& text,
                                         const std::string& pipeline) const {
-    CheckRequest request{.source = {"fuzzed.mlir", text, Source::Mlir}, .passes = options.passes};
+    CheckRequest request{.source = {"fuzzed.mlir", text, &mlirFrontEnd}, .passes = options.passes};
     request.passes.pipeline = pipeline;
     return request;
   }

@@ -5,7 +5,7 @@
 #include "driver/processes.h"
 #include "fuzz/campaign.h"
 #include "fuzz/oracles.h"
-#include "fuzz/reduce_pipeline.h"
+#include "driver/pipelines/reduction.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

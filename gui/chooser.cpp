@@ -86,10 +86,10 @@ private:
          entry.increment(error)) {
       std::string name = entry->path().filename();
       bool isFile = !entry->is_directory(error);
-      constexpr std::array known{".plumb", ".mlir", ".pir", ".log", ".json"};
-      if (!name.starts_with('.') &&
-          (!isFile || std::ranges::count(known, entry->path().extension()) > 0))
-        entries.emplace(isFile, name);
+      std::string ending = entry->path().extension();
+      bool opens = ending == ".json" ||
+                   (!ending.empty() && std::ranges::count(frontEnds(), ending, &FrontEnd::ending) > 0);
+      if (!name.starts_with('.') && (!isFile || opens)) entries.emplace(isFile, name);
     }
   }
 

@@ -62,7 +62,7 @@ private:
       offer("Fault", "f", "Go to the statement that is blamed");
     offer("Unified", "u", "One column, or two", options.isUnified);
     offer("Fold", "z", "Fold what is unchanged", options.folds);
-    if (bench.diff->sides[0].language == Source::Pir)
+    if (bench.diff->sides[0].language->syntax.isOwnIr)
       offer("Hints", "i", "Show the hints for the verifier", bench.showsHints);
 
     auto [first, last] = bench.comparedSteps();

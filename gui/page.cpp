@@ -2,6 +2,7 @@
 
 #include "gui/model/diff.h"
 #include "gui/palette.h"
+#include "driver/terminal.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -25,15 +26,6 @@ pre, .fact td + td, .diff { font: 13px/1.4 "DejaVu Sans Mono", monospace; white-
 .removed mark { background: var(--removed-token); } .added mark { background: var(--added-token); }
 .blamed { outline: 2px solid var(--v3); outline-offset: -2px; }
 )";
-
-std::string escaped(std::string_view text) {
-  std::string plain = jsonText(std::string(text));
-  std::ranges::replace_if(plain, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
-  std::string result;
-  llvm::raw_string_ostream stream(result);
-  llvm::printHTMLEscaped(plain, stream);
-  return result;
-}
 
 std::string variablesOf(const Palette& palette) {
   std::string text = ":root {";
@@ -75,7 +67,7 @@ std::string lineOf(const Code::Line& line, const std::vector<bool>& changed) {
   size_t done = 0;
   for (size_t i = 0; i < line.tokens.size(); ++i) {
     const CodeToken& token = line.tokens[i];
-    std::string word = escaped(line.textOf(token));
+    std::string word = markupText(line.textOf(token));
     if (token.kind != CodeToken::Name && token.kind != CodeToken::Punctuation)
       word = concat("<span class=\"t", int(token.kind), "\">", word, "</span>");
     bool isChanged = !changed.empty() && changed[i];
@@ -124,7 +116,7 @@ std::string diffOf(const InspectedStep& step) {
 std::string factsOf(const InspectedStep& step) {
   std::string text = "<table class=\"fact\">";
   auto add = [&](const char* name, const std::string& value) {
-    if (!value.empty()) text += concat("<tr><td>", name, "<td>", escaped(value), "</td>");
+    if (!value.empty()) text += concat("<tr><td>", name, "<td>", markupText(value), "</td>");
   };
   if (const Counterexample* example = step.counterexample()) {
     add(nameOf(example->kind), example->message);
@@ -141,23 +133,23 @@ std::string factsOf(const InspectedStep& step) {
 } // namespace
 
 std::string pageOf(const Inspection& inspection) {
-  std::string file = escaped(inspection.source.file);
+  std::string file = markupText(inspection.source.file);
   std::string list = "<table><tr><th>pass<th>function<th>verdict<th>method<th>seconds\n";
   std::string details;
   for (size_t i = 0; i < inspection.steps.size(); ++i) {
     const InspectedStep& step = inspection.steps[i];
     if (!step.report || !step.changed) {
-      list += concat("<tr class=\"faint\"><td>", escaped(step.pass), "<td>", escaped(step.function),
+      list += concat("<tr class=\"faint\"><td>", markupText(step.pass), "<td>", markupText(step.function),
                      "<td>", step.changed ? "not checked" : "unchanged", '\n');
       continue;
     }
     Verdict verdict = step.report->verdict;
     list +=
-        concat("<tr><td><a href=\"#step-", i + 1, "\">", escaped(step.pass), "</a><td>",
-               escaped(step.function), "<td>", badge(verdict), "<td>", escaped(step.report->method),
+        concat("<tr><td><a href=\"#step-", i + 1, "\">", markupText(step.pass), "</a><td>",
+               markupText(step.function), "<td>", badge(verdict), "<td>", markupText(step.report->method),
                "<td>", llvm::formatv("{0:F2}", step.report->seconds).str(), '\n');
     details += concat("<details id=\"step-", i + 1, verdict == Verdict::Proved ? "\">" : "\" open>",
-                      "<summary>", escaped(step.pass), " on ", escaped(step.function), ": ",
+                      "<summary>", markupText(step.pass), " on ", markupText(step.function), ": ",
                       badge(verdict), "</summary>\n", factsOf(step), diffOf(step), "</details>\n");
   }
   return concat(
@@ -167,10 +159,10 @@ std::string pageOf(const Inspection& inspection) {
       "</style>\n<h1>", file, ": ", badge(inspection.verdict()), "</h1>\n",
       inspection.compilerFailure.empty() ? ""
                                          : "<pre class=\"v3\">The compiler failed: " +
-                                               escaped(inspection.compilerFailure) + "</pre>\n",
+                                               markupText(inspection.compilerFailure) + "</pre>\n",
       list, "</table>\n", details, "<h2>Assumptions</h2>\n<ul>",
       join(inspection.assumptions, "",
-           [](const std::string& each) { return "<li>" + escaped(each) + '\n'; }),
+           [](const std::string& each) { return "<li>" + markupText(each) + '\n'; }),
       "</ul>\n</html>\n");
 }
 

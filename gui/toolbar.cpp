@@ -24,9 +24,9 @@ public:
       label("against " +
                 bench.subject->original->file.substr(bench.subject->original->file.rfind('/') + 1),
             palette().faint);
-    } else if (bench.document->language() == Source::Plumb) {
+    } else if (bench.document->language()->takes(FrontEnd::Lowering)) {
       drawLowering(bench.subject->request);
-    } else if (bench.document->language() == Source::Mlir) {
+    } else if (bench.document->language()->takes(FrontEnd::PassPipeline)) {
       drawPassPipeline(bench.subject->request.passes.pipeline);
     }
     besideIfRoom(14);

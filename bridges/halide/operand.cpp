@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/error.h"
 #include "ir/limits.h"
+#include "ir/lanes.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,18 +15,6 @@ namespace plumb::internal::halide {
 namespace {
 
 constexpr int mostLanes = 4096;
-
-Expr laneOf(const Expr& e, int lane, ExprMap<Expr>& done) {
-  if (!e.type().isVector()) return e;
-  if (e.is(Op::Var)) throw NeedsLanes{};
-  if (e.is(Op::Broadcast)) return e[0];
-  if (e.is(Op::Ramp)) return e[1].isInt(1) ? e[0] + lane : e[0] + e[1] * lane;
-  if (auto found = done.find(e); found != done.end()) return found->second;
-  std::vector<Expr> operands;
-  for (const Expr& operand : e.operands()) operands.push_back(laneOf(operand, lane, done));
-  // An alignment is claimed of the first lane alone.
-  return done[e] = Expr::make(e.op(), e.type().element(), operands);
-}
 
 int numberIn(const Operand& operand, int least, int most) {
   int64_t number = operand.scalar().asInt().value_or(least - 1);
@@ -114,7 +103,7 @@ std::vector<Expr> Operand::lanes(int wanted) const {
   std::vector<Expr> all = parts;
   for (int lane = 0; whole && lane < wanted; ++lane) {
     ExprMap<Expr> done;
-    all.push_back(laneOf(whole, lane, done));
+    all.push_back(laneOf(whole, lane, [](const Expr&) -> Expr { throw NeedsLanes{}; }, done));
   }
   return all;
 }

@@ -18,8 +18,9 @@ bool isBufferized(const ValueType& was, const ValueType& is) {
 } // namespace
 
 std::optional<Convention> conventionBetween(const ImportedFunction& was,
-                                            const ImportedFunction& is) {
-  if (was.signature == is.signature || is.argumentTypes.size() < was.argumentTypes.size())
+                                            const ImportedFunction& is, bool returnsValues) {
+  bool hidesSharing = returnsValues && (was.returnsSharedMemory || is.returnsSharedMemory);
+  if ((was.signature == is.signature && !hidesSharing) || is.argumentTypes.size() < was.argumentTypes.size())
     return std::nullopt;
   for (auto [old, now] : llvm::zip(was.argumentTypes, is.argumentTypes))
     if (old.text != now.text && !isBufferized(old, now)) return std::nullopt;
@@ -32,7 +33,7 @@ std::optional<Convention> conventionBetween(const ImportedFunction& was,
     if (!isPassed && (kept.empty() || (old.text != kept[0].text && !isBufferized(old, kept[0]))))
       return std::nullopt;
     convention.results.push_back(isPassed                   ? Convention::InArgument
-                                 : old.text != kept[0].text ? Convention::AsValue
+                                 : returnsValues || old.text != kept[0].text ? Convention::AsValue
                                                             : Convention::AsItIs);
     rest = rest.subspan(1);
   }

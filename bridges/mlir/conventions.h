@@ -22,9 +22,10 @@ struct Convention {
   std::vector<Result> results;
 };
 
-/// Empty unless the function's type changes, and only in those ways.
-std::optional<Convention> conventionBetween(const ImportedFunction& was,
-                                            const ImportedFunction& is);
+/// Empty if the two can be compared as they are, or if the type changes in another way. With
+/// `returnsValues`, the results were once tensors.
+std::optional<Convention> conventionBetween(const ImportedFunction& was, const ImportedFunction& is,
+                                            bool returnsValues);
 
 /// Imports functions again. It keeps the last module that it parsed for that.
 class Reimporter {

@@ -123,6 +123,8 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
             tag = select(memref->pointer.isAt(j), number(-1 - int64_t(k)), tag);
     if (const Parameter* parameter = importer.function.parameter(base))
       tag = number(globalTag(base).value_or(1 + (parameter - importer.function.parameters.data())));
+    importer.imported.returnsSharedMemory |=
+        !tag.isInt(0) || importer.sharing.isCopy(base) || importer.readOnly.contains(base);
     owner = owner ? select(result.pointer.isAt(i), tag, owner) : tag;
     start = start ? select(result.pointer.isAt(i), shift, start) : shift;
   }

@@ -60,6 +60,8 @@ struct Distinctness {
   bool all = false;
   /// By their places in its type.
   std::vector<bool> arguments;
+  /// Whether no result is a memref, so that callers cannot tell which memory holds one.
+  bool returnsValues = false;
 };
 
 /// The type of an argument or a result.
@@ -105,6 +107,8 @@ struct ImportedFunction {
   /// The types of the functions that it calls and that have no body here, by their paths.
   std::map<std::string, std::string> opaqueCallees;
   bool prints = false;
+  /// Whether it may return memory that is not new, or the same memory twice.
+  bool returnsSharedMemory = false;
   /// If not null: a bool that the body binds to false, and that may just as well be true.
   Expr openChoice;
   Caveats caveats;

@@ -208,6 +208,7 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
   Distinctness& stated = imported.stated;
   function->walk(
       [&](mlir::Operation* op) { stated.all |= op->getName().getDialectNamespace() == "affine"; });
+  stated.returnsValues = llvm::none_of(function.getResultTypes(), llvm::IsaPred<mlir::BaseMemRefType>);
   for (mlir::BlockArgument argument : function.getArguments())
     stated.arguments.push_back(mlir::isa<mlir::TensorType>(argument.getType()) ||
                                function.getArgAttr(argument.getArgNumber(), noAlias) != nullptr);

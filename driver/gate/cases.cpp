@@ -1,7 +1,6 @@
 #include "driver/gate/cases.h"
 
 #include "driver/files.h"
-#include "driver/run_lines.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
@@ -36,10 +35,10 @@ std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& fi
     Source source = Source::read(whole.file);
     whole.shouldFail = marker.match(source.text);
     whole.language = source.language;
-    if (source.language == Source::Plumb) return schedulesOf(whole, source.pipeline(), filter);
-    bool hasPasses = source.language == Source::Log
-                         ? holdsDumps(source.text) || StringRef(source.text).contains("Stack dump")
-                         : filter.hasPassPipeline || !runsOf(source).empty();
+    const FrontEnd& language = *source.language;
+    if (language.takes(FrontEnd::Lowering)) return schedulesOf(whole, source.pipeline(), filter);
+    bool hasPasses = (filter.hasPassPipeline && language.takes(FrontEnd::PassPipeline)) ||
+                     (language.hasPasses != nullptr && language.hasPasses(source));
     return hasPasses || isNamed ? std::vector{whole} : std::vector<GateCase>();
   } catch (const UserError&) {
     return {whole};
@@ -59,9 +58,11 @@ std::vector<GateCase> casesUnder(std::span<const std::string> paths, const CaseF
   for (const std::string& path : paths)
     for (const std::string& found : filesUnder(path)) {
       bool isNamed = found == path;
-      if (!isNamed && !llvm::is_contained({".plumb", ".mlir", ".log"},
-                                          llvm::sys::path::extension(found).lower()))
-        continue;
+      auto isItsKind = [&](const FrontEnd* language) {
+        return language->trace != nullptr && !language->ending.empty() &&
+               StringRef(found).ends_with_insensitive(language->ending);
+      };
+      if (!isNamed && llvm::none_of(frontEnds(), isItsKind)) continue;
       llvm::SmallString<128> file(found);
       llvm::sys::path::remove_dots(file);
       StringRef relative = isNamed ? llvm::sys::path::filename(found)

@@ -13,7 +13,7 @@ struct GateCase {
   std::optional<Device> device = {};
   /// Whether a comment in the file says `XFAIL: *`.
   bool shouldFail = false;
-  Source::Language language = Source::Plumb;
+  const FrontEnd* language = &pipelineFrontEnd;
 
   /// Like `:fast` or `:gpu:cuda`. It follows the file in the case's name.
   [[nodiscard]] std::string suffix() const;

@@ -65,7 +65,8 @@ void check(CaseResult& result, const GateOptions& options) {
   if (options.deadline.secondsLeft() < deadline.secondsLeft()) deadline = options.deadline;
   request.setDeadline(deadline);
   std::optional<Trace> trace;
-  if (request.source.language != Source::Plumb || request.halide) trace = request.trace();
+  // Only the compiler that is part of this program is known by its build.
+  if (!request.frontEnd().takes(FrontEnd::Lowering)) trace = request.trace();
   VerifyOptions verifying = options.verifying;
   verifying.jobs = 1;
   verifying.goesOnAfterRefuting = true;

@@ -2,7 +2,7 @@
 
 #include "driver/files.h"
 #include "driver/processes.h"
-#include "driver/traces.h"
+#include "driver/pipelines/traces.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -113,7 +113,7 @@ SoundnessTally fuzzSoundness(Campaign& campaign, int64_t runs, const PairChecker
 
 std::optional<Finding> replaySoundness(const Source& before, const Source& after) {
   for (const Source* side : {&before, &after})
-    if (side->language != Source::Mlir) throw UserError({side->file}, "it is not MLIR");
+    if (side->language != &mlirFrontEnd) throw UserError({side->file}, "it is not MLIR");
   PairJudgement judgement =
       judgePair(MlirToolchain(), {"replay", before.text, after.text}, checkBriefly);
   if (judgement.finding || judgement.ranNatively || judgement.skipped.empty())

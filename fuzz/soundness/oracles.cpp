@@ -1,7 +1,7 @@
 #include "fuzz/soundness/oracles.h"
 
 #include "driver/processes.h"
-#include "driver/traces.h"
+#include "driver/pipelines/traces.h"
 #include "fuzz/soundness/expansion.h"
 #include "fuzz/soundness/native_runs.h"
 #include "ir/error.h"
@@ -160,7 +160,7 @@ PairJudgement deserialised(const std::string& text) {
 
 Report checkBriefly(const std::string& before, const std::string& after) {
   return verify(
-      traceComparison({"before.mlir", before, Source::Mlir}, {"after.mlir", after, Source::Mlir}),
+      traceComparison({"before.mlir", before, &mlirFrontEnd}, {"after.mlir", after, &mlirFrontEnd}),
       {.timeoutSeconds = secondsToVerify});
 }
 

@@ -58,7 +58,7 @@ std::vector<Summary> summariesOf(const Code& code, std::pair<int, int> range) {
       summary.words.push_back(hashOf(line, token));
       if (token.binding < 0) summary.frame.push_back(summary.words.back());
       bool heads = token.kind == CodeToken::Keyword &&
-                   (code.language == Source::Mlir || &token == line.tokens.data());
+                   (code.language->syntax.hasSigils || &token == line.tokens.data());
       if (summary.head == 0 && heads) summary.head = summary.words.back();
     }
     summary.keys[Summary::Text] = llvm::hash_combine_range(summary.words);

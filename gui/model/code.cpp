@@ -1,7 +1,5 @@
 #include "gui/model/code.h"
 
-#include "bridges/mlir/import.h"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -13,8 +11,9 @@ namespace {
 
 using llvm::StringRef;
 using Line = Code::Line;
+using ValueTypes = std::map<std::pair<int, std::string>, std::string>;
 
-Line lineOf(std::string text, Source::Language language) {
+Line lineOf(std::string text, const FrontEnd* language) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
   text.resize(StringRef(text).rtrim().size());
   std::vector<CodeToken> tokens = tokensOf(text, language);
@@ -80,16 +79,16 @@ private:
       return at < line.tokens.size() ? line.textOf(line.tokens[at]) : "";
     };
     StringRef text = word(i);
-    bool isMlir = code.language == Source::Mlir;
+    bool hasSigils = code.language->syntax.hasSigils;
     int known = find(text);
     // An argument's sizes are named after it.
-    if (known < 0 && !isMlir) known = find(text.rsplit('.').first.rsplit('.').first);
+    if (known < 0 && !hasSigils) known = find(text.rsplit('.').first.rsplit('.').first);
     bool isDeclared = i == 1 && llvm::is_contained<std::initializer_list<std::string_view>>(
                                     {"let", "def", "for", "over", "realize", "allocate", "view",
                                      "param", "input", "output", "inout"},
                                     word(0));
     bool isFuncs = word(0) == "func" && (i == 1 ? known < 0 : isInList(line, i, "func"));
-    bool binds = isMlir ? known < 0 && text.starts_with('%')
+    bool binds = hasSigils ? known < 0 && text.starts_with('%')
                         : isDeclared || isFuncs || isInList(line, i, "point");
     if (!binds) {
       line.tokens[i].binding = known;
@@ -98,7 +97,7 @@ private:
     }
     int binding = line.tokens[i].binding = int(code.bindings.size());
     code.bindings.push_back({text.str(),
-                             isMlir               ? mlirType(number, text.str())
+                             hasSigils               ? inferredType(number, text.str())
                              : word(i + 1) == ":" ? std::string(word(i + 2))
                              : word(0) == "def"   ? ""
                                                   : "i32",
@@ -109,7 +108,7 @@ private:
         std::all_of(line.tokens.begin(), line.tokens.begin() + long(i), [](const CodeToken& t) {
           return t.kind != CodeToken::Keyword && t.kind != CodeToken::Text;
         });
-    (isMlir ? isResult : i == 1 && word(0) != "for") ? blocks.back().bindings.push_back(binding)
+    (hasSigils ? isResult : i == 1 && word(0) != "for") ? blocks.back().bindings.push_back(binding)
                                                      : inner.push_back(binding);
   }
 
@@ -127,7 +126,7 @@ private:
   }
 
   /// An op's heading may take several lines, and its blocks come later still.
-  [[nodiscard]] std::string mlirType(int number, const std::string& text) const {
+  [[nodiscard]] std::string inferredType(int number, const std::string& text) const {
     constexpr int longestHeading = 32;
     for (int from : {number, blocks.back().opener})
       for (int line = from + 1; line > std::max(from - longestHeading, 0); --line) {
@@ -151,11 +150,11 @@ private:
 } // namespace
 
 Code::Code(const Snapshot& snapshot, bool showsHints) : language(snapshot.language) {
-  bool isMlir = language == Source::Mlir;
-  Resolver resolver(*this, isMlir ? typesInMlir(*snapshot.text) : ValueTypes());
+  const Syntax& syntax = language->syntax;
+  Resolver resolver(*this, syntax.typesIn != nullptr ? syntax.typesIn(*snapshot.text) : ValueTypes());
   for (StringRef rest = *snapshot.text; !rest.empty(); rest = rest.split('\n').second) {
     Line line = lineOf(rest.split('\n').first.str(), language);
-    std::string shown = isMlir       ? withoutLocations(line)
+    std::string shown = syntax.hasSigils ? withoutLocations(line)
                         : showsHints ? line.text
                                      : withoutHint(line);
     lines.push_back(shown == line.text ? std::move(line) : lineOf(shown, language));

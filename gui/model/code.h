@@ -35,7 +35,7 @@ public:
   /// The first line and the end of an MLIR function; or of the whole text, if there is no such one.
   [[nodiscard]] std::pair<int, int> linesOf(const std::string& function) const;
 
-  Source::Language language = Source::Pir;
+  const FrontEnd* language = &pirFrontEnd;
   std::vector<Line> lines;
   std::vector<Binding> bindings;
 };

@@ -63,7 +63,7 @@ private:
   void join(int a, int b) {
     const std::string& was = sides[0].bindings[a].name;
     const std::string& is = sides[1].bindings[b].name;
-    if (sides[0].language == Source::Pir && was != is && meanings[0][a] != meanings[1][b] &&
+    if (sides[0].language->syntax.isOwnIr && was != is && meanings[0][a] != meanings[1][b] &&
         (names[1].contains(was) || names[0].contains(is)))
       return;
     partners[0][a] = b;
@@ -80,7 +80,7 @@ private:
       return partners[0][x.binding] == y.binding;
     // It was moved.
     return meanings[0][x.binding] == meanings[1][y.binding] ||
-           (sides[0].language == Source::Pir && a.textOf(x) == b.textOf(y));
+           (sides[0].language->syntax.isOwnIr && a.textOf(x) == b.textOf(y));
   }
 
   const std::array<Code, 2>& sides;

@@ -12,7 +12,8 @@
 namespace plumb::internal {
 namespace {
 
-std::string digestOf(llvm::StringRef text) {
+/// Drafts that are already saved are found by it, so it may not change.
+std::string draftKeyOf(llvm::StringRef text) {
   return llvm::utohexstr(llvm::xxh3_64bits(text), true);
 }
 
@@ -20,7 +21,7 @@ std::string digestOf(llvm::StringRef text) {
 
 Document::Document(Source source, std::string file)
     : path(std::move(file)), buffer(source.text), saved(std::move(source)) {
-  buffer.comment = saved.language == Source::Mlir || saved.language == Source::Log ? "//" : "#";
+  buffer.comment = saved.language->syntax.comment;
 }
 
 void Document::takeUpDraft() {
@@ -29,7 +30,7 @@ void Document::takeUpDraft() {
   auto [basis, text] = llvm::StringRef(draft).split('\n');
   buffer.replaceAll(text.str());
   ownsDraft = true;
-  isFromDraft = isUnsaved() && basis == digestOf(saved.text);
+  isFromDraft = isUnsaved() && basis == draftKeyOf(saved.text);
   // The file has moved on since, so the user must choose.
   if (isUnsaved() && !isFromDraft) outsideText = std::exchange(saved.text, "");
 }
@@ -42,14 +43,14 @@ std::string Document::draftPath() const {
   if (path.empty() || llvm::sys::fs::real_path(path, real)) real = path.empty() ? saved.text : path;
   return concat(
       llvm::sys::Process::GetEnv("XDG_STATE_HOME").value_or(home.str().str() + "/.local/state"),
-      "/plumb/drafts/", digestOf(real), '-',
+      "/plumb/drafts/", draftKeyOf(real), '-',
       llvm::sys::path::filename(saved.file).take_back(64).str());
 }
 
 void Document::keepDraft() {
   if (!isUnsaved()) return discardDraft();
   makeDirectory(llvm::sys::path::parent_path(draftPath()).str());
-  writeFile(draftPath(), digestOf(saved.text) + '\n' + buffer.text());
+  writeFile(draftPath(), draftKeyOf(saved.text) + '\n' + buffer.text());
   ownsDraft = true;
 }
 

@@ -15,7 +15,7 @@ public:
 
   [[nodiscard]] Source source() const { return {saved.file, buffer.text(), saved.language}; }
   [[nodiscard]] const std::string& name() const { return saved.file; }
-  [[nodiscard]] Source::Language language() const { return saved.language; }
+  [[nodiscard]] const FrontEnd* language() const { return saved.language; }
   [[nodiscard]] bool isUnsaved() const { return isGone || buffer.text() != saved.text; }
 
   /// Looks at the file again. It is taken over unless there is unsaved text.

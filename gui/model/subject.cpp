@@ -2,7 +2,7 @@
 
 #include "driver/files.h"
 #include "driver/saved_report.h"
-#include "driver/traces.h"
+#include "driver/pipelines/traces.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -46,12 +46,8 @@ Subject Subject::read(const std::string& path, CheckRequest request) {
 
 Trace Subject::trace() const {
   if (original) return traceComparison(*original, request.source);
-  if (request.source.language != Source::Pir) return request.trace();
-  // By itself, a program can still be read and run.
-  auto function = std::make_shared<const Function>(request.source.wellFormedFunction());
-  return {{{"as it is", function->name,
-            Sides::unreadable("one .pir file has no pass to check; give two to compare them",
-                              function, function)}}};
+  const FrontEnd& frontEnd = request.frontEnd();
+  return frontEnd.show != nullptr ? frontEnd.show(request.source) : request.trace();
 }
 
 std::span<const Example> examples() {

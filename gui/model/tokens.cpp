@@ -1,7 +1,5 @@
 #include "gui/model/tokens.h"
 
-#include "bridges/halide/syntax.h"
-
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -20,18 +18,18 @@ llvm::StringSet<> wordsIn(StringRef text) {
   return words;
 }
 
-CodeToken::Kind kindOfWord(StringRef word, Source::Language language) {
+CodeToken::Kind kindOfWord(StringRef word, const Syntax& syntax) {
   static const llvm::StringSet<> ownWords = wordsIn(
       "pir function memories input output inout param func update rdom where schedule body let def "
       "for in while if else produce realize allocate view shift free require assume return barrier "
       "kernel transfer call hint over as align fold any parallel vectorized unrolled gpu_block "
       "gpu_thread consume assert");
-  static const llvm::StringSet<> mlirTypes = wordsIn("index memref tensor vector strided i1");
+  static const llvm::StringSet<> shapedTypes = wordsIn("index memref tensor vector strided i1");
   if (word == "true" || word == "false") return CodeToken::Number;
-  if (language == Source::HalideStatement ? halide::typeCalled(word) : Type::parse(word.str()))
+  if (syntax.isType != nullptr ? syntax.isType(word) : Type::parse(word.str()).has_value())
     return CodeToken::Type;
-  if (language == Source::Mlir || language == Source::Log)
-    return mlirTypes.contains(word) || word.starts_with('x') ? CodeToken::Type : CodeToken::Keyword;
+  if (syntax.hasSigils)
+    return shapedTypes.contains(word) || word.starts_with('x') ? CodeToken::Type : CodeToken::Keyword;
   return ownWords.contains(word) ? CodeToken::Keyword : CodeToken::Name;
 }
 
@@ -43,10 +41,10 @@ size_t sizeOfQuoted(StringRef text) {
 
 } // namespace
 
-std::vector<CodeToken> tokensOf(std::string_view line, Source::Language language) {
-  bool isMlir = language == Source::Mlir || language == Source::Log;
+std::vector<CodeToken> tokensOf(std::string_view line, const FrontEnd* language) {
+  const Syntax& syntax = language->syntax;
   auto isInName = [&](char c) {
-    return llvm::isAlnum(c) || c == '_' || c == '$' || (c == '.' && language != Source::Plumb);
+    return llvm::isAlnum(c) || c == '_' || c == '$' || (c == '.' && !syntax.hasDirectives);
   };
   std::vector<CodeToken> tokens;
   for (StringRef rest = StringRef(line).ltrim(); !rest.empty(); rest = rest.ltrim()) {
@@ -55,18 +53,18 @@ std::vector<CodeToken> tokensOf(std::string_view line, Source::Language language
     };
     auto [kind, size] = [&]() -> std::pair<CodeToken::Kind, size_t> {
       char first = rest[0];
-      if (rest.starts_with(isMlir ? "//" : "#")) return {CodeToken::Comment, rest.size()};
+      if (rest.starts_with(syntax.comment)) return {CodeToken::Comment, rest.size()};
       if (first == '"') return {CodeToken::Text, sizeOfQuoted(rest)};
       if (llvm::isDigit(first))
         return {CodeToken::Number, sizeWhile([](char c) { return llvm::isAlnum(c) || c == '.'; })};
-      if (isMlir && (first == '%' || first == '^')) return {CodeToken::Name, sizeWhile(isInName)};
-      if (isMlir && (first == '@' || first == '#')) return {CodeToken::Symbol, sizeWhile(isInName)};
+      if (syntax.hasSigils && (first == '%' || first == '^')) return {CodeToken::Name, sizeWhile(isInName)};
+      if (syntax.hasSigils && (first == '@' || first == '#')) return {CodeToken::Symbol, sizeWhile(isInName)};
       if (!isInName(first) || first == '.')
         return {CodeToken::Punctuation, sizeWhile(continuesCharacter)};
       size_t word = sizeWhile(isInName);
-      bool isDirective = language == Source::Plumb && rest.data() > line.data() &&
+      bool isDirective = syntax.hasDirectives && rest.data() > line.data() &&
                          rest.data()[-1] == '.' && rest.substr(word).starts_with('(');
-      return {isDirective ? CodeToken::Symbol : kindOfWord(rest.take_front(word), language), word};
+      return {isDirective ? CodeToken::Symbol : kindOfWord(rest.take_front(word), syntax), word};
     }();
     tokens.push_back({uint32_t(rest.data() - line.data()), uint32_t(size), kind});
     rest = rest.drop_front(size);

@@ -14,7 +14,7 @@ struct CodeToken {
 };
 
 /// It takes any text, valid or not. Spaces make no token.
-std::vector<CodeToken> tokensOf(std::string_view line, Source::Language language);
+std::vector<CodeToken> tokensOf(std::string_view line, const FrontEnd* language);
 
 /// In a monospace font each character of UTF-8 takes one column.
 size_t columnsIn(std::string_view text);

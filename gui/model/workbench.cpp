@@ -76,7 +76,7 @@ void Workbench::check() {
   subject->request.source = document->source();
   if (keepsDrafts) attempt([&] { document->keepDraft(); });
   checking.start([this, asked = *subject, verifying = options](Task::Link& link) mutable {
-    if (asked.request.source.language == Source::Plumb) {
+    if (asked.request.source.language->takes(FrontEnd::Lowering)) {
       std::vector<std::string> names;
       for (const auto& schedule : asked.request.source.pipeline().schedules)
         names.push_back(schedule.name);

@@ -35,7 +35,59 @@ void Evaluator::forEachPlace(const Access& access, int lane,
   }
 }
 
+Cell* Evaluator::plainCell(const Access& access, int lane) {
+  const Slot& slot = slots[access.slot];
+  Storage* storage = slot.storage.get();
+  if (storage == nullptr || observer != nullptr || arithmetic.domain != nullptr || device ||
+      slot.window.argument != nullptr || slot.shift != 0 || storage->deviceOnly ||
+      access.type != storage->element || access.type.bits != 8 * access.type.bytes() ||
+      function.isAlgorithm() || registers[access.mask + (access.maskPerLane ? lane : 0)] != Value{1})
+    return nullptr;
+  // Only the general way notes how far into an argument a run reaches.
+  const Outcome::Reach* reach = storage->isArgument ? &outcome.reach[storage->number] : nullptr;
+  if (access.flat && (reach != nullptr || access.alignment > access.type.bytes() ||
+                      access.alignment > storage->alignment))
+    return nullptr;
+  int64_t place = 0;
+  for (size_t d = 0; d < access.indices.size(); ++d) {
+    const Value& index = registers[access.indices[d] + lane];
+    auto x = int64_t(index.bits);
+    if (index.flaw != flaw::none) return nullptr;
+    if (access.flat) {
+      place = x;
+      continue;
+    }
+    const Storage::Dimension& dimension = storage->dimensions[d];
+    if (!dimension.bounded || dimension.folded || x < dimension.min ||
+        x >= dimension.min + dimension.extent || (reach != nullptr && x >= reach->certain[d]))
+      return nullptr;
+    place += (x - dimension.min) * dimension.stride;
+  }
+  Cell* cell = storage->plainCellAt(place);
+  return cell == nullptr || cell->stale.host || clock.isConcurrent(cell->writtenAt) ? nullptr : cell;
+}
+
+void Evaluator::store(const Access& access, int lane, Value value) {
+  Cell* cell = memoryHash ? nullptr : plainCell(access, lane);
+  if (cell == nullptr || clock.isConcurrent(cell->readAt)) {
+    auto write = [&](const Coordinates& at) { writeAt(access, at, lane, value); };
+    return forEachPlace(access, lane, std::ref(write));
+  }
+  *cell = {value,
+           current,
+           clock.now(),
+           cell->readAt,
+           uint8_t(access.type.bytes()),
+           access.type.kind,
+           {false, value.flaw != flaw::uninitialized}};
+  ++slots[access.slot].usage.stores;
+}
+
 Value Evaluator::load(const Access& access, int lane) {
+  if (Cell* cell = plainCell(access, lane)) {
+    if (!clock.isConcurrent(cell->readAt)) cell->readAt = clock.now();
+    return cell->value;
+  }
   if (access.flat && registers[access.mask + (access.maskPerLane ? lane : 0)] == Value{1})
     if (Value index = registers[access.indices[0] + lane]; (index.term | index.flaw) == 0)
       return readAt(access, {int64_t(index.bits)}, lane);

@@ -64,6 +64,9 @@ protected:
   /// Calls `action` for each place that the lane may touch, with `guard` narrowed to that case.
   void forEachPlace(const Access& access, int lane,
                     const std::function<void(const Coordinates&)>& action);
+  /// Most accesses need none of what the general way checks. Null if this one may.
+  Cell* plainCell(const Access& access, int lane);
+  void store(const Access& access, int lane, Value value);
   void writeAt(const Access& access, const Coordinates& at, int lane, Value value);
   /// A value that steers the run must be sound.
   Value steering(Value value, const char* use);

@@ -113,12 +113,8 @@ void Machine::perform(const Let& let, const Node& node) {
 }
 
 void Machine::perform(const Store& store, const Node& node) {
-  for (int lane = 0; lane < store.value.type().lanes; ++lane) {
-    auto write = [&](const Coordinates& at) {
-      writeAt(node.target, at, lane, registers[node.in[0] + lane]);
-    };
-    forEachPlace(node.target, lane, std::ref(write));
-  }
+  for (int lane = 0; lane < store.value.type().lanes; ++lane)
+    Evaluator::store(node.target, lane, registers[node.in[0] + lane]);
 }
 
 void Machine::perform(const If& /*branch*/, const Node& node) {

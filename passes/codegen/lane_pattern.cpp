@@ -2,6 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/limits.h"
+#include "ir/lanes.h"
 
 namespace plumb::internal {
 namespace {
@@ -15,17 +16,6 @@ public:
     if (auto found = steps.find(e); found != steps.end()) return found->second;
     std::optional<int64_t> step = e.type().isExact() ? compute(e) : std::nullopt;
     return steps[e] = step && std::abs(*step) < limits::coordinate ? step : std::nullopt;
-  }
-
-  /// Only for what has a step.
-  Expr laneOf(const Expr& e, int lane, ExprMap<Expr>& known) const {
-    if (e.is(Op::Broadcast)) return e[0];
-    if (e.is(Op::Ramp)) return lane == 0 ? e[0] : e[0] + e[1] * constant(e[1].type(), lane);
-    if (e.is(Op::Var)) return laneOf(lets.at(e), lane, known);
-    if (auto found = known.find(e); found != known.end()) return found->second;
-    std::vector<Expr> operands;
-    for (const Expr& operand : e.operands()) operands.push_back(laneOf(operand, lane, known));
-    return known[e] = Expr::make(e.op(), e.type().element(), operands);
   }
 
 private:
@@ -70,7 +60,7 @@ std::optional<LanePattern> LanePattern::of(const Expr& index, const ExprMap<Expr
     LanePattern pattern{period, *step, {}};
     for (int lane = 0; lane < period; ++lane) {
       ExprMap<Expr> known;
-      pattern.starts.push_back(analysis.laneOf(index, lane, known));
+      pattern.starts.push_back(laneOf(index, lane, [&](const Expr& name) { return lets.at(name); }, known));
     }
     return pattern;
   }

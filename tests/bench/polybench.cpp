@@ -5,18 +5,17 @@
 #include "bridges/mlir/import.h"
 #include "driver/files.h"
 #include "driver/processes.h"
-#include "driver/reproducer.h"
+#include "driver/mlir/reproducer.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 #include "ir/semantics.h"
+#include "ir/stopwatch.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Program.h>
-
-#include <chrono>
 
 using namespace plumb::internal;
 
@@ -27,12 +26,6 @@ const std::vector<std::string> opt{PLUMB_PROGRAM, "mlir-opt"};
 struct Cost {
   double seconds = 0, megabytes = 0;
 };
-
-double secondsFor(const std::function<void()>& work) {
-  auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 std::string afterPasses(const std::string& text, const std::string& pipeline) {
   return runProcess({opt[0], opt[1], "--pass-pipeline=" + pipeline}, text, 0).output;

@@ -2,6 +2,7 @@
 
 #include "gui/screen.h"
 #include "tests/support/display.h"
+#include "ir/stopwatch.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -15,19 +16,13 @@ using namespace plumb::internal;
 
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-double secondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 /// Every fourth line differs, so nothing is folded.
 Snapshot stageOf(int lines, int change) {
   std::string text;
   for (int i = 0; i < lines; ++i)
     text += concat("  out[x + ", 100'000 + i, "] = in[x - 1] * ", i % 4 == 0 ? change : 3,
                    " + in[x]\n");
-  return {Source::Pir, std::make_shared<std::string>(text)};
+  return {&pirFrontEnd, std::make_shared<std::string>(text)};
 }
 
 /// The median, with the view in the middle of the diff. It leaves out the graphics driver, which is
@@ -37,21 +32,21 @@ double secondsPerFrame(int lines) {
   Screen screen(bench, {}, {});
   screen.ui.theme.apply();
   ImGui::GetIO().Fonts->Build();
-  Clock::time_point start = Clock::now();
+  Stopwatch stopwatch;
   bench.open({.saved = Inspection{{"long.pir"},
                                   {{"pass", "f", true, stageOf(lines, 1), stageOf(lines, 2)}}}});
   while (bench.update(), bench.isBusy()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  double aligning = secondsSince(start);
+  double aligning = stopwatch.seconds();
 
   std::vector<double> frames;
   for (int frame = 0; frame < 500; ++frame) {
     for (int i = 0; frame == 5 && i < lines / 8; ++i) screen.press({"n", true});
-    start = Clock::now();
+    stopwatch = {};
     bench.update();
     ImGui::NewFrame();
     screen.draw();
     ImGui::Render();
-    frames.push_back(secondsSince(start));
+    frames.push_back(stopwatch.seconds());
   }
   std::ranges::sort(frames);
   llvm::outs() << llvm::formatv(

@@ -101,5 +101,5 @@ TEST_CASE("tiling and fusion are proved for sizes given at run time") {
       runPlumb({"check", stem + ".mlir", "--pass-pipeline=func.func(affine-loop-tile{tile-size=7})",
                 "--require=proved"});
   CHECK(tiled.status == 0);
-  CHECK_THAT(tiled.out, ContainsSubstring("dependences"));
+  CHECK_THAT(tiled.out, ContainsSubstring("dataflow"));
 }

@@ -3,7 +3,7 @@
 
 #include "bridges/mlir/harness.h"
 #include "bridges/mlir/import.h"
-#include "driver/reproducer.h"
+#include "driver/mlir/reproducer.h"
 #include "ir/semantics.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"

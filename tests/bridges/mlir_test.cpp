@@ -160,7 +160,7 @@ TEST_CASE("a wrong fusion is refuted in the source's own terms") {
   CHECK_THAT(example.after.text, ContainsSubstring("line 9: %above = affine.load %rows[%y, %x]"));
 }
 
-TEST_CASE("dependences prove no kernel whose subscript or bound was changed") {
+TEST_CASE("dataflow proves no kernel whose subscript or bound was changed") {
   std::string name = GENERATE("blur", "gemm", "running-sums", "scaled-transpose", "two-products");
   std::string fused = kernel(name + ".fused");
   for (auto [old, by] : {std::pair("]", " + 1]"), {"= 0 to", "= 1 to"}})

@@ -1,4 +1,4 @@
-#include "driver/mlir_traces.h"
+#include "driver/mlir/traces.h"
 #include "fuzz/generators.h"
 #include "tests/support/catch.h"
 #include "tests/support/programs.h"
@@ -49,7 +49,7 @@ TEST_CASE("the generator writes every directive and every tail") {
 TEST_CASE("generated MLIR has no undefined behaviour") {
   for (uint64_t seed : seeds(40)) {
     Random random(seed);
-    Source source{"f.mlir", randomMlirFunction(random, "f"), Source::Mlir};
+    Source source{"f.mlir", randomMlirFunction(random, "f"), &mlirFrontEnd};
     INFO(source.text);
     Trace trace = traceMlirComparison(source, source);
     const Function& function = *trace.steps.at(0).before();

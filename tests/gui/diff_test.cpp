@@ -6,12 +6,12 @@ using namespace plumb::test;
 
 namespace {
 
-Snapshot snapshotOf(const std::string& text, Source::Language language = Source::Pir) {
+Snapshot snapshotOf(const std::string& text, const FrontEnd* language = &pirFrontEnd) {
   return {language, std::make_shared<std::string>(text)};
 }
 
 Diff diffOf(const std::string& before, const std::string& after,
-            Source::Language language = Source::Pir) {
+            const FrontEnd* language = &pirFrontEnd) {
   return {snapshotOf(before, language), snapshotOf(after, language), "f", false};
 }
 
@@ -74,7 +74,7 @@ func.func @f(%a: i32, %m: memref<4xf32>) -> i32 {
   } loc(#loc1)
 }
 #loc1 = loc("y":3:4))",
-                     Source::Mlir);
+                     &mlirFrontEnd);
   CHECK(outlineOf(diff) == "~=-~~~=");
 }
 
@@ -97,7 +97,7 @@ TEST_CASE("a name knows its binding, its type and its uses") {
   }
   return
 })",
-                       Source::Mlir),
+                       &mlirFrontEnd),
             false);
   CHECK(summary(mlir) ==
         "%m: memref<4xf32> @0 2; %i: index @1 2; %v: f32 @2 3,3; %c: i1 @3 ; %i: index @5 ");

@@ -8,7 +8,7 @@ namespace plumb::test {
 /// The texts are called `a.mlir` and `b.mlir`.
 inline Report compareMlir(const std::string& before, const std::string& after,
                           const VerifyOptions& options = {}) {
-  return verify(traceComparison({"a.mlir", before, Source::Mlir}, {"b.mlir", after, Source::Mlir}),
+  return verify(traceComparison({"a.mlir", before, &mlirFrontEnd}, {"b.mlir", after, &mlirFrontEnd}),
                 options);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/traces.h"
+#include "driver/pipelines/traces.h"
 #include "fuzz/random.h"
 #include "ir/interp/interpreter.h"
 #include "verifier/report.h"

@@ -28,19 +28,22 @@ StepReport checkAlgorithms(const std::string& before, const std::string& after) 
 
 } // namespace
 
-TEST_CASE("bodies that agree are proved, by the cheapest method that can") {
+TEST_CASE("bodies that agree are proved, by the first method that can") {
   CHECK(checkBodies(loop("out(x) = in(x)"), loop("out(i) = in(i)", "for i in [0, n)")).method ==
         "identity");
   StepReport report =
       checkBodies(loop("out(x) = in(x) * 2"), loop("let v: u8 = in(x)\nout(x) = v + v"));
   CHECK(report.verdict == Verdict::Proved);
+  CHECK(report.method == "dataflow");
+  report = checkBodies(loop("out(x * x) = in(x) * 2"), loop("out(x * x) = in(x) + in(x)"));
+  CHECK(report.verdict == Verdict::Proved);
   CHECK(report.method == "lock-step");
 }
 
-TEST_CASE("stores in another order are proved by their dependences") {
+TEST_CASE("stores in another order are proved by their dataflow") {
   StepReport report = checkBodies(loop("out(x) = in(x)"), loop("out(n - 1 - x) = in(n - 1 - x)"));
   CHECK(report.verdict == Verdict::Proved);
-  CHECK(report.method == "dependences");
+  CHECK(report.method == "dataflow");
 }
 
 TEST_CASE("what no method proves for all sizes is bounded, with its sizes") {

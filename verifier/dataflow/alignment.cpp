@@ -17,6 +17,8 @@ bool commutes(const Expr& e) {
          ((e.is(Op::Min) || e.is(Op::Max)) && e.type().isInteger());
 }
 
+bool isCastOfFloat(const Expr& e) { return e.is(Op::Cast) && e[0].type().isFloat(); }
+
 bool haveOneOperator(const Expr& a, const Expr& b) {
   return a.op() == b.op() && a.type() == b.type() &&
          std::ranges::equal(a.operands(), b.operands(), {}, &Expr::type, &Expr::type);
@@ -152,7 +154,7 @@ bool Aligner::alignParts(const Values& was, const Values& is, const Relation& re
     Expr now = is.part[swaps && i < 2 ? 1 - i : i];
     if (!was.part.is(Op::Read)) {
       if (!alignParts(was.with(old), is.with(now), related, pairs, seen)) return false;
-    } else if (old.is(Op::Cast) || now.is(Op::Cast)) {
+    } else if (isCastOfFloat(old) || isCastOfFloat(now)) {
       // The cast may lose what the function sees.
       if (!haveOneOperator(old, now)) return false;
       pairs.emplace_back(old[0], now[0]);

@@ -40,6 +40,7 @@ struct Statement {
   enum Kind : uint8_t {
     Store,
     Load,       ///< it has no value, and is listed only since it may race
+    IdleStore,  ///< the same, for a store of what the element holds
     Assumption, ///< behaviour is undefined unless its value is true
     Branch,     ///< behaviour is undefined if its value is poison or uninitialised
   };

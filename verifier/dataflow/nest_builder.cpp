@@ -59,6 +59,16 @@ Expr NestBuilder::gather(Buffer& buffer, Type type, std::span<const Expr> at) {
 void NestBuilder::store(Buffer& buffer, std::vector<Term> at, const Expr& value) {
   at.insert(at.begin(), buffer.iteration.begin(), buffer.iteration.end());
   size_t array = numberOf(&buffer, buffer.version);
+  stored.insert(array);
+  auto loaded = value.is(Op::Load) ? loads.find(value.accessed()) : loads.end();
+  if (const Access* from = loaded != loads.end() && loaded->second.buffer == &buffer
+                               ? &loaded->second.access.value()
+                               : nullptr;
+      from != nullptr && from->at == at && from->guard == indices.here.guard &&
+      from->time == timeOf(true)) {
+    if (!concurrent.empty()) add(Statement::IdleStore, {array, at, from->guard, from->time}, {});
+    return;
+  }
   written.insert(array);
   add(Statement::Store, {array, std::move(at), indices.here.guard, timeOf(false)}, value);
 }
@@ -115,9 +125,9 @@ Expr NestBuilder::shapeOf(const Expr& e, Statement& statement, ExprMap<Expr>& do
     return symbolFor(std::move(*access));
   }
   if (e.is(Op::Buffer)) return e;
-  // What an uninterpreted function is given is compared as it was before it became an index.
+  // A float that an uninterpreted function is given is compared as it was before the cast.
   auto shapeOfPart = [&](const Expr& part) {
-    return e.is(Op::Read) && part.is(Op::Cast)
+    return e.is(Op::Read) && part.is(Op::Cast) && part[0].type().isFloat()
                ? Expr::make(Op::Cast, part.type(), {shapeOf(part[0], statement, done)})
                : shapeOf(part, statement, done);
   };
@@ -150,7 +160,7 @@ void NestBuilder::finish() {
   std::vector<Statement> kept;
   std::vector<size_t> numbers;
   for (auto [number, statement] : llvm::enumerate(statements)) {
-    if (statement.kind == Statement::Load && !written.contains(statement.target.array)) continue;
+    if (statement.kind == Statement::Load && !stored.contains(statement.target.array)) continue;
     kept.push_back(std::move(statement));
     numbers.push_back(number);
   }
@@ -168,6 +178,7 @@ void NestBuilder::finish() {
   statements.clear();
   loops.clear();
   arrays.clear();
+  stored.clear();
   written.clear();
   tables.clear();
   places = {0};

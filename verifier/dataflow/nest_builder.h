@@ -64,7 +64,8 @@ private:
   std::vector<Statement> statements;
   std::vector<std::vector<const For*>> loops;
   std::vector<std::pair<Buffer*, const Version*>> arrays;
-  std::set<size_t> written, tables;
+  /// The arrays that it stores to; those that this may change; and those that it gathers from.
+  std::set<size_t> stored, written, tables;
 };
 
 } // namespace plumb::internal::dataflow

@@ -22,7 +22,7 @@ bool areApart(std::span<const Statement* const> accesses, size_t depth, Polyhedr
 
 std::optional<Relation> conflictsAmong(std::span<const Statement* const> accesses, size_t depth,
                                        Polyhedra& polyhedra, Sources& sources) {
-  auto isStore = [](const Statement* access) { return access->kind == Statement::Store; };
+  auto isStore = [](const Statement* access) { return access->kind != Statement::Load; };
   if (llvm::none_of(accesses, isStore) || areApart(accesses, depth, polyhedra)) return std::nullopt;
   std::vector<Term> counters;
   for (size_t d = 0; d <= depth; ++d) counters.push_back(accesses[0]->target.time[2 * d + 1]);
