@@ -9,6 +9,7 @@ enum class Samples : uint8_t {
   Small,  ///< small enough that `i32` arithmetic seldom overflows
   Wild,   ///< any bits, and often the ends of the type
   Sparse, ///< integers are mostly 0, so that long stretches pass between like values
+  Tiny,   ///< as Small, but floats are near 0, where a `tanh` or a softmax is not flat
   // In these, all integers are alike, so that a sum grows as fast as it can.
   Greatest, ///< as signed
   Least,    ///< as signed

@@ -67,7 +67,7 @@ std::optional<Failure> runSlice(Prover& prover, const Step& step, const Slice& s
                   .mayApproximate = step.floats.mayApproximate};
   try {
     std::optional<Trial> trial = sampler.trialAt(*shape, true);
-    for (Samples samples : {Samples::Whole, Samples::Small}) {
+    for (Samples samples : {Samples::Whole, Samples::Tiny, Samples::Small}) {
       if (!trial) break;
       fillWithSamples(trial->inputs, slice.before.parameters, sampler.shapes, samples);
       Comparison::Result result = exact.run(*trial, mostWork);

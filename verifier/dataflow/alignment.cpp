@@ -96,7 +96,7 @@ int Aligner::likenessOfOrigins(const Step& old, const Step& now, const Relation*
     if (there->isEmpty()) return Different;
   }
   if (was.version != nullptr && was.version == is.version) {
-    if (!there || there->isSubsetOf(there->domain().identity())) return Same;
+    if (!there || there->offDiagonal().isEmpty()) return Same;
     return was.is(Version::Given) ? Different : Possible;
   }
   if (was.is(Version::Computed) || is.is(Version::Computed)) return Possible;

@@ -18,13 +18,17 @@ std::vector<Term> conjunctsOf(Term condition) {
   return condition.is(TermKind::And) ? condition->operands : std::vector{condition};
 }
 
+bool hasProducts(Term term) {
+  return std::ranges::any_of(partsOf(std::array{term}),
+                             [](Term part) { return part.is(TermKind::Mul); });
+}
+
 } // namespace
 
 bool isShort(Term condition) {
   constexpr size_t mostParts = 400, mostWithProducts = 48;
-  std::vector<Term> parts = partsOf(std::array{condition});
-  bool hasProducts = std::ranges::any_of(parts, [](Term part) { return part.is(TermKind::Mul); });
-  return parts.size() <= (hasProducts ? mostWithProducts : mostParts);
+  size_t parts = partsOf(std::array{condition}).size();
+  return parts <= mostWithProducts || (parts <= mostParts && !hasProducts(condition));
 }
 
 Indices::Indices(Workspace& workspace, const Function& function, Side side, Wrapping wrapping,
@@ -47,12 +51,10 @@ bool Indices::holds(Term condition) {
     return std::ranges::all_of(condition->operands, [&](Term part) { return holds(part); });
   if (condition.isTrue() || llvm::is_contained(here.known, condition)) return true;
   if (!isShort(condition)) return false;
-  Term fails = here.bounds && here.guard && !condition;
-  if (polyhedra.isImpossible(fails)) return true;
-  Term despiteAll = fails;
-  for (Term known : llvm::ArrayRef(here.known).take_back(mostKnownTried))
-    if (polyhedra.isAffine(known) && isShort(known)) despiteAll = despiteAll && known;
-  return polyhedra.isImpossible(despiteAll);
+  std::vector<Term> fails{here.bounds && here.guard && !condition};
+  for (Term known : llvm::reverse(llvm::ArrayRef(here.known).take_back(mostKnownTried)))
+    if (polyhedra.isAffine(known) && !hasProducts(known)) fails.push_back(known);
+  return polyhedra.isImpossible(fails);
 }
 
 void Indices::note(Term condition, bool isPremise) {

@@ -144,7 +144,7 @@ void Matcher::followVersions(Claim& claim) {
   else if (was.is(Version::Computed))
     add(claim, aligner.originsOf(*was.version), {{is}}, claim.isOutput);
   else if (was == is)
-    fail(claim, relation - relation.domain().identity());
+    fail(claim, relation.offDiagonal());
   else
     fail(claim, aligner.differences(was, is, relation));
 }
@@ -176,7 +176,7 @@ void Matcher::followOperands(Claim& claim) {
 
 void Matcher::follow(Claim& claim) {
   claim.edges.clear();
-  if (claim.was == claim.is && claim.relation->isSubsetOf(claim.relation->domain().identity()))
+  if (claim.was == claim.is && claim.relation->offDiagonal().isEmpty())
     return;
   if (claim.was.version != nullptr || claim.is.version != nullptr)
     followVersions(claim);

@@ -289,12 +289,26 @@ Relation Polyhedra::any(size_t from, size_t to) {
 
 Relation Polyhedra::possible() { return Relation(isl_map_from_range(translator->possible())); }
 
-bool Polyhedra::isImpossible(Term condition) {
-  if (condition.is(TermKind::Const)) return condition.isFalse();
-  if (!isAffine(condition)) return false;
-  if (auto found = impossible.find(condition); found != impossible.end()) return found->second;
-  Relation points = where(condition);
-  return impossible[condition] = points.when(possible()).isEmpty();
+bool Polyhedra::isImpossible(std::span<const Term> conditions) {
+  Term all = terms.truth(true);
+  size_t rank = 0;
+  for (Term condition : conditions) rank = std::max(rank, depthOf(condition));
+  std::optional<Relation> points;
+  size_t used = 0;
+  for (size_t count = 1; count <= conditions.size(); ++count) {
+    all = all && conditions[count - 1];
+    if (all.isFalse()) return true;
+    if (!isAffine(all)) return false;
+    if (!impossible.contains(all)) {
+      for (; used < count; ++used) {
+        Relation more = where(conditions[used], rank);
+        points = (points ? *points & more : more).when(possible());
+      }
+      impossible[all] = points.value().isEmpty();
+    }
+    if (impossible.at(all)) return true;
+  }
+  return false;
 }
 
 Term Polyhedra::formulaOf(const Relation::Values& values) const {

@@ -31,8 +31,9 @@ public:
   Relation any(size_t from, size_t to);
   /// Where each parameter so far is in its term's range.
   Relation possible();
-  /// Whether no values of the counters and parameters make the condition true.
-  bool isImpossible(Term condition);
+  /// Whether no values of the counters and parameters make all of these true. The later ones are
+  /// only looked at if need be.
+  bool isImpossible(std::span<const Term> conditions);
   /// That the parameters have these values.
   [[nodiscard]] Term formulaOf(const Relation::Values& values) const;
 

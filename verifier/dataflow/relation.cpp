@@ -126,6 +126,10 @@ Relation Relation::when(const Relation& parameters) const {
 Relation Relation::identity() const { return Relation(isl_set_identity(isl_map_range(copy()))); }
 Relation Relation::none() const { return Relation(isl_map_empty(isl_map_get_space(map))); }
 
+Relation Relation::offDiagonal() const {
+  return *this - Relation(isl_map_identity(isl_map_get_space(map)));
+}
+
 bool Relation::isEmpty() const { return decided(isl_map_is_empty(map)); }
 bool Relation::isSubsetOf(const Relation& other) const {
   return decided(isl_map_is_subset(map, other.map));

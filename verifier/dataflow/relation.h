@@ -62,6 +62,8 @@ public:
   /// Relates each member of a set to itself.
   [[nodiscard]] Relation identity() const;
   [[nodiscard]] Relation none() const;
+  /// Without the pairs of a tuple with itself.
+  [[nodiscard]] Relation offDiagonal() const;
 
   [[nodiscard]] bool isEmpty() const;
   [[nodiscard]] bool isSubsetOf(const Relation& other) const;
