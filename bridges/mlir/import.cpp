@@ -151,9 +151,9 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
          concat("stride ", d, " of ", name));
 }
 
-/// Scalars and lanes are returned. What a tensor or a memref holds is shown to the caller by a
-/// call.
-void giveResults(Importer& importer, const std::vector<Importer::Meaning>& results,
+/// What a tensor or a memref holds is shown to the caller by a call. Scalars and lanes are left
+/// for the statement that this gives.
+Return showResults(Importer& importer, const std::vector<Importer::Meaning>& results,
                  const std::vector<bool>& isMemory) {
   Return scalars;
   std::vector<Importer::Meaning> memrefs;
@@ -179,9 +179,7 @@ void giveResults(Importer& importer, const std::vector<Importer::Meaning>& resul
       importer.body.emplace_back(std::move(shown));
     }
   }
-  for (const Importer::Meaning& result : results)
-    if (const auto* memref = std::get_if<MemRef>(&result)) giveToCaller(importer, *memref);
-  if (!scalars.values.empty()) importer.body.emplace_back(std::move(scalars));
+  return scalars;
 }
 
 /// Returns the results that are left, once those that the convention passes in arguments are there.
@@ -199,7 +197,6 @@ std::vector<Importer::Meaning> adaptResults(Importer& importer, mlir::FunctionOp
   for (auto [result, type, way] : llvm::zip(results, source.getResultTypes(), ways)) {
     if (way == Convention::InArgument) {
       importer.copy(std::get<MemRef>(result), std::get<MemRef>(*added++));
-      giveToCaller(importer, std::get<MemRef>(result));
       continue;
     }
     left.push_back(result);
@@ -212,7 +209,6 @@ std::vector<Importer::Meaning> adaptResults(Importer& importer, mlir::FunctionOp
 void giveUpTensorArguments(Importer& importer, mlir::FunctionOpInterface source,
                            const Convention& convention,
                            std::span<const Importer::Meaning> arguments) {
-  Block stores = importer.nested([&] {
     for (auto [i, type] : llvm::enumerate(source.getArgumentTypes())) {
       auto writable = source.getArgAttrOfType<mlir::BoolAttr>(i, "bufferization.writable");
       if (!mlir::isa<mlir::TensorType>(type) || convention.arguments[i].kind != ValueType::MemRef ||
@@ -223,9 +219,6 @@ void giveUpTensorArguments(Importer& importer, mlir::FunctionOpInterface source,
         importer.store(memref, at, poisonIf(boolean(true), constant(memref.element(), 0)));
       });
     }
-  });
-  bool returns = !importer.body.empty() && importer.body.back().as<Return>() != nullptr;
-  importer.body.insert(importer.body.end() - (returns ? 1 : 0), stores.begin(), stores.end());
 }
 
 void importBody(Importer& importer, mlir::FunctionOpInterface source,
@@ -244,9 +237,13 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
                         source.getResultTypes());
   });
   std::vector<bool> isMemory;
-  results = adaptResults(importer, source, convention, arguments, results, isMemory);
-  giveResults(importer, results, isMemory);
+  std::vector<Importer::Meaning> left =
+      adaptResults(importer, source, convention, arguments, results, isMemory);
+  Return scalars = showResults(importer, left, isMemory);
+  for (const Importer::Meaning& result : results)
+    if (const auto* memref = std::get_if<MemRef>(&result)) giveToCaller(importer, *memref);
   if (convention != nullptr) giveUpTensorArguments(importer, source, *convention, arguments);
+  if (!scalars.values.empty()) importer.body.emplace_back(std::move(scalars));
 }
 
 /// The byte order, and the width of `index`, that the modules around the function ask for.

@@ -203,6 +203,8 @@ public:
   std::vector<mlir::Operation*> callers;
   /// Inside a `gpu.launch`: its block and thread indices, and then their counts.
   Point launch;
+  /// For each `parallel_insert_slice` at the end of a `forall`: what it inserts.
+  llvm::DenseMap<mlir::Operation*, MemRef> inserted;
   /// Inside the payload of a linalg op: the iteration.
   Point payloadPoint;
 

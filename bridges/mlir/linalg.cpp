@@ -1,6 +1,7 @@
 // Generic and named ops alike are a loop nest, an indexing map for each operand, and a payload.
 
 #include "bridges/mlir/importer.h"
+#include "ir/reassociation.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 #include <mlir/Dialect/Linalg/IR/Linalg.h>
@@ -108,6 +109,14 @@ bool roundsOnEachStep(mlir::linalg::LinalgOp op) {
   });
 }
 
+/// `result` was just bound to the step of a reduction.
+void markAsInAnyOrder(Importer& importer, const Expr& result) {
+  for (Stmt& stmt : importer.body)
+    if (auto* let = stmt.as<Let>(); let != nullptr && let->var == result &&
+                                    (let->value.is(Op::Add) || let->value.is(Op::Mul)))
+      let->value = Expr::make(let->value.op(), result.type(), let->value.operands(), inAnyOrder);
+}
+
 } // namespace
 
 void importLinalg(Importer& importer) {
@@ -159,6 +168,9 @@ void importLinalg(Importer& importer) {
     importer.caveats.promises.insert("has a reduction iterator along which the order may matter");
   llvm::SaveAndRestore reducing(importer.isInReduction, reducesFloats);
 
+  bool isOpenSum = reducesFloats && op.getNumDpsInits() == 1 &&
+                   isOrderless(op.getRegionOutputArgs()[0]) && !touchesMemory(*op.getBlock());
+
   Point at;
   auto elementOf = [&](unsigned i) {
     const auto* shaped = std::get_if<MemRef>(&operands[i]);
@@ -169,13 +181,14 @@ void importLinalg(Importer& importer) {
     std::vector<Importer::Meaning> yielded;
     if (std::optional<Expr> value =
             namedPayload(importer, [&](unsigned i) { return importer.named(elementOf(i)); })) {
-      yielded = {*value};
+      yielded = {isOpenSum ? importer.named(*value) : *value};
     } else {
       for (mlir::BlockArgument argument : op.getBlock()->getArguments())
         if (!argument.use_empty()) importer.bind(argument, elementOf(argument.getArgNumber()));
       llvm::SaveAndRestore point(importer.payloadPoint, at);
       yielded = importer.importBlock(*op.getBlock());
     }
+    if (isOpenSum) markAsInAnyOrder(importer, std::get<Expr>(yielded[0]));
     for (unsigned i = 0; i < yielded.size(); ++i) {
       unsigned output = op.getNumDpsInputs() + i;
       importer.store(std::get<MemRef>(operands[output]), applyMap(importer, maps[output], at),

@@ -124,6 +124,9 @@ void importForall(Importer& importer, scf::ForallOp op) {
   Meanings outputs;
   for (mlir::OpOperand& output : op.getOutputsMutable())
     outputs.emplace_back(importer.writable(output));
+  ExprSet shared;
+  for (const Importer::Meaning& output : outputs)
+    shared.insert(importer.bufferOf(std::get<Importer::MemRef>(output)));
   Point steps = importer.mixed(op.getStaticStep(), op.getDynamicStep());
   for (const Expr& step : steps) assumePositive(importer, step);
   importNest(importer, op.getInductionVars(),
@@ -133,6 +136,12 @@ void importForall(Importer& importer, scf::ForallOp op) {
                // The threads share these, so to read what another writes is a race.
                importer.bind(op.getRegionOutArgs(), outputs);
                importer.importBlock(*op.getBody());
+               // A slice of an output keeps its value while the inserts change that.
+               for (mlir::Operation& insert : op.getTerminator().getYieldingOps()) {
+                 Importer::MemRef part = importer.memrefOf(insert.getOperand(0));
+                 importer.inserted[&insert] =
+                     importer.mayPointInto(part, shared) ? importer.copyOf(part) : part;
+               }
                for (mlir::Operation& insert : op.getTerminator().getYieldingOps())
                  importer.importOp(insert);
              });

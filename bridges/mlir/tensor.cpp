@@ -86,7 +86,7 @@ void importTensor(Importer& importer) {
     return importer.define(
         importer.element(importer.memrefOf(op.getTensor()), importer.pointOf(op.getIndices())));
   if (auto op = mlir::dyn_cast<tensor::ParallelInsertSliceOp>(importer.op))
-    return importer.copy(importer.memrefOf(op.getSource()),
+    return importer.copy(importer.inserted.at(op),
                          sliceOf(importer, importer.memrefOf(op.getDest()), op.getDroppedDims()));
   auto sizesFrom = [&](auto op, mlir::ValueRange dynamic) {
     return importer.mixed(op.getType().getShape(), dynamic);

@@ -239,6 +239,10 @@ void hoistEscaping(Importer& importer, Block& arm, const Expr& isTaken,
       continue;
     std::optional<std::set<size_t>> lets = letsNeededBy(allocation->extents, arm);
     if (!lets) importer.unsupported("a result whose size its arm loads");
+    Block earlier(arm.begin(), arm.begin() + long(place));
+    if (!llvm::all_of(allocation->extents, [](const Expr& e) { return e.is(Op::Const); }) &&
+        (contains<Require>(earlier) || contains<Call>(earlier)))
+      importer.unsupported("a result whose size an assertion or a call in its arm may guard");
     moved.merge(*lets);
     moved.insert(place);
     for (Expr& extent : allocation->extents)

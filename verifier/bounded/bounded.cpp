@@ -132,6 +132,9 @@ private:
         sampler.sample(shape, {.maxWork = suspectRunWork, .mayBeLarge = mayBeLarge});
         return sampler.failure.has_value();
       }
+      // A sample is much quicker than a run on all data.
+      sampler.sample(trial->shape, {sampleRunWork});
+      if (sampler.failure) return true;
       AllDataResult run = compareOnAllData(
           comparison, shapes, *trial, prover.options,
           {exhaustiveWork, goal == BoundedGoal::QuickSearch, prover.overlap.parameters()});
@@ -176,24 +179,6 @@ private:
            Solver::Unsatisfiable;
   }
 
-  /// The values that the suspicion asks of the scalars that are no size parameters.
-  std::map<size_t, uint64_t> scalarsFor(Term condition) {
-    std::vector<Term> parts = partsOf(std::array{condition});
-    std::vector<size_t> parameters;
-    std::vector<Term> symbols;
-    for (size_t i = 0; i < before.parameters.size(); ++i)
-      if (Term value = prover.arguments[i].value;
-          value.exists() && value->type.isInteger() && std::ranges::count(parts, value) > 0) {
-        parameters.push_back(i);
-        symbols.push_back(value);
-      }
-    std::map<size_t, uint64_t> scalars;
-    if (symbols.empty()) return scalars;
-    for (uint64_t bits : prover.solver.check({}, condition, Solver::Quick, symbols).values)
-      scalars[parameters[scalars.size()]] = bits;
-    return scalars;
-  }
-
   /// Samples where the suspicion holds. Empty if it cannot, with BEFORE defined.
   std::optional<Suspect> follow(Term suspicion) {
     if (suspicion.isFalse() || sampler.failure) return std::nullopt;
@@ -219,7 +204,7 @@ private:
         suspect.shapes.push_back(*defined);
     };
     sample(smallest);
-    if (auto scalars = scalarsFor(shapes.at(*smallest, condition)); !scalars.empty())
+    if (auto scalars = sampler.scalarsFor(shapes.at(*smallest, condition)); !scalars.empty())
       sampler.sample(smallest, {suspectRunWork, false, scalars});
     if (!sampler.failure) sample(shapes.closest(condition, roomier(*smallest)));
     // BEFORE was undefined there: most likely, a buffer is too short for some count.

@@ -1,5 +1,6 @@
 #include "verifier/bounded/sampler.h"
 
+#include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
 
 #include <mutex>
@@ -13,7 +14,7 @@ constexpr int mostGrowths = 8;
 } // namespace
 
 Sampler::Sampler(Prover& prover, const Step& step)
-    : shapes(prover, *step.before(), *step.after()), comparison(prover, shapes, step) {
+    : shapes(prover, *step.before(), *step.after()), comparison(prover, shapes, step), prover(prover) {
   EntryConditions entry = entryConditionsOf(prover, *step.before());
   admissible =
       comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;
@@ -21,6 +22,25 @@ Sampler::Sampler(Prover& prover, const Step& step)
     admissible = (step.before()->isAlgorithm() ? prover.terms.truth(true) : admissible) &&
                  entryConditionsOf(prover, *step.after()).required;
   if (!shapes.closest(admissible, shapes.smallest())) admissible = prover.terms.truth(true);
+}
+
+std::map<size_t, uint64_t> Sampler::scalarsFor(Term condition) {
+  std::vector<Term> parts = partsOf(std::array{condition});
+  std::vector<size_t> parameters;
+  std::vector<Term> symbols;
+  for (size_t i = 0; i < prover.arguments.size(); ++i)
+    if (Term value = prover.arguments[i].value;
+        value.exists() && !value->type.isFloat() && std::ranges::count(parts, value) > 0) {
+      parameters.push_back(i);
+      symbols.push_back(value);
+    }
+  std::map<size_t, uint64_t> scalars;
+  if (symbols.empty()) return scalars;
+  for (uint64_t bits : prover.solver.check({}, condition, Solver::Quick, symbols).values) {
+    size_t parameter = parameters[scalars.size()];
+    scalars[parameter] = bits;
+  }
+  return scalars;
 }
 
 Comparison::Result Sampler::replay(const Trial& trial, int64_t maxWork) {

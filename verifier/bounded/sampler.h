@@ -30,6 +30,9 @@ public:
   /// With zeros for data. Empty, and an obstacle, if it is too large.
   std::optional<Trial> trialAt(const Shape& shape, bool mayBeLarge = false);
 
+  /// By parameter: values that meet the condition, for the scalars that are no size parameters.
+  std::map<size_t, uint64_t> scalarsFor(Term condition);
+
   Shapes shapes;
   Comparison comparison;
   /// Where BEFORE is likely to be defined.
@@ -43,6 +46,7 @@ public:
   std::string obstacle;
 
 private:
+  Prover& prover;
   void sampleLarge(const Shape& shape, const Options& options);
   std::optional<Shape> sampleOnce(const Shape& shape, const Options& options, int growths);
 

@@ -56,7 +56,13 @@ std::optional<Failure> runSlice(Prover& prover, const Step& step, const Slice& s
   Sampler sampler(prover, step);
   std::optional<Shape> shape =
       sampler.shapes.closest(slice.sizes && sampler.admissible, sampler.shapes.smallest());
-  if (!shape || !sampler.shapes.satisfies(slice.sizes, *shape)) return std::nullopt;
+  if (!shape) return std::nullopt;
+  Term left = sampler.shapes.at(*shape, slice.sizes);
+  std::map<size_t, uint64_t> scalars = sampler.scalarsFor(left);
+  TermMap<Term> values;
+  for (auto [i, bits] : scalars)
+    values[prover.arguments[i].value] = prover.terms.scalar(prover.arguments[i].value->type, bits);
+  if (!substitute(left, values).isTrue()) return std::nullopt;
   // The slice is not copied, since the failure points into it.
   auto unowned = [](const Function& side) { return Sides::Side(Sides::Side(), &side); };
   Step cut{step.pass, step.function, Sides::of(unowned(slice.before), unowned(slice.after)),
@@ -70,6 +76,7 @@ std::optional<Failure> runSlice(Prover& prover, const Step& step, const Slice& s
     for (Samples samples : {Samples::Whole, Samples::Tiny, Samples::Small}) {
       if (!trial) break;
       fillWithSamples(trial->inputs, slice.before.parameters, sampler.shapes, samples);
+      for (auto [i, bits] : scalars) trial->inputs.arguments[i].elements = {{bits}};
       Comparison::Result result = exact.run(*trial, mostWork);
       if (!result.obstacle.empty()) break;
       if (!result.difference) continue;

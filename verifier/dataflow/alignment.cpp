@@ -57,6 +57,13 @@ const Symbolic* Aligner::plainOf(const Values& values) const {
              : std::get_if<Symbolic>(workspace.definitions.operandOf(*values.statement, values.part));
 }
 
+bool Aligner::areOneConstant(const Values& was, const Values& is) const {
+  const Symbolic* old = plainOf(was);
+  const Symbolic* now = plainOf(is);
+  return old != nullptr && now != nullptr && old->value == now->value && now->flawed.isFalse() &&
+         workspace.polyhedra.depthOf(old->value) == 0;
+}
+
 bool Aligner::isInput(const Values& values) const {
   return values.part.isSymbol() || sources.isCopy(*values.statement, values.part);
 }
@@ -95,6 +102,7 @@ int Aligner::likenessOfOrigins(const Step& old, const Step& now, const Relation*
     if (now.relation) there = there->then(*now.relation);
     if (there->isEmpty()) return Different;
   }
+  if (was.is(Version::Uninitialized) && was == is) return Possible;
   if (was.version != nullptr && was.version == is.version) {
     if (!there || there->offDiagonal().isEmpty()) return Same;
     return was.is(Version::Given) ? Different : Possible;
@@ -210,6 +218,8 @@ std::optional<Aligner::Pairs> Aligner::alignByMeaning(const Values& was, const V
     for (const Expr& old : inputs[0]) {
       std::pair score(likeness(was.with(old), is.with(now), &related, 1),
                       !llvm::is_contained(llvm::make_first_range(pairs), old));
+      // Two values that are uninitialised may each match it, and yet differ.
+      if (!score.second && score.first != Same) continue;
       if (score > best) std::tie(best, partner) = std::pair(score, old);
     }
     if (!partner) continue;

@@ -42,6 +42,8 @@ public:
   std::vector<Step> originsOf(const Version& version);
   /// Null unless they depend on no data.
   [[nodiscard]] const Symbolic* plainOf(const Values& values) const;
+  /// Whether both are one value, the same in all instances.
+  [[nodiscard]] bool areOneConstant(const Values& was, const Values& is) const;
   /// The related pairs at which one such does not refine the other.
   Relation differences(const Values& was, const Values& is, const Relation& related);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned long quickOperations = 1'500'000, mostOperations = 10'000'000;
 constexpr unsigned long operationsPerStatement = 100'000;
-constexpr Wide mostInstancesRunWhole = 50'000;
+constexpr Wide mostInstancesRunWhole = 8'000;
 
 /// Roughly; a loop whose length is an argument counts as short.
 Wide instanceCount(const Program& program) {
@@ -33,9 +33,9 @@ Wide instanceCount(const Program& program) {
 
 class DataflowProof {
 public:
-  DataflowProof(Prover& prover, const Function& was, const Function& is, Wrapping wrapping)
-      : prover(prover), was(was), is(is), workspace(prover), polyhedra(workspace.polyhedra),
-        sources(workspace), aligner(workspace, sources, was, is) {
+  DataflowProof(Workspace& workspace, const Function& was, const Function& is, Wrapping wrapping)
+      : prover(workspace.prover), was(was), is(is), workspace(workspace),
+        polyhedra(workspace.polyhedra), sources(workspace), aligner(workspace, sources, was, is) {
     allowMoreWork();
     before = programOf(workspace, was, Side::Before, wrapping);
     allowMoreWork();
@@ -51,18 +51,21 @@ public:
     try {
       checkSafety();
       allowMoreWork();
-      checkValues();
+      // A fault is mostly quicker to show than the values are to follow.
+      if (faults.empty() || prover.mostEffort == Solver::Exact) checkValues();
     } catch (const Unsupported& obstacle) {
       prover.options.checkDeadline();
       failure.gaveUp = true;
       if (failure.reason.empty()) failure.reason = obstacle.what();
     }
-    if (undefined && polyhedra.possible().isSubsetOf(*undefined))
+    if (!polyhedra.focus && undefined && polyhedra.possible().isSubsetOf(*undefined))
       throw Unproved{"the program before the step is undefined at every size"};
     return failure.reason.empty();
   }
 
   [[nodiscard]] bool premisesHold() const { return !whenPremisesFail; }
+  /// The parameters at which they do not, though BEFORE may be defined.
+  Relation whatIsLeft() { return (whenPremisesFail.value() - whenUndefined()).coalesced(); }
 
   /// Suspects the smallest sizes at which each obligation failed, and BEFORE is defined.
   Unproved explain() {
@@ -80,7 +83,7 @@ public:
     for (const Race& fault : faults) attempt([&] { suspectFault(fault, isThorough); });
     if (mismatch) attempt([&] { suspectMismatch(*mismatch, isThorough); });
     if (mismatch && prover.mostEffort == Solver::Exact) attempt([&] { suspectLeastSizes(); });
-    if (whenPremisesFail) attempt([&] { suspect(*whenPremisesFail - whenUndefined()); });
+    if (whenPremisesFail) attempt([&] { suspect(whatIsLeft()); });
     return failure;
   }
 
@@ -149,17 +152,19 @@ private:
   }
 
   /// Null if the outputs match.
-  std::unique_ptr<Matcher> match(const Relation& context, bool guessesWholeArrays) {
+  std::unique_ptr<Matcher> match(const Relation& context, bool guessesWholeArrays,
+                                 bool reorders = false) {
     auto matcher = std::make_unique<Matcher>(workspace, sources, aligner, before, after, context,
                                              [this](const Relation& r) { return isNever(r); });
     matcher->undefIsAsPoison = !was.rules.undefIsAValue;
+    matcher->reordersReductions = reorders;
     if (matcher->match(guessesWholeArrays)) return nullptr;
-    return matcher->hasGuessed() ? match(context, false) : std::move(matcher);
+    return matcher->hasGuessed() ? match(context, false, reorders) : std::move(matcher);
   }
 
   /// What BEFORE assumes outside its loops, such as that two sizes are equal.
   Relation entryContext() {
-    Relation context = polyhedra.any(0, 0);
+    Relation context = polyhedra.focus.value_or(polyhedra.any(0, 0));
     for (const Program::Instances& fault : before.faults)
       if (Term broken = fault.condition;
           fault.loops.empty() && fault.premises.isTrue() && broken.is(TermKind::Not) &&
@@ -178,7 +183,12 @@ private:
       mismatch = match(whereDefined(), true);
       failure.reason = reason;
     }
-    if (mismatch && failure.reason.empty()) failure.reason = mismatch->reason;
+    if (!mismatch) return;
+    std::string reason = failure.reason;
+    if (reason.empty()) failure.reason = mismatch->reason;
+    if (match(whereDefined(), false, true)) return;
+    mismatch.reset();
+    failure.reason = reason;
   }
 
   Term formulaOf(const Relation::Values& values) {
@@ -269,7 +279,7 @@ private:
   Prover& prover;
   const Function& was;
   const Function& is;
-  Workspace workspace;
+  Workspace& workspace;
   Polyhedra& polyhedra;
   Sources sources;
   Aligner aligner;
@@ -284,19 +294,27 @@ private:
 } // namespace
 
 void prove(Prover& prover, const Function& before, const Function& after) {
-  // Wraps at 64 bits are slow for isl, and seldom happen, so they are first ignored.
-  DataflowProof plain(prover, before, after, Wrapping::Ignored);
-  bool holds = plain.prove();
-  if (holds && plain.premisesHold()) return;
-  Unproved failure = plain.explain();
-  if (!holds || prover.mostEffort == Solver::Quick) throw failure;
+  Relation::Context context([&] { return prover.options.isOutOfTime(); });
+  TermMap<Term> signedArguments;
+  // Wraps at 64 bits are slow for isl, and seldom happen. So they are first ignored, and then only
+  // the sizes at which they do happen are looked at again.
+  Workspace everywhere{prover, signedArguments, {prover.terms, context, std::nullopt}};
+  DataflowProof plain(everywhere, before, after, Wrapping::Ignored);
+  if (!plain.prove()) throw plain.explain();
+  if (plain.premisesHold()) return;
+  std::vector<Term> suspicions;
   try {
-    DataflowProof exact(prover, before, after, Wrapping::Exact);
+    Workspace rest{prover, signedArguments, {prover.terms, context, plain.whatIsLeft()}};
+    DataflowProof exact(rest, before, after, Wrapping::Exact);
     if (exact.prove() && exact.premisesHold()) return;
-    llvm::append_range(failure.suspicions, exact.explain().suspicions);
+    suspicions = exact.explain().suspicions;
   } catch (const Unsupported&) {
     prover.options.checkDeadline();
+  } catch (const Unproved&) {
+    prover.options.checkDeadline();
   }
+  Unproved failure = plain.explain();
+  llvm::append_range(failure.suspicions, suspicions);
   throw failure;
 }
 

@@ -127,6 +127,13 @@ Term Indices::steering(const Expr& e) {
   return withoutWraps(value.value, true);
 }
 
+std::optional<Term> Indices::valueIfSound(const Expr& e) {
+  if (e.readsMemory()) return std::nullopt;
+  auto [value, flawed] = evaluate(e);
+  if (!polyhedra.isAffine(value) || !holds(withoutWraps(!flawed, true))) return std::nullopt;
+  return withoutWraps(value, true);
+}
+
 Term Indices::decided(Term test) {
   return holds(test) ? terms.truth(true) : holds(!test) ? terms.truth(false) : test;
 }
@@ -263,7 +270,7 @@ std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> 
   return at;
 }
 
-void Indices::enterLoop(const For& loop, Term begin, Term end) {
+void Indices::enterLoop(const For& loop, Term begin, Term end, Term start, Wide step) {
   if (!polyhedra.isAffine(begin) || !polyhedra.isAffine(end)) throw Unproved{notAffine};
   if (Term tooMany = !hasFewTrips(begin, end); side == Side::Before && !here.isUncertain &&
                                                function.rules.overflow != Overflow::AssumedAbsent &&
@@ -276,11 +283,13 @@ void Indices::enterLoop(const For& loop, Term begin, Term end) {
       program.faults.push_back(
           {isInvariant ? always : here.bounds && always, here.loops, here.premises});
   }
+  begin = start + begin * step;
+  end = start + (end - 1) * step + 1;
   Term counter = polyhedra.counter(here.loops.size(), begin->min,
                                    end->max >= TermNode::unbounded ? end->max : end->max - 1);
   here.loops.push_back(&loop);
   here.counters.push_back(counter);
-  here.bounds = here.bounds && polyhedra.within(counter, begin, end);
+  here.bounds = here.bounds && polyhedra.within(counter, begin, end) && isZero((counter - start) % step);
 }
 
 } // namespace plumb::internal::dataflow

@@ -26,7 +26,9 @@ public:
 
   /// The value of an expression without loads, which may not be poison.
   Term steering(const Expr& e);
-  /// The same for a condition. It is true or false if it can be nothing else here.
+  /// The same, but empty if it may be poison, or is not affine.
+  std::optional<Term> valueIfSound(const Expr& e);
+  /// As `steering`, for a condition. It is true or false if it can be nothing else here.
   Term condition(const Expr& e);
   /// As an operand of a statement, if it can be one. An integer is right modulo its width.
   std::optional<Symbolic> operand(const Expr& e);
@@ -36,16 +38,18 @@ public:
   std::vector<Term> coordinates(const Expr& index, std::span<const Term> extents, Term offset,
                                 std::span<const Term> strides);
 
+  /// Whether the condition is sure to hold here.
+  bool holds(Term condition);
   /// Behaviour is undefined here unless the condition holds.
   void require(Term condition);
   /// The definitions are only right if it holds here.
   void premise(Term condition);
-  void enterLoop(const For& loop, Term begin, Term end);
+  /// The new counter is `start` plus the loop's variable times `step`.
+  void enterLoop(const For& loop, Term begin, Term end, Term start, Wide step);
 
   Position here;
 
 private:
-  bool holds(Term condition);
   Term decided(Term test);
   void note(Term condition, bool isPremise);
   bool hasWrap(Term term);

@@ -1,5 +1,6 @@
 #include "verifier/dataflow/matching.h"
 
+#include "verifier/dataflow/reductions.h"
 #include "verifier/dataflow/spread.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -88,7 +89,7 @@ Matcher::Claim* Matcher::addWhole(const Version* was, const Version* is, bool is
 }
 
 void Matcher::addByNests(const Version* was, const Version* is, bool isOutput) {
-  if (was == is || !wholeArrays.emplace(was, is).second) return;
+  if (was == is || !wholeArrays.emplace(was, is, isOutput).second) return;
   auto isBlank = [](const Version* version) { return version->kind == Version::Uninitialized; };
   if (isBlank(was) && isBlank(is)) return;
   bool isOneNest = was->kind == Version::Computed && is->kind == Version::Computed &&
@@ -149,6 +150,19 @@ void Matcher::followVersions(Claim& claim) {
     fail(claim, aligner.differences(was, is, relation));
 }
 
+bool Matcher::followReduction(Claim& claim) {
+  std::optional<ReorderedReduction> reduction =
+      asReorderedReduction(claim.was, claim.is, *claim.relation, aligner, sources);
+  if (!reduction) return false;
+  Claim first{.relation = reduction->firstSteps};
+  add(first, reduction->starts[0], reduction->starts[1], false);
+  Claim each{.relation = reduction->steps};
+  add(each, aligner.originsOf(reduction->terms[0]), aligner.originsOf(reduction->terms[1]), false);
+  // They are kept so that a cycle through here is seen.
+  llvm::append_range(claim.edges, llvm::concat<Edge>(first.edges, each.edges));
+  return true;
+}
+
 void Matcher::followOperands(Claim& claim) {
   const Values& was = claim.was;
   const Values& is = claim.is;
@@ -157,9 +171,11 @@ void Matcher::followOperands(Claim& claim) {
     Relation wrong = aligner.differences(was, is, relation);
     if (aligner.plainOf(is) != nullptr || wrong.isEmpty()) return fail(claim, wrong);
   }
+  if (reordersReductions && followReduction(claim)) return;
   if (!claim.parts) claim.parts = aligner.align(was, is, relation);
   if (!claim.parts) return fail(claim, relation);
   for (const auto& [old, now] : *claim.parts) {
+    if (aligner.areOneConstant(was.with(old), is.with(now))) continue;
     if (!old.is(Op::Buffer)) {
       add(claim, aligner.originsOf(was.with(old)), aligner.originsOf(is.with(now)), false);
       continue;
@@ -189,14 +205,19 @@ bool Matcher::settle() {
     workspace.prover.options.checkDeadline();
     Claim& claim = *queue.extract(std::prev(queue.end())).mapped();
     Relation more = std::exchange(claim.pending, std::nullopt).value();
-    if (claim.relation && more.isSubsetOf(*claim.relation)) continue;
-    if (claim.relation) more = *claim.relation | more;
-    if (claim.relation && isOnCycle(claim))
-      more = more.affineHull()
-                 .from(sources.instancesOf(*claim.was.statement))
+    // What is asked lies within the statements' instances, so only the equations can be new.
+    if (claim.equations && more.isSubsetOf(*claim.equations)) continue;
+    if (claim.equations || (claim.relation && isOnCycle(claim))) {
+      claim.equations = (claim.equations.value_or(*claim.relation) | more).affineHull();
+      more = claim.equations->from(sources.instancesOf(*claim.was.statement))
                  .to(sources.instancesOf(*claim.is.statement))
                  .when(context);
-    claim.relation = more.coalesced();
+    } else if (claim.relation) {
+      more = *claim.relation | more;
+    }
+    // Fewer pieces pay only if the relation is passed on.
+    bool isLast = claim.was.version != nullptr && claim.was == claim.is;
+    claim.relation = isLast ? more : more.coalesced();
     follow(claim);
   }
   return !failure;
@@ -279,6 +300,12 @@ std::map<size_t, Relation> Matcher::outputsAffected(const Relation::Values& valu
       spread.add(nodeOf(*parent), back & limit(nodeOf(*parent)));
     }
   });
+  if (!affected.empty()) return affected;
+  // The failure is in a claim that was widened too far, so any element may be wrong.
+  for (const auto& [key, claim] : claims)
+    for (size_t output : claim.outputs)
+      if (claim.relation && !claim.relation->at(values).isEmpty())
+        affected.emplace(output, claim.relation->at(values).domain());
   return affected;
 }
 

@@ -36,6 +36,8 @@ public:
 
   /// Whether anything refines an uninitialised operand.
   bool undefIsAsPoison = false;
+  /// Whether reductions are compared as sets of terms, where their order is open.
+  bool reordersReductions = false;
 
 private:
   struct Claim;
@@ -50,7 +52,8 @@ private:
     bool isOutput = false;
     /// Greater than that of each claim that it leads to, unless they are on a cycle.
     std::array<size_t, 7> priority{};
-    std::optional<Relation> pending, relation;
+    /// What is asked, and what has been followed. If it was widened: to these equations.
+    std::optional<Relation> pending, relation, equations;
     std::optional<Aligner::Pairs> parts;
     std::vector<Edge> edges;
     std::vector<size_t> outputs;
@@ -66,6 +69,7 @@ private:
   void follow(Claim& claim);
   void followVersions(Claim& claim);
   void followOperands(Claim& claim);
+  bool followReduction(Claim& claim);
   void fail(Claim& claim, const Relation& pairs);
   bool matchChecks();
   bool matchCheck(const NestRun& run, const Statement& check);
@@ -82,7 +86,7 @@ private:
   std::map<std::array<size_t, 7>, Claim*> queue;
   /// The runs of AFTER; and those that are, or were claimed to be, runs of BEFORE too.
   std::set<const NestRun*> afterRuns, matchedRuns;
-  std::set<std::pair<const Version*, const Version*>> wholeArrays;
+  std::set<std::tuple<const Version*, const Version*, bool>> wholeArrays;
   Claim* failed = nullptr;
   bool guessed = false;
 };

@@ -155,7 +155,7 @@ void NestBuilder::inLoop(bool isConcurrent, const std::function<void()>& walk) {
 }
 
 void NestBuilder::finish() {
-  if (llvm::any_of(tables, [&](size_t array) { return written.contains(array); }))
+  if (llvm::any_of(tables, [&](size_t array) { return stored.contains(array); }))
     throw Unproved{"a loop writes an array that it reads at subscripts that depend on data"};
   std::vector<Statement> kept;
   std::vector<size_t> numbers;

@@ -231,8 +231,8 @@ private:
   std::map<std::pair<uint32_t, size_t>, IslFunction> functions;
 };
 
-Polyhedra::Polyhedra(Prover& prover)
-    : terms(prover.terms), context([&options = prover.options] { return options.isOutOfTime(); }),
+Polyhedra::Polyhedra(Terms& terms, Relation::Context& context, std::optional<Relation> focus)
+    : terms(terms), context(context), focus(std::move(focus)),
       translator(std::make_unique<Translator>(*this)) {}
 
 Polyhedra::~Polyhedra() = default;
@@ -287,7 +287,10 @@ Relation Polyhedra::any(size_t from, size_t to) {
       isl_map_from_domain_and_range(translator->universe(from), translator->universe(to)));
 }
 
-Relation Polyhedra::possible() { return Relation(isl_map_from_range(translator->possible())); }
+Relation Polyhedra::possible() {
+  Relation ranges(isl_map_from_range(translator->possible()));
+  return focus ? ranges & *focus : ranges;
+}
 
 bool Polyhedra::isImpossible(std::span<const Term> conditions) {
   Term all = terms.truth(true);

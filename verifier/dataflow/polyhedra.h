@@ -9,7 +9,8 @@ namespace plumb::internal::dataflow {
 /// What is the same in every iteration, but is not affine, becomes a parameter of its own.
 class Polyhedra {
 public:
-  explicit Polyhedra(Prover& prover);
+  /// Only the values of the parameters in `focus` are of interest, if there is one.
+  Polyhedra(Terms& terms, Relation::Context& context, std::optional<Relation> focus);
   Polyhedra(const Polyhedra&) = delete;
   Polyhedra& operator=(const Polyhedra&) = delete;
   ~Polyhedra();
@@ -29,7 +30,7 @@ public:
   Relation graph(std::span<const Term> values, size_t rank);
   /// Relates any `from` coordinates to any `to`.
   Relation any(size_t from, size_t to);
-  /// Where each parameter so far is in its term's range.
+  /// Where each parameter so far is in its term's range, and in focus.
   Relation possible();
   /// Whether no values of the counters and parameters make all of these true. The later ones are
   /// only looked at if need be.
@@ -38,7 +39,8 @@ public:
   [[nodiscard]] Term formulaOf(const Relation::Values& values) const;
 
   Terms& terms;
-  Relation::Context context;
+  Relation::Context& context;
+  const std::optional<Relation> focus;
 
 private:
   class Translator;

@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "verifier/dataflow/nest_builder.h"
+#include "verifier/smt/guess.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -194,6 +195,8 @@ private:
   }
 
   void check(Statement::Kind kind, const Expr& holds) {
+    // AFTER's check might be matched with one that BEFORE never comes to.
+    if (mayHaveEnded) throw Unproved{"it divides, branches or reads by data after a call"};
     nests.check(kind, onData ? select(onData, holds, boolean(true)) : holds);
   }
 
@@ -256,7 +259,7 @@ private:
     });
   }
 
-  void walk(const Block& block) {
+  void walk(std::span<const Stmt> block) {
     for (const Stmt& stmt : block) {
       current = &stmt;
       std::visit([&](const auto& node) { visit(node); }, stmt.node);
@@ -284,9 +287,10 @@ private:
         forget(&storage);
       if (cell && !value.readsMemory()) cells[*cell] = value;
       if (!storage.mayOverlap) return nests.store(storage, std::move(at), value);
+      // `cast` would round a constant.
+      Expr stored = value.type().isFloat() ? Expr::make(Op::Cast, i64, {value}) : cast(i64, value);
       nests.store(overlapping, {},
-                  definitions.uninterpreted(
-                      i64, std::array{overlappingAccess(storage, at), cast(i64, value)}));
+                  definitions.uninterpreted(i64, std::array{overlappingAccess(storage, at), stored}));
     });
   }
 
@@ -362,10 +366,35 @@ private:
       if (value != afterThen.at(cell)) value = select(holds, afterThen.at(cell), value);
   }
 
+  struct Stride {
+    Term start;
+    Wide step;
+  };
+
+  /// Of a loop whose body begins `let i = start + trip * step`. If it starts at a quotient or a
+  /// maximum, no equation relates its trips to another loop's, so `i` is the better counter.
+  std::optional<Stride> strideOf(const For& loop) {
+    const Let* let = loop.body.empty() ? nullptr : loop.body[0].as<Let>();
+    if (let == nullptr || let->value.type() != i64 || !let->value.is(Op::Add)) return std::nullopt;
+    const Expr& sum = let->value;
+    if (!sum[1].is(Op::Mul) || sum[1][0] != loop.var || sum[0].readsMemory() ||
+        sum[1][1].readsMemory() || mentions(sum[0], loop.var) || mentions(sum[1][1], loop.var) ||
+        function.overflowOf(sum) != Overflow::AssumedAbsent ||
+        function.overflowOf(sum[1]) != Overflow::AssumedAbsent)
+      return std::nullopt;
+    std::optional<Term> start = indices.valueIfSound(expand(sum[0]));
+    std::optional<Term> step = indices.valueIfSound(expand(sum[1][1]));
+    if (!start || !step || step->constant().value_or(0) < 2) return std::nullopt;
+    bool isLinear = std::ranges::all_of(partsOf(std::array{*start}), [](Term part) {
+      return part.is(TermKind::Const) || part.is(TermKind::Apply) || part.is(TermKind::Sum);
+    });
+    return isLinear ? std::nullopt : std::optional(Stride{*start, (*step)->value});
+  }
+
   void visit(const For& loop) {
     Term begin = indices.steering(expand(loop.begin));
     Term end = indices.steering(expand(loop.end));
-    if (atMost(end, begin).isTrue()) return;
+    if (indices.holds(atMost(end, begin))) return;
     Expr counter = values[loop.var] = Expr::variable(loop.var.name(), loop.var.type());
     if (end - begin == terms.number(1)) {
       indices.bind(counter, begin);
@@ -375,9 +404,16 @@ private:
     llvm::SaveAndRestore unchanged(cells);
     nests.inLoop(isConcurrent(loop.kind), [&] {
       llvm::SaveAndRestore position(indices.here);
-      indices.enterLoop(loop, begin, end);
-      indices.bind(counter, indices.here.counters.back());
-      walk(loop.body);
+      std::optional<Stride> stride = strideOf(loop);
+      Term start = stride ? stride->start : terms.number(0);
+      Wide step = stride ? stride->step : 1;
+      indices.enterLoop(loop, begin, end, start, step);
+      indices.bind(counter, (indices.here.counters.back() - start) / step);
+      if (!stride) return walk(loop.body);
+      program.rebasedLoops.insert(&loop);
+      Expr scaled = boundBy(loop.body[0]);
+      indices.bind(values[scaled] = Expr::variable(scaled.name(), i64), indices.here.counters.back());
+      walk(std::span(loop.body).subspan(1));
     });
   }
 
@@ -414,6 +450,7 @@ private:
       storage.version = definitions.given(concat(outline, ", argument ", i), storage.version->box);
       forget(&storage);
     }
+    mayHaveEnded |= call.mayNotReturn;
     indices.here.isUncertain |= call.mayNotReturn;
     // A result is shown by a call too, but then nothing reads what that leaves.
     program.hasNoOtherFaults &= !call.labels.empty();
@@ -435,6 +472,7 @@ private:
   Expr onData;
   const Stmt* current = nullptr;
   int calls = 0;
+  bool mayHaveEnded = false;
 };
 
 } // namespace

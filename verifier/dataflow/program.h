@@ -3,6 +3,8 @@
 #include "verifier/dataflow/definitions.h"
 #include "verifier/dataflow/polyhedra.h"
 
+#include <set>
+
 namespace plumb::internal::dataflow {
 
 /// How a program takes wide sums that may wrap, in bounds, conditions and subscripts.
@@ -41,6 +43,8 @@ struct Program {
   };
 
   std::vector<Place> nests;
+  /// The loops whose counters, in the definitions, are not their own variables.
+  std::set<const For*> rebasedLoops;
   std::vector<Output> outputs;
   /// Where its behaviour is undefined, whatever the data.
   std::vector<Instances> faults;
@@ -53,13 +57,11 @@ struct Program {
 
 /// What the two sides of a step share.
 struct Workspace {
-  explicit Workspace(Prover& prover) : prover(prover), polyhedra(prover) {}
-
   Prover& prover;
-  Polyhedra polyhedra;
-  Definitions definitions;
   /// For a wide unsigned argument, a symbol for its signed value. Mostly it is used as that.
-  TermMap<Term> signedArguments;
+  TermMap<Term>& signedArguments;
+  Polyhedra polyhedra;
+  Definitions definitions = {};
 };
 
 /// Throws Unproved if the body is not affine.

@@ -137,7 +137,7 @@ bool Relation::isSubsetOf(const Relation& other) const {
 
 Relation Relation::coalesced() const { return Relation(isl_map_coalesce(copy())); }
 Relation Relation::affineHull() const {
-  return Relation(isl_map_from_basic_map(isl_map_affine_hull(copy())));
+  return Relation(isl_map_from_basic_map(isl_basic_map_remove_divs(isl_map_affine_hull(copy()))));
 }
 Relation Relation::closure() const { return Relation(isl_map_transitive_closure(copy(), nullptr)); }
 Relation Relation::last() const { return Relation(isl_map_lexmax(copy())); }

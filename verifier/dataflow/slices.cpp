@@ -43,7 +43,10 @@ Block cutBody(const Function& function, const Program& program, const LoopRanges
     for (const std::vector<const For*>& loops : place.loops)
       counted.insert(loops.begin(), loops.end());
   Block body = function.statements();
-  cutLoops(body, function.statements(), counted, ranges);
+  LoopRanges ownRanges = ranges;
+  for (auto& [loop, range] : ownRanges)
+    if (program.rebasedLoops.contains(loop)) range = {};
+  cutLoops(body, function.statements(), counted, ownRanges);
   return body;
 }
 

@@ -33,10 +33,10 @@ void addTo(Sources::List& list, Source source) {
 } // namespace
 
 const Relation& Sources::instancesOf(const Statement& statement) {
-  if (!instances.contains(&statement))
-    instances.emplace(
-        &statement,
-        polyhedra.where(statement.bounds && statement.target.guard, statement.rank()).coalesced());
+  if (!instances.contains(&statement)) {
+    Relation all = polyhedra.where(statement.bounds && statement.target.guard, statement.rank());
+    instances.emplace(&statement, (polyhedra.focus ? all.when(*polyhedra.focus) : all).coalesced());
+  }
   return instances.at(&statement);
 }
 
