@@ -2,8 +2,8 @@
 
 #include "api/lowered.h"
 #include "driver/pipelines/added_passes.h"
-#include "driver/sources.h"
 #include "driver/pipelines/traces.h"
+#include "driver/sources.h"
 
 namespace plumb {
 namespace {

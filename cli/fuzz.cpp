@@ -1,9 +1,9 @@
 #include "cli/check_flags.h"
 #include "driver/files.h"
+#include "driver/pipelines/text.h"
 #include "fuzz/campaign.h"
 #include "fuzz/halide_oracles.h"
 #include "fuzz/oracles.h"
-#include "driver/pipelines/text.h"
 #include "fuzz/soundness/campaign.h"
 
 #include <llvm/Support/FileSystem.h>

@@ -141,12 +141,13 @@ std::string GateReports::junit() const {
       results.size(), std::ranges::count_if(results, hasFailed) - errors, errors, seconds);
   for (const CaseResult& result : results) {
     xml += llvm::formatv(R"(<testcase classname="{0}" name="{1}" time="{2:F3}">)",
-                         markupText(plainLine(result.checked.file)), markupText(plainLine(result.name())),
-                         result.seconds);
+                         markupText(plainLine(result.checked.file)),
+                         markupText(plainLine(result.name())), result.seconds);
     if (hasFailed(result))
       xml += llvm::formatv(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
                            isError(result) ? "error" : "failure", statusOf(result),
-                           markupText(printable(result.failure.why)), markupText(printable(replay(result.checked))));
+                           markupText(printable(result.failure.why)),
+                           markupText(printable(replay(result.checked))));
     xml += "</testcase>\n";
   }
   return xml + "</testsuite>\n</testsuites>\n";

@@ -1,11 +1,11 @@
 #include "cli/command.h"
 #include "driver/interrupts.h"
+#include "driver/mlir/traces.h"
 #include "driver/pipelines/programs.h"
 #include "driver/terminal.h"
 #include "ir/error.h"
 #include "ir/workers.h"
 #include "plumb/export.h"
-#include "driver/mlir/traces.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>

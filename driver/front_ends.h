@@ -14,7 +14,8 @@ struct Source;
 /// How the window and the page colour a language's text, and find its names.
 struct Syntax {
   const char* comment = "#";
-  /// Values are like `%x` and symbols like `@f`, as in MLIR. A value is bound where it first stands.
+  /// Values are like `%x` and symbols like `@f`, as in MLIR. A value is bound where it first
+  /// stands.
   bool hasSigils = false;
   /// A dot starts a directive, as in `f.tile(...)`. Otherwise it is part of a name.
   bool hasDirectives = false;

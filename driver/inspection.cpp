@@ -70,17 +70,16 @@ Inspection Inspection::of(Source source, const Trace& trace) {
   std::map<const void*, Snapshot> known;
   const FrontEnd* dumps = inspection.source.language->dumps;
   auto shared = [&](const Function* side, const std::string& foreign) {
-    if (side == nullptr)
-      return Snapshot{dumps, std::make_shared<std::string>(foreign)};
+    if (side == nullptr) return Snapshot{dumps, std::make_shared<std::string>(foreign)};
     auto [found, added] =
         known.try_emplace(side->origin ? static_cast<const void*>(side->origin.get()) : side);
     if (added) found->second = snapshotOf(*side, dumps);
     return found->second;
   };
   for (const Step& step : trace.steps)
-    inspection.steps.push_back(
-        {step.pass, step.function, step.changesAnything(),
-         shared(step.before().get(), step.beforeText), shared(step.after().get(), step.afterText)});
+    inspection.steps.push_back({step.pass, step.function, step.changesAnything(),
+                                shared(step.before().get(), step.beforeText),
+                                shared(step.after().get(), step.afterText)});
   inspection.compilerFailure = trace.compilerFailure;
   return inspection;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "driver/pipelines/added_passes.h"
 #include "driver/halide/traces.h"
 #include "driver/mlir/traces.h"
+#include "driver/pipelines/added_passes.h"
 #include "passes/passes.h"
 
 namespace plumb::internal {

@@ -222,8 +222,7 @@ std::string savedReport(const Report& report, const Inspection& inspection) {
   auto numberOf = [&](const Snapshot& side) {
     auto [found, added] = numbers.try_emplace(side.text.get(), stages.size());
     if (!added) return found->second;
-    json::Object stage{{"language", side.language->name},
-                       {"text", jsonText(*side.text)}};
+    json::Object stage{{"language", side.language->name}, {"text", jsonText(*side.text)}};
     if (side.program) {
       stage["pir"] = jsonText(side.program->text);
       stage["lines"] = json::Array(side.program->lines);

@@ -3,14 +3,14 @@
 
 #include "bridges/halide/log.h"
 #include "driver/files.h"
-#include "driver/processes.h"
 #include "driver/pipelines/programs.h"
+#include "driver/pipelines/reduction.h"
+#include "driver/processes.h"
 #include "driver/terminal.h"
 #include "fuzz/budget.h"
 #include "fuzz/campaign.h"
 #include "fuzz/generators.h"
 #include "fuzz/halide_oracles.h"
-#include "driver/pipelines/reduction.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>

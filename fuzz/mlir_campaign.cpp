@@ -3,9 +3,9 @@
 
 #include "bridges/mlir/shrinking.h"
 #include "driver/files.h"
-#include "driver/processes.h"
-#include "driver/pipelines/programs.h"
 #include "driver/mlir/reproducer.h"
+#include "driver/pipelines/programs.h"
+#include "driver/processes.h"
 #include "driver/terminal.h"
 #include "fuzz/campaign.h"
 #include "fuzz/generators.h"

@@ -1,7 +1,7 @@
 #include "fuzz/oracles.h"
 
-#include "driver/run.h"
 #include "driver/pipelines/traces.h"
+#include "driver/run.h"
 #include "ir/text/text.h"
 #include "ir/well_formed.h"
 #include "passes/codegen/backend.h"

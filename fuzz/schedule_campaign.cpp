@@ -2,10 +2,10 @@
 // pending folder, which is reduced from here before the process is started again.
 
 #include "driver/files.h"
+#include "driver/pipelines/reduction.h"
 #include "driver/processes.h"
 #include "fuzz/campaign.h"
 #include "fuzz/oracles.h"
-#include "driver/pipelines/reduction.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

@@ -87,8 +87,9 @@ private:
       std::string name = entry->path().filename();
       bool isFile = !entry->is_directory(error);
       std::string ending = entry->path().extension();
-      bool opens = ending == ".json" ||
-                   (!ending.empty() && std::ranges::count(frontEnds(), ending, &FrontEnd::ending) > 0);
+      bool opens =
+          ending == ".json" ||
+          (!ending.empty() && std::ranges::count(frontEnds(), ending, &FrontEnd::ending) > 0);
       if (!name.starts_with('.') && (!isFile || opens)) entries.emplace(isFile, name);
     }
   }

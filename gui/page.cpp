@@ -1,8 +1,8 @@
 #include "gui/page.h"
 
+#include "driver/terminal.h"
 #include "gui/model/diff.h"
 #include "gui/palette.h"
-#include "driver/terminal.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -139,15 +139,16 @@ std::string pageOf(const Inspection& inspection) {
   for (size_t i = 0; i < inspection.steps.size(); ++i) {
     const InspectedStep& step = inspection.steps[i];
     if (!step.report || !step.changed) {
-      list += concat("<tr class=\"faint\"><td>", markupText(step.pass), "<td>", markupText(step.function),
-                     "<td>", step.changed ? "not checked" : "unchanged", '\n');
+      list += concat("<tr class=\"faint\"><td>", markupText(step.pass), "<td>",
+                     markupText(step.function), "<td>", step.changed ? "not checked" : "unchanged",
+                     '\n');
       continue;
     }
     Verdict verdict = step.report->verdict;
-    list +=
-        concat("<tr><td><a href=\"#step-", i + 1, "\">", markupText(step.pass), "</a><td>",
-               markupText(step.function), "<td>", badge(verdict), "<td>", markupText(step.report->method),
-               "<td>", llvm::formatv("{0:F2}", step.report->seconds).str(), '\n');
+    list += concat("<tr><td><a href=\"#step-", i + 1, "\">", markupText(step.pass), "</a><td>",
+                   markupText(step.function), "<td>", badge(verdict), "<td>",
+                   markupText(step.report->method), "<td>",
+                   llvm::formatv("{0:F2}", step.report->seconds).str(), '\n');
     details += concat("<details id=\"step-", i + 1, verdict == Verdict::Proved ? "\">" : "\" open>",
                       "<summary>", markupText(step.pass), " on ", markupText(step.function), ": ",
                       badge(verdict), "</summary>\n", factsOf(step), diffOf(step), "</details>\n");

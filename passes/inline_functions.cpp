@@ -1,7 +1,7 @@
 // Writes each inlined func into its consumers, and drops the funcs that no output needs.
 // Coordinates are simplified on the way, so that a chain of stencils shares its points. A long one
-// is left for loops to compute. A stored func that is used as a coordinate is clamped to the values it can have,
-// which is what lets bounds inference see them.
+// is left for loops to compute. A stored func that is used as a coordinate is clamped to the values
+// it can have, which is what lets bounds inference see them.
 
 #include "ir/build.h"
 #include "ir/limits.h"

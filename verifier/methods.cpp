@@ -16,7 +16,9 @@ namespace {
 bool areLoops(const ProofTask& t) { return !t.before.isAlgorithm() && !t.after.isAlgorithm(); }
 bool usesDevices(const ProofTask& t) { return hasDeviceCode(t.before) || hasDeviceCode(t.after); }
 bool hasDistinctBuffers(const ProofTask& t) { return !t.prover.overlap.any(); }
-bool addsCopies(const ProofTask& t) { return t.after.separateMemories && !t.before.separateMemories; }
+bool addsCopies(const ProofTask& t) {
+  return t.after.separateMemories && !t.before.separateMemories;
+}
 
 /// The statement of `original` that stands where `stmt` does in its `copy`; or null.
 const Stmt* twinOf(const Stmt* stmt, const Function& copy, const Function& original) {

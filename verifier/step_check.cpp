@@ -54,7 +54,8 @@ public:
     if (std::ranges::any_of(attempts, [](const Attempt& a) { return a.failure.gaveUp; }) &&
         search(BoundedGoal::Samples))
       return;
-    if (prove(Solver::Exact) || (search(BoundedGoal::Verdict) && report.verdict != Verdict::Bounded))
+    if (prove(Solver::Exact) ||
+        (search(BoundedGoal::Verdict) && report.verdict != Verdict::Bounded))
       return;
     for (const Attempt& attempt : attempts)
       if (!attempt.failure.isLarge && refuteBySlices(attempt)) return;
@@ -99,7 +100,8 @@ private:
                                      "input, so anything refines it");
         if (prover.holds(!entry.required)) {
           report.reason.clear();
-          return giveUp(report, "no arguments meet its requirements, so there is nothing to compare");
+          return giveUp(report,
+                        "no arguments meet its requirements, so there is nothing to compare");
         }
       }
     }
@@ -113,7 +115,8 @@ private:
     report.sizes.clear();
     if (!step.unmodelledFreedom.empty())
       return giveUp(
-          report, concat("the sides differ (", difference.message, "), but ", step.unmodelledFreedom),
+          report,
+          concat("the sides differ (", difference.message, "), but ", step.unmodelledFreedom),
           tryReading);
     report.verdict = Verdict::Refuted;
     auto [old, now] = excerptsOf(difference, was, is);
@@ -154,7 +157,7 @@ private:
 
   [[nodiscard]] std::string whyNotProved() const {
     if (attempts.empty())
-      return prover.overlap.any() ? "no method for all sizes covers these arguments overlapping"
+      return prover.overlap.any()  ? "no method for all sizes covers these arguments overlapping"
              : after.isAlgorithm() ? "no method for all sizes compares loops with a later algorithm"
                                    : "the loops have no hints that tie them to the algorithm";
     std::string reason = reasonOf(attempts[0].failure);
@@ -241,7 +244,9 @@ StepReport checkStep(const Step& step, SolverOptions options, Aliasing aliasing,
   ProofLog log(report.method);
   if (keepsObligations) options.log = &log;
   switch (step.sides.kind()) {
-  case Sides::Unchanged: grantProof({step.pass, step.function, step.sides}, identity, report); break;
+  case Sides::Unchanged:
+    grantProof({step.pass, step.function, step.sides}, identity, report);
+    break;
   case Sides::Changed: checkChanged(step, options, aliasing, provedNests, report); break;
   case Sides::Unreadable:
     giveUp(report, step.sides.reason(),

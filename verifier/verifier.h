@@ -9,8 +9,8 @@
 namespace plumb::internal {
 
 struct VerifyOptions {
-  /// For the whole trace. Each step gets its share before any gets more, and those that are not done
-  /// in the end are `unknown`. 0 is no limit.
+  /// For the whole trace. Each step gets its share before any gets more, and those that are not
+  /// done in the end are `unknown`. 0 is no limit.
   double timeoutSeconds = 0;
   /// How many steps are checked at once.
   int jobs = 1;

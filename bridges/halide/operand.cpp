@@ -2,8 +2,8 @@
 
 #include "ir/build.h"
 #include "ir/error.h"
-#include "ir/limits.h"
 #include "ir/lanes.h"
+#include "ir/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,6 +1,6 @@
 #include "bridges/mlir/importer.h"
-#include "ir/semantics.h"
 #include "ir/overflow.h"
+#include "ir/semantics.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <mlir/Dialect/Arith/IR/Arith.h>

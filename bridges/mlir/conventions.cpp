@@ -17,10 +17,11 @@ bool isBufferized(const ValueType& was, const ValueType& is) {
 
 } // namespace
 
-std::optional<Convention> conventionBetween(const ImportedFunction& was,
-                                            const ImportedFunction& is, bool returnsValues) {
+std::optional<Convention> conventionBetween(const ImportedFunction& was, const ImportedFunction& is,
+                                            bool returnsValues) {
   bool hidesSharing = returnsValues && (was.returnsSharedMemory || is.returnsSharedMemory);
-  if ((was.signature == is.signature && !hidesSharing) || is.argumentTypes.size() < was.argumentTypes.size())
+  if ((was.signature == is.signature && !hidesSharing) ||
+      is.argumentTypes.size() < was.argumentTypes.size())
     return std::nullopt;
   for (auto [old, now] : llvm::zip(was.argumentTypes, is.argumentTypes))
     if (old.text != now.text && !isBufferized(old, now)) return std::nullopt;
@@ -32,9 +33,9 @@ std::optional<Convention> conventionBetween(const ImportedFunction& was,
     std::span<const ValueType>& rest = isPassed ? added : kept;
     if (!isPassed && (kept.empty() || (old.text != kept[0].text && !isBufferized(old, kept[0]))))
       return std::nullopt;
-    convention.results.push_back(isPassed                   ? Convention::InArgument
+    convention.results.push_back(isPassed ? Convention::InArgument
                                  : returnsValues || old.text != kept[0].text ? Convention::AsValue
-                                                            : Convention::AsItIs);
+                                                                             : Convention::AsItIs);
     rest = rest.subspan(1);
   }
   return added.empty() && kept.empty() ? std::optional(convention) : std::nullopt;

@@ -154,7 +154,7 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
 /// What a tensor or a memref holds is shown to the caller by a call. Scalars and lanes are left
 /// for the statement that this gives.
 Return showResults(Importer& importer, const std::vector<Importer::Meaning>& results,
-                 const std::vector<bool>& isMemory) {
+                   const std::vector<bool>& isMemory) {
   Return scalars;
   std::vector<Importer::Meaning> memrefs;
   for (size_t i = 0; i < results.size(); ++i) memrefs.push_back(isMemory[i] ? results[i] : Expr());
@@ -209,16 +209,16 @@ std::vector<Importer::Meaning> adaptResults(Importer& importer, mlir::FunctionOp
 void giveUpTensorArguments(Importer& importer, mlir::FunctionOpInterface source,
                            const Convention& convention,
                            std::span<const Importer::Meaning> arguments) {
-    for (auto [i, type] : llvm::enumerate(source.getArgumentTypes())) {
-      auto writable = source.getArgAttrOfType<mlir::BoolAttr>(i, "bufferization.writable");
-      if (!mlir::isa<mlir::TensorType>(type) || convention.arguments[i].kind != ValueType::MemRef ||
-          (writable && !writable.getValue()))
-        continue;
-      const auto& memref = std::get<MemRef>(arguments[i]);
-      importer.forEachPoint(memref.sizes, [&](const Point& at) {
-        importer.store(memref, at, poisonIf(boolean(true), constant(memref.element(), 0)));
-      });
-    }
+  for (auto [i, type] : llvm::enumerate(source.getArgumentTypes())) {
+    auto writable = source.getArgAttrOfType<mlir::BoolAttr>(i, "bufferization.writable");
+    if (!mlir::isa<mlir::TensorType>(type) || convention.arguments[i].kind != ValueType::MemRef ||
+        (writable && !writable.getValue()))
+      continue;
+    const auto& memref = std::get<MemRef>(arguments[i]);
+    importer.forEachPoint(memref.sizes, [&](const Point& at) {
+      importer.store(memref, at, poisonIf(boolean(true), constant(memref.element(), 0)));
+    });
+  }
 }
 
 void importBody(Importer& importer, mlir::FunctionOpInterface source,

@@ -112,8 +112,8 @@ bool roundsOnEachStep(mlir::linalg::LinalgOp op) {
 /// `result` was just bound to the step of a reduction.
 void markAsInAnyOrder(Importer& importer, const Expr& result) {
   for (Stmt& stmt : importer.body)
-    if (auto* let = stmt.as<Let>(); let != nullptr && let->var == result &&
-                                    (let->value.is(Op::Add) || let->value.is(Op::Mul)))
+    if (auto* let = stmt.as<Let>();
+        let != nullptr && let->var == result && (let->value.is(Op::Add) || let->value.is(Op::Mul)))
       let->value = Expr::make(let->value.op(), result.type(), let->value.operands(), inAnyOrder);
 }
 

@@ -43,9 +43,9 @@ void assumeLive(Importer& importer, const MemRef& memref, const Expr& mask) {
 
 void endLife(Importer& importer, const MemRef& memref) {
   const std::vector<Expr>& buffers = memref.pointer.buffers;
-  bool isPlain = buffers.size() == 1 && (!importer.onHeap.contains(buffers[0]) ||
-                                         llvm::is_contained(llvm::map_range(importer.body, boundBy),
-                                                            buffers[0]));
+  bool isPlain = buffers.size() == 1 &&
+                 (!importer.onHeap.contains(buffers[0]) ||
+                  llvm::is_contained(llvm::map_range(importer.body, boundBy), buffers[0]));
   if (!importer.tracksLiveness && !isPlain) throw Importer::ConditionalFree();
   if (!importer.tracksLiveness) return importer.release(buffers[0]);
   assumeLive(importer, memref, boolean(true));
@@ -70,10 +70,11 @@ void assumeNoLeaks(Importer& importer) {
     Block checks;
     for (const Stmt& stmt : block)
       if (Expr cell = boundBy(stmt); importer.freedConditionally.contains(cell))
-        checks.emplace_back(Assume{equal(load(i64, cell, number(0)), number(0)),
-                                   FaultKind::Unsupported,
-                                   concat(llvm::StringRef(cell.name()).rsplit('.').first.str(),
-                                          " is freed on only some paths")})
+        checks
+            .emplace_back(Assume{equal(load(i64, cell, number(0)), number(0)),
+                                 FaultKind::Unsupported,
+                                 concat(llvm::StringRef(cell.name()).rsplit('.').first.str(),
+                                        " is freed on only some paths")})
             .line = stmt.line;
     bool returns = !block.empty() && block.back().as<Return>() != nullptr;
     block.insert(block.end() - (returns ? 1 : 0), checks.begin(), checks.end());

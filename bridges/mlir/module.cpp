@@ -185,7 +185,8 @@ std::string ParsedModule::pathOf(mlir::Operation* op) const {
 std::vector<std::pair<std::string, mlir::FunctionOpInterface>> ParsedModule::functions() const {
   std::vector<std::pair<std::string, mlir::FunctionOpInterface>> found;
   root->walk([&](mlir::FunctionOpInterface function) {
-    if (!function.isExternal() && !isTransformScript(function)) found.emplace_back(pathOf(function), function);
+    if (!function.isExternal() && !isTransformScript(function))
+      found.emplace_back(pathOf(function), function);
   });
   return found;
 }

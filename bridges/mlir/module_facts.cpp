@@ -196,7 +196,8 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
   imported.fingerprint = fingerprintOf(function);
   imported.outline = outline;
   llvm::raw_string_ostream(imported.signature) << function.getFunctionType();
-  llvm::append_range(imported.argumentTypes, llvm::map_range(function.getArgumentTypes(), described));
+  llvm::append_range(imported.argumentTypes,
+                     llvm::map_range(function.getArgumentTypes(), described));
   llvm::append_range(imported.resultTypes, llvm::map_range(function.getResultTypes(), described));
   std::vector<mlir::Operation*> callers = users.lookup(function);
   imported.isOnlyCalled =
@@ -208,7 +209,8 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
   Distinctness& stated = imported.stated;
   function->walk(
       [&](mlir::Operation* op) { stated.all |= op->getName().getDialectNamespace() == "affine"; });
-  stated.returnsValues = llvm::none_of(function.getResultTypes(), llvm::IsaPred<mlir::BaseMemRefType>);
+  stated.returnsValues =
+      llvm::none_of(function.getResultTypes(), llvm::IsaPred<mlir::BaseMemRefType>);
   for (mlir::BlockArgument argument : function.getArguments())
     stated.arguments.push_back(mlir::isa<mlir::TensorType>(argument.getType()) ||
                                function.getArgAttr(argument.getArgNumber(), noAlias) != nullptr);

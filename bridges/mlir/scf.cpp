@@ -52,7 +52,8 @@ void importSwitch(Importer& importer, scf::IndexSwitchOp op) {
   Block rest = importArm(importer, op.getDefaultBlock(), isDefault, results);
   for (unsigned i = op.getNumCases(); i-- > 0;) {
     Expr isTaken = isCase(op.getCases()[i]);
-    rest = {If{isTaken, importArm(importer, op.getCaseBlock(i), isTaken, results), std::move(rest)}};
+    rest = {
+        If{isTaken, importArm(importer, op.getCaseBlock(i), isTaken, results), std::move(rest)}};
   }
   importer.body.insert(importer.body.end(), rest.begin(), rest.end());
   importer.bind(op.getResults(), readAll(results));

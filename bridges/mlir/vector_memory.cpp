@@ -90,8 +90,10 @@ mlir::Value baseOf(mlir::Operation* access) {
 
 MemRef destinationOf(Importer& importer, mlir::Value base) {
   if (importer.op->getNumResults() == 0) return importer.memrefOf(base);
-  importer.define(importer.writable(*llvm::find_if(
-      importer.op->getOpOperands(), [&](mlir::OpOperand& operand) { return operand.get() == base; })));
+  importer.define(
+      importer.writable(*llvm::find_if(importer.op->getOpOperands(), [&](mlir::OpOperand& operand) {
+        return operand.get() == base;
+      })));
   return importer.memrefOf(importer.op->getResult(0));
 }
 

@@ -15,10 +15,10 @@ constinit const FrontEnd halideFrontEnd{
         [](const CheckRequest& request) {
           return traceHalide(request.source, request.schedule, request.halide.value());
         },
-    .reduce = [](const CheckRequest& request,
-                 const FrontEnd::StillFails& stillFails) {
-      pipelineFrontEnd.reduce(request, stillFails);
-    },
+    .reduce =
+        [](const CheckRequest& request, const FrontEnd::StillFails& stillFails) {
+          pipelineFrontEnd.reduce(request, stillFails);
+        },
     .reproducer =
         [](const CheckRequest& request, const Step&, const Counterexample& example) {
           return halideReproducer(
@@ -42,7 +42,8 @@ constinit const FrontEnd halideLogFrontEnd{
 /// One dump means nothing without the others, so it is only ever shown.
 constinit const FrontEnd halideDumpFrontEnd{
     .name = "halide",
-    .syntax = {.isType = [](std::string_view word) { return halide::typeCalled(word).has_value(); }},
+    .syntax = {.isType =
+                   [](std::string_view word) { return halide::typeCalled(word).has_value(); }},
 };
 
 } // namespace plumb::internal

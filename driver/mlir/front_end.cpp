@@ -66,7 +66,8 @@ constinit const FrontEnd mlirFrontEnd{
     .options = FrontEnd::PassPipeline,
     .syntax = {.comment = "//", .hasSigils = true, .typesIn = typesInMlir},
     .dumps = &mlirFrontEnd,
-    .trace = [](const CheckRequest& request) { return traceMlirPasses(request.source, request.passes); },
+    .trace =
+        [](const CheckRequest& request) { return traceMlirPasses(request.source, request.passes); },
     .hasPasses = [](const Source& source) { return !runsOf(source).empty(); },
     .compare = traceMlirComparison,
     .readStep = mlirStepBetween,

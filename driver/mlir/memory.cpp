@@ -119,7 +119,8 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
 }
 
 bool exposeArguments(const ImportedFunction& was, Step& step) {
-  if (step.sides.kind() != Sides::Changed || !was.outline->hasSharedState || was.opaqueCallees.empty())
+  if (step.sides.kind() != Sides::Changed || !was.outline->hasSharedState ||
+      was.opaqueCallees.empty())
     return false;
   std::set<size_t> arguments;
   for (size_t i = 0; i < step.memory.size(); ++i)

@@ -41,8 +41,8 @@ std::string lowerForRunner(const std::string& harness, std::vector<std::string> 
 std::string reproducerOf(const Step& step, const Counterexample& example,
                          const std::vector<std::string>& opt) {
   if (!example.replayed) throw Unsupported("the fault was found without running");
-  std::string harness = mlirHarness(std::array{step.before().get(), step.after().get()}, step.function,
-                                    std::span(&example.inputs, 1));
+  std::string harness = mlirHarness(std::array{step.before().get(), step.after().get()},
+                                    step.function, std::span(&example.inputs, 1));
   std::string lowered = lowerForRunner(harness, opt);
   bool needsLibrary = llvm::Regex("llvm.func @(memrefCopy|print[A-Z])").match(lowered);
   std::string heading =

@@ -103,8 +103,9 @@ std::optional<Sides> incomparableSides(const ImportedFunction& was, const Import
     // A log may mix functions and whole modules.
     bool isFragment = was.isFragment || is.isFragment;
     if (isFragment && was.text == is.text) return Sides::unchanged();
-    return Sides::unreadable(concat("only one side has the body of @", callee,
-                                    isFragment ? "; for a log, use --mlir-print-ir-module-scope" : ""));
+    return Sides::unreadable(
+        concat("only one side has the body of @", callee,
+               isFragment ? "; for a log, use --mlir-print-ir-module-scope" : ""));
   }
   if (!was.function || !is.function)
     return was.fingerprint == is.fingerprint

@@ -50,7 +50,8 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
       before = std::move(after);
     } catch (const UserError& error) {
       trace.steps.push_back(
-          {pass.name, "", Sides::unreadable(concat("MLIR 22 cannot read what the pass printed: ", error.what()))});
+          {pass.name, "",
+           Sides::unreadable(concat("MLIR 22 cannot read what the pass printed: ", error.what()))});
       break;
     }
     text = std::move(run.output);
@@ -158,7 +159,9 @@ Trace traceMlirPasses(const Source& source, const MlirPasses& passes) {
     if (run.obstacle.empty())
       ++followed;
     else
-      trace.steps.push_back({"RUN", "", Sides::unreadable(concat("the RUN line at line ", run.line, " cannot be followed: ", run.obstacle))});
+      trace.steps.push_back({"RUN", "",
+                             Sides::unreadable(concat("the RUN line at line ", run.line,
+                                                      " cannot be followed: ", run.obstacle))});
   }
   if (followed == 0)
     throw UserError(runs[0].line == 0 ? Location() : Location{source.file, runs[0].line, 1},

@@ -1,8 +1,8 @@
 #include "fuzz/soundness/campaign.h"
 
 #include "driver/files.h"
-#include "driver/processes.h"
 #include "driver/pipelines/traces.h"
+#include "driver/processes.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>

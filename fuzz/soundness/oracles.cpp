@@ -1,7 +1,7 @@
 #include "fuzz/soundness/oracles.h"
 
-#include "driver/processes.h"
 #include "driver/pipelines/traces.h"
+#include "driver/processes.h"
 #include "fuzz/soundness/expansion.h"
 #include "fuzz/soundness/native_runs.h"
 #include "ir/error.h"

@@ -89,7 +89,7 @@ private:
                                     word(0));
     bool isFuncs = word(0) == "func" && (i == 1 ? known < 0 : isInList(line, i, "func"));
     bool binds = hasSigils ? known < 0 && text.starts_with('%')
-                        : isDeclared || isFuncs || isInList(line, i, "point");
+                           : isDeclared || isFuncs || isInList(line, i, "point");
     if (!binds) {
       line.tokens[i].binding = known;
       if (known >= 0) code.bindings[known].uses.push_back(number);
@@ -97,7 +97,7 @@ private:
     }
     int binding = line.tokens[i].binding = int(code.bindings.size());
     code.bindings.push_back({text.str(),
-                             hasSigils               ? inferredType(number, text.str())
+                             hasSigils            ? inferredType(number, text.str())
                              : word(i + 1) == ":" ? std::string(word(i + 2))
                              : word(0) == "def"   ? ""
                                                   : "i32",
@@ -109,7 +109,7 @@ private:
           return t.kind != CodeToken::Keyword && t.kind != CodeToken::Text;
         });
     (hasSigils ? isResult : i == 1 && word(0) != "for") ? blocks.back().bindings.push_back(binding)
-                                                     : inner.push_back(binding);
+                                                        : inner.push_back(binding);
   }
 
   /// Whether the token stands in the first brackets after `word`.
@@ -151,12 +151,13 @@ private:
 
 Code::Code(const Snapshot& snapshot, bool showsHints) : language(snapshot.language) {
   const Syntax& syntax = language->syntax;
-  Resolver resolver(*this, syntax.typesIn != nullptr ? syntax.typesIn(*snapshot.text) : ValueTypes());
+  Resolver resolver(*this,
+                    syntax.typesIn != nullptr ? syntax.typesIn(*snapshot.text) : ValueTypes());
   for (StringRef rest = *snapshot.text; !rest.empty(); rest = rest.split('\n').second) {
     Line line = lineOf(rest.split('\n').first.str(), language);
     std::string shown = syntax.hasSigils ? withoutLocations(line)
-                        : showsHints ? line.text
-                                     : withoutHint(line);
+                        : showsHints     ? line.text
+                                         : withoutHint(line);
     lines.push_back(shown == line.text ? std::move(line) : lineOf(shown, language));
     resolver.resolve(int(lines.size()) - 1);
   }

@@ -1,8 +1,8 @@
 #include "gui/model/subject.h"
 
 #include "driver/files.h"
-#include "driver/saved_report.h"
 #include "driver/pipelines/traces.h"
+#include "driver/saved_report.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringExtras.h>

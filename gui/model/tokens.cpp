@@ -29,7 +29,8 @@ CodeToken::Kind kindOfWord(StringRef word, const Syntax& syntax) {
   if (syntax.isType != nullptr ? syntax.isType(word) : Type::parse(word.str()).has_value())
     return CodeToken::Type;
   if (syntax.hasSigils)
-    return shapedTypes.contains(word) || word.starts_with('x') ? CodeToken::Type : CodeToken::Keyword;
+    return shapedTypes.contains(word) || word.starts_with('x') ? CodeToken::Type
+                                                               : CodeToken::Keyword;
   return ownWords.contains(word) ? CodeToken::Keyword : CodeToken::Name;
 }
 
@@ -57,8 +58,10 @@ std::vector<CodeToken> tokensOf(std::string_view line, const FrontEnd* language)
       if (first == '"') return {CodeToken::Text, sizeOfQuoted(rest)};
       if (llvm::isDigit(first))
         return {CodeToken::Number, sizeWhile([](char c) { return llvm::isAlnum(c) || c == '.'; })};
-      if (syntax.hasSigils && (first == '%' || first == '^')) return {CodeToken::Name, sizeWhile(isInName)};
-      if (syntax.hasSigils && (first == '@' || first == '#')) return {CodeToken::Symbol, sizeWhile(isInName)};
+      if (syntax.hasSigils && (first == '%' || first == '^'))
+        return {CodeToken::Name, sizeWhile(isInName)};
+      if (syntax.hasSigils && (first == '@' || first == '#'))
+        return {CodeToken::Symbol, sizeWhile(isInName)};
       if (!isInName(first) || first == '.')
         return {CodeToken::Punctuation, sizeWhile(continuesCharacter)};
       size_t word = sizeWhile(isInName);

@@ -41,7 +41,8 @@ Cell* Evaluator::plainCell(const Access& access, int lane) {
   if (storage == nullptr || observer != nullptr || arithmetic.domain != nullptr || device ||
       slot.window.argument != nullptr || slot.shift != 0 || storage->deviceOnly ||
       access.type != storage->element || access.type.bits != 8 * access.type.bytes() ||
-      function.isAlgorithm() || registers[access.mask + (access.maskPerLane ? lane : 0)] != Value{1})
+      function.isAlgorithm() ||
+      registers[access.mask + (access.maskPerLane ? lane : 0)] != Value{1})
     return nullptr;
   // Only the general way notes how far into an argument a run reaches.
   const Outcome::Reach* reach = storage->isArgument ? &outcome.reach[storage->number] : nullptr;
@@ -64,7 +65,8 @@ Cell* Evaluator::plainCell(const Access& access, int lane) {
     place += (x - dimension.min) * dimension.stride;
   }
   Cell* cell = storage->plainCellAt(place);
-  return cell == nullptr || cell->stale.host || clock.isConcurrent(cell->writtenAt) ? nullptr : cell;
+  return cell == nullptr || cell->stale.host || clock.isConcurrent(cell->writtenAt) ? nullptr
+                                                                                    : cell;
 }
 
 void Evaluator::store(const Access& access, int lane, Value value) {

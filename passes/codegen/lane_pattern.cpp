@@ -1,8 +1,8 @@
 #include "passes/codegen/lane_pattern.h"
 
 #include "ir/build.h"
-#include "ir/limits.h"
 #include "ir/lanes.h"
+#include "ir/limits.h"
 
 namespace plumb::internal {
 namespace {
@@ -60,7 +60,8 @@ std::optional<LanePattern> LanePattern::of(const Expr& index, const ExprMap<Expr
     LanePattern pattern{period, *step, {}};
     for (int lane = 0; lane < period; ++lane) {
       ExprMap<Expr> known;
-      pattern.starts.push_back(laneOf(index, lane, [&](const Expr& name) { return lets.at(name); }, known));
+      pattern.starts.push_back(
+          laneOf(index, lane, [&](const Expr& name) { return lets.at(name); }, known));
     }
     return pattern;
   }

@@ -1,8 +1,8 @@
 // What a frame costs with a short diff and with a long one, and what an idle window costs.
 
 #include "gui/screen.h"
-#include "tests/support/display.h"
 #include "ir/stopwatch.h"
+#include "tests/support/display.h"
 
 #include <llvm/Support/FormatVariadic.h>
 

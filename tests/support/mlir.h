@@ -8,8 +8,9 @@ namespace plumb::test {
 /// The texts are called `a.mlir` and `b.mlir`.
 inline Report compareMlir(const std::string& before, const std::string& after,
                           const VerifyOptions& options = {}) {
-  return verify(traceComparison({"a.mlir", before, &mlirFrontEnd}, {"b.mlir", after, &mlirFrontEnd}),
-                options);
+  return verify(
+      traceComparison({"a.mlir", before, &mlirFrontEnd}, {"b.mlir", after, &mlirFrontEnd}),
+      options);
 }
 
 /// `text` with the first `old` replaced.

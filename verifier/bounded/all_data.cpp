@@ -35,7 +35,8 @@ std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shape
   PlainDomain domain;
   Inputs inputs = trial.inputs;
   for (size_t i = 0; i < inputs.arguments.size(); ++i)
-    for (Value& element : shapes.isSizeParameter(i) ? std::span<Value>() : inputs.arguments[i].elements)
+    for (Value& element :
+         shapes.isSizeParameter(i) ? std::span<Value>() : inputs.arguments[i].elements)
       element = domain.fresh();
   RunOptions running{.domain = &domain,
                      .maxWork = how.maxWork * costOfTerms,
@@ -97,7 +98,8 @@ public:
     result.inputs = trial.inputs;
     for (size_t i = 0; i < symbolic.arguments.size(); ++i) {
       const Expr& symbol = sides.before.parameters[i].symbol;
-      for (size_t k = 0; !shapes.isSizeParameter(i) && k < symbolic.arguments[i].elements.size(); ++k) {
+      for (size_t k = 0; !shapes.isSizeParameter(i) && k < symbolic.arguments[i].elements.size();
+           ++k) {
         std::tie(unknowns.emplace_back(), symbolic.arguments[i].elements[k]) =
             domain.fresh(symbol.name(), symbol.type());
         places.push_back(&result.inputs.arguments[i].elements[k].bits);

@@ -1,9 +1,9 @@
 #include "verifier/bounded/bounded.h"
 
 #include "verifier/bounded/all_data.h"
+#include "verifier/bounded/candidates.h"
 #include "verifier/bounded/narrowing.h"
 #include "verifier/bounded/sampler.h"
-#include "verifier/bounded/candidates.h"
 #include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
 #include "verifier/symbolic/evaluator.h"
@@ -66,8 +66,8 @@ private:
     int64_t budget = goal == BoundedGoal::QuickSearch ? quickSearchWork : samplingWork;
     sampleEach(candidateShapes(shapes, before, after), {sampleRunWork}, budget);
     // Loops of a fixed length need buffers that long.
-    for (int64_t times = 1; !sampler.wasEverDefined && !shapes.sizeParameters().empty() && times <= 4;
-         times *= 2)
+    for (int64_t times = 1;
+         !sampler.wasEverDefined && !shapes.sizeParameters().empty() && times <= 4; times *= 2)
       sampleEach({uniform(times * (largestConstantIn(before) + 2))}, {sampleRunWork}, budget);
     if (mayOverflow) sampleEach(mixturesFor(shapes), {mixtureRunWork}, budget);
     if (goal == BoundedGoal::QuickSearch) return;
@@ -104,9 +104,9 @@ private:
   [[nodiscard]] Shape uniform(Wide extent) const {
     Shape shape = shapes.smallest();
     for (size_t k = 0; k < shape.values.size(); ++k)
-      shape.values[k] = shapes.sizeParameters()[k].isExtent()                     ? extent
+      shape.values[k] = shapes.sizeParameters()[k].isExtent()                              ? extent
                         : shapes.sizeParameters()[k].kind == Shapes::SizeParameter::Scalar ? 1
-                                                                         : 0;
+                                                                                           : 0;
     return shape;
   }
 
@@ -218,7 +218,8 @@ private:
     for (size_t along = 0; along <= rank && suspect.shapes.empty() && !sampler.failure; ++along) {
       Shape longer = *smallest;
       for (size_t k = 0; k < longer.values.size(); ++k)
-        if (shapes.sizeParameters()[k].isExtent() && (along == rank || along == shapes.sizeParameters()[k].dimension))
+        if (shapes.sizeParameters()[k].isExtent() &&
+            (along == rank || along == shapes.sizeParameters()[k].dimension))
           longer.values[k] = std::min<Wide>(longest + 2, limits::coordinate);
       sample(shapes.closest(condition, longer));
     }
@@ -235,9 +236,11 @@ private:
       for (size_t j = 0; size.kind >= Shapes::SizeParameter::InputExtent && j < k; ++j) {
         const Shapes::SizeParameter& other = shapes.sizeParameters()[j];
         if (other.dimension != size.dimension) continue;
-        if (size.kind == Shapes::SizeParameter::InputExtent && other.kind == Shapes::SizeParameter::OutputExtent)
+        if (size.kind == Shapes::SizeParameter::InputExtent &&
+            other.kind == Shapes::SizeParameter::OutputExtent)
           shape.values[k] = std::max(shape.values[k], shape.values[j] + 4);
-        if (size.kind == Shapes::SizeParameter::InputMin && other.kind == Shapes::SizeParameter::OutputMin)
+        if (size.kind == Shapes::SizeParameter::InputMin &&
+            other.kind == Shapes::SizeParameter::OutputMin)
           shape.values[k] = shape.values[j] - 2;
       }
     }

@@ -27,7 +27,7 @@ struct BoundedResult {
 
 enum class BoundedGoal : uint8_t {
   QuickSearch, ///< only a few samples, which cover nothing
-  Samples, ///< the same, with all but the longest
+  Samples,     ///< the same, with all but the longest
   Verdict,
 };
 

@@ -68,7 +68,8 @@ std::vector<int64_t> changedConstants(const Constants& old, const Constants& cur
 
 size_t rankOf(const Shapes& shapes) {
   size_t rank = 1;
-  for (const SizeParameter& size : shapes.sizeParameters()) rank = std::max(rank, size.dimension + 1);
+  for (const SizeParameter& size : shapes.sizeParameters())
+    rank = std::max(rank, size.dimension + 1);
   return rank;
 }
 
@@ -105,7 +106,9 @@ private:
       case SizeParameter::InputExtent:
         shape.values.push_back(std::array{length, length + 5, (length + 1) / 2}.at(turn % 3));
         break;
-      case SizeParameter::InputMin: shape.values.push_back(min + std::array{0, -2, 1}.at(turn % 3)); break;
+      case SizeParameter::InputMin:
+        shape.values.push_back(min + std::array{0, -2, 1}.at(turn % 3));
+        break;
       case SizeParameter::Scalar: {
         Type type = size.symbol->type;
         shape.values.push_back(
@@ -144,7 +147,8 @@ int64_t largestConstantIn(const Function& function) {
   return all.empty() ? 3 : *all.rbegin();
 }
 
-std::vector<Shape> candidateShapes(const Shapes& shapes, const Function& before, const Function& after) {
+std::vector<Shape> candidateShapes(const Shapes& shapes, const Function& before,
+                                   const Function& after) {
   Constants old(before);
   Constants current(after);
   std::vector<int64_t> changed = changedConstants(old, current);
@@ -164,7 +168,8 @@ std::vector<Shape> candidateShapes(const Shapes& shapes, const Function& before,
   // A slip of one element a row takes many rows to reach anything, and wide ones to show it.
   candidates.addStrips(53, 21);
   for (int64_t factor : factors)
-    for (int64_t size : {factor - 1, factor, factor + 1, 2 * factor + 1}) candidates.addStrips(size, 3);
+    for (int64_t size : {factor - 1, factor, factor + 1, 2 * factor + 1})
+      candidates.addStrips(size, 3);
   for (int64_t factor : factors) candidates.addSquare(factor + 1);
   if (!factors.empty()) candidates.addSquare(3 * factors.back() + 1);
   for (int64_t threshold : largestOf(changed)) candidates.addStrips(5, 5, threshold - 2);
@@ -202,7 +207,8 @@ std::vector<Shape> mixturesFor(const Shapes& shapes) {
 
 std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few) {
   size_t rank = rankOf(shapes);
-  size_t scalars = std::ranges::count(shapes.sizeParameters(), SizeParameter::Scalar, &SizeParameter::kind);
+  size_t scalars =
+      std::ranges::count(shapes.sizeParameters(), SizeParameter::Scalar, &SizeParameter::kind);
   std::vector<Shape> list;
   for (size_t along = 0; along < rank; ++along) {
     auto strip = [&](size_t d) { return d == along ? trips + margin : 2 * few; };

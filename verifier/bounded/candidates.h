@@ -9,7 +9,8 @@ int64_t largestConstantIn(const Function& function);
 
 /// Shapes worth trying, roughly from small to large: sizes and origins on both sides of the
 /// constants in the two programs. They may not meet the programs' requirements.
-std::vector<Shape> candidateShapes(const Shapes& shapes, const Function& before, const Function& after);
+std::vector<Shape> candidateShapes(const Shapes& shapes, const Function& before,
+                                   const Function& after);
 
 /// Shapes for programs whose sizes are scalar arguments: the scalars in many mixtures, small and
 /// huge, with buffers a little longer than the small ones.

@@ -14,7 +14,8 @@ constexpr int mostGrowths = 8;
 } // namespace
 
 Sampler::Sampler(Prover& prover, const Step& step)
-    : shapes(prover, *step.before(), *step.after()), comparison(prover, shapes, step), prover(prover) {
+    : shapes(prover, *step.before(), *step.after()), comparison(prover, shapes, step),
+      prover(prover) {
   EntryConditions entry = entryConditionsOf(prover, *step.before());
   admissible =
       comparison.requirements ? comparison.requirements->least : entry.required && entry.assumed;

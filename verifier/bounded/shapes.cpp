@@ -82,17 +82,19 @@ Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
          steersAfter.contains(after.parameters[i].symbol)))
       all.push_back({SizeParameter::Scalar, i, 0, argument.value});
     for (size_t d = 0; d < argument.dimensions.size(); ++d) {
-      all.push_back({parameter.isWritten() ? SizeParameter::OutputExtent : SizeParameter::InputExtent, i, d,
-                     argument.dimensions[d].extent});
-      all.push_back({parameter.isWritten() ? SizeParameter::OutputMin : SizeParameter::InputMin, i, d,
-                     argument.dimensions[d].min});
+      all.push_back(
+          {parameter.isWritten() ? SizeParameter::OutputExtent : SizeParameter::InputExtent, i, d,
+           argument.dimensions[d].extent});
+      all.push_back({parameter.isWritten() ? SizeParameter::OutputMin : SizeParameter::InputMin, i,
+                     d, argument.dimensions[d].min});
     }
   }
   std::erase_if(all, [](const SizeParameter& size) { return size.symbol.is(TermKind::Const); });
   std::ranges::sort(all, {}, [&](const SizeParameter& size) {
     // An `inout` buffer is as long as the scalars need it to be.
     bool follows = size.isExtent() && parameters[size.parameter].role == Parameter::InOut;
-    return std::tuple(follows ? SizeParameter::InputExtent : size.kind, size.parameter, size.dimension);
+    return std::tuple(follows ? SizeParameter::InputExtent : size.kind, size.parameter,
+                      size.dimension);
   });
 
   fixed = true;
@@ -172,7 +174,8 @@ std::optional<Shape> Shapes::closest(Term condition, const Shape& wanted, Solver
     return answer.result == Solver::Satisfiable;
   };
   if (!improve(terms.truth(true))) return std::nullopt;
-  // One size parameter at its best may need another to be huge, so all are first kept near together.
+  // One size parameter at its best may need another to be huge, so all are first kept near
+  // together.
   for (Wide radius = 16; all.size() > 1 && !gaveUp && radius <= usualElements; radius *= 16) {
     Term near = terms.truth(true);
     for (size_t k = 0; k < all.size(); ++k) near = near && within(k, numberIn(wanted, k), radius);

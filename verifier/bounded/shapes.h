@@ -45,8 +45,8 @@ public:
 
   [[nodiscard]] const std::vector<SizeParameter>& sizeParameters() const { return all; }
   [[nodiscard]] bool isSizeParameter(size_t parameter) const;
-  /// Whether the size parameters are only extents that neither side looks at, so that they decide nothing but
-  /// what is in bounds.
+  /// Whether the size parameters are only extents that neither side looks at, so that they decide
+  /// nothing but what is in bounds.
   [[nodiscard]] bool isFixed() const { return fixed; }
   /// Extents of 1 and everything else 0.
   [[nodiscard]] Shape smallest() const;

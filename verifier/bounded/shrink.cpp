@@ -97,7 +97,8 @@ private:
     inputs->addresses = best.trial.inputs.addresses;
     inputs->answers = best.trial.inputs.answers;
     for (size_t i = 0; i < inputs->arguments.size(); ++i)
-      if (!shapes.isSizeParameter(i)) copyData(best.trial.inputs.arguments[i], inputs->arguments[i]);
+      if (!shapes.isSizeParameter(i))
+        copyData(best.trial.inputs.arguments[i], inputs->arguments[i]);
     return attempt(Trial{shape, std::move(*inputs)});
   }
 
@@ -109,7 +110,8 @@ private:
     attempt(Shape{best.trial.shape.values, best.trial.shape.padding, {}, before.overlap});
     Shape atOrigin = best.trial.shape;
     for (size_t k = 0; k < goal.values.size(); ++k)
-      if (shapes.sizeParameters()[k].kind >= Shapes::SizeParameter::OutputMin) atOrigin.values[k] = 0;
+      if (shapes.sizeParameters()[k].kind >= Shapes::SizeParameter::OutputMin)
+        atOrigin.values[k] = 0;
     attempt(atOrigin);
 
     // Halving does not get past a value that must be odd, or the like.

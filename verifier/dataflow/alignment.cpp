@@ -52,9 +52,9 @@ std::vector<Aligner::Step> Aligner::originsOf(const Version& version) {
 }
 
 const Symbolic* Aligner::plainOf(const Values& values) const {
-  return values.statement == nullptr
-             ? nullptr
-             : std::get_if<Symbolic>(workspace.definitions.operandOf(*values.statement, values.part));
+  return values.statement == nullptr ? nullptr
+                                     : std::get_if<Symbolic>(workspace.definitions.operandOf(
+                                           *values.statement, values.part));
 }
 
 bool Aligner::areOneConstant(const Values& was, const Values& is) const {
@@ -114,8 +114,9 @@ int Aligner::likenessOfOrigins(const Step& old, const Step& now, const Relation*
   if (!haveOneOperator(was.part, is.part)) return Different;
   if (depth == 0 || was.part.operands().size() != 2) return Alike;
   auto ofOperands = [&](size_t first) {
-    return std::min(likeness(was.with(was.part[0]), is.with(is.part[first]), nullptr, depth - 1),
-                    likeness(was.with(was.part[1]), is.with(is.part[1 - first]), nullptr, depth - 1));
+    return std::min(
+        likeness(was.with(was.part[0]), is.with(is.part[first]), nullptr, depth - 1),
+        likeness(was.with(was.part[1]), is.with(is.part[1 - first]), nullptr, depth - 1));
   };
   int best = std::max<int>(ofOperands(0), commutes(was.part) ? ofOperands(1) : Different);
   return best == Different ? Possible : std::max<int>(best, Alike);
@@ -139,9 +140,8 @@ bool Aligner::isSwapped(const Values& was, const Values& is, const Relation& rel
     int b = likeness(was.with(was.part[1]), is.with(is.part[1 - first]), guide, depth);
     return std::pair(std::min(a, b) != Different, a + b);
   };
-  for (auto [guide, depth] : {std::pair<const Relation*, int>(nullptr, 0),
-                              {nullptr, deepestLook},
-                              {&related, 0}})
+  for (auto [guide, depth] :
+       {std::pair<const Relation*, int>(nullptr, 0), {nullptr, deepestLook}, {&related, 0}})
     if (auto straight = score(0, guide, depth), swapped = score(1, guide, depth);
         straight != swapped)
       return swapped > straight;
@@ -201,9 +201,9 @@ std::optional<Aligner::Pairs> Aligner::alignByMeaning(const Values& was, const V
     return Symbolic{type.isInteger() ? wrap(plain->value, type) : plain->value, plain->flawed};
   };
   auto anyValue = [&](Type type) {
-    return Symbolic{
-        prover.scalars.fromSymbol(type, prover.terms.fresh("input", prover.scalars.symbolType(type))),
-        prover.terms.fresh("input.flawed", boolType)};
+    return Symbolic{prover.scalars.fromSymbol(
+                        type, prover.terms.fresh("input", prover.scalars.symbolType(type))),
+                    prover.terms.fresh("input.flawed", boolType)};
   };
 
   std::array<ExprMap<Symbolic>, 2> meanings;

@@ -70,8 +70,7 @@ public:
   /// Suspects the smallest sizes at which each obligation failed, and BEFORE is defined.
   Unproved explain() {
     if (failure.reason.empty()) failure.reason = mayFault;
-    failure.isLarge = std::max(instanceCount(before), instanceCount(after)) > mostInstancesRunWhole;
-    bool isThorough = failure.isLarge || prover.mostEffort == Solver::Exact;
+    failure.isLarge = isLarge();
     auto attempt = [&](const std::function<void()>& work) {
       allowMoreWork();
       try {
@@ -80,8 +79,8 @@ public:
         prover.options.checkDeadline();
       }
     };
-    for (const Race& fault : faults) attempt([&] { suspectFault(fault, isThorough); });
-    if (mismatch) attempt([&] { suspectMismatch(*mismatch, isThorough); });
+    for (const Race& fault : faults) attempt([&] { suspectFault(fault, isThorough()); });
+    if (mismatch) attempt([&] { suspectMismatch(*mismatch, isThorough()); });
     if (mismatch && prover.mostEffort == Solver::Exact) attempt([&] { suspectLeastSizes(); });
     if (whenPremisesFail) attempt([&] { suspect(whatIsLeft()); });
     return failure;
@@ -90,11 +89,18 @@ public:
 private:
   static constexpr const char* mayFault = "could not show that it stays in bounds, and defined";
 
+  bool isLarge() {
+    return std::max(instanceCount(before), instanceCount(after)) > mostInstancesRunWhole;
+  }
+  /// Costly attempts wait for the last round, unless the programs are too large to be searched.
+  bool isThorough() { return prover.mostEffort == Solver::Exact || isLarge(); }
+
   void allowMoreWork() {
     size_t statements = 0;
     for (const Function* side : {&was, &is}) statements += side->statements().size();
-    polyhedra.context.allow((prover.mostEffort == Solver::Quick ? quickOperations : mostOperations) +
-                            operationsPerStatement * statements);
+    polyhedra.context.allow(
+        (prover.mostEffort == Solver::Quick ? quickOperations : mostOperations) +
+        operationsPerStatement * statements);
   }
 
   /// The parameters at which BEFORE has a fault. It has many pieces, so it is seldom asked for.
@@ -139,7 +145,8 @@ private:
 
     for (const Program::Instances& fault : after.faults)
       if (faults.size() < 2 && settled.insert(fault.condition).second)
-        if (Relation where = polyhedra.where(fault.condition, fault.loops.size()); !isNever(where)) {
+        if (Relation where = polyhedra.where(fault.condition, fault.loops.size());
+            !isNever(where)) {
           faults.push_back({fault.loops, where.identity()});
           failure.reason = mayFault;
         }
@@ -166,9 +173,9 @@ private:
   Relation entryContext() {
     Relation context = polyhedra.focus.value_or(polyhedra.any(0, 0));
     for (const Program::Instances& fault : before.faults)
-      if (Term broken = fault.condition;
-          fault.loops.empty() && fault.premises.isTrue() && broken.is(TermKind::Not) &&
-          broken[0].is(TermKind::IsZero) && isShort(broken))
+      if (Term broken = fault.condition; fault.loops.empty() && fault.premises.isTrue() &&
+                                         broken.is(TermKind::Not) &&
+                                         broken[0].is(TermKind::IsZero) && isShort(broken))
         context = context & polyhedra.where(!broken);
     return context.coalesced();
   }
@@ -186,7 +193,7 @@ private:
     if (!mismatch) return;
     std::string reason = failure.reason;
     if (reason.empty()) failure.reason = mismatch->reason;
-    if (match(whereDefined(), false, true)) return;
+    if (!isThorough() || match(whereDefined(), false, true)) return;
     mismatch.reset();
     failure.reason = reason;
   }
@@ -207,8 +214,9 @@ private:
   /// A slice shows a fault only if nothing that it leaves out makes BEFORE undefined.
   bool maySlice(const Relation::Values& values) {
     return before.hasNoOtherFaults && after.hasNoOtherFaults &&
-           std::ranges::all_of(racesIn(before, polyhedra, sources),
-                               [&](const Race& race) { return race.iterations.at(values).isEmpty(); });
+           std::ranges::all_of(racesIn(before, polyhedra, sources), [&](const Race& race) {
+             return race.iterations.at(values).isEmpty();
+           });
   }
 
   void suspectFault(const Race& fault, bool slices) {

@@ -32,14 +32,13 @@ std::vector<Term*> termsOf(Statement& statement) {
   };
   addAccess(statement.target);
   for (Operand& operand : statement.operands)
-    std::visit(Overloaded{addAccess,
-                          [&](Table& table) {
-                            for (Term& extent : table.extents) all.push_back(&extent);
-                          },
-                          [&](Symbolic& plain) {
-                            all.insert(all.end(), {&plain.value, &plain.flawed});
-                          }},
-               operand);
+    std::visit(
+        Overloaded{addAccess,
+                   [&](Table& table) {
+                     for (Term& extent : table.extents) all.push_back(&extent);
+                   },
+                   [&](Symbolic& plain) { all.insert(all.end(), {&plain.value, &plain.flawed}); }},
+        operand);
   return all;
 }
 

@@ -1,11 +1,11 @@
 #include "verifier/dataflow/indices.h"
 
+#include "ir/limits.h"
 #include "verifier/dataflow/subscripts.h"
 #include "verifier/smt/guess.h"
-#include "ir/limits.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
 
@@ -154,7 +154,8 @@ std::optional<Symbolic> Indices::operand(const Expr& e) {
   return Symbolic{e.type().isBool() ? decided(value) : value, decided(flawed)};
 }
 
-/// Whether a product of two unknowns overflows is beyond isl; but an index that is in bounds did not.
+/// Whether a product of two unknowns overflows is beyond isl; but an index that is in bounds did
+/// not.
 Indices::FlatIndex Indices::flatIndex(const Expr& index) {
   if (index.readsMemory() || polyhedra.isAffine(evaluate(index).value))
     return {steering(index), true, terms.truth(false)};
@@ -289,7 +290,8 @@ void Indices::enterLoop(const For& loop, Term begin, Term end, Term start, Wide 
                                    end->max >= TermNode::unbounded ? end->max : end->max - 1);
   here.loops.push_back(&loop);
   here.counters.push_back(counter);
-  here.bounds = here.bounds && polyhedra.within(counter, begin, end) && isZero((counter - start) % step);
+  here.bounds =
+      here.bounds && polyhedra.within(counter, begin, end) && isZero((counter - start) % step);
 }
 
 } // namespace plumb::internal::dataflow

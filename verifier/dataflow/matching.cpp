@@ -192,8 +192,7 @@ void Matcher::followOperands(Claim& claim) {
 
 void Matcher::follow(Claim& claim) {
   claim.edges.clear();
-  if (claim.was == claim.is && claim.relation->offDiagonal().isEmpty())
-    return;
+  if (claim.was == claim.is && claim.relation->offDiagonal().isEmpty()) return;
   if (claim.was.version != nullptr || claim.is.version != nullptr)
     followVersions(claim);
   else

@@ -169,8 +169,8 @@ void NestBuilder::finish() {
     kept = rollLanes(workspace.polyhedra, std::move(kept), sources);
     Definitions& definitions = workspace.definitions;
     auto inputs = llvm::make_second_range(arrays);
-    Program::Place& place = program.nests.emplace_back(definitions.run(
-        std::move(kept), {inputs.begin(), inputs.end()}));
+    Program::Place& place = program.nests.emplace_back(
+        definitions.run(std::move(kept), {inputs.begin(), inputs.end()}));
     for (size_t source : sources) place.loops.push_back(loops[numbers[source]]);
     for (size_t array : written)
       arrays[array].first->version = definitions.result(place.run, array);

@@ -95,9 +95,9 @@ private:
           dividend.release(), isl_pw_aff_from_aff(withAtom(constant(0, 0), quotient, -divisor)));
       isl_pw_aff* spare = isl_pw_aff_add_constant_val(isl_pw_aff_neg(isl_pw_aff_copy(rest)),
                                                       islValue(isl, divisor - 1));
-      anywhere.reset(checked(isl_set_intersect(
-          anywhere.release(),
-          isl_set_intersect(isl_pw_aff_nonneg_set(rest), isl_pw_aff_nonneg_set(spare)))));
+      anywhere.reset(checked(
+          isl_set_intersect(anywhere.release(), isl_set_intersect(isl_pw_aff_nonneg_set(rest),
+                                                                  isl_pw_aff_nonneg_set(spare)))));
     }
     return isl_pw_aff_intersect_domain(
         isl_pw_aff_from_aff(withAtom(constant(0, rank), quotient, 1)), universe(rank));
@@ -121,9 +121,9 @@ private:
   /// `atom` is a counter or a parameter.
   isl_aff* withAtom(isl_aff* sum, Term atom, Wide coefficient) {
     size_t depth = owner.depthOf(atom);
-    auto place = depth > 0 ? int(depth - 1)
-                           : int(std::ranges::find(owner.parameters, atom) -
-                                 owner.parameters.begin());
+    auto place = depth > 0
+                     ? int(depth - 1)
+                     : int(std::ranges::find(owner.parameters, atom) - owner.parameters.begin());
     return isl_aff_add_coefficient_val(sum, depth > 0 ? isl_dim_in : isl_dim_param, place,
                                        islValue(isl, coefficient));
   }
@@ -163,7 +163,8 @@ private:
     if (term.is(TermKind::Div) && owner.depthOf(term) == 0) return quotientOfParameters(term, rank);
     IslFunction a = operand(term[0]);
     if (term.is(TermKind::Div))
-      return isl_pw_aff_floor(isl_pw_aff_scale_down_val(a.release(), islValue(isl, term[1]->value)));
+      return isl_pw_aff_floor(
+          isl_pw_aff_scale_down_val(a.release(), islValue(isl, term[1]->value)));
     IslFunction b = operand(term[1]);
     return (term.is(TermKind::Min) ? isl_pw_aff_min : isl_pw_aff_max)(a.release(), b.release());
   }

@@ -106,7 +106,8 @@ private:
     std::vector<Expr> point = constantsOf(at);
     if (storage.allocation == nullptr && !storage.windowOffset.exists())
       return read(buffer, std::vector(point.rbegin(), point.rend()));
-    Expr index = storage.allocation != nullptr ? constant(i64, 0) : storage.parameter->window->offset;
+    Expr index =
+        storage.allocation != nullptr ? constant(i64, 0) : storage.parameter->window->offset;
     for (size_t d = 0; d < point.size(); ++d)
       index = storage.allocation != nullptr
                   ? index * storage.allocation->extents[d] + point[d]
@@ -150,7 +151,8 @@ private:
       Term x = indices.steering(access.indices()[d]);
       if (!workspace.polyhedra.isAffine(x)) throw Unproved{"a subscript is not affine"};
       int fold = storage.realization != nullptr ? storage.realization->dimensions[d].fold : 0;
-      if (fold == 0 && storage.bounds[d].min.exists()) indices.require(storage.bounds[d].contains(x));
+      if (fold == 0 && storage.bounds[d].min.exists())
+        indices.require(storage.bounds[d].contains(x));
       at.push_back(fold != 0 ? x % fold : x);
     }
     return at;
@@ -289,8 +291,9 @@ private:
       if (!storage.mayOverlap) return nests.store(storage, std::move(at), value);
       // `cast` would round a constant.
       Expr stored = value.type().isFloat() ? Expr::make(Op::Cast, i64, {value}) : cast(i64, value);
-      nests.store(overlapping, {},
-                  definitions.uninterpreted(i64, std::array{overlappingAccess(storage, at), stored}));
+      nests.store(
+          overlapping, {},
+          definitions.uninterpreted(i64, std::array{overlappingAccess(storage, at), stored}));
     });
   }
 
@@ -412,7 +415,8 @@ private:
       if (!stride) return walk(loop.body);
       program.rebasedLoops.insert(&loop);
       Expr scaled = boundBy(loop.body[0]);
-      indices.bind(values[scaled] = Expr::variable(scaled.name(), i64), indices.here.counters.back());
+      indices.bind(values[scaled] = Expr::variable(scaled.name(), i64),
+                   indices.here.counters.back());
       walk(std::span(loop.body).subspan(1));
     });
   }

@@ -1,7 +1,7 @@
 #include "verifier/dataflow/races.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace plumb::internal::dataflow {
 namespace {

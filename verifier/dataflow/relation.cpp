@@ -41,7 +41,8 @@ void narrow(IslSet& set, int first, int end) {
       IslSet smaller(isl_set_copy(set.get()));
       Wide most = (Wide{1} << bits) - 1;
       for (int i = first; i < end; ++i)
-        smaller.reset(bounded(smaller.release(), isl_dim_param, i, mayBeNegative ? -most : 0, most));
+        smaller.reset(
+            bounded(smaller.release(), isl_dim_param, i, mayBeNegative ? -most : 0, most));
       if (decided(isl_set_is_empty(smaller.get()))) continue;
       set = std::move(smaller);
       return;

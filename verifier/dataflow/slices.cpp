@@ -27,7 +27,8 @@ void cutLoops(Block& block, const Block& original, const std::set<const For*>& c
         loop->end = loop->begin;
         continue;
       }
-      if (auto least = range->second.first) loop->begin = maximum(loop->begin, constant(type, *least));
+      if (auto least = range->second.first)
+        loop->begin = maximum(loop->begin, constant(type, *least));
       if (auto most = range->second.second; most && *most < type.max())
         loop->end = minimum(loop->end, constant(type, *most + 1));
     }
@@ -88,7 +89,8 @@ LoopRanges loopsNeededFor(const Program& program, const Program::Output& output,
     for (const Source& source : list) {
       Relation needed = asked.then(source.relation).at(values);
       if (source.statement != nullptr)
-        spread.add({run.order, size_t(source.statement - run.nest->statements.data()), &run}, needed);
+        spread.add({run.order, size_t(source.statement - run.nest->statements.data()), &run},
+                   needed);
       else if (source.array != Source::nowhere)
         needVersion(*run.inputs[source.array], needed);
     }
@@ -135,12 +137,14 @@ Function sliceOf(const Function& function, const Program& program, const LoopRan
                  const Program::Output& output, std::span<const Wide> element) {
   Block body = cutBody(function, program, ranges);
   int line = output.stmt != nullptr ? output.stmt->line : body.empty() ? 0 : body.back().line;
-  auto end = std::ranges::find(function.statements(), output.stmt, [](const Stmt& s) { return &s; });
+  auto end =
+      std::ranges::find(function.statements(), output.stmt, [](const Stmt& s) { return &s; });
   body.erase(body.begin() + (end - function.statements().begin()), body.end());
   dropOutputs(body);
   compactBodies(body);
   std::vector<int64_t> at(element.rbegin(), element.rend());
-  std::string label = at.empty() ? output.label : showElement(function.spelling(), output.label, at);
+  std::string label =
+      at.empty() ? output.label : showElement(function.spelling(), output.label, at);
   body.emplace_back(Return{{output.element(element)}, {label}}).line = line;
   return function.withBody(std::move(body));
 }

@@ -69,8 +69,7 @@ Sources::Writers& Sources::writersOf(const Nest& nest, size_t array) {
   if (all.statements.size() > mostWriters)
     throw Unproved{"there are too many stores to follow their dataflow"};
   for (const Statement* statement : all.statements) {
-    all.times.push_back(
-        timesOf(all, *statement, statement->target).from(instancesOf(*statement)));
+    all.times.push_back(timesOf(all, *statement, statement->target).from(instancesOf(*statement)));
     Relation stores = elementsOf(*statement, statement->target).reversed().then(all.times.back());
     all.stores = all.stores ? *all.stores | stores : stores;
   }
@@ -79,8 +78,8 @@ Sources::Writers& Sources::writersOf(const Nest& nest, size_t array) {
 
 void Sources::addWriters(const Writers& all, const Relation& times, List& found) {
   for (auto [statement, own] : llvm::zip(all.statements, all.times))
-    addTo(found, {statement, statement->value, Source::nowhere,
-                  times.then(own.reversed()).coalesced()});
+    addTo(found,
+          {statement, statement->value, Source::nowhere, times.then(own.reversed()).coalesced()});
 }
 
 const Sources::List& Sources::lastStores(const Nest& nest, const Statement& statement,
@@ -89,9 +88,10 @@ const Sources::List& Sources::lastStores(const Nest& nest, const Statement& stat
   List found;
   Relation open = elementsOf(statement, load);
   if (load.guard != statement.target.guard)
-    addTo(found,
-          {.relation =
-               (instancesOf(statement) & polyhedra.where(!load.guard, statement.rank())).reversed()});
+    addTo(
+        found,
+        {.relation =
+             (instancesOf(statement) & polyhedra.where(!load.guard, statement.rank())).reversed()});
   const Writers& all = writersOf(nest, load.array);
   // The more of its time that a store shares with the load, the later it is.
   for (size_t level = std::min(load.time.size(), all.length); level-- > 0;) {

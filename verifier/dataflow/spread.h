@@ -23,9 +23,10 @@ public:
       auto [all, isNew] = reached.try_emplace(next.key(), next.mapped().coalesced());
       if (!isNew && next.mapped().isSubsetOf(all->second)) continue;
       if (!isNew)
-        all->second = ++rounds[next.key()] > mostRounds
-                          ? limit(next.key())
-                          : (all->second.grownToward(next.mapped()) & limit(next.key())).coalesced();
+        all->second =
+            ++rounds[next.key()] > mostRounds
+                ? limit(next.key())
+                : (all->second.grownToward(next.mapped()) & limit(next.key())).coalesced();
       passOn(next.key(), all->second);
     }
   }
