@@ -1,7 +1,7 @@
 """Gives Plumb random loop transformations whose sizes are known only at run time.
 
 An evaluator of its own labels each pair: wrong, with sizes at which the sides differ, or right,
-since every dependence is kept. Exits with 1 if a wrong pair is not refuted, or a right one is.
+since every dependence is kept. Exits with 1 if a wrong pair is not refuted, or a right one proved.
 """
 
 import argparse
@@ -44,7 +44,7 @@ class Outcome:
     seconds: float
 
     def is_miss(self) -> bool:
-        return self.verdict == "failed" or (self.verdict == "refuted") != self.case.wrong
+        return self.verdict != ("refuted" if self.case.wrong else "proved")
 
 
 def generate(seed: int, number: int, wrong: bool) -> Case:
@@ -99,7 +99,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("plumb", help="the program to test")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=500, help="wrong pairs; 500 by default")
-    parser.add_argument("--right", type=int, default=100, help="right pairs; 100 by default")
+    parser.add_argument("--right", type=int, default=500, help="right pairs; 500 by default")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the pairs in this folder")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="pairs checked at once")
     parser.add_argument("--timeout", default="60", metavar="SECONDS", help="for each pair")

@@ -47,6 +47,7 @@ std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shape
     if (was.narrowedUndef) {
       running.undefAs = 0;
       was = interpret(sides.before, inputs, running);
+      domain.undefUses = 0;
     }
     if (isVoid(was))
       return AllDataResult{.kind = AllDataResult::NeverDefined, .work = was.work / costOfTerms};
@@ -205,8 +206,16 @@ private:
       if (kind == AllDataResult::Agree || !actual.narrowedUndef) return kind;
     }
     expected = interpret(sides.before, true);
-    return isVoid(expected) ? AllDataResult::NeverDefined
-                            : compare(expected, interpret(sides.after, true));
+    if (isVoid(expected)) return AllDataResult::NeverDefined;
+    AllDataResult::Kind kind = compare(expected, interpret(sides.after, true));
+    if (kind != AllDataResult::Agree) return kind;
+    // With one value for all, two that are unrelated would cancel.
+    domain.undefUses = 0;
+    expected = interpret(sides.before, true);
+    domain.undefUses = 0;
+    if (compare(expected, interpret(sides.after, true)) != AllDataResult::Agree)
+      throw Unsupported("a result may depend on whether uninitialised values are equal");
+    return kind;
   }
 
   AllDataResult::Kind compare(const Outcome& expected, const Outcome& actual) {

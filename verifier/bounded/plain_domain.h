@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/error.h"
-#include "ir/interp/value.h"
+#include "ir/interp/interpreter.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -36,7 +36,12 @@ public:
     throw Unsupported("an address depends on the data");
   }
   Value address(int storage) override { return intern({uint64_t(storage), 2}); }
-  Value answer(size_t number, Type /*type*/) override { return intern({number, 4}); }
+  Value answer(size_t number, Type type) override {
+    return intern({number == undefAnswer(type) ? number + (++undefUses << 16U) : number, 4});
+  }
+
+  /// Each use of an uninitialised value is another unknown, and this counts them.
+  size_t undefUses = 0;
 
 private:
   /// An operation's second half is odd.

@@ -86,6 +86,7 @@ std::vector<SymbolicDomain::Case> TermDomain::enumerate(Type type, std::span<con
 }
 
 Value TermDomain::answer(size_t number, Type type) {
+  if (undefUses && number == undefAnswer(type)) number += ++*undefUses << 16U;
   Term& symbol = answers[number];
   // The sides can differ in type here only if their calls differ, which is seen anyway.
   if (!symbol.exists() || symbol->type != scalars.symbolType(type))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/interp/value.h"
+#include "ir/interp/interpreter.h"
 #include "verifier/smt/scalars.h"
 
 #include <map>
@@ -28,6 +28,8 @@ public:
   std::vector<Term> noOverflow;
   std::map<int, Term> addresses;
   std::map<size_t, Term> answers;
+  /// If set, each use of an uninitialised value is another unknown, and this counts them.
+  std::optional<size_t> undefUses;
 
 private:
   Terms& terms;

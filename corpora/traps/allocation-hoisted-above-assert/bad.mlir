@@ -1,0 +1,14 @@
+func.func @f(%n: index, %c: i1) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.if %c -> tensor<?xi32> {
+    %ok = arith.cmpi sge, %n, %c0 : index
+    %t = tensor.empty(%n) : tensor<?xi32>
+    scf.yield %t : tensor<?xi32>
+  } else {
+    %t = tensor.empty(%c1) : tensor<?xi32>
+    scf.yield %t : tensor<?xi32>
+  }
+  %d = tensor.dim %r, %c0 : tensor<?xi32>
+  return %d : index
+}

@@ -1,0 +1,16 @@
+func.func @f(%a: memref<?xi32>, %b: memref<?xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %z = arith.constant 0 : i32
+  %n = memref.dim %a, %c0 : memref<?xi32>
+  %p = memref.alloca() : memref<index>
+  memref.store %c0, %p[] : memref<index>
+  scf.for %i = %c0 to %n step %c1 {
+    %j = memref.load %p[] : memref<index>
+    %x = memref.load %a[%c0] : memref<?xi32>
+    memref.store %x, %b[%i] : memref<?xi32>
+    memref.store %i, %p[] : memref<index>
+  }
+  return
+}

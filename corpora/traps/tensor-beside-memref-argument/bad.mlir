@@ -1,0 +1,6 @@
+func.func @f(%t: memref<4xi32>, %m: memref<4xi32>, %x: i32) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %y = memref.load %t[%c0] : memref<4xi32>
+  return %y : i32
+}
