@@ -2,7 +2,7 @@
 
 #include "api/lowered.h"
 
-#include "driver/pipelines/programs.h"
+#include "driver/pipelines/traces.h"
 #include "ir/semantics.h"
 #include "ir/text/text.h"
 #include "ir/workers.h"

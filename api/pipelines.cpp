@@ -1,9 +1,11 @@
 // From text to a lowered pipeline.
 
 #include "api/lowered.h"
+#include "driver/files.h"
 #include "driver/pipelines/added_passes.h"
 #include "driver/pipelines/traces.h"
-#include "driver/sources.h"
+#include "driver/source_text.h"
+#include "ir/limits.h"
 
 namespace plumb {
 namespace {
@@ -36,15 +38,19 @@ std::string version() { return PLUMB_VERSION; }
 ParsedPipeline ParsedPipeline::fromText(const std::string& text, const std::string& name) {
   ParsedPipeline parsed;
   internal::onBehalfOfUser([&] {
-    parsed.state = std::make_shared<State>(State{internal::Source::of(name, text).pipeline()});
+    // The table of front ends would link MLIR into the library.
+    std::string decoded = internal::asUtf8(name, text);
+    internal::requireAtMost(internal::limits::pipelineBytes, name, decoded);
+    parsed.state = std::make_shared<State>(
+        State{internal::parsePipeline(decoded, internal::displayName(name))});
   });
   return parsed;
 }
 
 ParsedPipeline ParsedPipeline::fromFile(const std::string& path) {
-  internal::Source source;
-  internal::onBehalfOfUser([&] { source = internal::Source::read(path); });
-  return fromText(source.text, source.file);
+  std::string text;
+  internal::onBehalfOfUser([&] { text = internal::readFile(path, internal::limits::irBytes); });
+  return fromText(text, path);
 }
 
 std::vector<std::string> ParsedPipeline::schedules() const {

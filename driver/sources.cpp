@@ -1,31 +1,15 @@
 #include "driver/sources.h"
 
 #include "driver/files.h"
+#include "driver/source_text.h"
 #include "ir/limits.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/ConvertUTF.h>
 
 namespace plumb::internal {
-namespace {
-
-/// Windows' shell saves a program's output as UTF-16.
-std::string asUtf8(const std::string& path, std::string text) {
-  llvm::ArrayRef<char> bytes(text.data(), text.size() / 2 * 2);
-  if (std::string decoded;
-      llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, decoded))
-    return decoded;
-  if (llvm::StringRef(text).take_front(4).contains('\0'))
-    throw UserError({displayName(path)}, "it is not UTF-8 text, nor valid UTF-16 with a byte-order "
-                                         "mark; save it as UTF-8");
-  return text;
-}
-
-} // namespace
 
 std::string_view afterHeader(std::string_view whole) {
   llvm::StringRef text = whole;
@@ -43,8 +27,7 @@ Source Source::of(const std::string& path, std::string text) {
     source.text = source.language->clean(source.text);
     source.language = &frontEndFor(path, source.text);
   }
-  if (int64_t limit = source.language->mostBytes; std::ssize(source.text) > limit)
-    throw UserError({source.file}, concat("it is larger than the limit of ", limit >> 20, " MiB"));
+  requireAtMost(source.language->mostBytes, path, source.text);
   return source;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/pipelines/traces.h"
 #include "driver/sources.h"
 #include "passes/passes.h"
 
@@ -11,15 +12,6 @@ struct Program {
   /// Where each of a pipeline's names is declared.
   std::map<std::string, Location> places;
 };
-
-/// A pass failed, or left what no other can take.
-class CompilerFailure : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
-
-/// What a lowering hands to code generation. Throws CompilerFailure.
-const Function& lastFunctionOf(const Trace& trace);
 
 /// A `.pir` file as it is, or a pipeline after its last pass. Throws UserError or CompilerFailure.
 Program loadProgram(const Source& source, const std::string& schedule, std::optional<Device> device,

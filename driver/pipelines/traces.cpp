@@ -39,4 +39,13 @@ Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const s
   return trace;
 }
 
+const Function& lastFunctionOf(const Trace& trace) {
+  if (!trace.compilerFailure.empty()) throw CompilerFailure(trace.compilerFailure);
+  const Step& last = trace.steps.back();
+  if (last.pass == codegenPass) return *last.before();
+  if (auto fault = findMalformation(*last.after()))
+    throw CompilerFailure(last.pass + " left an ill-formed program: " + fault->message);
+  return *last.after();
+}
+
 } // namespace plumb::internal

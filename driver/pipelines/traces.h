@@ -10,4 +10,13 @@ namespace plumb::internal {
 Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs = {},
                     const std::string& last = "", const AddedPasses& added = {});
 
+/// A pass failed, or left what no other can take.
+class CompilerFailure : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// What a lowering hands to code generation. Throws CompilerFailure.
+const Function& lastFunctionOf(const Trace& trace);
+
 } // namespace plumb::internal
