@@ -7,6 +7,7 @@ since every dependence is kept. Exits with 1 if a wrong pair is not refuted, or 
 import argparse
 import json
 import os
+import re
 import random
 import statistics
 import subprocess
@@ -15,7 +16,7 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from loops.labels import is_right, witness
@@ -65,6 +66,17 @@ def generate(seed: int, number: int, wrong: bool) -> Case:
     return Case(name, transformation, wrong, f"{pair.what}: {evidence}", before, after)
 
 
+def with_strides(case: Case) -> Case:
+    """The same pair, on memrefs whose offsets and strides are given at run time."""
+
+    def strided(memref: re.Match[str]) -> str:
+        strides = ", ".join("?" * memref[0].count("?"))
+        return f"{memref[0]}, strided<[{strides}], offset: ?>"
+
+    before, after = (re.sub(r"memref<[?x]+\w+", strided, t) for t in (case.before, case.after))
+    return replace(case, before=before, after=after)
+
+
 def check(case: Case, folder: Path, plumb: str, flags: list[str]) -> Outcome:
     folder.mkdir(parents=True, exist_ok=True)
     before, after = folder / "src.mlir", folder / "after.mlir"
@@ -104,6 +116,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="pairs checked at once")
     parser.add_argument("--timeout", default="60", metavar="SECONDS", help="for each pair")
     parser.add_argument("--omit-no-alias", action="store_true", help="do not pass --no-alias")
+    parser.add_argument("--strided", action="store_true", help="give the memrefs run-time strides")
     return parser.parse_args()
 
 
@@ -114,6 +127,8 @@ def main() -> int:
         flags.append("--no-alias")
     cases = [generate(options.seed, number, wrong=True) for number in range(options.count)]
     cases += [generate(options.seed, number, wrong=False) for number in range(options.right)]
+    if options.strided:
+        cases = [with_strides(case) for case in cases]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         root = options.keep or Path(scratch)
         outcomes = list(pool.map(lambda c: check(c, root / c.name, options.plumb, flags), cases))

@@ -192,7 +192,9 @@ private:
         smallest = shapes.closest(condition, shapes.smallest(), effort);
     }
     if (!smallest) {
-      sampler.sample(shapes.closest(suspicion, shapes.smallest()), {suspectRunWork});
+      std::optional<Shape> anyway = shapes.closest(suspicion, shapes.smallest());
+      sampler.sample(anyway, {suspectRunWork});
+      if (anyway) sampleWithRoom(*anyway);
       return canHold(condition, effort) ? std::optional(Suspect{}) : std::nullopt;
     }
 
@@ -204,6 +206,7 @@ private:
         suspect.shapes.push_back(*defined);
     };
     sample(smallest);
+    sampleWithRoom(*smallest);
     if (auto scalars = sampler.scalarsFor(shapes.at(*smallest, condition)); !scalars.empty())
       sampler.sample(smallest, {suspectRunWork, false, scalars});
     if (!sampler.failure) sample(shapes.closest(condition, roomier(*smallest)));
@@ -226,6 +229,14 @@ private:
     // It may be defined on other data than the samples.
     if (suspect.shapes.empty()) suspect.shapes = {*smallest};
     return suspect;
+  }
+
+  /// isl cannot multiply sizes by strides, so it may suspect the right sizes in a wrong layout.
+  void sampleWithRoom(const Shape& shape) {
+    if (sampler.failure) return;
+    for (const Shape& near : {shape, roomier(shape)})
+      if (std::optional<Shape> roomy = shapes.withRoomForWindows(near, true))
+        sampler.sample(roomy, {.maxWork = suspectRunWork, .mayBeLarge = mayBeLarge});
   }
 
   [[nodiscard]] Shape roomier(Shape shape) const {

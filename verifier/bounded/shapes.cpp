@@ -61,13 +61,6 @@ Wide distance(Wide a, Wide b) { return a < b ? b - a : a - b; }
 
 } // namespace
 
-bool isNonlinear(Term formula) {
-  return std::ranges::any_of(partsOf(std::array{formula}), [](Term part) {
-    return part.is(TermKind::Mul) ||
-           ((part.is(TermKind::Div) || part.is(TermKind::Mod)) && !part[1].is(TermKind::Const));
-  });
-}
-
 Shapes::Shapes(Prover& prover, const Function& before, const Function& after)
     : prover(prover), parameters(before.parameters), spelling(before.spelling()),
       longestExtent(before.rules.overflow == Overflow::AssumedAbsent ? usualElements
@@ -142,8 +135,41 @@ bool Shapes::satisfies(Term condition, const Shape& shape) {
   return there.isTrue();
 }
 
+std::optional<Shape> Shapes::withRoomForWindows(const Shape& shape, bool setsStrides) const {
+  Shape roomy = shape;
+  auto placeOf = [&](const Expr& symbol) -> Wide* {
+    for (size_t k = 0; k < all.size(); ++k)
+      if (parameters[all[k].parameter].symbol == symbol &&
+          all[k].kind <= SizeParameter::InputExtent)
+        return &roomy.values[k];
+    return nullptr;
+  };
+  auto valueOf = [&](const Expr& e) -> Wide {
+    return placeOf(e) != nullptr ? *placeOf(e) : e.asInt().value_or(0);
+  };
+  for (const Parameter& parameter : parameters) {
+    Wide* length = placeOf(parameter.symbol);
+    if (!parameter.window || length == nullptr) continue;
+    Wide span = 1;
+    for (size_t d = parameter.window->sizes.size(); d-- > 0;) {
+      if (Wide* stride = placeOf(parameter.window->strides[d]); setsStrides && stride != nullptr)
+        *stride = std::max(*stride, span);
+      span += std::max<Wide>(valueOf(parameter.window->sizes[d]) - 1, 0) *
+              std::clamp<Wide>(valueOf(parameter.window->strides[d]), 0, mostElements);
+      if (span > mostElements) return std::nullopt;
+    }
+    *length = std::max(*length, valueOf(parameter.window->offset) + span);
+    if (*length > longestExtent) return std::nullopt;
+  }
+  return roomy == shape ? std::nullopt : std::optional(roomy);
+}
+
 std::optional<Shape> Shapes::closest(Term condition, const Shape& wanted, Solver::Effort effort) {
   if (satisfies(condition, wanted)) return wanted;
+  // A window's sizes matter more than its layout, but the solver would rather make it empty.
+  for (bool setsStrides : {false, true})
+    if (auto roomy = withRoomForWindows(wanted, setsStrides); roomy && satisfies(condition, *roomy))
+      return roomy;
   Terms& terms = prover.terms;
   // The largest values of a wide unsigned type are, to most programs, the small negative ones.
   auto readAs = [](Term value, Type type) {

@@ -24,8 +24,6 @@ struct Shape {
   auto operator<=>(const Shape&) const = default;
 };
 
-bool isNonlinear(Term formula);
-
 /// The extents, the origins, and the integer arguments that steer either side.
 class Shapes {
 public:
@@ -54,6 +52,9 @@ public:
   /// With less effort than `Exact`, products are not understood, so that it may not truly hold.
   std::optional<Shape> closest(Term condition, const Shape& wanted,
                                Solver::Effort effort = Solver::Linear);
+  /// The shape with the buffer under each window long enough for it; and if asked, with strides
+  /// that keep its rows apart. Empty if that changes nothing, or makes it too large.
+  [[nodiscard]] std::optional<Shape> withRoomForWindows(const Shape& shape, bool setsStrides) const;
   /// `condition`, with the shape's values for the size parameters.
   Term at(const Shape& shape, Term condition);
   /// Whether `condition` certainly holds at this shape.

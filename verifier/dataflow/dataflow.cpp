@@ -207,7 +207,11 @@ private:
 
   std::optional<Relation::Values> suspect(const Relation& when) {
     std::optional<Relation::Values> values = when.smallValues();
-    if (values) failure.suspicions.push_back(formulaOf(*values));
+    if (!values) return values;
+    failure.suspicions.push_back(formulaOf(*values));
+    // isl may give a product a value that its factors do not, and then no run has these values.
+    if (Relation::Values factors = polyhedra.withoutProducts(*values); factors != *values)
+      failure.suspicions.push_back(formulaOf(factors));
     return values;
   }
 

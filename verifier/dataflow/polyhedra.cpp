@@ -1,6 +1,7 @@
 #include "verifier/dataflow/polyhedra.h"
 
 #include "verifier/dataflow/isl.h"
+#include "verifier/smt/guess.h"
 
 #include <isl/local_space.h>
 #include <isl/space.h>
@@ -313,6 +314,12 @@ bool Polyhedra::isImpossible(std::span<const Term> conditions) {
     if (impossible.at(all)) return true;
   }
   return false;
+}
+
+Relation::Values Polyhedra::withoutProducts(Relation::Values values) const {
+  for (Term parameter : parameters)
+    if (isNonlinear(parameter)) values.erase(nameOf(parameter));
+  return values;
 }
 
 Term Polyhedra::formulaOf(const Relation::Values& values) const {

@@ -35,6 +35,8 @@ public:
   /// Whether no values of the counters and parameters make all of these true. The later ones are
   /// only looked at if need be.
   bool isImpossible(std::span<const Term> conditions);
+  /// Leaves out the parameters that stand for nonlinear terms.
+  [[nodiscard]] Relation::Values withoutProducts(Relation::Values values) const;
   /// That the parameters have these values.
   [[nodiscard]] Term formulaOf(const Relation::Values& values) const;
 

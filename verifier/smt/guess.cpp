@@ -120,4 +120,11 @@ std::optional<std::vector<uint64_t>> guessModel(std::span<const Term> formulas,
   return std::nullopt;
 }
 
+bool isNonlinear(Term formula) {
+  return std::ranges::any_of(partsOf(std::array{formula}), [](Term part) {
+    return part.is(TermKind::Mul) ||
+           ((part.is(TermKind::Div) || part.is(TermKind::Mod)) && !part[1].is(TermKind::Const));
+  });
+}
+
 } // namespace plumb::internal

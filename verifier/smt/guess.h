@@ -6,6 +6,7 @@ namespace plumb::internal {
 
 /// The terms in these formulas, each after its operands.
 std::vector<Term> partsOf(std::span<const Term> formulas);
+bool isNonlinear(Term formula);
 
 /// Tries a few arbitrary interpretations. If one makes every formula true, returns what it gives
 /// the `wanted` terms. Two large or floating-point terms that differ at all differ almost
