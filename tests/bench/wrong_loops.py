@@ -7,8 +7,8 @@ since every dependence is kept. Exits with 1 if a wrong pair is not refuted, or 
 import argparse
 import json
 import os
-import re
 import random
+import re
 import statistics
 import subprocess
 import sys

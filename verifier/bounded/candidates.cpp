@@ -73,9 +73,9 @@ size_t rankOf(const Shapes& shapes) {
   return rank;
 }
 
-class Wishes {
+class Candidates {
 public:
-  explicit Wishes(const Shapes& shapes) : shapes(shapes), rank(rankOf(shapes)) {}
+  explicit Candidates(const Shapes& shapes) : shapes(shapes), rank(rankOf(shapes)) {}
 
   void addSquare(int64_t size) {
     add([&](size_t) { return size; }, {});
@@ -155,7 +155,7 @@ std::vector<Shape> candidateShapes(const Shapes& shapes, const Function& before,
   current.factors.merge(old.factors);
   std::vector<int64_t> factors = largestOf(current.factors);
 
-  Wishes candidates(shapes);
+  Candidates candidates(shapes);
   for (int64_t size : {1, 2, 3, 4, 0, 5, 7}) candidates.addSquare(size);
   for (Shape shape :
        before.separateMemories || after.separateMemories ? candidates.list : std::vector<Shape>())
