@@ -11,11 +11,11 @@
 
 namespace plumb::internal {
 
-std::string_view afterHeader(std::string_view whole) {
-  llvm::StringRef text = whole;
-  text.consume_front("\xEF\xBB\xBF");
-  for (text = text.ltrim(); text.starts_with("#");) text = text.split('\n').second.ltrim();
-  return text;
+std::string_view afterHeader(std::string_view text) {
+  llvm::StringRef rest = text;
+  rest.consume_front("\xEF\xBB\xBF");
+  for (rest = rest.ltrim(); rest.starts_with("#");) rest = rest.split('\n').second.ltrim();
+  return text.substr(text.size() - rest.size());
 }
 
 Source Source::read(const std::string& path) { return of(path, readFile(path, limits::irBytes)); }

@@ -44,7 +44,7 @@ std::optional<Convention> conventionBetween(const ImportedFunction& was, const I
 struct Reimporter::Parsed {
   explicit Parsed(std::shared_ptr<const MlirText> text)
       : source(std::move(text)), module(*context, *source), facts(module) {
-    for (auto [name, function] : module.functions()) functions[name] = function;
+    for (const auto& [name, function] : module.functions()) functions[name] = function;
   }
 
   std::shared_ptr<const MlirText> source;

@@ -391,7 +391,7 @@ ImportedModule importMlir(const MlirText& source) {
   ModuleFacts facts(module);
   auto shared = std::make_shared<const MlirText>(source);
   std::vector<ImportedFunction> functions;
-  for (auto [name, function] : module.functions())
+  for (const auto& [name, function] : module.functions())
     functions.emplace_back(importFunction(module, facts, function)).source = shared;
   return {std::move(functions), facts.outline};
 }

@@ -134,13 +134,16 @@ MemRef Variable::readMemRef() {
   auto shaped = mlir::cast<mlir::ShapedType>(type);
   llvm::SmallVector<int64_t> strides(shaped.getRank(), mlir::ShapedType::kDynamic);
   int64_t offset = mlir::ShapedType::kDynamic;
-  if (auto memref = mlir::dyn_cast<mlir::MemRefType>(type);
-      memref && mlir::failed(memref.getStridesAndOffset(strides = {}, offset)))
-    importer.unsupported("a layout that is not strided");
+  if (auto memref = mlir::dyn_cast<mlir::MemRefType>(type)) {
+    strides.clear();
+    if (mlir::failed(memref.getStridesAndOffset(strides, offset)))
+      importer.unsupported("a layout that is not strided");
+  }
   int64_t next = 0;
   auto part = [&](int64_t known) {
     // What each arm has was made before the branch.
-    if (++next > 1 && isOfBranch && agreed[next - 2]) return agreed[next - 2];
+    ++next;
+    if (next > 1 && isOfBranch && agreed[next - 2]) return agreed[next - 2];
     return mlir::ShapedType::isDynamic(known)
                ? importer.named(importer.element(cell, {number(next - 1)}), name)
                : number(known);

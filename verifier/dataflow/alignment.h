@@ -54,7 +54,7 @@ private:
                   std::set<std::pair<const ExprNode*, const ExprNode*>>& seen);
   bool isSwapped(const Values& was, const Values& is, const Relation& related);
   int likeness(const Values& was, const Values& is, const Relation* related, int depth);
-  int likenessOfOrigins(const Step& was, const Step& is, const Relation* related, int depth);
+  int likenessOfOrigins(const Step& old, const Step& now, const Relation* related, int depth);
   std::vector<Expr> inputsOf(const Values& values);
   std::optional<Pairs> alignByMeaning(const Values& was, const Values& is, const Relation& related,
                                       bool maySolve);

@@ -53,8 +53,8 @@ private:
   };
 
   Writers& writersOf(const Nest& nest, size_t array);
-  Relation timesOf(const Writers& writers, const Statement& statement, const Access& access);
-  static void addWriters(const Writers& writers, const Relation& times, List& found);
+  Relation timesOf(const Writers& all, const Statement& statement, const Access& access);
+  static void addWriters(const Writers& all, const Relation& times, List& found);
   List throughCopies(const Nest& nest, const List& sources);
 
   using Copy = std::pair<const Statement*, const ExprNode*>;
