@@ -58,6 +58,7 @@ public:
       failure.gaveUp = true;
       if (failure.reason.empty()) failure.reason = obstacle.what();
     }
+    allowMoreWork();
     if (!polyhedra.focus && undefined && polyhedra.possible().isSubsetOf(*undefined))
       throw Unproved{"the program before the step is undefined at every size"};
     return failure.reason.empty();
@@ -193,9 +194,21 @@ private:
     if (!mismatch) return;
     std::string reason = failure.reason;
     if (reason.empty()) failure.reason = mismatch->reason;
-    if (!isThorough() || match(whereDefined(), false, true)) return;
+    if (!isThorough() || !matchesInAnotherOrder()) return;
     mismatch.reset();
     failure.reason = reason;
+  }
+
+  /// This is quick to succeed and slow to fail, so the first round gives it little work.
+  bool matchesInAnotherOrder() {
+    if (prover.mostEffort == Solver::Exact) return !match(whereDefined(), false, true);
+    polyhedra.context.allow(quickOperations / 4);
+    try {
+      return !match(whereDefined(), false, true);
+    } catch (const Unsupported&) {
+      prover.options.checkDeadline();
+      return false;
+    }
   }
 
   Term formulaOf(const Relation::Values& values) {
