@@ -49,7 +49,15 @@ plumb_layer(cli USES ir passes verifier bridges driver fuzz gui LINKS plumb::llv
 plumb_program(plumb cli/main.cpp)
 target_link_libraries(plumb PRIVATE plumb_cli plumb::llvm)
 # A plugin may call any of the IR's functions.
-set_target_properties(plumb PROPERTIES ENABLE_EXPORTS ON LINK_LIBRARY_OVERRIDE_plumb_ir WHOLE_ARCHIVE)
+set_target_properties(plumb PROPERTIES ENABLE_EXPORTS ON LINK_LIBRARY_OVERRIDE_plumb_ir WHOLE_ARCHIVE
+                                       PLUMB_STATIC ON)
+# At a fixed address, the tables of MLIR's ops need no relocation.
+target_link_options(plumb PRIVATE -no-pie LINKER:--gc-sections,--build-id)
+
+# MLIR's plugins are linked to its shared library.
+add_executable(plumb-mlir-opt cli/mlir_opt/main.cpp)
+target_link_libraries(plumb-mlir-opt PRIVATE plumb_bridges plumb::llvm)
+add_dependencies(plumb plumb-mlir-opt)
 include(cmake/Library.cmake)
 
 add_custom_target(fuzzers)

@@ -1,6 +1,7 @@
 #include "cli/check_flags.h"
 #include "driver/files.h"
 #include "driver/pipelines/text.h"
+#include "driver/processes.h"
 #include "fuzz/campaign.h"
 #include "fuzz/halide_oracles.h"
 #include "fuzz/oracles.h"
@@ -9,7 +10,6 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
-#include <llvm/Support/Path.h>
 
 #include <cmath>
 #include <random>
@@ -79,8 +79,7 @@ std::optional<Finding> judgeInHalide(const HalideCompiler& halide, const Source&
 }
 
 std::string findFuzzer() {
-  std::string path =
-      llvm::sys::path::parent_path(builtInOptCommand()[0]).str() + "/plumb-fuzz-schedules";
+  std::string path = companionProgram("plumb-fuzz-schedules");
   if (!fileExists(path))
     throw UserError({path}, "it is missing; fuzzing needs a build with Clang and its libFuzzer");
   return path;

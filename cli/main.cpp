@@ -2,17 +2,21 @@
 #include "driver/interrupts.h"
 #include "driver/mlir/traces.h"
 #include "driver/pipelines/programs.h"
+#include "driver/processes.h"
 #include "driver/terminal.h"
 #include "ir/error.h"
 #include "ir/workers.h"
 #include "plumb/export.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/thread.h>
 
 #include <algorithm>
 #include <array>
+
+#include <unistd.h>
 
 namespace plumb::internal {
 namespace {
@@ -122,6 +126,17 @@ void checkStreams() {
   if (error) std::_Exit(BadInput);
 }
 
+int runBuiltInOpt(std::span<char*> words) {
+  auto namesPlugin = [](llvm::StringRef word) {
+    return word.starts_with('-') && word.ltrim('-').starts_with("load-");
+  };
+  if (std::ranges::none_of(words, namesPlugin)) return runMlirOpt(int(words.size()), words.data());
+  std::string program = companionProgram("plumb-mlir-opt");
+  execv(program.c_str(), words.data());
+  printError(concat("plumb: error: cannot run ", program, ": ", llvm::sys::StrError()));
+  return BadInput;
+}
+
 } // namespace
 } // namespace plumb::internal
 
@@ -135,7 +150,8 @@ void* operator new(size_t bytes) {
 
 int main(int argc, char** argv) {
   using namespace plumb::internal;
-  if (argc > 1 && std::string_view(argv[1]) == builtInOpt) return runMlirOpt(argc - 1, argv + 1);
+  if (argc > 1 && std::string_view(argv[1]) == builtInOpt)
+    return runBuiltInOpt({argv + 1, argv + argc});
   cleanUpOnInterrupt();
   // This makes the streams, so that they outlast the check at exit.
   checkStreams();

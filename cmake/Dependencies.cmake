@@ -17,11 +17,25 @@ if(NOT llvm_version MATCHES "^22\\.")
                       "Set PLUMB_LLVM_CONFIG.")
 endif()
 
+# Loading the shared libraries takes longer than most checks do. So a program with the property
+# PLUMB_STATIC gets their archives, which are slower to link.
 function(plumb_import name library includes)
-  add_library(plumb::${name} SHARED IMPORTED)
-  set_target_properties(plumb::${name} PROPERTIES IMPORTED_LOCATION ${library}
-                                                  INTERFACE_INCLUDE_DIRECTORIES ${includes})
+  add_library(plumb::${name} INTERFACE IMPORTED)
+  target_include_directories(plumb::${name} INTERFACE ${includes})
+  target_link_libraries(plumb::${name} INTERFACE
+                        "$<IF:$<BOOL:$<TARGET_PROPERTY:PLUMB_STATIC>>,plumb::archives,${library}>")
 endfunction()
+
+find_library(PLUMB_ZSTD_LIBRARY NAMES zstd libzstd.so.1 REQUIRED)
+find_package(ZLIB REQUIRED)
+file(GLOB archives ${llvm_libraries}/libMLIR*.a ${llvm_libraries}/libLLVM*.a)
+list(FILTER archives EXCLUDE REGEX "Test|CAPI")
+# They are hidden, since a plugin or an OpenCL driver may bring another LLVM.
+list(TRANSFORM archives REPLACE ".*/" "" OUTPUT_VARIABLE hidden)
+list(JOIN hidden , hidden)
+add_library(plumb::archives INTERFACE IMPORTED)
+target_link_libraries(plumb::archives INTERFACE -Wl,--start-group ${archives} -Wl,--end-group
+                      "-Xlinker --exclude-libs=${hidden}" ZLIB::ZLIB ${PLUMB_ZSTD_LIBRARY})
 
 find_library(PLUMB_LLVM_LIBRARY LLVM HINTS ${llvm_libraries} REQUIRED)
 plumb_import(llvm ${PLUMB_LLVM_LIBRARY} ${llvm_includes})
@@ -30,12 +44,12 @@ find_library(PLUMB_MLIR_LIBRARY MLIR HINTS ${llvm_libraries} REQUIRED)
 find_path(PLUMB_MLIR_INCLUDES mlir/IR/MLIRContext.h HINTS ${llvm_includes} REQUIRED)
 plumb_import(mlir ${PLUMB_MLIR_LIBRARY} ${PLUMB_MLIR_INCLUDES})
 
-# libLLVM exports an isl of its own, so ours is static, and hidden.
-find_library(PLUMB_ISL_LIBRARY libisl.a REQUIRED)
-find_library(PLUMB_GMP_LIBRARY gmp REQUIRED)
+# Polly's build of isl keeps small integers in a word, and so is faster than one on GMP. libLLVM may
+# export an isl of its own, so ours is static, and hidden.
+find_library(PLUMB_POLLY_ISL_LIBRARY libPollyISL.a HINTS ${llvm_libraries} REQUIRED)
 add_library(plumb::isl STATIC IMPORTED)
-set_target_properties(plumb::isl PROPERTIES IMPORTED_LOCATION ${PLUMB_ISL_LIBRARY}
-                                            INTERFACE_LINK_LIBRARIES ${PLUMB_GMP_LIBRARY})
+set_target_properties(plumb::isl PROPERTIES IMPORTED_LOCATION ${PLUMB_POLLY_ISL_LIBRARY}
+                                            INTERFACE_INCLUDE_DIRECTORIES ${llvm_includes}/polly)
 
 set(Z3_ROOT ${PROJECT_SOURCE_DIR}/.deps/z3 CACHE PATH "Holds include/z3.h and lib/libz3.so")
 find_library(PLUMB_Z3_LIBRARY z3 HINTS ${Z3_ROOT}/lib REQUIRED)

@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(programs plumb)
+set(programs plumb plumb-mlir-opt)
 if(TARGET plumb-fuzz-schedules)
   list(APPEND programs plumb-fuzz-schedules)
 endif()
@@ -32,7 +32,7 @@ set(manual ${CMAKE_INSTALL_DATADIR}/doc/plumb)
 install(FILES README.md LICENSE DESTINATION ${manual})
 install(DIRECTORY docs DESTINATION ${manual})
 install(FILES /usr/share/doc/libz3-4/copyright DESTINATION ${manual} RENAME LICENSE.z3 OPTIONAL)
-install(FILES /usr/share/doc/libisl-dev/copyright DESTINATION ${manual} RENAME LICENSE.isl OPTIONAL)
+install(FILES /usr/share/doc/libisl23/copyright DESTINATION ${manual} RENAME LICENSE.isl OPTIONAL)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME plumb)

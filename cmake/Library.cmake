@@ -1,7 +1,7 @@
 # libplumb holds an LLVM and an isl of its own, hidden, and opens Z3 apart from its host's.
 include(GenerateExportHeader)
 
-add_library(plumb_library SHARED api/isl_streams.c api/lowered.cpp api/pipelines.cpp)
+add_library(plumb_library SHARED api/lowered.cpp api/pipelines.cpp)
 add_library(Plumb::plumb ALIAS plumb_library)
 set(version_macro "#define PLUMB_VERSION \"${PROJECT_VERSION}\"\n")
 generate_export_header(plumb_library BASE_NAME plumb EXPORT_FILE_NAME include/plumb/export.h
@@ -20,8 +20,6 @@ target_include_directories(plumb_library SYSTEM PRIVATE ${llvm_includes})
 execute_process(COMMAND ${PLUMB_LLVM_CONFIG} --link-static --libfiles orcjit native nvptx passes
                 OUTPUT_VARIABLE llvm_archives COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_archives UNIX_COMMAND ${llvm_archives})
-find_library(PLUMB_ZSTD_LIBRARY NAMES zstd libzstd.so.1 REQUIRED)
-find_package(ZLIB REQUIRED)
 
 # By their files, since their targets would bring the shared LLVM and MLIR along.
 set(layer_archives driver bridges verifier passes runtime)
@@ -32,7 +30,7 @@ target_link_libraries(plumb_library PRIVATE
                       plumb::isl ${llvm_archives} ZLIB::ZLIB ${PLUMB_ZSTD_LIBRARY} Threads::Threads
                       ${CMAKE_DL_LIBS})
 target_link_options(plumb_library PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/api/exports.map
-                    LINKER:-Bsymbolic,--gc-sections,--wrap=stderr)
+                    LINKER:-Bsymbolic,--gc-sections)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   target_link_options(plumb_library PRIVATE LINKER:--no-undefined)
 endif()

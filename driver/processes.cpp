@@ -9,6 +9,7 @@
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Format.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -134,6 +135,12 @@ ProcessResult runForked(const std::function<std::string()>& work, double seconds
   if (child < 0) throw UserError({}, concat("cannot start a process: ", llvm::sys::StrError()));
   if (child == 0) exitAfter(work);
   return waitFor(child, streams, seconds, nullptr);
+}
+
+std::string companionProgram(const std::string& name) {
+  return concat(
+      llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable("plumb", nullptr)).str(), '/',
+      name);
 }
 
 std::string shellWord(const std::string& word) {

@@ -26,6 +26,9 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::str
 /// returns is the output. The copy has only this thread, so no other may hold a lock that it needs.
 ProcessResult runForked(const std::function<std::string()>& work, double seconds);
 
+/// The path of a program that is installed beside this one.
+std::string companionProgram(const std::string& name);
+
 /// For a shell: the word itself, or in quotes if it needs them.
 std::string shellWord(const std::string& word);
 /// The same for a file, which is not to be taken for a flag.

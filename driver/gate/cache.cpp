@@ -21,14 +21,15 @@ std::string digestOf(llvm::StringRef text) {
   return llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(text)), true);
 }
 
-/// The program's bytes, and the sizes and build IDs of its libraries.
+/// The sizes and build IDs of the program and its libraries.
 std::string identityOfBuild() {
-  std::string identity =
-      digestOf(readFile(llvm::sys::fs::getMainExecutable("plumb", nullptr), INT32_MAX));
+  std::string identity;
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t, void* text) {
         uint64_t size = 0;
-        if (!llvm::sys::fs::file_size(library->dlpi_name, size))
+        std::string path = library->dlpi_name;
+        if (path.empty()) path = llvm::sys::fs::getMainExecutable("plumb", nullptr);
+        if (!llvm::sys::fs::file_size(path, size))
           *static_cast<std::string*>(text) += concat(' ', size);
         for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum))
           if (segment.p_type == PT_NOTE && size > 0)

@@ -21,14 +21,14 @@ using namespace plumb::internal;
 
 namespace {
 
-const std::vector<std::string> opt{PLUMB_PROGRAM, "mlir-opt"};
+const std::vector<std::string> opt{"mlir-opt-22"};
 
 struct Cost {
   double seconds = 0, megabytes = 0;
 };
 
 std::string afterPasses(const std::string& text, const std::string& pipeline) {
-  return runProcess({opt[0], opt[1], "--pass-pipeline=" + pipeline}, text, 0).output;
+  return runProcess({opt[0], "--pass-pipeline=" + pipeline}, text, 0).output;
 }
 
 Cost check(const std::string& before, const std::string& after, int status) {

@@ -195,7 +195,12 @@ private:
       std::optional<Shape> anyway = shapes.closest(suspicion, shapes.smallest());
       sampler.sample(anyway, {suspectRunWork});
       if (anyway) sampleWithRoom(*anyway);
-      return canHold(condition, effort) ? std::optional(Suspect{}) : std::nullopt;
+      if (canHold(condition, effort)) return Suspect{};
+      if (!shapes.hasWindows() || !canHold(suspicion, effort)) return std::nullopt;
+      // It may be only the layout that rules these sizes out.
+      std::optional<Shape> roomy = anyway ? shapes.withRoomForWindows(*anyway, true) : std::nullopt;
+      if (!roomy) return Suspect{};
+      return roomy == anyway ? std::nullopt : std::optional(Suspect{{*roomy}});
     }
 
     // A failed obligation need not reach an output at the smallest shape, so others are tried too.
@@ -235,7 +240,7 @@ private:
   void sampleWithRoom(const Shape& shape) {
     if (sampler.failure) return;
     for (const Shape& near : {shape, roomier(shape)})
-      if (std::optional<Shape> roomy = shapes.withRoomForWindows(near, true))
+      if (std::optional<Shape> roomy = shapes.withRoomForWindows(near, true); roomy != near)
         sampler.sample(roomy, {.maxWork = suspectRunWork, .mayBeLarge = mayBeLarge});
   }
 
@@ -349,8 +354,10 @@ private:
       result.advice = advice;
     };
     bool isOneShape = shapes.sizeParameters().empty() && !after.separateMemories;
-    std::optional<int> narrowed = narrowedAccumulator(before, after);
-    if (!narrowed) narrowed = narrowedValue(before, after);
+    auto narrowedWidth = [&] {
+      std::optional<int> bits = narrowedAccumulator(before, after);
+      return bits ? bits : narrowedValue(before, after);
+    };
     if (!comparison.inconclusive.empty()) {
       result.reason = comparison.inconclusive;
     } else if (!result.reason.empty()) {
@@ -365,7 +372,7 @@ private:
                                           : sampler.obstacle;
     } else if (!unrun.empty() && !isOneShape) {
       giveUp("that may show " + unrun, isReordered ? tryNoAlias : tryNatively);
-    } else if (narrowed && mayOverflow && !isOneShape) {
+    } else if (auto narrowed = mayOverflow && !isOneShape ? narrowedWidth() : std::nullopt) {
       giveUp(concat("a value is now kept in ", *narrowed,
                     " bits, which a longer run or other data could overflow"),
              tryNatively);

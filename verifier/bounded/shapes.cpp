@@ -161,14 +161,19 @@ std::optional<Shape> Shapes::withRoomForWindows(const Shape& shape, bool setsStr
     *length = std::max(*length, valueOf(parameter.window->offset) + span);
     if (*length > longestExtent) return std::nullopt;
   }
-  return roomy == shape ? std::nullopt : std::optional(roomy);
+  return roomy;
+}
+
+bool Shapes::hasWindows() const {
+  return std::ranges::any_of(parameters, [](const Parameter& p) { return p.window.has_value(); });
 }
 
 std::optional<Shape> Shapes::closest(Term condition, const Shape& wanted, Solver::Effort effort) {
   if (satisfies(condition, wanted)) return wanted;
   // A window's sizes matter more than its layout, but the solver would rather make it empty.
   for (bool setsStrides : {false, true})
-    if (auto roomy = withRoomForWindows(wanted, setsStrides); roomy && satisfies(condition, *roomy))
+    if (auto roomy = withRoomForWindows(wanted, setsStrides);
+        roomy && roomy != wanted && satisfies(condition, *roomy))
       return roomy;
   Terms& terms = prover.terms;
   // The largest values of a wide unsigned type are, to most programs, the small negative ones.

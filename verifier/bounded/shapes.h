@@ -53,8 +53,9 @@ public:
   std::optional<Shape> closest(Term condition, const Shape& wanted,
                                Solver::Effort effort = Solver::Linear);
   /// The shape with the buffer under each window long enough for it; and if asked, with strides
-  /// that keep its rows apart. Empty if that changes nothing, or makes it too large.
+  /// that keep its rows apart. Empty if that makes it too large.
   [[nodiscard]] std::optional<Shape> withRoomForWindows(const Shape& shape, bool setsStrides) const;
+  [[nodiscard]] bool hasWindows() const;
   /// `condition`, with the shape's values for the size parameters.
   Term at(const Shape& shape, Term condition);
   /// Whether `condition` certainly holds at this shape.
