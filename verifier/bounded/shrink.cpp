@@ -8,7 +8,8 @@
 namespace plumb::internal {
 namespace {
 
-constexpr int64_t shrinkingWork = 25'000'000;
+/// In all; and of that, for setting data to zero, which helps a reader less than small sizes do.
+constexpr int64_t shrinkingWork = 25'000'000, clearingWork = 2'000'000;
 constexpr int mostRuns = 400;
 
 /// Copies the elements that both have, counted from each one's first.
@@ -52,6 +53,7 @@ public:
     try {
       while (shrinkShape()) {
       }
+      workLimit = std::min(workLimit, comparison.work + clearingWork);
       for (size_t i = 0; i < best.trial.inputs.arguments.size(); ++i)
         if (!shapes.isSizeParameter(i)) clear(i, 0, best.trial.inputs.arguments[i].elements.size());
     } catch (const OutOfTime&) {

@@ -12,7 +12,8 @@ namespace {
 
 constexpr unsigned long quickOperations = 1'500'000, mostOperations = 10'000'000;
 constexpr unsigned long operationsPerStatement = 100'000;
-constexpr Wide mostInstancesRunWhole = 8'000;
+/// Of statements: on all data, and on a sample.
+constexpr Wide mostInstancesRunWhole = 8'000, mostInstancesSampled = 250'000;
 
 /// Roughly; a loop whose length is an argument counts as short.
 Wide instanceCount(const Program& program) {
@@ -71,7 +72,9 @@ public:
   /// Suspects the smallest sizes at which each obligation failed, and BEFORE is defined.
   Unproved explain() {
     if (failure.reason.empty()) failure.reason = mayFault;
-    failure.isLarge = isLarge();
+    // The count of a tiled loop is far too high.
+    failure.isLarge = std::min(instanceCount(before), instanceCount(after)) > mostInstancesSampled;
+    bool slices = failure.isLarge || prover.mostEffort == Solver::Exact;
     auto attempt = [&](const std::function<void()>& work) {
       allowMoreWork();
       try {
@@ -80,8 +83,8 @@ public:
         prover.options.checkDeadline();
       }
     };
-    for (const Race& fault : faults) attempt([&] { suspectFault(fault, isThorough()); });
-    if (mismatch) attempt([&] { suspectMismatch(*mismatch, isThorough()); });
+    for (const Race& fault : faults) attempt([&] { suspectFault(fault, slices); });
+    if (mismatch) attempt([&] { suspectMismatch(*mismatch, slices); });
     if (mismatch && prover.mostEffort == Solver::Exact) attempt([&] { suspectLeastSizes(); });
     if (whenPremisesFail) attempt([&] { suspect(whatIsLeft()); });
     return failure;
@@ -90,11 +93,11 @@ public:
 private:
   static constexpr const char* mayFault = "could not show that it stays in bounds, and defined";
 
-  bool isLarge() {
-    return std::max(instanceCount(before), instanceCount(after)) > mostInstancesRunWhole;
-  }
   /// Costly attempts wait for the last round, unless the programs are too large to be searched.
-  bool isThorough() { return prover.mostEffort == Solver::Exact || isLarge(); }
+  bool isThorough() {
+    return prover.mostEffort == Solver::Exact ||
+           std::max(instanceCount(before), instanceCount(after)) > mostInstancesRunWhole;
+  }
 
   void allowMoreWork() {
     size_t statements = 0;

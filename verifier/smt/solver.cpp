@@ -242,6 +242,7 @@ Solver::~Solver() = default;
 Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort effort,
                              std::span<const Term> wanted) {
   if (formula.isFalse()) return {Unsatisfiable};
+  if (formula.isTrue() && facts.empty() && wanted.empty()) return {Satisfiable};
   if (isWorthGuessing(formula)) {
     std::vector<Term> all(facts.begin(), facts.end());
     all.push_back(formula);
