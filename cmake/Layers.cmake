@@ -24,10 +24,12 @@ function(plumb_layer name)
   target_link_libraries(plumb_${name} PUBLIC ${layer_USES} PRIVATE ${layer_LINKS})
 endfunction()
 
-# libLLVM loads the distribution's older Z3, so ours has to come first on the link line.
+# The shared libLLVM loads the distribution's older Z3, so ours has to come first on the link line.
+# A static program loads it only when it has a query.
 function(plumb_program name)
   add_executable(${name} ${ARGN})
-  target_link_options(${name} PRIVATE LINKER:--push-state,--no-as-needed,${PLUMB_Z3_LIBRARY},--pop-state)
+  set(z3_first LINKER:--push-state,--no-as-needed,${PLUMB_Z3_LIBRARY},--pop-state)
+  target_link_options(${name} PRIVATE "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:PLUMB_STATIC>>>:${z3_first}>")
   target_link_options(${name} PRIVATE LINKER:--whole-archive,${PLUMB_POLLY_ISL_LIBRARY},--no-whole-archive,--exclude-libs,libPollyISL.a)
   set_target_properties(${name} PROPERTIES BUILD_RPATH ${z3_folder})
   if(PLUMB_MALLOC_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")

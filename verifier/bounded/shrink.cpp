@@ -8,8 +8,8 @@
 namespace plumb::internal {
 namespace {
 
-/// In all; and of that, for setting data to zero, which helps a reader less than small sizes do.
-constexpr int64_t shrinkingWork = 25'000'000, clearingWork = 2'000'000;
+/// For sizes that shorten the run; and for what helps a reader less, such as setting data to zero.
+constexpr int64_t shrinkingWork = 25'000'000, tidyingWork = 2'000'000;
 constexpr int mostRuns = 400;
 
 /// Copies the elements that both have, counted from each one's first.
@@ -47,13 +47,13 @@ class Shrinker {
 public:
   Shrinker(Failure failure, Comparison& comparison, Shapes& shapes, Term admissible)
       : best(std::move(failure)), comparison(comparison), shapes(shapes), admissible(admissible),
-        workLimit(comparison.work + shrinkingWork) {}
+        workLimit(comparison.work + (shapes.isFixed() ? tidyingWork : shrinkingWork)) {}
 
   Failure run() {
     try {
       while (shrinkShape()) {
       }
-      workLimit = std::min(workLimit, comparison.work + clearingWork);
+      workLimit = std::min(workLimit, comparison.work + tidyingWork);
       for (size_t i = 0; i < best.trial.inputs.arguments.size(); ++i)
         if (!shapes.isSizeParameter(i)) clear(i, 0, best.trial.inputs.arguments[i].elements.size());
     } catch (const OutOfTime&) {
