@@ -38,10 +38,8 @@ void Evaluator::forEachPlace(const Access& access, int lane,
 Cell* Evaluator::plainCell(const Access& access, int lane) {
   const Slot& slot = slots[access.slot];
   Storage* storage = slot.storage.get();
-  if (storage == nullptr || observer != nullptr || arithmetic.domain != nullptr || device ||
-      slot.window.argument != nullptr || slot.shift != 0 || storage->deviceOnly ||
-      access.type != storage->element || access.type.bits != 8 * access.type.bytes() ||
-      function.isAlgorithm() ||
+  if (!access.mayBePlain || storage == nullptr || device || slot.window.argument != nullptr ||
+      slot.shift != 0 || storage->deviceOnly || access.type != storage->element ||
       registers[access.mask + (access.maskPerLane ? lane : 0)] != Value{1})
     return nullptr;
   // Only the general way notes how far into an argument a run reaches.

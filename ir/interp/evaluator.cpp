@@ -5,6 +5,8 @@
 #include "ir/semantics.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace plumb::internal {
 
@@ -148,6 +150,8 @@ Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
                 compile(e.mask(), code),
                 e.mask().type().isVector(),
                 {}};
+  access.mayBePlain = observer == nullptr && arithmetic.domain == nullptr &&
+                      !function.isAlgorithm() && access.type.bits == 8 * access.type.bytes();
   access.indices.reserve(e.indices().size());
   for (const Expr& index : e.indices()) access.indices.push_back(compile(index, code));
   return access;
@@ -161,12 +165,17 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
     return r;
   }
   if (const Register* found = places->compiled.find(e)) return *found;
-  Instruction instruction{e.op(), false, e.type(), e[0].type().element()};
+  Instruction instruction{e.op(), Instruction::Other, e.type(), e[0].type().element()};
   if (e.isAccess() || e.is(Op::Address)) {
     accesses.push_back(e.isAccess() ? compileAccess(e, code) : Access{slotOf(e[0])});
     instruction.in[0] = Register(accesses.size() - 1);
+    if (e.isAccess() && !e.type().isVector()) instruction.kind = Instruction::ScalarLoad;
   } else {
-    instruction.isIndexArithmetic = e[0].type().isExact() && !e.type().isVector();
+    if (e[0].type().isExact() && !e.type().isVector())
+      instruction.kind = Instruction::IndexArithmetic;
+    if ((e.type() == f32 || e.type() == f64) && e.op() >= Op::Add && e.op() <= Op::Div &&
+        options.roundingNoise == 0)
+      instruction.kind = Instruction::FloatArithmetic;
     instruction.overflow = function.overflowOf(e);
     for (size_t i = 0; i < e.operands().size(); ++i) instruction.in.at(i) = compile(e[i], code);
     if (e.operands().size() == 1) instruction.in[1] = instruction.in[0];
@@ -212,11 +221,37 @@ inline bool Evaluator::runIndexArithmetic(const Instruction& step) {
   return true;
 }
 
+template <class Real, class Bits> bool Evaluator::runFloatArithmetic(const Instruction& step) {
+  const Value& left = registers[step.in[0]];
+  const Value& right = registers[step.in[1]];
+  if ((left.term | left.flaw | right.term | right.flaw) != 0 || !arithmetic.rounded) return false;
+  auto a = std::bit_cast<Real>(Bits(left.bits));
+  auto b = std::bit_cast<Real>(Bits(right.bits));
+  Real result = step.op == Op::Add   ? a + b
+                : step.op == Op::Sub ? a - b
+                : step.op == Op::Mul ? a * b
+                                     : a / b;
+  if (std::isnan(result)) return false;
+  registers[step.result] = {std::bit_cast<Bits>(result)};
+  return true;
+}
+
+inline bool Evaluator::runShortWay(const Instruction& step) {
+  switch (step.kind) {
+  case Instruction::IndexArithmetic: return runIndexArithmetic(step);
+  case Instruction::FloatArithmetic:
+    return step.type == f32 ? runFloatArithmetic<float, uint32_t>(step)
+                            : runFloatArithmetic<double, uint64_t>(step);
+  case Instruction::ScalarLoad: registers[step.result] = load(accesses[step.in[0]], 0); return true;
+  default: return false;
+  }
+}
+
 void Evaluator::run(const Code& code) {
   int64_t work = 1;
   for (const Instruction& step : code) {
     work += step.type.lanes;
-    if (step.isIndexArithmetic && runIndexArithmetic(step)) continue;
+    if (runShortWay(step)) continue;
     Type type = step.type.element();
     for (int lane = 0; lane < step.type.lanes; ++lane) {
       auto in = [&](size_t i) { return registers[step.in[i] + lane]; };

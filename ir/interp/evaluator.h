@@ -34,11 +34,13 @@ protected:
     Register mask = 0;
     bool maskPerLane = false;
     std::vector<Register> indices;
+    /// False if the run or the type is such that `plainCell` never finds one.
+    bool mayBePlain = false;
   };
   struct Instruction {
     Op op = Op::Const;
-    /// Whether it is arithmetic on one `i32` or `i64`, as most that steers a run is.
-    bool isIndexArithmetic = false;
+    /// Most of a run is of these kinds, on one lane, so each has a short way.
+    enum Kind : uint8_t { Other, IndexArithmetic, FloatArithmetic, ScalarLoad } kind = Other;
     Type type, operand;
     Register result = 0;
     /// For an access or an address, the first is its place in `accesses`.
@@ -105,8 +107,10 @@ protected:
 private:
   Register allocate(int count);
   void bindArguments();
-  /// False if it needs the general way.
+  // Each is false if it needs the general way.
   bool runIndexArithmetic(const Instruction& step);
+  template <class Real, class Bits> bool runFloatArithmetic(const Instruction& step);
+  bool runShortWay(const Instruction& step);
   Value load(const Access& access, int lane);
   Value addressOf(const Slot& slot);
   std::span<Cell> locate(const Access& access, const Coordinates& at, int lane, const char* verb);

@@ -57,12 +57,17 @@ std::vector<Machine::Node> Machine::compile(const Block& block) {
 void Machine::execute(const Node& node) {
   reach(node);
   Evaluator::run(node.code);
+  if (const auto* let = node.stmt->as<Let>()) return perform(*let, node);
   std::visit([&](const auto& stmt) { perform(stmt, node); }, node.stmt->node);
 }
 
 void Machine::execute(const std::vector<Node>& nodes) {
-  for (const Node& node : nodes) execute(node);
-  leave(nodes);
+  bool holdsStorage = false;
+  for (const Node& node : nodes) {
+    execute(node);
+    holdsStorage |= node.stmt->as<Allocate>() != nullptr || node.stmt->as<Realize>() != nullptr;
+  }
+  if (holdsStorage) leave(nodes);
 }
 
 void Machine::leave(const std::vector<Node>& nodes) {

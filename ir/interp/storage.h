@@ -61,7 +61,7 @@ public:
   std::span<Cell> cellsAt(Wide byte, Type type);
   /// Null unless the element is in bounds, and is one cell that has only been used as its own type.
   Cell* plainCellAt(int64_t place) {
-    if (sparse || cellBytes != element.bytes() || uint64_t(place) >= cells.size()) return nullptr;
+    if (sparse || 8 * cellBytes != element.bits || uint64_t(place) >= cells.size()) return nullptr;
     Cell& cell = cells[place];
     return cell.width == 0 || (cell.width == cellBytes && cell.kind == element.kind) ? &cell
                                                                                      : nullptr;
