@@ -278,6 +278,18 @@ Relation Polyhedra::graph(std::span<const Term> values, size_t rank) {
   for (Term value : values) translator->declareParameters(value);
   std::vector<IslFunction> functions;
   for (Term value : values) functions.emplace_back(translator->valueOf(value, rank));
+  if (!functions.empty() && std::ranges::all_of(functions, [](const IslFunction& function) {
+        return isl_pw_aff_isa_aff(function.get()) == isl_bool_true;
+      })) {
+    // One map for all is much quicker to make than a product of maps.
+    isl_multi_aff* all = nullptr;
+    for (IslFunction& function : functions) {
+      isl_multi_aff* one = isl_multi_aff_from_aff(isl_pw_aff_as_aff(function.release()));
+      all = checked(all != nullptr ? isl_multi_aff_flat_range_product(all, one) : one);
+    }
+    return Relation(
+        isl_map_intersect_domain(isl_map_from_multi_aff(all), translator->universe(rank)));
+  }
   isl_map* map = isl_map_from_domain(translator->universe(rank));
   for (IslFunction& function : functions)
     map = isl_map_flat_range_product(map, isl_map_from_pw_aff(function.release()));

@@ -93,6 +93,7 @@ const Sources::List& Sources::lastStores(const Nest& nest, const Statement& stat
         {.relation =
              (instancesOf(statement) & polyhedra.where(!load.guard, statement.rank())).reversed()});
   const Writers& all = writersOf(nest, load.array);
+  std::optional<Relation> times, candidates;
   // The more of its time that a store shares with the load, the later it is.
   for (size_t level = std::min(load.time.size(), all.length); level-- > 0;) {
     if (std::ranges::none_of(all.statements, [&](const Statement* writer) {
@@ -100,14 +101,15 @@ const Sources::List& Sources::lastStores(const Nest& nest, const Statement& stat
         }))
       continue;
     size_t length = all.length + all.lanes;
-    Relation earlier =
-        open.then(*all.stores) &
-        timesOf(all, statement, load).then(polyhedra.any(length, length).earlierAt(level));
+    if (!times) times = timesOf(all, statement, load);
+    if (!candidates) candidates = open.then(*all.stores);
+    Relation earlier = *candidates & times->then(polyhedra.any(length, length).earlierAt(level));
     if (earlier.isEmpty()) continue;
     Relation latest = earlier.last().coalesced();
     addWriters(all, latest, found);
     open = open.from(instancesOf(statement) - latest.domain()).coalesced();
     if (open.isEmpty()) break;
+    candidates.reset();
   }
   addTo(found, {.array = load.array, .relation = open});
   return ofLoads[&load] = std::move(found);
