@@ -1,9 +1,11 @@
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/pointers.h"
 #include "ir/overflow.h"
 #include "ir/semantics.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <mlir/Dialect/Arith/IR/Arith.h>
+
+#include <cmath>
 
 namespace plumb::internal {
 namespace {
@@ -46,36 +48,15 @@ Expr overflows(llvm::StringRef name, bool isSigned, const Expr& a, const Expr& b
               notEqual(isNegative(result), isNegative(a)));
 }
 
-/// Poisons the result that was just defined, wherever one of the op's flags is broken.
-void applyFlags(Importer& importer, llvm::StringRef name) {
-  mlir::Operation* op = importer.op;
-  Expr a = importer.operand(0);
-  Expr b = importer.operand(op->getNumOperands() - 1);
-  Expr result = importer.valueOf(op->getResult(0));
-  Expr flagged = result;
-  if (auto flags = op->getAttrOfType<arith::IntegerOverflowFlagsAttr>("overflowFlags"))
-    for (auto flag : {arith::IntegerOverflowFlags::nsw, arith::IntegerOverflowFlags::nuw})
-      if (bitEnumContainsAll(flags.getValue(), flag))
-        flagged = poisonIf(overflows(name, flag == arith::IntegerOverflowFlags::nsw, a, b, result),
-                           flagged);
-  if (op->hasAttr("isExact"))
-    flagged = poisonIf(
-        notEqual(name.starts_with("shr") ? apply(Op::Shl, {result, b}) : result * b, a), flagged);
-  if (flagged != result) importer.define(flagged);
-}
-
-Expr compareFloats(llvm::StringRef predicate, const Expr& a, const Expr& b) {
-  // Even a constant predicate passes on an operand's poison.
-  if (predicate == "true" || predicate == "false")
-    return poisonIf(both(isNaN(a + b), boolean(false)), boolean(predicate == "true"));
-  Expr unordered = either(isNaN(a), isNaN(b));
-  if (predicate == "ord" || predicate == "uno")
-    return predicate == "ord" ? negation(unordered) : unordered;
-  llvm::StringRef relation = predicate.drop_front();
-  Expr ordered = relation == "ne"
-                     ? either(less(a, b), less(b, a))
-                     : compareIntegers(relation == "eq" ? "eq" : "u" + relation.str(), a, b);
-  return predicate[0] == 'u' ? either(unordered, ordered) : ordered;
+/// Whether the op overflows as unsigned, given that it does not as signed. This form multiplies and
+/// divides nothing, so it can be proved of an address.
+Expr alsoOverflowsUnsigned(llvm::StringRef name, const Expr& a, const Expr& b, const Expr& result) {
+  Expr one = constant(a.type(), 1);
+  if (name == "muli")
+    return either(both(isNegative(a), less(one, b)), both(isNegative(b), less(one, a)));
+  if (name != "addi") return overflows(name, false, a, b, result);
+  return either(both(isNegative(a), isNegative(b)),
+                both(either(isNegative(a), isNegative(b)), negation(isNegative(result))));
 }
 
 /// NaN wins, and -0 is less than +0; or, where `flipsZeros` is given and holds, greater.
@@ -123,14 +104,6 @@ Expr highPart(Importer& importer, llvm::StringRef name, const Expr& a, const Exp
   return isSigned ? high - select(isNegative(a), b, constant(u64, 0)) -
                         select(isNegative(b), a, constant(u64, 0))
                   : high;
-}
-
-Expr scalarOf(Importer& importer, mlir::Attribute value, Type type) {
-  if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(value))
-    return constant(type, number.getValue().getZExtValue());
-  if (auto number = mlir::dyn_cast<mlir::FloatAttr>(value))
-    return constantBits(type, number.getValue().bitcastToAPInt().getZExtValue());
-  importer.unsupported("this kind of value");
 }
 
 /// Null if the op is not one of these.
@@ -185,6 +158,18 @@ Expr withFiniteFlags(Importer& importer, arith::FastMathFlags flags, Expr result
   return result;
 }
 
+std::optional<arith::FastMathFlags> fastMathFlagsOf(Importer& importer) {
+  if (auto own = importer.op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath"))
+    return own.getValue();
+  mlir::Attribute llvms = importer.op->getAttr("fastmathFlags");
+  if (!llvms) return std::nullopt;
+  // The two dialects give their flags the same names, but not the same bits.
+  std::string text = textOf(llvms);
+  auto flags = arith::symbolizeFastMathFlags(llvm::StringRef(text).split('<').second.drop_back());
+  if (!flags) importer.unsupported(text);
+  return flags;
+}
+
 } // namespace
 
 Expr convert(Type type, const Expr& e, bool isSigned) {
@@ -206,25 +191,59 @@ Expr reinterpret(Importer& importer, Type type, const Expr& e) {
                  type.isFloat() && e.type().isFloat() ? bitcast(type.withKind(Type::UInt), e) : e);
 }
 
-Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type) {
-  Type element = importer.typeOf(type);
-  auto elements = mlir::dyn_cast<mlir::ElementsAttr>(value);
-  if (!elements) return scalarOf(importer, value, element);
-  auto values = elements.tryGetValues<mlir::Attribute>();
-  llvm::ArrayRef<int64_t> shape = elements.getShapedType().getShape();
-  if (!values) importer.unsupported("this kind of value");
-  bool isVector = mlir::isa<mlir::VectorType>(type);
-  if (elements.isSplat() && !isVector)
-    return importer.generate(element, pointOf(shape), [&](const Point&) {
-      return scalarOf(importer, *values->begin(), element);
-    });
-  std::vector<std::vector<int64_t>> points = pointsOf(importer, shape);
-  Importer::Lanes lanes;
-  for (mlir::Attribute each : *values) lanes.push_back(scalarOf(importer, each, element));
-  if (isVector) return lanes;
-  Importer::MemRef tensor = importer.allocate(element, pointOf(shape), importer.resultName());
-  for (size_t i = 0; i < lanes.size(); ++i) importer.store(tensor, pointOf(points[i]), lanes[i]);
-  return tensor;
+Expr compareFloats(llvm::StringRef predicate, const Expr& a, const Expr& b) {
+  // Even a constant predicate passes on an operand's poison.
+  if (predicate == "true" || predicate == "false")
+    return poisonIf(both(isNaN(a + b), boolean(false)), boolean(predicate == "true"));
+  Expr unordered = either(isNaN(a), isNaN(b));
+  if (predicate == "ord" || predicate == "uno")
+    return predicate == "ord" ? negation(unordered) : unordered;
+  llvm::StringRef relation = predicate.drop_front();
+  Expr ordered = relation == "ne"
+                     ? either(less(a, b), less(b, a))
+                     : compareIntegers(relation == "eq" ? "eq" : "u" + relation.str(), a, b);
+  return predicate[0] == 'u' ? either(unordered, ordered) : ordered;
+}
+
+Expr withFlags(llvm::StringRef name, IntegerFlags flags, const Expr& a, const Expr& b,
+               const Expr& result) {
+  Expr flagged = result;
+  if (flags.nsw) flagged = poisonIf(overflows(name, true, a, b, result), flagged);
+  if (flags.nuw)
+    flagged = poisonIf(flags.nsw ? alsoOverflowsUnsigned(name, a, b, result)
+                                 : overflows(name, false, a, b, result),
+                       flagged);
+  if (flags.isExact)
+    flagged = poisonIf(
+        notEqual(name.starts_with("shr") ? apply(Op::Shl, {result, b}) : result * b, a), flagged);
+  return flagged;
+}
+
+bool importScalarOp(Importer& importer, llvm::StringRef name) {
+  mlir::Operation* op = importer.op;
+  if (Expr value = valueOf(importer, name))
+    importer.define(value);
+  else if (!name.ends_with("i") || !importIntegerOp(importer, name.drop_back()))
+    return false;
+  Expr result = importer.valueOf(op->getResult(0));
+  if (Expr flagged = withFlags(name, integerFlagsOf(op), importer.operand(0),
+                               importer.operand(op->getNumOperands() - 1), result);
+      flagged != result)
+    importer.define(flagged);
+  return true;
+}
+
+Expr neutralOf(Importer& importer, llvm::StringRef kind, Type type) {
+  if (kind.starts_with("mul")) return constant(type, 1);
+  if (type.isFloat() && kind.starts_with("add")) importer.imported.looseAnywhere |= eitherZero;
+  if (type.isFloat() && !kind.starts_with("add"))
+    return constantBits(type, fromFloat(type, kind.ends_with("numf")    ? NAN
+                                              : kind.starts_with("max") ? -INFINITY
+                                                                        : INFINITY));
+  Type signedType = type.withKind(Type::Int);
+  if (kind.starts_with("maxs") || kind.starts_with("mins"))
+    return constant(type, kind.starts_with("max") ? signedType.min() : signedType.max());
+  return constant(type, kind.starts_with("and") || kind.starts_with("minu") ? -1 : 0);
 }
 
 Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr& b) {
@@ -247,9 +266,9 @@ Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr
 
 void applyFastMath(Importer& importer) {
   mlir::Operation* op = importer.op;
-  auto attribute = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
-  if (!attribute) return;
-  arith::FastMathFlags flags = attribute.getValue();
+  std::optional<arith::FastMathFlags> given = fastMathFlagsOf(importer);
+  if (!given) return;
+  arith::FastMathFlags flags = *given;
   unsigned loose =
       unsigned(flags) & ~unsigned(arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
   importer.imported.looseAnywhere |= loose;
@@ -271,6 +290,11 @@ void importArith(Importer& importer) {
     return importer.define(chooseMemRef(importer, condition, importer.memrefOf(op->getOperand(1)),
                                         importer.memrefOf(op->getOperand(2))));
   }
+  if (mlir::Type type = op->getResult(0).getType();
+      name == "select" && (isAggregate(type) || isPointer(type)))
+    return importer.define(choose(importer, cast(boolType, importer.operand(0)),
+                                  importer.meaningOf(op->getOperand(1)),
+                                  importer.meaningOf(op->getOperand(2))));
   if (name.ends_with("_extended")) {
     importer.define(apply(name.starts_with("add") ? Op::Add : Op::Mul,
                           {importer.operand(0), importer.operand(1)}));
@@ -280,11 +304,7 @@ void importArith(Importer& importer) {
   if (auto mode = op->getAttrOfType<arith::RoundingModeAttr>("roundingmode");
       mode && mode.getValue() != arith::RoundingMode::to_nearest_even)
     importer.unsupported("a rounding mode");
-  if (Expr value = valueOf(importer, name))
-    importer.define(value);
-  else if (!name.ends_with("i") || !importIntegerOp(importer, name.drop_back()))
-    importer.unsupported();
-  applyFlags(importer, name);
+  if (!importScalarOp(importer, name)) importer.unsupported();
   applyFastMath(importer);
 }
 

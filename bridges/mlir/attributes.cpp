@@ -25,17 +25,28 @@ StringRef modelledIn(StringRef dialect) {
       {"arith", "value predicate fastmath overflowFlags isExact roundingmode"},
       {"bufferization", "restrict writable read_only"},
       {"cf", "case_operand_segments case_values"},
+      {"complex", "value fastmath"},
       {"func", "callee"},
-      {"gpu", "dimension upper_bound workgroup_attributions"},
+      {"gpu", "dimension upper_bound workgroup_attributions kernel hostShared"},
       {"index", "value pred"},
-      {"linalg", "dim cast indexing_maps iterator_types dimensions dilations strides kind "
-                 "permutation inner_dims_pos outer_dims_perm static_inner_tiles"},
+      {"linalg",
+       "dim dimension cast indexing_maps iterator_types dimensions dilations strides kind "
+       "permutation inner_dims_pos outer_dims_perm static_inner_tiles"},
+      {"llvm",
+       "value predicate fastmathFlags overflowFlags isExact isDisjoint nonNeg position mask "
+       "alignment elem_type rawConstantIndices noWrapFlags ordering isVolatile callee CConv "
+       "TailCallKind op_bundle_sizes global_name is_zero_poison is_int_min_poison "
+       "case_operand_segments case_values"},
       {"math", "fastmath"},
       {"memref", "alignment kind reassociation static_output_shape name static_offsets "
                  "static_sizes static_strides permutation"},
+      {"nvvm", "range"},
       {"scf", "unsignedCmp staticLowerBound staticUpperBound staticStep cases"},
       {"tensor", "reassociation dim static_output_shape static_offsets static_sizes "
-                 "static_strides static_low static_high"},
+                 "static_strides static_low static_high gather_dims scatter_dims unique"},
+      {"tosa",
+       "values axis perms min_val max_val nan_mode round pad stride dilation kernel acc_type "
+       "scale32 rounding_mode per_channel input_unsigned output_unsigned"},
       {"ub", "value"},
       {"vector", "alignment mask_dim_sizes indexing_maps iterator_types kind static_position "
                  "offsets sizes strides reduction_dims reduction_dim punctuation stringLiteral "
@@ -45,7 +56,8 @@ StringRef modelledIn(StringRef dialect) {
 
 /// Attributes of ops' own that only guide code generation, or are for people.
 constexpr StringRef hints = "operandSegmentSizes nontemporal isDataCache isWrite localityHint "
-                            "no_inline mapping nofold doc msg branch_weights function module";
+                            "no_inline mapping nofold doc msg branch_weights function module "
+                            "local_bound";
 /// Those that make a claim which is not modelled.
 constexpr StringRef claims = "library_call memory_space arg_attrs res_attrs";
 
@@ -54,6 +66,22 @@ std::string describe(mlir::NamedAttribute attribute) {
   if (!mlir::isa<mlir::UnitAttr>(attribute.getValue()))
     llvm::raw_string_ostream(text) << " = " << attribute.getValue();
   return text;
+}
+
+/// Those that a launch reads.
+constexpr StringRef ofKernels =
+    "gpu.kernel nvvm.kernel workgroup_attributions known_block_size known_grid_size "
+    "gpu.known_block_size gpu.known_grid_size nvvm.maxntid";
+
+/// Whether a function's own attribute leaves it a plain function.
+bool isUsual(mlir::NamedAttribute attribute) {
+  return isListed("sym_name sym_visibility function_type arg_attrs res_attrs no_inline "
+                  "always_inline inline_hint dso_local unnamed_addr",
+                  attribute.getName()) ||
+         llvm::is_contained({"CConv = #llvm.cconv<ccc>", "linkage = #llvm.linkage<external>",
+                             "linkage = #llvm.linkage<internal>",
+                             "linkage = #llvm.linkage<private>", "visibility_ = 0 : i64"},
+                            StringRef(describe(attribute)));
 }
 
 } // namespace
@@ -111,12 +139,21 @@ void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Cavea
     (mayBeUsed ? caveats.freedoms : caveats.promises).insert(text);
   };
   auto isLlvms = [](mlir::NamedAttribute a) { return a.getName().strref().starts_with("llvm."); };
-  for (mlir::NamedAttribute attribute : function->getDiscardableAttrs())
-    note(attribute, "", isLlvms(attribute), false);
+  llvm::ArrayRef<mlir::StringAttr> own = function->getName().getAttributeNames();
+  for (mlir::NamedAttribute attribute : function->getAttrDictionary()) {
+    if (isUsual(attribute) ||
+        (role == FunctionRole::Launched && isListed(ofKernels, attribute.getName())))
+      continue;
+    bool isOwn = llvm::is_contained(own, attribute.getName());
+    note(attribute, "", isOwn || isLlvms(attribute), isOwn);
+  }
   for (unsigned i = 0; i < function.getNumArguments(); ++i)
     for (mlir::NamedAttribute attribute : function.getArgAttrs(i)) {
       bool isConvention = isListed(convention, attribute.getName());
-      if (attribute.getName() != noAlias || role == FunctionRole::Opaque)
+      // A call makes the copy.
+      if (attribute.getName() == byValue && role == FunctionRole::Inlined) continue;
+      if (attribute.getName() != noAlias || role == FunctionRole::Opaque ||
+          role == FunctionRole::Launched)
         note(attribute, concat("argument ", i + 1, " of "), isConvention,
              isLlvms(attribute) && !isConvention && attribute.getName() != "llvm.noundef");
     }

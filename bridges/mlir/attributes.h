@@ -6,7 +6,7 @@
 
 namespace plumb::internal {
 
-inline constexpr llvm::StringLiteral noAlias = "llvm.noalias";
+inline constexpr llvm::StringLiteral noAlias = "llvm.noalias", byValue = "llvm.byval";
 
 /// Whether an attribute that is not an op's own is known to have no effect on a run.
 bool isMeaningless(llvm::StringRef name);
@@ -17,9 +17,9 @@ std::string unknownAttributeOf(mlir::Operation* op);
 /// Each other attribute becomes a promise.
 void noteAttributes(mlir::Operation* op, Caveats& caveats);
 
-enum class FunctionRole : uint8_t { Checked, Inlined, Opaque };
+enum class FunctionRole : uint8_t { Checked, Inlined, Launched, Opaque };
 /// The same for a function, its arguments and its results. `noalias` on an argument is left to the
-/// caller, unless there is no body.
+/// caller, unless there is no body or it is a kernel.
 void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Caveats& caveats);
 
 } // namespace plumb::internal

@@ -80,7 +80,7 @@ void importBufferization(Importer& importer) {
     defineAsShared(importer, true);
   } else if (name == "clone") {
     defineAsShared(importer, false);
-    noteOnHeap(importer);
+    noteOnHeap(importer, importer.memrefOf(op->getResult(0)));
   } else if (name == "to_buffer") {
     toBuffer(importer);
   } else if (name == "materialize_in_destination") {

@@ -15,11 +15,29 @@ bool isBufferized(const ValueType& was, const ValueType& is) {
   return was.kind == ValueType::Tensor && isBufferOf(is, was);
 }
 
+/// A tensor that is lowered at one go is taken to have become a memref with no layout.
+ValueType inMemory(ValueType type) {
+  if (type.kind != ValueType::Tensor) return type;
+  return {ValueType::MemRef, "memref" + type.text.substr(type.text.find('<')), type.contents};
+}
+
+Convention loweringOf(const ImportedFunction& was, bool hidesSharing) {
+  Convention convention{.signature = was.signature, .loweredResults = std::vector<ValueType>()};
+  llvm::append_range(convention.arguments, llvm::map_range(was.argumentTypes, inMemory));
+  for (const ValueType& type : was.resultTypes) {
+    convention.loweredResults->push_back(inMemory(type));
+    convention.results.push_back(
+        hidesSharing || type.kind == ValueType::Tensor ? Convention::AsValue : Convention::AsItIs);
+  }
+  return convention;
+}
+
 } // namespace
 
 std::optional<Convention> conventionBetween(const ImportedFunction& was, const ImportedFunction& is,
                                             bool returnsValues) {
   bool hidesSharing = returnsValues && (was.returnsSharedMemory || is.returnsSharedMemory);
+  if (is.isLowered && !was.isLowered) return loweringOf(was, hidesSharing);
   if ((was.signature == is.signature && !hidesSharing) ||
       is.argumentTypes.size() < was.argumentTypes.size())
     return std::nullopt;

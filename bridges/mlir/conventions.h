@@ -9,7 +9,8 @@ namespace plumb::internal {
 ///
 ///     (tensor<4xf32>) -> tensor<4xf32>     becomes     (memref<4xf32>, memref<4xf32>) -> ()
 ///
-/// Both sides are then imported as functions of the new arguments.
+/// Both sides are then imported as functions of the new arguments. Lowering to the LLVM dialect
+/// spells each memref out as pointers and integers; then both are functions of the memrefs.
 struct Convention {
   enum Result : uint8_t {
     AsItIs,
@@ -20,6 +21,8 @@ struct Convention {
   std::vector<ValueType> arguments;
   /// For each of the results before the pass.
   std::vector<Result> results;
+  /// If a side is lowered: the types that its results stand for.
+  std::optional<std::vector<ValueType>> loweredResults = {};
 };
 
 /// Empty if the two can be compared as they are, or if the type changes in another way. With

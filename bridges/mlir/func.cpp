@@ -1,14 +1,12 @@
-// Calls, and the branches of the cf dialect. A function that has a body is inlined.
+// Calls. A function that has a body is inlined; any other, and an op that is not known, is opaque.
 
 #include "bridges/mlir/attributes.h"
 #include "bridges/mlir/liveness.h"
+#include "bridges/mlir/pointers.h"
 #include "bridges/mlir/variables.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Support/SaveAndRestore.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <mlir/Dialect/ControlFlow/IR/ControlFlowOps.h>
-#include <mlir/Dialect/Func/IR/FuncOps.h>
-#include <mlir/IR/RegionGraphTraits.h>
 
 namespace plumb::internal {
 namespace {
@@ -38,16 +36,20 @@ MemRef giveMemRef(Importer& importer, const MemRef& given, const std::string& ca
   return given;
 }
 
-void callOpaque(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp callee) {
-  Call call{.callee = op.getCallee().str(), .mayNotReturn = true};
-  importer.imported.opaqueCallees[callee ? importer.module.pathOf(callee) : call.callee] =
-      textOf(op.getCalleeType());
-  if (callee) noteAttributes(callee, FunctionRole::Opaque, importer.caveats);
+void callOpaque(Importer& importer, const std::string& callee) {
+  mlir::Operation* op = importer.op;
+  Call call{.callee = callee, .mayNotReturn = true};
   if (importer.isInParallel)
     importer.caveats.freedoms.insert("calls @" + call.callee + " in a parallel loop");
   ++importer.opaqueCalls;
   std::vector<std::pair<Expr, Expr>> earlier;
-  for (mlir::Value operand : op.getOperands()) {
+  for (mlir::Value operand : op->getOperands()) {
+    if (isPointer(operand.getType()))
+      importer.unsupported("a pointer for a function without a body");
+    if (const auto* aggregate = std::get_if<Importer::Aggregate>(&importer.meaningOf(operand))) {
+      llvm::append_range(call.arguments, scalarsOf(importer, *aggregate));
+      continue;
+    }
     if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {
       llvm::append_range(call.arguments, importer.lanesOf(operand));
       continue;
@@ -70,12 +72,17 @@ void callOpaque(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp ca
   std::vector<Variable> results = resultVariables(importer);
   for (const Variable& result : results) call.arguments.push_back(result.buffer());
   importer.body.emplace_back(std::move(call));
-  importer.bind(op.getResults(), readAll(results));
+  importer.bind(op->getResults(), readAll(results));
 }
 
 /// An inlined callee's `noalias` holds if nothing else that it is given can share that memory.
-void checkNoAlias(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp callee) {
+void checkNoAlias(Importer& importer, mlir::FunctionOpInterface callee) {
+  mlir::Operation* op = importer.op;
   for (mlir::OpOperand& operand : op->getOpOperands()) {
+    if (callee.getArgAttr(operand.getOperandNumber(), noAlias) &&
+        isPointer(operand.get().getType()))
+      importer.caveats.freedoms.insert(
+          concat("gives @", callee.getName().str(), " a pointer as 'noalias'"));
     if (!callee.getArgAttr(operand.getOperandNumber(), noAlias) ||
         !mlir::isa<mlir::BaseMemRefType>(operand.get().getType()))
       continue;
@@ -101,141 +108,82 @@ void checkNoAlias(Importer& importer, mlir::func::CallOp op, mlir::func::FuncOp 
   }
 }
 
-/// Whether a run that leaves the block can come back to it.
-bool isInCycle(mlir::Block* block) {
-  return llvm::any_of(block->getSuccessors(),
-                      [&](mlir::Block* next) { return next == block || next->isReachable(block); });
-}
-
-/// A variable says which block runs next. Each block is guarded by it, in an order that follows
-/// the branches forwards; if one goes backwards, a loop goes round them all.
-class BlockMachine {
-public:
-  BlockMachine(Importer& importer, mlir::Region& region, mlir::TypeRange resultTypes)
-      : importer(importer) {
-    for (mlir::Block* block : llvm::ReversePostOrderTraversal(&region.front()))
-      order.push_back(block);
-    next = importer.element(importer.allocate(i32, {}, importer.resultName() + ".block"), {});
-    for (mlir::Type type : resultTypes)
-      results.emplace_back(importer, type, importer.resultName() + ".result");
-    for (mlir::Block* block : llvm::drop_begin(order)) {
-      for (mlir::Value argument : block->getArguments()) keep(argument);
-      for (mlir::Operation& op : *block)
-        for (mlir::Value result : op.getResults())
-          if (llvm::any_of(result.getUsers(), [&](mlir::Operation* user) {
-                return block->findAncestorOpInBlock(*user) == nullptr;
-              }))
-            keep(result);
-    }
-  }
-
-  Meanings run(std::span<const Importer::Meaning> arguments) {
-    importer.importBlock(*order[0], arguments);
-    leave(0);
-    Block blocks;
-    // The blocks from the first that is in a cycle to the last count as one loop's body.
-    std::vector<bool> repeats;
-    for (mlir::Block* block : order) repeats.push_back(isInCycle(block));
-    auto first = size_t(llvm::find(repeats, true) - repeats.begin());
-    auto end = size_t(repeats.rend() - std::find(repeats.rbegin(), repeats.rend(), true));
-    auto addBlocks = [&](size_t from, size_t to) {
-      for (size_t i = from; i < to; ++i)
-        blocks.emplace_back(
-            If{equal(next, integer(int64_t(i))), importer.nested([&] { runBlock(i); })});
-    };
-    addBlocks(1, first);
-    importer.repeated(false, [&] { addBlocks(first, end); });
-    addBlocks(std::max(first, end), order.size());
-    if (goesBack) blocks = {While{notEqual(next, integer(0)), std::move(blocks)}};
-    llvm::append_range(importer.body, blocks);
-    return readAll(results);
-  }
-
-private:
-  void keep(mlir::Value value) {
-    kept.try_emplace(value, importer, value.getType(), importer.nameOf(value));
-  }
-
-  void runBlock(size_t i) {
-    mlir::Block& block = *order[i];
-    llvm::DenseSet<mlir::Value> loaded;
-    block.walk([&](mlir::Operation* op) {
-      for (mlir::Value operand : op->getOperands()) {
-        bool isFresh =
-            operand.getParentBlock() == &block && !mlir::isa<mlir::BlockArgument>(operand);
-        if (auto found = kept.find(operand);
-            found != kept.end() && !isFresh && loaded.insert(operand).second)
-          importer.bind(operand, found->second.read());
-      }
+/// For a call's type. It is the same before and after `index` is lowered.
+std::string typeOfCall(Importer& importer) {
+  mlir::MLIRContext* context = importer.op->getContext();
+  auto lowered = [&](mlir::TypeRange types) {
+    return llvm::map_to_vector(types, [&](mlir::Type type) {
+      return type.isIndex() ? mlir::IntegerType::get(context, importer.indexBits) : type;
     });
-    importer.importBlock(block);
-    for (mlir::Operation& op : block)
-      for (mlir::Value result : op.getResults())
-        if (auto found = kept.find(result); found != kept.end())
-          found->second.write(importer.meaningOf(result));
-    leave(i);
-  }
-
-  void leave(size_t from) {
-    mlir::Operation* end = order[from]->getTerminator();
-    llvm::SaveAndRestore current(importer.op, end);
-    noteAttributes(end, importer.caveats);
-    auto jump = [&](unsigned successor) {
-      return importer.nested([&] {
-        mlir::Block* target = end->getSuccessor(successor);
-        mlir::OperandRange passed = mlir::cast<mlir::BranchOpInterface>(end)
-                                        .getSuccessorOperands(successor)
-                                        .getForwardedOperands();
-        for (auto [argument, value] : llvm::zip(target->getArguments(), passed))
-          kept.find(argument)->second.write(importer.meaningOf(value));
-        int64_t place = llvm::find(order, target) - order.begin();
-        goesBack |= place <= int64_t(from);
-        importer.body.emplace_back(Store{next, integer(place)});
-      });
-    };
-    Block rest;
-    if (mlir::isa<mlir::cf::BranchOp>(end)) {
-      rest = jump(0);
-    } else if (mlir::isa<mlir::cf::CondBranchOp>(end)) {
-      rest = {If{cast(boolType, importer.operand(0)), jump(0), jump(1)}};
-    } else if (auto choice = mlir::dyn_cast<mlir::cf::SwitchOp>(end)) {
-      rest = jump(0);
-      for (unsigned i = end->getNumSuccessors(); i-- > 1;)
-        rest = {If{
-            equal(importer.operand(0),
-                  constant(importer.operand(0).type(),
-                           choice.getCaseValues()->getValues<llvm::APInt>()[i - 1].getZExtValue())),
-            jump(i), std::move(rest)}};
-    } else if (end->getName().getStringRef() == "ub.unreachable") {
-      importer.assume(boolean(false), FaultKind::Undefined, "is reached");
-      rest = {Store{next, integer(0)}};
-    } else if (end->hasTrait<mlir::OpTrait::ReturnLike>()) {
-      for (size_t i = 0; i < results.size(); ++i)
-        results[i].write(importer.meaningOf(end->getOperand(i)));
-      rest = {Store{next, integer(0)}};
-    } else {
-      importer.unsupported();
-    }
-    markLines(rest, importer.module.lineOf(end));
-    llvm::append_range(importer.body, rest);
-  }
-
-  Importer& importer;
-  std::vector<mlir::Block*> order;
-  Expr next;
-  std::vector<Variable> results;
-  /// Block arguments, and values that outlive their block.
-  llvm::DenseMap<mlir::Value, Variable> kept;
-  bool goesBack = false;
-};
+  };
+  return textOf(mlir::FunctionType::get(context, lowered(importer.op->getOperandTypes()),
+                                        lowered(importer.op->getResultTypes())));
+}
 
 } // namespace
 
-Meanings importRegion(Importer& importer, mlir::Region& region,
-                      std::span<const Importer::Meaning> arguments, mlir::TypeRange results) {
-  if (region.hasOneBlock() && region.front().back().hasTrait<mlir::OpTrait::ReturnLike>())
-    return importer.importBlock(region.front(), arguments);
-  return BlockMachine(importer, region, results).run(arguments);
+Meanings inlineBody(Importer& importer, mlir::FunctionOpInterface callee,
+                    std::span<const Importer::Meaning> arguments) {
+  if (llvm::is_contained(importer.callers, callee.getOperation()))
+    importer.unsupported("recursion");
+  importer.callers.push_back(callee);
+  Meanings results = importer.inAllocationScope([&] {
+    Meanings given(arguments.begin(), arguments.end());
+    for (unsigned i = 0; i < callee.getNumArguments(); ++i)
+      if (auto type = callee.getArgAttrOfType<mlir::TypeAttr>(i, byValue))
+        given[i] = copyOnStack(importer, std::get<Importer::Address>(given[i]), type.getValue());
+    return importRegion(importer, callee.getFunctionBody(), given, callee.getResultTypes());
+  });
+  importer.callers.pop_back();
+  return results;
+}
+
+void importCall(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  auto name = op->getAttrOfType<mlir::FlatSymbolRefAttr>("callee");
+  if (!name) importer.unsupported("a callee that is chosen at run time");
+  auto callee = mlir::dyn_cast_or_null<mlir::FunctionOpInterface>(importer.module.lookUp(op, name));
+  if (callee && !callee.isExternal()) {
+    noteAttributes(callee, FunctionRole::Inlined, importer.caveats);
+    checkNoAlias(importer, callee);
+    Meanings arguments;
+    for (mlir::Value operand : op->getOperands()) arguments.push_back(importer.meaningOf(operand));
+    return importer.bind(op->getResults(), inlineBody(importer, callee, arguments));
+  }
+  if (importRunnerPrint(importer, name.getValue()) || importLibraryCall(importer, name.getValue()))
+    return;
+  importer.imported.opaqueCallees[callee ? importer.module.pathOf(callee) : name.getValue().str()] =
+      typeOfCall(importer);
+  if (callee) noteAttributes(callee, FunctionRole::Opaque, importer.caveats);
+  callOpaque(importer, name.getValue().str());
+}
+
+void importUnknown(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  bool hasSymbols = op->getAttrDictionary()
+                        .walk([](mlir::SymbolRefAttr) { return mlir::WalkResult::interrupt(); })
+                        .wasInterrupted();
+  if (op->getNumRegions() > 0 || hasSymbols) importer.unsupported();
+  // A result of a type of its own may be another way to the memory.
+  if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<mlir::BaseMemRefType>) &&
+      llvm::any_of(op->getResultTypes(), llvm::IsaPred<mlir::OpaqueType>))
+    importer.unsupported();
+  Caveats unnoted = importer.caveats;
+  importer.checkOp();
+  importer.caveats.promises = std::move(unnoted.promises);
+  std::string name = op->getName().getStringRef().str();
+  // Its attributes are part of its name, so they must stay as they are.
+  mlir::Attribute properties = op->getPropertiesAsAttribute();
+  std::string callee = concat(name, ' ', properties ? textOf(properties) : "",
+                              textOf(op->getDiscardableAttrDictionary()), " : ",
+                              textOf(mlir::FunctionType::get(
+                                  op->getContext(), op->getOperandTypes(), op->getResultTypes())));
+  if (llvm::StringRef(callee).contains("dense_resource")) importer.unsupported();
+  importer.imported.opaqueCallees[callee] = "";
+  importer.caveats.freedoms.insert(concat("has ", name, ", whose meaning is not known"));
+  importer.imported.assumptions.insert(
+      "an op that is not known acts as a call of a function without a body does");
+  callOpaque(importer, callee);
 }
 
 void importFunc(Importer& importer) {
@@ -245,24 +193,8 @@ void importFunc(Importer& importer) {
                 .message = concat("the assertion at ", importer.module.placeOf(assertion).str(),
                                   " fails: ", assertion.getMsg().str()),
                 .isAssertion = true});
-  auto op = mlir::dyn_cast<mlir::func::CallOp>(importer.op);
-  if (!op) importer.unsupported();
-  auto callee =
-      mlir::dyn_cast_or_null<mlir::func::FuncOp>(importer.module.lookUp(op, op.getCalleeAttr()));
-  if (!callee || callee.isExternal()) {
-    if (!importRunnerPrint(importer, op.getCallee())) callOpaque(importer, op, callee);
-    return;
-  }
-  noteAttributes(callee, FunctionRole::Inlined, importer.caveats);
-  checkNoAlias(importer, op, callee);
-  if (llvm::is_contained(importer.callers, callee)) importer.unsupported("recursion");
-  Meanings arguments;
-  for (mlir::Value operand : op.getOperands()) arguments.push_back(importer.meaningOf(operand));
-  importer.callers.push_back(callee);
-  importer.bind(op.getResults(), importer.inAllocationScope([&] {
-    return importRegion(importer, callee.getBody(), arguments, op.getResultTypes());
-  }));
-  importer.callers.pop_back();
+  if (importer.op->getName().getStringRef() != "func.call") importer.unsupported();
+  importCall(importer);
 }
 
 } // namespace plumb::internal

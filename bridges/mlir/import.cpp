@@ -5,11 +5,13 @@
 #include "bridges/mlir/attributes.h"
 #include "bridges/mlir/importer.h"
 #include "bridges/mlir/liveness.h"
+#include "bridges/mlir/pointers.h"
 #include "bridges/mlir/signatures.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/Support/Error.h>
 #include <mlir/AsmParser/AsmParser.h>
@@ -62,7 +64,26 @@ MemRef addStrided(Importer& importer, const std::string& name, mlir::MemRefType 
   return memref;
 }
 
-Importer::Meaning addArgument(Importer& importer, const std::string& name, mlir::Type type) {
+/// Nothing says how much memory lies on either side of a pointer, so both are passed too.
+Importer::Address addPointer(Importer& importer, const std::string& name, Type element) {
+  MemRef flat = addDense(importer, name, element, {mlir::ShapedType::kDynamic}, Parameter::InOut);
+  Expr offset = Expr::variable(name + ".offset", i64);
+  importer.function.parameters.push_back({Parameter::Scalar, offset});
+  importer.assume(both(atMost(number(0), offset), atMost(offset, flat.sizes[0])),
+                  FaultKind::Undefined, "is given an impossible pointer");
+  importer.imported.assumptions.insert("a pointer argument is aligned for its elements");
+  return {flat.pointer, offset, element.bytes()};
+}
+
+/// `argument` is null unless it is the function's own.
+Importer::Meaning addArgument(Importer& importer, const std::string& name, mlir::Type type,
+                              mlir::Value argument) {
+  if (isPointer(type))
+    return addPointer(importer, name, argument ? guessElementType(importer, argument) : u8);
+  if (int leaves = 0; isAggregate(type))
+    return aggregateOf(importer, type, [&](mlir::Type leaf) {
+      return addArgument(importer, concat(name, '[', leaves++, ']'), leaf, nullptr);
+    });
   Type element = importer.typeOf(type);
   auto scalar = [&](const std::string& called) {
     return importer.function.parameters
@@ -165,6 +186,13 @@ Return showResults(Importer& importer, const std::vector<Importer::Meaning>& res
       llvm::append_range(scalars.values, *lanes);
       for (size_t lane = 0; lane < lanes->size(); ++lane)
         scalars.labels.push_back(concat(name, '[', lane, ']'));
+    } else if (const auto* aggregate = std::get_if<Importer::Aggregate>(&results[i])) {
+      for (auto [k, value] : llvm::enumerate(scalarsOf(importer, *aggregate))) {
+        scalars.values.push_back(value);
+        scalars.labels.push_back(concat(name, '[', k, ']'));
+      }
+    } else if (std::holds_alternative<Importer::Address>(results[i])) {
+      importer.unsupported("a pointer as a result");
     } else if (shaped == nullptr) {
       scalars.values.push_back(std::get<Expr>(results[i]));
       scalars.labels.push_back(name);
@@ -184,17 +212,16 @@ Return showResults(Importer& importer, const std::vector<Importer::Meaning>& res
 
 /// Returns the results that are left, once those that the convention passes in arguments are there.
 /// `isMemory` gets, for each, whether the caller sees where it lies.
-std::vector<Importer::Meaning> adaptResults(Importer& importer, mlir::FunctionOpInterface source,
+std::vector<Importer::Meaning> adaptResults(Importer& importer, mlir::TypeRange types,
                                             const Convention* convention,
-                                            std::span<const Importer::Meaning> arguments,
+                                            const Importer::Meaning* added,
                                             std::span<const Importer::Meaning> results,
                                             std::vector<bool>& isMemory) {
   std::vector<Convention::Result> ways(results.size(), Convention::AsItIs);
   if (convention != nullptr) ways = convention->results;
   if (ways.size() > results.size()) std::erase(ways, Convention::InArgument);
   std::vector<Importer::Meaning> left;
-  const auto* added = arguments.data() + source.getNumArguments();
-  for (auto [result, type, way] : llvm::zip(results, source.getResultTypes(), ways)) {
+  for (auto [result, type, way] : llvm::zip(results, types, ways)) {
     if (way == Convention::InArgument) {
       importer.copy(std::get<MemRef>(result), std::get<MemRef>(*added++));
       continue;
@@ -221,24 +248,54 @@ void giveUpTensorArguments(Importer& importer, mlir::FunctionOpInterface source,
   }
 }
 
+llvm::SmallVector<mlir::Type> parseTypes(std::span<const ValueType> types,
+                                         mlir::MLIRContext* context) {
+  return llvm::map_to_vector(
+      types, [&](const ValueType& type) { return mlir::parseType(type.text, context); });
+}
+
+/// Runs the body of an `llvm.func` on arguments of the types that it had before it was lowered.
+std::vector<Importer::Meaning> importLowered(Importer& importer, mlir::FunctionOpInterface source,
+                                             std::span<const Importer::Meaning> arguments,
+                                             mlir::TypeRange types, mlir::TypeRange resultTypes) {
+  LoweredArguments lowered = lowerArguments(importer, arguments, types, source);
+  std::vector<bool>& stated = importer.imported.stated.arguments;
+  std::vector<bool> ofParts = std::exchange(stated, std::vector(types.size(), false));
+  for (auto [isDistinct, argument] : llvm::zip(ofParts, lowered.argumentOf))
+    if (isDistinct) stated[argument] = true;
+  return raiseResults(
+      importer,
+      importRegion(importer, source.getFunctionBody(), lowered.values, source.getResultTypes()),
+      source.getResultTypes(), resultTypes);
+}
+
 void importBody(Importer& importer, mlir::FunctionOpInterface source,
                 const Convention* convention) {
+  bool isRaised =
+      importer.imported.isLowered && convention != nullptr && convention->loweredResults;
+  llvm::SmallVector<mlir::Type> types(source.getArgumentTypes());
+  llvm::SmallVector<mlir::Type> resultTypes(source.getResultTypes());
+  if (convention != nullptr) types = parseTypes(convention->arguments, source.getContext());
+  if (isRaised) resultTypes = parseTypes(*convention->loweredResults, source.getContext());
+  size_t own = isRaised ? types.size() : source.getNumArguments();
   std::vector<Importer::Meaning> arguments;
-  size_t own = source.getNumArguments();
-  for (size_t i = 0; i < (convention != nullptr ? convention->arguments.size() : own); ++i) {
-    arguments.push_back(addArgument(
-        importer, i < own ? importer.nameOf(source.getArgument(i)) : concat("%out", i - own),
-        convention != nullptr ? mlir::parseType(convention->arguments[i].text, source.getContext())
-                              : source.getArgumentTypes()[i]));
+  for (auto [i, type] : llvm::enumerate(types)) {
+    mlir::Value argument = i < own && !isRaised ? source.getArgument(i) : nullptr;
+    std::string name = argument  ? importer.nameOf(argument)
+                       : i < own ? concat("%arg", i)
+                                 : concat("%out", i - own);
+    if (argument && source.getArgAttr(i, byValue)) importer.unsupported("a 'byval' argument");
+    arguments.push_back(addArgument(importer, name, type, argument));
     importer.imported.argumentOf.resize(importer.function.parameters.size(), i);
   }
   std::vector<Importer::Meaning> results = importer.inAllocationScope([&] {
-    return importRegion(importer, source.getFunctionBody(), std::span(arguments).first(own),
-                        source.getResultTypes());
+    return isRaised ? importLowered(importer, source, arguments, types, resultTypes)
+                    : importRegion(importer, source.getFunctionBody(),
+                                   std::span(arguments).first(own), resultTypes);
   });
   std::vector<bool> isMemory;
   std::vector<Importer::Meaning> left =
-      adaptResults(importer, source, convention, arguments, results, isMemory);
+      adaptResults(importer, resultTypes, convention, arguments.data() + own, results, isMemory);
   Return scalars = showResults(importer, left, isMemory);
   for (const Importer::Meaning& result : results)
     if (const auto* memref = std::get_if<MemRef>(&result)) giveToCaller(importer, *memref);
@@ -302,7 +359,8 @@ void importInto(Importer& importer, mlir::FunctionOpInterface source,
   ImportedFunction& imported = importer.imported;
   importer.op = source;
   importer.callers = {source};
-  if (source->getName().getStringRef() != "func.func") importer.unsupported();
+  if (source->getName().getStringRef() != "func.func" && !imported.isLowered)
+    importer.unsupported();
   Function& function = importer.function;
   function = {.name = source.getName().str(),
               .origin = module.origin,
@@ -358,7 +416,7 @@ MemRef addDense(Importer& importer, const std::string& name, Type element,
 
 ImportedFunction importFunction(const ParsedModule& module, ModuleFacts& facts,
                                 mlir::FunctionOpInterface function, const Convention* convention) {
-  ImportedFunction described{module.pathOf(function), function.isPrivate()};
+  ImportedFunction described{module.pathOf(function)};
   facts.describe(function, described);
   described.isFragment = module.text().isFragment;
   // Each of these costs proofs, so it is only used once an import has failed without it.

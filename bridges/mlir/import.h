@@ -85,7 +85,7 @@ struct ImportedFunction {
   std::vector<ValueType> argumentTypes, resultTypes;
   /// All of its module.
   std::shared_ptr<const MlirText> source;
-  /// Whether it is private, and checked as part of those that call it, on the arguments they give.
+  /// Whether it is private or a kernel, and so is checked as part of those that call it.
   bool isOnlyCalled = false;
   /// As in MlirText.
   bool isFragment = false;
@@ -98,7 +98,8 @@ struct ImportedFunction {
   std::string unsupported;
   /// For each of its own parameters, the argument that it is part of. The rest are globals.
   std::vector<size_t> argumentOf;
-  /// The paths of those globals, by their parameters' names.
+  /// The paths of those globals, by their parameters' names. A constant that is too large to write
+  /// out is such a parameter too, with a hash of its contents for a path.
   std::map<std::string, std::string> globals;
   /// The parameters whose addresses it takes, so that any callee may reach them.
   std::set<size_t> exposed;
@@ -107,6 +108,10 @@ struct ImportedFunction {
   /// The types of the functions that it calls and that have no body here, by their paths.
   std::map<std::string, std::string> opaqueCallees;
   bool prints = false;
+  /// What its import takes for granted, for the report.
+  std::set<std::string> assumptions;
+  /// Whether it is an `llvm.func`, whose type no longer says which arguments make up a memref.
+  bool isLowered = false;
   /// Whether it may return memory that is not new, or the same memory twice.
   bool returnsSharedMemory = false;
   /// If not null: a bool that the body binds to false, and that may just as well be true.

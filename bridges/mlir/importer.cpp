@@ -1,6 +1,7 @@
 #include "bridges/mlir/importer.h"
 
 #include "bridges/mlir/attributes.h"
+#include "bridges/mlir/pointers.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 
@@ -62,26 +63,11 @@ bool choosesWholeTensor(mlir::Operation* op) {
   return type && !type.hasStaticShape() && op->getOperand(0).getType().isInteger();
 }
 
-void importUndefined(Importer& importer) {
-  llvm::StringRef name = importer.op->getName().getStringRef();
-  if (name != "ub.poison" && name != "llvm.mlir.undef" && name != "llvm.mlir.poison")
-    importer.unsupported();
+void importPoison(Importer& importer) {
+  if (importer.op->getName().getStringRef() != "ub.poison") importer.unsupported();
   if (mlir::Attribute kind = importer.op->getAttr("value"); kind && textOf(kind) != "#ub.poison")
     importer.unsupported("another dialect's poison");
-  mlir::Type type = importer.op->getResult(0).getType();
-  Expr value = name == "llvm.mlir.undef"
-                   ? importer.uninitialised(importer.resultType())
-                   : poisonIf(boolean(true), constant(importer.resultType(), 0));
-  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type))
-    importer.define(
-        Importer::Lanes(pointsOf(importer, vector.getShape()).size(), importer.named(value)));
-  else if (!mlir::isa<mlir::ShapedType>(type))
-    importer.define(value);
-  else if (auto tensor = mlir::dyn_cast<mlir::TensorType>(type); tensor && tensor.hasStaticShape())
-    importer.define(importer.generate(value.type(), pointOf(tensor.getShape()),
-                                      [&](const Point&) { return value; }));
-  else
-    importer.unsupported("this type");
+  importer.define(importer.undefined(importer.op->getResult(0).getType(), true));
 }
 
 /// Such a memref has its vectors' axes as dimensions of its own, which few ops allow for.
@@ -174,7 +160,24 @@ Type Importer::typeOf(mlir::Type type) const {
   if (element.isInteger() && element.getIntOrFloatBitWidth() >= 1 &&
       element.getIntOrFloatBitWidth() <= 64)
     return {Type::UInt, uint8_t(element.getIntOrFloatBitWidth())};
+  // Only its own dialect's ops can look at such a value, so any bits can stand for it.
+  if (mlir::isa<mlir::OpaqueType>(type)) return u64;
   unsupported("the type " + textOf(type));
+}
+
+Importer::Meaning Importer::undefined(mlir::Type type, bool isPoison) {
+  if (isAggregate(type))
+    return aggregateOf(*this, type, [&](mlir::Type leaf) { return undefined(leaf, isPoison); });
+  if (isPointer(type)) return Address{.isPoison = boolean(true)};
+  Expr value =
+      isPoison ? poisonIf(boolean(true), constant(typeOf(type), 0)) : uninitialised(typeOf(type));
+  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type))
+    return Lanes(pointsOf(*this, vector.getShape()).size(), named(value));
+  if (!mlir::isa<mlir::ShapedType>(type)) return value;
+  auto tensor = mlir::dyn_cast<mlir::TensorType>(type);
+  if (!tensor || !tensor.hasStaticShape()) unsupported("this type");
+  return generate(value.type(), internal::pointOf(tensor.getShape()),
+                  [&](const Point&) { return value; });
 }
 
 const Importer::Meaning& Importer::meaningOf(mlir::Value value) const {
@@ -281,49 +284,57 @@ void Importer::checkOp() {
   if (!isPlain && involves(hasOddLayout)) unsupported("a layout that is not strided");
   // Sizes, subscripts and parallel counters are held in 64 bits.
   bool isOnScalars =
-      llvm::is_contained({"arith", "index", "math", "func", "cf", "ub"},
+      llvm::is_contained({"arith", "index", "math", "func", "cf", "ub", "complex"},
                          op->getName().getDialectNamespace()) ||
       llvm::is_contained({"scf.for", "scf.if", "scf.while"}, op->getName().getStringRef());
   if (indexBits != u64.bits && !isOnScalars) unsupported("an index that does not have 64 bits");
   if (involves(hasEncoding)) unsupported("a tensor that has an encoding");
   caveats.hasTensors |= involves([](mlir::Type type) { return mlir::isa<mlir::TensorType>(type); });
   for (mlir::Type type : op->getResultTypes())
-    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type); vector && typeOf(vector).bits > 0)
+    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type);
+        vector && (isPointer(vector.getElementType()) || typeOf(vector).bits > 0))
       pointsOf(*this, vector.getShape());
   noteAttributes(op, caveats);
 }
 
 void Importer::importOp(mlir::Operation& next) {
   llvm::SaveAndRestore current(op, &next);
+  if (absorbed.contains(op)) return checkOp();
   if (++opsImported > limits::importedOps)
     unsupported(concat("more than ", limits::importedOps, " ops, once calls are inlined,"));
   auto import = llvm::StringSwitch<void (*)(Importer&)>(op->getName().getDialectNamespace())
                     .Case("affine", importAffine)
                     .Case("arith", importArith)
                     .Case("bufferization", importBufferization)
+                    .Case("builtin", importBuiltin)
+                    .Case("complex", importComplex)
                     .Cases({"func", "cf"}, importFunc)
                     .Case("gpu", importGpu)
                     .Case("index", importIndex)
                     .Case("linalg", importLinalg)
+                    .Case("llvm", importLlvm)
                     .Case("math", importMath)
                     .Case("memref", importMemRef)
+                    .Case("nvvm", importNvvm)
                     .Case("scf", importScf)
                     .Case("tensor", importTensor)
+                    .Case("tosa", importTosa)
+                    .Case("ub", importPoison)
                     .Case("vector", importVector)
-                    .Default(importUndefined);
+                    .Default(importUnknown);
   bool isShaped = op->getNumResults() > 0 && op->getNumOperands() > 0 &&
                   mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
-  checkOp();
+  if (import != importUnknown) checkOp();
   imported.stated.all |= import == importAffine;
   size_t first = body.size();
   if (choosesWholeTensor(op))
     define(copyOf(chooseMemRef(*this, cast(boolType, operand(0)), memrefOf(op->getOperand(1)),
                                memrefOf(op->getOperand(2)))));
-  else if (isShaped && (import == importArith || import == importMath))
+  else if (isShaped && (import == importArith || import == importMath || isElementwiseInLlvm(op)))
     importElementwise(*this, import);
   else
     import(*this);
-  if (std::string name = unknownAttributeOf(op); !name.empty())
+  if (std::string name = unknownAttributeOf(op); !name.empty() && import != importUnknown)
     unsupported("the attribute " + name);
   markLines(std::span(body).subspan(std::min(first, body.size())), module.lineOf(op));
 }
@@ -343,7 +354,7 @@ Expr Importer::openChoice() {
 
 void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,
                     const std::string& name, const std::function<void(const Expr&)>& build,
-                    int64_t most) {
+                    Counter rules) {
   For loop{Expr::variable(step.isInt(1) ? name : name + ".trip", i64), begin, end, kind};
   if (!step.isInt(1)) {
     loop.begin = number(0);
@@ -354,17 +365,17 @@ void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKi
   if (end.is(Op::Const) && step.asInt() > 0) {
     Wide last = Wide{*end.asInt()} - 1;
     if (begin.is(Op::Const)) last -= modulo(last - *begin.asInt(), *step.asInt());
-    mayWrap = last + *step.asInt() > most;
+    mayWrap = last + *step.asInt() > rules.most;
     // Such a loop is undefined whenever it runs, so that any other would seem to refine it.
     if (mayWrap && begin.is(Op::Const) && begin.asInt() < end.asInt())
       caveats.guarantees.insert("has a loop whose counter always wraps");
   }
   llvm::SaveAndRestore together(isInParallel, isInParallel || isConcurrent(kind));
-  loop.body = repeated(true, [&] {
+  loop.body = repeated(rules.isScope, [&] {
     Expr counter = step.isInt(1) ? loop.var : named(plus(begin, loop.var * step), name);
     build(counter);
     if (mayWrap)
-      assume(atMost(counter, number(most) - step), FaultKind::Undefined,
+      assume(atMost(counter, number(rules.most) - step), rules.onWrap,
              "has a counter that wraps, so the loop runs past its end");
   });
   body.emplace_back(std::move(loop));

@@ -62,7 +62,33 @@ public:
   };
   /// A vector's elements, the last axis fastest.
   using Lanes = std::vector<Expr>;
-  using Meaning = std::variant<Expr, Lanes, MemRef>;
+  /// A pointer of the LLVM dialect; see pointers.h. One that has no buffers is null.
+  struct Address {
+    Pointer pointer;
+    /// It is `count * unit` bytes into its buffer.
+    Expr count = constant(i64, 0);
+    int64_t unit = 0;
+    Expr isPoison = boolean(false);
+    /// When it was said to be `inbounds`, which nothing has checked yet.
+    Expr claimsBounds = boolean(false);
+    /// Where an allocation is padded for alignment, these take two pointers.
+    bool mayBeAccessed = true, mayBeFreed = false;
+    /// If it points at one of `slots`.
+    std::optional<size_t> slot = {};
+  };
+  /// A struct, an array or a complex number, with all that is nested in it in one list.
+  struct Aggregate {
+    std::vector<std::variant<Expr, Lanes, Address>> leaves;
+  };
+  using Meaning = std::variant<Expr, Lanes, MemRef, Address, Aggregate>;
+  /// How a loop that does not count by one can go wrong.
+  struct Counter {
+    /// The most that it holds, and what it means to pass that.
+    int64_t most;
+    FaultKind onWrap;
+    /// Whether each trip frees what it put on the stack.
+    bool isScope;
+  };
 
   /// Throws Unsupported, naming the current op and its place.
   [[noreturn]] void unsupported(const std::string& what = "") const;
@@ -98,10 +124,10 @@ public:
   void importOp(mlir::Operation& next);
   /// Refuses, or notes, whatever the current op has that its dialect's importer does not look at.
   void checkOp();
-  /// From `begin` up to `end`, by a positive `step`. The counter holds no more than `most`.
+  /// From `begin` up to `end`, by a positive `step`.
   void loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,
             const std::string& name, const std::function<void(const Expr&)>& build,
-            int64_t most = INT64_MAX);
+            Counter rules = {INT64_MAX, FaultKind::Undefined, true});
   /// The statements of a body that may be repeated. Unless it `isScope`, its allocas pile up.
   Block repeated(bool isScope, const std::function<void()>& build);
   /// A bool that may be anything, and is the same throughout a run.
@@ -127,6 +153,8 @@ public:
   /// That the memref has what its type says of its sizes, and of its layout.
   void assumeType(const MemRef& memref, mlir::Type type);
   Expr uninitialised(Type type);
+  /// A value of any type: poison, or else uninitialised.
+  Meaning undefined(mlir::Type type, bool isPoison);
   /// The buffer under all views, and how many bytes into that `buffer` starts.
   [[nodiscard]] std::pair<Expr, Expr> baseOf(const Expr& buffer) const {
     return viewed.contains(buffer) ? viewed.at(buffer) : std::pair(buffer, number(0));
@@ -157,6 +185,7 @@ public:
   /// For each view, the buffer under all views and how many bytes into that it starts.
   ExprMap<std::pair<Expr, Expr>> viewed;
   ExprSet onStack, readOnly;
+  ExprMap<Point> extents;
   /// The alignments of allocations, and the buffers whose addresses are taken.
   ExprMap<int> alignments;
   ExprSet addressed;
@@ -203,6 +232,23 @@ public:
   std::vector<mlir::Operation*> callers;
   /// Inside a `gpu.launch`: its block and thread indices, and then their counts.
   Point launch;
+  /// Stack memory for a struct or a pointer. Only the block that allocates it may use it, so it is
+  /// known here what it holds.
+  struct Slot {
+    mlir::Block* block = nullptr;
+    mlir::Type type;
+    std::optional<Meaning> contents;
+  };
+  std::vector<Slot> slots;
+  /// What stood at each `stacksave`.
+  struct SavedStack {
+    ExprSet onStack;
+    size_t slots = 0;
+    bool pilesUp = false;
+  };
+  llvm::DenseMap<mlir::Value, SavedStack> savedStacks;
+  /// Ops that were imported as part of another, and are passed over.
+  llvm::DenseSet<mlir::Operation*> absorbed;
   /// For each `parallel_insert_slice` at the end of a `forall`: what it inserts.
   llvm::DenseMap<mlir::Operation*, MemRef> inserted;
   /// Inside the payload of a linalg op: the iteration.
@@ -244,6 +290,20 @@ Point pointOf(llvm::ArrayRef<int64_t> values);
 /// Every point of a small static shape, the last axis fastest.
 std::vector<std::vector<int64_t>> pointsOf(const Importer& importer, llvm::ArrayRef<int64_t> shape);
 
+/// What makes an integer op give poison.
+struct IntegerFlags {
+  bool nsw = false, nuw = false, isExact = false;
+};
+IntegerFlags integerFlagsOf(mlir::Operation* op);
+/// An op on scalars, by its name in `arith`. False if it has no such op.
+bool importScalarOp(Importer& importer, llvm::StringRef name);
+/// `result`, or poison where the op of that name in `arith` breaks a flag.
+Expr withFlags(llvm::StringRef name, IntegerFlags flags, const Expr& a, const Expr& b,
+               const Expr& result);
+/// `predicate` is `oeq`, `ult` and so on.
+Expr compareFloats(llvm::StringRef predicate, const Expr& a, const Expr& b);
+/// What a reduction of this kind gives for no terms.
+Expr neutralOf(Importer& importer, llvm::StringRef kind, Type type);
 /// The integer ops that `arith` and `index` share, by their names in `index`. False for any other.
 bool importIntegerOp(Importer& importer, llvm::StringRef name);
 /// `predicate` is `eq`, `slt` and so on.
@@ -272,8 +332,18 @@ Importer::MemRef sliceOf(Importer& importer, const Importer::MemRef& source,
 /// The ops that change a memref's or a tensor's shape, and have one name in both. False for any
 /// other.
 bool importShapeOp(Importer& importer);
-/// The current op's result is a new allocation on the heap.
-void noteOnHeap(Importer& importer);
+/// The memref is a new allocation on the heap, or on the stack.
+void noteOnHeap(Importer& importer, const Importer::MemRef& memref);
+void noteOnStack(Importer& importer, const Importer::MemRef& memref);
+void freeMemory(Importer& importer, const Importer::MemRef& memref);
+/// The bytes of a buffer from `shift` on, as elements of any type.
+Importer::Pointer viewAs(Importer& importer, const Importer::Pointer& source, Type element,
+                         const Expr& shift);
+/// A `u64`: where the buffer starts.
+Expr takeAddress(Importer& importer, const Importer::Pointer& pointer);
+/// A global of either dialect. `value` is null unless it has an initial one.
+Importer::MemRef importGlobal(Importer& importer, mlir::Operation* declared, mlir::MemRefType type,
+                              mlir::Attribute value);
 /// A plain load or store, of a scalar or of one of a memref's vectors.
 void loadElement(Importer& importer, const Importer::MemRef& memref, Point at);
 void storeElement(Importer& importer, mlir::Value value, const Importer::MemRef& memref, Point at);
@@ -302,6 +372,19 @@ std::vector<Importer::Meaning> importRegion(Importer& importer, mlir::Region& re
                                             std::span<const Importer::Meaning> arguments,
                                             mlir::TypeRange results);
 
+/// A `func.call` or an `llvm.call`.
+void importCall(Importer& importer);
+/// Inlines a function's body.
+std::vector<Importer::Meaning> inlineBody(Importer& importer, mlir::FunctionOpInterface callee,
+                                          std::span<const Importer::Meaning> arguments);
+/// An op whose meaning is not known is a call of something unknown.
+void importUnknown(Importer& importer);
+/// Whether the current op is one of the LLVM dialect that acts on each lane by itself.
+bool isElementwiseInLlvm(mlir::Operation* op);
+void importSoftmax(Importer& importer);
+/// `a + b` or `a * b`, as the step of a reduction whose order is open.
+Expr inOpenOrder(Op op, const Expr& a, const Expr& b);
+
 /// What a named linalg op yields, given an element of each operand; or empty if the op's own region
 /// says it.
 std::optional<Expr> namedPayload(Importer& importer, const std::function<Expr(unsigned)>& operand);
@@ -313,15 +396,19 @@ bool importRunnerPrint(Importer& importer, llvm::StringRef callee);
 void importAffine(Importer& importer);
 void importArith(Importer& importer);
 void importBufferization(Importer& importer);
+void importBuiltin(Importer& importer);
+void importComplex(Importer& importer);
 void importFunc(Importer& importer);
 void importGpu(Importer& importer);
 void importIndex(Importer& importer);
 void importLinalg(Importer& importer);
+void importLlvm(Importer& importer);
 void importMath(Importer& importer);
 void importMemRef(Importer& importer);
-
+void importNvvm(Importer& importer);
 void importScf(Importer& importer);
 void importTensor(Importer& importer);
+void importTosa(Importer& importer);
 void importVector(Importer& importer);
 
 } // namespace plumb::internal

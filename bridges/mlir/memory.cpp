@@ -56,6 +56,7 @@ MemRef Importer::allocate(Type element, const Point& sizes, const std::string& n
       assume(atMost(number(0), size), FaultKind::Undefined, "has a negative size");
   Expr buffer = Expr::buffer(name, element);
   alignments[buffer] = std::max(alignment, element.bytes());
+  extents[buffer] = sizes;
   sharing.create(buffer);
   holders[buffer].owner = op->getBlock();
   body.emplace_back(Allocate{buffer, sizes, alignments[buffer]});

@@ -1,6 +1,6 @@
 // A view moves a memref's pointer, and a subview moves its offset.
 
-#include "bridges/mlir/liveness.h"
+#include "bridges/mlir/importer.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/MemRef/IR/MemRef.h>
@@ -102,11 +102,6 @@ void deallocate(Importer& importer, mlir::Value source) {
   if (mlir::Operation* maker = source.getDefiningOp();
       maker != nullptr && maker->getName().getStringRef() == "bufferization.clone")
     memref.pointer = {{memref.pointer.buffers.back()}};
-  for (auto [i, buffer] : llvm::enumerate(memref.pointer.buffers))
-    if (Expr base = importer.baseOf(buffer).first;
-        importer.onStack.contains(base) || importer.readOnly.contains(base))
-      importer.assume(negation(memref.pointer.isAt(i)), FaultKind::Lifetime,
-                      "frees memory that is not on the heap");
   while (auto cast = source.getDefiningOp<memref::CastOp>()) source = cast.getSource();
   mlir::Operation* maker = source.getDefiningOp();
   if (maker != nullptr && mlir::isa<mlir::ViewLikeOpInterface, memref::TransposeOp>(maker) &&
@@ -117,7 +112,7 @@ void deallocate(Importer& importer, mlir::Value source) {
       importer.assume(equal(memref.offset, number(0)), FaultKind::Lifetime,
                       "frees a view into the middle of an allocation");
   }
-  endLife(importer, memref);
+  freeMemory(importer, memref);
 }
 
 void reallocate(Importer& importer, memref::ReallocOp op) {
@@ -130,26 +125,14 @@ void reallocate(Importer& importer, memref::ReallocOp op) {
   });
   deallocate(importer, op.getSource());
   importer.define(result);
-  noteOnHeap(importer);
+  noteOnHeap(importer, result);
 }
 
 void view(Importer& importer, memref::ViewOp op) {
-  Type element = importer.resultType();
-  if (element.bits != 8 * element.bytes())
-    importer.unsupported("elements that are not whole bytes");
-  importer.function.rules.keepsNaNBits |= element.isFloat();
-  View view{Expr::buffer(importer.resultName(), importer.resultType()),
-            importer.bufferOf(importer.memrefOf(op.getSource())),
-            importer.indexOf(op.getByteShift())};
-  importer.body.emplace_back(view);
-  auto [base, shift] = importer.baseOf(view.source);
-  importer.viewed[view.buffer] = {base, plus(shift, view.shift)};
-  if (importer.baseOf(view.buffer).second.asInt().value_or(1) % element.bytes() != 0)
-    importer.caveats.promises.insert("has a view whose elements may be misaligned");
-  Importer::Pointer pointer{.buffers = {view.buffer},
-                            .isPoison = importer.memrefOf(op.getSource()).pointer.isPoison};
   importer.define(
-      MemRef::contiguous(pointer, importer.mixed(op.getType().getShape(), op.getSizes())));
+      MemRef::contiguous(viewAs(importer, importer.memrefOf(op.getSource()).pointer,
+                                importer.resultType(), importer.indexOf(op.getByteShift())),
+                         importer.mixed(op.getType().getShape(), op.getSizes())));
 }
 
 void metadata(Importer& importer, memref::ExtractStridedMetadataOp op) {
@@ -171,28 +154,10 @@ void transpose(Importer& importer, memref::TransposeOp op) {
 void global(Importer& importer, memref::GetGlobalOp op) {
   auto declared =
       mlir::dyn_cast_or_null<memref::GlobalOp>(importer.module.lookUp(op, op.getNameAttr()));
-  mlir::MemRefType type = op.getType();
-  if (!declared || !type.getLayout().isIdentity())
+  if (!declared || !op.getType().getLayout().isIdentity())
     importer.unsupported("a global that is not defined here, or has a layout");
-  std::string path = importer.module.pathOf(declared);
-  const ModuleOutline::Symbol* symbol = importer.imported.outline->find(path);
-  if (symbol == nullptr) importer.unsupported("a global that stands inside another op");
-  if (symbol->isState()) {
-    if (!importer.globals.contains(path)) {
-      std::string name = "@" + op.getName().str();
-      importer.globals[path] =
-          addDense(importer, name, importer.typeOf(type), type.getShape(), Parameter::InOut);
-      importer.imported.globals[name] = path;
-    }
-    importer.define(importer.globals.at(path));
-  } else if (symbol->initialValue) {
-    importer.define(constantOf(importer, *declared.getInitialValue(), type));
-    importer.readOnly.insert(importer.bufferOf(importer.memrefOf(op)));
-  } else if (declared.isUninitialized()) {
-    importer.define(importer.allocate(importer.resultType(), pointOf(type.getShape()), path));
-  } else {
-    importer.unsupported("a constant that another module defines");
-  }
+  importer.define(
+      importGlobal(importer, declared, op.getType(), declared.getInitialValue().value_or(nullptr)));
   importer.alignments[importer.bufferOf(importer.memrefOf(op))] = alignmentOf(importer, declared);
 }
 
@@ -203,16 +168,6 @@ void update(Importer& importer, mlir::Value source, mlir::ValueRange indices,
   importer.define(importer.element(importer.memrefOf(source), importer.pointOf(indices)));
   importer.store(importer.memrefOf(source), importer.pointOf(indices),
                  change(importer.valueOf(importer.op->getResult(0))));
-}
-
-void noteAddressTaken(Importer& importer, const Expr& base) {
-  constexpr int ofAnyAllocation = 16;
-  importer.addressed.insert(base);
-  if (!importer.alignments.contains(base)) return;
-  int alignment = std::max(importer.alignments.at(base), ofAnyAllocation);
-  int& least = importer.caveats.alignments.try_emplace("memory whose address is taken", alignment)
-                   .first->second;
-  least = std::min(least, alignment);
 }
 
 /// The buffer of a tensor is imported as contiguous, though its type may allow any layout.
@@ -234,13 +189,6 @@ void noteLookAtOpenLayout(Importer& importer) {
 }
 
 } // namespace
-
-void noteOnHeap(Importer& importer) {
-  mlir::Value result = importer.op->getResult(0);
-  Expr buffer = importer.memrefOf(result).pointer.buffers.back();
-  importer.onHeap[buffer] = importer.sharing.isInLoop();
-  startLife(importer, buffer);
-}
 
 void loadElement(Importer& importer, const MemRef& memref, Point at) {
   if (!mlir::isa<mlir::VectorType>(importer.op->getResult(0).getType()))
@@ -285,13 +233,11 @@ void importMemRef(Importer& importer) {
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](memref::AllocOp op) {
         allocate(importer, op);
-        noteOnHeap(importer);
+        noteOnHeap(importer, importer.memrefOf(op));
       })
       .Case([&](memref::AllocaOp op) {
         allocate(importer, op);
-        Expr buffer = importer.bufferOf(importer.memrefOf(op));
-        if (importer.stackPilesUp) importer.caveats.stackedInLoops.insert(buffer);
-        importer.onStack.insert(buffer);
+        noteOnStack(importer, importer.memrefOf(op));
       })
       .Case([&](memref::DeallocOp op) { deallocate(importer, op.getMemref()); })
       .Case([&](memref::ReallocOp op) { reallocate(importer, op); })
@@ -343,9 +289,7 @@ void importMemRef(Importer& importer) {
       .Case([&](memref::PrefetchOp) {})
       .Case([&](memref::ExtractStridedMetadataOp op) { metadata(importer, op); })
       .Case([&](memref::ExtractAlignedPointerAsIndexOp op) {
-        Expr buffer = importer.bufferOf(importer.memrefOf(op.getSource()));
-        if (!op->use_empty()) noteAddressTaken(importer, importer.baseOf(buffer).first);
-        importer.define(apply(Op::Address, {buffer}));
+        importer.define(takeAddress(importer, importer.memrefOf(op.getSource()).pointer));
       })
       .Default([&](mlir::Operation*) { importer.unsupported(); });
 }

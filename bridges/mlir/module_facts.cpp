@@ -96,6 +96,15 @@ bool isReadFirst(const Accesses& accesses) {
   });
 }
 
+bool isPrivate(mlir::Operation* symbol) {
+  if (mlir::Attribute linkage = symbol->getAttr("linkage")) {
+    std::string text;
+    llvm::raw_string_ostream(text) << linkage;
+    if (text == "#llvm.linkage<private>" || text == "#llvm.linkage<internal>") return true;
+  }
+  return mlir::SymbolTable::getSymbolVisibility(symbol) == mlir::SymbolTable::Visibility::Private;
+}
+
 } // namespace
 
 ModuleFacts::ModuleFacts(const ParsedModule& module) : module(module) {
@@ -134,21 +143,21 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
       unnamed += concat(' ', fingerprintOf(&op));
       continue;
     }
-    auto visibility =
-        op.getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getVisibilityAttrName());
     Symbol& symbol = outline->symbols[module.pathOf(&op)];
-    symbol.isPrivate = visibility && visibility == "private";
+    symbol.isPrivate = isPrivate(&op);
     if (auto function = mlir::dyn_cast<mlir::FunctionOpInterface>(op)) {
       symbol.kind = function.isExternal() ? Symbol::Declaration : Symbol::Function;
       continue;
     }
     symbol.fingerprint = fingerprintOf(&op);
-    if (op.getName().getStringRef() != "memref.global") continue;
+    bool isLowered = op.getName().getStringRef() == "llvm.mlir.global";
+    if (op.getName().getStringRef() != "memref.global" && !isLowered) continue;
     symbol.kind = Symbol::Global;
-    mlir::Attribute value = op.getAttr("initial_value");
+    mlir::Attribute value = op.getAttr(isLowered ? "value" : "initial_value");
     if (value && !mlir::isa<mlir::UnitAttr>(value)) symbol.initialValue = hashOfValue(value);
     // Other modules may do anything to one that is public, or that they define.
-    symbol.isExternal = !value;
+    symbol.isExternal = !value && !(isLowered && symbol.isPrivate);
+    if (isLowered && !op.getRegion(0).empty()) symbol.initialValue = symbol.fingerprint;
     symbol.isRead = symbol.isWritten = symbol.isShared();
     Accesses accesses;
     for (mlir::Operation* user : users.lookup(&op)) {
@@ -200,10 +209,14 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
                      llvm::map_range(function.getArgumentTypes(), described));
   llvm::append_range(imported.resultTypes, llvm::map_range(function.getResultTypes(), described));
   std::vector<mlir::Operation*> callers = users.lookup(function);
-  imported.isOnlyCalled =
-      !function.isPublic() && !callers.empty() && llvm::all_of(callers, [&](mlir::Operation* user) {
-        return user->getName().getStringRef() == "func.call" && !function->isAncestor(user);
-      });
+  imported.isPrivate = isPrivate(function);
+  imported.isLowered = function->getName().getStringRef() == "llvm.func";
+  imported.isOnlyCalled = !callers.empty() && llvm::all_of(callers, [&](mlir::Operation* user) {
+    llvm::StringRef name = user->getName().getStringRef();
+    bool isCall = name == "func.call" || name == "llvm.call";
+    return !function->isAncestor(user) &&
+           (name == "gpu.launch_func" || (isCall && (imported.isPrivate || !function.isPublic())));
+  });
 
   // The affine dialect's passes take it that no two memrefs overlap.
   Distinctness& stated = imported.stated;

@@ -1,9 +1,9 @@
 // A parallel reduction's order is not fixed, so any one order is a right run of it.
 
 #include "bridges/mlir/variables.h"
+#include "ir/reassociation.h"
 
 #include <llvm/Support/SaveAndRestore.h>
-#include <mlir/Dialect/Arith/IR/Arith.h>
 
 namespace plumb::internal {
 namespace {
@@ -21,8 +21,12 @@ bool mayWrite(mlir::Operation* op) {
 } // namespace
 
 bool hasOverflowFlags(mlir::Operation* op) {
-  auto flags = op->getAttrOfType<mlir::arith::IntegerOverflowFlagsAttr>("overflowFlags");
-  return flags && flags.getValue() != mlir::arith::IntegerOverflowFlags::none;
+  IntegerFlags flags = integerFlagsOf(op);
+  return flags.nsw || flags.nuw;
+}
+
+Expr inOpenOrder(Op op, const Expr& a, const Expr& b) {
+  return Expr::make(op, a.type(), {a, b}, a.type().isFloat() ? inAnyOrder : 0);
 }
 
 void importReducingNest(Importer& importer, mlir::Block& body, const Point& begins,

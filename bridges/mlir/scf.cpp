@@ -35,7 +35,7 @@ void importFor(Importer& importer, scf::ForOp op) {
   importCountedLoop(importer, *op.getBody(), op.getInitsMutable(), [&](const LoopBody& body) {
     importer.loop(bound(op.getLowerBound()), bound(op.getUpperBound()), bound(op.getStep()),
                   LoopKind::Serial, importer.nameOf(op.getInductionVar()), body,
-                  int64_t(std::min(most, i64.max())));
+                  {int64_t(std::min(most, i64.max())), FaultKind::Undefined, true});
   });
 }
 
@@ -72,9 +72,7 @@ void importWhile(Importer& importer, scf::WhileOp op) {
         isOwn ? std::optional(importer.meaningOf(op.getInits()[argument.getArgNumber()]))
               : std::nullopt);
   }
-  Expr goesOn = importer.element(importer.allocate(u8, {}, importer.resultName() + ".more"), {});
-  importer.body.emplace_back(Store{goesOn, constant(u8, 1)});
-  Block body = importer.repeated(false, [&] {
+  repeatWhile(importer, [&](const Stmt& stop) {
     Meanings passed = importer.importBlock(*op.getBeforeBody(), readAll(carried));
     Expr condition = cast(boolType, std::get<Expr>(passed[0]));
     passed.erase(passed.begin());
@@ -82,10 +80,9 @@ void importWhile(Importer& importer, scf::WhileOp op) {
                 writeAll(carried, importer.importBlock(*op.getAfterBody(), passed));
               }),
               importer.nested([&] { writeAll(results, passed); })};
-    branch.otherwise.emplace_back(Store{goesOn, constant(u8, 0)});
+    branch.otherwise.push_back(stop);
     importer.body.emplace_back(std::move(branch));
   });
-  importer.body.emplace_back(While{cast(boolType, goesOn), std::move(body)});
   importer.bind(op.getResults(), readAll(results));
 }
 

@@ -78,6 +78,59 @@ MemRef fromElements(Importer& importer, tensor::FromElementsOp op) {
   return result;
 }
 
+/// Calls `move` with each element of the slices that a gather gives or a scatter takes, and with
+/// its place in the whole tensor.
+void forEachIndexed(Importer& importer, const Point& slices, mlir::Value indexed, size_t rank,
+                    llvm::ArrayRef<int64_t> dimensions, LoopKind kind,
+                    const std::function<void(const Point&, const Point&)>& move) {
+  MemRef indices = importer.memrefOf(indexed);
+  size_t leading = indices.sizes.size() - 1;
+  bool keepsUnits = slices.size() == leading + rank;
+  auto visit = [&](const Point& at) {
+    Point place;
+    auto next = at.begin() + long(leading);
+    for (size_t d = 0; d < rank; ++d) {
+      const auto* given = llvm::find(dimensions, int64_t(d));
+      if (given == dimensions.end()) {
+        place.push_back(*next++);
+        continue;
+      }
+      Point entry(at.begin(), at.begin() + long(leading));
+      entry.push_back(number(given - dimensions.begin()));
+      place.push_back(cast(i64, asSigned(importer.named(importer.element(indices, entry)))));
+      next += keepsUnits ? 1 : 0;
+    }
+    move(at, place);
+  };
+  importer.forEachPoint(slices, visit, kind);
+}
+
+MemRef gathered(Importer& importer, tensor::GatherOp op) {
+  if (!op.getType().hasStaticShape()) importer.unsupported("sizes that are given at run time");
+  MemRef source = importer.memrefOf(op.getSource());
+  MemRef result =
+      importer.allocate(source.element(), pointOf(op.getType().getShape()), importer.resultName());
+  if (op.getUnique()) importer.caveats.freedoms.insert("gathers at indices said to be unique");
+  forEachIndexed(importer, result.sizes, op.getIndices(), source.sizes.size(), op.getGatherDims(),
+                 LoopKind::Serial, [&](const Point& at, const Point& place) {
+                   importer.store(result, at, importer.named(importer.element(source, place)));
+                 });
+  return result;
+}
+
+/// Its indices must be unique, so two stores to one element are a race.
+MemRef scattered(Importer& importer, tensor::ScatterOp op) {
+  MemRef source = importer.memrefOf(op.getSource());
+  MemRef result = importer.writable(op.getDestMutable());
+  forEachIndexed(importer, source.sizes, op.getIndices(), result.sizes.size(), op.getScatterDims(),
+                 LoopKind::Parallel, [&](const Point& at, const Point& place) {
+                   // A read makes it a race even if the two store the same value.
+                   importer.named(importer.element(result, place));
+                   importer.store(result, place, importer.named(importer.element(source, at)));
+                 });
+  return result;
+}
+
 } // namespace
 
 void importTensor(Importer& importer) {
@@ -113,6 +166,8 @@ void importTensor(Importer& importer) {
               return reinterpret(importer, importer.resultType(), importer.element(source, at));
             });
           })
+          .Case([&](tensor::GatherOp op) { return gathered(importer, op); })
+          .Case([&](tensor::ScatterOp op) { return scattered(importer, op); })
           .Case([&](tensor::PadOp op) { return padded(importer, op); })
           .Case([&](tensor::ConcatOp op) { return concatenated(importer, op); })
           .Case([&](tensor::ExtractSliceOp op) {

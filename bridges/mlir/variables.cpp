@@ -1,5 +1,6 @@
 #include "bridges/mlir/variables.h"
 
+#include "bridges/mlir/pointers.h"
 #include "ir/walk.h"
 
 #include <mlir/Interfaces/LoopLikeInterface.h>
@@ -58,8 +59,8 @@ Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
                    const std::optional<Importer::Meaning>& like)
     : Variable(importer, type, name, like, false) {}
 
-Variable Variable::ofBranch(Importer& importer, mlir::OpResult result) {
-  return {importer, result.getType(), importer.nameOf(result), {}, true};
+Variable Variable::ofBranch(Importer& importer, mlir::Type type, const std::string& name) {
+  return {importer, type, name, {}, true};
 }
 
 Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
@@ -67,6 +68,19 @@ Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
     : importer(importer), type(type), name(name), isOfBranch(isOfBranch),
       isPointer(mlir::isa<mlir::MemRefType>(type) ||
                 (isOfBranch && mlir::isa<mlir::TensorType>(type))) {
+  if (isAggregate(type)) {
+    for (mlir::Type leaf : leafTypes(importer, type))
+      leaves.push_back({importer, leaf, name, {}, isOfBranch});
+    return;
+  }
+  if (internal::isPointer(type)) {
+    mlir::MLIRContext* context = type.getContext();
+    this->type = type = mlir::MemRefType::get(
+        {}, mlir::IntegerType::get(context, 8),
+        mlir::StridedLayoutAttr::get(context, mlir::ShapedType::kDynamic, {}));
+    address = {.mayBeFreed = true};
+    isPointer = true;
+  }
   auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);
   if (shaped && !shaped.hasRank()) importer.unsupported("a value that has no rank");
   if (isPointer) {
@@ -84,13 +98,28 @@ Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
 }
 
 Expr Variable::buffer() const {
-  if (mlir::isa<mlir::MemRefType>(type)) importer.unsupported("a memref as a result");
+  if (mlir::isa<mlir::MemRefType>(type) || isAggregate(type))
+    importer.unsupported("a memref, a pointer or a struct as a result");
   return importer.bufferOf(cell);
 }
 
-void Variable::mayBecome(const MemRef& other) {
+std::vector<Expr> Variable::targets() const {
+  std::vector<Expr> all = buffers;
+  for (const Variable& leaf : leaves) llvm::append_range(all, leaf.buffers);
+  return all;
+}
+
+void Variable::mayBecome(const Importer::Meaning& other) {
+  if (const auto* memref = std::get_if<MemRef>(&other); memref != nullptr && isPointer)
+    addTargets(memref->pointer);
+  if (const auto* pointer = std::get_if<Importer::Address>(&other)) addTargets(pointer->pointer);
+  for (auto [i, leaf] : llvm::enumerate(leaves))
+    leaf.mayBecome(leafOf(std::get<Importer::Aggregate>(other), i));
+}
+
+void Variable::addTargets(const Importer::Pointer& pointer) {
   varies = true;
-  for (const Expr& buffer : other.pointer.buffers) {
+  for (const Expr& buffer : pointer.buffers) {
     if (llvm::is_contained(buffers, buffer)) continue;
     if (wasRead) importer.unsupported("a memref that a loop points at new memory");
     buffers.push_back(buffer);
@@ -113,7 +142,7 @@ void Variable::writeMemRef(const MemRef& memref) {
     return;
   }
   bool varied = varies || memref != *first;
-  mayBecome(memref);
+  addTargets(memref.pointer);
   varies = varied;
   Expr which;
   for (auto [i, buffer] : llvm::enumerate(memref.pointer.buffers)) {
@@ -162,6 +191,19 @@ void Variable::write(const Importer::Meaning& meaning) {
       importer.store(cell, {number(int64_t(i))}, (*lanes)[i]);
     return;
   }
+  if (const auto* aggregate = std::get_if<Importer::Aggregate>(&meaning)) {
+    for (auto [i, leaf] : llvm::enumerate(leaves)) leaf.write(leafOf(*aggregate, i));
+    return;
+  }
+  if (const auto* given = std::get_if<Importer::Address>(&meaning)) {
+    Importer::Address& all = address.value();
+    if (wasRead &&
+        ((all.mayBeAccessed && !given->mayBeAccessed) || (all.mayBeFreed && !given->mayBeFreed)))
+      importer.unsupported("a pointer that a loop points at another kind of memory");
+    all.mayBeAccessed &= given->mayBeAccessed;
+    all.mayBeFreed &= given->mayBeFreed;
+    return writeMemRef(positionOf(importer, *given));
+  }
   const auto& shaped = std::get<MemRef>(meaning);
   if (isPointer) return writeMemRef(shaped);
   assumeSizesStay(importer, shaped, cell);
@@ -169,6 +211,9 @@ void Variable::write(const Importer::Meaning& meaning) {
 }
 
 Importer::Meaning Variable::read() {
+  if (auto leaf = leaves.begin(); isAggregate(type))
+    return aggregateOf(importer, type, [&](mlir::Type) { return leaf++->read(); });
+  if (address) return addressOf(importer, readMemRef(), *address);
   if (isPointer) return readMemRef();
   if (mlir::isa<mlir::TensorType>(type)) return importer.copyOf(cell);
   if (!mlir::isa<mlir::VectorType>(type)) return importer.named(importer.element(cell, {}), name);
@@ -188,7 +233,7 @@ std::vector<Variable> resultVariables(Importer& importer) {
 std::vector<Variable> branchVariables(Importer& importer) {
   std::vector<Variable> variables;
   for (mlir::OpResult result : importer.op->getResults())
-    variables.push_back(Variable::ofBranch(importer, result));
+    variables.push_back(Variable::ofBranch(importer, result.getType(), importer.nameOf(result)));
   return variables;
 }
 
@@ -202,12 +247,13 @@ std::vector<Variable> carriedVariables(Importer& importer, mlir::ValueRange argu
         next == argument ||
         (next.getDefiningOp() != nullptr &&
          mlir::isa<mlir::LoopLikeOpInterface>(next.getDefiningOp()) && arguments.size() == 1);
-    if (mlir::isa<mlir::MemRefType>(argument.getType()) && !staysPut) {
+    if (!staysPut) {
       // Such as two buffers that change places.
       for (mlir::Value other : initial)
-        if (other.getType() == argument.getType()) variable.mayBecome(importer.memrefOf(other));
-      if (!importer.op->isAncestor(next.getParentRegion()->getParentOp()))
-        variable.mayBecome(importer.memrefOf(next));
+        if (other.getType() == argument.getType()) variable.mayBecome(importer.meaningOf(other));
+      if (!importer.op->isAncestor(next.getParentRegion()->getParentOp()) &&
+          next.getDefiningOp() != importer.op)
+        variable.mayBecome(importer.meaningOf(next));
     }
     variable.write(importer.meaningOf(start));
   }
@@ -259,6 +305,13 @@ void hoistEscaping(Importer& importer, Block& arm, const Expr& isTaken,
       importer.body.emplace_back(Store{load(i64, name, number(0)), number(0)});
   }
   arm = std::move(kept);
+}
+
+void repeatWhile(Importer& importer, const std::function<void(const Stmt& stop)>& trip) {
+  Expr goesOn = importer.element(importer.allocate(u8, {}, importer.resultName() + ".more"), {});
+  importer.body.emplace_back(Store{goesOn, constant(u8, 1)});
+  Block body = importer.repeated(false, [&] { trip(Store{goesOn, constant(u8, 0)}); });
+  importer.body.emplace_back(While{cast(boolType, goesOn), std::move(body)});
 }
 
 void importCountedLoop(Importer& importer, mlir::Block& body,

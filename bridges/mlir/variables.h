@@ -12,21 +12,22 @@ public:
            const std::optional<Importer::Meaning>& like = {});
   /// One that each arm of a branch writes once, before it is read. It holds a tensor as it does a
   /// memref, by pointing at it.
-  static Variable ofBranch(Importer& importer, mlir::OpResult result);
+  static Variable ofBranch(Importer& importer, mlir::Type type, const std::string& name);
   void write(const Importer::Meaning& meaning);
   Importer::Meaning read();
-  /// For a memref: a write that comes after a read may be of this one.
-  void mayBecome(const Importer::MemRef& other);
+  /// For what points at memory: a write that comes after a read may be of this one.
+  void mayBecome(const Importer::Meaning& other);
   /// Where it lives. Not for a memref.
   [[nodiscard]] Expr buffer() const;
-  /// For a memref: the buffers that it may point into.
-  [[nodiscard]] const std::vector<Expr>& targets() const { return buffers; }
+  /// The buffers that it may point into.
+  [[nodiscard]] std::vector<Expr> targets() const;
 
 private:
   Variable(Importer& importer, mlir::Type type, const std::string& name,
            const std::optional<Importer::Meaning>& like, bool isOfBranch);
   void writeMemRef(const Importer::MemRef& memref);
   Importer::MemRef readMemRef();
+  void addTargets(const Importer::Pointer& pointer);
 
   Importer& importer;
   mlir::Type type;
@@ -37,6 +38,11 @@ private:
   std::vector<Expr> buffers;
   /// Of a branch: the offset, sizes and strides, each null unless all arms agree on it.
   Point agreed;
+  /// For an aggregate, its leaves.
+  std::vector<Variable> leaves;
+  /// A pointer of the LLVM dialect is held as a memref of one element. This has what else is true
+  /// of all that were written.
+  std::optional<Importer::Address> address;
   bool isOfBranch, isPointer, varies = false, wasRead = false;
 };
 
@@ -52,6 +58,9 @@ std::vector<Importer::Meaning> readAll(std::span<Variable> variables);
 /// are empty unless the arm `isTaken`.
 void hoistEscaping(Importer& importer, Block& arm, const Expr& isTaken,
                    std::span<const Variable> results);
+
+/// A loop whose trips go on while `trip` says so.
+void repeatWhile(Importer& importer, const std::function<void(const Stmt& stop)>& trip);
 
 using LoopBody = std::function<void(const Expr& counter)>;
 /// Imports the current op, whose body takes a counter and then what each trip hands to the next.

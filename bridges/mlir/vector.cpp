@@ -73,8 +73,10 @@ public:
         .Case([&](vector::InsertOp op) { insert(op); })
         .Case([&](vector::ExtractStridedSliceOp op) { extractSlice(op); })
         .Case([&](vector::InsertStridedSliceOp op) { insertSlice(op); })
-        .Case(
-            [&](vector::ReductionOp op) { reduce(op.getKind(), op.getVector(), op.getAcc(), {0}); })
+        .Case([&](vector::ReductionOp op) {
+          if (stringifyEnum(op.getKind()).ends_with("umf")) return findExtreme(op);
+          reduce(op.getKind(), op.getVector(), op.getAcc(), {0});
+        })
         .Case([&](vector::MultiDimReductionOp op) {
           reduce(op.getKind(), op.getSource(), op.getAcc(), op.getReductionDims());
         })
@@ -253,7 +255,11 @@ private:
 
   /// Adds step number `step` of the op's iterations to `total`, unless it is masked off.
   void accumulate(vector::CombiningKind kind, Expr& total, const Expr& part, size_t step) {
-    if (!total && !mask.empty()) importer.unsupported("a mask but no accumulator");
+    if (!total && !mask.empty()) {
+      if (!mlir::isa<vector::ReductionOp>(importer.op))
+        importer.unsupported("a mask but no accumulator");
+      total = neutralOf(importer, stringifyEnum(kind), part.type());
+    }
     // The others promise an order for floats.
     bool rounds = total && part.type().isFloat() &&
                   (kind == vector::CombiningKind::ADD || kind == vector::CombiningKind::MUL);
@@ -276,6 +282,21 @@ private:
     }
     define(lanes);
     if (mlir::isa<vector::ReductionOp>(importer.op)) applyFastMath(importer);
+  }
+
+  /// Any order gives the same. Solvers are slow to see that of floats, so this is lowering's own.
+  void findExtreme(vector::ReductionOp op) {
+    llvm::StringRef kind = stringifyEnum(op.getKind());
+    Lanes terms = importer.lanesOf(op.getVector());
+    for (auto [on, term] : llvm::zip(mask, terms))
+      term =
+          importer.named(choose(cast(boolType, on), term, neutralOf(importer, kind, term.type())));
+    if (op.getAcc()) terms.push_back(importer.valueOf(op.getAcc()));
+    Expr total = terms[0];
+    for (const Expr& term : llvm::drop_begin(terms))
+      total = importer.named(combine(importer, kind, total, term));
+    define({total});
+    applyFastMath(importer);
   }
 
   /// Narrower operands are first widened to the result's type, integers by their sign.

@@ -30,13 +30,6 @@ void assumeUnitStride(Importer& importer, const MemRef& memref) {
                     "has a memref whose last stride is not 1");
 }
 
-Expr loadOr(Importer& importer, const MemRef& memref, const Point& at, const Expr& on,
-            const Expr& otherwise) {
-  if (on.isInt(0)) return otherwise;
-  Expr value = importer.named(importer.element(memref, at, on));
-  return on.isInt(1) ? value : select(on, value, otherwise);
-}
-
 /// For an op that moves a row of lanes as one piece of memory. Its documentation speaks of elements
 /// and its lowering of bytes, so where the two differ, nothing is said.
 void checkRow(Importer& importer, mlir::Value base, mlir::VectorType vector, bool needsUnitStride) {
@@ -169,6 +162,13 @@ void scatter(Importer& importer, Store op, mlir::ValueRange indices, mlir::Value
 }
 
 } // namespace
+
+Expr loadOr(Importer& importer, const MemRef& memref, const Point& at, const Expr& on,
+            const Expr& otherwise) {
+  if (on.isInt(0)) return otherwise;
+  Expr value = importer.named(importer.element(memref, at, on));
+  return on.isInt(1) ? value : select(on, value, otherwise);
+}
 
 void loadVector(Importer& importer, const MemRef& memref, const Point& at, const Lanes& mask,
                 const Lanes& otherwise) {

@@ -86,6 +86,10 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
     Parameter& now = after.function.parameters.emplace_back(forms[1] ? *forms[1] : *forms[0]);
     const Symbol* first = was.outline->find(path);
     const Symbol* second = is.outline->find(path);
+    if (old.role == Parameter::Input) {
+      step.memory.push_back({ArgumentMemory::Private, true});
+      continue;
+    }
     auto isState = [](const Symbol* symbol) { return symbol != nullptr && symbol->isState(); };
     const Symbol& symbol = isState(first) ? *first : *second;
     step.memory.push_back(
@@ -140,8 +144,8 @@ std::vector<std::string> ignoreScratch(const ImportedFunction& was, const Import
        std::span(was.function->parameters).subspan(was.argumentOf.size())) {
     const std::string& path = was.globals.at(global.symbol.name());
     const Symbol* kept = is.outline->find(path);
-    if (!was.outline->find(path)->mayBeScratch || kept == nullptr || !kept->isState() ||
-        (kept->isRead && !kept->mayBeScratch))
+    if (global.role == Parameter::Input || !was.outline->find(path)->mayBeScratch ||
+        kept == nullptr || !kept->isState() || (kept->isRead && !kept->mayBeScratch))
       continue;
     names.push_back("@" + path);
     edit(step, [&](Function& function) { addAtEnd(function, spoil(global)); }, [](Function&) {});

@@ -183,12 +183,20 @@ std::string changeTo(const Symbol& was, const Symbol* is) {
 
 void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
                     const ImportedFunction& is) {
-  auto& known = latest[was.name];
-  Distinctness assumed = known.first == was.text ? known.second : was.stated;
-  known = {is.text, inherited(assumed, is)};
-  if (std::optional<Convention> convention = conventionBetween(was, is, assumed.returnsValues);
-      convention && !was.isOnlyCalled) {
-    assumed.arguments.resize(is.stated.arguments.size(), true);
+  Latest& known = latest[was.name];
+  if (known.text != was.text) known = {was.text, was.stated};
+  Distinctness assumed = known.assumed;
+  std::optional<Convention> convention = known.lowering && is.signature == was.signature
+                                             ? known.lowering
+                                             : conventionBetween(was, is, assumed.returnsValues);
+  if (convention && convention->loweredResults)
+    known = {is.text, assumed, convention};
+  else
+    known = {is.text, inherited(known.lowering ? was.stated : assumed, is)};
+  if (was.isLowered && !convention && assumed.arguments.size() != was.stated.arguments.size())
+    assumed = was.stated;
+  if (convention && !was.isOnlyCalled) {
+    assumed.arguments.resize(convention->arguments.size(), true);
     return addComparable(pass, reimporters[0].import(was, *convention),
                          reimporters[1].import(is, *convention), assumed);
   }
@@ -198,8 +206,13 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
 void MlirSteps::addComparable(const std::string& pass, const ImportedFunction& was,
                               const ImportedFunction& is, const Distinctness& assumed) {
   // A pass may rely on what its callers give it, and on what they do with its results.
-  if (was.isOnlyCalled && was.function && !is.isFragment)
-    return assume(trace, "a private function that is only called matters only to its callers");
+  if (was.isOnlyCalled && !is.isFragment)
+    return assume(trace, was.isPrivate
+                             ? "a private function that is only called matters only to its callers"
+                             : "a function that only its module uses matters only to those uses");
+  for (const std::string& assumption :
+       llvm::concat<const std::string>(was.assumptions, is.assumptions))
+    assume(trace, assumption);
   // What is only perhaps observed refutes nothing, so it is compared in a step of its own.
   Step strict = stepBetween(pass, was, is, assumed);
   std::vector<std::string> observers = ignoreScratch(was, is, trace.steps.emplace_back(strict));

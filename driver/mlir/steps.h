@@ -21,8 +21,14 @@ private:
 
   Trace& trace;
   std::array<Reimporter, 2> reimporters;
-  /// By name: a function's latest text, and what is assumed of it.
-  std::map<std::string, std::pair<std::string, Distinctness>> latest;
+  /// A function's latest text, what is assumed of it, and how it is called once it is lowered.
+  struct Latest {
+    std::string text;
+    Distinctness assumed;
+    std::optional<Convention> lowering;
+  };
+  /// By name.
+  std::map<std::string, Latest> latest;
 };
 
 } // namespace plumb::internal

@@ -192,6 +192,11 @@ bool Indices::isAtMostSize(Term product, std::span<const Term> extents) {
   });
 }
 
+bool Indices::isNotNegative(Term product) {
+  if (product.is(TermKind::Mul)) return isNotNegative(product[0]) && isNotNegative(product[1]);
+  return holds(atMost(terms.number(0), product));
+}
+
 /// Call it once the index is known to be in bounds. A product that `isSmall` is at most twice the
 /// largest buffer. BEFORE's poison is only left unused.
 void Indices::requireSound(const FlatIndex& index, const std::function<bool(Term)>& isSmall) {
@@ -201,7 +206,8 @@ void Indices::requireSound(const FlatIndex& index, const std::function<bool(Term
   TermMap<Term> small;
   for (Term part : partsOf(std::array{sound}))
     if (part.is(TermKind::Mul) && isSmall(part))
-      small[part] = terms.call(terms.declare({"product", i64, -most, most}), {});
+      small[part] =
+          terms.call(terms.declare({"product", i64, isNotNegative(part) ? 0 : -most, most}), {});
   require(substitute(sound, small));
 }
 

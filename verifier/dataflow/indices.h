@@ -64,6 +64,7 @@ private:
     Term flawed;
   };
   FlatIndex flatIndex(const Expr& index);
+  bool isNotNegative(Term product);
   void requireSound(const FlatIndex& index, const std::function<bool(Term)>& isSmall);
   bool isAtMost(Term factor, Term extent);
   bool isAtMostSize(Term product, std::span<const Term> extents);

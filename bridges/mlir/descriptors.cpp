@@ -1,0 +1,209 @@
+// A memref's descriptor is the pointer that is freed, the pointer that is accessed, the offset, the
+// sizes and the strides.
+
+#include "bridges/mlir/pointers.h"
+
+#include <mlir/Dialect/LLVMIR/LLVMTypes.h>
+
+namespace plumb::internal {
+namespace {
+
+using Address = Importer::Address;
+using Aggregate = Importer::Aggregate;
+using Meaning = Importer::Meaning;
+using MemRef = Importer::MemRef;
+
+constexpr size_t pointers = 2;
+
+bool areDescriptorLeaves(llvm::ArrayRef<mlir::Type> leaves, mlir::MemRefType memref) {
+  return leaves.size() == pointers + 1 + 2 * size_t(memref.getRank()) &&
+         llvm::all_of(leaves.take_front(pointers), isPointer) &&
+         llvm::all_of(leaves.drop_front(pointers),
+                      [](mlir::Type type) { return type.isInteger(64); });
+}
+
+/// Whether a pointer alone can stand for it.
+bool isBare(mlir::MemRefType type) {
+  return type.hasStaticShape() && type.getLayout().isIdentity();
+}
+
+Aggregate descriptorOf(Importer& importer, const MemRef& memref) {
+  Address data = addressOf(importer, {memref.pointer, number(0), {}, {}}, {});
+  Address allocated = data;
+  allocated.mayBeAccessed = false;
+  allocated.mayBeFreed = true;
+  Aggregate descriptor{{allocated, data, memref.offset}};
+  for (const Expr& part : llvm::concat<const Expr>(memref.sizes, memref.strides))
+    descriptor.leaves.emplace_back(part);
+  return descriptor;
+}
+
+/// Whether freeing `allocated` frees what `data` points into.
+bool belongTogether(Importer& importer, const Address& allocated, const Address& data) {
+  auto baseOf = [&](const Expr& buffer) { return importer.baseOf(buffer).first; };
+  if (llvm::all_of(data.pointer.buffers, [&](const Expr& buffer) {
+        return importer.readOnly.contains(baseOf(buffer)) ||
+               importer.onStack.contains(baseOf(buffer)) || globalTag(baseOf(buffer));
+      }))
+    return true;
+  if (!allocated.mayBeFreed || !allocated.isPoison.isInt(0) ||
+      !std::ranges::equal(allocated.pointer.buffers, data.pointer.buffers, {}, baseOf, baseOf))
+    return false;
+  for (auto [is, should] : {std::pair(allocated.pointer.which, data.pointer.which),
+                            std::pair(allocated.count, number(0))})
+    if (is != should)
+      importer.assume(equal(is, should), FaultKind::Unsupported,
+                      "has a descriptor whose two pointers do not belong together");
+  return true;
+}
+
+MemRef memrefAt(Importer& importer, const Address& data, mlir::MemRefType type) {
+  MemRef memref = elementsAt(importer, settled(importer, data), importer.typeOf(type), {});
+  // The offset can be asked for, so the pointer must not be added to it.
+  if (!memref.offset.isInt(0))
+    memref.pointer = viewAs(importer, memref.pointer, memref.element(),
+                            times(memref.offset, number(memref.element().bytes())));
+  return {memref.pointer, number(0), {}, {}};
+}
+
+MemRef memrefOf(Importer& importer, const Aggregate& descriptor, mlir::MemRefType type) {
+  const auto& data = std::get<Address>(descriptor.leaves[1]);
+  MemRef memref = memrefAt(importer, data, type);
+  if (!belongTogether(importer, std::get<Address>(descriptor.leaves[0]), data))
+    importer.unsupported("a descriptor whose two pointers do not belong together");
+  size_t next = pointers;
+  auto integer = [&] { return cast(i64, asSigned(std::get<Expr>(descriptor.leaves[next++]))); };
+  memref.offset = integer();
+  for (Point* part : {&memref.sizes, &memref.strides})
+    for (int64_t d = 0; d < type.getRank(); ++d) part->push_back(integer());
+  importer.assumeType(memref, type);
+  // What the type says has just been checked, and is the better form for a proof.
+  auto [strides, offset] = type.getStridesAndOffset();
+  if (mlir::ShapedType::isStatic(offset)) memref.offset = number(offset);
+  for (auto [size, known] : llvm::zip(memref.sizes, type.getShape()))
+    if (mlir::ShapedType::isStatic(known)) size = number(known);
+  if (auto own = importer.extents.find(memref.pointer.buffers[0]);
+      own != importer.extents.end() && memref.pointer.buffers.size() == 1 &&
+      type.getLayout().isIdentity() && own->second == memref.sizes) {
+    MemRef whole = MemRef::contiguous(memref.pointer, memref.sizes, MemRef::Allocation);
+    if (whole.strides == memref.strides) return whole;
+  }
+  // The type's own check has only the strides that are constant.
+  if (type.getLayout().isIdentity())
+    for (size_t d = 0; d + 1 < memref.sizes.size(); ++d)
+      if (mlir::ShapedType::isDynamic(strides[d]))
+        importer.assume(equal(cast(u64, memref.strides[d]),
+                              cast(u64, memref.strides[d + 1]) * cast(u64, memref.sizes[d + 1])),
+                        FaultKind::Unsupported, "has a descriptor whose rows are not contiguous");
+  return memref;
+}
+
+/// Of a vector, or of the arrays that a vector of several axes becomes. Empty for any other type.
+llvm::SmallVector<int64_t> vectorShapeOf(mlir::Type type) {
+  llvm::SmallVector<int64_t> shape;
+  for (; auto array = mlir::dyn_cast<mlir::LLVM::LLVMArrayType>(type);
+       type = array.getElementType())
+    shape.push_back(int64_t(array.getNumElements()));
+  auto vector = mlir::dyn_cast<mlir::VectorType>(type);
+  if (!vector) return {};
+  llvm::append_range(shape, vector.getShape());
+  return shape.empty() ? llvm::SmallVector<int64_t>{1} : shape;
+}
+
+Meaning regrouped(Importer& importer, const Meaning& value, mlir::Type to) {
+  const auto* aggregate = std::get_if<Aggregate>(&value);
+  Importer::Lanes lanes =
+      aggregate != nullptr ? scalarsOf(importer, *aggregate) : std::get<Importer::Lanes>(value);
+  if (!isAggregate(to)) return lanes;
+  auto next = lanes.begin();
+  return aggregateOf(importer, to, [&](mlir::Type row) {
+    auto first = std::exchange(next, next + mlir::cast<mlir::VectorType>(row).getNumElements());
+    return Importer::Lanes(first, next);
+  });
+}
+
+} // namespace
+
+Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mlir::Type to) {
+  if (from == to) return value;
+  auto isPlain = [](mlir::MemRefType type) {
+    return type && type.isStrided() && type.getElementType().isIntOrIndexOrFloat();
+  };
+  if (auto memref = mlir::dyn_cast<mlir::MemRefType>(from); isPlain(memref)) {
+    Aggregate descriptor = descriptorOf(importer, std::get<MemRef>(value));
+    if (isPointer(to) && isBare(memref)) return leafOf(descriptor, 1);
+    if (areDescriptorLeaves(leafTypes(importer, to), memref)) return descriptor;
+  }
+  if (auto memref = mlir::dyn_cast<mlir::MemRefType>(to); isPlain(memref)) {
+    if (isPointer(from) && isBare(memref))
+      return MemRef::contiguous(memrefAt(importer, std::get<Address>(value), memref).pointer,
+                                pointOf(memref.getShape()));
+    if (areDescriptorLeaves(leafTypes(importer, from), memref))
+      return memrefOf(importer, std::get<Aggregate>(value), memref);
+  }
+  if (!vectorShapeOf(from).empty() && vectorShapeOf(from) == vectorShapeOf(to) &&
+      scalarTypeIn(importer, from) == scalarTypeIn(importer, to))
+    return regrouped(importer, value, to);
+  if (isAggregate(from) && isAggregate(to) && leafTypes(importer, from) == leafTypes(importer, to))
+    return value;
+  auto was = mlir::dyn_cast<mlir::RankedTensorType>(from);
+  auto is = mlir::dyn_cast<mlir::RankedTensorType>(to);
+  // All that is left to change is whether integers have a sign, or are indices.
+  if (((was && is && was.getShape() == is.getShape()) ||
+       (from.isIntOrIndex() && to.isIntOrIndex())) &&
+      importer.typeOf(from) == importer.typeOf(to))
+    return value;
+  importer.unsupported(concat(textOf(from), " as ", textOf(to)));
+}
+
+LoweredArguments lowerArguments(Importer& importer, std::span<const Meaning> arguments,
+                                mlir::TypeRange types, mlir::FunctionOpInterface callee) {
+  llvm::ArrayRef<mlir::Type> wanted = callee.getArgumentTypes();
+  bool spellsOut = wanted.size() != types.size();
+  LoweredArguments lowered;
+  for (auto [i, type] : llvm::enumerate(types)) {
+    auto memref = spellsOut ? mlir::dyn_cast<mlir::MemRefType>(type) : nullptr;
+    size_t count = memref ? pointers + 1 + 2 * memref.getRank() : 1;
+    if (wanted.size() < count || (memref && !areDescriptorLeaves(wanted.take_front(count), memref)))
+      importer.unsupported("arguments that are not what lowering makes of the earlier ones");
+    if (memref) {
+      Aggregate descriptor = descriptorOf(importer, std::get<MemRef>(arguments[i]));
+      for (size_t k = 0; k < count; ++k) lowered.values.push_back(leafOf(descriptor, k));
+    } else {
+      lowered.values.push_back(converted(importer, arguments[i], type, wanted[0]));
+    }
+    lowered.argumentOf.resize(lowered.values.size(), i);
+    wanted = wanted.drop_front(count);
+  }
+  if (!wanted.empty()) importer.unsupported("more arguments than before it was lowered");
+  return lowered;
+}
+
+std::vector<Meaning> raiseResults(Importer& importer, const std::vector<Meaning>& results,
+                                  mlir::TypeRange from, mlir::TypeRange to) {
+  // Several results are one struct.
+  bool isPacked = to.size() > 1 && from.size() == 1;
+  llvm::SmallVector<mlir::Type> types(from);
+  if (isPacked) types = fieldTypes(importer, from[0]);
+  if (types.size() != to.size()) importer.unsupported("other results than before it was lowered");
+  std::vector<Meaning> raised;
+  for (size_t i = 0; i < to.size(); ++i) {
+    Meaning value = converted(
+        importer, isPacked ? fieldOf(importer, results[0], from[0], int64_t(i)) : results[i],
+        types[i], to[i]);
+    if (auto* scalar = std::get_if<Expr>(&value)) *scalar = cast(importer.typeOf(to[i]), *scalar);
+    raised.push_back(std::move(value));
+  }
+  return raised;
+}
+
+void importBuiltin(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  if (!mlir::isa<mlir::UnrealizedConversionCastOp>(op) || op->getNumOperands() != 1 ||
+      op->getNumResults() != 1)
+    importer.unsupported();
+  importer.define(converted(importer, Meaning(importer.meaningOf(op->getOperand(0))),
+                            op->getOperand(0).getType(), op->getResult(0).getType()));
+}
+
+} // namespace plumb::internal

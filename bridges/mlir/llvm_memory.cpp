@@ -1,0 +1,324 @@
+// The ops of the LLVM dialect that make, move or follow pointers.
+
+#include "bridges/mlir/pointers.h"
+#include "bridges/mlir/vector.h"
+#include "ir/walk.h"
+
+#include <llvm/ADT/TypeSwitch.h>
+#include <mlir/Dialect/LLVMIR/LLVMDialect.h>
+
+namespace plumb::internal {
+namespace {
+
+namespace LLVM = mlir::LLVM;
+using Address = Importer::Address;
+using Lanes = Importer::Lanes;
+using MemRef = Importer::MemRef;
+
+constexpr uint64_t largestAlignment = 1 << 20;
+
+bool needsSlot(const Importer& importer, mlir::Type type) {
+  while (auto array = mlir::dyn_cast<LLVM::LLVMArrayType>(type)) type = array.getElementType();
+  return isPointer(type) || !fieldTypes(importer, type).empty();
+}
+
+Address allocateOnStack(Importer& importer, mlir::Type type, const Expr& count,
+                        uint64_t alignment) {
+  if (alignment > largestAlignment) importer.unsupported("this alignment");
+  if (needsSlot(importer, type)) {
+    if (!count.isInt(1)) importer.unsupported("several structs or pointers");
+    if (importer.stackPilesUp)
+      noteOnStack(importer, importer.allocate(u8, {}, importer.resultName()));
+    importer.slots.push_back({importer.op->getBlock(), type});
+    return {.slot = importer.slots.size() - 1};
+  }
+  Type element = scalarTypeIn(importer, type);
+  Point sizes{count, number(strideOf(importer, type) / element.bytes())};
+  std::erase_if(sizes, [](const Expr& size) { return size.isInt(1); });
+  MemRef memory = importer.allocate(element, sizes, importer.resultName(), int(alignment));
+  noteOnStack(importer, memory);
+  // It is undefined to free it, which can only be said if it may be tried.
+  return {.pointer = memory.pointer, .mayBeFreed = true};
+}
+
+Importer::Slot& slotAt(Importer& importer, const Address& address) {
+  if (!address.slot || importer.slots[*address.slot].block != importer.op->getBlock())
+    importer.unsupported("a struct or a pointer in memory that its own block did not allocate");
+  return importer.slots[*address.slot];
+}
+
+void offset(Importer& importer, LLVM::GEPOp op) {
+  auto has = [&](LLVM::GEPNoWrapFlags flags) {
+    return bitEnumContainsAll(op.getNoWrapFlags(), flags);
+  };
+  bool inBounds = has(LLVM::GEPNoWrapFlags::inbounds);
+  if (!inBounds && op.getNoWrapFlags() != LLVM::GEPNoWrapFlags::none)
+    importer.unsupported("a flag but not 'inbounds'");
+  auto inLane = [&](size_t lane) {
+    Address address = pointerIn(importer, op.getBase());
+    mlir::Type type = op.getElemType();
+    for (auto [i, index] : llvm::enumerate(op.getIndices())) {
+      if (i > 0 && !mlir::isa<LLVM::LLVMArrayType>(type)) importer.unsupported("a field or a lane");
+      if (i > 0) type = mlir::cast<LLVM::LLVMArrayType>(type).getElementType();
+      Expr count;
+      if (auto value = llvm::dyn_cast<mlir::Value>(index)) {
+        Lanes lanes = importer.lanesOf(value);
+        count = cast(i64, asSigned(lanes[std::min(lane, lanes.size() - 1)]));
+      } else {
+        count = number(llvm::cast<mlir::IntegerAttr>(index).getInt());
+      }
+      if (!count.isInt(0))
+        address = advanced(importer, address, count, strideOf(importer, type), inBounds,
+                           has(LLVM::GEPNoWrapFlags::nuw));
+    }
+    return address;
+  };
+  auto vector = mlir::dyn_cast<mlir::VectorType>(op.getType());
+  if (!vector) return importer.define(inLane(0));
+  if (vector.isScalable()) importer.unsupported("a scalable vector");
+  Importer::Aggregate lanes;
+  for (int64_t lane = 0; lane < vector.getNumElements(); ++lane)
+    lanes.leaves.emplace_back(inLane(lane));
+  importer.define(lanes);
+}
+
+/// Where each lane of an access is. Without an alignment, it has that of its whole type.
+std::vector<MemRef> placesOf(Importer& importer, mlir::Value pointer, mlir::Type type,
+                             bool isMasked) {
+  mlir::Operation* op = importer.op;
+  Type element = scalarTypeIn(importer, type);
+  auto vector = mlir::dyn_cast<mlir::VectorType>(type);
+  int64_t count = vector ? vector.getNumElements() : 0;
+  for (mlir::Type leaf : vector ? llvm::SmallVector<mlir::Type>() : leafTypes(importer, type)) {
+    if (mlir::isa<mlir::VectorType>(leaf)) importer.unsupported("an array of vectors");
+    ++count;
+  }
+  auto alignment = op->getAttrOfType<mlir::IntegerAttr>("alignment");
+  if ((alignment && alignment.getInt() > 0 ? alignment.getInt()
+       : vector                            ? strideOf(importer, type)
+                                           : 1) > element.bytes())
+    importer.unsupported("an alignment above that of its elements");
+  if (auto ordering = op->getAttrOfType<mlir::IntegerAttr>("ordering");
+      ordering && ordering.getInt() != 0)
+    importer.unsupported("an atomic ordering");
+  std::vector<MemRef> places;
+  if (const auto* lanes = std::get_if<Importer::Aggregate>(&importer.meaningOf(pointer))) {
+    for (const auto& lane : Importer::Aggregate(*lanes).leaves)
+      places.push_back(elementsAt(importer, std::get<Address>(lane), element, {}));
+    return places;
+  }
+  if (vector && isPackedInVectors(element)) importer.unsupported("lanes that are packed in memory");
+  Address address = pointerIn(importer, pointer);
+  MemRef first = elementsAt(importer, isMasked ? settled(importer, address) : address, element, {});
+  for (int64_t lane = 0; lane < count; ++lane)
+    places.push_back({first.pointer, plus(first.offset, number(lane)), {}, {}});
+  return places;
+}
+
+Expr isOn(Importer& importer, mlir::Value mask, size_t lane) {
+  return mask ? cast(boolType, importer.lanesOf(mask)[lane]) : boolean(true);
+}
+
+void load(Importer& importer, mlir::Value pointer, mlir::Value mask = {},
+          mlir::ValueRange otherwise = {}) {
+  mlir::Type type = importer.op->getResult(0).getType();
+  if (needsSlot(importer, type)) {
+    auto [contents, stored] = contentsOf(importer, pointerIn(importer, pointer));
+    if (stored != type) importer.unsupported("another type than was stored");
+    return importer.define(contents);
+  }
+  std::vector<MemRef> places = placesOf(importer, pointer, type, bool(mask));
+  if (auto place = places.begin(); isAggregate(type))
+    return importer.define(aggregateOf(importer, type, [&](mlir::Type) {
+      return importer.named(importer.element(*place++, {}));
+    }));
+  if (!mlir::isa<mlir::VectorType>(type)) return importer.define(importer.element(places[0], {}));
+  Lanes others = !otherwise.empty() ? importer.lanesOf(otherwise[0])
+                 : mask             ? std::get<Lanes>(importer.undefined(type, true))
+                                    : Lanes(places.size());
+  Lanes lanes;
+  for (auto [i, place] : llvm::enumerate(places))
+    lanes.push_back(loadOr(importer, place, {}, isOn(importer, mask, i), others[i]));
+  importer.define(lanes);
+}
+
+void store(Importer& importer, mlir::Value value, mlir::Value pointer, mlir::Value mask = {}) {
+  if (needsSlot(importer, value.getType())) {
+    Importer::Slot& slot = slotAt(importer, pointerIn(importer, pointer));
+    if (slot.type != value.getType()) importer.unsupported("another type than was allocated");
+    slot.contents = importer.meaningOf(value);
+    return;
+  }
+  std::vector<MemRef> places = placesOf(importer, pointer, value.getType(), bool(mask));
+  const auto* array = std::get_if<Importer::Aggregate>(&importer.meaningOf(value));
+  for (auto [i, lane] :
+       llvm::enumerate(array != nullptr ? scalarsOf(importer, *array) : importer.lanesOf(value)))
+    importer.store(places[i], {}, lane, isOn(importer, mask, i));
+}
+
+/// The bytes that an intrinsic takes from each pointer on: as whole elements, if they are that.
+std::vector<MemRef> rangesOf(Importer& importer, mlir::ValueRange pointers, mlir::Value bytes) {
+  if (importer.op->getAttrOfType<mlir::IntegerAttr>("isVolatile").getValue().getBoolValue())
+    importer.unsupported("'isVolatile'");
+  std::vector<Address> addresses;
+  for (mlir::Value pointer : pointers) addresses.push_back(pointerIn(importer, pointer));
+  const std::vector<Expr>& buffers = addresses[0].pointer.buffers;
+  Type element = buffers.empty() || pointers.size() == 1 ? u8 : buffers[0].type();
+  ByteCount count = byteCountOf(importer, bytes);
+  std::optional<Point> sizes = sizesOf(importer, count, element.bytes());
+  if (!sizes) sizes = sizesOf(importer, count, (element = u8).bytes());
+  for (const Expr& size : sizes.value())
+    if (size.asInt().value_or(-1) < 0)
+      importer.assume(atMost(number(0), size), FaultKind::Unsupported, "has a negative size");
+  std::vector<MemRef> ranges;
+  for (const Address& address : addresses)
+    ranges.push_back(elementsAt(importer, address, element, *sizes));
+  return ranges;
+}
+
+void addressOfGlobal(Importer& importer, LLVM::AddressOfOp op) {
+  auto global =
+      mlir::dyn_cast_or_null<LLVM::GlobalOp>(importer.module.lookUp(op, op.getGlobalNameAttr()));
+  if (!global) importer.unsupported("a function, or a global that is not defined here");
+  std::string path = importer.module.pathOf(global);
+  if (global.getAddrSpace() != 0) {
+    // A launch has allocated what its threads share.
+    if (importer.launch.empty() || !importer.globals.contains(path))
+      importer.unsupported("a global in this address space");
+    return importer.define(Address{importer.globals.at(path).pointer});
+  }
+  bool mayBeReplaced = global.getLinkage() != LLVM::Linkage::Private &&
+                       global.getLinkage() != LLVM::Linkage::Internal &&
+                       global.getLinkage() != LLVM::Linkage::External;
+  if (mayBeReplaced || global.getThreadLocal_() || global.getExternallyInitialized() ||
+      (global.getConstant() && global.getInitializerBlock() != nullptr))
+    importer.unsupported("this kind of global");
+  llvm::SmallVector<int64_t> shape;
+  mlir::Type type = global.getType();
+  for (; auto array = mlir::dyn_cast<LLVM::LLVMArrayType>(type); type = array.getElementType())
+    shape.push_back(int64_t(array.getNumElements()));
+  mlir::Attribute value = global.getValueOrNull();
+  uint64_t alignment = global.getAlignment().value_or(1);
+  if (!type.isIntOrFloat() || alignment > largestAlignment ||
+      (value && !shape.empty() && !mlir::isa<mlir::ElementsAttr>(value)))
+    importer.unsupported("a global of this type");
+  MemRef memory = importGlobal(importer, global, mlir::MemRefType::get(shape, type), value);
+  importer.alignments[importer.bufferOf(memory)] = int(alignment);
+  importer.define(Address{memory.pointer});
+}
+
+void toInteger(Importer& importer, LLVM::PtrToIntOp op) {
+  Address address = settled(importer, pointerIn(importer, op.getArg()));
+  if (address.slot || !address.mayBeAccessed)
+    importer.unsupported("a pointer to a struct, or into padding");
+  Expr bytes = address.count.is(Op::Const) ? cast(u64, times(address.count, number(address.unit)))
+                                           : cast(u64, address.count) * constant(u64, address.unit);
+  if (!address.pointer.buffers.empty()) {
+    Expr start = takeAddress(importer, address.pointer);
+    bytes = bytes.isInt(0) ? start : start + bytes;
+  }
+  importer.define(address.isPoison.isInt(0) ? bytes : poisonIf(address.isPoison, bytes));
+}
+
+void restoreStack(Importer& importer, mlir::Value pointer) {
+  auto found = importer.savedStacks.find(pointer);
+  if (found == importer.savedStacks.end()) importer.unsupported("a pointer that was passed on");
+  const Importer::SavedStack& saved = found->second;
+  std::vector<Expr> newer;
+  for (const Stmt& stmt : importer.body)
+    if (Expr buffer = boundBy(stmt);
+        buffer && importer.onStack.contains(buffer) && !saved.onStack.contains(buffer))
+      newer.push_back(buffer);
+  if (saved.onStack.size() + newer.size() != importer.onStack.size())
+    importer.unsupported("memory that its own block did not allocate");
+  for (const Expr& buffer : newer) {
+    importer.release(buffer);
+    importer.onStack.erase(buffer);
+    ++importer.caveats.freed;
+  }
+  for (Importer::Slot& slot : llvm::drop_begin(importer.slots, saved.slots)) slot.block = nullptr;
+  importer.stackPilesUp = saved.pilesUp;
+}
+
+void saveStack(Importer& importer, LLVM::StackSaveOp op) {
+  importer.savedStacks[op] = {importer.onStack, importer.slots.size(), importer.stackPilesUp};
+  // Follows the jumps that every run takes.
+  llvm::SmallPtrSet<mlir::Block*, 4> next;
+  for (mlir::Block* block = op->getBlock(); block != nullptr && next.insert(block).second;)
+    block = block->getNumSuccessors() == 1 ? block->getSuccessor(0) : nullptr;
+  if (llvm::any_of(op->getUsers(), [&](mlir::Operation* user) {
+        return mlir::isa<LLVM::StackRestoreOp>(user) && next.contains(user->getBlock());
+      }))
+    importer.stackPilesUp = false;
+  importer.define(Address{.mayBeAccessed = false});
+}
+
+} // namespace
+
+Address copyOnStack(Importer& importer, const Address& source, mlir::Type type) {
+  if (needsSlot(importer, type)) importer.unsupported("a 'byval' struct");
+  Type element = scalarTypeIn(importer, type);
+  Point sizes{number(strideOf(importer, type) / element.bytes())};
+  MemRef copy = importer.copyOf(elementsAt(importer, source, element, sizes));
+  importer.onStack.insert(importer.bufferOf(copy));
+  return {.pointer = copy.pointer, .mayBeFreed = true};
+}
+
+std::pair<Importer::Meaning, mlir::Type> contentsOf(Importer& importer, const Address& slot) {
+  const auto& [block, type, contents] = slotAt(importer, slot);
+  if (!contents) importer.unsupported("a struct or a pointer that was never stored");
+  return {*contents, type};
+}
+
+bool importLlvmMemoryOp(Importer& importer) {
+  bool known = true;
+  llvm::TypeSwitch<mlir::Operation*>(importer.op)
+      .Case([&](LLVM::GEPOp op) { offset(importer, op); })
+      .Case([&](LLVM::AllocaOp op) {
+        importer.define(allocateOnStack(importer, op.getElemType(),
+                                        op.getArraySize().getType().isInteger(64)
+                                            ? importer.indexOf(op.getArraySize())
+                                            : cast(i64, importer.operand(0)),
+                                        op.getAlignment().value_or(1)));
+      })
+      .Case([&](LLVM::LoadOp op) { load(importer, op.getAddr()); })
+      .Case([&](LLVM::StoreOp op) { store(importer, op.getValue(), op.getAddr()); })
+      .Case([&](LLVM::MaskedLoadOp op) {
+        load(importer, op.getData(), op.getMask(), op->getOperands().drop_front(2));
+      })
+      .Case([&](LLVM::masked_gather op) {
+        load(importer, op.getPtrs(), op.getMask(), op->getOperands().drop_front(2));
+      })
+      .Case([&](LLVM::MaskedStoreOp op) {
+        store(importer, op.getValue(), op.getData(), op.getMask());
+      })
+      .Case([&](LLVM::masked_scatter op) {
+        store(importer, op.getValue(), op.getPtrs(), op.getMask());
+      })
+      .Case([&](LLVM::MemcpyOp op) {
+        std::vector<MemRef> ranges = rangesOf(importer, {op.getDst(), op.getSrc()}, op.getLen());
+        importer.copy(ranges[1], ranges[0]);
+      })
+      .Case([&](LLVM::MemmoveOp op) {
+        std::vector<MemRef> ranges = rangesOf(importer, {op.getDst(), op.getSrc()}, op.getLen());
+        importer.copy(importer.copyOf(ranges[1]), ranges[0]);
+      })
+      .Case([&](LLVM::MemsetOp op) {
+        MemRef range = rangesOf(importer, mlir::Value(op.getDst()), op.getLen())[0];
+        importer.forEachPoint(range.sizes, [&](const Point& at) {
+          importer.store(range, at, importer.valueOf(op.getVal()));
+        });
+      })
+      .Case([&](LLVM::AddressOfOp op) { addressOfGlobal(importer, op); })
+      .Case([&](LLVM::PtrToIntOp op) { toInteger(importer, op); })
+      .Case([&](LLVM::IntToPtrOp) {
+        // It can stand in a descriptor, but nothing can be done with it.
+        importer.define(Address{.mayBeAccessed = false});
+      })
+      .Case([&](LLVM::StackSaveOp op) { saveStack(importer, op); })
+      .Case([&](LLVM::StackRestoreOp op) { restoreStack(importer, op.getPtr()); })
+      .Default([&](mlir::Operation*) { known = false; });
+  return known;
+}
+
+} // namespace plumb::internal
