@@ -40,14 +40,23 @@ std::optional<HalideCompiler> CompilerFlags::halide(double timeout) const {
 
 MlirFlags::MlirFlags(CommandLine& line)
     : pipeline(line, "pass-pipeline", "TEXT",
-               "The MLIR passes to run; those of the file's RUN lines by default"),
+               "The MLIR passes to run; those of the file's RUN lines by default. As in mlir-opt, "
+               "they may also follow -p, or be flags like --cse"),
       opt(line, "opt", "PROGRAM", "The mlir-opt to run them in; the built-in one by default"),
+      lowering(
+          line, "lower-with", "PIPELINE",
+          "Passes that are trusted to say what your own ops mean; run on both sides of each step"),
       plugins(line, "load-pass-plugin", "LIBRARY", "A library of MLIR passes"),
-      splits(line, "split-input-file", "", "Check each part between '// -----' lines") {}
+      splits(line, "split-input-file", "", "Check each part between '// -----' lines"),
+      allowsUnregistered(line, "allow-unregistered-dialect", "",
+                         "As in mlir-opt; it is always on") {
+  line.takesPasses = true;
+}
 
 MlirPasses MlirFlags::passes(double timeout) const {
   MlirPasses result{opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline,
                     splits, secondsForCompiler(timeout)};
+  if (!lowering.empty()) result.lowering = passesOfPipeline(lowering);
   for (const std::string& plugin : plugins) {
     if (!fileExists(plugin)) throw UserError({plugin}, "there is no such library");
     result.command.push_back("--load-pass-plugin=" + plugin);
@@ -104,9 +113,8 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
   bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
                           !lowering.plugins.empty() || lowering.target.getNumOccurrences() > 0;
   if (mlir.anyGiven() && !source.language->takes(FrontEnd::PassPipeline))
-    throw UserError(
-        {source.file},
-        "--pass-pipeline, --opt, --load-pass-plugin and --split-input-file are for .mlir files");
+    throw UserError({source.file}, "--pass-pipeline, --opt, --lower-with, --load-pass-plugin and "
+                                   "--split-input-file are for .mlir files");
   if (hasLoweringFlags && !source.language->takes(FrontEnd::Lowering))
     throw UserError({source.file},
                     "--schedule, --target, --inject and --load-pass are for .plumb files");

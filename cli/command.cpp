@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "bridges/mlir/import.h"
+#include "driver/processes.h"
 #include "ir/error.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -14,19 +16,27 @@ void CommandLine::refuse(const std::string& cause) const {
   throw UserError({}, concat(cause, " See 'plumb ", scope.getName().str(), " --help'."));
 }
 
-const cl::Option& CommandLine::flagNamed(llvm::StringRef word) const {
+const cl::Option* CommandLine::flagNamed(llvm::StringRef word) const {
   llvm::StringRef given = word.split('=').first;
   llvm::StringRef name = given.drop_front(given.starts_with("--") ? 2 : 1);
   llvm::StringRef nearest;
   unsigned distance = 3;
   for (const auto& [known, option] : scope.OptionsMap) {
     if (!option->Subs.contains(const_cast<cl::SubCommand*>(&scope))) continue;
-    if (known == name) return *option;
+    if (known == name) return option;
     if (known.size() > 1 && name.edit_distance(known) < distance) {
       nearest = known;
       distance = name.edit_distance(known);
     }
   }
+  // Only the user's own tool knows its passes.
+  auto namesTool = [](llvm::StringRef other) {
+    return llvm::is_contained({"opt", "load-pass-plugin"}, other.ltrim('-').split('=').first) &&
+           other.starts_with('-');
+  };
+  if (takesPasses &&
+      (isMlirPass(name.str()) || (nearest.empty() && llvm::any_of(words, namesTool))))
+    return nullptr;
   refuse(concat("there is no flag '", given.str(), "'",
                 nearest.empty() ? "." : concat("; did you mean '--", nearest.str(), "'?")));
 }
@@ -35,6 +45,7 @@ const cl::Option& CommandLine::flagNamed(llvm::StringRef word) const {
 // which exit with 0, and reads the words of a file that is named after `@`.
 std::vector<std::string> CommandLine::checkedWords() const {
   std::vector<std::string> checked{"plumb", words[1]};
+  std::vector<std::string> passes;
   bool takesFlags = true;
   for (size_t i = 2; i < words.size(); ++i) {
     llvm::StringRef word = words[i];
@@ -43,12 +54,24 @@ std::vector<std::string> CommandLine::checkedWords() const {
     if (!takesFlags || !word.starts_with("-") ||
         llvm::is_contained({"-", "-h", "-help", "--help"}, word))
       continue;
-    if (flagNamed(word).getValueExpectedFlag() != cl::ValueRequired || word.contains('=')) continue;
+    if (takesPasses && word.ltrim('-').split('=').first == "p")
+      word = checked.back() = "--pass-pipeline" + word.substr(word.find('=')).str();
+    const cl::Option* flag = flagNamed(word);
+    if (flag == nullptr) {
+      passes.push_back(shellWord("--" + word.ltrim('-').str()));
+      checked.pop_back();
+    }
+    if (flag == nullptr || flag->getValueExpectedFlag() != cl::ValueRequired || word.contains('='))
+      continue;
     ++i;
     if (i == words.size() || llvm::StringRef(words[i]).starts_with("--"))
       refuse(concat("'", word.str(), "' takes a value."));
     checked.back() += concat('=', words[i]);
   }
+  if (passes.empty()) return checked;
+  if (llvm::any_of(checked, [](llvm::StringRef word) { return word.contains("-pass-pipeline="); }))
+    refuse("give passes as flags or in --pass-pipeline, but not both.");
+  checked.insert(checked.begin() + 2, "--pass-pipeline=" + join(passes, " "));
   return checked;
 }
 

@@ -20,10 +20,14 @@ public:
   void parse();
 
   cl::SubCommand scope;
+  /// Whether `mlir-opt`'s flags may stand among the others. Those that name passes become the value
+  /// of `--pass-pipeline`.
+  bool takesPasses = false;
 
 private:
   [[noreturn]] void refuse(const std::string& cause) const;
-  [[nodiscard]] const cl::Option& flagNamed(llvm::StringRef word) const;
+  /// Null if it names a pass.
+  [[nodiscard]] const cl::Option* flagNamed(llvm::StringRef word) const;
   /// With each value joined to its flag. Throws UserError.
   [[nodiscard]] std::vector<std::string> checkedWords() const;
 

@@ -41,6 +41,10 @@ struct FrontEnd {
   std::string_view ending = {};
   /// For a file whose ending does not decide.
   bool (*recognises)(std::string_view text) = nullptr;
+  /// The text of a file that is in the language's binary form, or of a folder that it fills. Empty
+  /// for any other.
+  std::optional<std::string> (*decode)(const std::string& path, const std::string& bytes) = nullptr;
+  std::optional<std::string> (*readFolder)(const std::string& path) = nullptr;
   /// Takes away what is no part of the text, such as a log's colours.
   std::string (*clean)(std::string_view text) = nullptr;
   int64_t mostBytes = limits::irBytes;

@@ -8,6 +8,7 @@
 #include "ir/well_formed.h"
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace plumb::internal {
 
@@ -18,9 +19,21 @@ std::string_view afterHeader(std::string_view text) {
   return text.substr(text.size() - rest.size());
 }
 
-Source Source::read(const std::string& path) { return of(path, readFile(path, limits::irBytes)); }
+Source Source::read(const std::string& path) {
+  for (const FrontEnd* language : frontEnds())
+    if (language->readFolder != nullptr && llvm::sys::fs::is_directory(path))
+      if (std::optional<std::string> text = language->readFolder(path))
+        return of(path, std::move(*text));
+  return of(path, readFile(path, limits::irBytes));
+}
 
 Source Source::of(const std::string& path, std::string text) {
+  for (const FrontEnd* language : frontEnds())
+    if (language->decode != nullptr)
+      if (std::optional<std::string> decoded = language->decode(displayName(path), text)) {
+        requireAtMost(language->mostBytes, path, *decoded);
+        return {displayName(path), std::move(*decoded), language};
+      }
   Source source{displayName(path), asUtf8(path, std::move(text))};
   source.language = &frontEndFor(path, source.text);
   if (source.language->clean != nullptr) {

@@ -57,7 +57,7 @@ StringRef modelledIn(StringRef dialect) {
 /// Attributes of ops' own that only guide code generation, or are for people.
 constexpr StringRef hints = "operandSegmentSizes nontemporal isDataCache isWrite localityHint "
                             "no_inline mapping nofold doc msg branch_weights function module "
-                            "local_bound";
+                            "local_bound rw hint cache varInfo locationExpr label";
 /// Those that make a claim which is not modelled.
 constexpr StringRef claims = "library_call memory_space arg_attrs res_attrs";
 

@@ -60,6 +60,60 @@ void toBuffer(Importer& importer) {
   importer.ofTensors[copy] = !type || !type.getLayout().isIdentity();
 }
 
+/// Whether the two are views of one allocation.
+Expr haveOneBase(Importer& importer, const MemRef& a, const MemRef& b) {
+  Expr same = boolean(false);
+  for (auto [i, first] : llvm::enumerate(a.pointer.buffers))
+    for (auto [k, second] : llvm::enumerate(b.pointer.buffers))
+      if (importer.baseOf(first).first == importer.baseOf(second).first) {
+        Expr isSo = both(a.pointer.isAt(i), b.pointer.isAt(k));
+        same = same.isInt(0) ? isSo : either(same, isSo);
+      }
+  return same;
+}
+
+/// Frees each memref that is owned, once, unless it is retained. Then that one is owned.
+void deallocate(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  size_t count = (op->getNumOperands() - op->getNumResults()) / 2;
+  auto memref = [&](size_t i) { return importer.memrefOf(op->getOperand(i)); };
+  auto isOwned = [&](size_t i) { return cast(boolType, importer.operand(count + i)); };
+  auto orElse = [](const Expr& a, const Expr& b) {
+    return a.isInt(0) ? b : b.isInt(0) ? a : either(a, b);
+  };
+  std::vector<Expr> passedOn(op->getNumResults(), boolean(false));
+  for (size_t i = 0; i < count; ++i) {
+    if (isOwned(i).isInt(0)) continue;
+    MemRef given = memref(i);
+    auto isAlso = [&](size_t other, size_t owner) {
+      Expr same = haveOneBase(importer, given, memref(other));
+      return same.isInt(0) ? same : both(same, isOwned(owner));
+    };
+    // Arguments and clones may be one allocation, though they are two buffers here.
+    for (auto [k, buffer] : llvm::enumerate(given.pointer.buffers))
+      if (importer.function.parameter(importer.baseOf(buffer).first) != nullptr)
+        importer.assume(negation(both(isOwned(i), given.pointer.isAt(k))), FaultKind::Unsupported,
+                        "owns memory that its function did not allocate");
+    if (importer.sharesByChoice) importer.unsupported("memory that a clone may share");
+    Expr isKept = boolean(false);
+    for (auto [r, result] : llvm::enumerate(passedOn)) {
+      isKept = orElse(isKept, haveOneBase(importer, given, memref(2 * count + r)));
+      result = orElse(result, isAlso(2 * count + r, i));
+    }
+    for (size_t earlier = 0; earlier < i; ++earlier)
+      isKept = orElse(isKept, isAlso(earlier, earlier));
+    if (isKept.isInt(1)) continue;
+    if (Expr frees = isKept.isInt(0) ? isOwned(i) : both(isOwned(i), negation(isKept));
+        frees.isInt(1))
+      freeMemory(importer, given);
+    else if (!importer.tracksLiveness)
+      throw Importer::ConditionalFree();
+    else
+      importer.body.emplace_back(If{frees, importer.nested([&] { freeMemory(importer, given); })});
+  }
+  for (auto [r, result] : llvm::enumerate(passedOn)) importer.define(result, r);
+}
+
 } // namespace
 
 void importBufferization(Importer& importer) {
@@ -91,6 +145,8 @@ void importBufferization(Importer& importer) {
       importer.copy(source, destination);
     else
       importer.define(source);
+  } else if (name == "dealloc") {
+    deallocate(importer);
   } else if (name == "dealloc_tensor") {
     if (!importer.sharing.spoil(importer.bufferOf(importer.memrefOf(op->getOperand(0)))))
       importer.unsupported("a tensor that a later trip reads");

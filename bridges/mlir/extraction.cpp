@@ -3,6 +3,7 @@
 #include <mlir/Dialect/Arith/IR/Arith.h>
 #include <mlir/Dialect/GPU/IR/GPUDialect.h>
 #include <mlir/Dialect/SCF/IR/SCF.h>
+#include <mlir/IR/TypeUtilities.h>
 
 namespace plumb::internal {
 namespace {
@@ -10,9 +11,9 @@ namespace {
 namespace gpu = mlir::gpu;
 
 void replaceWithLoops(gpu::LaunchOp launch) {
-  if (launch.getBody().getNumArguments() != 12 ||
+  if (launch.getBody().getNumArguments() != 12 || !launch.getBody().hasOneBlock() ||
       launch.walk([](gpu::BarrierOp) { return mlir::WalkResult::interrupt(); }).wasInterrupted())
-    throw Unsupported("a launch with barriers or attributions cannot run on the host");
+    throw Unsupported("a launch with barriers, branches or attributions cannot run on the host");
   launch.getContext()->loadDialect<mlir::scf::SCFDialect, mlir::arith::ArithDialect>();
   mlir::OpBuilder builder(launch);
   mlir::Location place = launch.getLoc();
@@ -42,6 +43,12 @@ void replaceWithLoops(gpu::LaunchOp launch) {
 
 } // namespace
 
+bool isOfLibrary(mlir::Operation* symbol) {
+  return symbol->getName().getStringRef() == "llvm.func" && symbol->getRegion(0).empty() &&
+         llvm::is_contained({"malloc", "aligned_alloc", "free", "memrefCopy"},
+                            mlir::SymbolTable::getSymbolName(symbol).getValue());
+}
+
 void replaceLaunchesWithLoops(mlir::Operation* scope) {
   std::vector<gpu::LaunchOp> launches;
   scope->walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
@@ -55,15 +62,24 @@ mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std:
   if (found == functions.end()) throw Unsupported("its text does not define @" + name);
   mlir::FunctionOpInterface function = found->second;
   mlir::Operation* scope = function->getParentOp();
+  auto isPlain = [](mlir::Type type) {
+    return mlir::getElementTypeOrSelf(type).isIntOrIndexOrFloat();
+  };
+  if (function->getName().getStringRef() != "func.func" ||
+      !llvm::all_of(function.getArgumentTypes(), isPlain) ||
+      !llvm::all_of(function.getResultTypes(), isPlain))
+    throw Unsupported(
+        "the function is lowered, or takes or gives a pointer, a struct or a complex number");
 
   llvm::SetVector<mlir::Operation*> used;
   used.insert(function);
   for (size_t i = 0; i < used.size(); ++i)
     used[i]->walk([&](mlir::Operation* op) {
+      if (mlir::isa<gpu::LaunchFuncOp>(op)) throw Unsupported("a kernel cannot run on the host");
       op->getAttrDictionary().walk([&](mlir::FlatSymbolRefAttr symbol) {
         mlir::Operation* target = mlir::SymbolTable::lookupSymbolIn(scope, symbol);
         auto callee = mlir::dyn_cast_or_null<mlir::FunctionOpInterface>(target);
-        if (target == nullptr || (callee && callee.isExternal()))
+        if (target == nullptr || (callee && callee.isExternal() && !isOfLibrary(target)))
           throw Unsupported(concat("@", symbol.getValue().str(), " is not defined"));
         used.insert(target);
       });
@@ -76,6 +92,7 @@ mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std:
     return mlir::SymbolTable::getSymbolName(op).size();
   });
   for (mlir::Operation* op : symbols) {
+    if (isOfLibrary(op)) continue;
     auto renamed = mlir::StringAttr::get(op->getContext(),
                                          prefix + mlir::SymbolTable::getSymbolName(op).str());
     if (mlir::failed(mlir::SymbolTable::replaceAllSymbolUses(op, renamed, scope)))

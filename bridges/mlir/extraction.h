@@ -12,4 +12,7 @@ void replaceLaunchesWithLoops(mlir::Operation* scope);
 mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std::string& name,
                                           const std::string& prefix);
 
+/// Whether it declares a function that every runner has.
+bool isOfLibrary(mlir::Operation* symbol);
+
 } // namespace plumb::internal

@@ -58,6 +58,10 @@ public:
       prefixes.push_back(prefix);
       llvm::raw_string_ostream stream(declarations);
       for (mlir::Operation& op : *functions.back()->getBlock()) {
+        if (isOfLibrary(&op) &&
+            llvm::StringRef(declarations)
+                .contains(concat("llvm.func @", mlir::SymbolTable::getSymbolName(&op).str(), '(')))
+          continue;
         op.print(stream, mlir::OpPrintingFlags().useLocalScope());
         stream << '\n';
       }
@@ -382,7 +386,12 @@ std::string loweringForRunner(const std::string& harness) {
   for (llvm::StringRef line : llvm::split(harness, '\n'))
     if (llvm::SmallVector<llvm::StringRef> parts; heading.match(line, &parts) && parts[1] != "main")
       unanalysed.push_back(parts[1].str());
-  return "builtin.module(convert-elementwise-to-linalg,one-shot-bufferize{"
+  return "builtin.module(" +
+         std::string(llvm::StringRef(harness).contains("tosa.")
+                         ? "func.func(tosa-to-linalg-named,tosa-to-linalg,"
+                           "tosa-to-arith{include-apply-rescale},tosa-to-tensor),"
+                         : "") +
+         "convert-elementwise-to-linalg,one-shot-bufferize{"
          "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map" +
          (unanalysed.empty() ? "" : " no-analysis-func-filter=" + join(unanalysed, ",")) +
          "},convert-bufferization-to-memref,expand-realloc,convert-linalg-to-loops,"

@@ -141,6 +141,19 @@ ValueTypes typesInMlir(const std::string& text);
 /// Rewrites the forms that older releases print, and that this one rejects.
 std::string upgradeMlir(const std::string& text);
 
+/// The text of a module that was saved as bytecode. Empty if the bytes are not that. Throws
+/// UserError.
+std::optional<std::string> mlirBytecodeAsText(const std::string& file, const std::string& bytes);
+
+/// The text, with a stand-in for the body of each function that has a dialect's own syntax. Empty
+/// unless that makes it valid.
+std::optional<std::string> withoutUnreadableBodies(const MlirText& source);
+/// Whether MLIR gave this error for an op whose dialect it does not have.
+bool isOfUnknownSyntax(std::string_view error);
+
+/// Whether the MLIR that is linked in has a pass or a pipeline of that name.
+bool isMlirPass(const std::string& name);
+
 /// Is `mlir-opt`, with every dialect and pass of the MLIR that is linked in.
 int runMlirOpt(int argc, char** argv);
 

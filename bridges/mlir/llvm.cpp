@@ -263,6 +263,7 @@ bool importStructural(Importer& importer) {
       .Case([&](LLVM::InsertElementOp) { insertElement(importer); })
       .Case([&](LLVM::ExtractElementOp) { extractElement(importer); })
       .Case([&](LLVM::ShuffleVectorOp each) { shuffle(importer, each); })
+      .Case<LLVM::DbgDeclareOp, LLVM::DbgValueOp, LLVM::DbgLabelOp>([](auto) {})
       .Case([&](LLVM::CallOp each) { call(importer, each); })
       .Default([&](mlir::Operation*) { known = false; });
   return known;

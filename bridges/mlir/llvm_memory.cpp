@@ -309,6 +309,7 @@ bool importLlvmMemoryOp(Importer& importer) {
           importer.store(range, at, importer.valueOf(op.getVal()));
         });
       })
+      .Case([&](LLVM::Prefetch) {})
       .Case([&](LLVM::AddressOfOp op) { addressOfGlobal(importer, op); })
       .Case([&](LLVM::PtrToIntOp op) { toInteger(importer, op); })
       .Case([&](LLVM::IntToPtrOp) {

@@ -224,7 +224,8 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
       [&](mlir::Operation* op) { stated.all |= op->getName().getDialectNamespace() == "affine"; });
   stated.returnsValues =
       llvm::none_of(function.getResultTypes(), llvm::IsaPred<mlir::BaseMemRefType>);
-  for (mlir::BlockArgument argument : function.getArguments())
+  for (mlir::BlockArgument argument :
+       function.getArguments().take_front(function.getNumArguments()))
     stated.arguments.push_back(mlir::isa<mlir::TensorType>(argument.getType()) ||
                                function.getArgAttr(argument.getArgNumber(), noAlias) != nullptr);
 }

@@ -4,9 +4,15 @@
 #include <mlir/InitAllDialects.h>
 #include <mlir/InitAllExtensions.h>
 #include <mlir/InitAllPasses.h>
+#include <mlir/Pass/PassRegistry.h>
 #include <mlir/Tools/mlir-opt/MlirOptMain.h>
 
 namespace plumb::internal {
+
+bool isMlirPass(const std::string& name) {
+  mlir::registerAllPasses();
+  return mlir::PassInfo::lookup(name) != nullptr || mlir::PassPipelineInfo::lookup(name) != nullptr;
+}
 
 int runMlirOpt(int argc, char** argv) {
   mlir::registerAllPasses();

@@ -1,6 +1,7 @@
 // Imports the loops and branches that were found in a graph of blocks.
 
 #include "bridges/mlir/control_flow.h"
+#include "bridges/mlir/unreadable.h"
 #include "bridges/mlir/variables.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -234,6 +235,11 @@ private:
 
 Meanings importRegion(Importer& importer, mlir::Region& region,
                       std::span<const Importer::Meaning> arguments, mlir::TypeRange results) {
+  if (mlir::Operation& last = region.front().back();
+      last.getName().getStringRef() == unreadableBody)
+    throw Unsupported(concat(importer.module.placeOf(&last).str(), ": the syntax of ",
+                             textOf(last.getAttrOfType<mlir::StringAttr>("cause")),
+                             " is not known; give --opt, or print it in generic form"));
   if (region.hasOneBlock() && isReturn(&region.front().back()))
     return importer.importBlock(region.front(), arguments);
   std::optional<Construct::Sequence> structure = structureOf(region);

@@ -223,6 +223,12 @@ void importTosa(Importer& importer) {
   // Those that use a shape read it where it is made.
   if (name == "const_shape") return;
   if (op->getNumResults() != 1) importer.unsupported();
+  // The specification has no empty tensors.
+  for (mlir::Value operand : op->getOperands())
+    if (mlir::isa<mlir::TensorType>(operand.getType()))
+      for (const Expr& size : importer.memrefOf(operand).sizes)
+        if (!size.is(Op::Const))
+          importer.assume(less(number(0), size), FaultKind::Undefined, "has an empty operand");
   if (!tosa::importElementwise(importer) && !tosa::importReduction(importer))
     importer.define(tosa::moved(importer, name));
   if (mlir::Type type = op->getResult(0).getType(); mlir::isa<mlir::TensorType>(type)) {

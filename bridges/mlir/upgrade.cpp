@@ -50,6 +50,9 @@ std::string upgradeLine(std::string line) {
     return all;
   }();
   for (const auto& [pattern, replacement] : rewrites) line = pattern.sub(replacement, line);
+  // Up to release 17, a data layout's numbers had 32 bits.
+  if (llvm::StringRef(line).contains("dl_entry<"))
+    line = llvm::join(llvm::split(line, "xi32>"), "xi64>");
   static const llvm::Regex toTensor(R"((bufferization\.to_tensor .* : memref<([^,>]+).*>)$)");
   if (!llvm::StringRef(line).contains(" to tensor<"))
     line = toTensor.sub(R"(\1 to tensor<\2>)", line);

@@ -2,6 +2,7 @@
 
 #include "bridges/mlir/shrinking.h"
 #include "driver/logs.h"
+#include "driver/mlir/dump_tree.h"
 #include "driver/mlir/logs.h"
 #include "driver/mlir/reproducer.h"
 #include "driver/processes.h"
@@ -52,7 +53,8 @@ std::string reproducer(const CheckRequest& /*request*/, const Step& step,
 
 bool startsLikeMlir(std::string_view text) {
   text = afterHeader(text);
-  return text.starts_with("//") || text.starts_with("module") || text.starts_with("func.");
+  return text.starts_with("//") || text.starts_with("module") || text.starts_with("func.") ||
+         text.starts_with("\"builtin.module\"");
 }
 
 bool holdsDumps(std::string_view text) { return llvm::StringRef(text).contains(mlirDumpHeading); }
@@ -63,6 +65,7 @@ constinit const FrontEnd mlirFrontEnd{
     .name = "mlir",
     .ending = ".mlir",
     .recognises = startsLikeMlir,
+    .decode = mlirBytecodeAsText,
     .options = FrontEnd::PassPipeline,
     .syntax = {.comment = "//", .hasSigils = true, .typesIn = typesInMlir},
     .dumps = &mlirFrontEnd,
@@ -79,6 +82,7 @@ constinit const FrontEnd mlirLogFrontEnd{
     .name = "log",
     .ending = ".log",
     .recognises = holdsDumps,
+    .readFolder = logOfDumpTree,
     .clean = plainLog,
     .options = FrontEnd::Compiler,
     .syntax = {.comment = "//", .hasSigils = true},

@@ -25,6 +25,8 @@ struct Dump {
   std::string symbol = {};
   bool isModule = false;
   std::shared_ptr<const ImportedModule> imported = {};
+  /// Why it has no functions, if it is in a dialect's own syntax.
+  std::string unreadable = {};
 
   [[nodiscard]] bool isOfSameOp(const Dump& other) const {
     return anchor == other.anchor && symbol == other.symbol && isModule == other.isModule;
@@ -136,11 +138,20 @@ private:
       dump.imported =
           lastImported != nullptr && lastImported->text == dump.text
               ? lastImported->imported
-              : std::make_shared<ImportedModule>(importAnyRelease(
+              : std::make_shared<ImportedModule>(importWhatCanBeRead(
                     {log.file, std::string(dump.line, '\n') + dump.text.str(), !dump.isModule}));
-    } catch (const UserError&) {
-      if (mayBeBroken) return false;
-      throw;
+      if (lastImported != nullptr && lastImported->text == dump.text)
+        dump.unreadable = lastImported->unreadable;
+    } catch (const UserError& error) {
+      if (!isOfUnknownSyntax(error.what())) {
+        if (mayBeBroken) return false;
+        throw;
+      }
+      dump.imported = std::make_shared<ImportedModule>();
+      dump.unreadable =
+          concat("the syntax of '",
+                 StringRef(error.what()).split("custom op '").second.split('\'').first.str(),
+                 "' is not known; add --mlir-print-op-generic");
     }
     lastImported = &dump;
     return true;
@@ -168,6 +179,13 @@ private:
   }
 
   void compare(const std::string& pass, const Dump& before, const Dump& after) {
+    if (!before.unreadable.empty() || !after.unreadable.empty()) {
+      // A function by itself does not show what its aliases and callees are.
+      if (before.isModule && before.text == after.text)
+        return trace.steps.push_back({pass, "", Sides::unchanged()});
+      return cannotCheck(pass, "",
+                         before.unreadable.empty() ? after.unreadable : before.unreadable);
+    }
     if (before.isModule && after.isModule)
       return steps.add(pass, *before.imported, *after.imported);
     for (const ImportedFunction& was : before.imported->functions) {
@@ -209,6 +227,7 @@ private:
   void compareWithLatest(const Dump& dump) {
     constexpr const char* unseen =
         "the log does not show the program before this pass; add --mlir-print-ir-before-all";
+    if (!dump.unreadable.empty()) return cannotCheck(dump.pass, "", dump.unreadable);
     // Two modules side by side may have functions of one name.
     if (dump.isModule && lastModule != nullptr) latest.clear();
     for (const ImportedFunction& is : dump.imported->functions)
@@ -226,7 +245,7 @@ private:
 
   void remember(const Dump& dump) {
     lastModule = dump.isModule ? &dump : nullptr;
-    if (dump.isModule) latest.clear();
+    if (dump.isModule || !dump.unreadable.empty()) latest.clear();
     for (const ImportedFunction& function : dump.imported->functions)
       latest[function.name] = &function;
   }

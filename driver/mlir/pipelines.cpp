@@ -4,6 +4,8 @@
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
 
 #include <utility>
 
@@ -16,6 +18,17 @@ std::vector<MlirPass> passesOfPipeline(const std::string& pipeline) {
     return UserError({}, concat("in the pass pipeline '", pipeline, "', ", cause));
   };
   std::vector<MlirPass> passes;
+  if (StringRef(pipeline).ltrim(" '").starts_with('-')) {
+    llvm::BumpPtrAllocator memory;
+    llvm::StringSaver saver(memory);
+    llvm::SmallVector<const char*> flags;
+    llvm::cl::TokenizeGNUCommandLine(pipeline, saver, flags);
+    for (StringRef flag : flags) {
+      if (!flag.starts_with('-')) throw refuse("a word is not a flag");
+      passes.push_back({flag.ltrim('-').split('=').first.str(), flag.str()});
+    }
+    return passes;
+  }
   std::vector<std::string> anchors;
   std::string word;
   int braces = 0;

@@ -13,7 +13,8 @@ struct MlirPass {
   [[nodiscard]] bool isPipeline() const { return flag.starts_with("--pass-pipeline="); }
 };
 
-/// From what `--pass-pipeline` takes to single passes. Throws UserError.
+/// From what `--pass-pipeline` takes, or from flags like `--cse --inline`, to single passes. Throws
+/// UserError.
 std::vector<MlirPass> passesOfPipeline(const std::string& pipeline);
 
 /// The arguments that make one `mlir-opt` run them all. Either each `isPipeline`, or none is.

@@ -102,7 +102,7 @@ bool startsWith(const MlirRun& run, const MlirRun& start) {
 /// Follows the test's text through pipes and temporary files.
 class Script {
 public:
-  explicit Script(StringRef file) {
+  Script(StringRef file, std::string reproduced) : reproduced(std::move(reproduced)) {
     StringRef folder = llvm::sys::path::parent_path(file);
     testFolder = folder.empty() ? "." : folder;
   }
@@ -195,7 +195,8 @@ private:
       run.splitsInput = true;
       if (!value.empty() && value != "// -----") run.obstacle = "it splits at a marker of its own";
     } else if (flag == "run-reproducer") {
-      run.obstacle = "its passes are in the file's resources";
+      if (reproduced.empty()) run.obstacle = "the file has no reproducer's pipeline";
+      if (!reproduced.empty()) addFlag("pass-pipeline=" + reproduced, run);
     } else if (flag != "pass-pipeline" && flag != "p") {
       run.passes.push_back({flag.str(), "--" + word});
     } else {
@@ -214,16 +215,24 @@ private:
     runs.push_back(run);
   }
 
-  std::string testFolder;
+  std::string testFolder, reproduced;
   std::map<std::string, std::string> definitions;
   /// What each file holds: the test, after these passes.
   std::map<std::string, MlirRun> files{{"%s", {}}};
 };
 
+/// What `--mlir-pass-pipeline-crash-reproducer` left in the file's resources; or empty.
+std::string reproducersPipeline(StringRef text) {
+  StringRef quoted = text.split("{-#").second.split("mlir_reproducer:").second;
+  quoted = quoted.split("pipeline: \"").second.split('"').first;
+  return llvm::join(llvm::split(quoted, "\\22"), "\"");
+}
+
 } // namespace
 
 std::vector<MlirRun> runsOf(const Source& source) {
-  Script script(source.file);
+  std::string reproduced = reproducersPipeline(source.text);
+  Script script(source.file, reproduced);
   std::string text;
   int first = 0;
   int number = 0;
@@ -245,11 +254,14 @@ std::vector<MlirRun> runsOf(const Source& source) {
     text.clear();
   }
   script.run(text, first);
+  if (script.runs.empty() && !reproduced.empty()) script.run("mlir-opt %s --run-reproducer", 0);
   return std::move(script.runs);
 }
 
 std::string runLineFor(std::string pipeline) {
   std::ranges::replace_if(pipeline, llvm::isSpace, ' ');
+  if (StringRef(pipeline).ltrim(" '").starts_with('-'))
+    return concat("// RUN: mlir-opt %s ", pipeline, '\n');
   return concat("// RUN: mlir-opt %s --pass-pipeline=", shellWord(pipeline), '\n');
 }
 

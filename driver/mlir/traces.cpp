@@ -11,23 +11,68 @@ namespace {
 
 using llvm::StringRef;
 
+/// Runs the user's tool, and imports what it prints.
+class Tool {
+public:
+  explicit Tool(const MlirPasses& passes) : passes(passes) {}
+
+  [[nodiscard]] ProcessResult run(const std::vector<std::string>& flags, const std::string& text,
+                                  double seconds) const {
+    std::vector<std::string> command = passes.command;
+    command.insert(command.end(), {"--allow-unregistered-dialect", "--mlir-print-debuginfo"});
+    llvm::append_range(command, flags);
+    return runProcess(command, text, seconds, passes.cancelled);
+  }
+
+  /// Throws UserError if the text cannot be read, and Unsupported if it cannot be lowered.
+  [[nodiscard]] ImportedModule import(MlirText text, const MlirText& original) const {
+    if (!passes.lowering.empty()) {
+      ProcessResult lowered = run(flagsFor(passes.lowering), text.text, limit());
+      if (!lowered.failure.empty())
+        throw Unsupported(concat("--lower-with ", lowered.failure, ": ",
+                                 StringRef(lowered.errors).split('\n').first.str()));
+      text = {text.file + ", lowered", std::move(lowered.output), false, &original};
+    }
+    try {
+      return importAnyRelease(text);
+    } catch (const UserError&) {
+      // The generic form needs no dialect's parser, but is hard for people to read.
+      ProcessResult generic = run({"--mlir-print-op-generic"}, text.text, limit());
+      if (!generic.failure.empty()) throw;
+      return importAnyRelease({text.file, std::move(generic.output), false, &original});
+    }
+  }
+
+  [[nodiscard]] double limit() const { return passes.deadline.shortened(passes.secondsPerPass); }
+
+private:
+  const MlirPasses& passes;
+};
+
 /// Returns why the passes cannot be run, if one of them does not exist.
 std::string runPasses(Trace& trace, std::string text, const std::string& file,
                       const MlirPasses& passes, const std::vector<MlirPass>& list) {
   const MlirText original{file, text};
-  ImportedModule before = importAnyRelease(original);
+  Tool tool(passes);
+  ImportedModule before;
+  try {
+    before = tool.import(original, original);
+  } catch (const Unsupported& obstacle) {
+    return obstacle.what();
+  }
+  constexpr const char* trusted = "the passes of --lower-with keep the meaning of what they lower";
+  if (!passes.lowering.empty() && !llvm::is_contained(trace.assumptions, trusted))
+    trace.assumptions.emplace_back(trusted);
   MlirSteps steps(trace);
   // What these load stays in their process, so each later pass needs them again.
   std::vector<MlirPass> preloads;
   for (const MlirPass& pass : list) {
-    std::vector<std::string> command = passes.command;
-    command.insert(command.end(), {"--allow-unregistered-dialect", "--mlir-print-debuginfo"});
     std::erase_if(preloads, [&](const MlirPass& p) { return p.isPipeline() != pass.isPipeline(); });
     preloads.push_back(pass);
-    llvm::append_range(command, flagsFor(preloads));
+    std::vector<std::string> flags = flagsFor(preloads);
     if (pass.name != "transform-preload-library") preloads.pop_back();
-    double seconds = passes.deadline.shortened(passes.secondsPerPass);
-    ProcessResult run = runProcess(command, text, seconds, passes.cancelled);
+    double seconds = tool.limit();
+    ProcessResult run = tool.run(flags, text, seconds);
     if (StringRef(run.errors).contains("does not refer to a registered pass") ||
         StringRef(run.errors).contains("Unknown command line argument"))
       return concat("'", pass.name, "' is not a pass of ", passes.command[0],
@@ -45,13 +90,16 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
     }
     try {
       ImportedModule after =
-          importAnyRelease({concat("<after ", pass.name, '>'), run.output, false, &original});
+          tool.import({concat("<after ", pass.name, '>'), run.output, false, &original}, original);
       steps.add(pass.name, before, after);
       before = std::move(after);
     } catch (const UserError& error) {
       trace.steps.push_back(
           {pass.name, "",
            Sides::unreadable(concat("MLIR 22 cannot read what the pass printed: ", error.what()))});
+      break;
+    } catch (const Unsupported& obstacle) {
+      trace.steps.push_back({pass.name, "", Sides::unreadable(obstacle.what())});
       break;
     }
     text = std::move(run.output);
@@ -97,6 +145,17 @@ ImportedModule importAnyRelease(MlirText source) {
   }
 }
 
+ImportedModule importWhatCanBeRead(MlirText source) {
+  try {
+    return importAnyRelease(source);
+  } catch (const UserError&) {
+    std::optional<std::string> rest = withoutUnreadableBodies(source);
+    if (!rest) throw;
+    source.text = std::move(*rest);
+    return importMlir(source);
+  }
+}
+
 std::vector<std::string> splitInput(const std::string& text) {
   std::vector<std::string> parts(1);
   size_t lines = 0;
@@ -111,8 +170,8 @@ std::vector<std::string> splitInput(const std::string& text) {
 }
 
 Trace traceMlirComparison(const Source& before, const Source& after) {
-  ImportedModule originals = importAnyRelease({before.file, before.text});
-  ImportedModule results = importAnyRelease({after.file, after.text});
+  ImportedModule originals = importWhatCanBeRead({before.file, before.text});
+  ImportedModule results = importWhatCanBeRead({after.file, after.text});
   std::set<std::string> defined;
   for (const ImportedFunction& is : results.functions) defined.insert(is.name);
   for (const ImportedFunction& was : originals.functions)

@@ -12,6 +12,8 @@ namespace plumb::internal {
 
 /// If the text is not valid as it stands, it may be an older release's.
 ImportedModule importAnyRelease(MlirText source);
+/// The same, and a function that has a dialect's own syntax is only marked as unsupported.
+ImportedModule importWhatCanBeRead(MlirText source);
 
 /// One step for each function of `before`.
 Trace traceMlirComparison(const Source& before, const Source& after);
@@ -38,6 +40,8 @@ struct MlirPasses {
   const std::atomic<bool>* cancelled = nullptr;
   /// For all of the passes.
   Deadline deadline = {};
+  /// If there are any, each stage is compared as these leave it.
+  std::vector<MlirPass> lowering = {};
 };
 
 /// The parts between `// -----` lines. Each keeps its own lines' numbers.

@@ -47,7 +47,8 @@ private:
     return runForked(
                [&]() -> std::string {
                  try {
-                   std::string after = toolchain.runPasses(pair.before, pair.passes);
+                   std::string after = toolchain.runPasses(
+                       pair.after.empty() ? pair.before : pair.after, pair.passes);
                    return after == toolchain.runPasses(pair.before, "") ? "" : after;
                  } catch (const Unsupported&) {
                    return "";

@@ -49,6 +49,7 @@ public:
     Statement theme = expandIdiom("$THEME", {"", random.bits()}, context);
     context.variables = theme.variables;
     generalPasses = theme.passes;
+    lowerings = expandIdiom("$LOWERINGS", {"", random.bits()}, context).passes;
     const auto& idioms = Idioms::builtIn().statements;
     for (int i = 0, count = random.pick({1, 1, 1, 2, 2, 3}); i < count; ++i) {
       auto idiom = std::next(idioms.begin(), random.between(0, int(idioms.size()) - 1));
@@ -73,7 +74,8 @@ public:
       after = expandAll();
     }
     if (typesOf(resultsOf(after)) != typesOf(resultsOf(before))) after = before;
-    return {plans[target].idiom, textOf(before), textOf(after)};
+    return {plans[target].idiom, textOf(before), textOf(after),
+            random.oneIn(4) ? random.pick(lowerings) : ""};
   }
 
 private:
@@ -150,7 +152,7 @@ private:
 
   Random& random;
   PairContext context;
-  std::vector<std::string> generalPasses;
+  std::vector<std::string> generalPasses, lowerings;
   std::vector<Plan> plans;
   Program before;
 };

@@ -12,7 +12,7 @@ struct ProgramPair {
   /// The idiom that was mutated, or the pass that was run.
   std::string origin;
   std::string before, after;
-  /// If there are any, `after` is empty, and is to be what they make of `before`.
+  /// If there are any, they are yet to be run on `after`, or on `before` if that is empty.
   std::string passes = {};
 };
 

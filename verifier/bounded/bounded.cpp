@@ -40,6 +40,9 @@ public:
 
   BoundedResult run(const std::vector<Term>& suspicions, BoundedGoal goal) {
     search(suspicions, goal);
+    if (comparison.floats.mayApproximate && !comparison.floats.roundingIsFree &&
+        !sampler.affordable.empty() && result.coverage != BoundedResult::EveryRun)
+      sampler.lookForNaNs(Shape(sampler.affordable[0]), quickSearchWork);
     if (sampler.failure) {
       bool needsOverlap = sampler.failure->trial.shape.overlap.has_value();
       return {.failure = std::move(sampler.failure),

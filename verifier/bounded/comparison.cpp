@@ -16,6 +16,13 @@ int allocationsIn(const Function& function) {
   return count;
 }
 
+using Agreement = bool (*)(Type type, Value expected, Value actual);
+
+bool agreeOnNaN(Type type, Value expected, Value actual) {
+  return expected.flaw != flaw::none || actual.flaw != flaw::none || !type.isFloat() ||
+         isNaNScalar(type, expected.bits) == isNaNScalar(type, actual.bits);
+}
+
 bool isRefinedBy(Type type, Value expected, Value actual) {
   return expected.flaw != flaw::none ||
          (actual.flaw == flaw::none && sameScalar(type, actual.bits, expected.bits));
@@ -73,7 +80,8 @@ std::string placeIn(const Outcome::Called& call, size_t number, size_t argument,
 
 std::optional<Difference> firstWrongCall(Spelling spelling,
                                          std::span<const Outcome::Called> expected,
-                                         std::span<const Outcome::Called> actual) {
+                                         std::span<const Outcome::Called> actual,
+                                         Agreement agree = isRefinedBy) {
   for (size_t c = 0; c < std::max(expected.size(), actual.size()); ++c) {
     const Outcome::Called* was = c < expected.size() ? &expected[c] : nullptr;
     const Outcome::Called* is = c < actual.size() ? &actual[c] : nullptr;
@@ -98,9 +106,8 @@ std::optional<Difference> firstWrongCall(Spelling spelling,
       const auto& [type, values] = was->arguments[i];
       if (type != is->arguments[i].first || values.size() != is->arguments[i].second.size())
         return outlines;
-      auto [old, now] =
-          std::ranges::mismatch(values, is->arguments[i].second,
-                                [&](Value a, Value b) { return isRefinedBy(type, a, b); });
+      auto [old, now] = std::ranges::mismatch(values, is->arguments[i].second,
+                                              [&](Value a, Value b) { return agree(type, a, b); });
       if (old == values.end()) continue;
       Difference difference = valueDifference(
           spelling, placeIn(*was, c, i, old - values.begin(), spelling), type, *old, *now);
@@ -114,16 +121,17 @@ std::optional<Difference> firstWrongCall(Spelling spelling,
 
 std::optional<Difference> firstWrongValue(const Function& before, const Function& after,
                                           const Inputs& inputs, const Outcome& expected,
-                                          const Outcome& actual) {
+                                          const Outcome& actual, Agreement agree) {
   Spelling spelling = before.spelling();
-  if (std::optional<Difference> difference = firstWrongCall(spelling, expected.calls, actual.calls))
+  if (std::optional<Difference> difference =
+          firstWrongCall(spelling, expected.calls, actual.calls, agree))
     return difference;
   for (size_t i = 0; i < expected.buffers.size(); ++i)
     for (size_t k = 0; k < expected.buffers[i].size(); ++k) {
       const Outcome::Written& was = expected.buffers[i][k];
       const Outcome::Written& is = actual.buffers[i][k];
       const Expr& buffer = before.parameters[i].symbol;
-      if (isRefinedBy(buffer.type(), was.value, is.value)) continue;
+      if (agree(buffer.type(), was.value, is.value)) continue;
       Difference difference = valueDifference(
           spelling,
           showElement(spelling, buffer.name(), inputs.arguments[i].coordinatesOf(int64_t(k))),
@@ -134,7 +142,7 @@ std::optional<Difference> firstWrongValue(const Function& before, const Function
     }
   std::vector<Type> types = before.resultTypes();
   for (size_t i = 0; i < expected.results.size(); ++i) {
-    if (isRefinedBy(types[i], expected.results[i], actual.results[i])) continue;
+    if (agree(types[i], expected.results[i], actual.results[i])) continue;
     const std::vector<std::string>& labels = before.statements().back().as<Return>()->labels;
     Difference difference =
         valueDifference(spelling, labels.empty() ? concat("result ", i) : labels[i], types[i],
@@ -272,7 +280,8 @@ Comparison::Result Comparison::judge(const Trial& trial, const Outcome& expected
         firstWrongCall(before.spelling(), std::span(expected.calls).first(calls),
                        std::span(actual.calls).first(std::min(calls, actual.calls.size())));
   else
-    difference = firstWrongValue(before, after, trial.inputs, expected, actual);
+    difference = firstWrongValue(before, after, trial.inputs, expected, actual,
+                                 comparesOnlyNaNs ? agreeOnNaN : isRefinedBy);
   if (!difference) return {!isCutShort};
 
   if ((expected.tookAllocationAddress || actual.tookAllocationAddress) &&

@@ -46,6 +46,8 @@ public:
   PassContract contract;
   /// Whether what is left in the arguments is ignored, as it must be for a slice.
   bool comparesOnlyResults = false;
+  /// Two values then differ only if just one is NaN, which no lack of accuracy explains.
+  bool comparesOnlyNaNs = false;
   /// Set once a run neither agreed nor refuted the step, though BEFORE was defined: why not.
   std::string inconclusive;
   /// Set if BEFORE is an algorithm.

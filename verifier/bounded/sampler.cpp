@@ -3,6 +3,8 @@
 #include "verifier/smt/guess.h"
 #include "verifier/symbolic/entry.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <mutex>
 
 namespace plumb::internal {
@@ -67,6 +69,19 @@ std::optional<Shape> Sampler::sample(const std::optional<Shape>& shape, const Op
     return known->second;
   if (options.mayBeLarge && shapes.isLarge(*shape)) sampleLarge(*shape, options);
   return failure ? std::nullopt : sampleOnce(*shape, options, mostGrowths);
+}
+
+void Sampler::lookForNaNs(const Shape& shape, int64_t maxWork) {
+  constexpr uint64_t mostRounds = 200;
+  std::optional<Trial> trial = trialAt(shape);
+  llvm::SaveAndRestore onlyNaNs(comparison.comparesOnlyNaNs, true);
+  int64_t workLimit = comparison.work + maxWork;
+  for (uint64_t round = 1; trial && !failure && round <= mostRounds && comparison.work < workLimit;
+       ++round) {
+    fillWithSamples(trial->inputs, comparison.before.parameters, shapes,
+                    round % 2 == 0 ? Samples::Wild : Samples::Whole, round);
+    replay(*trial, maxWork);
+  }
 }
 
 /// A step gets one such run, and steps take turns, since it needs seconds and gigabytes.

@@ -25,6 +25,9 @@ public:
   /// Tries a few kinds of data at the shape, with buffers made longer if BEFORE leaves them.
   /// Returns the shape at which BEFORE was defined and both sides ran, if there was one.
   std::optional<Shape> sample(const std::optional<Shape>& shape, const Options& options);
+  /// Where a library function is traded for others, nearly every run differs a little. This tries
+  /// much more data at the shape, for a NaN that only one side gives.
+  void lookForNaNs(const Shape& shape, int64_t maxWork);
   /// Sets `failure` if the sides differ.
   Comparison::Result replay(const Trial& trial, int64_t maxWork);
   /// With zeros for data. Empty, and an obstacle, if it is too large.

@@ -40,11 +40,11 @@ uint64_t sample(Type type, Samples samples, uint64_t random) {
 } // namespace
 
 void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, const Shapes& shapes,
-                     Samples samples) {
+                     Samples samples, uint64_t seed) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     Argument& argument = inputs.arguments[i];
     for (size_t k = 0; !shapes.isSizeParameter(i) && k < argument.elements.size(); ++k) {
-      uint64_t random = mixed(i, uint64_t(samples));
+      uint64_t random = mixed(i + (seed << 32U), uint64_t(samples));
       uint64_t rest = k;
       for (const Argument::Dimension& d : argument.dimensions) {
         random = mixed(random, rest % d.extent);

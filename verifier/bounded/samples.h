@@ -19,6 +19,6 @@ enum class Samples : uint8_t {
 /// Fills in the data. An element's value depends only on its place in its buffer, counted from
 /// the first element, so a shape that shrinks keeps its data.
 void fillWithSamples(Inputs& inputs, const std::vector<Parameter>& parameters, const Shapes& shapes,
-                     Samples samples);
+                     Samples samples, uint64_t seed = 0);
 
 } // namespace plumb::internal
