@@ -12,6 +12,9 @@ list(FILTER sources EXCLUDE REGEX "/(api|bench|plugin)/")
 add_library(plumb-wrong-passes MODULE plugin/passes.cpp)
 set_target_properties(plumb-wrong-passes PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(plumb-wrong-passes PRIVATE plumb::mlir plumb::llvm)
+add_executable(pixel-opt ${PROJECT_SOURCE_DIR}/examples/dialect/pixel_opt.cpp)
+target_compile_options(pixel-opt PRIVATE -O0)
+target_link_libraries(pixel-opt PRIVATE plumb::mlir plumb::llvm)
 plumb_program(plumb-tests ${sources})
 plumb_precompile(plumb-tests)
 # The tests' own code takes far longer to optimise than to run.
@@ -31,7 +34,7 @@ target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}
                                                PLUMB_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
                                                PLUMB_C_COMPILER="${CMAKE_C_COMPILER}"
                                                PLUMB_C_FLAG="${link_flag}")
-add_dependencies(plumb-tests fuzzers plumb_library plumb-runtime-scenarios plumb-wrong-passes)
+add_dependencies(plumb-tests fuzzers plumb_library plumb-runtime-scenarios plumb-wrong-passes pixel-opt)
 catch_discover_tests(plumb-tests PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 
 add_executable(plumb-library-tests api/library_test.cpp)

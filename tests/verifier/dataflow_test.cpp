@@ -79,11 +79,13 @@ TEST_CASE("models are proved at their real sizes") {
   checkRow("matmul", "tiled");
   checkRow("matmul", "gpu");
   checkRow("conv", "tiled");
+  checkRow("conv-tosa", "cpu");
 }
 
 TEST_CASE("models are proved at run-time sizes, and with tensors in branches and loops") {
   checkRow("matmul-dynamic", "tiled");
   checkRow("mlp-dynamic", "cpu");
+  checkRow("mlp", "strided");
   checkRow("optional-abs", "cpu");
   checkRow("recurrent", "cpu");
 }

@@ -268,6 +268,9 @@ std::vector<Term> Indices::coordinates(const Expr& index, std::span<const Term> 
     premise(isWithin(at[d], extents[d]));
   }
   premise(isZero(rest));
+  // A window's strides are not negative, but that was said too long ago for `holds` to look at.
+  if (side == Side::After && !flat.flawed.isFalse())
+    for (Term stride : strides) premise(atMost(terms.number(0), stride));
   requireSound(flat, [&](Term product) {
     return std::ranges::any_of(order, [&](size_t d) {
       return llvm::is_contained(product->operands, strides[d]) &&
