@@ -48,8 +48,9 @@ MlirFlags::MlirFlags(CommandLine& line)
           "Passes that are trusted to say what your own ops mean; run on both sides of each step"),
       plugins(line, "load-pass-plugin", "LIBRARY", "A library of MLIR passes"),
       splits(line, "split-input-file", "", "Check each part between '// -----' lines"),
-      allowsUnregistered(line, "allow-unregistered-dialect", "",
-                         "As in mlir-opt; it is always on") {
+      allowsUnregistered(line, "allow-unregistered-dialect", "", "As in mlir-opt; it is always on"),
+      runsReproducer(line, "run-reproducer", "",
+                     "As in mlir-opt; a reproducer's passes are the default") {
   line.takesPasses = true;
 }
 

@@ -17,7 +17,7 @@ struct MlirFlags {
 
   Flag<std::string> pipeline, opt, lowering;
   RepeatedFlag plugins;
-  Flag<bool> splits, allowsUnregistered;
+  Flag<bool> splits, allowsUnregistered, runsReproducer;
 };
 
 /// The flags that hand a pipeline to another compiler.

@@ -68,10 +68,11 @@ std::vector<std::string> CommandLine::checkedWords() const {
       refuse(concat("'", word.str(), "' takes a value."));
     checked.back() += concat('=', words[i]);
   }
-  if (passes.empty()) return checked;
-  if (llvm::any_of(checked, [](llvm::StringRef word) { return word.contains("-pass-pipeline="); }))
-    refuse("give passes as flags or in --pass-pipeline, but not both.");
-  checked.insert(checked.begin() + 2, "--pass-pipeline=" + join(passes, " "));
+  if (!passes.empty()) checked.insert(checked.begin() + 2, "--pass-pipeline=" + join(passes, " "));
+  if (llvm::count_if(checked, [](llvm::StringRef word) {
+        return word.ltrim('-').starts_with("pass-pipeline=");
+      }) > 1)
+    refuse("give the passes once: in one --pass-pipeline, or as flags.");
   return checked;
 }
 

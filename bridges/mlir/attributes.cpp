@@ -68,6 +68,10 @@ std::string describe(mlir::NamedAttribute attribute) {
   return text;
 }
 
+/// Those that say what a function's body does not do.
+constexpr StringRef ofBodies =
+    "llvm.readonly llvm.readnone llvm.writeonly llvm.nocapture llvm.nofree "
+    "llvm.returned memory_effects will_return noreturn";
 /// Those that a launch reads.
 constexpr StringRef ofKernels =
     "gpu.kernel nvvm.kernel workgroup_attributions known_block_size known_grid_size "
@@ -113,6 +117,9 @@ void noteAttributes(mlir::Operation* op, Caveats& caveats) {
                  (isListed(modelled, name) && isListed("disjoint workgroup_attributions", name));
     if (isOwn ? isListed(claims, name) : !isMeaningless(name))
       caveats.promises.insert("has an op with the attribute " + describe(attribute));
+    // They may say how a call passes its arguments.
+    if (isOwn && isListed("arg_attrs res_attrs", name))
+      caveats.guarantees.insert("has a call with " + describe(attribute));
   }
 }
 
@@ -135,6 +142,10 @@ void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Cavea
       caveats.guarantees.insert(text);
     // It only adds a wrapper.
     if (attribute.getName() == "llvm.emit_c_interface") return;
+    bool restrictsBody = isListed(ofBodies, attribute.getName());
+    bool restrictsCalls = role != FunctionRole::Checked && !place.empty() && !shapesCalls &&
+                          attribute.getName().strref().starts_with("llvm.");
+    if (role != FunctionRole::Opaque && (restrictsBody || restrictsCalls)) caveats.fragile = text;
     mayBeUsed |= role == FunctionRole::Opaque;
     (mayBeUsed ? caveats.freedoms : caveats.promises).insert(text);
   };

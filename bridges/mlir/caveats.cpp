@@ -82,6 +82,7 @@ std::string obstacleToProof(const Caveats& before, const Caveats& after) {
        {firstExtra(after.liberties, before.liberties), firstExtra(after.promises, before.promises),
         firstExtra(after.freedoms, before.freedoms), newLeak(before, after)})
     if (!gained.empty()) return "after the step, it " + gained;
+  if (!after.fragile.empty()) return concat("it ", after.fragile, ", which may no longer hold");
   if (std::string lost = firstExtra(before.guarantees, after.guarantees); !lost.empty())
     return "only before the step, it " + lost;
   for (const auto& [where, alignment] : after.alignments)

@@ -18,6 +18,8 @@ struct Caveats {
   std::set<std::string> freedoms;
   /// A step that loses one of these is not proved.
   std::set<std::string> guarantees;
+  /// A promise about its own code, which any change may break. Such a step is not proved.
+  std::string fragile;
   /// Of the memory that it hands out, by where. A step that lowers one is not proved.
   std::map<std::string, int> alignments;
   /// For those places that are results: the alignment in the run at hand, at the end of the body.

@@ -23,6 +23,8 @@ struct Convention {
   std::vector<Result> results;
   /// If a side is lowered: the types that its results stand for.
   std::optional<std::vector<ValueType>> loweredResults = {};
+  /// Whether that side is the wrapper that `llvm.emit_c_interface` asks for.
+  bool isWrapper = false;
 };
 
 /// Empty if the two can be compared as they are, or if the type changes in another way. With

@@ -15,9 +15,22 @@ using MemRef = Importer::MemRef;
 
 constexpr size_t pointers = 2;
 
+bool pointsInto(mlir::Type type, mlir::MemRefType memref) {
+  auto pointer = mlir::dyn_cast<mlir::LLVM::LLVMPointerType>(type);
+  mlir::Attribute space = memref.getMemorySpace();
+  if (!pointer) return false;
+  if (!space || mlir::isa<mlir::IntegerAttr>(space))
+    return pointer.getAddressSpace() == memref.getMemorySpaceAsInt();
+  // These are NVVM's numbers.
+  return textOf(space) == (pointer.getAddressSpace() == 3   ? "#gpu.address_space<workgroup>"
+                           : pointer.getAddressSpace() == 1 ? "#gpu.address_space<global>"
+                           : pointer.getAddressSpace() == 0 ? "#gpu.address_space<private>"
+                                                            : "");
+}
+
 bool areDescriptorLeaves(llvm::ArrayRef<mlir::Type> leaves, mlir::MemRefType memref) {
   return leaves.size() == pointers + 1 + 2 * size_t(memref.getRank()) &&
-         llvm::all_of(leaves.take_front(pointers), isPointer) &&
+         pointsInto(leaves[0], memref) && pointsInto(leaves[1], memref) &&
          llvm::all_of(leaves.drop_front(pointers),
                       [](mlir::Type type) { return type.isInteger(64); });
 }
@@ -131,11 +144,11 @@ Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mli
   };
   if (auto memref = mlir::dyn_cast<mlir::MemRefType>(from); isPlain(memref)) {
     Aggregate descriptor = descriptorOf(importer, std::get<MemRef>(value));
-    if (isPointer(to) && isBare(memref)) return leafOf(descriptor, 1);
+    if (pointsInto(to, memref) && isBare(memref)) return leafOf(descriptor, 1);
     if (areDescriptorLeaves(leafTypes(importer, to), memref)) return descriptor;
   }
   if (auto memref = mlir::dyn_cast<mlir::MemRefType>(to); isPlain(memref)) {
-    if (isPointer(from) && isBare(memref))
+    if (pointsInto(from, memref) && isBare(memref))
       return MemRef::contiguous(memrefAt(importer, std::get<Address>(value), memref).pointer,
                                 pointOf(memref.getShape()));
     if (areDescriptorLeaves(leafTypes(importer, from), memref))
@@ -195,6 +208,41 @@ std::vector<Meaning> raiseResults(Importer& importer, const std::vector<Meaning>
     raised.push_back(std::move(value));
   }
   return raised;
+}
+
+std::vector<Meaning> runWrapper(Importer& importer, mlir::FunctionOpInterface wrapper,
+                                std::span<const Meaning> arguments, mlir::TypeRange types,
+                                mlir::TypeRange results) {
+  mlir::Block* entry = &wrapper.getFunctionBody().front();
+  size_t extra = wrapper.getNumArguments() - types.size();
+  // The type of a struct in memory is that of its one load or store.
+  auto slotFor = [&](mlir::Value pointer) {
+    mlir::Operation* use = pointer.hasOneUse() ? *pointer.user_begin() : nullptr;
+    if (!isPointer(pointer.getType()) || use == nullptr)
+      importer.unsupported("other arguments than a C wrapper has");
+    importer.slots.push_back({entry, use->getNumResults() == 1 ? use->getResult(0).getType()
+                                                               : use->getOperand(0).getType()});
+    return Address{.slot = importer.slots.size() - 1};
+  };
+  if (extra > 1) importer.unsupported("other arguments than a C wrapper has");
+  std::vector<Meaning> given;
+  size_t returned = importer.slots.size();
+  if (extra == 1) given.emplace_back(slotFor(entry->getArgument(0)));
+  for (auto [argument, value, type] :
+       llvm::zip(entry->getArguments().drop_front(extra), arguments, types)) {
+    if (!mlir::isa<mlir::MemRefType>(type)) {
+      given.push_back(converted(importer, value, type, argument.getType()));
+      continue;
+    }
+    given.emplace_back(slotFor(argument));
+    importer.slots.back().contents = converted(importer, value, type, importer.slots.back().type);
+  }
+  std::vector<Meaning> values =
+      importRegion(importer, wrapper.getFunctionBody(), given, wrapper.getResultTypes());
+  if (extra == 0) return raiseResults(importer, values, wrapper.getResultTypes(), results);
+  Importer::Slot slot = importer.slots[returned];
+  if (!slot.contents || !values.empty()) importer.unsupported("a result that it does not store");
+  return raiseResults(importer, {*slot.contents}, slot.type, results);
 }
 
 void importBuiltin(Importer& importer) {

@@ -82,7 +82,8 @@ void checkNoAlias(Importer& importer, mlir::FunctionOpInterface callee) {
     if (callee.getArgAttr(operand.getOperandNumber(), noAlias) &&
         isPointer(operand.get().getType()))
       importer.caveats.freedoms.insert(
-          concat("gives @", callee.getName().str(), " a pointer as 'noalias'"));
+          importer.caveats.fragile =
+              concat("gives @", callee.getName().str(), " a pointer as 'noalias'"));
     if (!callee.getArgAttr(operand.getOperandNumber(), noAlias) ||
         !mlir::isa<mlir::BaseMemRefType>(operand.get().getType()))
       continue;
@@ -126,6 +127,11 @@ Meanings inlineBody(Importer& importer, mlir::FunctionOpInterface callee,
                     std::span<const Importer::Meaning> arguments) {
   if (llvm::is_contained(importer.callers, callee.getOperation()))
     importer.unsupported("recursion");
+  for (const char* name : {"linkage", "llvm.linkage"})
+    if (mlir::Attribute linkage = callee->getAttr(name);
+        linkage && !llvm::any_of(std::array{"<external>", "<internal>", "<private>", "_odr>"},
+                                 [&](const char* kind) { return textOf(linkage).ends_with(kind); }))
+      importer.unsupported("a callee that another module may replace");
   importer.callers.push_back(callee);
   Meanings results = importer.inAllocationScope([&] {
     Meanings given(arguments.begin(), arguments.end());
@@ -160,10 +166,7 @@ void importCall(Importer& importer) {
 
 void importUnknown(Importer& importer) {
   mlir::Operation* op = importer.op;
-  bool hasSymbols = op->getAttrDictionary()
-                        .walk([](mlir::SymbolRefAttr) { return mlir::WalkResult::interrupt(); })
-                        .wasInterrupted();
-  if (op->getNumRegions() > 0 || hasSymbols) importer.unsupported();
+  if (op->getNumRegions() > 0) importer.unsupported();
   // A result of a type of its own may be another way to the memory.
   if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<mlir::BaseMemRefType>) &&
       llvm::any_of(op->getResultTypes(), llvm::IsaPred<mlir::OpaqueType>))
@@ -178,7 +181,9 @@ void importUnknown(Importer& importer) {
                               textOf(op->getDiscardableAttrDictionary()), " : ",
                               textOf(mlir::FunctionType::get(
                                   op->getContext(), op->getOperandTypes(), op->getResultTypes())));
-  if (llvm::StringRef(callee).contains("dense_resource")) importer.unsupported();
+  // What it refers to is not part of that text.
+  if (llvm::StringRef(callee).contains("dense_resource") || llvm::StringRef(callee).contains('@'))
+    importer.unsupported();
   importer.imported.opaqueCallees[callee] = "";
   importer.caveats.freedoms.insert(concat("has ", name, ", whose meaning is not known"));
   importer.imported.assumptions.insert(

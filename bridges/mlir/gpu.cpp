@@ -44,6 +44,7 @@ void launch(Importer& importer, Launch op, const std::function<std::string(size_
   for (size_t i = 0; i < counts.size(); ++i)
     importer.launch.push_back(Expr::variable(nameOf(i), i64));
   llvm::append_range(importer.launch, counts);
+  importer.imported.assumptions.insert("each launch is within the device's limits on its sizes");
   Block shared = importer.nested(share);
   llvm::SaveAndRestore together(importer.isInParallel, true);
   Block body = importer.repeated(true, run);
@@ -118,6 +119,8 @@ void launchKernel(Importer& importer, gpu::LaunchFuncOp op) {
       mlir::dyn_cast_or_null<mlir::FunctionOpInterface>(importer.module.lookUp(op, op.getKernel()));
   if (!kernel || kernel.isExternal() || op.getAsyncObject())
     importer.unsupported("a stream, or a kernel whose body is not here");
+  if (mlir::isa<mlir::LLVM::LLVMFuncOp>(kernel) && !kernel->hasAttr("nvvm.kernel"))
+    importer.unsupported("a lowered kernel that is not marked as one of NVVM's");
   noteAttributes(kernel, FunctionRole::Launched, importer.caveats);
   Meanings given;
   for (mlir::Value operand : op.getKernelOperands()) given.push_back(importer.meaningOf(operand));
@@ -170,8 +173,10 @@ bool importMemoryOp(Importer& importer) {
             importer.resultName());
         importer.define(memory);
         noteOnHeap(importer, memory);
+        importer.onDevice.insert(importer.bufferOf(memory));
       })
-      .Case([&](gpu::DeallocOp op) { freeMemory(importer, importer.memrefOf(op.getMemref())); })
+      .Case(
+          [&](gpu::DeallocOp op) { freeMemory(importer, importer.memrefOf(op.getMemref()), true); })
       .Case([&](gpu::MemcpyOp op) {
         importer.copy(importer.memrefOf(op.getSrc()), importer.memrefOf(op.getDst()));
       })
@@ -209,7 +214,7 @@ void importNvvm(Importer& importer) {
   if (found == registers.end() || axis.size() != 1 || importer.resultType() != u32)
     importer.unsupported();
   Expr value = importer.launch.at(axes * (found - registers.begin()) + (axis[0] - 'x'));
-  importer.imported.assumptions.insert("a launch has fewer than 2^31 blocks along each axis");
+
   if (auto range = op->getAttrOfType<mlir::LLVM::ConstantRangeAttr>("range")) {
     if (range.getLower().uge(range.getUpper())) importer.unsupported("a range that wraps");
     importer.assume(both(atMost(number(int64_t(range.getLower().getZExtValue())), value),

@@ -71,7 +71,8 @@ Importer::Address addPointer(Importer& importer, const std::string& name, Type e
   importer.function.parameters.push_back({Parameter::Scalar, offset});
   importer.assume(both(atMost(number(0), offset), atMost(offset, flat.sizes[0])),
                   FaultKind::Undefined, "is given an impossible pointer");
-  importer.imported.assumptions.insert("a pointer argument is aligned for its elements");
+  importer.alignments[importer.bufferOf(flat)] = 1;
+  importer.imported.assumptions.insert("a pointer argument is not null");
   return {flat.pointer, offset, element.bytes()};
 }
 
@@ -289,6 +290,10 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
     importer.imported.argumentOf.resize(importer.function.parameters.size(), i);
   }
   std::vector<Importer::Meaning> results = importer.inAllocationScope([&] {
+    if (isRaised && convention->isWrapper) {
+      importer.imported.stated.arguments.assign(types.size(), false);
+      return runWrapper(importer, source, arguments, types, resultTypes);
+    }
     return isRaised ? importLowered(importer, source, arguments, types, resultTypes)
                     : importRegion(importer, source.getFunctionBody(),
                                    std::span(arguments).first(own), resultTypes);

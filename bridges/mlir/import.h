@@ -153,6 +153,8 @@ bool isOfUnknownSyntax(std::string_view error);
 
 /// Whether the MLIR that is linked in has a pass or a pipeline of that name.
 bool isMlirPass(const std::string& name);
+/// Whether it has the op; empty if it does not even have its dialect.
+std::optional<bool> isMlirOp(const std::string& name);
 
 /// Is `mlir-opt`, with every dialect and pass of the MLIR that is linked in.
 int runMlirOpt(int argc, char** argv);

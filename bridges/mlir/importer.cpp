@@ -168,7 +168,7 @@ Type Importer::typeOf(mlir::Type type) const {
 Importer::Meaning Importer::undefined(mlir::Type type, bool isPoison) {
   if (isAggregate(type))
     return aggregateOf(*this, type, [&](mlir::Type leaf) { return undefined(leaf, isPoison); });
-  if (isPointer(type)) return Address{.isPoison = boolean(true)};
+  if (isPointer(type)) return Address{.isPoison = boolean(true), .mayBeAccessed = false};
   Expr value =
       isPoison ? poisonIf(boolean(true), constant(typeOf(type), 0)) : uninitialised(typeOf(type));
   if (auto vector = mlir::dyn_cast<mlir::VectorType>(type))

@@ -184,7 +184,7 @@ public:
   llvm::DenseMap<mlir::Value, Meaning> meanings;
   /// For each view, the buffer under all views and how many bytes into that it starts.
   ExprMap<std::pair<Expr, Expr>> viewed;
-  ExprSet onStack, readOnly;
+  ExprSet onStack, onDevice, readOnly;
   ExprMap<Point> extents;
   /// The alignments of allocations, and the buffers whose addresses are taken.
   ExprMap<int> alignments;
@@ -335,7 +335,7 @@ bool importShapeOp(Importer& importer);
 /// The memref is a new allocation on the heap, or on the stack.
 void noteOnHeap(Importer& importer, const Importer::MemRef& memref);
 void noteOnStack(Importer& importer, const Importer::MemRef& memref);
-void freeMemory(Importer& importer, const Importer::MemRef& memref);
+void freeMemory(Importer& importer, const Importer::MemRef& memref, bool isOnDevice = false);
 /// The bytes of a buffer from `shift` on, as elements of any type.
 Importer::Pointer viewAs(Importer& importer, const Importer::Pointer& source, Type element,
                          const Expr& shift);

@@ -37,7 +37,8 @@ LLVM::GEPOp asSizeOf(mlir::Value value) {
 std::optional<int64_t> constantIn(mlir::Value value, bool mayBeDifference = true) {
   if (auto op = value.getDefiningOp<LLVM::ConstantOp>())
     if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(op.getValue());
-        number && value.getType().isInteger(64) && number.getValue().isIntN(i32.bits))
+        number && value.getType().isInteger(64) && number.getValue().getBitWidth() == 64 &&
+        number.getValue().isIntN(i32.bits))
       return int64_t(number.getValue().getZExtValue());
   auto op = mayBeDifference ? plain<LLVM::SubOp>(value) : nullptr;
   auto a = op ? constantIn(op.getLhs(), false) : std::nullopt;
@@ -262,6 +263,10 @@ ByteCount byteCountOf(Importer& importer, mlir::Value bytes) {
 
 std::optional<Point> sizesOf(Importer& importer, const ByteCount& bytes, int64_t elementBytes) {
   Point sizes = bytes.factors;
+  // Their product would wrap.
+  double scale = 1;
+  for (const Expr& size : sizes) scale *= std::abs(double(size.asInt().value_or(1)));
+  if (scale > double(limits::bufferBytes)) importer.unsupported("a size that no buffer has");
   if (bytes.element) sizes.insert(sizes.begin(), number(strideOf(importer, bytes.element)));
   auto multiple = llvm::find_if(sizes, [&](const Expr& size) {
     return size.asInt() > 0 && *size.asInt() % elementBytes == 0;

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/LLVMIR/LLVMDialect.h>
+#include <mlir/IR/TypeUtilities.h>
 
 namespace plumb::internal {
 namespace {
@@ -16,6 +17,15 @@ using Lanes = Importer::Lanes;
 using MemRef = Importer::MemRef;
 
 constexpr uint64_t largestAlignment = 1 << 20;
+constexpr int64_t alignmentOfSlots = 8;
+
+/// What the current op claims, or else what the data layout gives the type.
+int64_t alignmentOf(const Importer& importer, mlir::Type type) {
+  auto claim = importer.op->getAttrOfType<mlir::IntegerAttr>("alignment");
+  return claim && claim.getInt() > 0
+             ? claim.getInt()
+             : int64_t(mlir::DataLayout::closest(importer.op).getTypeABIAlignment(type));
+}
 
 bool needsSlot(const Importer& importer, mlir::Type type) {
   while (auto array = mlir::dyn_cast<LLVM::LLVMArrayType>(type)) type = array.getElementType();
@@ -26,7 +36,8 @@ Address allocateOnStack(Importer& importer, mlir::Type type, const Expr& count,
                         uint64_t alignment) {
   if (alignment > largestAlignment) importer.unsupported("this alignment");
   if (needsSlot(importer, type)) {
-    if (!count.isInt(1)) importer.unsupported("several structs or pointers");
+    if (!count.isInt(1) || (alignment != 0 && alignment < alignmentOfSlots))
+      importer.unsupported("several structs or pointers, or one that is less aligned than usual");
     if (importer.stackPilesUp)
       noteOnStack(importer, importer.allocate(u8, {}, importer.resultName()));
     importer.slots.push_back({importer.op->getBlock(), type});
@@ -35,8 +46,10 @@ Address allocateOnStack(Importer& importer, mlir::Type type, const Expr& count,
   Type element = scalarTypeIn(importer, type);
   Point sizes{count, number(strideOf(importer, type) / element.bytes())};
   std::erase_if(sizes, [](const Expr& size) { return size.isInt(1); });
-  MemRef memory = importer.allocate(element, sizes, importer.resultName(), int(alignment));
+  MemRef memory =
+      importer.allocate(element, sizes, importer.resultName(), int(alignmentOf(importer, type)));
   noteOnStack(importer, memory);
+  importer.alignments[importer.bufferOf(memory)] = int(alignmentOf(importer, type));
   // It is undefined to free it, which can only be said if it may be tried.
   return {.pointer = memory.pointer, .mayBeFreed = true};
 }
@@ -44,6 +57,9 @@ Address allocateOnStack(Importer& importer, mlir::Type type, const Expr& count,
 Importer::Slot& slotAt(Importer& importer, const Address& address) {
   if (!address.slot || importer.slots[*address.slot].block != importer.op->getBlock())
     importer.unsupported("a struct or a pointer in memory that its own block did not allocate");
+  if (auto claim = importer.op->getAttrOfType<mlir::IntegerAttr>("alignment");
+      claim && claim.getInt() > alignmentOfSlots)
+    importer.unsupported("an alignment that its memory may not have");
   return importer.slots[*address.slot];
 }
 
@@ -82,7 +98,30 @@ void offset(Importer& importer, LLVM::GEPOp op) {
   importer.define(lanes);
 }
 
-/// Where each lane of an access is. Without an alignment, it has that of its whole type.
+void checkAlignment(Importer& importer, const MemRef& place, mlir::Type type, bool isMasked) {
+  int64_t claimed = alignmentOf(importer, type);
+  int bytes = place.element().bytes();
+  for (const Expr& buffer : place.pointer.buffers) {
+    auto [base, shift] = importer.baseOf(buffer);
+    int64_t known =
+        importer.alignments.contains(base) ? importer.alignments.at(base) : base.type().bytes();
+    // Nothing but such claims says how well a pointer argument is aligned.
+    if (const Parameter* argument = importer.function.parameter(base);
+        argument != nullptr && !globalTag(base))
+      for (; known < std::min<int64_t>(claimed, base.type().bytes()); known *= 2)
+        importer.caveats.promises.insert(concat("takes parameter ",
+                                                argument - importer.function.parameters.data() + 1,
+                                                " to be aligned to ", 2 * known, " bytes"));
+    if (claimed <= std::min<int64_t>(known, bytes) && shift.asInt().value_or(1) % claimed == 0)
+      continue;
+    if (claimed > known || isMasked || place.pointer.buffers.size() > 1)
+      importer.unsupported("an alignment that its memory may not have");
+    importer.assume(equal(plus(shift, times(place.offset, number(bytes))) % claimed, number(0)),
+                    FaultKind::Alignment, "is less aligned than it says");
+  }
+}
+
+/// Where each lane of an access is.
 std::vector<MemRef> placesOf(Importer& importer, mlir::Value pointer, mlir::Type type,
                              bool isMasked) {
   mlir::Operation* op = importer.op;
@@ -93,23 +132,22 @@ std::vector<MemRef> placesOf(Importer& importer, mlir::Value pointer, mlir::Type
     if (mlir::isa<mlir::VectorType>(leaf)) importer.unsupported("an array of vectors");
     ++count;
   }
-  auto alignment = op->getAttrOfType<mlir::IntegerAttr>("alignment");
-  if ((alignment && alignment.getInt() > 0 ? alignment.getInt()
-       : vector                            ? strideOf(importer, type)
-                                           : 1) > element.bytes())
-    importer.unsupported("an alignment above that of its elements");
+
   if (auto ordering = op->getAttrOfType<mlir::IntegerAttr>("ordering");
       ordering && ordering.getInt() != 0)
     importer.unsupported("an atomic ordering");
   std::vector<MemRef> places;
   if (const auto* lanes = std::get_if<Importer::Aggregate>(&importer.meaningOf(pointer))) {
     for (const auto& lane : Importer::Aggregate(*lanes).leaves)
-      places.push_back(elementsAt(importer, std::get<Address>(lane), element, {}));
+      checkAlignment(
+          importer, places.emplace_back(elementsAt(importer, std::get<Address>(lane), element, {})),
+          mlir::getElementTypeOrSelf(type), true);
     return places;
   }
   if (vector && isPackedInVectors(element)) importer.unsupported("lanes that are packed in memory");
   Address address = pointerIn(importer, pointer);
   MemRef first = elementsAt(importer, isMasked ? settled(importer, address) : address, element, {});
+  checkAlignment(importer, first, type, isMasked);
   for (int64_t lane = 0; lane < count; ++lane)
     places.push_back({first.pointer, plus(first.offset, number(lane)), {}, {}});
   return places;
@@ -203,7 +241,8 @@ void addressOfGlobal(Importer& importer, LLVM::AddressOfOp op) {
       (value && !shape.empty() && !mlir::isa<mlir::ElementsAttr>(value)))
     importer.unsupported("a global of this type");
   MemRef memory = importGlobal(importer, global, mlir::MemRefType::get(shape, type), value);
-  importer.alignments[importer.bufferOf(memory)] = int(alignment);
+  importer.alignments[importer.bufferOf(memory)] =
+      global.getAlignment() ? int(alignment) : memory.element().bytes();
   importer.define(Address{memory.pointer});
 }
 
@@ -271,6 +310,10 @@ std::pair<Importer::Meaning, mlir::Type> contentsOf(Importer& importer, const Ad
 }
 
 bool importLlvmMemoryOp(Importer& importer) {
+  for (mlir::Type type : importer.op->getOperandTypes())
+    if (isPointer(type) &&
+        mlir::DataLayout::closest(importer.op).getTypeSizeInBits(type) != u64.bits)
+      importer.unsupported("pointers that do not have 64 bits");
   bool known = true;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](LLVM::GEPOp op) { offset(importer, op); })
@@ -279,7 +322,7 @@ bool importLlvmMemoryOp(Importer& importer) {
                                         op.getArraySize().getType().isInteger(64)
                                             ? importer.indexOf(op.getArraySize())
                                             : cast(i64, importer.operand(0)),
-                                        op.getAlignment().value_or(1)));
+                                        op.getAlignment().value_or(0)));
       })
       .Case([&](LLVM::LoadOp op) { load(importer, op.getAddr()); })
       .Case([&](LLVM::StoreOp op) { store(importer, op.getValue(), op.getAddr()); })

@@ -156,6 +156,8 @@ void global(Importer& importer, memref::GetGlobalOp op) {
       mlir::dyn_cast_or_null<memref::GlobalOp>(importer.module.lookUp(op, op.getNameAttr()));
   if (!declared || !op.getType().getLayout().isIdentity())
     importer.unsupported("a global that is not defined here, or has a layout");
+  if (op.getType().getMemorySpace() && !importer.launch.empty())
+    importer.unsupported("a memory space inside a launch");
   importer.define(
       importGlobal(importer, declared, op.getType(), declared.getInitialValue().value_or(nullptr)));
   importer.alignments[importer.bufferOf(importer.memrefOf(op))] = alignmentOf(importer, declared);

@@ -4,6 +4,7 @@
 #include "ir/error.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 #include <mlir/IR/DialectResourceBlobManager.h>
 #include <mlir/Interfaces/DestinationStyleOpInterface.h>
@@ -18,8 +19,21 @@ std::string textOf(mlir::Operation* op) {
   return text;
 }
 
-std::string resourcesIn(mlir::Attribute attribute) {
+/// With the properties of an op that is not registered, which its dictionary lacks.
+mlir::Attribute attributesOf(mlir::Operation* op) {
+  mlir::Attribute properties = op->isRegistered() ? nullptr : op->getPropertiesAsAttribute();
+  if (!properties) return op->getAttrDictionary();
+  return mlir::ArrayAttr::get(op->getContext(), {op->getAttrDictionary(), properties});
+}
+
+std::string resourcesIn(mlir::Attribute attribute, const ParsedModule& module) {
   std::string hashes;
+  // Another dialect's attribute is only text, and may name any of the file's resources.
+  attribute.walk([&](mlir::OpaqueAttr opaque) {
+    if (opaque.getAttrData().contains("dense_resource"))
+      hashes +=
+          concat(' ', llvm::xxh3_64bits(llvm::StringRef(module.text().text).split("{-#").second));
+  });
   attribute.walk([&](mlir::DenseResourceElementsAttr resource) {
     llvm::ArrayRef<char> data = resource.getData();
     hashes += concat(' ', llvm::xxh3_64bits(llvm::StringRef(data.data(), data.size())));
@@ -27,9 +41,9 @@ std::string resourcesIn(mlir::Attribute attribute) {
   return hashes;
 }
 
-uint64_t hashOfValue(mlir::Attribute attribute) {
+uint64_t hashOfValue(mlir::Attribute attribute, const ParsedModule& module) {
   std::string text;
-  llvm::raw_string_ostream(text) << attribute << resourcesIn(attribute);
+  llvm::raw_string_ostream(text) << attribute << resourcesIn(attribute, module);
   return llvm::xxh3_64bits(text);
 }
 
@@ -81,6 +95,15 @@ void noteUses(mlir::Value memref, ModuleOutline::Symbol& global, Accesses& acces
   }
 }
 
+/// Whether a pointer is used for anything but to load and store.
+bool escapes(mlir::Value pointer) {
+  return llvm::any_of(pointer.getUses(), [](mlir::OpOperand& use) {
+    llvm::StringRef name = use.getOwner()->getName().getStringRef();
+    if (name == "llvm.getelementptr") return escapes(use.getOwner()->getResult(0));
+    return name != "llvm.load" && (name != "llvm.store" || use.getOperandNumber() == 0);
+  });
+}
+
 /// Whether some function reads the global before it has written any of it.
 bool isReadFirst(const Accesses& accesses) {
   llvm::SmallPtrSet<mlir::Operation*, 4> functions;
@@ -118,7 +141,20 @@ void ModuleFacts::forEachReference(
     mlir::Operation* root,
     const std::function<void(mlir::Operation*, mlir::Operation*)>& visit) const {
   root->walk([&](mlir::Operation* op) {
-    op->getAttrDictionary().walk<mlir::WalkOrder::PreOrder>([&](mlir::SymbolRefAttr symbol) {
+    attributesOf(op).walk([&](mlir::OpaqueAttr opaque) {
+      for (llvm::StringRef rest = opaque.getAttrData(); rest.contains('@');) {
+        rest = rest.split('@').second;
+        llvm::StringRef name =
+            rest.starts_with('"') ? rest.drop_front().split('"').first
+                                  : rest.take_while([](char c) {
+                                      return llvm::isAlnum(c) || llvm::StringRef("_$.").contains(c);
+                                    });
+        if (mlir::Operation* target =
+                module.lookUp(op, mlir::SymbolRefAttr::get(op->getContext(), name)))
+          visit(op, target);
+      }
+    });
+    attributesOf(op).walk<mlir::WalkOrder::PreOrder>([&](mlir::SymbolRefAttr symbol) {
       if (mlir::Operation* target = module.lookUp(op, symbol)) visit(op, target);
       return mlir::WalkResult::skip();
     });
@@ -131,7 +167,7 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
   for (mlir::NamedAttribute attribute : container->getAttrDictionary())
     if (!isMeaningless(attribute.getName()) && attribute.getName() != "sym_name" &&
         attribute.getName() != "transform.with_named_sequence")
-      unnamed += concat(attribute.getName().str(), hashOfValue(attribute.getValue()));
+      unnamed += concat(attribute.getName().str(), hashOfValue(attribute.getValue(), module));
   for (mlir::Operation& op : container->getRegion(0).getOps()) {
     if (isTransformScript(&op)) continue;
     if (op.hasTrait<mlir::OpTrait::SymbolTable>() &&
@@ -154,7 +190,8 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
     if (op.getName().getStringRef() != "memref.global" && !isLowered) continue;
     symbol.kind = Symbol::Global;
     mlir::Attribute value = op.getAttr(isLowered ? "value" : "initial_value");
-    if (value && !mlir::isa<mlir::UnitAttr>(value)) symbol.initialValue = hashOfValue(value);
+    if (value && !mlir::isa<mlir::UnitAttr>(value))
+      symbol.initialValue = hashOfValue(value, module);
     // Other modules may do anything to one that is public, or that they define.
     symbol.isExternal = !value && !(isLowered && symbol.isPrivate);
     if (isLowered && !op.getRegion(0).empty()) symbol.initialValue = symbol.fingerprint;
@@ -165,6 +202,7 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
         noteUses(user->getResult(0), symbol, accesses);
       else
         symbol.isRead = symbol.isWritten = true;
+      symbol.isReturned |= isLowered && (user->getNumResults() != 1 || escapes(user->getResult(0)));
     }
     symbol.isWritten &= !op.hasAttr("constant");
     symbol.mayBeScratch =
@@ -178,10 +216,10 @@ uint64_t ModuleFacts::hashOf(mlir::Operation* op) {
   if (auto found = hashes.find(op); found != hashes.end()) return found->second;
   // To print an op that is not isolated, MLIR numbers all of the module's values.
   if (op->getNumRegions() + op->getNumOperands() + op->getNumResults() == 0)
-    return hashes[op] = hashOfValue(op->getAttrDictionary()) ^
+    return hashes[op] = hashOfValue(attributesOf(op), module) ^
                         llvm::xxh3_64bits(op->getName().getStringRef());
   std::string text = textOf(op);
-  op->walk([&](mlir::Operation* inner) { text += resourcesIn(inner->getAttrDictionary()); });
+  op->walk([&](mlir::Operation* inner) { text += resourcesIn(attributesOf(inner), module); });
   return hashes[op] = llvm::xxh3_64bits(text);
 }
 

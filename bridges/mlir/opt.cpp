@@ -1,4 +1,4 @@
-#include "bridges/mlir/import.h"
+#include "bridges/mlir/module.h"
 
 #include <mlir/IR/DialectRegistry.h>
 #include <mlir/InitAllDialects.h>
@@ -12,6 +12,13 @@ namespace plumb::internal {
 bool isMlirPass(const std::string& name) {
   mlir::registerAllPasses();
   return mlir::PassInfo::lookup(name) != nullptr || mlir::PassPipelineInfo::lookup(name) != nullptr;
+}
+
+std::optional<bool> isMlirOp(const std::string& name) {
+  std::unique_ptr<mlir::MLIRContext> context = newMlirContext();
+  if (context->getOrLoadDialect(llvm::StringRef(name).split('.').first) == nullptr)
+    return std::nullopt;
+  return context->isOperationRegistered(name);
 }
 
 int runMlirOpt(int argc, char** argv) {

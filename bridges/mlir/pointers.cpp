@@ -93,12 +93,22 @@ Type guessElementType(const Importer& importer, mlir::Value pointer) {
   return u8;
 }
 
-Address advanced(Importer& importer, Address base, const Expr& index, int64_t stride, bool inBounds,
+Address advanced(Importer& importer, Address base, const Expr& given, int64_t stride, bool inBounds,
                  bool goesForward) {
+  Expr index = given;
   if (index.isInt(0)) return base;
   if (stride == 0) importer.unsupported("elements of no size");
   if (inBounds || base.slot) checkPointsAtMemory(importer, base);
   if (inBounds && !base.mayBeAccessed) importer.unsupported("a pointer into padding");
+  if (!index.is(Op::Const) && llvm::any_of(base.pointer.buffers, [&](const Expr& buffer) {
+        return buffer.type().bytes() != stride;
+      })) {
+    // It is about to be scaled, which must not overflow.
+    Expr most = number(limits::bufferBytes / stride);
+    Expr isModest = both(atMost(number(0) - most, index), atMost(index, most));
+    base.isPoison = orElse(base.isPoison, negation(isModest));
+    index = select(isModest, index, number(0));
+  }
   if (goesForward) {
     // An access there will show that neither pointer is past the end.
     Expr startsOutside = isNegative(base.count);

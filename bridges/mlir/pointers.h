@@ -66,6 +66,12 @@ std::vector<Importer::Meaning> raiseResults(Importer& importer,
                                             const std::vector<Importer::Meaning>& results,
                                             mlir::TypeRange from, mlir::TypeRange to);
 
+/// Runs what `llvm.emit_c_interface` asks for. It takes each descriptor by its address, and stores
+/// a result that is a struct through its first argument.
+std::vector<Importer::Meaning> runWrapper(Importer& importer, mlir::FunctionOpInterface wrapper,
+                                          std::span<const Importer::Meaning> arguments,
+                                          mlir::TypeRange types, mlir::TypeRange results);
+
 // Ops (llvm_memory.cpp and library.cpp). Each is false unless the current op is one of its own.
 bool importLlvmMemoryOp(Importer& importer);
 /// `malloc`, `free`, `memrefCopy`, and the math functions of GPU libraries.

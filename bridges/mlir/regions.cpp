@@ -3,6 +3,7 @@
 #include "bridges/mlir/control_flow.h"
 #include "bridges/mlir/unreadable.h"
 #include "bridges/mlir/variables.h"
+#include "ir/walk.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -157,6 +158,11 @@ private:
     Expr begin = limit(std::get<Expr>(initial[counted.counter.getArgNumber()]));
     Expr end = limit(importer.valueOf(counted.end));
     Expr step = limit(importer.valueOf(counted.step));
+    // A loop that is empty never looks at its step, which may be poison.
+    if (llvm::any_of(symbolsIn(step), [&](const Expr& symbol) {
+          return importer.function.parameter(symbol) == nullptr;
+        }))
+      step = importer.named(select(less(begin, end), step, number(1)));
     if (!step.is(Op::Const))
       importer.assume(less(number(0), step), FaultKind::Unsupported,
                       "has a step that is not positive");
@@ -193,6 +199,8 @@ private:
                         ? maximum(begin, end)
                         : begin + maximum((end - begin - 1) / step + 1, number(0)) * step);
     if (headerMatters) importOps(*loop.block, {});
+    // The function may be inlined again, with another step.
+    for (mlir::Operation* op : counted.control) importer.absorbed.erase(op);
     return passedOn(loop.block, loop.exit);
   }
 

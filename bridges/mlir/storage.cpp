@@ -18,7 +18,10 @@ void noteOnStack(Importer& importer, const MemRef& memref) {
   importer.onStack.insert(buffer);
 }
 
-void freeMemory(Importer& importer, const MemRef& memref) {
+void freeMemory(Importer& importer, const MemRef& memref, bool isOnDevice) {
+  for (const Expr& buffer : memref.pointer.buffers)
+    if (importer.onDevice.contains(importer.baseOf(buffer).first) != isOnDevice)
+      importer.unsupported("memory that another allocator may have given");
   for (auto [i, buffer] : llvm::enumerate(memref.pointer.buffers))
     if (Expr base = importer.baseOf(buffer).first;
         importer.onStack.contains(base) || importer.readOnly.contains(base))
@@ -33,6 +36,7 @@ Importer::Pointer viewAs(Importer& importer, const Importer::Pointer& source, Ty
     importer.unsupported("elements that are not whole bytes");
   View view{Expr::buffer(importer.resultName(), element), importer.bufferOf({source}), shift};
   auto [base, start] = importer.baseOf(view.source);
+  if (base.type().bits % 8 != 0) importer.unsupported("a view of elements that have spare bits");
   importer.function.rules.keepsNaNBits |= element.isFloat() || base.type().isFloat();
   importer.body.emplace_back(view);
   importer.viewed[view.buffer] = {base, plus(start, shift)};

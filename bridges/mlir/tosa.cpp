@@ -180,6 +180,12 @@ Expr scalarOf(Importer& importer, unsigned operand) {
   return elementOf(importer, tensor, Point(tensor.sizes.size(), number(0)));
 }
 
+void assumeZero(Importer& importer, unsigned operand) {
+  if (Expr value = scalarOf(importer, operand); value != constant(value.type(), 0))
+    importer.assume(equal(value, constant(value.type(), 0)), FaultKind::Undefined,
+                    "has a zero point or a shift that must be 0, and is not");
+}
+
 Expr widened(const Importer& importer, Type type, const Expr& e, unsigned operand) {
   mlir::Type own = mlir::getElementTypeOrSelf(importer.op->getOperand(operand));
   return cast(type,

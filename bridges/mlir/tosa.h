@@ -13,6 +13,8 @@ inline Importer::MemRef tensorOf(const Importer& importer, unsigned operand) {
 Expr elementOf(Importer& importer, const Importer::MemRef& tensor, const Point& at);
 /// Of an operand that has one element, such as a zero point. A constant if it is one.
 Expr scalarOf(Importer& importer, unsigned operand);
+/// For an operand that the specification allows no other value.
+void assumeZero(Importer& importer, unsigned operand);
 /// By its sign, unless the operand's type says that it has none.
 Expr widened(const Importer& importer, Type type, const Expr& e, unsigned operand);
 /// The name of the reduction that gives the greater or the smaller of two values of this type.

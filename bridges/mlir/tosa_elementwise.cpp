@@ -71,13 +71,16 @@ Expr scaled(Importer& importer, const Expr& value, const Expr& multiplier, const
   auto whole = [](int64_t n) { return constant(u64, n); };
   Expr amount = cast(u64, shift);
   Expr wide = signExtended(value);
-  Expr half = apply(Op::Shl, {whole(1), amount - whole(1)});
+  Expr half = apply(Op::Shr, {apply(Op::Shl, {whole(1), amount}), whole(1)});
   Expr sum = wide * signExtended(multiplier) + half;
   if (StringRef(mode).contains("DOUBLE"))
     sum = sum +
           select(less(whole(31), amount),
                  select(compareIntegers("slt", wide, whole(0)), whole(-(1 << 30)), whole(1 << 30)),
                  whole(0));
+  // Only a `rescale` has the specification's limits on its operands.
+  if (importer.op->getName().stripDialect() != "rescale")
+    return cast(u32, shiftedRight(sum, amount));
   Expr isValid = both(both(atMost(whole(2), amount), atMost(amount, whole(62))),
                       compareIntegers("sge", signExtended(multiplier), whole(0)));
   Expr result = poisonIf(negation(isValid), shiftedRight(sum, amount));
@@ -225,9 +228,12 @@ bool importElementwise(Importer& importer) {
                                 name)) {
     on(2, [&](const Lanes& x) { return binary(importer, name, x[0], x[1]); });
   } else if (name == "mul") {
+    if (importer.resultType().isFloat()) assumeZero(importer, 2);
     Expr shift = scalarOf(importer, 2);
     on(2, [&](const Lanes& x) { return product(importer, x[0], x[1], shift); });
   } else if (name == "negate") {
+    for (unsigned zero : {1, 2})
+      if (importer.resultType() != u8) assumeZero(importer, zero);
     std::array zeros{scalarOf(importer, 1), scalarOf(importer, 2)};
     on(1, [&](const Lanes& x) { return negated(importer, x[0], zeros[0], zeros[1]); });
   } else if (name == "select") {

@@ -23,9 +23,11 @@ void accumulate(Importer& importer, const MemRef& totals, const Point& window, S
     importer.forEachPoint(window, [&](const Point& k) {
       Expr more = term(at, k);
       Expr total = elementOf(importer, totals, at);
-      importer.store(totals, at,
-                     rounds ? inOpenOrder(kind == "add" ? Op::Add : Op::Mul, total, more)
-                            : combine(importer, kind, total, more));
+      Expr next = rounds ? inOpenOrder(kind == "add" ? Op::Add : Op::Mul, total, more)
+                         : combine(importer, kind, total, more);
+      // A sum of products has room to spare, but a plain sum may overflow.
+      bool mayOverflow = !rounds && importer.op->getName().stripDialect() == "reduce_sum";
+      importer.store(totals, at, withFlags("addi", {.nsw = mayOverflow}, total, more, next));
     });
   });
 }
@@ -43,6 +45,7 @@ public:
         zero(sum.isFloat() ? constant(tensor.element(), 0) : scalarOf(importer, zeroOperand)),
         importer(importer), operand(operand), sum(sum) {
     if (sum.isFloat() != tensor.element().isFloat()) importer.unsupported("these types");
+    if (sum.isFloat()) assumeZero(importer, zeroOperand);
   }
 
   Expr operator()(const Point& at) const {
@@ -132,7 +135,7 @@ Type accumulatorOf(const Importer& importer) {
 
 MemRef inResultType(Importer& importer, const MemRef& sums) {
   if (sums.element() == importer.resultType()) return sums;
-  if (!sums.element().isFloat()) importer.unsupported("an accumulator of another type");
+
   return importer.generate(importer.resultType(), sums.sizes, [&](const Point& at) {
     return cast(importer.resultType(), elementOf(importer, sums, at));
   });
@@ -168,10 +171,11 @@ MemRef convolution(Importer& importer, bool isDepthwise) {
   if (!bias.sizes[0].isInt(1) && bias.sizes[0] != channels)
     importer.assume(equal(bias.sizes[0], channels), FaultKind::Unsupported,
                     "has a bias of another size");
-  MemRef sums = importer.generate(type, window.sizes(input.tensor, channels), [&](const Point& at) {
+  auto biasAt = [&](const Point& at) {
     Expr start = elementOf(importer, bias, {bias.sizes[0].isInt(1) ? number(0) : at.back()});
     return widened(importer, type, start, 2);
-  });
+  };
+  MemRef sums = importer.generate(type, window.sizes(input.tensor, channels), biasAt);
   Point terms = window.kernel;
   if (!isDepthwise) terms.push_back(filter.back());
   accumulate(importer, sums, terms, "add", [&](const Point& at, const Point& k) {
@@ -185,7 +189,13 @@ MemRef convolution(Importer& importer, bool isDepthwise) {
     Expr value = input(window.place(at, k, isDepthwise ? weight[2] : k.back()));
     return value * weights(weight);
   });
-  return inResultType(importer, sums);
+  if (type.isFloat()) return inResultType(importer, sums);
+  // To add the bias may overflow.
+  return importer.generate(type, sums.sizes, [&](const Point& at) {
+    Expr total = elementOf(importer, sums, at);
+    Expr added = biasAt(at);
+    return withFlags("addi", {.nsw = true}, total - added, added, total);
+  });
 }
 
 /// What a maximum starts from. If a clamp has made each element finite, or NaN, the least finite
@@ -206,6 +216,7 @@ MemRef pooled(Importer& importer, bool isMaximum) {
   for (auto [i, amount] : llvm::enumerate(integersOf(importer, "pad")))
     if (amount >= window.kernel[i / 2].asInt()) importer.unsupported("a window of only padding");
   if (!isMaximum && !unpadded.element().isFloat()) importer.unsupported("integers");
+  for (unsigned zero = 1; zero < importer.op->getNumOperands(); ++zero) assumeZero(importer, zero);
   Type type = isMaximum ? unpadded.element() : accumulatorOf(importer);
   std::string kind = isMaximum ? extremeOf(importer, true, type) : "add";
   Expr start = isMaximum ? startOfMaximum(importer, kind, type) : constant(type, 0);

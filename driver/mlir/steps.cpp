@@ -203,6 +203,21 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
   addComparable(pass, was, is, assumed);
 }
 
+void MlirSteps::addWrapper(const std::string& pass, const ImportedFunction& was,
+                           const ImportedFunction* is) {
+  Latest known = latest.at(was.name);
+  if (is == nullptr || !known.lowering)
+    return trace.steps.push_back({pass, was.name, Sides::unreadable("its C wrapper is missing")});
+  known.text = is->text;
+  known.lowering->isWrapper = true;
+  known.assumed.arguments.resize(known.lowering->arguments.size(), true);
+  ImportedFunction original = reimporters[0].import(was, *known.lowering);
+  original.name = is->name;
+  original.isOnlyCalled = false;
+  addComparable(pass, original, reimporters[1].import(*is, *known.lowering), known.assumed);
+  latest[is->name] = std::move(known);
+}
+
 void MlirSteps::addComparable(const std::string& pass, const ImportedFunction& was,
                               const ImportedFunction& is, const Distinctness& assumed) {
   // A pass may rely on what its callers give it, and on what they do with its results.
@@ -229,6 +244,8 @@ void MlirSteps::addComparable(const std::string& pass, const ImportedFunction& w
   }
   if (assumed.returnsValues && !was.stated.returnsValues)
     assume(trace, "callers do not care which memory holds a result that was a tensor");
+  if (llvm::StringRef(was.source ? was.source->text : was.text).contains("<__elided__>"))
+    assume(trace, "a constant whose contents are left out of the text does not change");
   if (!was.opaqueCallees.empty())
     assume(trace, "a function without a body touches only globals and what it is given, and keeps "
                   "no pointer");
@@ -245,10 +262,16 @@ void MlirSteps::add(const std::string& pass, const ImportedModule& before,
   llvm::StringMap<const ImportedFunction*> results;
   for (const ImportedFunction& is : after.functions) results[is.name] = &is;
   for (const ImportedFunction& was : before.functions) {
-    if (const ImportedFunction* is = results.lookup(was.name))
-      add(pass, was, *is);
-    else if (!was.isPrivate)
-      giveUp(was.name, "the function is gone after the step");
+    const ImportedFunction* is = results.lookup(was.name);
+    if (is == nullptr && !was.isPrivate) giveUp(was.name, "the function is gone after the step");
+    if (is == nullptr) continue;
+    add(pass, was, *is);
+    std::string wrapper = was.name;
+    wrapper.insert(wrapper.rfind(':') + 1, "_mlir_ciface_");
+    if (is->isLowered && !was.isLowered && before.outline->find(wrapper) == nullptr &&
+        (results.contains(wrapper) ||
+         llvm::StringRef(was.text).split('\n').first.contains("llvm.emit_c_interface")))
+      addWrapper(pass, was, results.lookup(wrapper));
   }
   for (const auto& [path, symbol] : before.outline->symbols)
     if (symbol.kind != Symbol::Function || results.contains(path))

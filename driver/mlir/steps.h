@@ -16,6 +16,8 @@ public:
   void add(const std::string& pass, const ImportedModule& before, const ImportedModule& after);
 
 private:
+  /// `is` is the C wrapper that lowering has just made for `was`, or null if there is none.
+  void addWrapper(const std::string& pass, const ImportedFunction& was, const ImportedFunction* is);
   void addComparable(const std::string& pass, const ImportedFunction& was,
                      const ImportedFunction& is, const Distinctness& assumed);
 

@@ -79,6 +79,10 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
                     StringRef(run.errors).contains("Failed to load passes")
                         ? ", and a plugin could not be loaded"
                         : "");
+    if (!run.failure.empty() && StringRef(run.errors).contains("no such option"))
+      return concat(
+          "'", pass.name, "' has ",
+          StringRef(run.errors).substr(run.errors.find("no such option")).split('\n').first.str());
     if (run.wasStopped && passes.deadline.hasPassed() && !passes.deadline.isMostOfIt(seconds)) {
       trace.steps.push_back({pass.name, "", Sides::unreadable("time ran out while it ran")});
       break;
@@ -105,6 +109,27 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
     text = std::move(run.output);
   }
   return "";
+}
+
+/// `mlir-opt` takes a flag that is no pass, and a pass under an op that does not exist, and then
+/// runs nothing. That would seem to be proved.
+void refuseWhatRunsNothing(const MlirPasses& passes, const std::vector<MlirPass>& list) {
+  std::set<std::string> anchors;
+  for (const MlirPass& pass : list) {
+    for (StringRef rest = StringRef(pass.flag).split('=').second.split('{').first;
+         pass.isPipeline() && rest.contains('('); rest = rest.split('(').second)
+      anchors.insert(rest.split('(').first.str());
+    if (pass.isPipeline() || isMlirPass(pass.name)) continue;
+    Tool tool(passes);
+    if (StringRef(tool.run({pass.flag, "--dump-pass-pipeline"}, "", tool.limit()).errors)
+            .contains("with 0 passes"))
+      throw UserError({}, concat("'--", pass.name, "' is a setting of ", passes.command[0],
+                                 ", and not a pass"));
+  }
+  for (const std::string& anchor : anchors)
+    if (anchor != "any" && anchor != "builtin.module" &&
+        !isMlirOp(anchor).value_or(passes.command != builtInOptCommand()))
+      throw UserError({}, concat("the pass pipeline runs on '", anchor, "', which is not an op"));
 }
 
 /// The same for each part of the file.
@@ -211,6 +236,7 @@ std::vector<MlirRun> runsFor(const Source& source, const MlirPasses& passes) {
 
 Trace traceMlirPasses(const Source& source, const MlirPasses& passes) {
   std::vector<MlirRun> runs = runsFor(source, passes);
+  if (!passes.pipeline.empty()) refuseWhatRunsNothing(passes, runs[0].passes);
   Trace trace;
   size_t followed = 0;
   for (MlirRun& run : runs) {

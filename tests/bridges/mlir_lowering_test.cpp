@@ -78,6 +78,15 @@ TEST_CASE("a function is compared with what it is lowered to, at run-time sizes"
                                        toLlvm)) == Verdict::Refuted);
 }
 
+TEST_CASE("a C wrapper is compared with the function that it was made for") {
+  std::string program = replaced(transposition, "-> memref<?x?xi32> {",
+                                 "-> memref<?x?xi32> attributes {llvm.emit_c_interface} {");
+  Report report = compareMlir(program, after(program, toLlvm));
+  REQUIRE(report.steps.size() == 2);
+  CHECK(report.steps[1].function == "_mlir_ciface_f");
+  CHECK(report.verdict() == Verdict::Proved);
+}
+
 TEST_CASE("a graph of blocks that came from loops and branches is proved") {
   std::string program = contentOf(inProject("tests/bridges/ops/control.mlir"));
   CHECK(verdictOn(program, after(program, "convert-scf-to-cf")) == Verdict::Proved);

@@ -38,6 +38,11 @@ TEST_CASE("passes can be given as mlir-opt takes them") {
       {"check", "--allow-unregistered-dialect", file, "-p", "builtin.module(canonicalize)"});
   CHECK(runPlumb({"check", file, "--canonicalise"}).status == 2);
   CHECK(runPlumb({"check", file, "--cse", "-p", "builtin.module(cse)"}).status == 2);
+  CHECK(runPlumb({"check", file, "-p", "canonicalize", "-p", "cse"}).status == 2);
+  CHECK(runPlumb({"check", file, "-p", "func.fnuc(cse)"}).status == 2);
+  CHECK(runPlumb({"check", file, "--canonicalize=max-iteration=1"}).status == 2);
+  CHECK(runPlumb({"check", file, "--opt", PLUMB_BUILD "/bin/pixel-opt", "--mlir-disable-threading"})
+            .status == 2);
 }
 
 TEST_CASE("bytecode, a reproducer and a folder of dumps are read") {
@@ -50,12 +55,16 @@ TEST_CASE("bytecode, a reproducer and a folder of dumps are read") {
   CHECK_THAT(runPlumb({"check", cut, "--cse"}).err, ContainsSubstring("cannot read this bytecode"));
 
   REQUIRE(runPlumb({"mlir-opt", file, "-p", "builtin.module(cse,func.func(canonicalize))",
-                    "--mlir-generate-reproducer=" + scratch.path("again.mlir"),
+
                     "--mlir-print-ir-before-all", "--mlir-print-ir-after-all",
                     "--mlir-print-debuginfo", "--mlir-print-ir-tree-dir=" + scratch.path("dumps")})
               .status == 0);
-  checkProvesCanonicalize({"check", scratch.path("again.mlir")});
-  checkProvesCanonicalize({"check", scratch.path("dumps")});
+  checkProvesCanonicalize({"check", scratch.write("crash.mlir", module + R"({-#
+    external_resources: {
+      mlir_reproducer: {pipeline: "builtin.module(canonicalize{top-down=true})", verify_each: true}
+}
+#- }) ")});
+checkProvesCanonicalize({"check", scratch.path("dumps")});
 }
 
 TEST_CASE("a function in a dialect's own syntax does not hide the others") {
