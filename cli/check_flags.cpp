@@ -2,6 +2,7 @@
 
 #include "driver/files.h"
 
+#include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/Threading.h>
 
 #include <cmath>
@@ -47,6 +48,7 @@ MlirFlags::MlirFlags(CommandLine& line)
           line, "lower-with", "PIPELINE",
           "Passes that are trusted to say what your own ops mean; run on both sides of each step"),
       plugins(line, "load-pass-plugin", "LIBRARY", "A library of MLIR passes"),
+      pureOps(line, "pure-op", "PATTERN", "Your own ops that have no effects, such as 'mine.*'"),
       splits(line, "split-input-file", "", "Check each part between '// -----' lines"),
       allowsUnregistered(line, "allow-unregistered-dialect", "", "As in mlir-opt; it is always on"),
       runsReproducer(line, "run-reproducer", "",
@@ -57,6 +59,11 @@ MlirFlags::MlirFlags(CommandLine& line)
 MlirPasses MlirFlags::passes(double timeout) const {
   MlirPasses result{opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline,
                     splits, secondsForCompiler(timeout)};
+  for (const std::string& pattern : pureOps) {
+    if (llvm::Error error = llvm::GlobPattern::create(pattern).takeError())
+      throw UserError({}, concat("--pure-op '", pattern, "': ", llvm::toString(std::move(error))));
+    result.pureOps.push_back(pattern);
+  }
   if (!lowering.empty()) result.lowering = passesOfPipeline(lowering);
   for (const std::string& plugin : plugins) {
     if (!fileExists(plugin)) throw UserError({plugin}, "there is no such library");
@@ -114,8 +121,9 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
   bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
                           !lowering.plugins.empty() || lowering.target.getNumOccurrences() > 0;
   if (mlir.anyGiven() && !source.language->takes(FrontEnd::PassPipeline))
-    throw UserError({source.file}, "--pass-pipeline, --opt, --lower-with, --load-pass-plugin and "
-                                   "--split-input-file are for .mlir files");
+    throw UserError({source.file},
+                    "--pass-pipeline, --opt, --lower-with, --pure-op, --load-pass-plugin and "
+                    "--split-input-file are for .mlir files");
   if (hasLoweringFlags && !source.language->takes(FrontEnd::Lowering))
     throw UserError({source.file},
                     "--schedule, --target, --inject and --load-pass are for .plumb files");

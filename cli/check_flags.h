@@ -10,13 +10,14 @@ namespace plumb::internal {
 struct MlirFlags {
   explicit MlirFlags(CommandLine& line);
   [[nodiscard]] bool anyGiven() const {
-    return !pipeline.empty() || !opt.empty() || !lowering.empty() || !plugins.empty() || splits;
+    return !pipeline.empty() || !opt.empty() || !lowering.empty() || !plugins.empty() ||
+           !pureOps.empty() || splits;
   }
   /// A pass gets `timeout` seconds, unless that is 0. Throws UserError.
   [[nodiscard]] MlirPasses passes(double timeout) const;
 
   Flag<std::string> pipeline, opt, lowering;
-  RepeatedFlag plugins;
+  RepeatedFlag plugins, pureOps;
   Flag<bool> splits, allowsUnregistered, runsReproducer;
 };
 

@@ -46,6 +46,7 @@ std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, con
     add("pass-pipeline", mlir.pipeline);
     add("opt", mlir.opt);
     add("lower-with", mlir.lowering);
+    for (const std::string& pattern : mlir.pureOps) add("pure-op", pattern);
     for (const std::string& plugin : mlir.plugins) add("load-pass-plugin", plugin);
     command += mlir.splits ? " --split-input-file" : "";
   }

@@ -72,6 +72,7 @@ enum class Op : uint8_t {
   Log,
   Atan2,
   Pow,
+  Uninterpreted, ///< some function of two `u64`s; a proof holds for every such function
   Fma,
   Ramp,
   Broadcast,

@@ -127,6 +127,9 @@ Computed onIntegers(Op op, Type result, Type type, uint64_t aBits, uint64_t bBit
   case Op::Lt: return truth(a < b);
   case Op::Le: return truth(a <= b);
   case Op::Abs: return wrapped(a < 0 ? -a : a);
+  // A run needs some one function.
+  case Op::Uninterpreted:
+    return {std::rotl(aBits * 0x9E3779B97F4A7C15ULL, 29) + bBits * 0xD6E8FEB86659FD93ULL};
   default: notComputable(op);
   }
 }

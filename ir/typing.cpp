@@ -46,6 +46,7 @@ bool fits(Op op, Type type, std::span<const Expr> in) {
     return (type.isSigned() || (type.isFloat() && op == Op::TruncRem)) && all(2, type);
   case Op::Atan2:
   case Op::Pow: return type.isFloat() && all(2, type);
+  case Op::Uninterpreted: return type == u64 && all(2, type);
   case Op::Fma: return type.isFloat() && all(3, type);
   case Op::Shl:
   case Op::Shr: return type.isInteger() && all(2, type);
@@ -159,6 +160,7 @@ const char* spelling(Op op) {
   case Op::Erfc: return "erfc";
   case Op::Atan2: return "atan2";
   case Op::Pow: return "pow";
+  case Op::Uninterpreted: return "uninterpreted";
   case Op::Fma: return "fma";
   case Op::Log: return "log";
   case Op::Ramp: return "ramp";

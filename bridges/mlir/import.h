@@ -20,6 +20,8 @@ struct MlirText {
   bool isFragment = false;
   /// If it is what passes made of the user's file, with their locations printed: that file.
   const MlirText* ancestor = nullptr;
+  /// Globs for the names of unknown ops that are said to have no effects.
+  std::vector<std::string> pureOps = {};
 };
 
 /// All that stands in a module, but for what is inside its functions.

@@ -238,8 +238,8 @@ bool importStructural(Importer& importer) {
   }
   if (isWhole && mlir::isa<LLVM::BitcastOp, LLVM::AddrSpaceCastOp>(op)) {
     if (type != op->getOperand(0).getType())
-      importer.caveats.promises.insert(
-          concat("takes a ", textOf(op->getOperand(0).getType()), " for a ", textOf(type)));
+      importer.caveats.fragile =
+          concat("takes a ", textOf(op->getOperand(0).getType()), " for a ", textOf(type));
     importer.define(meaning(0));
     return true;
   }

@@ -39,6 +39,9 @@ void readHeading(StringRef heading, Dump& dump) {
   auto [pass, anchor] = heading.split(' ').second.split(" //-").first.split(" ('");
   dump.anchor = anchor;
   dump.hasFailed = pass.contains(" Failed");
+  // Releases after 22 print `CSEPass: cse{options}`.
+  if (StringRef named = pass.split('{').first; named.contains(": "))
+    pass = named.split(": ").second;
   dump.pass = pass.ends_with(")") && pass.contains(" (") && !pass.ends_with("()")
                   ? pass.rsplit(" (").second.drop_back()
                   : pass.split(" Failed").first;

@@ -33,13 +33,15 @@ public:
                                  StringRef(lowered.errors).split('\n').first.str()));
       text = {text.file + ", lowered", std::move(lowered.output), false, &original};
     }
+    text.pureOps = passes.pureOps;
     try {
       return importAnyRelease(text);
     } catch (const UserError&) {
       // The generic form needs no dialect's parser, but is hard for people to read.
       ProcessResult generic = run({"--mlir-print-op-generic"}, text.text, limit());
       if (!generic.failure.empty()) throw;
-      return importAnyRelease({text.file, std::move(generic.output), false, &original});
+      return importAnyRelease(
+          {text.file, std::move(generic.output), false, &original, passes.pureOps});
     }
   }
 

@@ -42,6 +42,8 @@ struct MlirPasses {
   Deadline deadline = {};
   /// If there are any, each stage is compared as these leave it.
   std::vector<MlirPass> lowering = {};
+  /// As in MlirText.
+  std::vector<std::string> pureOps = {};
 };
 
 /// The parts between `// -----` lines. Each keeps its own lines' numbers.

@@ -130,6 +130,12 @@ Value Arithmetic::fusedMultiplyAdd(Type type, Value a, Value b, Value c) {
 }
 
 Value Arithmetic::apply(Op op, Type result, Type operand, Value a, Value b) {
+  // A run on all data stands for every such function, so it may not compute with one.
+  if (op == Op::Uninterpreted && domain != nullptr) {
+    Value value = domain->apply(op, result, operand, std::array{a.sound(), b.sound()});
+    value.flaw = merge(a.flaw, b.flaw);
+    return value;
+  }
   if ((a.term | b.term | a.flaw | b.flaw) == 0) {
     Computed computed = compute(op, result, operand, a.bits, b.bits);
     overflowed |= computed.overflow;

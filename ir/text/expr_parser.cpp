@@ -236,7 +236,7 @@ Expr ExprParser::parseBuiltin(const Token& name) {
     return apply(*op, {settle(operands[0], floatLiteral ? std::optional(f32) : std::nullopt)});
   }
   if (std::optional<Op> op = importedFunction(name.text)) {
-    size_t count = op == Op::Fma ? 3 : op == Op::Pow || op == Op::Atan2 ? 2 : 1;
+    size_t count = op == Op::Fma ? 3 : op >= Op::Atan2 ? 2 : 1;
     expectCount(operands.size() == count,
                 std::array{"one argument", "two arguments", "three arguments"}.at(count - 1));
     return internal::apply(*op, ofOneType(name, operands));

@@ -138,6 +138,7 @@ std::string ExprPrinter::print(const Expr& e, int context, bool bareConstant) {
   case Op::TruncDiv:
   case Op::Atan2:
   case Op::Pow:
+  case Op::Uninterpreted:
   case Op::TruncRem: return concat(op, '(', pair(0), ')');
   case Op::Select: {
     std::string condition = print(e[0]);

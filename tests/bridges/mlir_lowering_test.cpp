@@ -88,8 +88,25 @@ TEST_CASE("a C wrapper is compared with the function that it was made for") {
 }
 
 TEST_CASE("a graph of blocks that came from loops and branches is proved") {
-  std::string program = contentOf(inProject("tests/bridges/ops/control.mlir"));
-  CHECK(verdictOn(program, after(program, "convert-scf-to-cf")) == Verdict::Proved);
+  std::string program = R"(func.func @f(%m: memref<?xi32>, %n: index, %step: index) -> i32 {
+    %c0 = arith.constant 0 : index
+    %zero = arith.constant 0 : i32
+    %r = scf.for %i = %c0 to %n step %step iter_args(%sum = %zero) -> i32 {
+      %v = memref.load %m[%i] : memref<?xi32>
+      %counts = arith.cmpi sgt, %v, %zero : i32
+      %next = scf.if %counts -> i32 {
+        %more = arith.addi %sum, %v : i32
+        scf.yield %more : i32
+      } else {
+        scf.yield %sum : i32
+      }
+      scf.yield %next : i32
+    }
+    return %r : i32
+  })";
+  std::string graph = after(program, "convert-scf-to-cf");
+  CHECK(verdictOn(program, graph) == Verdict::Proved);
+  CHECK(verdictOn(program, replaced(graph, "cmpi slt", "cmpi ult")) == Verdict::Refuted);
 }
 
 TEST_CASE("a loop with two entries is still run") {

@@ -4,6 +4,8 @@
 #include "tests/support/files.h"
 #include "tests/support/mlir.h"
 
+#include <llvm/Support/FileSystem.h>
+
 using namespace plumb::test;
 
 namespace {
@@ -59,12 +61,13 @@ TEST_CASE("bytecode, a reproducer and a folder of dumps are read") {
                     "--mlir-print-ir-before-all", "--mlir-print-ir-after-all",
                     "--mlir-print-debuginfo", "--mlir-print-ir-tree-dir=" + scratch.path("dumps")})
               .status == 0);
-  checkProvesCanonicalize({"check", scratch.write("crash.mlir", module + R"({-#
+  std::string resources = R"mlir({-#
     external_resources: {
       mlir_reproducer: {pipeline: "builtin.module(canonicalize{top-down=true})", verify_each: true}
-}
-#- }) ")});
-checkProvesCanonicalize({"check", scratch.path("dumps")});
+    }
+  #-})mlir";
+  checkProvesCanonicalize({"check", scratch.write("crash.mlir", module + resources)});
+  checkProvesCanonicalize({"check", scratch.path("dumps")});
 }
 
 TEST_CASE("a function in a dialect's own syntax does not hide the others") {
@@ -79,13 +82,39 @@ TEST_CASE("a function in a dialect's own syntax does not hide the others") {
 TEST_CASE("a log that is all in a dialect's own syntax names that for each pass") {
   Scratch scratch;
   std::string dump = "module {\n  mine.func @f() {\n    mine.return\n  }\n}\n\n";
-  Finished run =
-      runPlumb({"check", scratch.write("own.log",
-                                       "// -----// IR Dump Before Mine (mine) //----- //\n" + dump +
-                                           "// -----// IR Dump After Mine (mine) //----- //\n" +
-                                           replaced(dump, "mine.return", "mine.stop"))});
+  Finished run = runPlumb(
+      {"check",
+       scratch.write("own.log", "// -----// IR Dump Before Mine (mine) //----- //\n" + dump +
+                                    "// -----// IR Dump After Mine: mine{level=2 } //----- //\n" +
+                                    replaced(dump, "mine.return", "mine.stop"))});
   CHECK(run.status == 3);
   CHECK_THAT(run.out, ContainsSubstring("the syntax of 'mine.func' is not known"));
+}
+
+TEST_CASE("an op that is said to be pure may be shared, but means no more than that") {
+  std::string program = R"(func.func @f(%a: i32, %x: f32) -> f32 {
+    %seven = arith.constant 7 : i32
+    %flag = "mine.test"(%seven) : (i32) -> i1
+    %one = "mine.scale"(%a, %x) : (i32, f32) -> f32
+    %two = "mine.scale"(%a, %x) : (i32, f32) -> f32
+    %r = arith.select %flag, %one, %x : f32
+    return %r : f32
+  })";
+  auto statusAfter = [&](const std::string& old, const std::string& by, const char* pattern) {
+    Scratch scratch;
+    std::string tool = scratch.write(
+        "my-opt", "#!/bin/sh\ncat " + scratch.write("after.mlir", replaced(program, old, by)));
+    REQUIRE(!llvm::sys::fs::setPermissions(tool, llvm::sys::fs::owner_all));
+    return runPlumb({"check", scratch.write("f.mlir", program), "--opt", tool, "-p", "mine",
+                     "--pure-op", pattern})
+        .status;
+  };
+  CHECK(statusAfter("%one, %x", "%two, %x", "mine.*") == 0);
+  CHECK(statusAfter("%one, %x", "%two, %x", "mine.test") == 3);
+  // Whichever a run takes the op to give, the other is possible too.
+  CHECK(statusAfter("return %r", "return %one", "mine.*") == 3);
+  CHECK(statusAfter("return %r", "return %x", "mine.*") == 3);
+  CHECK(statusAfter("(%a, %x)", "(%seven, %x)", "mine.*") == 3);
 }
 
 TEST_CASE("another dialect's wrong pass is refuted through its own tool and lowering") {

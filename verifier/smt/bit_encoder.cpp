@@ -103,7 +103,8 @@ Z3_ast BitEncoder::quotientOrRemainder(Term term, unsigned width) {
 
 Z3_ast BitEncoder::primitive(Term term, unsigned width) {
   Type type = term->type;
-  if (isBeyondSolver(term)) return uninterpreted(term);
+  if (isBeyondSolver(term))
+    return type.isInteger() ? resized(uninterpreted(term), width) : uninterpreted(term);
   if (term->operand.isFloat()) {
     std::vector<Z3_ast> operands;
     for (Term operand : term->operands) operands.push_back(encode(operand));

@@ -62,7 +62,9 @@ Z3_ast floatToBits(Z3_context z3, Term conversion, Z3_ast operand) {
   return Z3_mk_ite(z3, isNaN, bits(0), saturated);
 }
 
-bool isBeyondSolver(Term term) { return isLibraryFunction(term->op) || term->op == Op::TruncRem; }
+bool isBeyondSolver(Term term) {
+  return isLibraryFunction(term->op) || term->op == Op::TruncRem || term->op == Op::Uninterpreted;
+}
 
 std::string functionName(Term term) {
   if (term.is(TermKind::Primitive))

@@ -204,6 +204,7 @@ Term Scalars::bitsOf(Term value) {
 }
 
 Term Scalars::apply(Op op, Type result, Type operand, Term a, Term b) {
+  if (op == Op::Uninterpreted) return primitive(op, u64, u64, {wrap(a, u64), wrap(b, u64)});
   if (keepsNaNBits && op == Op::Bitcast) {
     if (!result.isFloat()) return wrap(bitsOf(a), result);
     Term bits = wrap(a, unsignedOf(operand));

@@ -1,4 +1,6 @@
-// Calls. A function that has a body is inlined; any other, and an op that is not known, is opaque.
+// Calls. A function that has a body is inlined; any other is opaque.
+
+#include "bridges/mlir/calls.h"
 
 #include "bridges/mlir/attributes.h"
 #include "bridges/mlir/liveness.h"
@@ -34,45 +36,6 @@ MemRef giveMemRef(Importer& importer, const MemRef& given, const std::string& ca
   if (given.whole == MemRef::Allocation) return importer.copyOf(given);
   caveats.freedoms.insert("gives a view of constant memory to @" + callee);
   return given;
-}
-
-void callOpaque(Importer& importer, const std::string& callee) {
-  mlir::Operation* op = importer.op;
-  Call call{.callee = callee, .mayNotReturn = true};
-  if (importer.isInParallel)
-    importer.caveats.freedoms.insert("calls @" + call.callee + " in a parallel loop");
-  ++importer.opaqueCalls;
-  std::vector<std::pair<Expr, Expr>> earlier;
-  for (mlir::Value operand : op->getOperands()) {
-    if (isPointer(operand.getType()))
-      importer.unsupported("a pointer for a function without a body");
-    if (const auto* aggregate = std::get_if<Importer::Aggregate>(&importer.meaningOf(operand))) {
-      llvm::append_range(call.arguments, scalarsOf(importer, *aggregate));
-      continue;
-    }
-    if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {
-      llvm::append_range(call.arguments, importer.lanesOf(operand));
-      continue;
-    }
-    MemRef given =
-        mlir::isa<mlir::TensorType>(operand.getType())
-            ? importer.copyOf(importer.memrefOf(operand))
-            : giveMemRef(importer, importer.memrefOf(operand), call.callee, earlier.size() + 1);
-    call.arguments.insert(call.arguments.end(), {importer.bufferOf(given), given.offset});
-    llvm::append_range(call.arguments, given.sizes);
-    llvm::append_range(call.arguments, given.strides);
-    // The callee can tell which memrefs share memory, with each other or with a global.
-    auto [base, shift] = earlier.emplace_back(importer.baseOf(importer.bufferOf(given)));
-    auto first = std::ranges::find(earlier, base, &std::pair<Expr, Expr>::first);
-    call.arguments.insert(call.arguments.end(),
-                          {number(globalTag(base).value_or(first - earlier.begin())),
-                           shift == first->second ? number(0) : shift - first->second});
-  }
-  if (!importer.sharing.write(importer.outside)) importer.staleCopy();
-  std::vector<Variable> results = resultVariables(importer);
-  for (const Variable& result : results) call.arguments.push_back(result.buffer());
-  importer.body.emplace_back(std::move(call));
-  importer.bind(op->getResults(), readAll(results));
 }
 
 /// An inlined callee's `noalias` holds if nothing else that it is given can share that memory.
@@ -123,6 +86,45 @@ std::string typeOfCall(Importer& importer) {
 
 } // namespace
 
+void callOpaque(Importer& importer, const std::string& callee) {
+  mlir::Operation* op = importer.op;
+  Call call{.callee = callee, .mayNotReturn = true};
+  if (importer.isInParallel)
+    importer.caveats.freedoms.insert("calls @" + call.callee + " in a parallel loop");
+  ++importer.opaqueCalls;
+  std::vector<std::pair<Expr, Expr>> earlier;
+  for (mlir::Value operand : op->getOperands()) {
+    if (isPointer(operand.getType()))
+      importer.unsupported("a pointer for a function without a body");
+    if (const auto* aggregate = std::get_if<Importer::Aggregate>(&importer.meaningOf(operand))) {
+      llvm::append_range(call.arguments, scalarsOf(importer, *aggregate));
+      continue;
+    }
+    if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {
+      llvm::append_range(call.arguments, importer.lanesOf(operand));
+      continue;
+    }
+    MemRef given =
+        mlir::isa<mlir::TensorType>(operand.getType())
+            ? importer.copyOf(importer.memrefOf(operand))
+            : giveMemRef(importer, importer.memrefOf(operand), call.callee, earlier.size() + 1);
+    call.arguments.insert(call.arguments.end(), {importer.bufferOf(given), given.offset});
+    llvm::append_range(call.arguments, given.sizes);
+    llvm::append_range(call.arguments, given.strides);
+    // The callee can tell which memrefs share memory, with each other or with a global.
+    auto [base, shift] = earlier.emplace_back(importer.baseOf(importer.bufferOf(given)));
+    auto first = std::ranges::find(earlier, base, &std::pair<Expr, Expr>::first);
+    call.arguments.insert(call.arguments.end(),
+                          {number(globalTag(base).value_or(first - earlier.begin())),
+                           shift == first->second ? number(0) : shift - first->second});
+  }
+  if (!importer.sharing.write(importer.outside)) importer.staleCopy();
+  std::vector<Variable> results = resultVariables(importer);
+  for (const Variable& result : results) call.arguments.push_back(result.buffer());
+  importer.body.emplace_back(std::move(call));
+  importer.bind(op->getResults(), readAll(results));
+}
+
 Meanings inlineBody(Importer& importer, mlir::FunctionOpInterface callee,
                     std::span<const Importer::Meaning> arguments) {
   if (llvm::is_contained(importer.callers, callee.getOperation()))
@@ -162,33 +164,6 @@ void importCall(Importer& importer) {
       typeOfCall(importer);
   if (callee) noteAttributes(callee, FunctionRole::Opaque, importer.caveats);
   callOpaque(importer, name.getValue().str());
-}
-
-void importUnknown(Importer& importer) {
-  mlir::Operation* op = importer.op;
-  if (op->getNumRegions() > 0) importer.unsupported();
-  // A result of a type of its own may be another way to the memory.
-  if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<mlir::BaseMemRefType>) &&
-      llvm::any_of(op->getResultTypes(), llvm::IsaPred<mlir::OpaqueType>))
-    importer.unsupported();
-  Caveats unnoted = importer.caveats;
-  importer.checkOp();
-  importer.caveats.promises = std::move(unnoted.promises);
-  std::string name = op->getName().getStringRef().str();
-  // Its attributes are part of its name, so they must stay as they are.
-  mlir::Attribute properties = op->getPropertiesAsAttribute();
-  std::string callee = concat(name, ' ', properties ? textOf(properties) : "",
-                              textOf(op->getDiscardableAttrDictionary()), " : ",
-                              textOf(mlir::FunctionType::get(
-                                  op->getContext(), op->getOperandTypes(), op->getResultTypes())));
-  // What it refers to is not part of that text.
-  if (llvm::StringRef(callee).contains("dense_resource") || llvm::StringRef(callee).contains('@'))
-    importer.unsupported();
-  importer.imported.opaqueCallees[callee] = "";
-  importer.caveats.freedoms.insert(concat("has ", name, ", whose meaning is not known"));
-  importer.imported.assumptions.insert(
-      "an op that is not known acts as a call of a function without a body does");
-  callOpaque(importer, callee);
 }
 
 void importFunc(Importer& importer) {

@@ -1,0 +1,5 @@
+llvm.func @g(i8)
+llvm.func @f(%x: i8) {
+  llvm.call @g(%x) : (i8) -> ()
+  llvm.return
+}

@@ -1,0 +1,4 @@
+"foo.config"() <{value = 1 : i32}> : () -> ()
+func.func @f(%x: i32) -> i32 {
+  return %x : i32
+}
