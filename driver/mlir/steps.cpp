@@ -214,6 +214,8 @@ void MlirSteps::addWrapper(const std::string& pass, const ImportedFunction& was,
   ImportedFunction original = reimporters[0].import(was, *known.lowering);
   original.name = is->name;
   original.isOnlyCalled = false;
+  std::erase_if(original.caveats.guarantees,
+                [](llvm::StringRef text) { return text.contains("llvm.emit_c_interface"); });
   addComparable(pass, original, reimporters[1].import(*is, *known.lowering), known.assumed);
   latest[is->name] = std::move(known);
 }

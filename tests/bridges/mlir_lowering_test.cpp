@@ -106,7 +106,7 @@ TEST_CASE("a graph of blocks that came from loops and branches is proved") {
   })";
   std::string graph = after(program, "convert-scf-to-cf");
   CHECK(verdictOn(program, graph) == Verdict::Proved);
-  CHECK(verdictOn(program, replaced(graph, "cmpi slt", "cmpi ult")) == Verdict::Refuted);
+  CHECK(verdictOn(program, replaced(graph, "cmpi slt", "cmpi sle")) == Verdict::Refuted);
 }
 
 TEST_CASE("a loop with two entries is still run") {

@@ -127,7 +127,7 @@ TEST_CASE("a change that the IR does not hold is not proved") {
                "%r = arith.constant dense_resource<b> : tensor<1xi32>\nreturn %r : tensor<1xi32>") +
       "{-# dialect_resources: {builtin: {b: \"0x0400000001000000\"}} #-}";
   CHECK(compareMlir(blob, blob).verdict() == Verdict::Proved);
-  CHECK(afterReplacing(blob, "01000000", "02000000") == Verdict::Unknown);
+  CHECK(afterReplacing(blob, "01000000", "02000000") == Verdict::Refuted);
   std::string sum =
       function("", R"(%p = memref.subview %m[0] [1] [1] : M to memref<i32, strided<[]>>
 %q = memref.alloc() : M

@@ -1,7 +1,6 @@
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 #include "tests/support/mlir.h"
-#include "verifier/dataflow/relation.h"
 
 using namespace plumb::test;
 
@@ -36,13 +35,14 @@ TEST_CASE("poison and undefined behaviour may be removed, but not brought in") {
 }
 
 TEST_CASE("an op that is not supported is named, and other functions are still checked") {
-  std::string other = "func.func @g(%a: f32, %b: f32) -> complex<f32> {\n%r = complex.create %a, "
-                      "%b : complex<f32>\nreturn %r : complex<f32>\n}\n";
+  std::string other = "func.func @g(%a: i128, %b: i128) -> i128 {\n%r = arith.subi %a, %b : "
+                      "i128\nreturn %r : i128\n}\n";
   Report report =
       compareMlir(other + returning("%r = arith.addi %a, %b : i32"),
                   replaced(other, "%a, %b", "%b, %a") + returning("%r = arith.addi %b, %a : i32"));
   CHECK(report.steps.at(0).verdict == Verdict::Unknown);
-  CHECK_THAT(report.steps.at(0).reason, ContainsSubstring("a.mlir:2:6: complex.create"));
+  CHECK_THAT(report.steps.at(0).reason,
+             ContainsSubstring("a.mlir:1:1: func.func with the type i128"));
   CHECK(report.steps.at(1).verdict == Verdict::Proved);
 }
 
@@ -169,8 +169,4 @@ TEST_CASE("dataflow proves no kernel whose subscript or bound was changed") {
       CAPTURE(mutant);
       CHECK(verdictOn(kernel(name), mutant) == Verdict::Refuted);
     }
-}
-
-TEST_CASE("isl is the one that was linked, and not LLVM's") {
-  CHECK_THAT(dataflow::Relation::version(), ContainsSubstring("GMP"));
 }

@@ -77,6 +77,7 @@ private:
     // A dependence may cross a large tile in one loop, and reach several trips back in another.
     if (mayOverflow) sampleEach(longRunsFor(shapes, 70, 10), {sampleRunWork}, samplingWork);
     if (goal == BoundedGoal::Samples) return;
+    if (mayOverflow) sampleEach(casesFor(shapes, before, after), {mixtureRunWork}, samplingWork);
     if (mayOverflow)
       sampleEach(thresholdRunsFor(shapes, before, after), {longRunWork}, samplingWork);
     followEach(suspicions, true);

@@ -238,6 +238,30 @@ std::vector<Shape> loneLongExtentsFor(const Shapes& shapes, int64_t trips) {
   return list;
 }
 
+std::vector<Shape> casesFor(const Shapes& shapes, const Function& before, const Function& after) {
+  std::set<Wide> tested;
+  for (const Function* side : {&before, &after})
+    forEachStmt(side->statements(), [&](const Stmt& stmt) {
+      for (const Expr& root : expressionsOf(stmt))
+        walk(root, [&](const Expr& e) {
+          for (const Expr& operand : e.operands())
+            if ((e.is(Op::Eq) || e.is(Op::Ne)) && operand.is(Op::Const) &&
+                operand.type().isInteger())
+              tested.insert(toInteger(operand.type(), operand.bits()));
+          return true;
+        });
+    });
+  size_t scalars =
+      std::ranges::count(shapes.sizeParameters(), SizeParameter::Scalar, &SizeParameter::kind);
+  std::vector<Shape> list;
+  for (Wide value : tested)
+    for (size_t chosen = 0; chosen < scalars && value != 0 && value != 1; ++chosen)
+      list.push_back(shapeWith(
+          shapes, [&](size_t k) { return k == chosen ? value : 1; },
+          [](size_t) { return margin; }));
+  return list;
+}
+
 std::vector<Shape> thresholdRunsFor(const Shapes& shapes, const Function& before,
                                     const Function& after) {
   std::vector<Shape> list;

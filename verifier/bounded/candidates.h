@@ -23,5 +23,7 @@ std::vector<Shape> loneLongExtentsFor(const Shapes& shapes, int64_t trips);
 /// Runs that end at, or just past, a constant that only one side has.
 std::vector<Shape> thresholdRunsFor(const Shapes& shapes, const Function& before,
                                     const Function& after);
+/// Each scalar, at each constant that something is tested to equal, as in a switch.
+std::vector<Shape> casesFor(const Shapes& shapes, const Function& before, const Function& after);
 
 } // namespace plumb::internal

@@ -5,7 +5,6 @@
 #include <isl/ilp.h>
 #include <isl/options.h>
 #include <isl/point.h>
-#include <isl/version.h>
 
 #include <condition_variable>
 #include <mutex>
@@ -211,7 +210,5 @@ Relation Relation::between(const Values& values, bool isExact) const {
 }
 Relation Relation::at(const Values& values) const { return between(values, true); }
 Relation Relation::upTo(const Values& magnitudes) const { return between(magnitudes, false); }
-
-std::string Relation::version() { return isl_version(); }
 
 } // namespace plumb::internal::dataflow

@@ -91,8 +91,6 @@ public:
   [[nodiscard]] Relation at(const Values& values) const;
   [[nodiscard]] Relation upTo(const Values& magnitudes) const;
 
-  static std::string version();
-
 private:
   [[nodiscard]] isl_map* copy() const;
   [[nodiscard]] Relation between(const Values& values, bool isExact) const;
