@@ -21,5 +21,7 @@ std::string mutatePipeline(std::string_view text, Random& random,
 std::string randomMlirFunction(Random& random, const std::string& name);
 /// A few of MLIR's passes, as `--pass-pipeline` takes them.
 std::string randomMlirPipeline(Random& random);
+/// A module for `transform-interpreter`, to stand beside a program.
+std::string randomTransformScript(Random& random, bool hasLinalgOps);
 
 } // namespace plumb::internal

@@ -10,6 +10,7 @@
 #include "fuzz/campaign.h"
 #include "fuzz/generators.h"
 #include "fuzz/reduce.h"
+#include "fuzz/soundness/pairs.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -94,6 +95,24 @@ private:
   }
 
   void fuzzOnce(Random& random) {
+    // Idioms are in MLIR 22's spelling, and have their own passes.
+    bool mayUseIdioms =
+        options.passes.pipeline.empty() && options.passes.command == options.builtInOpt;
+    mayUseIdioms && !random.oneIn(8) ? fuzzIdioms(random) : fuzzLoops(random);
+  }
+
+  void fuzzIdioms(Random& random) {
+    ProgramPair drawn = randomProgramAndPasses(random);
+    llvm::StringRef text = drawn.before;
+    bool hasLinalgOps = text.contains("linalg.");
+    if ((hasLinalgOps || text.contains("vector.") || text.contains("tensor.")) && random.oneIn(2)) {
+      drawn.before += randomTransformScript(random, hasLinalgOps);
+      drawn.passes = "transform-interpreter," + drawn.passes;
+    }
+    judge(drawn.before, "builtin.module(" + drawn.passes + ")", {{"f", drawn.before}});
+  }
+
+  void fuzzLoops(Random& random) {
     std::string pipeline =
         options.passes.pipeline.empty() ? randomMlirPipeline(random) : options.passes.pipeline;
     std::map<std::string, std::string> functions;
@@ -103,7 +122,13 @@ private:
       std::string text = functions[name] = nextFunction(random);
       module += text.replace(text.find("@f("), 2, "@" + name);
     }
-    campaign.addExecutions(functionsPerModule);
+    judge(module, pipeline, functions);
+  }
+
+  /// `functions` has, by name, a module in which each stands alone as `@f`.
+  void judge(const std::string& module, const std::string& pipeline,
+             const std::map<std::string, std::string>& functions) {
+    campaign.addExecutions(int(functions.size()));
     Trace trace = requestFor(module, pipeline).trace();
     noteProgress(trace);
     if (std::optional<Finding> failure = failureIn(trace))
@@ -112,7 +137,8 @@ private:
       if (!step.changesAnything() || !functions.contains(step.function) || campaign.isOver())
         continue;
       const std::string& text = functions.at(step.function);
-      remember(text, effectOf(step));
+      // Only loop nests are drawn again.
+      if (functions.size() > 1) remember(text, effectOf(step));
       StepReport report = verify({{step}}, briefly).steps[0];
       if (!report.counterexample) continue;
       Finding finding{Finding::Verifier, step.pass, nameOf(report.counterexample->kind),

@@ -62,8 +62,8 @@ bool belongTogether(Importer& importer, const Address& allocated, const Address&
   if (!allocated.mayBeFreed || !allocated.isPoison.isInt(0) ||
       !std::ranges::equal(allocated.pointer.buffers, data.pointer.buffers, {}, baseOf, baseOf))
     return false;
-  for (auto [is, should] : {std::pair(allocated.pointer.which, data.pointer.which),
-                            std::pair(allocated.count, number(0))})
+  for (const auto& [is, should] : {std::pair(allocated.pointer.which, data.pointer.which),
+                                   std::pair(allocated.count, number(0))})
     if (is != should)
       importer.assume(equal(is, should), FaultKind::Unsupported,
                       "has a descriptor whose two pointers do not belong together");

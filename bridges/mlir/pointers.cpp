@@ -93,9 +93,9 @@ Type guessElementType(const Importer& importer, mlir::Value pointer) {
   return u8;
 }
 
-Address advanced(Importer& importer, Address base, const Expr& given, int64_t stride, bool inBounds,
+Address advanced(Importer& importer, Address base, Expr index, int64_t stride, bool inBounds,
                  bool goesForward) {
-  Expr index = given;
+
   if (index.isInt(0)) return base;
   if (stride == 0) importer.unsupported("elements of no size");
   if (inBounds || base.slot) checkPointsAtMemory(importer, base);

@@ -39,8 +39,8 @@ int64_t strideOf(const Importer& importer, mlir::Type type);
 /// From the loads and stores that use the pointer. A wrong guess only costs a proof.
 Type guessElementType(const Importer& importer, mlir::Value pointer);
 /// `index * stride` bytes further.
-Importer::Address advanced(Importer& importer, Importer::Address base, const Expr& index,
-                           int64_t stride, bool inBounds, bool goesForward);
+Importer::Address advanced(Importer& importer, Importer::Address base, Expr index, int64_t stride,
+                           bool inBounds, bool goesForward);
 /// Checks what `inbounds` has claimed, for a use that does not access the address itself.
 Importer::Address settled(Importer& importer, Importer::Address address);
 /// The elements from the address on.

@@ -58,6 +58,12 @@ public:
     before = expandAll();
   }
 
+  ProgramPair writeWithPasses() {
+    ProgramPair pair = withPasses(random.pick(before));
+    if (random.oneIn(3)) pair.passes += "," + random.pick(lowerings);
+    return pair;
+  }
+
   ProgramPair write() {
     size_t target = random.between(0, int(plans.size()) - 1);
     if (random.oneIn(4)) return withPasses(before[target]);
@@ -158,6 +164,8 @@ private:
 };
 
 } // namespace
+
+ProgramPair randomProgramAndPasses(Random& random) { return PairWriter(random).writeWithPasses(); }
 
 ProgramPair randomPair(Random& random) {
   for (;;)

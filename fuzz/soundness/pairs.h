@@ -17,5 +17,7 @@ struct ProgramPair {
 };
 
 ProgramPair randomPair(Random& random);
+/// The same, always with `passes` that are worth running on `before`, and no `after`.
+ProgramPair randomProgramAndPasses(Random& random);
 
 } // namespace plumb::internal
