@@ -41,11 +41,10 @@ std::optional<Finding> failureIn(const Trace& trace) {
   if (trace.compilerFailure.empty()) return std::nullopt;
   auto [heading, words] = llvm::StringRef(trace.compilerFailure).split('\n');
   auto [pass, how] = heading.split(' ');
-  // A pass may turn its input down, with a diagnostic.
-  const char* kind = how.starts_with("hung") ? "hang"
-                     : how == "failed" && words.contains("error: ") && !words.contains("Stack dump")
-                         ? "failure"
-                         : "crash";
+  // A pass may turn its input down, with a diagnostic. Some transform ops do so without one.
+  bool isTurnedDown = how == "failed" && !words.contains("Stack dump") &&
+                      (words.contains("error: ") || pass == "transform-interpreter");
+  const char* kind = how.starts_with("hung") ? "hang" : isTurnedDown ? "failure" : "crash";
   llvm::StringRef first = words.ltrim().split('\n').first;
   return Finding{Finding::Crash, pass.str(), kind,
                  plainLine(concat("it ", how.str(), first.empty() ? "" : ": ", first.str()))};

@@ -3,6 +3,8 @@
 #include "bridges/mlir/module_facts.h"
 #include "bridges/mlir/signatures.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace plumb::internal {
 namespace {
 
@@ -15,17 +17,23 @@ bool isBufferized(const ValueType& was, const ValueType& is) {
   return was.kind == ValueType::Tensor && isBufferOf(is, was);
 }
 
-/// A tensor that is lowered at one go is taken to have become a memref with no layout.
-ValueType inMemory(ValueType type) {
+/// A tensor that is lowered at one go has become a memref of any strided layout, or of none.
+ValueType inMemory(ValueType type, bool isStrided) {
   if (type.kind != ValueType::Tensor) return type;
-  return {ValueType::MemRef, "memref" + type.text.substr(type.text.find('<')), type.contents};
+  llvm::StringRef inside = llvm::StringRef(type.text).split('<').second.drop_back();
+  size_t rank = inside.take_front(inside.find_first_not_of("0123456789?x")).count('x');
+  std::string layout =
+      concat(", strided<[", llvm::join(std::vector<std::string>(rank, "?"), ", "), "], offset: ?>");
+  return {ValueType::MemRef, concat("memref<", inside.str(), isStrided ? layout : "", '>'),
+          type.contents};
 }
 
-Convention loweringOf(const ImportedFunction& was, bool hidesSharing) {
+Convention loweringOf(const ImportedFunction& was, bool hidesSharing, bool isStrided) {
   Convention convention{.signature = was.signature, .loweredResults = std::vector<ValueType>()};
-  llvm::append_range(convention.arguments, llvm::map_range(was.argumentTypes, inMemory));
+  for (const ValueType& type : was.argumentTypes)
+    convention.arguments.push_back(inMemory(type, isStrided));
   for (const ValueType& type : was.resultTypes) {
-    convention.loweredResults->push_back(inMemory(type));
+    convention.loweredResults->push_back(inMemory(type, isStrided));
     convention.results.push_back(
         hidesSharing || type.kind == ValueType::Tensor ? Convention::AsValue : Convention::AsItIs);
   }
@@ -37,7 +45,7 @@ Convention loweringOf(const ImportedFunction& was, bool hidesSharing) {
 std::optional<Convention> conventionBetween(const ImportedFunction& was, const ImportedFunction& is,
                                             bool returnsValues) {
   bool hidesSharing = returnsValues && (was.returnsSharedMemory || is.returnsSharedMemory);
-  if (is.isLowered && !was.isLowered) return loweringOf(was, hidesSharing);
+  if (is.isLowered && !was.isLowered) return loweringOf(was, hidesSharing, is.readsOffset);
   if ((was.signature == is.signature && !hidesSharing) ||
       is.argumentTypes.size() < was.argumentTypes.size())
     return std::nullopt;

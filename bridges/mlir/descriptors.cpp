@@ -135,10 +135,19 @@ Meaning regrouped(Importer& importer, const Meaning& value, mlir::Type to) {
   });
 }
 
+/// Its fields are not where a caller looks for them.
+void refusePacked(Importer& importer, mlir::Type type) {
+  type.walk([&](mlir::LLVM::LLVMStructType record) {
+    if (record.isPacked()) importer.unsupported("a packed struct");
+  });
+}
+
 } // namespace
 
 Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mlir::Type to) {
   if (from == to) return value;
+  refusePacked(importer, from);
+  refusePacked(importer, to);
   auto isPlain = [](mlir::MemRefType type) {
     return type && type.isStrided() && type.getElementType().isIntOrIndexOrFloat();
   };
@@ -192,18 +201,45 @@ LoweredArguments lowerArguments(Importer& importer, std::span<const Meaning> arg
   return lowered;
 }
 
+void requireOneConvention(Importer& importer, mlir::FunctionOpInterface lowered,
+                          mlir::TypeRange arguments, mlir::TypeRange results) {
+  std::set<bool> isBarePointer;
+  bool spellsOut = lowered.getNumArguments() != arguments.size();
+  for (auto [was, is] : llvm::zip(arguments, lowered.getArgumentTypes())) {
+    if (!mlir::isa<mlir::MemRefType>(was)) continue;
+    if (!spellsOut && !isPointer(is)) importer.unsupported("a descriptor that is one argument");
+    isBarePointer.insert(!spellsOut);
+  }
+  llvm::SmallVector<mlir::Type> given(lowered.getResultTypes());
+  if (results.size() > 1 && given.size() == 1) given = fieldTypes(importer, given[0]);
+  for (auto [was, is] : llvm::zip(results, given))
+    if (mlir::isa<mlir::MemRefType>(was)) isBarePointer.insert(isPointer(is));
+  if (isBarePointer.size() > 1) importer.unsupported("both descriptors and bare pointers");
+}
+
 std::vector<Meaning> raiseResults(Importer& importer, const std::vector<Meaning>& results,
                                   mlir::TypeRange from, mlir::TypeRange to) {
   // Several results are one struct.
-  bool isPacked = to.size() > 1 && from.size() == 1;
+  bool isStruct = to.size() > 1 && from.size() == 1;
   llvm::SmallVector<mlir::Type> types(from);
-  if (isPacked) types = fieldTypes(importer, from[0]);
+  if (isStruct) {
+    refusePacked(importer, from[0]);
+    types = fieldTypes(importer, from[0]);
+  }
   if (types.size() != to.size()) importer.unsupported("other results than before it was lowered");
   std::vector<Meaning> raised;
   for (size_t i = 0; i < to.size(); ++i) {
-    Meaning value = converted(
-        importer, isPacked ? fieldOf(importer, results[0], from[0], int64_t(i)) : results[i],
-        types[i], to[i]);
+    Meaning result = isStruct ? fieldOf(importer, results[0], from[0], int64_t(i)) : results[i];
+    // A caller frees the one pointer that it gets.
+    if (const auto* bare = std::get_if<Address>(&result);
+        bare != nullptr && mlir::isa<mlir::MemRefType>(to[i]) &&
+        llvm::any_of(bare->pointer.buffers,
+                     [&](const Expr& buffer) {
+                       return importer.onHeap.contains(importer.baseOf(buffer).first);
+                     }) &&
+        !belongTogether(importer, *bare, *bare))
+      importer.unsupported("a bare result that cannot be freed");
+    Meaning value = converted(importer, result, types[i], to[i]);
     if (auto* scalar = std::get_if<Expr>(&value)) *scalar = cast(importer.typeOf(to[i]), *scalar);
     raised.push_back(std::move(value));
   }
@@ -224,7 +260,10 @@ std::vector<Meaning> runWrapper(Importer& importer, mlir::FunctionOpInterface wr
                                                                : use->getOperand(0).getType()});
     return Address{.slot = importer.slots.size() - 1};
   };
-  if (extra > 1) importer.unsupported("other arguments than a C wrapper has");
+  // A struct is stored through the first argument, and any other result is returned.
+  auto isStruct = llvm::IsaPred<mlir::LLVM::LLVMStructType>;
+  if (extra > 1 || llvm::any_of(wrapper.getResultTypes(), isStruct))
+    importer.unsupported("other arguments than a C wrapper has");
   std::vector<Meaning> given;
   size_t returned = importer.slots.size();
   if (extra == 1) given.emplace_back(slotFor(entry->getArgument(0)));
@@ -241,7 +280,8 @@ std::vector<Meaning> runWrapper(Importer& importer, mlir::FunctionOpInterface wr
       importRegion(importer, wrapper.getFunctionBody(), given, wrapper.getResultTypes());
   if (extra == 0) return raiseResults(importer, values, wrapper.getResultTypes(), results);
   Importer::Slot slot = importer.slots[returned];
-  if (!slot.contents || !values.empty()) importer.unsupported("a result that it does not store");
+  if (!slot.contents || !values.empty() || !isStruct(slot.type))
+    importer.unsupported("a result that it does not store");
   return raiseResults(importer, {*slot.contents}, slot.type, results);
 }
 

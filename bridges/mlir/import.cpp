@@ -118,6 +118,11 @@ void showAliasing(Importer& importer, std::span<const Importer::Meaning> memrefs
   std::span later = memrefs.subspan(place + 1);
   if (importer.mayPointInto(result, importer.readOnly))
     importer.caveats.liberties.insert("returns constant memory as " + name);
+  // The caller must free it in another way.
+  if (importer.mayPointInto(result, importer.onDevice)) {
+    importer.caveats.liberties.insert("returns device memory as " + name);
+    importer.caveats.guarantees.insert("returns device memory as " + name);
+  }
   if (llvm::all_of(result.pointer.buffers, [&](const Expr& buffer) {
         return importer.readOnly.contains(importer.baseOf(buffer).first);
       }))
@@ -259,6 +264,7 @@ llvm::SmallVector<mlir::Type> parseTypes(std::span<const ValueType> types,
 std::vector<Importer::Meaning> importLowered(Importer& importer, mlir::FunctionOpInterface source,
                                              std::span<const Importer::Meaning> arguments,
                                              mlir::TypeRange types, mlir::TypeRange resultTypes) {
+  requireOneConvention(importer, source, types, resultTypes);
   LoweredArguments lowered = lowerArguments(importer, arguments, types, source);
   std::vector<bool>& stated = importer.imported.stated.arguments;
   std::vector<bool> ofParts = std::exchange(stated, std::vector(types.size(), false));

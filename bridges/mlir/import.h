@@ -114,6 +114,8 @@ struct ImportedFunction {
   std::set<std::string> assumptions;
   /// Whether it is an `llvm.func`, whose type no longer says which arguments make up a memref.
   bool isLowered = false;
+  /// Whether it reads the offset in a memref argument's descriptor, as only a layout makes it do.
+  bool readsOffset = false;
   /// Whether it may return memory that is not new, or the same memory twice.
   bool returnsSharedMemory = false;
   /// If not null: a bool that the body binds to false, and that may just as well be true.

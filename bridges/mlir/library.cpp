@@ -133,6 +133,11 @@ void allocate(Importer& importer, mlir::Value bytes, int64_t alignment) {
   }
   Type element =
       count.element ? scalarTypeIn(importer, count.element) : guessElementType(importer, data);
+  // The padding needs one byte less than it is usually given.
+  if (rounding && fixed && count.factors == Point{number(*fixed - rounding->alignment)} &&
+      (*fixed - rounding->alignment + 1) % element.bytes() == 0 &&
+      !haveOneProduct(describedSizes(importer, data), count.factors))
+    count = {{number(*fixed - rounding->alignment + 1)}};
   std::optional<Point> sizes = sizesOf(importer, count, element.bytes());
   if (!sizes) sizes = sizesOf(importer, count, (element = u8).bytes());
   // Lowering multiplies from the innermost dimension out.

@@ -229,7 +229,7 @@ void addressOfGlobal(Importer& importer, LLVM::AddressOfOp op) {
                        global.getLinkage() != LLVM::Linkage::Internal &&
                        global.getLinkage() != LLVM::Linkage::External;
   if (mayBeReplaced || global.getThreadLocal_() || global.getExternallyInitialized() ||
-      (global.getConstant() && global.getInitializerBlock() != nullptr))
+      global.getInitializerBlock() != nullptr)
     importer.unsupported("this kind of global");
   llvm::SmallVector<int64_t> shape;
   mlir::Type type = global.getType();

@@ -104,6 +104,37 @@ bool escapes(mlir::Value pointer) {
   });
 }
 
+bool isOnlyLoaded(mlir::Value pointer) {
+  return llvm::all_of(pointer.getUsers(), [](mlir::Operation* user) {
+    llvm::StringRef name = user->getName().getStringRef();
+    return name == "llvm.getelementptr" ? isOnlyLoaded(user->getResult(0)) : name == "llvm.load";
+  });
+}
+
+/// Whether anything is done with a value but to pack it into structs. If it is a struct, only the
+/// field at `position` counts.
+bool isRead(mlir::Value value, mlir::Attribute position = {}) {
+  return llvm::any_of(value.getUses(), [&](mlir::OpOperand& use) {
+    mlir::Operation* user = use.getOwner();
+    llvm::StringRef name = user->getName().getStringRef();
+    if (name == "llvm.insertvalue")
+      return isRead(user->getResult(0), position ? position : user->getAttr("position"));
+    if (name == "builtin.unrealized_conversion_cast") return isRead(user->getResult(0), position);
+    return !position || (name == "llvm.extractvalue" && user->getAttr("position") == position);
+  });
+}
+
+/// An offset is the argument after two pointers.
+bool readsOffset(mlir::FunctionOpInterface function) {
+  auto isPointer = [&](unsigned i) {
+    return described(function.getArgumentTypes()[i]).text.starts_with("!llvm.ptr");
+  };
+  for (unsigned i = 2; i < function.getNumArguments() && !function.isExternal(); ++i)
+    if (isPointer(i - 2) && isPointer(i - 1) && !isPointer(i) && isRead(function.getArgument(i)))
+      return true;
+  return false;
+}
+
 /// Whether some function reads the global before it has written any of it.
 bool isReadFirst(const Accesses& accesses) {
   llvm::SmallPtrSet<mlir::Operation*, 4> functions;
@@ -200,6 +231,8 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
     for (mlir::Operation* user : users.lookup(&op)) {
       if (user->getName().getStringRef() == "memref.get_global")
         noteUses(user->getResult(0), symbol, accesses);
+      else if (isLowered && user->getNumResults() == 1 && isOnlyLoaded(user->getResult(0)))
+        symbol.isRead = true;
       else
         symbol.isRead = symbol.isWritten = true;
       symbol.isReturned |= isLowered && (user->getNumResults() != 1 || escapes(user->getResult(0)));
@@ -249,6 +282,7 @@ void ModuleFacts::describe(mlir::FunctionOpInterface function, ImportedFunction&
   std::vector<mlir::Operation*> callers = users.lookup(function);
   imported.isPrivate = isPrivate(function);
   imported.isLowered = function->getName().getStringRef() == "llvm.func";
+  imported.readsOffset = imported.isLowered && readsOffset(function);
   imported.isOnlyCalled = !callers.empty() && llvm::all_of(callers, [&](mlir::Operation* user) {
     llvm::StringRef name = user->getName().getStringRef();
     bool isCall = name == "func.call" || name == "llvm.call";

@@ -62,6 +62,10 @@ struct LoweredArguments {
 };
 LoweredArguments lowerArguments(Importer& importer, std::span<const Importer::Meaning> arguments,
                                 mlir::TypeRange types, mlir::FunctionOpInterface callee);
+/// A function that had these types takes and gives all of its memrefs as descriptors, or all as
+/// bare pointers.
+void requireOneConvention(Importer& importer, mlir::FunctionOpInterface lowered,
+                          mlir::TypeRange arguments, mlir::TypeRange results);
 std::vector<Importer::Meaning> raiseResults(Importer& importer,
                                             const std::vector<Importer::Meaning>& results,
                                             mlir::TypeRange from, mlir::TypeRange to);

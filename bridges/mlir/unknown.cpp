@@ -5,6 +5,7 @@
 
 #include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/xxhash.h>
+#include <mlir/Analysis/SliceAnalysis.h>
 
 namespace plumb::internal {
 namespace {
@@ -20,15 +21,18 @@ bool hasOnlyPlainValues(mlir::Operation* op) {
   auto isPlain = [](mlir::Type type) {
     return type.isIntOrIndexOrFloat() || mlir::isa<mlir::VectorType, mlir::OpaqueType>(type);
   };
-  // An op may well ignore such an operand, but an uninterpreted function would give poison.
-  auto isUndefined = [](mlir::Value value) {
-    mlir::Operation* maker = value.getDefiningOp();
-    return maker != nullptr && (maker->getName().getStringRef().ends_with(".poison") ||
-                                maker->getName().getStringRef() == "llvm.mlir.undef");
+  // An op may well ignore what is undefined, but an uninterpreted function would give poison.
+  auto isUndefined = [](mlir::Operation* maker) {
+    llvm::StringRef name = maker->getName().getStringRef();
+    return name.ends_with(".poison") || name == "llvm.mlir.undef" || name == "tensor.empty";
   };
+  llvm::SetVector<mlir::Operation*> sources;
+  mlir::BackwardSliceOptions options;
+  options.omitUsesFromAbove = false;
   return llvm::all_of(op->getOperandTypes(), isPlain) &&
          llvm::all_of(op->getResultTypes(), isPlain) &&
-         llvm::none_of(op->getOperands(), isUndefined);
+         mlir::succeeded(mlir::getBackwardSlice(op, &sources, options)) &&
+         llvm::none_of(sources, isUndefined);
 }
 
 void applyUninterpreted(Importer& importer, const std::string& name) {
@@ -75,7 +79,8 @@ void importUnknown(Importer& importer) {
     importer.unsupported();
   importer.caveats.freedoms.insert(concat("has ", name, ", whose meaning is not known"));
   if (isSaidToBePure(importer) && hasOnlyPlainValues(op)) {
-    importer.imported.assumptions.insert(name + " has no effects, and is defined on all operands");
+    importer.imported.assumptions.insert(
+        name + " has no effects, and is defined unless an operand has poison in it");
     return applyUninterpreted(importer, callee);
   }
   importer.imported.opaqueCallees[callee] = "";

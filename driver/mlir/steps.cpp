@@ -189,6 +189,10 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
   std::optional<Convention> convention = known.lowering && is.signature == was.signature
                                              ? known.lowering
                                              : conventionBetween(was, is, assumed.returnsValues);
+  if (is.isLowered && !is.readsOffset &&
+      llvm::is_contained(llvm::map_range(was.argumentTypes, std::mem_fn(&ValueType::kind)),
+                         ValueType::Tensor))
+    assume(trace, "a tensor is passed as a contiguous memref to lowered code that reads no offset");
   if (convention && convention->loweredResults)
     known = {is.text, assumed, convention};
   else
@@ -206,7 +210,7 @@ void MlirSteps::add(const std::string& pass, const ImportedFunction& was,
 void MlirSteps::addWrapper(const std::string& pass, const ImportedFunction& was,
                            const ImportedFunction* is) {
   Latest known = latest.at(was.name);
-  if (is == nullptr || !known.lowering)
+  if (is == nullptr || !known.lowering || (is->isPrivate && !was.isPrivate))
     return trace.steps.push_back({pass, was.name, Sides::unreadable("its C wrapper is missing")});
   known.text = is->text;
   known.lowering->isWrapper = true;

@@ -20,7 +20,9 @@ DIALECTS = (
     "Tensor Tosa UB Vector"
 ).split()
 # Conversions to these are out of scope.
-OTHER_TARGETS = re.compile("SPIRV|EmitC|Arm|AMD|ROCDL|NVGPU|OpenMP|OpenACC|Async|Shape|PDL|Mesh|Vulkan")
+OTHER_TARGETS = re.compile(
+    "SPIRV|EmitC|Arm|AMD|ROCDL|NVGPU|OpenMP|OpenACC|Async|Shape|PDL|Mesh|Vulkan"
+)
 CAUSE = re.compile(r"[a-z_]+\.[a-z_.0-9]+(?= (with .*)?is not supported|, whose meaning)")
 
 

@@ -1,5 +1,6 @@
 #include "verifier/bounded/bounded.h"
 
+#include "ir/walk.h"
 #include "verifier/bounded/all_data.h"
 #include "verifier/bounded/candidates.h"
 #include "verifier/bounded/narrowing.h"
@@ -380,6 +381,10 @@ private:
       giveUp(concat("a value is now kept in ", *narrowed,
                     " bits, which a longer run or other data could overflow"),
              tryNatively);
+    } else if (mayOverflow && contains<While>(after.statements()) &&
+               std::ranges::count(shapes.sizeParameters(), Shapes::SizeParameter::Scalar,
+                                  &Shapes::SizeParameter::kind) > 0) {
+      giveUp("a while loop was not shown to end for all values of the arguments", tryNatively);
     } else {
       // With three arguments, there are more ways to overlap than were tried.
       bool isEveryRun = isOneShape && (!isReordered || prover.overlap.pairCount() == 1);

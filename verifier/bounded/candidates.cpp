@@ -202,6 +202,15 @@ std::vector<Shape> mixturesFor(const Shapes& shapes) {
           shapes,
           [&](size_t k) { return k == 0 || random() % 2 == 0 ? (Wide{1} << bits) + nudge : 1; },
           [](size_t) { return margin; }));
+  // Each scalar alone, at the ends of its type's range.
+  Shape plain = shapeWith(shapes, [](size_t) { return 1; }, [](size_t) { return margin; });
+  for (size_t k = 0; k < plain.values.size(); ++k) {
+    const SizeParameter& size = shapes.sizeParameters()[k];
+    if (size.kind != SizeParameter::Scalar) continue;
+    Type type = size.symbol->type;
+    for (Wide end : {Wide{-1}, type.withKind(Type::Int).min(), type.withKind(Type::Int).max()})
+      list.emplace_back(plain).values[k] = toInteger(type, fromInteger(type, end));
+  }
   return list;
 }
 

@@ -204,7 +204,8 @@ Outcome Comparison::interpretAfter(const Inputs& inputs, const Outcome& expected
                                    RunOptions running) {
   constexpr int64_t slowdown = 100, leastWork = 3'000'000;
   int64_t plenty = std::max(leastWork, slowdown * expected.work);
-  bool mayNotEnd = contains<While>(after.statements()) && plenty <= running.maxWork;
+  bool mayNotEnd = contains<While>(after.statements()) &&
+                   (inconclusive.empty() ? slowdown * expected.work : plenty) <= running.maxWork;
   if (mayNotEnd) running.maxWork = plenty;
   try {
     return interpret(after, inputs, running);

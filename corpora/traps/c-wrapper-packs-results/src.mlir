@@ -1,0 +1,1 @@
+func.func @f(%a:i8,%b:i64)->(i8,i64) attributes{llvm.emit_c_interface}{return %a,%b:i8,i64}

@@ -1,0 +1,1 @@
+func.func @f(%a:memref<?xi32>)->memref<?xi32> attributes{llvm.emit_c_interface}{return %a:memref<?xi32>}

@@ -1,0 +1,1 @@
+func.func @f(%a:memref<4xi32>)->memref<4xi32>{return %a:memref<4xi32>}
