@@ -28,7 +28,7 @@ bool mayNotShow(const std::string& after, bool givesNan) {
   return StringRef(after).contains(openValueMark) ||
          (givesNan && llvm::Regex("(add|sub|mul|div|rem|imum|ext|trunc)f|fma|sqrt|round|floor|ceil")
                           .match(after)) ||
-         llvm::Regex("m(ax|in)numf|fastmath|mlir[.]undef|call @(note|peek)|"
+         llvm::Regex("m(ax|in)numf|fastmath|mlir[.]undef|bufferization[.]clone|call @(note|peek)|"
                      "math[.](a?(sin|cos|tan)|exp|log|erf|cbrt|rsqrt|powf|fpowi)")
              .match(after);
 }

@@ -53,6 +53,13 @@ public:
     return found.str(1);
   }
 
+  /// Keys do not move through a replay until it has been recorded.
+  void replayFromStart() {
+    press({"2"});
+    shows("moment");
+    press({"Home"});
+  }
+
   static void press(std::vector<std::string> keys) {
     keys.insert(keys.begin(), "key");
     xdotool(keys);
@@ -88,7 +95,7 @@ TEST_CASE("the window leads from a planted bug to its store, and an edit changes
   arguments.insert(arguments.begin(), "check");
   std::string report = runPlumb(arguments).out;
   std::string line = std::to_string(std::stoi(report.substr(report.find("after, line ") + 12)));
-  Window::press({"2", "Home"});
+  window.replayFromStart();
   std::string last = window.shows("moment 1 of ([0-9]+)");
   Window::press({"End", "shift+Left"});
   CHECK(window.shows("moment ([0-9][0-9]+) of") != "1");
@@ -125,7 +132,7 @@ TEST_CASE("the window does the same for a view whose pointer is folded away") {
   Window window(scratch, {inProject("corpora/mlir/pairs/view-pointer.before.mlir"),
                           scratch.write("after.mlir", text)});
   window.shows(": refuted - equiv");
-  Window::press({"2", "Home"});
+  window.replayFromStart();
   window.shows("after, line 3, moment 1 ");
   Window::press({"Right", "Right", "Right"});
   window.shows("after, line 6, moment 4 of 4");
