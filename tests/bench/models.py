@@ -18,7 +18,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "corpora" / "models"
 REPEATS = 3
 SIZES = re.compile(r"(?:tensor|memref)<[0-9x?]+")
 # In these, sizes depend on each other, or are also written outside types.
-NOT_SCALED = ("conv", "depthwise", "heads", "recurrent")
+NOT_SCALED = ("conv", "depthwise", "heads", "mlp-tosa", "recurrent")
 
 
 @dataclass(frozen=True)
