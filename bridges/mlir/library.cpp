@@ -14,7 +14,7 @@ namespace LLVM = mlir::LLVM;
 using Address = Importer::Address;
 using MemRef = Importer::MemRef;
 
-constexpr int alignmentOfMalloc = 16, largestAlignment = 1 << 20;
+constexpr int alignmentOfMalloc = 16;
 
 /// The op that gives the value, if it is of this kind, on 64 bits, and has no flags.
 template <class Arithmetic> Arithmetic plain(mlir::Value value) {

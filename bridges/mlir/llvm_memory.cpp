@@ -16,7 +16,6 @@ using Address = Importer::Address;
 using Lanes = Importer::Lanes;
 using MemRef = Importer::MemRef;
 
-constexpr uint64_t largestAlignment = 1 << 20;
 constexpr int64_t alignmentOfSlots = 8;
 
 /// What the current op claims, or else what the data layout gives the type.

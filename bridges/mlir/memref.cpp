@@ -1,6 +1,6 @@
 // A view moves a memref's pointer, and a subview moves its offset.
 
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/pointers.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/MemRef/IR/MemRef.h>
@@ -10,8 +10,6 @@ namespace {
 
 namespace memref = mlir::memref;
 using MemRef = Importer::MemRef;
-
-constexpr uint64_t largestAlignment = 1 << 20;
 
 void assumeAlignment(Importer& importer, memref::AssumeAlignmentOp op) {
   MemRef source = importer.memrefOf(op.getMemref());

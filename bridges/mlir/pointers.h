@@ -10,6 +10,9 @@
 ///     llvm.load %q
 namespace plumb::internal {
 
+/// The most that memory may be asked to be aligned to, in bytes.
+constexpr int largestAlignment = 1 << 20;
+
 // Aggregates (aggregates.cpp).
 bool isPointer(mlir::Type type);
 bool isAggregate(mlir::Type type);

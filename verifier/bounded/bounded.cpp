@@ -381,9 +381,7 @@ private:
       giveUp(concat("a value is now kept in ", *narrowed,
                     " bits, which a longer run or other data could overflow"),
              tryNatively);
-    } else if (mayOverflow && contains<While>(after.statements()) &&
-               std::ranges::count(shapes.sizeParameters(), Shapes::SizeParameter::Scalar,
-                                  &Shapes::SizeParameter::kind) > 0) {
+    } else if (mayOverflow && contains<While>(after.statements()) && shapes.scalarCount() > 0) {
       giveUp("a while loop was not shown to end for all values of the arguments", tryNatively);
     } else {
       // With three arguments, there are more ways to overlap than were tried.

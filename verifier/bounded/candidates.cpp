@@ -216,8 +216,7 @@ std::vector<Shape> mixturesFor(const Shapes& shapes) {
 
 std::vector<Shape> longRunsFor(const Shapes& shapes, int64_t trips, int64_t few) {
   size_t rank = rankOf(shapes);
-  size_t scalars =
-      std::ranges::count(shapes.sizeParameters(), SizeParameter::Scalar, &SizeParameter::kind);
+  size_t scalars = shapes.scalarCount();
   std::vector<Shape> list;
   for (size_t along = 0; along < rank; ++along) {
     auto strip = [&](size_t d) { return d == along ? trips + margin : 2 * few; };
@@ -260,8 +259,7 @@ std::vector<Shape> casesFor(const Shapes& shapes, const Function& before, const 
           return true;
         });
     });
-  size_t scalars =
-      std::ranges::count(shapes.sizeParameters(), SizeParameter::Scalar, &SizeParameter::kind);
+  size_t scalars = shapes.scalarCount();
   std::vector<Shape> list;
   for (Wide value : tested)
     for (size_t chosen = 0; chosen < scalars && value != 0 && value != 1; ++chosen)

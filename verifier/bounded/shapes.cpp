@@ -112,6 +112,10 @@ bool Shapes::isSizeParameter(size_t parameter) const {
   });
 }
 
+size_t Shapes::scalarCount() const {
+  return std::ranges::count(all, SizeParameter::Scalar, &SizeParameter::kind);
+}
+
 Shape Shapes::smallest() const {
   Shape shape;
   for (const SizeParameter& size : all) shape.values.push_back(size.isExtent() ? 1 : 0);

@@ -43,6 +43,8 @@ public:
 
   [[nodiscard]] const std::vector<SizeParameter>& sizeParameters() const { return all; }
   [[nodiscard]] bool isSizeParameter(size_t parameter) const;
+  /// How many of the size parameters are scalar arguments.
+  [[nodiscard]] size_t scalarCount() const;
   /// Whether the size parameters are only extents that neither side looks at, so that they decide
   /// nothing but what is in bounds.
   [[nodiscard]] bool isFixed() const { return fixed; }
