@@ -205,7 +205,9 @@ private:
            "a transfer needs 'memories separate', and an argument or an allocation");
   }
   void checkRules(const Call& s) {
-    expectOnHost("a call");
+    // Other compilers' IR allows it. What a callee does between barriers is not modelled.
+    if (!function.origin || nesting.kernel || (nesting.threads && hasBarriers))
+      expectOnHost("a call");
     for (const Expr& argument : s.arguments)
       expect(argument.is(Op::Buffer) ? bindingOf(argument).flat : !argument.type().isVector(),
              "a call takes scalars and flat buffers");
@@ -240,6 +242,7 @@ private:
   void checkCondition(const Expr& e) { expect(e.type() == boolType, "a condition is not a bool"); }
 
   const Function& function;
+  bool hasBarriers = function.origin && contains<Barrier>(function.statements());
   /// The function keeps the symbols alive.
   llvm::SmallDenseMap<const ExprNode*, Binding, 64> scope;
   Nesting nesting;

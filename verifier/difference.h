@@ -16,6 +16,8 @@ struct Difference {
   bool onlyInSignOfZero = false, isSlight = false;
   /// AFTER's value, if it is a float that is not poison.
   std::optional<double> actualFloat = {};
+  /// Whether BEFORE's is a NaN or an infinity.
+  bool expectsNoNumber = false;
 };
 
 } // namespace plumb::internal

@@ -156,6 +156,7 @@ Point applyMap(Importer& importer, mlir::AffineMap map, const Point& operands) {
 }
 
 void importAffine(Importer& importer) {
+  if (importDma(importer)) return;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](affine::AffineApplyOp op) { importer.define(subscriptsOf(importer, op)[0]); })
       .Case([&](affine::AffineMinOp op) {

@@ -36,10 +36,20 @@ std::pair<mlir::Type, size_t> locate(const Importer& importer, mlir::Type type,
 bool isPointer(mlir::Type type) { return mlir::isa<mlir::LLVM::LLVMPointerType>(type); }
 
 bool isAggregate(mlir::Type type) {
-  return mlir::isa<mlir::LLVM::LLVMStructType, mlir::LLVM::LLVMArrayType, mlir::ComplexType>(type);
+  return mlir::isa<mlir::LLVM::LLVMStructType, mlir::LLVM::LLVMArrayType, mlir::ComplexType>(
+             type) ||
+         isWide(type);
 }
 
 llvm::SmallVector<mlir::Type> fieldTypes(const Importer& importer, mlir::Type type) {
+  if (isWide(type)) {
+    constexpr unsigned mostBits = 1024;
+    if (type.getIntOrFloatBitWidth() > mostBits) importer.unsupported("so wide an integer");
+    llvm::SmallVector<mlir::Type> words;
+    for (int rest = int(type.getIntOrFloatBitWidth()); rest > 0; rest -= u64.bits)
+      words.push_back(mlir::IntegerType::get(type.getContext(), std::min<int>(rest, u64.bits)));
+    return words;
+  }
   if (auto complex = mlir::dyn_cast<mlir::ComplexType>(type))
     return {complex.getElementType(), complex.getElementType()};
   if (auto record = mlir::dyn_cast<mlir::LLVM::LLVMStructType>(type))
@@ -81,6 +91,9 @@ Importer::Lanes scalarsOf(const Importer& importer, const Aggregate& aggregate) 
   for (const auto& leaf : aggregate.leaves)
     std::visit(Overloaded{[&](const Expr& e) { scalars.push_back(e); },
                           [&](const Importer::Lanes& lanes) { llvm::append_range(scalars, lanes); },
+                          [&](const Importer::LongVector&) {
+                            importer.unsupported("a struct that holds a scalable vector");
+                          },
                           [&](const Importer::Address&) {
                             importer.unsupported("a struct that holds a pointer");
                           }},

@@ -33,21 +33,6 @@ llvm::hash_code outlineOf(mlir::Value value, int depth) {
 Expr isNaN(const Expr& e) { return notEqual(e, e); }
 Expr isNegative(const Expr& e) { return less(asSigned(e), constant(asSigned(e).type(), 0)); }
 
-/// Whether `result`, which wrapped if it had to, is not what the op gives on unbounded integers.
-Expr overflows(llvm::StringRef name, bool isSigned, const Expr& a, const Expr& b,
-               const Expr& result) {
-  auto signedAs = [&](const Expr& e) { return isSigned ? asSigned(e) : e; };
-  if (name == "trunci") return notEqual(cast(a.type(), signedAs(result)), a);
-  if (name == "shli") return notEqual(apply(Op::Shr, {signedAs(result), signedAs(b)}), signedAs(a));
-  if (name == "muli")
-    return isSigned ? productOverflows(asSigned(a), asSigned(b))
-                    : both(notEqual(a, constant(a.type(), 0)), notEqual(result / a, b));
-  bool adds = name == "addi";
-  if (!isSigned) return adds ? less(result, a) : less(a, b);
-  return both(apply(adds ? Op::Eq : Op::Ne, {isNegative(a), isNegative(b)}),
-              notEqual(isNegative(result), isNegative(a)));
-}
-
 /// Whether the op overflows as unsigned, given that it does not as signed. This form multiplies and
 /// divides nothing, so it can be proved of an address.
 Expr alsoOverflowsUnsigned(llvm::StringRef name, const Expr& a, const Expr& b, const Expr& result) {
@@ -97,10 +82,7 @@ Expr highPart(Importer& importer, llvm::StringRef name, const Expr& a, const Exp
     return shifted(cast(u64, isSigned ? asSigned(a) : a) * cast(u64, isSigned ? asSigned(b) : b),
                    type.bits);
   if (type.bits != 64) importer.unsupported("this width");
-  auto low = [](const Expr& e) { return apply(Op::And, {e, constant(u64, UINT32_MAX)}); };
-  Expr middle = shifted(a, 32) * low(b) + shifted(low(a) * low(b), 32);
-  Expr high = shifted(a, 32) * shifted(b, 32) + shifted(middle, 32) +
-              shifted(low(a) * shifted(b, 32) + low(middle), 32);
+  Expr high = highProduct(a, b);
   return isSigned ? high - select(isNegative(a), b, constant(u64, 0)) -
                         select(isNegative(b), a, constant(u64, 0))
                   : high;
@@ -143,11 +125,8 @@ Expr valueOf(Importer& importer, llvm::StringRef name) {
   return {};
 }
 
-/// Poison where an operand of the current op, or this result, breaks `nnan` or `ninf`.
-Expr withFiniteFlags(Importer& importer, arith::FastMathFlags flags, Expr result) {
-  Importer::Lanes seen{result};
-  for (mlir::Value operand : importer.op->getOperands())
-    llvm::append_range(seen, importer.lanesOf(operand));
+/// Poison where anything that the op has `seen` breaks `nnan` or `ninf`.
+Expr withFiniteFlags(const Importer::Lanes& seen, arith::FastMathFlags flags, Expr result) {
   for (const Expr& e : seen) {
     if (e.type().isFloat() && bitEnumContainsAll(flags, arith::FastMathFlags::nnan))
       result = poisonIf(isNaN(e), result);
@@ -171,6 +150,44 @@ std::optional<arith::FastMathFlags> fastMathFlagsOf(Importer& importer) {
 }
 
 } // namespace
+
+Expr overflows(llvm::StringRef name, bool isSigned, const Expr& a, const Expr& b,
+               const Expr& result) {
+  auto signedAs = [&](const Expr& e) { return isSigned ? asSigned(e) : e; };
+  if (name == "trunci") return notEqual(cast(a.type(), signedAs(result)), a);
+  if (name == "shli") return notEqual(apply(Op::Shr, {signedAs(result), signedAs(b)}), signedAs(a));
+  if (name == "muli")
+    return isSigned ? productOverflows(asSigned(a), asSigned(b))
+                    : both(notEqual(a, constant(a.type(), 0)), notEqual(result / a, b));
+  bool adds = name == "addi";
+  if (!isSigned) return adds ? less(result, a) : less(a, b);
+  return both(apply(adds ? Op::Eq : Op::Ne, {isNegative(a), isNegative(b)}),
+              notEqual(isNegative(result), isNegative(a)));
+}
+
+Expr highProduct(const Expr& a, const Expr& b) {
+  auto high = [](const Expr& e) { return apply(Op::Shr, {e, constant(u64, 32)}); };
+  auto low = [](const Expr& e) { return apply(Op::And, {e, constant(u64, UINT32_MAX)}); };
+  Expr middle = high(a) * low(b) + high(low(a) * low(b));
+  return high(a) * high(b) + high(middle) + high(low(a) * high(b) + low(middle));
+}
+
+Importer::Lanes regroupBits(Importer& importer, const Importer::Lanes& lanes, Type to) {
+  Type from = lanes[0].type().withKind(Type::UInt);
+  Importer::Lanes result;
+  for (int64_t start = 0; start < std::ssize(lanes) * from.bits; start += to.bits) {
+    Expr joined;
+    for (int64_t lane = start / from.bits; lane * from.bits < start + to.bits; ++lane) {
+      int64_t offset = lane * from.bits - start;
+      Expr part = cast(u64, reinterpret(importer, from, lanes[lane]));
+      if (offset != 0)
+        part = apply(offset > 0 ? Op::Shl : Op::Shr, {part, constant(u64, std::abs(offset))});
+      joined = joined ? joined + part : part;
+    }
+    result.push_back(reinterpret(importer, to, cast(to.withKind(Type::UInt), joined)));
+  }
+  return result;
+}
 
 Expr convert(Type type, const Expr& e, bool isSigned) {
   if (!e.type().isFloat()) return cast(type, isSigned ? asSigned(e) : e);
@@ -274,8 +291,21 @@ void applyFastMath(Importer& importer) {
   importer.imported.looseAnywhere |= loose;
   importer.imported.looseEverywhere &= loose;
   importer.imported.flagged.emplace(outlineOf(op->getResult(0), outlineDepth), loose);
-  for (mlir::OpResult result : op->getResults())
-    importer.bind(result, withFiniteFlags(importer, flags, importer.valueOf(result)));
+  if (loose == unsigned(flags)) return;
+  auto partsOf = [&](mlir::Value value) {
+    const auto* complex = std::get_if<Importer::Aggregate>(&importer.meaningOf(value));
+    return complex != nullptr ? scalarsOf(importer, *complex) : importer.lanesOf(value);
+  };
+  for (mlir::OpResult result : op->getResults()) {
+    Importer::Lanes seen = partsOf(result);
+    for (mlir::Value operand : op->getOperands()) llvm::append_range(seen, partsOf(operand));
+    auto flagged = [&, part = seen.begin()](mlir::Type) mutable {
+      return withFiniteFlags(seen, flags, *part++);
+    };
+    importer.bind(result, isAggregate(result.getType())
+                              ? aggregateOf(importer, result.getType(), flagged)
+                              : Importer::Meaning(flagged({})));
+  }
 }
 
 void importArith(Importer& importer) {
@@ -295,6 +325,8 @@ void importArith(Importer& importer) {
     return importer.define(choose(importer, cast(boolType, importer.operand(0)),
                                   importer.meaningOf(op->getOperand(1)),
                                   importer.meaningOf(op->getOperand(2))));
+  auto compare = mlir::dyn_cast<arith::CmpIOp>(op);
+  if (importWideOp(importer, name, compare ? stringifyEnum(compare.getPredicate()) : "")) return;
   if (name.ends_with("_extended")) {
     importer.define(apply(name.starts_with("add") ? Op::Add : Op::Mul,
                           {importer.operand(0), importer.operand(1)}));

@@ -3,7 +3,7 @@
 
 #include "bridges/mlir/attributes.h"
 
-#include "ir/error.h"
+#include "bridges/mlir/importer.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -21,22 +21,24 @@ bool isListed(StringRef list, StringRef name) {
 StringRef modelledIn(StringRef dialect) {
   static const llvm::StringMap<StringRef> table{
       {"affine", "map static_basis disjoint lowerBoundMap upperBoundMap step condition steps "
-                 "lowerBoundsGroups lowerBoundsMap upperBoundsGroups upperBoundsMap reductions"},
+                 "src_map dst_map tag_map lowerBoundsGroups lowerBoundsMap upperBoundsGroups "
+                 "upperBoundsMap reductions"},
       {"arith", "value predicate fastmath overflowFlags isExact roundingmode"},
       {"bufferization", "restrict writable read_only"},
       {"cf", "case_operand_segments case_values"},
       {"complex", "value fastmath"},
       {"func", "callee"},
-      {"gpu", "dimension upper_bound workgroup_attributions kernel hostShared"},
+      {"gpu", "dimension upper_bound workgroup_attributions kernel hostShared leadDimension "
+              "transpose a_transpose b_transpose opType"},
       {"index", "value pred"},
       {"linalg",
-       "dim dimension cast indexing_maps iterator_types dimensions dilations strides kind "
+       "fmr dim dimension cast indexing_maps iterator_types dimensions dilations strides kind "
        "permutation inner_dims_pos outer_dims_perm static_inner_tiles"},
       {"llvm",
        "value predicate fastmathFlags overflowFlags isExact isDisjoint nonNeg position mask "
        "alignment elem_type rawConstantIndices noWrapFlags ordering isVolatile callee CConv "
        "TailCallKind op_bundle_sizes global_name is_zero_poison is_int_min_poison "
-       "case_operand_segments case_values"},
+       "case_operand_segments case_values pos len bin_op"},
       {"math", "fastmath"},
       {"memref", "alignment kind reassociation static_output_shape name static_offsets "
                  "static_sizes static_strides permutation"},
@@ -50,7 +52,7 @@ StringRef modelledIn(StringRef dialect) {
       {"ub", "value"},
       {"vector", "alignment mask_dim_sizes indexing_maps iterator_types kind static_position "
                  "offsets sizes strides reduction_dims reduction_dim punctuation stringLiteral "
-                 "fastmath inclusive mask in_bounds permutation_map permutation"}};
+                 "fastmath inclusive mask in_bounds permutation_map permutation pos"}};
   return table.lookup(dialect);
 }
 
@@ -114,7 +116,8 @@ void noteAttributes(mlir::Operation* op, Caveats& caveats) {
     StringRef name = attribute.getName();
     // A few ops keep attributes of their own among the others.
     bool isOwn = llvm::is_contained(own, attribute.getName()) ||
-                 (isListed(modelled, name) && isListed("disjoint workgroup_attributions", name));
+                 (isListed(modelled, name) &&
+                  isListed("disjoint workgroup_attributions src_map dst_map tag_map", name));
     if (isOwn ? isListed(claims, name) : !isMeaningless(name))
       caveats.promises.insert("has an op with the attribute " + describe(attribute));
     // They may say how a call passes its arguments.
@@ -152,8 +155,10 @@ void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Cavea
   auto isLlvms = [](mlir::NamedAttribute a) { return a.getName().strref().starts_with("llvm."); };
   llvm::ArrayRef<mlir::StringAttr> own = function->getName().getAttributeNames();
   for (mlir::NamedAttribute attribute : function->getAttrDictionary()) {
-    if (isUsual(attribute) ||
-        (role == FunctionRole::Launched && isListed(ofKernels, attribute.getName())))
+    bool isLaunched =
+        role == FunctionRole::Launched || (role == FunctionRole::Checked && isKernel(function));
+    if (isUsual(attribute) || (isLaunched && isListed(ofKernels, attribute.getName())) ||
+        describe(attribute) == "workgroup_attributions = 0 : i64")
       continue;
     bool isOwn = llvm::is_contained(own, attribute.getName());
     note(attribute, "", isOwn || isLlvms(attribute), isOwn);

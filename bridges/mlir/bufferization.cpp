@@ -13,8 +13,19 @@ Expr defineAsCopy(Importer& importer) {
   return importer.bufferOf(importer.memrefOf(importer.op->getResult(0)));
 }
 
+/// Bufferization may put anything in the buffer of a `writable` tensor.
+void giveUp(Importer& importer, const MemRef& source) {
+  ++importer.caveats.writableTensors;
+  Expr isCopy = importer.sharesByChoice ? negation(importer.openChoice()) : boolean(true);
+  importer.forEachPoint(source.sizes, [&](const Point& at) {
+    importer.store(source, at, poisonIf(boolean(true), constant(source.element(), 0)), isCopy);
+  });
+}
+
 void defineAsShared(Importer& importer, bool needsSource) {
   Expr copy = defineAsCopy(importer);
+  if (importer.op->hasAttr("writable"))
+    giveUp(importer, importer.memrefOf(importer.op->getOperand(0)));
   if (importer.sharesByChoice)
     return importer.define(chooseMemRef(importer, importer.openChoice(),
                                         importer.memrefOf(importer.op->getOperand(0)),
@@ -91,7 +102,8 @@ void deallocate(Importer& importer) {
     };
     // Arguments and clones may be one allocation, though they are two buffers here.
     for (auto [k, buffer] : llvm::enumerate(given.pointer.buffers))
-      if (importer.function.parameter(importer.baseOf(buffer).first) != nullptr)
+      if (importer.function.parameter(importer.baseOf(buffer).first) != nullptr &&
+          op->getNumOperands() > 2)
         importer.assume(negation(both(isOwned(i), given.pointer.isAt(k))), FaultKind::Unsupported,
                         "owns memory that its function did not allocate");
     if (importer.sharesByChoice) importer.unsupported("memory that a clone may share");
@@ -128,7 +140,6 @@ void importBufferization(Importer& importer) {
                                         importer.mixed(type.getShape(), op->getOperands()),
                                         importer.resultName()));
   } else if (name == "to_tensor") {
-    if (op->hasAttr("writable")) importer.unsupported("a buffer that bufferization may overwrite");
     for (const Expr& source : importer.memrefOf(op->getOperand(0)).pointer.buffers)
       if (op->hasAttr("restrict")) noteRestricted(importer, importer.baseOf(source).first);
     defineAsShared(importer, true);

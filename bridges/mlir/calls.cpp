@@ -4,6 +4,7 @@
 
 #include "bridges/mlir/attributes.h"
 #include "bridges/mlir/liveness.h"
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
 #include "bridges/mlir/variables.h"
 
@@ -98,6 +99,11 @@ void callOpaque(Importer& importer, const std::string& callee) {
       importer.unsupported("a pointer for a function without a body");
     if (const auto* aggregate = std::get_if<Importer::Aggregate>(&importer.meaningOf(operand))) {
       llvm::append_range(call.arguments, scalarsOf(importer, *aggregate));
+      continue;
+    }
+    if (isLong(operand.getType())) {
+      call.arguments.push_back(importer.bufferOf(
+          inMemory(importer, asLong(importer, operand), importer.typeOf(operand.getType()))));
       continue;
     }
     if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {

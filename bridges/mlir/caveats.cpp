@@ -98,6 +98,8 @@ std::string obstacleToRefutation(const Caveats& before, const Caveats& after) {
   if (!before.freedoms.empty()) return "before the step, it " + *before.freedoms.begin();
   if (after.constantsGiven < before.constantsGiven)
     return "only before the step, a callee is given memory that it may not write";
+  if (after.writableTensors > before.writableTensors)
+    return "only after the step, a buffer is given up to a tensor, which may never overwrite it";
   if (after.partsGiven > before.partsGiven)
     return "only after the step, a callee is given part of a buffer, and may keep to that";
   return "";

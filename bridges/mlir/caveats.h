@@ -27,6 +27,8 @@ struct Caveats {
 
   /// How many memrefs its calls pass that may only be read, and that are part of a larger buffer.
   int constantsGiven = 0, partsGiven = 0;
+  /// How many of its tensors bufferization may change in the memory that they were made of.
+  int writableTensors = 0;
 
   /// How many allocations it frees, on the heap or by leaving their scope; and how many it neither
   /// frees nor returns.

@@ -1,6 +1,6 @@
 // Constants are written out element by element, unless they are too large for that.
 
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/long_vectors.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -39,6 +39,8 @@ llvm::StringRef asText(llvm::ArrayRef<char> bytes) { return {bytes.data(), bytes
 } // namespace
 
 Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type) {
+  if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(value); number && isWide(type))
+    return wideConstant(importer, number.getValue(), type);
   Type element = importer.typeOf(type);
   auto elements = mlir::dyn_cast<mlir::ElementsAttr>(value);
   if (!elements) return scalarOf(importer, value, element);
@@ -58,6 +60,12 @@ Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Ty
   }
   auto values = elements.tryGetValues<mlir::Attribute>();
   if (!values) importer.unsupported("this kind of value");
+  if (isLong(type)) {
+    if (!elements.isSplat()) importer.unsupported("a scalable or huge vector of several values");
+    return byFormula(
+        importer, type,
+        [all = scalarOf(importer, *values->begin(), element)](const Point&) { return all; });
+  }
   if (elements.isSplat() && !isVector)
     return importer.generate(element, pointOf(shaped.getShape()), [&](const Point&) {
       return scalarOf(importer, *values->begin(), element);

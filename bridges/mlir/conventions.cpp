@@ -46,6 +46,17 @@ std::optional<Convention> conventionBetween(const ImportedFunction& was, const I
                                             bool returnsValues) {
   bool hidesSharing = returnsValues && (was.returnsSharedMemory || is.returnsSharedMemory);
   if (is.isLowered && !was.isLowered) return loweringOf(was, hidesSharing, is.readsOffset);
+  auto isSplit = [](const ValueType& old, const ValueType& now) {
+    return now.text == old.text || now.text == old.halved;
+  };
+  if (was.signature != is.signature && !was.isLowered &&
+      std::ranges::equal(was.argumentTypes, is.argumentTypes, isSplit) &&
+      std::ranges::equal(was.resultTypes, is.resultTypes, isSplit))
+    return Convention{.signature = was.signature,
+                      .arguments = was.argumentTypes,
+                      .results = std::vector(was.resultTypes.size(), Convention::AsItIs),
+                      .loweredResults = was.resultTypes,
+                      .splitsIntegers = true};
   if ((was.signature == is.signature && !hidesSharing) ||
       is.argumentTypes.size() < was.argumentTypes.size())
     return std::nullopt;

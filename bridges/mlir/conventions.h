@@ -10,7 +10,8 @@ namespace plumb::internal {
 ///     (tensor<4xf32>) -> tensor<4xf32>     becomes     (memref<4xf32>, memref<4xf32>) -> ()
 ///
 /// Both sides are then imported as functions of the new arguments. Lowering to the LLVM dialect
-/// spells each memref out as pointers and integers; then both are functions of the memrefs.
+/// spells each memref out as pointers and integers; then both are functions of the memrefs. So too
+/// when `arith-emulate-wide-int` makes a `vector<2xi32>` of each `i64`.
 struct Convention {
   enum Result : uint8_t {
     AsItIs,
@@ -25,6 +26,8 @@ struct Convention {
   std::optional<std::vector<ValueType>> loweredResults = {};
   /// Whether that side is the wrapper that `llvm.emit_c_interface` asks for.
   bool isWrapper = false;
+  /// Whether that side only has integers split into halves.
+  bool splitsIntegers = false;
 };
 
 /// Empty if the two can be compared as they are, or if the type changes in another way. With

@@ -1,7 +1,9 @@
 // A memref's descriptor is the pointer that is freed, the pointer that is accessed, the offset, the
 // sizes and the strides.
 
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
+#include "bridges/mlir/small_floats.h"
 
 #include <mlir/Dialect/LLVMIR/LLVMTypes.h>
 
@@ -123,6 +125,53 @@ llvm::SmallVector<int64_t> vectorShapeOf(mlir::Type type) {
   return shape.empty() ? llvm::SmallVector<int64_t>{1} : shape;
 }
 
+/// The innermost vector of a type that `vectorShapeOf` takes.
+mlir::VectorType rowOf(mlir::Type type) {
+  while (auto array = mlir::dyn_cast<mlir::LLVM::LLVMArrayType>(type))
+    type = array.getElementType();
+  return mlir::cast<mlir::VectorType>(type);
+}
+
+/// Between a long vector and the arrays of its rows.
+Meaning regroupedLong(Importer& importer, const Meaning& value, mlir::Type from, mlir::Type to) {
+  auto whole = mlir::dyn_cast<mlir::VectorType>(isAggregate(to) ? from : to);
+  mlir::VectorType row = rowOf(isAggregate(to) ? to : from);
+  if (!whole || !isLong(row) || row.getRank() != 1 ||
+      whole.getNumScalableDims() != row.getNumScalableDims() ||
+      whole.getScalableDims().back() != row.isScalable())
+    importer.unsupported(concat(textOf(from), " as ", textOf(to)));
+  if (isAggregate(from) == isAggregate(to)) return value;
+  std::vector<std::vector<int64_t>> rows = pointsOf(importer, whole.getShape().drop_back());
+  if (auto next = rows.begin(); isAggregate(to))
+    return aggregateOf(importer, to, [&](mlir::Type) {
+      const auto& vector = std::get<Importer::LongVector>(value);
+      return byFormula(
+          importer, row,
+          [&importer, vector, first = pointOf(*next++)](const Point& lane) {
+            Point at = first;
+            at.push_back(lane[0]);
+            return laneOf(importer, vector, at);
+          },
+          vector);
+    });
+  std::vector<Importer::LongVector> parts;
+  for (const auto& leaf : std::get<Aggregate>(value).leaves)
+    parts.push_back(std::get<Importer::LongVector>(leaf));
+  return byFormula(
+      importer, to,
+      [&importer, parts, rows](const Point& at) {
+        Expr lane;
+        for (auto [part, place] : llvm::zip(parts, rows)) {
+          Expr isThere = boolean(true);
+          for (auto [i, k] : llvm::zip(at, place)) isThere = both(isThere, equal(i, number(k)));
+          lane =
+              lane ? select(isThere, laneOf(importer, part, at), lane) : laneOf(importer, part, at);
+        }
+        return lane;
+      },
+      parts);
+}
+
 Meaning regrouped(Importer& importer, const Meaning& value, mlir::Type to) {
   const auto* aggregate = std::get_if<Aggregate>(&value);
   Importer::Lanes lanes =
@@ -153,7 +202,12 @@ Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mli
   };
   if (auto memref = mlir::dyn_cast<mlir::MemRefType>(from); isPlain(memref)) {
     Aggregate descriptor = descriptorOf(importer, std::get<MemRef>(value));
-    if (pointsInto(to, memref) && isBare(memref)) return leafOf(descriptor, 1);
+    if (pointsInto(to, memref) && isBare(memref)) {
+      // A caller that passes only this pointer has no other to free.
+      Address bare = std::get<Address>(descriptor.leaves[1]);
+      bare.mayBeFreed = std::get<MemRef>(value).whole == MemRef::Argument;
+      return bare;
+    }
     if (areDescriptorLeaves(leafTypes(importer, to), memref)) return descriptor;
   }
   if (auto memref = mlir::dyn_cast<mlir::MemRefType>(to); isPlain(memref)) {
@@ -165,14 +219,15 @@ Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mli
   }
   if (!vectorShapeOf(from).empty() && vectorShapeOf(from) == vectorShapeOf(to) &&
       scalarTypeIn(importer, from) == scalarTypeIn(importer, to))
-    return regrouped(importer, value, to);
+    return isLong(rowOf(from)) || isLong(rowOf(to)) ? regroupedLong(importer, value, from, to)
+                                                    : regrouped(importer, value, to);
   if (isAggregate(from) && isAggregate(to) && leafTypes(importer, from) == leafTypes(importer, to))
     return value;
   auto was = mlir::dyn_cast<mlir::RankedTensorType>(from);
   auto is = mlir::dyn_cast<mlir::RankedTensorType>(to);
-  // All that is left to change is whether integers have a sign, or are indices.
-  if (((was && is && was.getShape() == is.getShape()) ||
-       (from.isIntOrIndex() && to.isIntOrIndex())) &&
+  // All that is left to change is whether integers have a sign, are indices, or hold small floats.
+  auto isBits = [](mlir::Type type) { return type.isIntOrIndex() || isSmallFloat(type); };
+  if (((was && is && was.getShape() == is.getShape()) || (isBits(from) && isBits(to))) &&
       importer.typeOf(from) == importer.typeOf(to))
     return value;
   importer.unsupported(concat(textOf(from), " as ", textOf(to)));

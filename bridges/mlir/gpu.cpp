@@ -7,6 +7,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 #include <mlir/Dialect/GPU/IR/GPUDialect.h>
 #include <mlir/Dialect/LLVMIR/LLVMDialect.h>
+#include <mlir/Interfaces/DataLayoutInterfaces.h>
 
 namespace plumb::internal {
 namespace {
@@ -20,6 +21,7 @@ constexpr std::array<llvm::StringLiteral, 4> queries{"block_id", "thread_id", "g
 constexpr std::array<llvm::StringLiteral, 4> registers{"ctaid", "tid", "nctaid", "ntid"};
 constexpr size_t axes = 3, grid = 2 * axes, block = 3 * axes;
 constexpr unsigned sharedAddressSpace = 3;
+constexpr const char* withinLimits = "each launch is within the device's limits on its sizes";
 
 void allocateAttributions(Importer& importer, mlir::ValueRange attributions) {
   for (mlir::Value buffer : attributions) {
@@ -32,19 +34,36 @@ void allocateAttributions(Importer& importer, mlir::ValueRange attributions) {
   }
 }
 
+std::string nameAt(size_t place) {
+  return concat('%', queries.at(place / axes).str(), '_', "xyz"[place % axes]);
+}
+
+/// What has this place in `Importer::launch`. Outside a launch, it is that of any one thread.
+Expr launchValue(Importer& importer, size_t place) {
+  constexpr int64_t mostThreads = 1024;
+  if (!importer.launch.empty()) return importer.launch.at(place);
+  importer.imported.assumptions.insert(withinLimits);
+  if (place >= grid)
+    return importer.ofMachine(nameAt(place), 1, place < block ? INT32_MAX : mostThreads);
+  return minimum(importer.ofMachine(nameAt(place), 0, INT32_MAX),
+                 launchValue(importer, place + grid) - 1);
+}
+
+template <class Launch> Point countsOf(Importer& importer, Launch op) {
+  if (op.hasClusterSize() || !importer.launch.empty())
+    importer.unsupported("clusters, or another launch around it");
+  return importer.pointOf({op.getGridSizeX(), op.getGridSizeY(), op.getGridSizeZ(),
+                           op.getBlockSizeX(), op.getBlockSizeY(), op.getBlockSizeZ()});
+}
+
 /// `share` allocates what the threads of a block share, and `run` is one thread.
-template <class Launch>
-void launch(Importer& importer, Launch op, const std::function<std::string(size_t)>& nameOf,
-            const std::function<void()>& share, const std::function<void()>& run) {
-  if (op->getNumResults() > 0 || !op.getAsyncDependencies().empty() || op.hasClusterSize() ||
-      !importer.launch.empty())
-    importer.unsupported("tokens, clusters or another launch around it");
-  Point counts = importer.pointOf({op.getGridSizeX(), op.getGridSizeY(), op.getGridSizeZ(),
-                                   op.getBlockSizeX(), op.getBlockSizeY(), op.getBlockSizeZ()});
+void launch(Importer& importer, const Point& counts,
+            const std::function<std::string(size_t)>& nameOf, const std::function<void()>& share,
+            const std::function<void()>& run) {
   for (size_t i = 0; i < counts.size(); ++i)
     importer.launch.push_back(Expr::variable(nameOf(i), i64));
   llvm::append_range(importer.launch, counts);
-  importer.imported.assumptions.insert("each launch is within the device's limits on its sizes");
+  importer.imported.assumptions.insert(withinLimits);
   Block shared = importer.nested(share);
   llvm::SaveAndRestore together(importer.isInParallel, true);
   Block body = importer.repeated(true, run);
@@ -59,7 +78,8 @@ void launch(Importer& importer, Launch op, const std::function<std::string(size_
 
 void launchRegion(Importer& importer, gpu::LaunchOp op) {
   launch(
-      importer, op, [&](size_t i) { return importer.nameOf(op.getBody().getArgument(i)); },
+      importer, countsOf(importer, op),
+      [&](size_t i) { return importer.nameOf(op.getBody().getArgument(i)); },
       [&] { allocateAttributions(importer, op.getWorkgroupAttributions()); },
       [&] {
         allocateAttributions(importer, op.getPrivateAttributions());
@@ -114,22 +134,14 @@ std::vector<std::string> allocateSharedGlobals(Importer& importer, mlir::Operati
   return paths;
 }
 
-void launchKernel(Importer& importer, gpu::LaunchFuncOp op) {
-  auto kernel =
-      mlir::dyn_cast_or_null<mlir::FunctionOpInterface>(importer.module.lookUp(op, op.getKernel()));
-  if (!kernel || kernel.isExternal() || op.getAsyncObject())
-    importer.unsupported("a stream, or a kernel whose body is not here");
+void runKernel(Importer& importer, mlir::FunctionOpInterface kernel, const Point& counts,
+               const std::function<void()>& run) {
   if (mlir::isa<mlir::LLVM::LLVMFuncOp>(kernel) && !kernel->hasAttr("nvvm.kernel"))
     importer.unsupported("a lowered kernel that is not marked as one of NVVM's");
-  noteAttributes(kernel, FunctionRole::Launched, importer.caveats);
-  Meanings given;
-  for (mlir::Value operand : op.getKernelOperands()) given.push_back(importer.meaningOf(operand));
-  given = lowerArguments(importer, given, op.getKernelOperands().getTypes(), kernel).values;
   auto attributed = mlir::dyn_cast<gpu::GPUFuncOp>(kernel.getOperation());
   std::vector<std::string> shared;
   launch(
-      importer, op,
-      [](size_t i) { return concat('%', queries.at(i / axes).str(), '_', "xyz"[i % axes]); },
+      importer, counts, nameAt,
       [&] {
         assumeLaunchedAsSaid(importer, kernel);
         if (attributed) allocateAttributions(importer, attributed.getWorkgroupAttributions());
@@ -137,35 +149,68 @@ void launchKernel(Importer& importer, gpu::LaunchFuncOp op) {
       },
       [&] {
         if (attributed) allocateAttributions(importer, attributed.getPrivateAttributions());
-        inlineBody(importer, kernel, given);
+        run();
       });
   for (const std::string& path : shared) importer.globals.erase(path);
+}
+
+void launchKernel(Importer& importer, gpu::LaunchFuncOp op) {
+  auto kernel =
+      mlir::dyn_cast_or_null<mlir::FunctionOpInterface>(importer.module.lookUp(op, op.getKernel()));
+  if (!kernel || kernel.isExternal() || op.getAsyncObject())
+    importer.unsupported("a stream, or a kernel whose body is not here");
+  if (mlir::DataLayout::closest(kernel).getTypeSizeInBits(mlir::IndexType::get(op.getContext())) !=
+      u64.bits)
+    importer.unsupported("a kernel whose index does not have 64 bits");
+  noteAttributes(kernel, FunctionRole::Launched, importer.caveats);
+  Meanings given;
+  for (mlir::Value operand : op.getKernelOperands()) given.push_back(importer.meaningOf(operand));
+  given = lowerArguments(importer, given, op.getKernelOperands().getTypes(), kernel).values;
+  runKernel(importer, kernel, countsOf(importer, op), [&] { inlineBody(importer, kernel, given); });
 }
 
 /// False unless the op is a query of the launch.
 bool importQuery(Importer& importer) {
   mlir::Operation* op = importer.op;
   const auto* query = llvm::find(queries, op->getName().stripDialect());
-  if (query == queries.end() || importer.launch.empty()) return false;
+  bool isGlobal = mlir::isa<gpu::GlobalIdOp>(op);
+  if (query == queries.end() && !isGlobal) return false;
+  auto along = [&, axis = size_t(op->getAttrOfType<gpu::DimensionAttr>("dimension").getValue())](
+                   size_t first) { return launchValue(importer, first + axis); };
   Expr value =
-      importer.launch.at(axes * (query - queries.begin()) +
-                         int(op->getAttrOfType<gpu::DimensionAttr>("dimension").getValue()));
+      isGlobal ? along(0) * along(block) + along(axes) : along(axes * (query - queries.begin()));
   if (auto bound = op->getAttrOfType<mlir::IntegerAttr>("upper_bound"))
-    importer.assume(
-        apply(query->ends_with("_id") ? Op::Lt : Op::Le, {value, number(bound.getInt())}),
-        FaultKind::Undefined, "is past its upper bound");
+    importer.assume(apply(isGlobal || query->ends_with("_id") ? Op::Lt : Op::Le,
+                          {value, number(bound.getInt())}),
+                    FaultKind::Undefined, "is past its upper bound");
   importer.define(value);
   return true;
 }
 
-/// False unless the op waits for what it does to memory.
+/// Each op waits for the one before it, and the host for the last, so they run in order.
+void followTokens(Importer& importer, gpu::AsyncOpInterface op) {
+  if (!op.getAsyncToken() && op.getAsyncDependencies().empty()) return;
+  if (op->getParentOp() != importer.callers[0] || !op->getParentRegion()->hasOneBlock())
+    importer.unsupported("tokens, in a loop, a branch or a callee");
+  for (mlir::Value token : op.getAsyncDependencies())
+    if (auto given = mlir::dyn_cast<mlir::BlockArgument>(token))
+      importer.caveats.guarantees.insert(concat("waits for argument ", given.getArgNumber() + 1,
+                                                " after ", importer.asyncOps,
+                                                " ops on the device"));
+    else if (!mlir::isa<gpu::AsyncOpInterface>(token.getDefiningOp()))
+      importer.unsupported("a token that no op of the device gave");
+  bool hasWork = !mlir::isa<gpu::WaitOp>(op);
+  importer.asyncOps += hasWork ? 1 : 0;
+  if (op.getAsyncToken()) importer.bind(op.getAsyncToken(), constant(u64, importer.asyncOps));
+  importer.runningOnDevice = op.getAsyncToken();
+}
+
+/// False unless the op allocates, frees, copies or fills.
 bool importMemoryOp(Importer& importer) {
-  auto waits = mlir::dyn_cast<gpu::AsyncOpInterface>(importer.op);
-  if (!waits || waits.getAsyncToken() || !waits.getAsyncDependencies().empty() ||
-      !importer.launch.empty())
-    return false;
+  if (!importer.launch.empty()) return false;
   bool known = true;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
+      .Case([](gpu::WaitOp) {})
       .Case([&](gpu::AllocOp op) {
         if (!op.getType().getLayout().isIdentity()) importer.unsupported("a layout");
         Importer::MemRef memory = importer.allocate(
@@ -194,26 +239,54 @@ bool importMemoryOp(Importer& importer) {
 
 } // namespace
 
+bool isKernel(mlir::Operation* function) {
+  return function->hasAttr("gpu.kernel") || function->hasAttr("nvvm.kernel");
+}
+
+void launchAlone(Importer& importer, mlir::FunctionOpInterface kernel,
+                 const std::function<void()>& run) {
+  if (kernel.getNumResults() > 0) importer.unsupported("a kernel that has results");
+  // Its callers rely on the one, and launch it by the other.
+  importer.caveats.guarantees.insert("is a kernel");
+  importer.caveats.promises.insert("is a kernel");
+  Point counts;
+  for (size_t place = grid; place < block + axes; ++place)
+    counts.push_back(launchValue(importer, place));
+  runKernel(importer, kernel, counts, run);
+}
+
+void checkAgainstDevice(Importer& importer) {
+  mlir::Operation* op = importer.op;
+  if (!importer.runningOnDevice || !importer.launch.empty() ||
+      llvm::is_contained({"arith", "index"}, op->getName().getDialectNamespace()))
+    return;
+  auto async = mlir::dyn_cast<gpu::AsyncOpInterface>(op);
+  if (!async || !llvm::is_contained(async.getAsyncDependencies(), importer.runningOnDevice))
+    importer.unsupported("a device that may still be running");
+}
+
 void importGpu(Importer& importer) {
+  if (auto op = mlir::dyn_cast<gpu::AsyncOpInterface>(importer.op)) followTokens(importer, op);
   if (auto op = mlir::dyn_cast<gpu::LaunchOp>(importer.op)) return launchRegion(importer, op);
   if (auto op = mlir::dyn_cast<gpu::LaunchFuncOp>(importer.op)) return launchKernel(importer, op);
   if (mlir::isa<gpu::BarrierOp>(importer.op) && !importer.launch.empty())
     return importer.body.push_back(Barrier{});
-  if (!importQuery(importer) && !importMemoryOp(importer)) importer.unsupported();
+  if (!importQuery(importer) && !importMemoryOp(importer) && !importMatrixOp(importer))
+    importer.unsupported();
 }
 
 void importNvvm(Importer& importer) {
   mlir::Operation* op = importer.op;
   llvm::StringRef name = op->getName().getStringRef();
-  if (importer.launch.empty()) importer.unsupported("no launch around it");
-  if (name == "nvvm.barrier0") return importer.body.push_back(Barrier{});
+  if (name == "nvvm.barrier0" && !importer.launch.empty())
+    return importer.body.push_back(Barrier{});
   auto [kind, axis] = name.consume_front("nvvm.read.ptx.sreg.")
                           ? name.split('.')
                           : std::pair<llvm::StringRef, llvm::StringRef>();
   const auto* found = llvm::find(registers, kind);
   if (found == registers.end() || axis.size() != 1 || importer.resultType() != u32)
     importer.unsupported();
-  Expr value = importer.launch.at(axes * (found - registers.begin()) + (axis[0] - 'x'));
+  Expr value = launchValue(importer, axes * (found - registers.begin()) + (axis[0] - 'x'));
 
   if (auto range = op->getAttrOfType<mlir::LLVM::ConstantRangeAttr>("range")) {
     if (range.getLower().uge(range.getUpper())) importer.unsupported("a range that wraps");

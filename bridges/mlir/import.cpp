@@ -5,8 +5,11 @@
 #include "bridges/mlir/attributes.h"
 #include "bridges/mlir/importer.h"
 #include "bridges/mlir/liveness.h"
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
 #include "bridges/mlir/signatures.h"
+#include "bridges/mlir/small_floats.h"
+#include "bridges/mlir/vector.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 #include "ir/well_formed.h"
@@ -76,6 +79,30 @@ Importer::Address addPointer(Importer& importer, const std::string& name, Type e
   return {flat.pointer, offset, element.bytes()};
 }
 
+Importer::LongVector addLongVector(Importer& importer, const std::string& name,
+                                   mlir::VectorType type) {
+  std::vector<int64_t> shape = type.getShape().vec();
+  for (auto [size, isScalable] : llvm::zip(shape, type.getScalableDims()))
+    if (isScalable) size = mlir::ShapedType::kDynamic;
+  MemRef lanes = addDense(importer, name, importer.typeOf(type), shape, Parameter::Input);
+  importer.assumeSameSizes(lanes.sizes, vectorSizes(importer, type));
+  lanes.sizes = vectorSizes(importer, type);
+  return heldIn(importer, lanes);
+}
+
+/// A memref of vectors, with the vectors' axes last.
+MemRef addVectors(Importer& importer, const std::string& name, mlir::ShapedType type) {
+  auto memref = mlir::dyn_cast<mlir::MemRefType>(type);
+  auto vector = mlir::cast<mlir::VectorType>(type.getElementType());
+  if (!memref || !memref.getLayout().isIdentity() || isLong(vector) ||
+      isPackedInVectors(importer.typeOf(type)) ||
+      (vector.getRank() > 0 && !std::has_single_bit(uint64_t(vector.getShape().back()))))
+    importer.unsupported("an argument that holds vectors in this way");
+  std::vector<int64_t> shape = type.getShape().vec();
+  llvm::append_range(shape, vector.getShape());
+  return addDense(importer, name, importer.typeOf(type), shape, Parameter::InOut);
+}
+
 /// `argument` is null unless it is the function's own.
 Importer::Meaning addArgument(Importer& importer, const std::string& name, mlir::Type type,
                               mlir::Value argument) {
@@ -91,10 +118,12 @@ Importer::Meaning addArgument(Importer& importer, const std::string& name, mlir:
         .emplace_back(Parameter::Scalar, Expr::variable(called, element))
         .symbol;
   };
-  auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);
+  auto shaped = mlir::dyn_cast<mlir::ShapedType>(asVector(type));
   if (!shaped) return scalar(name);
-  if (!shaped.hasRank() || mlir::isa<mlir::VectorType>(shaped.getElementType()))
-    importer.unsupported("an argument that has no rank, or holds vectors");
+  if (!shaped.hasRank()) importer.unsupported("an argument that has no rank");
+  if (mlir::isa<mlir::VectorType>(shaped.getElementType()))
+    return addVectors(importer, name, shaped);
+  if (isLong(type)) return addLongVector(importer, name, mlir::cast<mlir::VectorType>(type));
   if (mlir::isa<mlir::VectorType>(shaped)) {
     Importer::Lanes lanes(pointsOf(importer, shaped.getShape()).size());
     for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = scalar(concat(name, '[', i, ']'));
@@ -232,7 +261,10 @@ std::vector<Importer::Meaning> adaptResults(Importer& importer, mlir::TypeRange 
       importer.copy(std::get<MemRef>(result), std::get<MemRef>(*added++));
       continue;
     }
-    left.push_back(result);
+    Importer::Meaning shown = withOneNaN(importer, result, type);
+    if (const auto* vector = std::get_if<Importer::LongVector>(&shown))
+      shown = inMemory(importer, *vector, importer.typeOf(type));
+    left.push_back(std::move(shown));
     isMemory.push_back(way == Convention::AsItIs && mlir::isa<mlir::BaseMemRefType>(type));
   }
   return left;
@@ -276,10 +308,38 @@ std::vector<Importer::Meaning> importLowered(Importer& importer, mlir::FunctionO
       source.getResultTypes(), resultTypes);
 }
 
+/// The same for a function that has each wide integer as a vector of its two halves.
+std::vector<Importer::Meaning> importSplit(Importer& importer, mlir::FunctionOpInterface source,
+                                           std::vector<Importer::Meaning> values,
+                                           mlir::TypeRange types, mlir::TypeRange resultTypes) {
+  auto regroup = [&](mlir::TypeRange from, mlir::TypeRange to) {
+    for (auto [value, was, is] : llvm::zip(values, from, to)) {
+      if (was == is) continue;
+      Importer::Lanes lanes =
+          isWide(was) ? scalarsOf(importer, std::get<Importer::Aggregate>(value))
+          : mlir::isa<mlir::VectorType>(was) ? std::get<Importer::Lanes>(value)
+                                             : Importer::Lanes{std::get<Expr>(value)};
+      if (isWide(is)) {
+        value = Importer::Aggregate{{lanes[0], lanes[1]}};
+        continue;
+      }
+      lanes = regroupBits(importer, lanes, importer.typeOf(is));
+      value = mlir::isa<mlir::VectorType>(is) ? Importer::Meaning(lanes) : lanes[0];
+    }
+  };
+  importer.imported.assumptions.insert(
+      "an integer that is split is passed with its low half first");
+  regroup(types, source.getArgumentTypes());
+  values = importRegion(importer, source.getFunctionBody(), values, source.getResultTypes());
+  regroup(source.getResultTypes(), resultTypes);
+  return values;
+}
+
 void importBody(Importer& importer, mlir::FunctionOpInterface source,
                 const Convention* convention) {
-  bool isRaised =
-      importer.imported.isLowered && convention != nullptr && convention->loweredResults;
+  bool isRaised = convention != nullptr && convention->loweredResults &&
+                  (convention->splitsIntegers ? importer.imported.signature != convention->signature
+                                              : importer.imported.isLowered);
   llvm::SmallVector<mlir::Type> types(source.getArgumentTypes());
   llvm::SmallVector<mlir::Type> resultTypes(source.getResultTypes());
   if (convention != nullptr) types = parseTypes(convention->arguments, source.getContext());
@@ -295,7 +355,11 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
     arguments.push_back(addArgument(importer, name, type, argument));
     importer.imported.argumentOf.resize(importer.function.parameters.size(), i);
   }
-  std::vector<Importer::Meaning> results = importer.inAllocationScope([&] {
+  for (size_t place : importer.freedArguments)
+    startLife(importer, Expr(importer.function.parameters[place].symbol));
+  auto run = [&] {
+    if (isRaised && convention->splitsIntegers)
+      return importSplit(importer, source, arguments, types, resultTypes);
     if (isRaised && convention->isWrapper) {
       importer.imported.stated.arguments.assign(types.size(), false);
       return runWrapper(importer, source, arguments, types, resultTypes);
@@ -303,11 +367,22 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
     return isRaised ? importLowered(importer, source, arguments, types, resultTypes)
                     : importRegion(importer, source.getFunctionBody(),
                                    std::span(arguments).first(own), resultTypes);
-  });
+  };
+  std::vector<Importer::Meaning> results;
+  if (isKernel(source))
+    launchAlone(importer, source, [&] { importer.inAllocationScope(run); });
+  else
+    results = importer.inAllocationScope(run);
+  if (importer.runningOnDevice)
+    importer.caveats.liberties.insert("returns while the device may still be running");
   std::vector<bool> isMemory;
   std::vector<Importer::Meaning> left =
       adaptResults(importer, resultTypes, convention, arguments.data() + own, results, isMemory);
   Return scalars = showResults(importer, left, isMemory);
+  for (auto [argument, type] : llvm::zip(arguments, types))
+    if (mlir::isa<mlir::MemRefType>(type) && importer.freedArguments.empty())
+      withOneNaN(importer, argument, type);
+  showFreedArguments(importer);
   for (const Importer::Meaning& result : results)
     if (const auto* memref = std::get_if<MemRef>(&result)) giveToCaller(importer, *memref);
   if (convention != nullptr) giveUpTensorArguments(importer, source, *convention, arguments);
@@ -320,6 +395,7 @@ void checkDataLayout(Importer& importer) {
   auto order = mlir::dyn_cast_or_null<mlir::StringAttr>(layout.getEndianness());
   bool isBigEndian = order && order != "little";
   uint64_t bits = layout.getTypeSizeInBits(mlir::IndexType::get(importer.op->getContext()));
+  if (int given = importer.module.text().indexBits; given != 0) bits = given;
   if (bits == 0 || bits > u64.bits) importer.unsupported("an index of this width");
   importer.indexBits = int(bits);
   for (mlir::Operation* outer = importer.op; outer != nullptr; outer = outer->getParentOp()) {
@@ -360,6 +436,10 @@ void conclude(Importer& importer) {
     if (isInLoop && !importer.givenToCallees.contains(buffer))
       importer.caveats.leakedInLoops.insert(buffer);
   assumeNoLeaks(importer);
+  for (const auto& [name, value] : importer.machineValues) {
+    parameters.push_back({Parameter::Scalar, value});
+    imported.globals[name] = name;
+  }
   if (imported.openChoice)
     importer.body.insert(importer.body.begin(), Let{imported.openChoice, boolean(false)});
 }
@@ -370,8 +450,10 @@ void importInto(Importer& importer, mlir::FunctionOpInterface source,
   ImportedFunction& imported = importer.imported;
   importer.op = source;
   importer.callers = {source};
-  if (source->getName().getStringRef() != "func.func" && !imported.isLowered)
+  if (!llvm::is_contained({"func.func", "llvm.func", "gpu.func"}, source->getName().getStringRef()))
     importer.unsupported();
+  if (!isKernel(source) && source.getFunctionBody().getNumArguments() > source.getNumArguments())
+    importer.unsupported("attributions, though it is no kernel,");
   Function& function = importer.function;
   function = {.name = source.getName().str(),
               .origin = module.origin,
@@ -433,11 +515,13 @@ ImportedFunction importFunction(const ParsedModule& module, ModuleFacts& facts,
   // Each of these costs proofs, so it is only used once an import has failed without it.
   bool sharesByChoice = false;
   bool tracksLiveness = false;
+  std::set<size_t> freedArguments;
   for (;;) {
     ImportedFunction imported = described;
     Importer importer(module, imported);
     importer.sharesByChoice = sharesByChoice;
     importer.tracksLiveness = tracksLiveness;
+    importer.freedArguments = freedArguments;
     try {
       importInto(importer, function, convention);
     } catch (const Importer::StaleCopy& error) {
@@ -447,6 +531,10 @@ ImportedFunction importFunction(const ParsedModule& module, ModuleFacts& facts,
     } catch (const Importer::ConditionalFree&) {
       tracksLiveness = true;
       continue;
+    } catch (const Importer::FreedArgument& freed) {
+      tracksLiveness = true;
+      if (freedArguments.insert(freed.parameter).second) continue;
+      imported.unsupported = "it frees memory that it did not allocate";
     } catch (const Unsupported& error) {
       imported.unsupported = error.what();
     }

@@ -22,6 +22,8 @@ struct MlirText {
   const MlirText* ancestor = nullptr;
   /// Globs for the names of unknown ops that are said to have no effects.
   std::vector<std::string> pureOps = {};
+  /// If not 0: the width of `index` that the user gave a pass.
+  int indexBits = 0;
 };
 
 /// All that stands in a module, but for what is inside its functions.
@@ -73,6 +75,8 @@ struct ValueType {
   std::string text;
   /// Of a tensor or a memref: its sizes and its element, like `4x?xf32`.
   std::string contents;
+  /// Of an integer or a vector of them: the vector type that has each as two halves.
+  std::string halved;
 };
 
 struct ImportedFunction {
@@ -103,6 +107,9 @@ struct ImportedFunction {
   /// The paths of those globals, by their parameters' names. A constant that is too large to write
   /// out is such a parameter too, with a hash of its contents for a path.
   std::map<std::string, std::string> globals;
+  /// Some of those parameters are numbers that the machine fixes. This has the least and the most
+  /// that each can be.
+  std::map<std::string, std::pair<int64_t, int64_t>> machineRanges;
   /// The parameters whose addresses it takes, so that any callee may reach them.
   std::set<size_t> exposed;
   /// The heap allocations that outlive it, and whose addresses it takes, in the order of the text.
@@ -124,6 +131,8 @@ struct ImportedFunction {
   /// The freedoms in float arithmetic, such as fastmath flags, that any op has and that every op
   /// has.
   unsigned looseAnywhere = 0, looseEverywhere = ~0U;
+  /// Whether it has an op whose accuracy nothing fixes, nor what it makes of infinities.
+  bool approximates = false;
   /// The fastmath flags of each op that can have them, by a hash of what the op computes.
   std::multimap<uint64_t, unsigned> flagged;
 };

@@ -1,7 +1,9 @@
 #include "bridges/mlir/importer.h"
 
 #include "bridges/mlir/attributes.h"
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
+#include "bridges/mlir/small_floats.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
 
@@ -9,6 +11,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/xxhash.h>
+#include <mlir/Dialect/GPU/IR/GPUDialect.h>
 #include <mlir/IR/TypeUtilities.h>
 
 namespace plumb::internal {
@@ -17,24 +20,25 @@ namespace {
 /// Imports an op on vectors or tensors as that op on each element.
 void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
   mlir::Operation* op = importer.op;
+  if (hasLongVectors(op)) return importLongElementwise(importer, importScalar);
   std::vector<Importer::Meaning> whole;
   for (mlir::Value operand : op->getOperands()) whole.push_back(importer.meaningOf(operand));
   auto onElements = [&](const std::function<Expr(const Importer::Meaning&)>& elementOf) {
-    for (unsigned i = 0; i < whole.size(); ++i)
-      importer.meanings[op->getOperand(i)] =
-          std::holds_alternative<Expr>(whole[i]) ? std::get<Expr>(whole[i]) : elementOf(whole[i]);
-    importScalar(importer);
-    for (unsigned i = 0; i < whole.size(); ++i) importer.meanings[op->getOperand(i)] = whole[i];
+    std::vector<Expr> elements;
+    for (const Importer::Meaning& operand : whole)
+      elements.push_back(std::holds_alternative<Expr>(operand) ? std::get<Expr>(operand)
+                                                               : elementOf(operand));
+    return onScalars(importer, elements, importScalar);
   };
 
   std::vector<Importer::Meaning> results;
   if (auto type = mlir::dyn_cast<mlir::VectorType>(op->getResult(0).getType())) {
     results.resize(op->getNumResults(), Importer::Lanes());
     for (int64_t lane = 0; lane < type.getNumElements(); ++lane) {
-      onElements(
+      std::vector<Expr> values = onElements(
           [&](const Importer::Meaning& vector) { return std::get<Importer::Lanes>(vector)[lane]; });
-      for (unsigned i = 0; i < results.size(); ++i)
-        std::get<Importer::Lanes>(results[i]).push_back(importer.valueOf(op->getResult(i)));
+      for (auto [result, value] : llvm::zip(results, values))
+        std::get<Importer::Lanes>(result).push_back(value);
     }
   } else {
     Point sizes = importer.memrefOf(op->getOperands().back()).sizes;
@@ -45,12 +49,11 @@ void importElementwise(Importer& importer, void (*importScalar)(Importer&)) {
       results.emplace_back(
           importer.allocate(importer.typeOf(result.getType()), sizes, importer.nameOf(result)));
     importer.forEachPoint(sizes, [&](const Point& at) {
-      onElements([&](const Importer::Meaning& tensor) {
+      std::vector<Expr> values = onElements([&](const Importer::Meaning& tensor) {
         return importer.named(importer.element(std::get<Importer::MemRef>(tensor), at));
       });
-      for (unsigned i = 0; i < results.size(); ++i)
-        importer.store(std::get<Importer::MemRef>(results[i]), at,
-                       importer.valueOf(op->getResult(i)));
+      for (auto [result, value] : llvm::zip(results, values))
+        importer.store(std::get<Importer::MemRef>(result), at, value);
     });
   }
   importer.bind(op->getResults(), results);
@@ -88,6 +91,22 @@ bool hasEncoding(mlir::Type type) {
 }
 
 } // namespace
+
+std::vector<Expr> onScalars(Importer& importer, std::span<const Expr> operands,
+                            void (*importScalar)(Importer&)) {
+  mlir::Operation* op = importer.op;
+  llvm::SmallVector<std::pair<mlir::Value, Importer::Meaning>> saved;
+  auto replace = [&](mlir::Value value, const Expr& scalar) {
+    saved.emplace_back(value, std::exchange(importer.meanings[value], scalar));
+  };
+  for (auto [value, scalar] : llvm::zip(op->getOperands(), operands)) replace(value, scalar);
+  for (mlir::Value result : op->getResults()) replace(result, {});
+  importScalar(importer);
+  std::vector<Expr> results;
+  for (mlir::Value result : op->getResults()) results.push_back(importer.valueOf(result));
+  for (auto& [value, meaning] : llvm::reverse(saved)) importer.meanings[value] = std::move(meaning);
+  return results;
+}
 
 void markLines(std::span<Stmt> statements, int line) {
   for (Stmt& stmt : statements) {
@@ -152,8 +171,8 @@ void Importer::unsupported(const std::string& what) const {
 
 Type Importer::typeOf(mlir::Type type) const {
   if (holdsVectors(type)) type = mlir::getElementTypeOrSelf(type);
-  auto vector = mlir::dyn_cast<mlir::VectorType>(type);
-  mlir::Type element = vector && vector.isScalable() ? type : mlir::getElementTypeOrSelf(type);
+  mlir::Type element = mlir::getElementTypeOrSelf(asVector(type));
+  if (isSmallFloat(element)) return widensSmallFloats ? f32 : u8;
   if (element.isF16() || element.isBF16()) return element.isF16() ? f16 : bf16;
   if (element.isIndex()) return {Type::UInt, uint8_t(indexBits)};
   if (element.isF32() || element.isF64()) return element.isF32() ? f32 : f64;
@@ -161,7 +180,7 @@ Type Importer::typeOf(mlir::Type type) const {
       element.getIntOrFloatBitWidth() <= 64)
     return {Type::UInt, uint8_t(element.getIntOrFloatBitWidth())};
   // Only its own dialect's ops can look at such a value, so any bits can stand for it.
-  if (mlir::isa<mlir::OpaqueType>(type)) return u64;
+  if (mlir::isa<mlir::OpaqueType, mlir::gpu::AsyncTokenType>(type)) return u64;
   unsupported("the type " + textOf(type));
 }
 
@@ -171,7 +190,9 @@ Importer::Meaning Importer::undefined(mlir::Type type, bool isPoison) {
   if (isPointer(type)) return Address{.isPoison = boolean(true), .mayBeAccessed = false};
   Expr value =
       isPoison ? poisonIf(boolean(true), constant(typeOf(type), 0)) : uninitialised(typeOf(type));
-  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type))
+  if (isLong(type))
+    return byFormula(*this, type, [all = named(value)](const Point&) { return all; });
+  if (auto vector = mlir::dyn_cast<mlir::VectorType>(asVector(type)))
     return Lanes(pointsOf(*this, vector.getShape()).size(), named(value));
   if (!mlir::isa<mlir::ShapedType>(type)) return value;
   auto tensor = mlir::dyn_cast<mlir::TensorType>(type);
@@ -276,12 +297,13 @@ void Importer::checkOp() {
   auto involves = [&](bool (*kind)(mlir::Type)) {
     return llvm::any_of(op->getOperandTypes(), kind) || llvm::any_of(op->getResultTypes(), kind);
   };
-  bool isPlain =
-      llvm::is_contained({"memref.alloc", "memref.alloca", "memref.dealloc", "memref.load",
-                          "memref.store", "affine.load", "affine.store", "vector.type_cast"},
-                         op->getName().getStringRef());
+  bool isPlain = llvm::is_contained({"memref.alloc", "memref.alloca", "memref.dealloc",
+                                     "memref.load", "memref.store", "affine.load", "affine.store",
+                                     "vector.type_cast", "func.call"},
+                                    op->getName().getStringRef());
   if (!isPlain && involves(holdsVectors)) unsupported("a memref of vectors");
-  if (!isPlain && involves(hasOddLayout)) unsupported("a layout that is not strided");
+  if ((!isPlain || op->getName().stripDialect() == "call") && involves(hasOddLayout))
+    unsupported("a layout that is not strided");
   // Sizes, subscripts and parallel counters are held in 64 bits.
   bool isOnScalars =
       llvm::is_contained({"arith", "index", "math", "func", "cf", "ub", "complex"},
@@ -292,8 +314,10 @@ void Importer::checkOp() {
   caveats.hasTensors |= involves([](mlir::Type type) { return mlir::isa<mlir::TensorType>(type); });
   for (mlir::Type type : op->getResultTypes())
     if (auto vector = mlir::dyn_cast<mlir::VectorType>(type);
-        vector && (isPointer(vector.getElementType()) || typeOf(vector).bits > 0))
-      pointsOf(*this, vector.getShape());
+        vector && isPointer(vector.getElementType()) && isLong(vector))
+      unsupported("a scalable or huge vector of pointers");
+  checkSmallFloats(*this);
+  checkAgainstDevice(*this);
   noteAttributes(op, caveats);
 }
 
@@ -325,12 +349,14 @@ void Importer::importOp(mlir::Operation& next) {
   bool isShaped = op->getNumResults() > 0 && op->getNumOperands() > 0 &&
                   mlir::isa<mlir::VectorType, mlir::TensorType>(op->getResult(0).getType());
   if (import != importUnknown) checkOp();
+  bool isOnLanes = import == importArith || import == importMath || isElementwiseInLlvm(op);
   imported.stated.all |= import == importAffine;
+  if (isOnLanes && computesWithSmallFloats(op)) import = importOnSmallFloats;
   size_t first = body.size();
   if (choosesWholeTensor(op))
     define(copyOf(chooseMemRef(*this, cast(boolType, operand(0)), memrefOf(op->getOperand(1)),
                                memrefOf(op->getOperand(2)))));
-  else if (isShaped && (import == importArith || import == importMath || isElementwiseInLlvm(op)))
+  else if (isShaped && isOnLanes)
     importElementwise(*this, import);
   else
     import(*this);
@@ -350,6 +376,13 @@ Block Importer::repeated(bool isScope, const std::function<void()>& build) {
 Expr Importer::openChoice() {
   if (!imported.openChoice) imported.openChoice = Expr::variable("choice", boolType);
   return imported.openChoice;
+}
+
+Expr Importer::ofMachine(const std::string& name, int64_t least, int64_t most) {
+  Expr& value = machineValues[name];
+  if (!value) value = Expr::variable(name, i64);
+  imported.machineRanges[name] = {least, most};
+  return value;
 }
 
 void Importer::loop(const Expr& begin, const Expr& end, const Expr& step, LoopKind kind,

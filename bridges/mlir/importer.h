@@ -6,6 +6,7 @@
 #include "ir/error.h"
 #include "ir/function.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallBitVector.h>
 #include <mlir/IR/BuiltinTypes.h>
 #include <mlir/IR/Operation.h>
@@ -13,6 +14,8 @@
 #include <map>
 
 namespace plumb::internal {
+
+class Variable;
 
 /// All `i64`, outermost first.
 using Point = std::vector<Expr>;
@@ -30,6 +33,10 @@ public:
 
   /// Thrown when it depends on the run whether memory is freed, or which; see liveness.h.
   struct ConditionalFree {};
+  /// Thrown when it may free the parameter at this place, and was not told so.
+  struct FreedArgument {
+    size_t parameter;
+  };
 
   Importer(const ParsedModule& module, ImportedFunction& imported)
       : module(module), imported(imported), caveats(imported.caveats) {}
@@ -62,6 +69,13 @@ public:
   };
   /// A vector's elements, the last axis fastest.
   using Lanes = std::vector<Expr>;
+  /// A vector whose lanes cannot be written out; see long_vectors.h.
+  struct LongVector {
+    Point sizes;
+    std::shared_ptr<const std::function<Expr(const Point&)>> formula;
+    /// How many formulas deep it is.
+    int depth = 0;
+  };
   /// A pointer of the LLVM dialect; see pointers.h. One that has no buffers is null.
   struct Address {
     Pointer pointer;
@@ -76,11 +90,12 @@ public:
     /// If it points at one of `slots`.
     std::optional<size_t> slot = {};
   };
-  /// A struct, an array or a complex number, with all that is nested in it in one list.
+  /// A struct, an array, a complex number or an integer of several words, with all that is nested
+  /// in it in one list.
   struct Aggregate {
-    std::vector<std::variant<Expr, Lanes, Address>> leaves;
+    std::vector<std::variant<Expr, Lanes, LongVector, Address>> leaves;
   };
-  using Meaning = std::variant<Expr, Lanes, MemRef, Address, Aggregate>;
+  using Meaning = std::variant<Expr, Lanes, LongVector, MemRef, Address, Aggregate>;
   /// How a loop that does not count by one can go wrong.
   struct Counter {
     /// The most that it holds, and what it means to pass that.
@@ -132,6 +147,8 @@ public:
   Block repeated(bool isScope, const std::function<void()>& build);
   /// A bool that may be anything, and is the same throughout a run.
   Expr openChoice();
+  /// An `i64` that the machine fixes for the whole run, such as `vscale`. It becomes a parameter.
+  Expr ofMachine(const std::string& name, int64_t least, int64_t most);
   void forEachPoint(const Point& sizes, const std::function<void(const Point&)>& build,
                     LoopKind kind = LoopKind::Serial);
 
@@ -214,6 +231,18 @@ public:
   bool tracksLiveness = false;
   ExprMap<MemRef> liveCells;
   ExprSet freedConditionally;
+  /// The places of the parameters that it may free.
+  std::set<size_t> freedArguments;
+  /// For each allocation that holds memrefs, its elements.
+  llvm::MapVector<mlir::Value, std::vector<std::shared_ptr<Variable>>> heldMemRefs;
+  /// What `ofMachine` has given.
+  std::map<std::string, Expr> machineValues;
+  /// While a lane of a long vector is computed: the lanes that have been so far.
+  std::map<std::pair<const void*, std::vector<const ExprNode*>>, Expr> knownLanes;
+  int openLanes = 0;
+  /// The token of the last op that the device may still be running; and how many there have been.
+  mlir::Value runningOnDevice;
+  int asyncOps = 0;
   /// For each allocation: the block that has it to itself, and the values that point into it.
   struct Holders {
     mlir::Block* owner = nullptr;
@@ -222,6 +251,8 @@ public:
   ExprMap<Holders> holders;
   /// Whether the current op is the step of a reduction whose order is open.
   bool isInReduction = false;
+  /// Whether an 8-bit float is an `f32` for the current op; see small_floats.h.
+  bool widensSmallFloats = false;
   /// What the target's data layout gives `index`. With any but 64, memory is not supported.
   int indexBits = 64;
   /// Most memrefs that could change never do. Their cells would only get in a proof's way.
@@ -230,7 +261,7 @@ public:
   std::map<std::string, MemRef> globals;
   /// The functions that are being inlined.
   std::vector<mlir::Operation*> callers;
-  /// Inside a `gpu.launch`: its block and thread indices, and then their counts.
+  /// Inside a launch: its block and thread indices, and then their counts.
   Point launch;
   /// Stack memory for a struct or a pointer. Only the block that allocates it may use it, so it is
   /// known here what it holds.
@@ -297,6 +328,9 @@ struct IntegerFlags {
 IntegerFlags integerFlagsOf(mlir::Operation* op);
 /// An op on scalars, by its name in `arith`. False if it has no such op.
 bool importScalarOp(Importer& importer, llvm::StringRef name);
+/// Whether `result`, which wrapped if it had to, is not what that op gives on unbounded integers.
+Expr overflows(llvm::StringRef name, bool isSigned, const Expr& a, const Expr& b,
+               const Expr& result);
 /// `result`, or poison where the op of that name in `arith` breaks a flag.
 Expr withFlags(llvm::StringRef name, IntegerFlags flags, const Expr& a, const Expr& b,
                const Expr& result);
@@ -314,6 +348,13 @@ Expr combine(Importer& importer, llvm::StringRef kind, const Expr& a, const Expr
 Expr applyMath(llvm::StringRef name, const Expr& a, const Expr& b);
 /// `name` is `divs`, `remu` and so on.
 Expr divided(Importer& importer, llvm::StringRef name, const Expr& a, const Expr& b);
+/// The high half of the product of two `u64`s.
+Expr highProduct(const Expr& a, const Expr& b);
+/// Whether it is an integer of more than 64 bits.
+bool isWide(mlir::Type type);
+/// False unless the current op has such integers. `name` is that of the op in `arith`.
+bool importWideOp(Importer& importer, llvm::StringRef name, llvm::StringRef predicate);
+Importer::Aggregate wideConstant(Importer& importer, const llvm::APInt& value, mlir::Type type);
 /// As `arith`'s casts, with integers signed or not.
 Expr convert(Type type, const Expr& e, bool isSigned);
 /// Notes that floats are added or multiplied in an order that is open.
@@ -323,6 +364,11 @@ bool hasOverflowFlags(mlir::Operation* op);
 /// The same bits as another type of that width.
 Expr reinterpret(Importer& importer, Type type, const Expr& e);
 Importer::Meaning constantOf(Importer& importer, mlir::Attribute value, mlir::Type type);
+/// The lanes' bits, little-endian, as lanes of another type.
+Importer::Lanes regroupBits(Importer& importer, const Importer::Lanes& lanes, Type to);
+/// Runs `importScalar` on the current op with these for its operands, and returns its results.
+std::vector<Expr> onScalars(Importer& importer, std::span<const Expr> operands,
+                            void (*importScalar)(Importer&));
 /// Poisons the result where the op's fastmath flags say so, and notes the others.
 void applyFastMath(Importer& importer);
 Point applyMap(Importer& importer, mlir::AffineMap map, const Point& operands);
@@ -382,8 +428,25 @@ void importUnknown(Importer& importer);
 /// Whether the current op is one of the LLVM dialect that acts on each lane by itself.
 bool isElementwiseInLlvm(mlir::Operation* op);
 void importSoftmax(Importer& importer);
-/// `a + b` or `a * b`, as the step of a reduction whose order is open.
-Expr inOpenOrder(Op op, const Expr& a, const Expr& b);
+/// Each is false unless the current op is of that kind.
+bool importWinograd(Importer& importer);
+bool importDma(Importer& importer);
+bool importHeldMemRefOp(Importer& importer);
+bool importMatrixOp(Importer& importer);
+/// A `!gpu.mma_matrix` is the vector of its elements. Any other type is itself.
+mlir::Type asVector(mlir::Type type);
+/// False unless the current op calls a function of C's `complex.h`.
+bool importComplexCall(Importer& importer, llvm::StringRef callee);
+/// Whether it is a GPU kernel, lowered or not.
+bool isKernel(mlir::Operation* function);
+/// Runs a kernel's body under a launch of any sizes.
+void launchAlone(Importer& importer, mlir::FunctionOpInterface kernel,
+                 const std::function<void()>& run);
+/// Refuses the current op if it could meet one that the device has yet to finish.
+void checkAgainstDevice(Importer& importer);
+/// `a + b` or `a * b`, as the step of a reduction whose order is open. If it is written out, each
+/// step but the first `continues` the one that is `a`.
+Expr inOpenOrder(Op op, const Expr& a, const Expr& b, bool continues = false);
 
 /// What a named linalg op yields, given an element of each operand; or empty if the op's own region
 /// says it.

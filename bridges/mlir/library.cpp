@@ -213,28 +213,33 @@ void copyByDescriptors(Importer& importer) {
   importer.copy(from, to);
 }
 
-/// Such as `__nv_expf` and `__ocml_exp_f32`.
-bool importDeviceMath(Importer& importer, llvm::StringRef name) {
+/// Such as `expf`, `__nv_expf` and `__ocml_exp_f32`.
+bool importMathCall(Importer& importer, llvm::StringRef name) {
   mlir::Operation* op = importer.op;
   if (op->getNumResults() != 1 || op->getNumOperands() == 0) return false;
   mlir::Type type = op->getResult(0).getType();
   if ((!type.isF32() && !type.isF64()) ||
       !llvm::all_of(op->getOperandTypes(), [&](mlir::Type each) { return each == type; }))
     return false;
-  bool isNamedSo =
-      name.consume_front("__nv_")
-          ? type.isF64() || name.consume_back("f")
-          : name.consume_front("__ocml_") && name.consume_back(type.isF32() ? "_f32" : "_f64");
-  if (!isNamedSo || op->getNumOperands() != (name == "pow" || name == "atan2" ? 2U : 1U))
+  name.consume_front("__nv_");
+  bool isNamedSo = name.consume_front("__ocml_") ? name.consume_back(type.isF32() ? "_f32" : "_f64")
+                                                 : type.isF64() || name.consume_back("f");
+  unsigned count = name == "fma" ? 3 : name == "pow" || name == "atan2" ? 2 : 1;
+  // The last are names of MLIR's own.
+  if (!isNamedSo || op->getNumOperands() != count || name.starts_with("is") ||
+      llvm::is_contained({"powf", "fpowi", "absf", "absi", "ctpop", "ctlz", "cttz", "copysign"},
+                         name))
     return false;
-  Expr value = applyMath(name == "pow"    ? "powf"
-                         : name == "fabs" ? "absf"
-                         : name == "rint" ? "roundeven"
-                                          : name,
-                         importer.operand(0), importer.operand(op->getNumOperands() - 1));
-  if (!value || value.type() != importer.resultType()) return false;
+  Expr a = importer.operand(0);
+  Expr last = importer.operand(count - 1);
+  Expr value = name == "fma" ? apply(Op::Fma, {a, importer.operand(1), last})
+                             : applyMath(name == "pow"    ? "powf"
+                                         : name == "fabs" ? "absf"
+                                         : name == "rint" ? "roundeven"
+                                                          : name,
+                                         a, last);
+  if (!value) return false;
   importer.define(value);
-  importer.imported.assumptions.insert("a GPU library's math function is what its name says");
   return true;
 }
 
@@ -305,8 +310,10 @@ bool importLibraryCall(Importer& importer, llvm::StringRef callee) {
     release(importer);
   } else if (call == "memrefCopy(ipp)") {
     copyByDescriptors(importer);
+  } else if (importMathCall(importer, callee) || importComplexCall(importer, callee)) {
+    importer.imported.assumptions.insert("a math library's function is what its name says");
   } else {
-    return importDeviceMath(importer, callee);
+    return false;
   }
   return true;
 }

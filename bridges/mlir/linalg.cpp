@@ -123,6 +123,7 @@ void importLinalg(Importer& importer) {
   if (auto index = mlir::dyn_cast<mlir::linalg::IndexOp>(importer.op))
     return importer.define(importer.payloadPoint.at(index.getDim()));
   if (mlir::isa<mlir::linalg::SoftmaxOp>(importer.op)) return importSoftmax(importer);
+  if (importWinograd(importer)) return;
   auto op = mlir::dyn_cast<mlir::linalg::LinalgOp>(importer.op);
   if (!op) return importRelayout(importer);
 

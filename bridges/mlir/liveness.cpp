@@ -39,10 +39,23 @@ void assumeLive(Importer& importer, const MemRef& memref, const Expr& mask) {
     importer.assume(select(both(mask, isChosen), negation(isDead(cell)), boolean(true)),
                     FaultKind::Lifetime, "uses memory that was freed");
   });
+  for (size_t place : importer.freedArguments)
+    for (const Expr& buffer : memref.pointer.buffers) {
+      const Parameter& freed = importer.function.parameters[place];
+      const Parameter* used = importer.function.parameter(importer.baseOf(buffer).first);
+      if (used != nullptr && used != &freed && used->isWritten() && !globalTag(used->symbol))
+        importer.assume(negation(isDead(importer.liveCells.at(freed.symbol))),
+                        FaultKind::Unsupported, "uses an argument after it has freed another");
+    }
 }
 
 void endLife(Importer& importer, const MemRef& memref) {
   const std::vector<Expr>& buffers = memref.pointer.buffers;
+  for (const Expr& buffer : buffers)
+    if (const Parameter* argument = importer.function.parameter(buffer);
+        argument != nullptr && !globalTag(buffer) && argument->isWritten() &&
+        !importer.liveCells.contains(buffer) && buffers.size() == 1)
+      throw Importer::FreedArgument{size_t(argument - importer.function.parameters.data())};
   bool isPlain = buffers.size() == 1 &&
                  (!importer.onHeap.contains(buffers[0]) ||
                   llvm::is_contained(llvm::map_range(importer.body, boundBy), buffers[0]));
@@ -57,12 +70,32 @@ void endLife(Importer& importer, const MemRef& memref) {
     }
     if (!importer.sharing.free(buffer)) importer.staleCopy();
     importer.caveats.freed += int(importer.onHeap.erase(buffer));
+    if (importer.function.parameter(buffer) != nullptr) continue;
     importer.freedConditionally.insert(importer.bufferOf(importer.liveCells.at(buffer)));
   }
   markDead(importer, memref);
 }
 
 void giveToCaller(Importer& importer, const MemRef& memref) { markDead(importer, memref); }
+
+void showFreedArguments(Importer& importer) {
+  for (size_t place : importer.freedArguments) {
+    Parameter argument = importer.function.parameters[place];
+    Expr isFreed = importer.named(isDead(importer.liveCells.at(argument.symbol)));
+    std::string name = concat("whether parameter ", place + 1, " is freed");
+    MemRef shown = addDense(importer, name, {Type::UInt, 1}, {}, Parameter::InOut);
+    importer.imported.globals[name] = name;
+    Expr flag = read(importer.bufferOf(shown), {});
+    importer.body.emplace_back(Store{flag, select(isFreed, constant(flag.type(), 1), flag)});
+    Point sizes;
+    for (const Parameter::Dimension& d : argument.dimensions) sizes.push_back(cast(i64, d.extent));
+    importer.forEachPoint(sizes, [&](const Point& at) {
+      importer.body.emplace_back(
+          Store{read(argument.symbol, at, isFreed),
+                poisonIf(boolean(true), constant(argument.symbol.type(), 0))});
+    });
+  }
+}
 
 void assumeNoLeaks(Importer& importer) {
   if (importer.freedConditionally.empty()) return;

@@ -1,5 +1,6 @@
 // The ops of the LLVM dialect that touch no memory.
 
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -88,6 +89,7 @@ bool isLaunchIndex(const Importer& importer, const Expr& e) {
 
 void importLikeArith(Importer& importer, StringRef name) {
   mlir::Operation* op = importer.op;
+  if (importWideOp(importer, name, "")) return;
   Expr a = importer.operand(0);
   if (name.starts_with("ext") && importer.resultType() == u64 && isLaunchIndex(importer, a) &&
       op->getOperand(0).getDefiningOp() != nullptr &&
@@ -133,8 +135,23 @@ void importReduction(Importer& importer, StringRef name) {
   if (kind.empty()) importer.unsupported();
   bool hasStart = op->getNumOperands() > 1;
   bool isMasked = op->getNumOperands() > 2;
-  Lanes lanes = importer.lanesOf(op->getOperand(hasStart ? 1 : 0));
   Expr length = isMasked ? importer.operand(3) : Expr();
+  if (hasLongVectors(op)) {
+    Importer::LongVector terms = asLong(importer, op->getOperand(hasStart ? 1 : 0));
+    if (isMasked)
+      importer.assume(atMost(cast(i64, length), terms.sizes[0]), FaultKind::Undefined,
+                      "has a length past its vector's");
+    Expr start =
+        hasStart ? importer.operand(0) : exactNeutralOf(importer, kind, importer.resultType());
+    return importer.define(
+        foldLanes(importer, start, terms.sizes, [&](const Expr& total, const Point& at) {
+          Expr more = combine(importer, kind, total, laneOf(importer, terms, at));
+          if (!isMasked) return more;
+          Expr isOn = cast(boolType, laneOf(importer, asLong(importer, op->getOperand(2)), at));
+          return select(less(at[0], cast(i64, length)), select(isOn, more, total), total);
+        }));
+  }
+  Lanes lanes = importer.lanesOf(op->getOperand(hasStart ? 1 : 0));
   if (isMasked && length.asInt() != std::ssize(lanes))
     importer.assume(atMost(length, constant(length.type(), Wide(lanes.size()))),
                     FaultKind::Undefined, "has a length past its vector's");
@@ -148,6 +165,31 @@ void importReduction(Importer& importer, StringRef name) {
     total = importer.named(more);
   }
   importer.define(total);
+}
+
+/// `uadd.with.overflow` and the like give the wrapped result, and whether it did wrap.
+void importWithOverflow(Importer& importer, StringRef name) {
+  std::string inArith = name.substr(1, 3).str() + "i";
+  Op op = name.contains("add") ? Op::Add : name.contains("sub") ? Op::Sub : Op::Mul;
+  Lanes results = importer.lanesOf(importer.op->getOperand(0));
+  Lanes wraps;
+  for (auto [a, b] : llvm::zip(results, importer.lanesOf(importer.op->getOperand(1)))) {
+    Expr result = importer.named(apply(op, {a, b}));
+    wraps.push_back(cast({Type::UInt, 1}, overflows(inArith, name[0] == 's', a, b, result)));
+    a = result;
+  }
+  importer.define(mlir::isa<mlir::VectorType>(importer.op->getOperand(0).getType())
+                      ? Importer::Aggregate{{results, wraps}}
+                      : Importer::Aggregate{{results[0], wraps[0]}});
+}
+
+void regroupLanes(Importer& importer) {
+  if (hasLongVectors(importer.op)) return regroupLongBits(importer);
+  Lanes lanes =
+      regroupBits(importer, importer.lanesOf(importer.op->getOperand(0)), importer.resultType());
+  importer.define(mlir::isa<mlir::VectorType>(importer.op->getResult(0).getType())
+                      ? Importer::Meaning(lanes)
+                      : lanes[0]);
 }
 
 Expr poisonLike(const Expr& e) { return poisonIf(boolean(true), constant(e.type(), 0)); }
@@ -197,13 +239,14 @@ Importer::Meaning zeroOf(Importer& importer, mlir::Type type) {
     return aggregateOf(importer, type, [&](mlir::Type leaf) { return zeroOf(importer, leaf); });
   if (isPointer(type)) return Importer::Address();
   Expr zero = constant(importer.typeOf(type), 0);
+  if (isLong(type)) return byFormula(importer, type, [zero](const Point&) { return zero; });
   auto vector = mlir::dyn_cast<mlir::VectorType>(type);
   return vector ? Importer::Meaning(Lanes(pointsOf(importer, vector.getShape()).size(), zero))
                 : zero;
 }
 
 Importer::Meaning constantIn(Importer& importer, mlir::Attribute value, mlir::Type type) {
-  if (!isAggregate(type)) return constantOf(importer, value, type);
+  if (!isAggregate(type) || isWide(type)) return constantOf(importer, value, type);
   if (auto fields = mlir::dyn_cast<mlir::ArrayAttr>(value)) {
     if (fields.size() != leafTypes(importer, type).size()) importer.unsupported("nested fields");
     const auto* next = fields.begin();
@@ -236,7 +279,7 @@ bool importStructural(Importer& importer) {
     importer.define(choose(importer, cast(boolType, importer.operand(0)), meaning(1), meaning(2)));
     return true;
   }
-  if (isWhole && mlir::isa<LLVM::BitcastOp, LLVM::AddrSpaceCastOp>(op)) {
+  if (type && isPointer(type) && mlir::isa<LLVM::BitcastOp, LLVM::AddrSpaceCastOp>(op)) {
     if (type != op->getOperand(0).getType())
       importer.caveats.fragile =
           concat("takes a ", textOf(op->getOperand(0).getType()), " for a ", textOf(type));
@@ -290,30 +333,32 @@ bool isElementwiseInLlvm(mlir::Operation* op) {
   if (op->getName().getDialectNamespace() != "llvm") return false;
   if (mlir::isa<LLVM::BitcastOp>(op)) {
     auto from = mlir::dyn_cast<mlir::VectorType>(op->getOperand(0).getType());
-    return from &&
-           from.getShape() == mlir::cast<mlir::VectorType>(op->getResult(0).getType()).getShape();
+    auto to = mlir::dyn_cast<mlir::VectorType>(op->getResult(0).getType());
+    return from && to && from.getShape() == to.getShape();
   }
   return mlir::isa<LLVM::ICmpOp, LLVM::FCmpOp>(op) || !nameInArith(nameOf(op)).empty() ||
          !nameInMath(nameOf(op)).empty();
 }
 
 void importLlvm(Importer& importer) {
-  if (importStructural(importer) || importLlvmMemoryOp(importer)) return;
+  if (importLongLlvmOp(importer) || importStructural(importer) || importLlvmMemoryOp(importer))
+    return;
   mlir::Operation* op = importer.op;
   StringRef name = nameOf(op);
-  if (mlir::isa<LLVM::BitcastOp>(op) &&
-      importer.typeOf(op->getOperand(0).getType()).bits != importer.resultType().bits)
-    importer.unsupported("lanes of two widths");
-  if (auto compare = mlir::dyn_cast<LLVM::ICmpOp>(op))
-    importer.define(compareIntegers(stringifyEnum(compare.getPredicate()), importer.operand(0),
-                                    importer.operand(1)));
-  else if (auto compare = mlir::dyn_cast<LLVM::FCmpOp>(op))
+  if (mlir::isa<LLVM::BitcastOp>(op) && !isElementwiseInLlvm(op)) return regroupLanes(importer);
+  if (name.consume_back(".with.overflow"))
+    return importWithOverflow(importer, name.split('.').second);
+  if (auto assumption = mlir::dyn_cast<LLVM::AssumeOp>(op); assumption && op->getNumOperands() == 1)
+    return importer.assume(cast(boolType, importer.operand(0)), FaultKind::Undefined,
+                           "does not hold");
+  if (auto compare = mlir::dyn_cast<LLVM::ICmpOp>(op)) {
+    StringRef predicate = stringifyEnum(compare.getPredicate());
+    if (!importWideOp(importer, "cmpi", predicate))
+      importer.define(compareIntegers(predicate, importer.operand(0), importer.operand(1)));
+  } else if (auto compare = mlir::dyn_cast<LLVM::FCmpOp>(op))
     importer.define(compareFloats(stringifyEnum(compare.getPredicate()).ltrim('_'),
                                   importer.operand(0), importer.operand(1)));
-  else if (!nameInArith(name).empty() &&
-           (!mlir::isa<LLVM::BitcastOp>(op) ||
-            mlir::isa<mlir::VectorType>(op->getResult(0).getType()) ==
-                mlir::isa<mlir::VectorType>(op->getOperand(0).getType())))
+  else if (!nameInArith(name).empty())
     importLikeArith(importer, nameInArith(name));
   else if (!nameInMath(name).empty())
     importLikeMath(importer, nameInMath(name));

@@ -1,9 +1,11 @@
 // The ops of the LLVM dialect that make, move or follow pointers.
 
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
 #include "bridges/mlir/vector.h"
 #include "ir/walk.h"
 
+#include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/LLVMIR/LLVMDialect.h>
 #include <mlir/IR/TypeUtilities.h>
@@ -26,9 +28,15 @@ int64_t alignmentOf(const Importer& importer, mlir::Type type) {
              : int64_t(mlir::DataLayout::closest(importer.op).getTypeABIAlignment(type));
 }
 
-bool needsSlot(const Importer& importer, mlir::Type type) {
+/// Whether it is more than numbers that have a place in bytes.
+bool needsSlot(const Importer& importer, mlir::Type type, bool isField = false) {
   while (auto array = mlir::dyn_cast<LLVM::LLVMArrayType>(type)) type = array.getElementType();
-  return isPointer(type) || !fieldTypes(importer, type).empty();
+  if (!mlir::isa<LLVM::LLVMStructType>(type))
+    return isPointer(type) || isAggregate(type) || (isField && !type.isIntOrFloat());
+  // This refuses a struct that holds itself.
+  return leafTypes(importer, type).empty() ||
+         llvm::any_of(fieldTypes(importer, type),
+                      [&](mlir::Type field) { return needsSlot(importer, field, true); });
 }
 
 Address allocateOnStack(Importer& importer, mlir::Type type, const Expr& count,
@@ -73,7 +81,15 @@ void offset(Importer& importer, LLVM::GEPOp op) {
     Address address = pointerIn(importer, op.getBase());
     mlir::Type type = op.getElemType();
     for (auto [i, index] : llvm::enumerate(op.getIndices())) {
-      if (i > 0 && !mlir::isa<LLVM::LLVMArrayType>(type)) importer.unsupported("a field or a lane");
+      if (auto field = llvm::dyn_cast<mlir::IntegerAttr>(index);
+          i > 0 && field && mlir::isa<LLVM::LLVMStructType>(type) && !needsSlot(importer, type)) {
+        address = advanced(importer, address, number(fieldOffsets(importer, type)[field.getInt()]),
+                           1, inBounds, has(LLVM::GEPNoWrapFlags::nuw));
+        type = fieldTypes(importer, type)[field.getInt()];
+        continue;
+      }
+      if (i > 0 && !mlir::isa<LLVM::LLVMArrayType>(type))
+        importer.unsupported("a lane, or a field of a struct that holds pointers");
       if (i > 0) type = mlir::cast<LLVM::LLVMArrayType>(type).getElementType();
       Expr count;
       if (auto value = llvm::dyn_cast<mlir::Value>(index)) {
@@ -120,6 +136,34 @@ void checkAlignment(Importer& importer, const MemRef& place, mlir::Type type, bo
   }
 }
 
+/// Each scalar of a struct or an array.
+void addFields(Importer& importer, const Address& address, mlir::Type type,
+               std::vector<MemRef>& places) {
+  if (!isAggregate(type))
+    return places.push_back(elementsAt(importer, address, importer.typeOf(type), {}));
+  for (auto [field, offset] : llvm::zip(fieldTypes(importer, type), fieldOffsets(importer, type)))
+    addFields(importer, advanced(importer, address, number(offset), 1, false, false), field,
+              places);
+}
+
+/// Where each lane of a long vector is.
+std::function<LaneAccess(const Point&)> lanesAt(Importer& importer, mlir::Value pointer,
+                                                mlir::Type type, mlir::Value mask) {
+  if (isPackedInVectors(importer.typeOf(type)) || !importer.op->hasAttr("alignment"))
+    importer.unsupported("a scalable vector that is packed, or has no alignment");
+  Address address = pointerIn(importer, pointer);
+  MemRef first =
+      elementsAt(importer, mask ? settled(importer, address) : address, importer.typeOf(type), {});
+  checkAlignment(importer, first, type, bool(mask));
+  std::optional<Importer::LongVector> on;
+  if (mask) on = asLong(importer, mask);
+  return [=, &importer](const Point& lane) {
+    return LaneAccess{{first.pointer, plus(first.offset, lane[0]), {}, {}},
+                      {},
+                      on ? cast(boolType, laneOf(importer, *on, lane)) : boolean(true)};
+  };
+}
+
 /// Where each lane of an access is.
 std::vector<MemRef> placesOf(Importer& importer, mlir::Value pointer, mlir::Type type,
                              bool isMasked) {
@@ -147,9 +191,19 @@ std::vector<MemRef> placesOf(Importer& importer, mlir::Value pointer, mlir::Type
   Address address = pointerIn(importer, pointer);
   MemRef first = elementsAt(importer, isMasked ? settled(importer, address) : address, element, {});
   checkAlignment(importer, first, type, isMasked);
+  if (type.walk([](LLVM::LLVMStructType) { return mlir::WalkResult::interrupt(); })
+          .wasInterrupted()) {
+    addFields(importer, address, type, places);
+    return places;
+  }
   for (int64_t lane = 0; lane < count; ++lane)
     places.push_back({first.pointer, plus(first.offset, number(lane)), {}, {}});
   return places;
+}
+
+bool isSlot(Importer& importer, mlir::Value pointer) {
+  const auto* address = std::get_if<Address>(&importer.meaningOf(pointer));
+  return address != nullptr && address->slot && mlir::isa<LLVM::LoadOp, LLVM::StoreOp>(importer.op);
 }
 
 Expr isOn(Importer& importer, mlir::Value mask, size_t lane) {
@@ -159,7 +213,10 @@ Expr isOn(Importer& importer, mlir::Value mask, size_t lane) {
 void load(Importer& importer, mlir::Value pointer, mlir::Value mask = {},
           mlir::ValueRange otherwise = {}) {
   mlir::Type type = importer.op->getResult(0).getType();
-  if (needsSlot(importer, type)) {
+  if (isLong(type))
+    return loadLanes(importer, lanesAt(importer, pointer, type, mask),
+                     otherwise.empty() ? nullptr : otherwise[0]);
+  if (needsSlot(importer, type) || isSlot(importer, pointer)) {
     auto [contents, stored] = contentsOf(importer, pointerIn(importer, pointer));
     if (stored != type) importer.unsupported("another type than was stored");
     return importer.define(contents);
@@ -180,7 +237,9 @@ void load(Importer& importer, mlir::Value pointer, mlir::Value mask = {},
 }
 
 void store(Importer& importer, mlir::Value value, mlir::Value pointer, mlir::Value mask = {}) {
-  if (needsSlot(importer, value.getType())) {
+  if (isLong(value.getType()))
+    return storeLanes(importer, value, lanesAt(importer, pointer, value.getType(), mask));
+  if (needsSlot(importer, value.getType()) || isSlot(importer, pointer)) {
     Importer::Slot& slot = slotAt(importer, pointerIn(importer, pointer));
     if (slot.type != value.getType()) importer.unsupported("another type than was allocated");
     slot.contents = importer.meaningOf(value);
@@ -193,6 +252,39 @@ void store(Importer& importer, mlir::Value value, mlir::Value pointer, mlir::Val
     importer.store(places[i], {}, lane, isOn(importer, mask, i));
 }
 
+/// The lanes that are on lie next to each other. `move` gets each lane, and where it would be.
+void forEachPacked(Importer& importer, mlir::Value pointer, mlir::Value mask, mlir::Type type,
+                   const std::function<void(size_t, const MemRef&, const Expr&)>& move) {
+  if (isPackedInVectors(importer.typeOf(type)))
+    importer.unsupported("lanes that are packed in memory");
+  MemRef place = elementsAt(importer, settled(importer, pointerIn(importer, pointer)),
+                            importer.typeOf(type), {});
+  for (auto [lane, on] : llvm::enumerate(importer.lanesOf(mask))) {
+    move(lane, place, cast(boolType, on));
+    place.offset = importer.named(plus(place.offset, cast(i64, on)));
+  }
+}
+
+/// With one thread, it is a load and a store.
+void update(Importer& importer, LLVM::AtomicRMWOp op) {
+  static const llvm::StringMap<llvm::StringRef> kinds{
+      {"xchg", "assign"},       {"add", "add"},          {"fadd", "add"},
+      {"_and", "and"},          {"_or", "or"},           {"_xor", "xor"},
+      {"max", "maxs"},          {"min", "mins"},         {"umax", "maxu"},
+      {"umin", "minu"},         {"fmax", "maxnumf"},     {"fmin", "minnumf"},
+      {"fmaximum", "maximumf"}, {"fminimum", "minimumf"}};
+  llvm::StringRef kind = kinds.lookup(stringifyEnum(op.getBinOp()));
+  if (importer.callers.size() > 1 || importer.isInParallel)
+    importer.unsupported("iterations that may run together");
+  if (kind.empty() || op.getOrdering() < LLVM::AtomicOrdering::acq_rel)
+    importer.unsupported("this kind of update, or a weak ordering");
+  MemRef place = elementsAt(importer, pointerIn(importer, op.getPtr()), importer.resultType(), {});
+  checkAlignment(importer, place, op.getType(), false);
+  importer.define(importer.element(place, {}));
+  importer.store(place, {},
+                 combine(importer, kind, importer.valueOf(op), importer.valueOf(op.getVal())));
+}
+
 /// The bytes that an intrinsic takes from each pointer on: as whole elements, if they are that.
 std::vector<MemRef> rangesOf(Importer& importer, mlir::ValueRange pointers, mlir::Value bytes) {
   if (importer.op->getAttrOfType<mlir::IntegerAttr>("isVolatile").getValue().getBoolValue())
@@ -201,7 +293,12 @@ std::vector<MemRef> rangesOf(Importer& importer, mlir::ValueRange pointers, mlir
   for (mlir::Value pointer : pointers) addresses.push_back(pointerIn(importer, pointer));
   const std::vector<Expr>& buffers = addresses[0].pointer.buffers;
   Type element = buffers.empty() || pointers.size() == 1 ? u8 : buffers[0].type();
-  ByteCount count = byteCountOf(importer, bytes);
+  ByteCount count =
+      bytes ? byteCountOf(importer, bytes)
+            : ByteCount{{constant(
+                  i64,
+                  importer.op->getAttrOfType<mlir::IntegerAttr>("len").getValue().getLimitedValue(
+                      INT64_MAX))}};
   std::optional<Point> sizes = sizesOf(importer, count, element.bytes());
   if (!sizes) sizes = sizesOf(importer, count, (element = u8).bytes());
   for (const Expr& size : sizes.value())
@@ -313,6 +410,10 @@ bool importLlvmMemoryOp(Importer& importer) {
     if (isPointer(type) &&
         mlir::DataLayout::closest(importer.op).getTypeSizeInBits(type) != u64.bits)
       importer.unsupported("pointers that do not have 64 bits");
+  // An inline intrinsic has its length as an attribute.
+  auto lengthOf = [](mlir::Operation* op) {
+    return op->getNumOperands() > 2 ? op->getOperand(2) : nullptr;
+  };
   bool known = true;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](LLVM::GEPOp op) { offset(importer, op); })
@@ -337,16 +438,32 @@ bool importLlvmMemoryOp(Importer& importer) {
       .Case([&](LLVM::masked_scatter op) {
         store(importer, op.getValue(), op.getPtrs(), op.getMask());
       })
-      .Case([&](LLVM::MemcpyOp op) {
-        std::vector<MemRef> ranges = rangesOf(importer, {op.getDst(), op.getSrc()}, op.getLen());
+      .Case([&](LLVM::masked_expandload op) {
+        Lanes lanes = importer.lanesOf(op->getOperand(2));
+        forEachPacked(importer, op->getOperand(0), op->getOperand(1), op.getType(),
+                      [&](size_t i, const MemRef& place, const Expr& on) {
+                        lanes[i] = loadOr(importer, place, {}, on, lanes[i]);
+                      });
+        importer.define(lanes);
+      })
+      .Case([&](LLVM::masked_compressstore op) {
+        Lanes lanes = importer.lanesOf(op->getOperand(0));
+        forEachPacked(importer, op->getOperand(1), op->getOperand(2), op->getOperand(0).getType(),
+                      [&](size_t i, const MemRef& place, const Expr& on) {
+                        importer.store(place, {}, lanes[i], on);
+                      });
+      })
+      .Case([&](LLVM::AtomicRMWOp op) { update(importer, op); })
+      .Case<LLVM::MemcpyOp, LLVM::MemcpyInlineOp>([&](auto op) {
+        std::vector<MemRef> ranges = rangesOf(importer, {op.getDst(), op.getSrc()}, lengthOf(op));
         importer.copy(ranges[1], ranges[0]);
       })
       .Case([&](LLVM::MemmoveOp op) {
         std::vector<MemRef> ranges = rangesOf(importer, {op.getDst(), op.getSrc()}, op.getLen());
         importer.copy(importer.copyOf(ranges[1]), ranges[0]);
       })
-      .Case([&](LLVM::MemsetOp op) {
-        MemRef range = rangesOf(importer, mlir::Value(op.getDst()), op.getLen())[0];
+      .Case<LLVM::MemsetOp, LLVM::MemsetInlineOp>([&](auto op) {
+        MemRef range = rangesOf(importer, mlir::Value(op.getDst()), lengthOf(op))[0];
         importer.forEachPoint(range.sizes, [&](const Point& at) {
           importer.store(range, at, importer.valueOf(op.getVal()));
         });

@@ -70,6 +70,11 @@ Expr applyMath(llvm::StringRef name, const Expr& a, const Expr& b) {
   if (name == "absi") return unary(Op::Abs, asSigned(a));
   if (name == "ctpop" || name == "ctlz" || name == "cttz") return countBits(name, a);
   if (!type.isFloat()) return {};
+  // No library has these on halves.
+  if (Expr wide = type.bits == 16 && b.type() == type ? applyMath(name, cast(f32, a), cast(f32, b))
+                                                      : Expr();
+      wide && isLibraryFunction(wide.op()))
+    return cast(type, wide);
   for (auto op = uint8_t(Op::Sqrt); op <= uint8_t(Op::Log); ++op)
     if (name == spelling(Op(op))) return unary(Op(op), a);
   Expr infinity = constant(type, 1) / constant(type, 0);

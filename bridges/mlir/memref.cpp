@@ -1,5 +1,6 @@
 // A view moves a memref's pointer, and a subview moves its offset.
 
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
 
 #include <llvm/ADT/TypeSwitch.h>
@@ -50,9 +51,8 @@ template <class Allocation> int alignmentOf(Importer& importer, Allocation op) {
 }
 
 /// For a memref of vectors, with the vectors' axes last.
-Point withAxes(Point sizes, mlir::MemRefType type) {
-  if (auto vector = mlir::dyn_cast<mlir::VectorType>(type.getElementType()))
-    llvm::append_range(sizes, pointOf(vector.getShape()));
+Point withAxes(Importer& importer, Point sizes, mlir::MemRefType type) {
+  llvm::append_range(sizes, vectorSizes(importer, type.getElementType()));
   return sizes;
 }
 
@@ -69,10 +69,16 @@ template <class Allocation> void allocate(Importer& importer, Allocation op) {
   if (type.getMemorySpace()) {
     // On a GPU, it may say that the threads share it.
     if (!importer.launch.empty()) importer.unsupported("a memory space inside a launch");
-    importer.caveats.promises.insert("allocates in the memory space " +
-                                     textOf(type.getMemorySpace()));
+    bool isOnDevice = false;
+    for (mlir::Operation* outer = op; outer != nullptr; outer = outer->getParentOp())
+      isOnDevice |= outer->getName().getDialectNamespace() == "gpu";
+    if (!isOnDevice && mlir::isa<mlir::IntegerAttr>(type.getMemorySpace()))
+      importer.imported.assumptions.insert("memory in a numbered space acts as any other does");
+    else
+      importer.caveats.promises.insert("allocates in the memory space " +
+                                       textOf(type.getMemorySpace()));
   }
-  Point sizes = withAxes(importer.mixed(type.getShape(), op.getDynamicSizes()), type);
+  Point sizes = withAxes(importer, importer.mixed(type.getShape(), op.getDynamicSizes()), type);
   if (std::optional<Point> folded = type.isStrided() ? std::nullopt : foldedSizes(importer, type)) {
     MemRef memory =
         importer.allocate(importer.resultType(), *folded, importer.resultName(), alignment);
@@ -229,7 +235,7 @@ MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, 
 
 void importMemRef(Importer& importer) {
   noteLookAtOpenLayout(importer);
-  if (importShapeOp(importer)) return;
+  if (importHeldMemRefOp(importer) || importDma(importer) || importShapeOp(importer)) return;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](memref::AllocOp op) {
         allocate(importer, op);

@@ -50,6 +50,15 @@ uint64_t hashOfValue(mlir::Attribute attribute, const ParsedModule& module) {
 ValueType described(mlir::Type type) {
   ValueType value;
   llvm::raw_string_ostream(value.text) << type;
+  auto vector = mlir::dyn_cast<mlir::VectorType>(type);
+  if (mlir::Type integer = vector ? vector.getElementType() : type;
+      integer.isSignlessInteger() && integer.getIntOrFloatBitWidth() % 2 == 0 &&
+      (integer.getIntOrFloatBitWidth() <= 64 || (integer.isInteger(128) && !vector))) {
+    std::vector<int64_t> shape = vector ? vector.getShape().vec() : std::vector<int64_t>();
+    shape.push_back(2);
+    llvm::raw_string_ostream(value.halved) << mlir::VectorType::get(
+        shape, mlir::IntegerType::get(type.getContext(), integer.getIntOrFloatBitWidth() / 2));
+  }
   if (!mlir::isa<mlir::RankedTensorType, mlir::MemRefType>(type)) return value;
   auto shaped = mlir::cast<mlir::ShapedType>(type);
   value.kind = mlir::isa<mlir::MemRefType>(type) ? ValueType::MemRef : ValueType::Tensor;

@@ -5,6 +5,7 @@
 
 #include <mlir/Dialect/LLVMIR/LLVMTypes.h>
 #include <mlir/IR/TypeUtilities.h>
+#include <mlir/Interfaces/DataLayoutInterfaces.h>
 
 #include <numeric>
 
@@ -62,7 +63,22 @@ Address pointerIn(const Importer& importer, mlir::Value value) {
 Type scalarTypeIn(const Importer& importer, mlir::Type type) {
   while (auto array = mlir::dyn_cast<mlir::LLVM::LLVMArrayType>(type))
     type = array.getElementType();
-  return importer.typeOf(type);
+  if (!isAggregate(type)) return importer.typeOf(type);
+  llvm::SmallVector<mlir::Type> leaves = leafTypes(importer, type);
+  return !leaves.empty() && llvm::all_equal(leaves) ? importer.typeOf(leaves[0]) : u8;
+}
+
+llvm::SmallVector<int64_t> fieldOffsets(const Importer& importer, mlir::Type type) {
+  auto record = mlir::dyn_cast<mlir::LLVM::LLVMStructType>(type);
+  mlir::DataLayout layout = mlir::DataLayout::closest(importer.op);
+  llvm::SmallVector<int64_t> offsets;
+  uint64_t next = 0;
+  for (mlir::Type field : fieldTypes(importer, type)) {
+    if (record && !record.isPacked()) next = llvm::alignTo(next, layout.getTypeABIAlignment(field));
+    offsets.push_back(int64_t(next));
+    next += strideOf(importer, field);
+  }
+  return offsets;
 }
 
 int64_t strideOf(const Importer& importer, mlir::Type type) {
@@ -71,9 +87,18 @@ int64_t strideOf(const Importer& importer, mlir::Type type) {
     if (bytes > limits::bufferBytes) importer.unsupported("so long an array");
     return int64_t(bytes);
   }
+  if (mlir::isa<mlir::LLVM::LLVMStructType>(type) && !fieldTypes(importer, type).empty()) {
+    // A target without a data layout of its own aligns more strictly than MLIR's default does.
+    importer.imported.assumptions.insert("a struct is laid out as its module's data layout says");
+    auto size = uint64_t(fieldOffsets(importer, type).back() +
+                         strideOf(importer, fieldTypes(importer, type).back()));
+    return int64_t(
+        llvm::alignTo(size, mlir::DataLayout::closest(importer.op).getTypeABIAlignment(type)));
+  }
   Type element = importer.typeOf(type);
   auto vector = mlir::dyn_cast<mlir::VectorType>(type);
   if (!vector) return element.bytes();
+  if (vector.isScalable()) importer.unsupported("the size of a scalable vector");
   if (isPackedInVectors(element)) importer.unsupported("lanes that are packed in memory");
   return int64_t(llvm::PowerOf2Ceil(vector.getNumElements() * element.bytes()));
 }

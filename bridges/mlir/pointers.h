@@ -35,10 +35,12 @@ Importer::Meaning choose(Importer& importer, const Expr& condition, const Import
 
 // Pointers (pointers.cpp).
 Importer::Address pointerIn(const Importer& importer, mlir::Value value);
-/// The scalars that a scalar, a vector or an array is made of.
+/// The scalars that a type is made of; or bytes, if they are of several types.
 Type scalarTypeIn(const Importer& importer, mlir::Type type);
 /// How many bytes apart two of them lie.
 int64_t strideOf(const Importer& importer, mlir::Type type);
+/// Where each field of a struct, an array or a complex number starts, in bytes.
+llvm::SmallVector<int64_t> fieldOffsets(const Importer& importer, mlir::Type type);
 /// From the loads and stores that use the pointer. A wrong guess only costs a proof.
 Type guessElementType(const Importer& importer, mlir::Value pointer);
 /// `index * stride` bytes further.

@@ -36,8 +36,10 @@ void printLanes(Importer& importer, std::span<const Expr> lanes, llvm::ArrayRef<
     const Expr& value = lanes[0];
     Type type = value.type();
     if (type.isFloat()) return print(importer, value, "number");
-    bool fitsSigned = isSigned || type.bits < u64.bits;
-    return print(importer, convert(fitsSigned ? i64 : u64, value, isSigned), "number");
+    // Only a negative number prints otherwise than its bits would without a sign.
+    Expr wide = convert(i64, value, isSigned);
+    print(importer, cast(u8, isSigned ? less(wide, number(0)) : boolean(false)), "minus sign");
+    return print(importer, wide, "number");
   }
   printText(importer, textFor(Punctuation::Open));
   size_t each = lanes.size() / shape[0];

@@ -25,8 +25,11 @@ bool hasOverflowFlags(mlir::Operation* op) {
   return flags.nsw || flags.nuw;
 }
 
-Expr inOpenOrder(Op op, const Expr& a, const Expr& b) {
-  return Expr::make(op, a.type(), {a, b}, a.type().isFloat() ? inAnyOrder : 0);
+Expr inOpenOrder(Op op, const Expr& a, const Expr& b, bool continues) {
+  return Expr::make(op, a.type(), {a, b},
+                    !a.type().isFloat() ? 0
+                    : continues         ? continuesInAnyOrder
+                                        : inAnyOrder);
 }
 
 void importReducingNest(Importer& importer, mlir::Block& body, const Point& begins,

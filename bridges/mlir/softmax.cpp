@@ -10,7 +10,7 @@ void importSoftmax(Importer& importer) {
   mlir::Operation* op = importer.op;
   MemRef input = importer.memrefOf(op->getOperand(0));
   Type type = input.element();
-  if (op->getNumResults() != 1 || !type.isFloat()) importer.unsupported("memrefs or integers");
+  if (!type.isFloat()) importer.unsupported("integers");
   importer.assumeSameSizes(input.sizes, importer.memrefOf(op->getOperand(1)).sizes);
   auto rowOf = [along = op->getAttrOfType<mlir::IntegerAttr>("dimension").getInt()](Point at) {
     at.erase(at.begin() + along);
@@ -39,9 +39,13 @@ void importSoftmax(Importer& importer) {
   MemRef sums = reduceRows(powers, constant(type, 0), [](const Expr& term, const Expr& total) {
     return inOpenOrder(Op::Add, term, total);
   });
-  importer.define(importer.generate(type, input.sizes, [&](const Point& place) {
+  MemRef result = importer.generate(type, input.sizes, [&](const Point& place) {
     return at(powers, place) / at(sums, rowOf(place));
-  }));
+  });
+  if (op->getNumResults() == 1)
+    importer.define(result);
+  else
+    importer.copy(result, importer.memrefOf(op->getOperand(1)));
 }
 
 } // namespace plumb::internal

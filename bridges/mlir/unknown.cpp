@@ -2,6 +2,7 @@
 // says that it has no effects, an uninterpreted function of its operands.
 
 #include "bridges/mlir/calls.h"
+#include "bridges/mlir/long_vectors.h"
 
 #include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/xxhash.h>
@@ -19,7 +20,8 @@ bool isSaidToBePure(const Importer& importer) {
 
 bool hasOnlyPlainValues(mlir::Operation* op) {
   auto isPlain = [](mlir::Type type) {
-    return type.isIntOrIndexOrFloat() || mlir::isa<mlir::VectorType, mlir::OpaqueType>(type);
+    return !isLong(type) && !isWide(type) &&
+           (type.isIntOrIndexOrFloat() || mlir::isa<mlir::VectorType, mlir::OpaqueType>(type));
   };
   // An op may well ignore what is undefined, but an uninterpreted function would give poison.
   auto isUndefined = [](mlir::Operation* maker) {

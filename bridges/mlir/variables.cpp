@@ -1,5 +1,6 @@
 #include "bridges/mlir/variables.h"
 
+#include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
 #include "ir/walk.h"
 
@@ -65,7 +66,7 @@ Variable Variable::ofBranch(Importer& importer, mlir::Type type, const std::stri
 
 Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
                    const std::optional<Importer::Meaning>& like, bool isOfBranch)
-    : importer(importer), type(type), name(name), isOfBranch(isOfBranch),
+    : importer(importer), type(asVector(type)), name(name), isOfBranch(isOfBranch),
       isPointer(mlir::isa<mlir::MemRefType>(type) ||
                 (isOfBranch && mlir::isa<mlir::TensorType>(type))) {
   if (isAggregate(type)) {
@@ -81,12 +82,16 @@ Variable::Variable(Importer& importer, mlir::Type type, const std::string& name,
     address = {.mayBeFreed = true};
     isPointer = true;
   }
-  auto shaped = mlir::dyn_cast<mlir::ShapedType>(type);
+  auto shaped = mlir::dyn_cast<mlir::ShapedType>(this->type);
+  if (shaped && mlir::isa<mlir::VectorType>(shaped.getElementType()))
+    importer.unsupported("a memref of vectors");
   if (shaped && !shaped.hasRank()) importer.unsupported("a value that has no rank");
   if (isPointer) {
     cell = importer.allocate(i64, {number(2 + 2 * shaped.getRank())}, name);
     importer.unreadCells.insert(importer.bufferOf(cell));
-  } else if (mlir::isa<mlir::VectorType>(type)) {
+  } else if (isLong(type)) {
+    cell = importer.allocate(importer.typeOf(type), vectorSizes(importer, type), name);
+  } else if (mlir::isa<mlir::VectorType>(this->type)) {
     cell = importer.allocate(importer.typeOf(type), {number(shaped.getNumElements())}, name);
   } else if (!shaped || shaped.hasStaticShape()) {
     cell = importer.allocate(importer.typeOf(type), shaped ? pointOf(shaped.getShape()) : Point(),
@@ -191,6 +196,10 @@ void Variable::write(const Importer::Meaning& meaning) {
       importer.store(cell, {number(int64_t(i))}, (*lanes)[i]);
     return;
   }
+  if (const auto* vector = std::get_if<Importer::LongVector>(&meaning))
+    return importer.forEachPoint(cell.sizes, [&](const Point& at) {
+      importer.store(cell, at, laneOf(importer, *vector, at));
+    });
   if (const auto* aggregate = std::get_if<Importer::Aggregate>(&meaning)) {
     for (auto [i, leaf] : llvm::enumerate(leaves)) leaf.write(leafOf(*aggregate, i));
     return;
@@ -216,11 +225,18 @@ Importer::Meaning Variable::read() {
   if (address) return addressOf(importer, readMemRef(), *address);
   if (isPointer) return readMemRef();
   if (mlir::isa<mlir::TensorType>(type)) return importer.copyOf(cell);
+  if (isLong(type)) return heldIn(importer, importer.copyOf(cell));
   if (!mlir::isa<mlir::VectorType>(type)) return importer.named(importer.element(cell, {}), name);
   Importer::Lanes lanes;
   for (int64_t i = 0; i < cell.sizes[0].asInt(); ++i)
     lanes.push_back(importer.named(importer.element(cell, {number(i)}), name));
   return lanes;
+}
+
+Importer::Meaning Variable::readIfWritten() {
+  importer.assume(atMost(number(0), importer.element(cell, {number(0)})), FaultKind::Uninitialized,
+                  "reads a memref that was never stored");
+  return read();
 }
 
 std::vector<Variable> resultVariables(Importer& importer) {
@@ -274,8 +290,12 @@ void hoistEscaping(Importer& importer, Block& arm, const Expr& isTaken,
                    std::span<const Variable> results) {
   ExprSet escaping;
   ExprSet liveCells;
-  for (const Variable& result : results)
-    for (const Expr& buffer : result.targets()) {
+  std::vector<const Variable*> ways;
+  for (const Variable& result : results) ways.push_back(&result);
+  for (const auto& [holder, elements] : importer.heldMemRefs)
+    for (const std::shared_ptr<Variable>& element : elements) ways.push_back(element.get());
+  for (const Variable* way : ways)
+    for (const Expr& buffer : way->targets()) {
       escaping.insert(buffer);
       if (importer.liveCells.contains(buffer))
         liveCells.insert(importer.bufferOf(importer.liveCells.at(buffer)));

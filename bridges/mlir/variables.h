@@ -15,8 +15,12 @@ public:
   static Variable ofBranch(Importer& importer, mlir::Type type, const std::string& name);
   void write(const Importer::Meaning& meaning);
   Importer::Meaning read();
+  /// For a memref that may never have been written. To read it is then undefined.
+  Importer::Meaning readIfWritten();
   /// For what points at memory: a write that comes after a read may be of this one.
   void mayBecome(const Importer::Meaning& other);
+  /// No read so far can come after a later write.
+  void forgetReads() { wasRead = false; }
   /// Where it lives. Not for a memref.
   [[nodiscard]] Expr buffer() const;
   /// The buffers that it may point into.

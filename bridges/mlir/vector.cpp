@@ -2,6 +2,10 @@
 
 #include "bridges/mlir/vector.h"
 
+#include "bridges/mlir/long_vectors.h"
+#include "ir/limits.h"
+#include "ir/reassociation.h"
+
 #include <llvm/ADT/TypeSwitch.h>
 #include <llvm/Support/SaveAndRestore.h>
 #include <mlir/Dialect/Vector/IR/VectorOps.h>
@@ -29,6 +33,16 @@ size_t placeIn(mlir::Value value, llvm::ArrayRef<int64_t> lane) {
   return place;
 }
 
+bool needsLoops(mlir::Operation* op) {
+  llvm::SmallVector<int64_t> bounds;
+  if (auto contraction = mlir::dyn_cast<vector::ContractionOp>(op))
+    contraction.getIterationBounds(bounds);
+  return !mlir::isa<vector::MaskOp>(op) &&
+         (hasLongVectors(op) ||
+          mlir::isa<vector::ScalableExtractOp, vector::ScalableInsertOp>(op) ||
+          mlir::ShapedType::getNumElements(bounds) > limits::elementsWrittenOut);
+}
+
 class VectorOps {
 public:
   VectorOps(Importer& importer, Lanes mask) : importer(importer), mask(std::move(mask)) {}
@@ -48,6 +62,7 @@ public:
         .Case([&](vector::BroadcastOp op) {
           generate([&](const Lane& lane) { return at(op.getSource(), lane); });
         })
+        .Case([&](vector::VectorScaleOp) { importer.define(vscaleOf(importer)); })
         .Case([&](vector::StepOp) { generate([](const Lane& lane) { return number(lane[0]); }); })
         .Case([&](vector::ConstantMaskOp op) { maskUpTo(pointOf(op.getMaskDimSizes())); })
         .Case([&](vector::CreateMaskOp op) { maskUpTo(importer.pointOf(op.getOperands())); })
@@ -57,7 +72,9 @@ public:
                          {at(op.getLhs(), lane), at(op.getRhs(), lane), at(op.getAcc(), lane)});
           });
         })
-        .Case([&](vector::BitCastOp op) { regroupBits(op); })
+        .Case([&](vector::BitCastOp op) {
+          define(regroupBits(importer, importer.lanesOf(op.getSource()), importer.resultType()));
+        })
         .Case([&](vector::TypeCastOp op) { typeCast(op); })
         .Case([&](vector::TransposeOp op) { transpose(op); })
         .Case([&](vector::ShuffleOp op) { shuffle(op); })
@@ -142,27 +159,6 @@ private:
                               (!hasOneRow && !std::has_single_bit(uint64_t(row)))))
       importer.unsupported("rows that a vector pads or packs");
     importer.define(source);
-  }
-
-  /// Little-endian.
-  void regroupBits(vector::BitCastOp op) {
-    Lanes source = importer.lanesOf(op.getSource());
-    Type from = source[0].type().withKind(Type::UInt);
-    Type to = importer.resultType().withKind(Type::UInt);
-    int64_t start = 0;
-    generate([&](const Lane&) {
-      Expr joined;
-      for (int64_t lane = start / from.bits; lane * from.bits < start + to.bits; ++lane) {
-        int64_t offset = lane * from.bits - start;
-        Expr part = cast(u64, reinterpret(importer, from, source[lane]));
-        part = offset == 0
-                   ? part
-                   : apply(offset > 0 ? Op::Shl : Op::Shr, {part, constant(u64, std::abs(offset))});
-        joined = joined ? joined + part : part;
-      }
-      start += to.bits;
-      return reinterpret(importer, importer.resultType(), cast(to, joined));
-    });
   }
 
   void transpose(vector::TransposeOp op) {
@@ -263,11 +259,15 @@ private:
     // The others promise an order for floats.
     bool rounds = total && part.type().isFloat() &&
                   (kind == vector::CombiningKind::ADD || kind == vector::CombiningKind::MUL);
-    if (rounds && step == 0 &&
-        mlir::isa<vector::MultiDimReductionOp, vector::ContractionOp>(importer.op))
-      noteUnorderedReduction(importer);
-    Expr more = total ? combine(importer, stringifyEnum(kind), total, part) : part;
+    bool isOpen =
+        rounds && mlir::isa<vector::MultiDimReductionOp, vector::ContractionOp>(importer.op);
+    if (isOpen && step == 0) noteUnorderedReduction(importer);
+    Expr more = isOpen  ? inOpenOrder(kind == vector::CombiningKind::ADD ? Op::Add : Op::Mul, total,
+                                      part, steps.contains(total))
+                : total ? combine(importer, stringifyEnum(kind), total, part)
+                        : part;
     total = importer.named(mask.empty() ? more : choose(cast(boolType, mask[step]), more, total));
+    if (isOpen) steps.insert(total);
   }
 
   void reduce(vector::CombiningKind kind, mlir::Value source, mlir::Value initial,
@@ -299,16 +299,6 @@ private:
     applyFastMath(importer);
   }
 
-  /// Narrower operands are first widened to the result's type, integers by their sign.
-  Expr product(const Expr& a, const Expr& b) {
-    auto widened = [&](const Expr& e) {
-      return e.type() == importer.resultType()
-                 ? e
-                 : cast(importer.resultType(), e.type().isFloat() ? e : asSigned(e));
-    };
-    return widened(a) * widened(b);
-  }
-
   void contract(vector::ContractionOp op) {
     llvm::SmallVector<int64_t> bounds;
     op.getIterationBounds(bounds);
@@ -319,8 +309,10 @@ private:
       auto placeOf = [&](unsigned i) {
         return placeIn(op->getOperand(i), mlir::applyPermutationMap<int64_t>(maps[i], iteration));
       };
-      accumulate(op.getKind(), lanes[placeOf(2)],
-                 product(at(op.getLhs(), placeOf(0)), at(op.getRhs(), placeOf(1))), step++);
+      accumulate(
+          op.getKind(), lanes[placeOf(2)],
+          contractedProduct(importer, at(op.getLhs(), placeOf(0)), at(op.getRhs(), placeOf(1))),
+          step++);
     }
     define(lanes);
   }
@@ -336,7 +328,7 @@ private:
         Expr fused = apply(Op::Fma, {a, b, total});
         return mask.empty() ? fused : choose(cast(boolType, mask[step++]), fused, total);
       }
-      accumulate(op.getKind(), total, product(a, b), step++);
+      accumulate(op.getKind(), total, a * b, step++);
       return total;
     });
   }
@@ -365,25 +357,48 @@ private:
     if (inner != nullptr) {
       llvm::SaveAndRestore current(importer.op, inner);
       importer.checkOp();
-      VectorOps(importer, importer.lanesOf(op.getMask())).import();
+      if (needsLoops(inner))
+        importLongVectorOp(importer, op.getMask());
+      else
+        VectorOps(importer, importer.lanesOf(op.getMask())).import();
     }
     for (unsigned i = 0; i < op.getNumResults(); ++i)
       importer.define(
           Importer::Meaning(importer.meaningOf(op.getMaskBlock()->back().getOperand(i))), i);
-    if (op.getPassthru())
-      generate([&](const Lane& lane) {
-        return select(cast(boolType, at(op.getMask(), lane)), at(op.getResult(0), lane),
-                      at(op.getPassthru(), lane));
-      });
+    if (!op.getPassthru()) return;
+    std::array sources{asLong(importer, op.getMask()), asLong(importer, op.getResult(0)),
+                       asLong(importer, op.getPassthru())};
+    defineLanes(
+        importer,
+        [sources, &importer = importer](const Point& lane) {
+          return select(cast(boolType, laneOf(importer, sources[0], lane)),
+                        laneOf(importer, sources[1], lane), laneOf(importer, sources[2], lane));
+        },
+        sources);
   }
 
   Importer& importer;
   /// Of a `vector.mask` around the op; empty if there is none.
   Lanes mask;
+  /// The totals so far, of a reduction whose order is open.
+  ExprSet steps;
 };
 
 } // namespace
 
-void importVector(Importer& importer) { VectorOps(importer, {}).import(); }
+Expr contractedProduct(Importer& importer, const Expr& a, const Expr& b) {
+  Type type = importer.resultType();
+  auto widened = [&](const Expr& e) { return e.type() == type ? e : convert(type, e, true); };
+  if (type.isFloat())
+    importer.imported.assumptions.insert("a contraction may fuse its products with its sums");
+  return Expr::make(Op::Mul, type, {widened(a), widened(b)}, type.isFloat() ? mayBeFused : 0);
+}
+
+void importVector(Importer& importer) {
+  if (needsLoops(importer.op))
+    importLongVectorOp(importer, {});
+  else
+    VectorOps(importer, {}).import();
+}
 
 } // namespace plumb::internal

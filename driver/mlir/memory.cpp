@@ -86,7 +86,15 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
     Parameter& now = after.function.parameters.emplace_back(forms[1] ? *forms[1] : *forms[0]);
     const Symbol* first = was.outline->find(path);
     const Symbol* second = is.outline->find(path);
-    if (old.role == Parameter::Input) {
+    if (old.role == Parameter::Scalar) {
+      auto [least, most] = (forms[0] ? was : is).machineRanges.at(path);
+      for (auto [side, value] : {std::pair(&before, old.symbol), {&after, now.symbol}})
+        side->function.body->insert(
+            side->function.body->begin(),
+            Assume{both(atMost(constant(i64, least), value), atMost(value, constant(i64, most))),
+                   FaultKind::Undefined, "no machine has this " + path});
+    }
+    if (first == nullptr && second == nullptr) {
       step.memory.push_back({ArgumentMemory::Private, true});
       continue;
     }

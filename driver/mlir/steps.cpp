@@ -139,7 +139,9 @@ Step stepBetween(const std::string& pass, const ImportedFunction& was, const Imp
   step.floats = {.zeroHasNoSign = (was.looseAnywhere & looseZeros) != 0,
                  .roundingIsFree = (was.looseAnywhere & ~looseZeros) != 0,
                  .mayApproximate =
-                     libraryFunctionsIn(before.function) != libraryFunctionsIn(after.function),
+                     libraryFunctionsIn(before.function) != libraryFunctionsIn(after.function) ||
+                     was.approximates || is.approximates,
+                 .valuesAreFinite = was.approximates || is.approximates,
                  .onlyReorders = (was.looseAnywhere & fastMathFlags) == 0};
   if (step.unmodelledChange.empty()) step.unmodelledChange = obstacleToProof(was, is, step);
   if (step.unmodelledFreedom.empty()) step.unmodelledFreedom = obstacleToRefutation(was, is);

@@ -34,6 +34,7 @@ public:
       text = {text.file + ", lowered", std::move(lowered.output), false, &original};
     }
     text.pureOps = passes.pureOps;
+    text.indexBits = indexBits;
     try {
       return importAnyRelease(text);
     } catch (const UserError&) {
@@ -41,11 +42,14 @@ public:
       ProcessResult generic = run({"--mlir-print-op-generic"}, text.text, limit());
       if (!generic.failure.empty()) throw;
       return importAnyRelease(
-          {text.file, std::move(generic.output), false, &original, passes.pureOps});
+          {text.file, std::move(generic.output), false, &original, passes.pureOps, indexBits});
     }
   }
 
   [[nodiscard]] double limit() const { return passes.deadline.shortened(passes.secondsPerPass); }
+
+  /// As in MlirText.
+  int indexBits = 0;
 
 private:
   const MlirPasses& passes;
@@ -95,6 +99,15 @@ std::string runPasses(Trace& trace, std::string text, const std::string& file,
       break;
     }
     try {
+      // From this pass on, that is what `index` is.
+      if (int bits = 0;
+          !StringRef(pass.flag).split("index-bitwidth=").second.consumeInteger(10, bits) &&
+          bits != 0 && std::exchange(tool.indexBits, bits) != bits) {
+        before =
+            tool.import({file, text, false, text == original.text ? nullptr : &original}, original);
+        trace.assumptions.push_back(
+            concat("index has ", bits, " bits, as ", pass.name, " was told"));
+      }
       ImportedModule after =
           tool.import({concat("<after ", pass.name, '>'), run.output, false, &original}, original);
       steps.add(pass.name, before, after);

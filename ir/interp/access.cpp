@@ -8,6 +8,38 @@
 
 namespace plumb::internal {
 
+std::vector<SymbolicDomain::Case> Evaluator::casesOf(const Access& access,
+                                                     std::span<const Value> indices) {
+  constexpr int64_t mostElements = 1024;
+  const Slot& slot = slots[access.slot];
+  int64_t count = slot.storage->bytes() / access.type.bytes();
+  try {
+    return arithmetic.domain->enumerate(access.flat ? i64 : i32, indices);
+  } catch (const Unsupported&) {
+    if (!function.origin || function.spelling() != Spelling::Mlir || count > mostElements ||
+        slot.shift != 0 || slot.window.argument != nullptr)
+      throw;
+  }
+  // The indices can be many things, but few of them are in bounds.
+  std::vector<SymbolicDomain::Case> cases;
+  Value isOutside{1};
+  for (int64_t element = 0; element < count; ++element) {
+    SymbolicDomain::Case& each = cases.emplace_back(SymbolicDomain::Case{{1}, {}});
+    int64_t rest = element;
+    for (size_t d = 0; d < indices.size(); ++d) {
+      int64_t extent = access.flat ? count : slot.storage->dimensions[d].extent;
+      each.values.push_back(rest % extent);
+      rest /= extent;
+      each.condition =
+          arithmetic.both(each.condition, arithmetic.apply(Op::Eq, boolType, i64, indices[d],
+                                                           {uint64_t(each.values.back())}));
+    }
+    isOutside = arithmetic.both(isOutside, arithmetic.negation(each.condition));
+  }
+  cases.push_back({isOutside, std::vector(indices.size(), limits::bufferBytes)});
+  return cases;
+}
+
 void Evaluator::forEachPlace(const Access& access, int lane,
                              const std::function<void(const Coordinates&)>& action) {
   Value mask = steering(registers[access.mask + (access.maskPerLane ? lane : 0)], "a mask");
@@ -26,8 +58,8 @@ void Evaluator::forEachPlace(const Access& access, int lane,
     return;
   }
   Value outer = guard;
-  for (const auto& [condition, values] : arithmetic.domain->enumerate(
-           access.flat ? i64 : i32, std::span(indices).first(access.indices.size()))) {
+  for (const auto& [condition, values] :
+       casesOf(access, std::span(indices).first(access.indices.size()))) {
     std::ranges::copy(values, at.begin());
     guard = arithmetic.both(outer, condition);
     spend(4);

@@ -57,6 +57,9 @@ Value Machine::nextAnswer(Type type) {
 void Machine::perform(const Call& call, const Node& node) {
   if (!guard.isTrue())
     throw Unsupported(concat("whether '", call.callee, "' is called depends on the data"));
+  // To take each for a write of all that it is given would make such a loop seem to race.
+  if (clock.depth() > 0)
+    throw Unsupported(concat("'", call.callee, "' is called by iterations that run together"));
   auto forEachElement = [&](const Expr& buffer,
                             const std::function<void(const Access&, const Coordinates&)>& action) {
     Access access{slotOf(buffer), buffer.type(), true, 1};

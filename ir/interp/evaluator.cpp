@@ -177,6 +177,7 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
         options.roundingNoise == 0)
       instruction.kind = Instruction::FloatArithmetic;
     instruction.overflow = function.overflowOf(e);
+    instruction.freedom = uint8_t(e.bits());
     for (size_t i = 0; i < e.operands().size(); ++i) instruction.in.at(i) = compile(e[i], code);
     if (e.operands().size() == 1) instruction.in[1] = instruction.in[0];
   }
@@ -253,6 +254,10 @@ void Evaluator::run(const Code& code) {
     work += step.type.lanes;
     if (runShortWay(step)) continue;
     Type type = step.type.element();
+    if (arithmetic.domain != nullptr) {
+      arithmetic.domain->freedom = step.freedom;
+      arithmetic.domain->site = step.result;
+    }
     for (int lane = 0; lane < step.type.lanes; ++lane) {
       auto in = [&](size_t i) { return registers[step.in[i] + lane]; };
       Value result;

@@ -46,6 +46,8 @@ protected:
     /// For an access or an address, the first is its place in `accesses`.
     std::array<Register, 3> in{};
     Overflow overflow = Overflow::AssumedAbsent;
+    /// As in SymbolicDomain.
+    uint8_t freedom = 0;
   };
   using Code = std::vector<Instruction>;
   /// Ends the run; `outcome` says how.
@@ -112,6 +114,8 @@ private:
   template <class Real, class Bits> bool runFloatArithmetic(const Instruction& step);
   bool runShortWay(const Instruction& step);
   Value load(const Access& access, int lane);
+  /// Every way that symbolic indices can turn out.
+  std::vector<SymbolicDomain::Case> casesOf(const Access& access, std::span<const Value> indices);
   Value addressOf(const Slot& slot);
   std::span<Cell> locate(const Access& access, const Coordinates& at, int lane, const char* verb);
   std::span<Cell> locateInWindow(const Access& access, const Coordinates& at, const char* verb);

@@ -173,13 +173,38 @@ Value Storage::read(std::span<const Cell> cells, Type type, Arithmetic& arithmet
     Op op = stored.isFloat() == type.isFloat() ? Op::Cast : Op::Bitcast;
     return arithmetic.apply(op, type, stored, first.value, first.value);
   }
+  auto convert = [&](Op op, Type to, Type from, Value a) {
+    return arithmetic.apply(op, to, from, a, a);
+  };
+  auto byteAt = [&](const Cell* cell) {
+    const Cell* start = cell;
+    while (start->width == Cell::inside) --start;
+    if (!start->value.isSymbolic() || start->width == Cell::remnant || start->kind == Type::Bool ||
+        (start->width == 0 && element.bits != 8))
+      return byteOf(cell);
+    Type whole = start->width == 0 ? element : Type{start->kind, uint8_t(8 * start->width)};
+    Type plain = whole.withKind(Type::UInt);
+    Value bits =
+        convert(whole.isFloat() ? Op::Bitcast : Op::Cast, plain, whole, start->value.sound());
+    bits = arithmetic.apply(Op::Shr, plain, plain, bits, {8 * uint64_t(cell - start)});
+    bits = convert(Op::Cast, u64, u8, convert(Op::Cast, u8, plain, bits));
+    bits.flaw = start->value.flaw;
+    return bits;
+  };
   Value joined;
+  Value flaws;
   for (size_t i = 0; i < cells.size(); ++i) {
-    Value byte = byteOf(&cells[i]);
-    joined.bits |= byte.bits << (8 * i);
-    joined = arithmetic.spoil(joined, byte.flawed(), byte.flaw);
+    Value byte = byteAt(&cells[i]);
+    joined = arithmetic.apply(Op::Add, u64, u64, joined,
+                              arithmetic.apply(Op::Shl, u64, u64, byte.sound(), {8 * i}));
+    flaws = arithmetic.spoil(flaws, byte.flawed(), byte.flaw);
   }
-  joined.bits = arithmetic.fromMemory(type, joined.bits);
+  if (!joined.isSymbolic()) return {arithmetic.fromMemory(type, joined.bits), 0, flaws.flaw};
+  if (type.isBool()) throw Unsupported("a symbolic byte is read as a bool");
+  Type plain = type.withKind(Type::UInt);
+  joined = convert(type.isFloat() ? Op::Bitcast : Op::Cast, type, plain,
+                   convert(Op::Cast, plain, u64, joined));
+  joined.flaw = flaws.flaw;
   return joined;
 }
 

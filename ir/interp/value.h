@@ -59,6 +59,9 @@ public:
 
   /// While a run lasts: on which data it performs the operation at hand.
   const Value* guard = nullptr;
+  /// The `bits` of the expression at hand, as in ir/reassociation.h; and a number for its place.
+  uint8_t freedom = 0;
+  uint32_t site = 0;
 };
 
 /// The operators on Values: concrete where they can be, and with flaws carried along.

@@ -1,5 +1,6 @@
 #include "verifier/bounded/all_data.h"
 
+#include "verifier/bounded/open_sums.h"
 #include "verifier/bounded/plain_domain.h"
 #include "verifier/bounded/term_domain.h"
 
@@ -31,14 +32,15 @@ bool isVoid(const Outcome& before) {
 /// Empty unless both sides compute the very same things.
 std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shapes& shapes,
                                             const Trial& trial, const SolverOptions& options,
-                                            const AllDataOptions& how) {
+                                            const AllDataOptions& how, bool reorders) {
   PlainDomain domain;
+  OpenSums sums(domain, [&](Type) { return domain.fresh(); });
   Inputs inputs = trial.inputs;
   for (size_t i = 0; i < inputs.arguments.size(); ++i)
     for (Value& element :
          shapes.isSizeParameter(i) ? std::span<Value>() : inputs.arguments[i].elements)
       element = domain.fresh();
-  RunOptions running{.domain = &domain,
+  RunOptions running{.domain = reorders ? static_cast<SymbolicDomain*>(&sums) : &domain,
                      .maxWork = how.maxWork * costOfTerms,
                      .poll = [&] { options.checkDeadline(); },
                      .overlapping = how.overlapping};
@@ -51,6 +53,7 @@ std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shape
     }
     if (isVoid(was))
       return AllDataResult{.kind = AllDataResult::NeverDefined, .work = was.work / costOfTerms};
+    sums.isBefore = false;
     Outcome is = interpret(sides.after, inputs, running);
     auto refines = [](Value a, Value b) { return a.isCertainlyFlawed() || a == b; };
     auto sameCall = [&](const Outcome::Called& a, const Outcome::Called& b) {
@@ -93,9 +96,10 @@ std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shape
 class SymbolicTrial {
 public:
   SymbolicTrial(const Comparison& sides, const Shapes& shapes, const Trial& trial,
-                const SolverOptions& options, const AllDataOptions& how)
+                const SolverOptions& options, const AllDataOptions& how, bool reorders)
       : sides(sides), options(options), how(how), domain(terms, sides.before.rules.keepsNaNBits),
         solver(options), symbolic(trial.inputs) {
+    if (reorders) sums.emplace(domain, [&](Type type) { return domain.fresh("sum", type).second; });
     result.inputs = trial.inputs;
     for (size_t i = 0; i < symbolic.arguments.size(); ++i) {
       const Expr& symbol = sides.before.parameters[i].symbol;
@@ -126,9 +130,10 @@ private:
   };
 
   Outcome interpret(const Function& function, bool settlesUndef) {
+    if (sums) sums->isBefore = &function == &sides.before;
     Outcome outcome =
         internal::interpret(function, symbolic,
-                            {.domain = &domain,
+                            {.domain = sums ? static_cast<SymbolicDomain*>(&*sums) : &domain,
                              .maxWork = how.maxWork,
                              .poll = [&] { options.checkDeadline(); },
                              .undefAs = settlesUndef ? std::optional<uint64_t>(0) : std::nullopt,
@@ -300,6 +305,7 @@ private:
   const AllDataOptions& how;
   Terms terms;
   TermDomain domain;
+  std::optional<OpenSums> sums;
   Solver solver;
   Inputs symbolic;
   AllDataResult result;
@@ -312,10 +318,16 @@ private:
 
 AllDataResult compareOnAllData(const Comparison& sides, const Shapes& shapes, const Trial& trial,
                                const SolverOptions& options, const AllDataOptions& how) {
-  if (std::optional<AllDataResult> plain = comparePlainly(sides, shapes, trial, options, how))
-    return std::move(*plain);
+  bool mayReorder = sides.floats.roundingIsFree;
+  std::optional<AllDataResult> plain = comparePlainly(sides, shapes, trial, options, how, false);
+  if (!plain && mayReorder) plain = comparePlainly(sides, shapes, trial, options, how, true);
+  if (plain) return std::move(*plain);
   if (how.plainOnly) return {};
-  return SymbolicTrial(sides, shapes, trial, options, how).run();
+  if (mayReorder)
+    if (AllDataResult reordered = SymbolicTrial(sides, shapes, trial, options, how, true).run();
+        reordered.kind == AllDataResult::Agree || reordered.kind == AllDataResult::NotRun)
+      return reordered;
+  return SymbolicTrial(sides, shapes, trial, options, how, false).run();
 }
 
 } // namespace plumb::internal

@@ -47,7 +47,8 @@ Difference valueDifference(Spelling spelling, const std::string& place, Type typ
           old == now || (std::isinf(old) && std::isinf(now)),
           !type.isFloat() || (std::isfinite(old) &&
                               std::fabs(old - now) <= slight * std::max(std::fabs(old), 1.0)),
-          type.isFloat() && !flawed ? std::optional(now) : std::nullopt};
+          type.isFloat() && !flawed ? std::optional(now) : std::nullopt,
+          type.isFloat() && !std::isfinite(old)};
 }
 
 /// And far enough from infinity that a few products are too.
@@ -292,7 +293,8 @@ Comparison::Result Comparison::judge(const Trial& trial, const Outcome& expected
   if ((floats.roundingIsFree && (expected.rounded || actual.rounded) &&
        difference->kind != FaultKind::Uninitialized) ||
       (floats.valuesAreFinite && difference->kind == FaultKind::Value &&
-       !areFinite(before, trial.inputs)) ||
+       (!areFinite(before, trial.inputs) ||
+        (floats.mayApproximate && (difference->expectsNoNumber || difference->isSlight)))) ||
       ((floats.zeroHasNoSign || floats.roundingIsFree) && difference->onlyInSignOfZero) ||
       (floats.mayApproximate && difference->isSlight && !difference->onlyInSignOfZero))
     return excuse(*difference,

@@ -107,6 +107,10 @@ std::optional<Shape> Sampler::sampleOnce(const Shape& shape, const Options& opti
   if (!trial) return std::nullopt;
   std::vector kinds{Samples::Small, Samples::Wild};
   if (comparison.floats.roundingIsFree) kinds.insert(kinds.begin(), Samples::Whole);
+  // The solver is slow to think of it, and once is enough.
+  if (seen.empty() && !comparison.floats.roundingIsFree && !comparison.floats.zeroHasNoSign &&
+      comparison.before.spelling() == Spelling::Mlir)
+    kinds.push_back(Samples::MinusZero);
   if (options.triesExtremes)
     kinds.insert(kinds.end(),
                  {Samples::Sparse, Samples::Greatest, Samples::Least, Samples::AllOnes});

@@ -19,6 +19,7 @@ uint64_t sample(Type type, Samples samples, uint64_t random) {
   if (type.isFloat()) {
     std::array<double, 5> special{0.0, -0.0, INFINITY, -INFINITY, NAN};
     if (samples == Samples::Whole) return fromFloat(type, double(random % 9) - 4);
+    if (samples == Samples::MinusZero) return fromFloat(type, -0.0);
     if (samples == Samples::Tiny) return fromFloat(type, double(random % 2001) / 8000 - 0.125);
     if (samples != Samples::Wild) return fromFloat(type, double(random % 2001) / 100 - 8);
     return choice < 4 * special.size()

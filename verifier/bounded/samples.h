@@ -5,11 +5,12 @@
 namespace plumb::internal {
 
 enum class Samples : uint8_t {
-  Whole,  ///< as Small, but floats are whole numbers, whose sums and products are exact
-  Small,  ///< small enough that `i32` arithmetic seldom overflows
-  Wild,   ///< any bits, and often the ends of the type
-  Sparse, ///< integers are mostly 0, so that long stretches pass between like values
-  Tiny,   ///< as Small, but floats are near 0, where a `tanh` or a softmax is not flat
+  Whole,     ///< as Small, but floats are whole numbers, whose sums and products are exact
+  Small,     ///< small enough that `i32` arithmetic seldom overflows
+  Wild,      ///< any bits, and often the ends of the type
+  Sparse,    ///< integers are mostly 0, so that long stretches pass between like values
+  Tiny,      ///< as Small, but floats are near 0, where a `tanh` or a softmax is not flat
+  MinusZero, ///< as Small, but each float is -0, which only a sum of nothing else gives
   // In these, all integers are alike, so that a sum grows as fast as it can.
   Greatest, ///< as signed
   Least,    ///< as signed
