@@ -9,6 +9,7 @@
 #include "verifier/identity.h"
 #include "verifier/lockstep/distribution.h"
 #include "verifier/lockstep/lockstep.h"
+#include "verifier/simulation/simulation.h"
 
 namespace plumb::internal {
 namespace {
@@ -74,6 +75,20 @@ void proveByHints(const ProofTask& t) {
     throw Unproved{"it overflows where it did not"};
 }
 
+/// The other methods are weak on `while` loops and on calls, so those need not wait for the last
+/// round.
+bool isWorthSimulating(const ProofTask& t) {
+  if (!areLoops(t) || usesDevices(t) || t.before.rules.overflow == Overflow::AssumedAbsent)
+    return false;
+  bool isUrgent = t.prover.mostEffort == Solver::Exact;
+  for (const Function* side : {&t.before, &t.after})
+    forEachStmt(side->statements(), [&](const Stmt& stmt) {
+      const auto* call = stmt.as<Call>();
+      isUrgent |= stmt.as<While>() != nullptr || (call != nullptr && call->mayNotReturn);
+    });
+  return isUrgent;
+}
+
 constexpr std::array table{
     Method{"identity", [](const ProofTask& t) { return sameUpToRenaming(t.before, t.after); },
            [](const ProofTask&) {}},
@@ -118,6 +133,8 @@ constexpr std::array table{
                     !t.after.funcs.empty();
            },
            proveByHints},
+    Method{"simulation", isWorthSimulating,
+           [](const ProofTask& t) { proveBySimulation(t.prover, t.before, t.after); }, false, true},
 };
 
 } // namespace

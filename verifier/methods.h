@@ -22,6 +22,8 @@ struct Method {
   void (*prove)(const ProofTask&);
   /// It proves nothing by itself, but the methods after it may only be used if it succeeds.
   bool isPrecondition = false;
+  /// It is tried on the off chance, so its failure is no reason and no suspicion.
+  bool isLastResort = false;
 };
 
 /// In the order in which they are tried.

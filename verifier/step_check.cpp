@@ -85,6 +85,11 @@ private:
       } catch (const Unsupported& obstacle) {
         attempts.insert(attempts.begin(), {method.name, {obstacle.what()}});
       }
+
+      if (method.isLastResort) {
+        attempts.erase(attempts.begin());
+        continue;
+      }
       if (attempts[0].failure.isLarge && refuteBySlices(attempts[0])) return true;
       if (method.isPrecondition) break;
     }

@@ -12,7 +12,7 @@ std::vector<SymbolicDomain::Case> Evaluator::casesOf(const Access& access,
                                                      std::span<const Value> indices) {
   constexpr int64_t mostElements = 1024;
   const Slot& slot = slots[access.slot];
-  int64_t count = slot.storage->bytes() / access.type.bytes();
+  int64_t count = slot.storage != nullptr ? slot.storage->bytes() / access.type.bytes() : INT64_MAX;
   try {
     return arithmetic.domain->enumerate(access.flat ? i64 : i32, indices);
   } catch (const Unsupported&) {

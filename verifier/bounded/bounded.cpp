@@ -32,6 +32,16 @@ constexpr size_t largeSuspicion = 400;
 constexpr const char* tryNoAlias = "if its buffer arguments never overlap, give --no-alias";
 constexpr const char* tryNatively = "run both sides natively at the largest sizes that you use";
 
+/// The interpreter cannot run such a loop, so it has only seen the sizes at which that is empty.
+bool callsInParallel(const Function& function) {
+  bool does = false;
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    const auto* loop = stmt.as<For>();
+    does |= loop != nullptr && isConcurrent(loop->kind) && contains<Call>(loop->body);
+  });
+  return does;
+}
+
 class BoundedSearch {
 public:
   BoundedSearch(Prover& prover, const Step& step)
@@ -375,6 +385,8 @@ private:
       result.reason = result.neverDefined ? "at every size that was tried, the program before the "
                                             "step is undefined, overflows or refuses"
                                           : sampler.obstacle;
+    } else if (callsInParallel(before) || callsInParallel(after)) {
+      giveUp("it has a call in iterations that run together", tryNatively);
     } else if (!unrun.empty() && !isOneShape) {
       giveUp("that may show " + unrun, isReordered ? tryNoAlias : tryNatively);
     } else if (auto narrowed = mayOverflow && !isOneShape ? narrowedWidth() : std::nullopt) {
