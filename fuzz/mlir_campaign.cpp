@@ -15,6 +15,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/xxhash.h>
 
 namespace plumb::internal {
@@ -48,6 +49,22 @@ std::optional<Finding> failureIn(const Trace& trace) {
   llvm::StringRef first = words.ltrim().split('\n').first;
   return Finding{Finding::Crash, pass.str(), kind,
                  plainLine(concat("it ", how.str(), first.empty() ? "" : ": ", first.str()))};
+}
+
+using OpNames = std::set<std::string>;
+
+/// But for those that any program has, or that its printed form leaves out.
+OpNames opsIn(llvm::StringRef text) {
+  static const llvm::Regex name("(^| )([a-z]+[.][a-z_.0-9]+)");
+  OpNames names;
+  for (llvm::StringRef line : llvm::split(text, '\n'))
+    if (llvm::SmallVector<llvm::StringRef> parts;
+        !line.starts_with("//") && name.match(line, &parts))
+      names.insert(parts[2].str());
+  std::erase_if(names, [](llvm::StringRef op) {
+    return op.starts_with("func.") || op.ends_with(".constant") || op.ends_with(".yield");
+  });
+  return names;
 }
 
 class MlirCampaign {
@@ -87,7 +104,7 @@ private:
     bool isCrash = was && was->oracle == Finding::Crash;
     std::optional<Finding> finding =
         isCrash ? failureIn(request.trace()) : refutationOf(request, briefly);
-    if (finding && campaign.claim(*finding))
+    if (finding && (isCrash ? campaign.claim(*finding) : claim(*finding, text, !isPending)))
       isPending && !isCrash ? reduceAndSave(request, *finding)
                             : save(*finding, text.substr(text.find("// RUN:")));
     if (isPending) std::ignore = llvm::sys::fs::remove(file);
@@ -142,7 +159,7 @@ private:
       if (!report.counterexample) continue;
       Finding finding{Finding::Verifier, step.pass, nameOf(report.counterexample->kind),
                       report.counterexample->message};
-      if (!campaign.claim(finding)) continue;
+      if (!claim(finding, text)) continue;
       CheckRequest request = requestFor(runLineFor(pipeline) + text, pipeline);
       std::string waiting = concat(campaign.pendingFolder(), '/', finding.group(), ".mlir");
       writeFile(waiting, request.source.text);
@@ -150,6 +167,27 @@ private:
       reduceAndSave(request, finding);
       std::ignore = llvm::sys::fs::remove(waiting);
     }
+  }
+
+  /// One pass may have several faults of one kind. A program is taken to have a known one if it has
+  /// all the ops of that one's reduced form.
+  bool claim(const Finding& finding, const std::string& text, bool isReduced = false) {
+    constexpr size_t mostCauses = 12;
+    OpNames ops = opsIn(text);
+    std::scoped_lock lock(mutex);
+    std::vector<OpNames>& known = causes[finding.group()];
+    if (!isReduced && (known.size() == mostCauses || llvm::any_of(known, [&](const OpNames& cause) {
+                         return std::ranges::includes(ops, cause);
+                       })))
+      return false;
+    // Until it is reduced, it stands for all others.
+    known.push_back(isReduced ? ops : OpNames());
+    return true;
+  }
+
+  void noteCause(const Finding& finding, const std::string& reduced) {
+    std::scoped_lock lock(mutex);
+    causes.at(finding.group()).back() = opsIn(reduced);
   }
 
   void noteProgress(const Trace& trace) {
@@ -229,6 +267,7 @@ private:
   void reduceAndSave(const CheckRequest& request, const Finding& finding) {
     Reduction reduced = reduceRefuted(request, briefly, finding);
     if (!reduced.text.starts_with("// RUN:")) return;
+    noteCause(finding, reduced.text);
     save(reduced.finding, confirmation(requestFor(reduced.text, "")) + reduced.text);
   }
 
@@ -246,6 +285,8 @@ private:
   std::mutex mutex;
   std::vector<std::string> corpus;
   llvm::StringSet<> effects;
+  /// By group: the ops of each reduced refutation.
+  std::map<std::string, std::vector<OpNames>> causes;
   /// If no step is ever judged, the last input that a pass turned down is a finding; or else the
   /// last obstacle is an error.
   bool hasJudged = false;

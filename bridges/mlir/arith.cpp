@@ -23,7 +23,7 @@ llvm::hash_code outlineOf(mlir::Value value, int depth) {
     return mlir::isa<mlir::FunctionOpInterface>(value.getParentRegion()->getParentOp())
                ? mlir::cast<mlir::BlockArgument>(value).getArgNumber() + 1
                : 0;
-  llvm::hash_code hash = llvm::hash_value(op->getName().stripDialect());
+  llvm::hash_code hash = llvm::hash_value(plainNameOf(op));
   for (mlir::Value operand : op->getOperands())
     if (depth > 0 && !operand.getType().isIndex())
       hash = llvm::hash_combine(hash, outlineOf(operand, depth - 1));

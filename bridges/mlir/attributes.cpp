@@ -48,7 +48,7 @@ StringRef modelledIn(StringRef dialect) {
                  "static_strides static_low static_high gather_dims scatter_dims unique"},
       {"tosa",
        "values axis perms min_val max_val nan_mode round pad stride dilation kernel acc_type "
-       "scale32 rounding_mode per_channel input_unsigned output_unsigned"},
+       "mode out_pad scale32 rounding_mode per_channel input_unsigned output_unsigned"},
       {"ub", "value"},
       {"vector", "alignment mask_dim_sizes indexing_maps iterator_types kind static_position "
                  "offsets sizes strides reduction_dims reduction_dim punctuation stringLiteral "

@@ -7,8 +7,10 @@
 #include "bridges/mlir/long_vectors.h"
 #include "bridges/mlir/pointers.h"
 #include "bridges/mlir/variables.h"
+#include "ir/limits.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <mlir/AsmParser/AsmParser.h>
 #include <mlir/Dialect/ControlFlow/IR/ControlFlowOps.h>
 
 namespace plumb::internal {
@@ -85,35 +87,13 @@ std::string typeOfCall(Importer& importer) {
                                         lowered(importer.op->getResultTypes())));
 }
 
-} // namespace
-
-void callOpaque(Importer& importer, const std::string& callee) {
-  mlir::Operation* op = importer.op;
-  Call call{.callee = callee, .mayNotReturn = true};
-  if (importer.isInParallel)
-    importer.caveats.freedoms.insert("calls @" + call.callee + " in a parallel loop");
-  ++importer.opaqueCalls;
-  std::vector<std::pair<Expr, Expr>> earlier;
-  for (mlir::Value operand : op->getOperands()) {
-    if (isPointer(operand.getType()))
-      importer.unsupported("a pointer for a function without a body");
-    if (const auto* aggregate = std::get_if<Importer::Aggregate>(&importer.meaningOf(operand))) {
-      llvm::append_range(call.arguments, scalarsOf(importer, *aggregate));
-      continue;
-    }
-    if (isLong(operand.getType())) {
-      call.arguments.push_back(importer.bufferOf(
-          inMemory(importer, asLong(importer, operand), importer.typeOf(operand.getType()))));
-      continue;
-    }
-    if (!std::holds_alternative<MemRef>(importer.meaningOf(operand))) {
-      llvm::append_range(call.arguments, importer.lanesOf(operand));
-      continue;
-    }
-    MemRef given =
-        mlir::isa<mlir::TensorType>(operand.getType())
-            ? importer.copyOf(importer.memrefOf(operand))
-            : giveMemRef(importer, importer.memrefOf(operand), call.callee, earlier.size() + 1);
+/// `earlier` has the buffer under each memref that the call was given so far, and its shift.
+void give(Importer& importer, Call& call, const Importer::Meaning& value, mlir::Type type,
+          std::vector<std::pair<Expr, Expr>>& earlier) {
+  auto giveMemory = [&](const MemRef& memref) {
+    MemRef given = mlir::isa<mlir::TensorType>(type)
+                       ? importer.copyOf(memref)
+                       : giveMemRef(importer, memref, call.callee, earlier.size() + 1);
     call.arguments.insert(call.arguments.end(), {importer.bufferOf(given), given.offset});
     llvm::append_range(call.arguments, given.sizes);
     llvm::append_range(call.arguments, given.strides);
@@ -123,12 +103,125 @@ void callOpaque(Importer& importer, const std::string& callee) {
     call.arguments.insert(call.arguments.end(),
                           {number(globalTag(base).value_or(first - earlier.begin())),
                            shift == first->second ? number(0) : shift - first->second});
+  };
+  std::visit(
+      Overloaded{giveMemory, [&](const Expr& scalar) { call.arguments.push_back(scalar); },
+                 [&](const Importer::Lanes& lanes) { llvm::append_range(call.arguments, lanes); },
+                 [&](const Importer::LongVector& vector) {
+                   call.arguments.push_back(
+                       importer.bufferOf(inMemory(importer, vector, importer.typeOf(type))));
+                 },
+                 [&](const Importer::Aggregate& aggregate) {
+                   if (!mlir::isa<mlir::UnrankedMemRefType>(type))
+                     return llvm::append_range(call.arguments, scalarsOf(importer, aggregate));
+                   auto [sizes, memory] = partsOfUnranked(importer, aggregate);
+                   call.arguments.push_back(importer.bufferOf(sizes));
+                   giveMemory(memory);
+                 },
+                 [&](const Importer::Address&) {
+                   importer.unsupported("a pointer for a function without a body");
+                 }},
+      value);
+}
+
+/// Memory that a callee returns was there before the run, and may be anything that an argument may.
+MemRef addReturnedMemory(Importer& importer, mlir::MemRefType type, mlir::TypeRange operands) {
+  if (importer.sharing.isInLoop() || !type.getLayout().isIdentity() ||
+      !type.getElementType().isIntOrIndexOrFloat())
+    importer.unsupported("a memref as a result, in a loop or with a layout");
+  if (llvm::any_of(operands, llvm::IsaPred<mlir::BaseMemRefType>))
+    importer.unsupported("a memref as a result, which may be one that it is given");
+  ImportedFunction& imported = importer.imported;
+  std::string name = concat("@returned.", imported.returnedByCallees.size() + 1);
+  imported.returnedByCallees.insert(imported.globals[name] = name);
+  imported.assumptions.insert("a memref that a callee returns counts as one more argument");
+  MemRef memory =
+      addDense(importer, name, importer.typeOf(type), type.getShape(), Parameter::InOut);
+  assumeCountable(importer, memory);
+  return memory;
+}
+
+/// Adds to the call what it needs to give one result. Returns what reads that afterwards.
+std::function<Importer::Meaning()> receive(Importer& importer, Call& call, mlir::Type type,
+                                           const std::string& name, mlir::TypeRange operands) {
+  if (auto memref = mlir::dyn_cast<mlir::MemRefType>(type)) {
+    MemRef memory = addReturnedMemory(importer, memref, operands);
+    call.arguments.push_back(importer.bufferOf(memory));
+    return [memory] { return memory; };
   }
+  if (isAggregate(type)) {
+    std::vector<std::function<Importer::Meaning()>> leaves;
+    for (mlir::Type leaf : leafTypes(importer, type))
+      leaves.push_back(receive(importer, call, leaf, name, operands));
+    return [&importer, leaves, type] {
+      auto next = leaves.begin();
+      return aggregateOf(importer, type, [&](mlir::Type) { return (*next++)(); });
+    };
+  }
+  auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type);
+  if (!tensor || tensor.hasStaticShape()) {
+    auto result = std::make_shared<Variable>(importer, type, name);
+    call.arguments.push_back(result->buffer());
+    return [result] { return result->read(); };
+  }
+  // The callee first says how large the tensor is, and then fills it.
+  MemRef said = importer.allocate(u64, {number(tensor.getRank())}, name + ".sizes");
+  call.arguments.push_back(importer.bufferOf(said));
+  return [&importer, said, tensor, name] {
+    Point sizes = pointOf(tensor.getShape());
+    for (auto [d, size] : llvm::enumerate(sizes))
+      if (tensor.isDynamicDim(d))
+        size = importer.named(
+            cast(i64, importer.element(said, {number(int64_t(d))}) % limits::bufferBytes), name);
+    MemRef elements = importer.allocate(importer.typeOf(tensor), sizes, name);
+    importer.body.emplace_back(Call{"the callee, for its result", {importer.bufferOf(elements)}});
+    return elements;
+  };
+}
+
+Meanings callOpaque(Importer& importer, const std::string& callee, const Meanings& operands,
+                    mlir::FunctionType type) {
+  Call call{.callee = callee, .mayNotReturn = true};
+  if (importer.isInParallel)
+    importer.caveats.freedoms.insert("calls @" + call.callee + " in a parallel loop");
+  ++importer.opaqueCalls;
+  std::vector<std::pair<Expr, Expr>> earlier;
+  for (auto [value, given] : llvm::zip(operands, type.getInputs()))
+    give(importer, call, value, given, earlier);
   if (!importer.sharing.write(importer.outside)) importer.staleCopy();
-  std::vector<Variable> results = resultVariables(importer);
-  for (const Variable& result : results) call.arguments.push_back(result.buffer());
+  std::vector<std::function<Importer::Meaning()>> readers;
+  for (auto [i, result] : llvm::enumerate(type.getResults())) {
+    mlir::Value named =
+        importer.op->getResult(std::min<size_t>(i, importer.op->getNumResults() - 1));
+    readers.push_back(receive(importer, call, result, importer.nameOf(named), type.getInputs()));
+  }
   importer.body.emplace_back(std::move(call));
-  importer.bind(op->getResults(), readAll(results));
+  Meanings results;
+  for (const auto& read : readers) results.push_back(read());
+  return results;
+}
+
+/// The current op is what lowering made of a call of this type.
+void callLowered(Importer& importer, const std::string& callee, const std::string& typeText) {
+  mlir::Operation* op = importer.op;
+  auto type = mlir::cast<mlir::FunctionType>(mlir::parseType(typeText, op->getContext()));
+  if ((type.getNumResults() == 0) != (op->getNumResults() == 0))
+    importer.unsupported("other results than before it was lowered");
+  Meanings results = callOpaque(importer, callee, raiseOperands(importer, type.getInputs()), type);
+  if (!results.empty())
+    importer.define(lowerResults(importer, results, type.getResults(), op->getResult(0).getType()));
+}
+
+} // namespace
+
+void callOpaque(Importer& importer, const std::string& callee) {
+  mlir::Operation* op = importer.op;
+  Meanings operands;
+  for (mlir::Value operand : op->getOperands()) operands.push_back(importer.meaningOf(operand));
+  importer.bind(op->getResults(),
+                callOpaque(importer, callee, operands,
+                           mlir::FunctionType::get(op->getContext(), op->getOperandTypes(),
+                                                   op->getResultTypes())));
 }
 
 Meanings inlineBody(Importer& importer, mlir::FunctionOpInterface callee,
@@ -166,10 +259,14 @@ void importCall(Importer& importer) {
   }
   if (importRunnerPrint(importer, name.getValue()) || importLibraryCall(importer, name.getValue()))
     return;
-  importer.imported.opaqueCallees[callee ? importer.module.pathOf(callee) : name.getValue().str()] =
-      typeOfCall(importer);
+  std::string path = callee ? importer.module.pathOf(callee) : name.getValue().str();
+  std::string& type = importer.imported.opaqueCallees[path] = typeOfCall(importer);
   if (callee) noteAttributes(callee, FunctionRole::Opaque, importer.caveats);
-  callOpaque(importer, name.getValue().str());
+  auto earlier = importer.calleeTypes.find(path);
+  if (earlier == importer.calleeTypes.end() || earlier->second == type ||
+      op->getName().getDialectNamespace() != "llvm")
+    return callOpaque(importer, name.getValue().str());
+  callLowered(importer, name.getValue().str(), type = earlier->second);
 }
 
 void importFunc(Importer& importer) {

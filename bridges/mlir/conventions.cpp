@@ -29,7 +29,9 @@ ValueType inMemory(ValueType type, bool isStrided) {
 }
 
 Convention loweringOf(const ImportedFunction& was, bool hidesSharing, bool isStrided) {
-  Convention convention{.signature = was.signature, .loweredResults = std::vector<ValueType>()};
+  Convention convention{.signature = was.signature,
+                        .loweredResults = std::vector<ValueType>(),
+                        .callees = was.opaqueCallees};
   for (const ValueType& type : was.argumentTypes)
     convention.arguments.push_back(inMemory(type, isStrided));
   for (const ValueType& type : was.resultTypes) {

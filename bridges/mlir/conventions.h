@@ -28,6 +28,8 @@ struct Convention {
   bool isWrapper = false;
   /// Whether that side only has integers split into halves.
   bool splitsIntegers = false;
+  /// The types of the functions without a body that the other side calls, by their paths.
+  std::map<std::string, std::string> callees = {};
 };
 
 /// Empty if the two can be compared as they are, or if the type changes in another way. With

@@ -30,11 +30,12 @@ bool pointsInto(mlir::Type type, mlir::MemRefType memref) {
                                                             : "");
 }
 
-bool areDescriptorLeaves(llvm::ArrayRef<mlir::Type> leaves, mlir::MemRefType memref) {
+bool areDescriptorLeaves(const Importer& importer, llvm::ArrayRef<mlir::Type> leaves,
+                         mlir::MemRefType memref) {
   return leaves.size() == pointers + 1 + 2 * size_t(memref.getRank()) &&
          pointsInto(leaves[0], memref) && pointsInto(leaves[1], memref) &&
          llvm::all_of(leaves.drop_front(pointers),
-                      [](mlir::Type type) { return type.isInteger(64); });
+                      [&](mlir::Type type) { return type.isInteger(importer.indexBits); });
 }
 
 /// Whether a pointer alone can stand for it.
@@ -47,29 +48,12 @@ Aggregate descriptorOf(Importer& importer, const MemRef& memref) {
   Address allocated = data;
   allocated.mayBeAccessed = false;
   allocated.mayBeFreed = true;
-  Aggregate descriptor{{allocated, data, memref.offset}};
-  for (const Expr& part : llvm::concat<const Expr>(memref.sizes, memref.strides))
-    descriptor.leaves.emplace_back(part);
+  Aggregate descriptor{{allocated, data}};
+  Type index{Type::UInt, uint8_t(importer.indexBits)};
+  for (const Point& parts : {Point{memref.offset}, memref.sizes, memref.strides})
+    for (const Expr& part : parts)
+      descriptor.leaves.emplace_back(index == u64 ? part : cast(index, part));
   return descriptor;
-}
-
-/// Whether freeing `allocated` frees what `data` points into.
-bool belongTogether(Importer& importer, const Address& allocated, const Address& data) {
-  auto baseOf = [&](const Expr& buffer) { return importer.baseOf(buffer).first; };
-  if (llvm::all_of(data.pointer.buffers, [&](const Expr& buffer) {
-        return importer.readOnly.contains(baseOf(buffer)) ||
-               importer.onStack.contains(baseOf(buffer)) || globalTag(baseOf(buffer));
-      }))
-    return true;
-  if (!allocated.mayBeFreed || !allocated.isPoison.isInt(0) ||
-      !std::ranges::equal(allocated.pointer.buffers, data.pointer.buffers, {}, baseOf, baseOf))
-    return false;
-  for (const auto& [is, should] : {std::pair(allocated.pointer.which, data.pointer.which),
-                                   std::pair(allocated.count, number(0))})
-    if (is != should)
-      importer.assume(equal(is, should), FaultKind::Unsupported,
-                      "has a descriptor whose two pointers do not belong together");
-  return true;
 }
 
 MemRef memrefAt(Importer& importer, const Address& data, mlir::MemRefType type) {
@@ -184,14 +168,31 @@ Meaning regrouped(Importer& importer, const Meaning& value, mlir::Type to) {
   });
 }
 
-/// Its fields are not where a caller looks for them.
+} // namespace
+
+bool belongTogether(Importer& importer, const Address& allocated, const Address& data) {
+  auto baseOf = [&](const Expr& buffer) { return importer.baseOf(buffer).first; };
+  if (llvm::all_of(data.pointer.buffers, [&](const Expr& buffer) {
+        return importer.readOnly.contains(baseOf(buffer)) ||
+               importer.onStack.contains(baseOf(buffer)) || globalTag(baseOf(buffer));
+      }))
+    return true;
+  if (!allocated.mayBeFreed || !allocated.isPoison.isInt(0) ||
+      !std::ranges::equal(allocated.pointer.buffers, data.pointer.buffers, {}, baseOf, baseOf))
+    return false;
+  for (const auto& [is, should] : {std::pair(allocated.pointer.which, data.pointer.which),
+                                   std::pair(allocated.count, number(0))})
+    if (is != should)
+      importer.assume(equal(is, should), FaultKind::Unsupported,
+                      "has a descriptor whose two pointers do not belong together");
+  return true;
+}
+
 void refusePacked(Importer& importer, mlir::Type type) {
   type.walk([&](mlir::LLVM::LLVMStructType record) {
     if (record.isPacked()) importer.unsupported("a packed struct");
   });
 }
-
-} // namespace
 
 Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mlir::Type to) {
   if (from == to) return value;
@@ -208,15 +209,23 @@ Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mli
       bare.mayBeFreed = std::get<MemRef>(value).whole == MemRef::Argument;
       return bare;
     }
-    if (areDescriptorLeaves(leafTypes(importer, to), memref)) return descriptor;
+    if (areDescriptorLeaves(importer, leafTypes(importer, to), memref)) return descriptor;
   }
   if (auto memref = mlir::dyn_cast<mlir::MemRefType>(to); isPlain(memref)) {
     if (pointsInto(from, memref) && isBare(memref))
       return MemRef::contiguous(memrefAt(importer, std::get<Address>(value), memref).pointer,
                                 pointOf(memref.getShape()));
-    if (areDescriptorLeaves(leafTypes(importer, from), memref))
+    if (areDescriptorLeaves(importer, leafTypes(importer, from), memref))
       return memrefOf(importer, std::get<Aggregate>(value), memref);
   }
+  if (auto memref = mlir::dyn_cast<mlir::UnrankedMemRefType>(from);
+      memref && isUnrankedDescriptor(importer, to))
+    return std::holds_alternative<Aggregate>(value)
+               ? value
+               : unrankedHeaderOf(importer, std::get<MemRef>(value), memref);
+  if (auto memref = mlir::dyn_cast<mlir::UnrankedMemRefType>(to);
+      memref && isUnrankedDescriptor(importer, from))
+    return unrankedMemRefOf(importer, std::get<Aggregate>(value), memref);
   if (!vectorShapeOf(from).empty() && vectorShapeOf(from) == vectorShapeOf(to) &&
       scalarTypeIn(importer, from) == scalarTypeIn(importer, to))
     return isLong(rowOf(from)) || isLong(rowOf(to)) ? regroupedLong(importer, value, from, to)
@@ -231,122 +240,6 @@ Meaning converted(Importer& importer, const Meaning& value, mlir::Type from, mli
       importer.typeOf(from) == importer.typeOf(to))
     return value;
   importer.unsupported(concat(textOf(from), " as ", textOf(to)));
-}
-
-LoweredArguments lowerArguments(Importer& importer, std::span<const Meaning> arguments,
-                                mlir::TypeRange types, mlir::FunctionOpInterface callee) {
-  llvm::ArrayRef<mlir::Type> wanted = callee.getArgumentTypes();
-  bool spellsOut = wanted.size() != types.size();
-  LoweredArguments lowered;
-  for (auto [i, type] : llvm::enumerate(types)) {
-    auto memref = spellsOut ? mlir::dyn_cast<mlir::MemRefType>(type) : nullptr;
-    size_t count = memref ? pointers + 1 + 2 * memref.getRank() : 1;
-    if (wanted.size() < count || (memref && !areDescriptorLeaves(wanted.take_front(count), memref)))
-      importer.unsupported("arguments that are not what lowering makes of the earlier ones");
-    if (memref) {
-      Aggregate descriptor = descriptorOf(importer, std::get<MemRef>(arguments[i]));
-      for (size_t k = 0; k < count; ++k) lowered.values.push_back(leafOf(descriptor, k));
-    } else {
-      lowered.values.push_back(converted(importer, arguments[i], type, wanted[0]));
-    }
-    lowered.argumentOf.resize(lowered.values.size(), i);
-    wanted = wanted.drop_front(count);
-  }
-  if (!wanted.empty()) importer.unsupported("more arguments than before it was lowered");
-  return lowered;
-}
-
-void requireOneConvention(Importer& importer, mlir::FunctionOpInterface lowered,
-                          mlir::TypeRange arguments, mlir::TypeRange results) {
-  std::set<bool> isBarePointer;
-  bool spellsOut = lowered.getNumArguments() != arguments.size();
-  for (auto [was, is] : llvm::zip(arguments, lowered.getArgumentTypes())) {
-    if (!mlir::isa<mlir::MemRefType>(was)) continue;
-    if (!spellsOut && !isPointer(is)) importer.unsupported("a descriptor that is one argument");
-    isBarePointer.insert(!spellsOut);
-  }
-  llvm::SmallVector<mlir::Type> given(lowered.getResultTypes());
-  if (results.size() > 1 && given.size() == 1) given = fieldTypes(importer, given[0]);
-  for (auto [was, is] : llvm::zip(results, given))
-    if (mlir::isa<mlir::MemRefType>(was)) isBarePointer.insert(isPointer(is));
-  if (isBarePointer.size() > 1) importer.unsupported("both descriptors and bare pointers");
-}
-
-std::vector<Meaning> raiseResults(Importer& importer, const std::vector<Meaning>& results,
-                                  mlir::TypeRange from, mlir::TypeRange to) {
-  // Several results are one struct.
-  bool isStruct = to.size() > 1 && from.size() == 1;
-  llvm::SmallVector<mlir::Type> types(from);
-  if (isStruct) {
-    refusePacked(importer, from[0]);
-    types = fieldTypes(importer, from[0]);
-  }
-  if (types.size() != to.size()) importer.unsupported("other results than before it was lowered");
-  std::vector<Meaning> raised;
-  for (size_t i = 0; i < to.size(); ++i) {
-    Meaning result = isStruct ? fieldOf(importer, results[0], from[0], int64_t(i)) : results[i];
-    // A caller frees the one pointer that it gets.
-    if (const auto* bare = std::get_if<Address>(&result);
-        bare != nullptr && mlir::isa<mlir::MemRefType>(to[i]) &&
-        llvm::any_of(bare->pointer.buffers,
-                     [&](const Expr& buffer) {
-                       return importer.onHeap.contains(importer.baseOf(buffer).first);
-                     }) &&
-        !belongTogether(importer, *bare, *bare))
-      importer.unsupported("a bare result that cannot be freed");
-    Meaning value = converted(importer, result, types[i], to[i]);
-    if (auto* scalar = std::get_if<Expr>(&value)) *scalar = cast(importer.typeOf(to[i]), *scalar);
-    raised.push_back(std::move(value));
-  }
-  return raised;
-}
-
-std::vector<Meaning> runWrapper(Importer& importer, mlir::FunctionOpInterface wrapper,
-                                std::span<const Meaning> arguments, mlir::TypeRange types,
-                                mlir::TypeRange results) {
-  mlir::Block* entry = &wrapper.getFunctionBody().front();
-  size_t extra = wrapper.getNumArguments() - types.size();
-  // The type of a struct in memory is that of its one load or store.
-  auto slotFor = [&](mlir::Value pointer) {
-    mlir::Operation* use = pointer.hasOneUse() ? *pointer.user_begin() : nullptr;
-    if (!isPointer(pointer.getType()) || use == nullptr)
-      importer.unsupported("other arguments than a C wrapper has");
-    importer.slots.push_back({entry, use->getNumResults() == 1 ? use->getResult(0).getType()
-                                                               : use->getOperand(0).getType()});
-    return Address{.slot = importer.slots.size() - 1};
-  };
-  // A struct is stored through the first argument, and any other result is returned.
-  auto isStruct = llvm::IsaPred<mlir::LLVM::LLVMStructType>;
-  if (extra > 1 || llvm::any_of(wrapper.getResultTypes(), isStruct))
-    importer.unsupported("other arguments than a C wrapper has");
-  std::vector<Meaning> given;
-  size_t returned = importer.slots.size();
-  if (extra == 1) given.emplace_back(slotFor(entry->getArgument(0)));
-  for (auto [argument, value, type] :
-       llvm::zip(entry->getArguments().drop_front(extra), arguments, types)) {
-    if (!mlir::isa<mlir::MemRefType>(type)) {
-      given.push_back(converted(importer, value, type, argument.getType()));
-      continue;
-    }
-    given.emplace_back(slotFor(argument));
-    importer.slots.back().contents = converted(importer, value, type, importer.slots.back().type);
-  }
-  std::vector<Meaning> values =
-      importRegion(importer, wrapper.getFunctionBody(), given, wrapper.getResultTypes());
-  if (extra == 0) return raiseResults(importer, values, wrapper.getResultTypes(), results);
-  Importer::Slot slot = importer.slots[returned];
-  if (!slot.contents || !values.empty() || !isStruct(slot.type))
-    importer.unsupported("a result that it does not store");
-  return raiseResults(importer, {*slot.contents}, slot.type, results);
-}
-
-void importBuiltin(Importer& importer) {
-  mlir::Operation* op = importer.op;
-  if (!mlir::isa<mlir::UnrealizedConversionCastOp>(op) || op->getNumOperands() != 1 ||
-      op->getNumResults() != 1)
-    importer.unsupported();
-  importer.define(converted(importer, Meaning(importer.meaningOf(op->getOperand(0))),
-                            op->getOperand(0).getType(), op->getResult(0).getType()));
 }
 
 } // namespace plumb::internal

@@ -1,12 +1,12 @@
 #include "bridges/mlir/execution.h"
 
 #include "bridges/mlir/extraction.h"
-#include "bridges/mlir/harness.h"
+#include "bridges/mlir/runner_lowering.h"
+#include "ir/error.h"
 
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/Support/Regex.h>
 #include <llvm/Support/TargetSelect.h>
 #include <mlir/IR/TypeUtilities.h>
 #include <mlir/InitAllPasses.h>
@@ -21,27 +21,6 @@ namespace plumb::internal {
 namespace {
 
 constexpr const char* entryName = "plumb.entry";
-
-/// For the ops that no pass lowers.
-constexpr const char* loweringScript = R"(module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %packs = transform.structured.match ops{["linalg.pack"]} in %root
-      : (!transform.any_op) -> !transform.op<"linalg.pack">
-    transform.structured.lower_pack %packs : (!transform.op<"linalg.pack">)
-      -> (!transform.op<"tensor.pad">, !transform.op<"tensor.expand_shape">,
-          !transform.op<"linalg.transpose">)
-    %unpacks = transform.structured.match ops{["linalg.unpack"]} in %root
-      : (!transform.any_op) -> !transform.op<"linalg.unpack">
-    transform.structured.lower_unpack %unpacks : (!transform.op<"linalg.unpack">)
-      -> (!transform.op<"tensor.empty">, !transform.op<"linalg.transpose">,
-          !transform.op<"tensor.collapse_shape">, !transform.op<"tensor.extract_slice">)
-    %functions = transform.structured.match ops{["func.func"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    transform.apply_patterns to %functions { transform.apply_patterns.vector.lower_scan }
-      : !transform.any_op
-    transform.yield
-  }
-})";
 
 void check(llvm::Error error) {
   if (error) throw Unsupported("the JIT failed: " + llvm::toString(std::move(error)));
@@ -242,6 +221,14 @@ std::string MlirToolchain::runPasses(const std::string& text, const std::string&
   return printed + '\n';
 }
 
+std::string MlirToolchain::withVscale(const std::string& text, int64_t vscale) const {
+  Module module(*context, text);
+  if (!fixVscale(*module, vscale)) return text;
+  std::string printed;
+  llvm::raw_string_ostream(printed) << *module;
+  return printed + '\n';
+}
+
 ModuleInterface MlirToolchain::interfaceOf(const std::string& text) const {
   Module module(*context, text);
   auto function = (*module).lookupSymbol<mlir::FunctionOpInterface>("f");
@@ -260,8 +247,8 @@ ModuleInterface MlirToolchain::interfaceOf(const std::string& text) const {
 CompiledModule MlirToolchain::compile(const std::string& text, bool isTuned,
                                       const std::map<std::string, void*>& provided) const {
   Module module(*context, text);
-  if (llvm::Regex("vector[.]scan|linalg[.](un)?pack").match(text)) {
-    (*module).push_back((*Module(*context, loweringScript)).clone());
+  if (std::string script = loweringScriptFor(text); !script.empty()) {
+    (*module).push_back((*Module(*context, script)).clone());
     module.run("builtin.module(transform-interpreter)");
   }
   // Nothing in a nested module can be called, and LLVM has no place for it.

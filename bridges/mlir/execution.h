@@ -73,6 +73,8 @@ public:
 
   /// `passes` is what stands inside `builtin.module(...)`.
   [[nodiscard]] std::string runPasses(const std::string& text, const std::string& passes) const;
+  /// As it would run on a machine with that `vscale`.
+  [[nodiscard]] std::string withVscale(const std::string& text, int64_t vscale) const;
   [[nodiscard]] ModuleInterface interfaceOf(const std::string& text) const;
   /// LLVM's optimiser never runs; `isTuned` picks between its two code generators. The module may
   /// call the C library and `provided`.

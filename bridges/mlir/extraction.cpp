@@ -63,13 +63,13 @@ mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std:
   mlir::FunctionOpInterface function = found->second;
   mlir::Operation* scope = function->getParentOp();
   auto isPlain = [](mlir::Type type) {
-    return mlir::getElementTypeOrSelf(type).isIntOrIndexOrFloat();
+    return mlir::getElementTypeOrSelf(type).isIntOrIndexOrFloat() ||
+           mlir::isa<mlir::ComplexType>(type);
   };
   if (function->getName().getStringRef() != "func.func" ||
       !llvm::all_of(function.getArgumentTypes(), isPlain) ||
       !llvm::all_of(function.getResultTypes(), isPlain))
-    throw Unsupported(
-        "the function is lowered, or takes or gives a pointer, a struct or a complex number");
+    throw Unsupported("the function is lowered, or takes or gives a pointer or a struct");
 
   llvm::SetVector<mlir::Operation*> used;
   used.insert(function);

@@ -23,17 +23,6 @@ constexpr size_t axes = 3, grid = 2 * axes, block = 3 * axes;
 constexpr unsigned sharedAddressSpace = 3;
 constexpr const char* withinLimits = "each launch is within the device's limits on its sizes";
 
-void allocateAttributions(Importer& importer, mlir::ValueRange attributions) {
-  for (mlir::Value buffer : attributions) {
-    auto type = mlir::cast<mlir::MemRefType>(buffer.getType());
-    if (!type.hasStaticShape() || !type.getLayout().isIdentity() ||
-        !type.getElementType().isIntOrIndexOrFloat())
-      importer.unsupported("an attribution of this type");
-    importer.bind(buffer, importer.allocate(importer.typeOf(type), pointOf(type.getShape()),
-                                            importer.nameOf(buffer)));
-  }
-}
-
 std::string nameAt(size_t place) {
   return concat('%', queries.at(place / axes).str(), '_', "xyz"[place % axes]);
 }
@@ -238,6 +227,17 @@ bool importMemoryOp(Importer& importer) {
 }
 
 } // namespace
+
+void allocateAttributions(Importer& importer, mlir::ValueRange attributions) {
+  for (mlir::Value buffer : attributions) {
+    auto type = mlir::cast<mlir::MemRefType>(buffer.getType());
+    if (!type.hasStaticShape() || !type.getLayout().isIdentity() ||
+        !type.getElementType().isIntOrIndexOrFloat())
+      importer.unsupported("an attribution of this type");
+    importer.bind(buffer, importer.allocate(importer.typeOf(type), pointOf(type.getShape()),
+                                            importer.nameOf(buffer)));
+  }
+}
 
 bool isKernel(mlir::Operation* function) {
   return function->hasAttr("gpu.kernel") || function->hasAttr("nvvm.kernel");

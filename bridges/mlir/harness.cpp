@@ -3,10 +3,10 @@
 #include "bridges/mlir/harness.h"
 
 #include "bridges/mlir/extraction.h"
+#include "bridges/mlir/runner_lowering.h"
 #include "ir/semantics.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 #include <mlir/IR/TypeUtilities.h>
 
 #include <deque>
@@ -48,13 +48,14 @@ struct Observed {
 
 class Harness {
 public:
-  Harness(std::span<const Function* const> sides, const std::string& name)
+  Harness(std::span<const Function* const> sides, const std::string& name, int64_t vscale)
       : parameters(sides[0]->parameters) {
     for (const Function* side : sides) {
       std::string prefix = sides.size() == 1 ? "the." : modules.empty() ? "before." : "after.";
       const ParsedModule& module =
           modules.emplace_back(*context, MlirText{prefix, side->origin->text, true});
       functions.push_back(extractFunction(module, name, prefix));
+      fixVscale(functions.back()->getParentOp(), vscale);
       prefixes.push_back(prefix);
       llvm::raw_string_ostream stream(declarations);
       for (mlir::Operation& op : *functions.back()->getBlock()) {
@@ -81,7 +82,7 @@ public:
 
   [[nodiscard]] std::string text() const {
     return concat(declarations, "llvm.func @printf(!llvm.ptr, ...) -> i32\nfunc.func @main() {\n",
-                  body, "  return\n}\n");
+                  body, "  return\n}\n", loweringScriptFor(declarations));
   }
 
 private:
@@ -98,7 +99,7 @@ private:
   mlir::Type elementOf(size_t parameter) {
     size_t first = 0;
     for (mlir::Type type : functions[0].getArgumentTypes()) {
-      first += parametersFor(type);
+      first += parametersFor(type, first);
       if (first > parameter) return mlir::getElementTypeOrSelf(type);
     }
     for (size_t side = 0; side < functions.size(); ++side)
@@ -107,8 +108,12 @@ private:
   }
 
   /// As the importer has them.
-  static size_t parametersFor(mlir::Type type) {
-    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type)) return vector.getNumElements();
+  [[nodiscard]] size_t parametersFor(mlir::Type type, size_t first) const {
+    if (mlir::isa<mlir::UnrankedMemRefType>(type)) throw Unsupported("an argument has no rank");
+    if (mlir::isa<mlir::ComplexType>(type)) return 2;
+    if (type.isInteger()) return llvm::divideCeil(type.getIntOrFloatBitWidth(), u64.bits);
+    if (auto vector = mlir::dyn_cast<mlir::VectorType>(type))
+      return parameters.at(first).isBuffer() ? 1 : vector.getNumElements();
     auto memref = mlir::dyn_cast<mlir::MemRefType>(type);
     if (!memref || memref.getLayout().isIdentity()) return 1;
     auto [strides, offset] = memref.getStridesAndOffset();
@@ -191,16 +196,31 @@ private:
 
   std::string pass(mlir::Type type, size_t first, const Inputs& inputs,
                    const std::vector<Held>& memory) {
-    auto scalar = [&](size_t i) {
-      return literal(parameters[i].symbol.type(), inputs.arguments[i].elements[0]);
+    // A long vector is one parameter, and any other has one for each lane.
+    auto scalar = [&](mlir::Type as, size_t lane) {
+      bool isLong = parameters[first].isBuffer();
+      size_t i = isLong ? first : first + lane;
+      return define(
+          "arith.constant ",
+          literal(parameters[i].symbol.type(), inputs.arguments[i].elements.at(isLong ? lane : 0)),
+          as.isInteger(1) ? "" : " : " + textOf(as));
     };
-    if (!mlir::isa<mlir::ShapedType>(type))
-      return define("arith.constant ", scalar(first),
-                    type.isInteger(1) ? "" : " : " + textOf(type));
+    if (auto complex = mlir::dyn_cast<mlir::ComplexType>(type)) {
+      std::array parts{scalar(complex.getElementType(), 0), scalar(complex.getElementType(), 1)};
+      return define("complex.create ", join(parts, ", "), " : ", textOf(type));
+    }
+    if (type.isInteger() && type.getIntOrFloatBitWidth() > u64.bits) {
+      std::vector<uint64_t> words;
+      for (size_t i = 0; i < parametersFor(type, first); ++i)
+        words.push_back(inputs.arguments[first + i].elements[0].bits);
+      return define("arith.constant ", textOf(llvm::APInt(type.getIntOrFloatBitWidth(), words)),
+                    " : ", textOf(type));
+    }
+    if (!mlir::isa<mlir::ShapedType>(type)) return scalar(type, 0);
     if (auto vector = mlir::dyn_cast<mlir::VectorType>(type)) {
       std::vector<std::string> lanes;
       for (int64_t i = 0; i < vector.getNumElements(); ++i)
-        lanes.push_back(pass(vector.getElementType(), first + i, inputs, memory));
+        lanes.push_back(scalar(vector.getElementType(), i));
       return define("vector.from_elements ", join(lanes, ", "), " : ", textOf(type));
     }
     const Held& buffer = memory[first];
@@ -246,7 +266,7 @@ private:
     size_t first = 0;
     for (mlir::Type type : function.getArgumentTypes())
       arguments.push_back(
-          pass(type, std::exchange(first, first + parametersFor(type)), inputs, memory));
+          pass(type, std::exchange(first, first + parametersFor(type, first)), inputs, memory));
     std::string results = concat("%v", next++);
     emit(function.getNumResults() > 0 ? concat(results, ':', function.getNumResults(), " = ") : "",
          "func.call @", quoted(function.getName()), '(', join(arguments, ", "),
@@ -266,6 +286,24 @@ private:
   }
 
   void observe(std::vector<Observed>& seen, const std::string& label, Held value) {
+    if (auto complex = mlir::dyn_cast<mlir::ComplexType>(value.type)) {
+      for (auto [i, part] : llvm::enumerate(std::array{"complex.re ", "complex.im "}))
+        seen.push_back(
+            {concat(label, '[', i, ']'), {define(part, value.typed()), complex.getElementType()}});
+      return;
+    }
+    if (unsigned bits = value.type.isInteger() ? value.type.getIntOrFloatBitWidth() : 0;
+        bits > u64.bits) {
+      for (unsigned low = 0; low < bits; low += u64.bits) {
+        mlir::Type word =
+            mlir::IntegerType::get(context.get(), std::min<unsigned>(bits - low, u64.bits));
+        Held by{define("arith.constant ", low, " : ", textOf(value.type)), value.type};
+        Held high{define("arith.shrui ", value.name, ", ", by.typed()), value.type};
+        seen.push_back({concat(label, '[', low / u64.bits, ']'),
+                        {define("arith.trunci ", high.typed(), " to ", textOf(word)), word}});
+      }
+      return;
+    }
     auto shaped = mlir::dyn_cast<mlir::ShapedType>(value.type);
     if (!shaped) return seen.push_back({label, value});
     if (!shaped.hasRank()) throw Unsupported("a result has no rank");
@@ -378,32 +416,15 @@ private:
 
 } // namespace
 
-std::string loweringForRunner(const std::string& harness) {
-  // The functions under test copy before every write, so that they do not rest on MLIR's analysis.
-  // Their caller must have it: without, MLIR reads stray memory at a call that passes a tensor.
-  static const llvm::Regex heading("^ *func.func [a-z ]*@([A-Za-z0-9_.$]+)[(]");
-  std::vector<std::string> unanalysed;
-  for (llvm::StringRef line : llvm::split(harness, '\n'))
-    if (llvm::SmallVector<llvm::StringRef> parts; heading.match(line, &parts) && parts[1] != "main")
-      unanalysed.push_back(parts[1].str());
-  return "builtin.module(" +
-         std::string(llvm::StringRef(harness).contains("tosa.")
-                         ? "func.func(tosa-to-linalg-named,tosa-to-linalg,"
-                           "tosa-to-arith{include-apply-rescale},tosa-to-tensor),"
-                         : "") +
-         "convert-elementwise-to-linalg,one-shot-bufferize{"
-         "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map" +
-         (unanalysed.empty() ? "" : " no-analysis-func-filter=" + join(unanalysed, ",")) +
-         "},convert-bufferization-to-memref,expand-realloc,convert-linalg-to-loops,"
-         "func.func(lower-vector-multi-reduction,lower-vector-mask,affine-expand-index-ops),"
-         "convert-vector-to-scf{full-unroll},expand-strided-metadata,lower-affine,"
-         "scf-forall-to-for,convert-scf-to-cf,convert-vector-to-llvm,convert-math-to-funcs,"
-         "convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)";
+int64_t vscaleIn(std::span<const Parameter> parameters, const Inputs& inputs) {
+  for (auto [parameter, argument] : llvm::zip(parameters, inputs.arguments))
+    if (parameter.symbol.name() == "vscale") return int64_t(argument.elements.at(0).bits);
+  return 1;
 }
 
 std::string mlirHarness(std::span<const Function* const> sides, const std::string& name,
                         std::span<const Inputs> runs) {
-  Harness harness(sides, name);
+  Harness harness(sides, name, vscaleIn(sides[0]->parameters, runs.front()));
   for (const Inputs& inputs : runs) harness.addRun(inputs);
   return harness.text();
 }

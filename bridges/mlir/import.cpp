@@ -120,6 +120,7 @@ Importer::Meaning addArgument(Importer& importer, const std::string& name, mlir:
   };
   auto shaped = mlir::dyn_cast<mlir::ShapedType>(asVector(type));
   if (!shaped) return scalar(name);
+  if (mlir::isa<mlir::UnrankedMemRefType>(type)) return addUnranked(importer, name, element);
   if (!shaped.hasRank()) importer.unsupported("an argument that has no rank");
   if (mlir::isa<mlir::VectorType>(shaped.getElementType()))
     return addVectors(importer, name, shaped);
@@ -342,6 +343,7 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
                                               : importer.imported.isLowered);
   llvm::SmallVector<mlir::Type> types(source.getArgumentTypes());
   llvm::SmallVector<mlir::Type> resultTypes(source.getResultTypes());
+  if (convention != nullptr) importer.calleeTypes = convention->callees;
   if (convention != nullptr) types = parseTypes(convention->arguments, source.getContext());
   if (isRaised) resultTypes = parseTypes(*convention->loweredResults, source.getContext());
   size_t own = isRaised ? types.size() : source.getNumArguments();
@@ -353,6 +355,8 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
                                  : concat("%out", i - own);
     if (argument && source.getArgAttr(i, byValue)) importer.unsupported("a 'byval' argument");
     arguments.push_back(addArgument(importer, name, type, argument));
+    if (const auto* memref = std::get_if<MemRef>(&arguments.back()))
+      assumeCountable(importer, *memref);
     importer.imported.argumentOf.resize(importer.function.parameters.size(), i);
   }
   for (size_t place : importer.freedArguments)
@@ -369,6 +373,9 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
                                    std::span(arguments).first(own), resultTypes);
   };
   std::vector<Importer::Meaning> results;
+  if (!isKernel(source))
+    allocateAttributions(
+        importer, source.getFunctionBody().getArguments().drop_front(source.getNumArguments()));
   if (isKernel(source))
     launchAlone(importer, source, [&] { importer.inAllocationScope(run); });
   else
@@ -452,8 +459,9 @@ void importInto(Importer& importer, mlir::FunctionOpInterface source,
   importer.callers = {source};
   if (!llvm::is_contained({"func.func", "llvm.func", "gpu.func"}, source->getName().getStringRef()))
     importer.unsupported();
-  if (!isKernel(source) && source.getFunctionBody().getNumArguments() > source.getNumArguments())
-    importer.unsupported("attributions, though it is no kernel,");
+  if (auto shared = source->getAttrOfType<mlir::IntegerAttr>("workgroup_attributions");
+      shared && shared.getInt() > 0 && !isKernel(source))
+    importer.unsupported("workgroup memory, though it is no kernel,");
   Function& function = importer.function;
   function = {.name = source.getName().str(),
               .origin = module.origin,
@@ -505,6 +513,22 @@ MemRef addDense(Importer& importer, const std::string& name, Type element,
   for (Parameter::Dimension& d : parameter.dimensions)
     d.stride = std::exchange(stride, stride * cast(i64, d.extent));
   return MemRef::contiguous({{parameter.symbol}}, sizes, MemRef::Argument);
+}
+
+void assumeCountable(Importer& importer, const MemRef& argument) {
+  if (importer.indexBits == u64.bits) return;
+  importer.imported.assumptions.insert("an index can count the elements of each argument");
+  Point counts{argument.offset, number(1)};
+  for (const Parameter::Dimension& d :
+       importer.function.parameter(importer.bufferOf(argument))->dimensions)
+    counts[1] = times(counts[1], cast(i64, d.extent));
+  llvm::append_range(counts, llvm::concat<const Expr>(argument.sizes, argument.strides));
+  Expr end = number(int64_t{1} << (importer.indexBits - 1));
+  for (const Expr& count : counts) {
+    if (count.asInt() >= end.asInt()) importer.unsupported("more elements than an index can count");
+    if (!count.is(Op::Const))
+      importer.assume(less(count, end), FaultKind::Undefined, "is given too large a memref");
+  }
 }
 
 ImportedFunction importFunction(const ParsedModule& module, ModuleFacts& facts,

@@ -38,6 +38,8 @@ struct ModuleOutline {
     bool isRead = false, isWritten = false, isReturned = false;
     /// Another module defines it.
     bool isExternal = false;
+    /// Of what has no name in a module: whether that is only attributes.
+    bool hasOnlyAttributes = false;
     /// Each function that reads it writes it first, so what a call leaves in it may never be seen.
     bool mayBeScratch = false;
     std::optional<uint64_t> initialValue = {};
@@ -49,6 +51,8 @@ struct ModuleOutline {
   };
   /// By their full paths. What has no name stands under that of its module, as one `Other`.
   std::map<std::string, Symbol> symbols;
+  /// The names under which each module's unnamed parts stand, if it has any.
+  std::set<std::string> modules;
   /// Whether any is state that is shared, and so may also be a function's argument.
   bool hasSharedState = false;
 
@@ -110,6 +114,8 @@ struct ImportedFunction {
   /// Some of those parameters are numbers that the machine fixes. This has the least and the most
   /// that each can be.
   std::map<std::string, std::pair<int64_t, int64_t>> machineRanges;
+  /// Others are memrefs that functions without a body return.
+  std::set<std::string> returnedByCallees;
   /// The parameters whose addresses it takes, so that any callee may reach them.
   std::set<size_t> exposed;
   /// The heap allocations that outlive it, and whose addresses it takes, in the order of the text.

@@ -304,12 +304,13 @@ void Importer::checkOp() {
   if (!isPlain && involves(holdsVectors)) unsupported("a memref of vectors");
   if ((!isPlain || op->getName().stripDialect() == "call") && involves(hasOddLayout))
     unsupported("a layout that is not strided");
-  // Sizes, subscripts and parallel counters are held in 64 bits.
-  bool isOnScalars =
-      llvm::is_contained({"arith", "index", "math", "func", "cf", "ub", "complex"},
-                         op->getName().getDialectNamespace()) ||
-      llvm::is_contained({"scf.for", "scf.if", "scf.while"}, op->getName().getStringRef());
-  if (indexBits != u64.bits && !isOnScalars) unsupported("an index that does not have 64 bits");
+  // These compute with indices of their own, which are held in 64 bits.
+  bool hasOwnIndices = llvm::is_contained({"affine", "linalg", "tensor", "tosa", "bufferization"},
+                                          op->getName().getDialectNamespace()) ||
+                       llvm::is_contained({"scf.parallel", "scf.forall", "scf.index_switch",
+                                           "gpu.launch", "gpu.launch_func"},
+                                          op->getName().getStringRef());
+  if (indexBits != u64.bits && hasOwnIndices) unsupported("an index that does not have 64 bits");
   if (involves(hasEncoding)) unsupported("a tensor that has an encoding");
   caveats.hasTensors |= involves([](mlir::Type type) { return mlir::isa<mlir::TensorType>(type); });
   for (mlir::Type type : op->getResultTypes())

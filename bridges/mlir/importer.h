@@ -211,6 +211,8 @@ public:
   /// A callee may free these.
   ExprSet givenToCallees;
   int opaqueCalls = 0;
+  /// The types that functions without a body had before they were lowered, by their paths.
+  std::map<std::string, std::string> calleeTypes;
   /// The results of `to_buffer`, and whether the type of each leaves its layout open.
   ExprMap<bool> ofTensors;
   /// Stands for memory that a global may be, in `sharing` and `restricted`.
@@ -253,7 +255,7 @@ public:
   bool isInReduction = false;
   /// Whether an 8-bit float is an `f32` for the current op; see small_floats.h.
   bool widensSmallFloats = false;
-  /// What the target's data layout gives `index`. With any but 64, memory is not supported.
+  /// What the target's data layout gives `index`.
   int indexBits = 64;
   /// Most memrefs that could change never do. Their cells would only get in a proof's way.
   ExprSet unreadCells;
@@ -269,8 +271,13 @@ public:
     mlir::Block* block = nullptr;
     mlir::Type type;
     std::optional<Meaning> contents;
+    /// If it is for a copy of an unranked memref's descriptor: its size, and where it is.
+    Expr bytes = {};
+    bool isOnHeap = false;
   };
   std::vector<Slot> slots;
+  /// For each unranked argument, by the buffer of its sizes: its rank, and the memory under it.
+  ExprMap<std::pair<Expr, MemRef>> unrankedArguments;
   /// What stood at each `stacksave`.
   struct SavedStack {
     ExprSet onStack;
@@ -295,6 +302,8 @@ private:
 /// A buffer parameter with no padding.
 Importer::MemRef addDense(Importer& importer, const std::string& name, Type element,
                           llvm::ArrayRef<int64_t> shape, Parameter::Role role);
+/// That an `index` can count the argument's elements.
+void assumeCountable(Importer& importer, const Importer::MemRef& argument);
 /// When two of the memref's elements may be one cell.
 Expr overlapsItself(const Importer::MemRef& memref);
 template <class Printable> std::string textOf(Printable item) {
@@ -425,6 +434,8 @@ std::vector<Importer::Meaning> inlineBody(Importer& importer, mlir::FunctionOpIn
                                           std::span<const Importer::Meaning> arguments);
 /// An op whose meaning is not known is a call of something unknown.
 void importUnknown(Importer& importer);
+/// The op's name without its dialect; or that of the op in `arith` or `math` that lowers to it.
+llvm::StringRef plainNameOf(mlir::Operation* op);
 /// Whether the current op is one of the LLVM dialect that acts on each lane by itself.
 bool isElementwiseInLlvm(mlir::Operation* op);
 void importSoftmax(Importer& importer);
@@ -439,6 +450,8 @@ mlir::Type asVector(mlir::Type type);
 bool importComplexCall(Importer& importer, llvm::StringRef callee);
 /// Whether it is a GPU kernel, lowered or not.
 bool isKernel(mlir::Operation* function);
+/// The block arguments that stand for a GPU function's own memory.
+void allocateAttributions(Importer& importer, mlir::ValueRange attributions);
 /// Runs a kernel's body under a launch of any sizes.
 void launchAlone(Importer& importer, mlir::FunctionOpInterface kernel,
                  const std::function<void()>& run);

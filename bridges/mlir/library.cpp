@@ -6,6 +6,7 @@
 #include <mlir/Dialect/LLVMIR/LLVMDialect.h>
 
 #include <bit>
+#include <numeric>
 
 namespace plumb::internal {
 namespace {
@@ -16,10 +17,13 @@ using MemRef = Importer::MemRef;
 
 constexpr int alignmentOfMalloc = 16;
 
-/// The op that gives the value, if it is of this kind, on 64 bits, and has no flags.
+/// The op that gives the value, if it is of this kind, on 32 or 64 bits, and has no flags.
 template <class Arithmetic> Arithmetic plain(mlir::Value value) {
   auto op = value.getDefiningOp<Arithmetic>();
-  return op && value.getType().isInteger(64) && !hasOverflowFlags(op) ? op : nullptr;
+  return op && (value.getType().isInteger(64) || value.getType().isInteger(32)) &&
+                 !hasOverflowFlags(op)
+             ? op
+             : nullptr;
 }
 
 /// Lowering spells `sizeof(T) * n` as the address of element `n` of an array at null.
@@ -213,6 +217,11 @@ void copyByDescriptors(Importer& importer) {
   importer.copy(from, to);
 }
 
+bool isAbort(mlir::Operation* op) {
+  auto call = mlir::dyn_cast_or_null<LLVM::CallOp>(op);
+  return call && call.getCallee() == "abort";
+}
+
 /// Such as `expf`, `__nv_expf` and `__ocml_exp_f32`.
 bool importMathCall(Importer& importer, llvm::StringRef name) {
   mlir::Operation* op = importer.op;
@@ -253,9 +262,11 @@ ByteCount byteCountOf(Importer& importer, mlir::Value bytes) {
     mlir::Value value = open.back();
     open.pop_back();
     bool maySplit = open.size() + count.factors.size() < mostFactors;
-    if (auto product = plain<LLVM::MulOp>(value); product && maySplit) {
+    if (auto product = plain<LLVM::MulOp>(value);
+        product && maySplit && value.getType() == bytes.getType()) {
       open.insert(open.end(), {product.getRhs(), product.getLhs()});
-    } else if (LLVM::GEPOp element = asSizeOf(value); element && !count.element) {
+    } else if (LLVM::GEPOp element = asSizeOf(value);
+               element && !count.element && value.getType() == bytes.getType()) {
       count.element = element.getElemType();
       if (auto index = llvm::dyn_cast<mlir::Value>(element.getIndices()[0]))
         open.push_back(index);
@@ -267,6 +278,13 @@ ByteCount byteCountOf(Importer& importer, mlir::Value bytes) {
                                   ? cast(i64, importer.valueOf(value))
                                   : importer.indexOf(value));
     }
+  }
+  if (!bytes.getType().isInteger(64) && (count.element || count.factors.size() > 1)) {
+    Expr all =
+        std::accumulate(count.factors.begin(), count.factors.end(),
+                        number(count.element ? strideOf(importer, count.element) : 1), times);
+    importer.assume(isWithin(all, number(int64_t(u32.max()) + 1)), FaultKind::Unsupported,
+                    "has a size that does not fit 32 bits");
   }
   return count;
 }
@@ -291,23 +309,32 @@ std::optional<Point> sizesOf(Importer& importer, const ByteCount& bytes, int64_t
 
 bool importLibraryCall(Importer& importer, llvm::StringRef callee) {
   mlir::Operation* op = importer.op;
-  // `p` is a pointer and `i` an integer of 64 bits.
-  auto spelt = [](mlir::TypeRange types) {
+  // `p` is a pointer and `i` an integer as wide as an index.
+  auto spelt = [&](mlir::TypeRange types) {
     std::string letters;
-    for (mlir::Type type : types) letters += isPointer(type) ? 'p' : type.isInteger(64) ? 'i' : '?';
+    for (mlir::Type type : types)
+      letters += isPointer(type) ? 'p' : type.isInteger(importer.indexBits) ? 'i' : '?';
     return letters;
   };
   std::string call =
       concat(callee.str(), '(', spelt(op->getOperandTypes()), ')', spelt(op->getResultTypes()));
   if (call == "malloc(i)p") {
-    allocate(importer, op->getOperand(0), alignmentOfMalloc);
+    if (!allocateDescriptorCopy(importer, true))
+      allocate(importer, op->getOperand(0), alignmentOfMalloc);
   } else if (call == "aligned_alloc(ii)p") {
     int64_t alignment = importer.indexOf(op->getOperand(0)).asInt().value_or(0);
     if (!std::has_single_bit(uint64_t(alignment)) || alignment < 0 || alignment > largestAlignment)
       importer.unsupported("this alignment");
     allocate(importer, op->getOperand(1), alignment);
   } else if (call == "free(p)") {
-    release(importer);
+    if (!freeDescriptorCopy(importer)) release(importer);
+  } else if (call == "abort()") {
+    importer.body.emplace_back(
+        Require{.condition = boolean(false),
+                .message = concat("it aborts at ", importer.module.placeOf(op).str()),
+                .isAssertion = true});
+  } else if (call == "puts(p)" && isAbort(op->getNextNode())) {
+    importer.imported.assumptions.insert("the message of an assertion does not matter");
   } else if (call == "memrefCopy(ipp)") {
     copyByDescriptors(importer);
   } else if (importMathCall(importer, callee) || importComplexCall(importer, callee)) {

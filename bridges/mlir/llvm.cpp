@@ -329,6 +329,14 @@ IntegerFlags integerFlagsOf(mlir::Operation* op) {
   return flags;
 }
 
+StringRef plainNameOf(mlir::Operation* op) {
+  if (op->getName().getDialectNamespace() != "llvm") return op->getName().stripDialect();
+  StringRef name = nameOf(op);
+  if (name == "fcmp") return "cmpf";
+  if (!nameInArith(name).empty()) return nameInArith(name);
+  return !nameInMath(name).empty() ? nameInMath(name) : name.substr(name.rfind('.') + 1);
+}
+
 bool isElementwiseInLlvm(mlir::Operation* op) {
   if (op->getName().getDialectNamespace() != "llvm") return false;
   if (mlir::isa<LLVM::BitcastOp>(op)) {

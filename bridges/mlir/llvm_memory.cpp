@@ -1,6 +1,7 @@
 // The ops of the LLVM dialect that make, move or follow pointers.
 
 #include "bridges/mlir/long_vectors.h"
+#include "bridges/mlir/module_facts.h"
 #include "bridges/mlir/pointers.h"
 #include "bridges/mlir/vector.h"
 #include "ir/walk.h"
@@ -62,7 +63,10 @@ Address allocateOnStack(Importer& importer, mlir::Type type, const Expr& count,
 }
 
 Importer::Slot& slotAt(Importer& importer, const Address& address) {
-  if (!address.slot || importer.slots[*address.slot].block != importer.op->getBlock())
+  // What is on the heap is written only once, in its own block.
+  if (!address.slot ||
+      (importer.slots[*address.slot].block != importer.op->getBlock() &&
+       (!importer.slots[*address.slot].isOnHeap || mlir::isa<LLVM::StoreOp>(importer.op))))
     importer.unsupported("a struct or a pointer in memory that its own block did not allocate");
   if (auto claim = importer.op->getAttrOfType<mlir::IntegerAttr>("alignment");
       claim && claim.getInt() > alignmentOfSlots)
@@ -325,7 +329,7 @@ void addressOfGlobal(Importer& importer, LLVM::AddressOfOp op) {
                        global.getLinkage() != LLVM::Linkage::Internal &&
                        global.getLinkage() != LLVM::Linkage::External;
   if (mayBeReplaced || global.getThreadLocal_() || global.getExternallyInitialized() ||
-      global.getInitializerBlock() != nullptr)
+      (global.getInitializerBlock() != nullptr && !startsUndefined(global)))
     importer.unsupported("this kind of global");
   llvm::SmallVector<int64_t> shape;
   mlir::Type type = global.getType();
@@ -400,9 +404,9 @@ Address copyOnStack(Importer& importer, const Address& source, mlir::Type type) 
 }
 
 std::pair<Importer::Meaning, mlir::Type> contentsOf(Importer& importer, const Address& slot) {
-  const auto& [block, type, contents] = slotAt(importer, slot);
-  if (!contents) importer.unsupported("a struct or a pointer that was never stored");
-  return {*contents, type};
+  const Importer::Slot& held = slotAt(importer, slot);
+  if (!held.contents) importer.unsupported("a struct or a pointer that was never stored");
+  return {*held.contents, held.type};
 }
 
 bool importLlvmMemoryOp(Importer& importer) {
@@ -418,6 +422,7 @@ bool importLlvmMemoryOp(Importer& importer) {
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](LLVM::GEPOp op) { offset(importer, op); })
       .Case([&](LLVM::AllocaOp op) {
+        if (op.getElemType().isInteger(8) && allocateDescriptorCopy(importer, false)) return;
         importer.define(allocateOnStack(importer, op.getElemType(),
                                         op.getArraySize().getType().isInteger(64)
                                             ? importer.indexOf(op.getArraySize())
@@ -455,6 +460,7 @@ bool importLlvmMemoryOp(Importer& importer) {
       })
       .Case([&](LLVM::AtomicRMWOp op) { update(importer, op); })
       .Case<LLVM::MemcpyOp, LLVM::MemcpyInlineOp>([&](auto op) {
+        if (fillDescriptorCopy(importer)) return;
         std::vector<MemRef> ranges = rangesOf(importer, {op.getDst(), op.getSrc()}, lengthOf(op));
         importer.copy(ranges[1], ranges[0]);
       })

@@ -6,11 +6,15 @@
 #include <llvm/ADT/TypeSwitch.h>
 #include <mlir/Dialect/Vector/IR/VectorOps.h>
 
+#include <numeric>
+
 namespace plumb::internal {
 namespace {
 
 namespace vector = mlir::vector;
 using LongVector = Importer::LongVector;
+
+constexpr int64_t fewTerms = 16;
 
 Point integersIn(mlir::ArrayAttr list) {
   Point values;
@@ -175,6 +179,40 @@ private:
     reduce(stringifyEnum(kind), operands[0].sizes, kept, [&](const Point& p) { return at(0, p); });
   }
 
+  /// A short contraction, in the one of its orders that lowering usually takes.
+  void addOuterProducts(llvm::ArrayRef<mlir::AffineMap> maps, const Point& summed,
+                        const std::vector<unsigned>& kept) const {
+    Type type = importer->resultType();
+    if (type.isFloat()) {
+      noteUnorderedReduction(*importer);
+      importer->imported.assumptions.insert("a contraction may fuse its products with its sums");
+    }
+    std::vector<int64_t> shape;
+    for (const Expr& size : summed) shape.push_back(size.asInt().value_or(1));
+    define([*this, type, kept, maps = maps.vec(),
+            terms = pointsOf(*importer, shape)](const Point& lane) {
+      Expr total = at(2, lane);
+      for (const std::vector<int64_t>& term : terms) {
+        Point p = pointOf(term);
+        for (auto [axis, i] : llvm::zip(kept, lane)) p[axis] = i;
+        auto factor = [&](unsigned i) {
+          Point place;
+          for (unsigned d = 0; d < maps[i].getNumResults(); ++d)
+            place.push_back(p[maps[i].getDimPosition(d)]);
+          Expr e = at(i, place);
+          return e.type() == type ? e : convert(type, e, true);
+        };
+        std::array factors{factor(0), factor(1)};
+        total =
+            importer->named(ifOn(p,
+                                 type.isFloat() ? apply(Op::Fma, {factors[0], factors[1], total})
+                                                : total + factors[0] * factors[1],
+                                 total));
+      }
+      return total;
+    });
+  }
+
   void contract(vector::ContractionOp op) const {
     llvm::SmallVector<mlir::AffineMap> maps = op.getIndexingMapsArray();
     Point iterations(maps[0].getNumDims());
@@ -184,6 +222,12 @@ private:
     std::vector<unsigned> kept;
     for (unsigned d = 0; d < maps[2].getNumResults(); ++d)
       kept.push_back(maps[2].getDimPosition(d));
+    Point summed = iterations;
+    for (unsigned axis : kept) summed[axis] = number(1);
+    Expr terms = std::accumulate(summed.begin(), summed.end(), number(1), times);
+    if (op.getKind() == vector::CombiningKind::ADD && !kept.empty() &&
+        terms.asInt().value_or(INT64_MAX) <= fewTerms)
+      return addOuterProducts(maps, summed, kept);
     reduce(stringifyEnum(op.getKind()), iterations, kept, [&](const Point& p) {
       return contractedProduct(*importer, at(0, applyMap(*importer, maps[0], p)),
                                at(1, applyMap(*importer, maps[1], p)));

@@ -235,7 +235,9 @@ MemRef chooseMemRef(Importer& importer, const Expr& condition, const MemRef& a, 
 
 void importMemRef(Importer& importer) {
   noteLookAtOpenLayout(importer);
-  if (importHeldMemRefOp(importer) || importDma(importer) || importShapeOp(importer)) return;
+  if (importUnrankedQuery(importer) || importHeldMemRefOp(importer) || importDma(importer) ||
+      importShapeOp(importer))
+    return;
   llvm::TypeSwitch<mlir::Operation*>(importer.op)
       .Case([&](memref::AllocOp op) {
         allocate(importer, op);

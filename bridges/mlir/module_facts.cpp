@@ -6,6 +6,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
+#include <mlir/Dialect/LLVMIR/LLVMDialect.h>
 #include <mlir/IR/DialectResourceBlobManager.h>
 #include <mlir/Interfaces/DestinationStyleOpInterface.h>
 
@@ -168,7 +169,47 @@ bool isPrivate(mlir::Operation* symbol) {
   return mlir::SymbolTable::getSymbolVisibility(symbol) == mlir::SymbolTable::Visibility::Private;
 }
 
+/// What other modules rely on in a global of either dialect, but for its value. Empty if it has
+/// more than both can say.
+std::optional<std::string> plainDeclarationOf(mlir::Operation* global) {
+  std::string text = global->hasAttr("constant") ? "constant " : "";
+  llvm::raw_string_ostream stream(text);
+  for (mlir::NamedAttribute attribute : global->getAttrDictionary()) {
+    std::string value;
+    llvm::raw_string_ostream(value) << attribute.getValue();
+    if (!llvm::is_contained(
+            {"sym_name", "constant", "alignment", "type", "global_type", "value", "initial_value"},
+            attribute.getName().strref()) &&
+        !llvm::is_contained({"addr_space = 0 : i32", "linkage = #llvm.linkage<external>",
+                             "visibility_ = 0 : i64", "unnamed_addr = 0 : i64",
+                             "sym_visibility = \"public\""},
+                            attribute.getName().str() + " = " + value))
+      return std::nullopt;
+  }
+  if (auto alignment = global->getAttrOfType<mlir::IntegerAttr>("alignment"))
+    stream << alignment.getInt() << ' ';
+  mlir::Type type =
+      global->getAttrOfType<mlir::TypeAttr>(global->hasAttr("global_type") ? "global_type" : "type")
+          .getValue();
+  for (; auto array = mlir::dyn_cast<mlir::LLVM::LLVMArrayType>(type);
+       type = array.getElementType())
+    stream << array.getNumElements() << 'x';
+  if (auto memref = mlir::dyn_cast<mlir::MemRefType>(type)) {
+    if (!memref.getLayout().isIdentity() || memref.getMemorySpace()) return std::nullopt;
+    for (int64_t size : memref.getShape()) stream << size << 'x';
+    type = memref.getElementType();
+  }
+  stream << type;
+  return text;
+}
+
 } // namespace
+
+bool startsUndefined(mlir::Operation* global) {
+  if (!mlir::isa<mlir::LLVM::GlobalOp>(global) || !global->getRegion(0).hasOneBlock()) return false;
+  mlir::Block& block = global->getRegion(0).front();
+  return block.getOperations().size() == 2 && mlir::isa<mlir::LLVM::UndefOp>(block.front());
+}
 
 ModuleFacts::ModuleFacts(const ParsedModule& module) : module(module) {
   forEachReference(module.root, [&](mlir::Operation* user, mlir::Operation* symbol) {
@@ -208,6 +249,7 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
     if (!isMeaningless(attribute.getName()) && attribute.getName() != "sym_name" &&
         attribute.getName() != "transform.with_named_sequence")
       unnamed += concat(attribute.getName().str(), hashOfValue(attribute.getValue(), module));
+  size_t ofAttributes = unnamed.size();
   for (mlir::Operation& op : container->getRegion(0).getOps()) {
     if (isTransformScript(&op)) continue;
     if (op.hasTrait<mlir::OpTrait::SymbolTable>() &&
@@ -230,11 +272,18 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
     if (op.getName().getStringRef() != "memref.global" && !isLowered) continue;
     symbol.kind = Symbol::Global;
     mlir::Attribute value = op.getAttr(isLowered ? "value" : "initial_value");
+    if (auto one = mlir::dyn_cast_or_null<mlir::DenseElementsAttr>(value);
+        one && one.getType().getRank() == 0)
+      value = one.getSplatValue<mlir::Attribute>();
+    if (startsUndefined(&op)) value = mlir::UnitAttr::get(op.getContext());
     if (value && !mlir::isa<mlir::UnitAttr>(value))
       symbol.initialValue = hashOfValue(value, module);
     // Other modules may do anything to one that is public, or that they define.
     symbol.isExternal = !value && !(isLowered && symbol.isPrivate);
-    if (isLowered && !op.getRegion(0).empty()) symbol.initialValue = symbol.fingerprint;
+    if (isLowered && !op.getRegion(0).empty() && !startsUndefined(&op))
+      symbol.initialValue = symbol.fingerprint;
+    else if (std::optional<std::string> declaration = plainDeclarationOf(&op))
+      symbol.fingerprint = llvm::xxh3_64bits(concat(*declaration, ' ', symbol.isExternal));
     symbol.isRead = symbol.isWritten = symbol.isShared();
     Accesses accesses;
     for (mlir::Operation* user : users.lookup(&op)) {
@@ -251,7 +300,10 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
         !symbol.isShared() && symbol.isRead && symbol.isWritten && !isReadFirst(accesses);
     outline->hasSharedState |= symbol.isState() && symbol.isShared();
   }
-  if (!unnamed.empty()) outline->symbols[name].fingerprint = llvm::xxh3_64bits(unnamed);
+  outline->modules.insert(name);
+  if (!unnamed.empty())
+    outline->symbols[name] = {.fingerprint = llvm::xxh3_64bits(unnamed),
+                              .hasOnlyAttributes = unnamed.size() == ofAttributes};
 }
 
 uint64_t ModuleFacts::hashOf(mlir::Operation* op) {

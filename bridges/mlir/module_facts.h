@@ -4,6 +4,9 @@
 
 namespace plumb::internal {
 
+/// Whether it is an `llvm.mlir.global` whose initializer only gives `undef`.
+bool startsUndefined(mlir::Operation* global);
+
 /// What a module says of its functions, outside their own bodies.
 class ModuleFacts {
 public:

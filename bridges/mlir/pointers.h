@@ -60,6 +60,13 @@ Importer::Address addressOf(Importer& importer, const Importer::MemRef& position
 /// The same value, in a type that lowering gives it or took it from.
 Importer::Meaning converted(Importer& importer, const Importer::Meaning& value, mlir::Type from,
                             mlir::Type to);
+/// Whether freeing `allocated` frees what `data` points into.
+bool belongTogether(Importer& importer, const Importer::Address& allocated,
+                    const Importer::Address& data);
+/// Its fields are not where a caller looks for them.
+void refusePacked(Importer& importer, mlir::Type type);
+
+// How lowered functions take and give those (calling_convention.cpp).
 struct LoweredArguments {
   std::vector<Importer::Meaning> values;
   /// For each, the argument that it is part of.
@@ -74,6 +81,29 @@ void requireOneConvention(Importer& importer, mlir::FunctionOpInterface lowered,
 std::vector<Importer::Meaning> raiseResults(Importer& importer,
                                             const std::vector<Importer::Meaning>& results,
                                             mlir::TypeRange from, mlir::TypeRange to);
+
+/// The other way round, for the current op: a call of a function that had these types.
+std::vector<Importer::Meaning> raiseOperands(Importer& importer, mlir::TypeRange types);
+Importer::Meaning lowerResults(Importer& importer, std::span<const Importer::Meaning> results,
+                               mlir::TypeRange from, mlir::Type to);
+
+// An unranked memref is its rank, and the address of its descriptor (unranked.cpp).
+bool isUnrankedDescriptor(const Importer& importer, mlir::Type type);
+Importer::Meaning unrankedMemRefOf(Importer& importer, const Importer::Aggregate& header,
+                                   mlir::UnrankedMemRefType type);
+Importer::Aggregate unrankedHeaderOf(Importer& importer, const Importer::MemRef& memref,
+                                     mlir::UnrankedMemRefType type);
+/// An argument of any rank can only be asked for that and its sizes, or be given to a callee.
+Importer::Aggregate addUnranked(Importer& importer, const std::string& name, Type element);
+/// Calls `unsupported` unless it is one of those. Returns its sizes, and the memory under it.
+std::pair<Importer::MemRef, Importer::MemRef> partsOfUnranked(Importer& importer,
+                                                              const Importer::Aggregate& header);
+/// False unless the current op asks one of those for its rank or a size.
+bool importUnrankedQuery(Importer& importer);
+/// Each is false unless the current op allocates, fills or frees a copy of such a descriptor.
+bool allocateDescriptorCopy(Importer& importer, bool isOnHeap);
+bool fillDescriptorCopy(Importer& importer);
+bool freeDescriptorCopy(Importer& importer);
 
 /// Runs what `llvm.emit_c_interface` asks for. It takes each descriptor by its address, and stores
 /// a result that is a struct through its first argument.

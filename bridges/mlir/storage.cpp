@@ -47,7 +47,15 @@ Importer::Pointer viewAs(Importer& importer, const Importer::Pointer& source, Ty
 
 Expr takeAddress(Importer& importer, const Importer::Pointer& pointer) {
   constexpr int ofAnyAllocation = 16;
-  Expr buffer = importer.bufferOf({pointer});
+  if (pointer.buffers.size() > 1) {
+    Expr chosen;
+    for (auto [i, buffer] : llvm::enumerate(pointer.buffers)) {
+      Expr address = takeAddress(importer, {{buffer}});
+      chosen = chosen ? select(pointer.isAt(i), address, chosen) : address;
+    }
+    return chosen;
+  }
+  Expr buffer = pointer.buffers[0];
   Expr base = importer.baseOf(buffer).first;
   if (!importer.op->use_empty()) importer.addressed.insert(base);
   if (!importer.op->use_empty() && importer.alignments.contains(base)) {

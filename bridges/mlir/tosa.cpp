@@ -19,16 +19,6 @@ mlir::DenseElementsAttr constantIn(mlir::Value value, llvm::StringRef name) {
              : nullptr;
 }
 
-Point shapeOf(const Importer& importer, unsigned operand) {
-  mlir::Value value = importer.op->getOperand(operand);
-  mlir::DenseElementsAttr values = constantIn(value, "tosa.const_shape");
-  if (!values) importer.unsupported("a shape that is not a constant");
-  Point shape;
-  for (const llvm::APInt& size : values.getValues<llvm::APInt>())
-    shape.push_back(number(size.getSExtValue()));
-  return textOf(value.getType()) == "!tosa.shape<0>" ? Point() : shape;
-}
-
 size_t axisOf(const Importer& importer) {
   auto axis = size_t(importer.op->getAttrOfType<mlir::IntegerAttr>("axis").getInt());
   if (axis >= tensorOf(importer, 0).sizes.size()) importer.unsupported("this axis");
@@ -144,6 +134,25 @@ MemRef gathered(Importer& importer) {
   });
 }
 
+MemRef scattered(Importer& importer) {
+  MemRef indices = tensorOf(importer, 1);
+  MemRef input = tensorOf(importer, 2);
+  MemRef result = importer.copyOf(tensorOf(importer, 0));
+  importer.assumeSameSizes(input.sizes, {result.sizes[0], indices.sizes[1], result.sizes[2]});
+  importer.assumeSameSizes({indices.sizes[0]}, {result.sizes[0]});
+  importer.forEachPoint(
+      input.sizes,
+      [&](const Point& at) {
+        Point place = at;
+        place[1] = cast(i64, asSigned(elementOf(importer, indices, {at[0], at[1]})));
+        // An index may not repeat. A read makes that a race even if the two store the same value.
+        elementOf(importer, result, place);
+        importer.store(result, place, elementOf(importer, input, at));
+      },
+      LoopKind::Parallel);
+  return result;
+}
+
 MemRef moved(Importer& importer, llvm::StringRef name) {
   mlir::Operation* op = importer.op;
   if (name == "const")
@@ -157,6 +166,8 @@ MemRef moved(Importer& importer, llvm::StringRef name) {
   if (name == "pad") return paddedAsSaid(importer);
   if (name == "tile") return tiled(importer);
   if (name == "gather") return gathered(importer);
+  if (name == "scatter") return scattered(importer);
+  if (name == "resize") return resized(importer);
   if (name != "reverse") importer.unsupported();
   Point sizes = tensorOf(importer, 0).sizes;
   return rearranged(importer, sizes, [&, axis = axisOf(importer)](Point at) {
@@ -166,6 +177,16 @@ MemRef moved(Importer& importer, llvm::StringRef name) {
 }
 
 } // namespace
+
+Point shapeOf(const Importer& importer, unsigned operand) {
+  mlir::Value value = importer.op->getOperand(operand);
+  mlir::DenseElementsAttr values = constantIn(value, "tosa.const_shape");
+  if (!values) importer.unsupported("a shape that is not a constant");
+  Point shape;
+  for (const llvm::APInt& size : values.getValues<llvm::APInt>())
+    shape.push_back(number(size.getSExtValue()));
+  return textOf(value.getType()) == "!tosa.shape<0>" ? Point() : shape;
+}
 
 Expr elementOf(Importer& importer, const MemRef& tensor, const Point& at) {
   return importer.named(importer.element(tensor, at));
@@ -227,7 +248,7 @@ void importTosa(Importer& importer) {
   mlir::Operation* op = importer.op;
   llvm::StringRef name = op->getName().stripDialect();
   // Those that use a shape read it where it is made.
-  if (name == "const_shape") return;
+  if (name == "const_shape" || tosa::importControlFlow(importer)) return;
   if (op->getNumResults() != 1) importer.unsupported();
   // The specification has no empty tensors.
   for (mlir::Value operand : op->getOperands())

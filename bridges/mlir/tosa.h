@@ -15,6 +15,8 @@ Expr elementOf(Importer& importer, const Importer::MemRef& tensor, const Point& 
 Expr scalarOf(Importer& importer, unsigned operand);
 /// For an operand that the specification allows no other value.
 void assumeZero(Importer& importer, unsigned operand);
+/// Of an operand that is a `const_shape`.
+Point shapeOf(const Importer& importer, unsigned operand);
 /// By its sign, unless the operand's type says that it has none.
 Expr widened(const Importer& importer, Type type, const Expr& e, unsigned operand);
 /// The name of the reduction that gives the greater or the smaller of two values of this type.
@@ -27,5 +29,7 @@ Importer::MemRef padded(Importer& importer, const Importer::MemRef& source, cons
 // Each is false unless the current op is one of its own.
 bool importElementwise(Importer& importer);
 bool importReduction(Importer& importer);
+bool importControlFlow(Importer& importer);
+Importer::MemRef resized(Importer& importer);
 
 } // namespace plumb::internal::tosa

@@ -160,6 +160,19 @@ Expr shiftedWithRounding(const Expr& a, const Expr& amount) {
   return shiftedRight(a, amount) + select(equal(amount, zero), zero, lastOut);
 }
 
+/// The high nine bits choose two entries of the table, and the low seven a place between them.
+Expr interpolated(Importer& importer, const Expr& a) {
+  constexpr int spacing = 128;
+  Expr place = cast(i64, asSigned(a)) - int64_t(i16.min());
+  auto entry = [&](int next) {
+    return cast(u32,
+                asSigned(elementOf(importer, tensorOf(importer, 1), {place / spacing + next})));
+  };
+  Expr base = entry(0);
+  Expr slope = cast(u32, asSigned(narrowed(u16, entry(1) - base)));
+  return base * spacing + slope * cast(u32, place % spacing);
+}
+
 /// Null unless the op has one operand and no more to say.
 Expr unary(Importer& importer, StringRef name, const Expr& a) {
   Type type = a.type();
@@ -253,6 +266,8 @@ bool importElementwise(Importer& importer) {
     on(1, [&](const Lanes& x) {
       return elementOf(importer, tensorOf(importer, 1), {cast(i64, asSigned(x[0])) + 128});
     });
+  } else if (name == "table" && tensorOf(importer, 0).element() == u16) {
+    on(1, [&](const Lanes& x) { return interpolated(importer, x[0]); });
   } else if (name == "rescale") {
     rescale(importer);
   } else if (name == "apply_scale" && op->getResult(0).getType().isInteger(32)) {

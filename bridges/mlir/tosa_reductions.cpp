@@ -66,8 +66,12 @@ private:
 class Window {
 public:
   Window(Importer& importer, Point kernel)
-      : kernel(std::move(kernel)), importer(importer), strides(integersOf(importer, "stride")),
-        padding(integersOf(importer, "pad")), dilations(this->kernel.size(), 1) {
+      : kernel(std::move(kernel)), importer(importer), strides(this->kernel.size(), 1),
+        dilations(strides) {
+    // A transposed convolution has these in its input.
+    if (importer.op->hasAttr("out_pad")) return;
+    strides = integersOf(importer, "stride").vec();
+    padding = integersOf(importer, "pad");
     if (importer.op->hasAttr("dilation")) dilations = integersOf(importer, "dilation").vec();
     if (llvm::any_of(llvm::concat<const int64_t>(strides, dilations),
                      [](int64_t n) { return n < 1; }) ||
@@ -125,8 +129,8 @@ public:
 
 private:
   Importer& importer;
-  llvm::ArrayRef<int64_t> strides, padding;
-  std::vector<int64_t> dilations;
+  std::vector<int64_t> strides, dilations;
+  llvm::ArrayRef<int64_t> padding;
 };
 
 Type accumulatorOf(const Importer& importer) {
@@ -156,8 +160,34 @@ MemRef matrixProduct(Importer& importer) {
   return sums;
 }
 
+/// The input of a plain convolution that gives what a transposed one does, once the kernel is
+/// turned round: the elements lie `stride` apart, with `zero` between and around them.
+MemRef spreadOut(Importer& importer, const MemRef& input, const Point& kernel, const Expr& zero) {
+  llvm::ArrayRef<int64_t> strides = integersOf(importer, "stride");
+  llvm::ArrayRef<int64_t> padding = integersOf(importer, "out_pad");
+  Point sizes = input.sizes;
+  Point starts;
+  for (size_t d = 0; d < kernel.size(); ++d) {
+    if (strides[d] < 1) importer.unsupported("a stride that is too small");
+    starts.push_back(plus(kernel[d], number(padding[2 * d] - 1)));
+    sizes[d + 1] = plus(plus(times(plus(sizes[d + 1], number(-1)), number(strides[d])), starts[d]),
+                        plus(kernel[d], number(padding[2 * d + 1])));
+  }
+  return importer.generate(input.element(), sizes, [&](Point at) {
+    Expr isElement = boolean(true);
+    for (size_t d = 0; d < kernel.size(); ++d) {
+      Expr offset = at[d + 1] - starts[d];
+      at[d + 1] = offset / strides[d];
+      isElement = both(isElement, both(equal(offset % strides[d], number(0)),
+                                       isWithin(at[d + 1], input.sizes[d + 1])));
+    }
+    return select(isElement, importer.element(input, at, isElement), zero);
+  });
+}
+
 /// The specification lets the padding be multiplied too, and the bias is one more term.
 MemRef convolution(Importer& importer, bool isDepthwise) {
+  bool isTransposed = importer.op->hasAttr("out_pad");
   Type type = accumulatorOf(importer);
   Factor input(importer, 0, 3, type);
   Factor weights(importer, 1, 4, type);
@@ -166,7 +196,8 @@ MemRef convolution(Importer& importer, bool isDepthwise) {
   Window window(importer, isDepthwise ? Point{filter[0], filter[1]}
                                       : Point(filter.begin() + 1, filter.end() - 1));
   importer.assumeSameSizes({input.tensor.sizes.back()}, {isDepthwise ? filter[2] : filter.back()});
-  input.tensor = window.pad(input.tensor, input.zero);
+  input.tensor = isTransposed ? spreadOut(importer, input.tensor, window.kernel, input.zero)
+                              : window.pad(input.tensor, input.zero);
   Expr channels = isDepthwise ? times(filter[2], filter[3]) : filter[0];
   if (!bias.sizes[0].isInt(1) && bias.sizes[0] != channels)
     importer.assume(equal(bias.sizes[0], channels), FaultKind::Unsupported,
@@ -180,6 +211,8 @@ MemRef convolution(Importer& importer, bool isDepthwise) {
   if (!isDepthwise) terms.push_back(filter.back());
   accumulate(importer, sums, terms, "add", [&](const Point& at, const Point& k) {
     Point weight = k;
+    for (size_t d = 0; isTransposed && d < window.kernel.size(); ++d)
+      weight[d] = plus(window.kernel[d], number(-1)) - k[d];
     if (!isDepthwise)
       weight.insert(weight.begin(), at.back());
     else if (filter[3].isInt(1))
@@ -210,12 +243,41 @@ Expr startOfMaximum(Importer& importer, StringRef kind, Type type) {
              : neutralOf(importer, kind, type);
 }
 
+/// The sum is multiplied by a reciprocal of 31 bits, which is a little too large.
+MemRef integerAverage(Importer& importer, Window window) {
+  Factor input(importer, 0, 1, u32);
+  Type type = importer.resultType();
+  if (type != u8) {
+    assumeZero(importer, 1);
+    assumeZero(importer, 2);
+  }
+  Point sizes = input.tensor.sizes;
+  input.tensor = window.pad(input.tensor, input.zero);
+  MemRef sums = filled(importer, window.sizes(input.tensor, sizes.back()), constant(u32, 0));
+  accumulate(importer, sums, window.kernel, "add", [&](const Point& at, const Point& k) {
+    return input(window.place(at, k, at.back()));
+  });
+  Expr zero = cast(i64, asSigned(scalarOf(importer, 2)));
+  return importer.generate(type, sums.sizes, [&](const Point& at) {
+    constexpr int precision = 30;
+    Expr count = window.count(at, sizes);
+    Expr fewer = cast(u32, count - 1);
+    Expr bits = importer.named(number(u32.bits) - cast(i64, applyMath("ctlz", fewer, fewer)));
+    Expr reciprocal = apply(Op::Shl, {number((1 << precision) + 1), bits}) / count;
+    Expr half = apply(Op::Shl, {number(1), bits + (precision - 1)});
+    Expr sum = cast(i64, asSigned(elementOf(importer, sums, at)));
+    Type range = type.withKind(Type::Int);
+    return cast(type, clamp(apply(Op::Shr, {sum * reciprocal + half, bits + precision}) + zero,
+                            constant(i64, range.min()), constant(i64, range.max())));
+  });
+}
+
 MemRef pooled(Importer& importer, bool isMaximum) {
   MemRef unpadded = tensorOf(importer, 0);
   Window window(importer, pointOf(integersOf(importer, "kernel")));
   for (auto [i, amount] : llvm::enumerate(integersOf(importer, "pad")))
     if (amount >= window.kernel[i / 2].asInt()) importer.unsupported("a window of only padding");
-  if (!isMaximum && !unpadded.element().isFloat()) importer.unsupported("integers");
+  if (!isMaximum && !unpadded.element().isFloat()) return integerAverage(importer, window);
   for (unsigned zero = 1; zero < importer.op->getNumOperands(); ++zero) assumeZero(importer, zero);
   Type type = isMaximum ? unpadded.element() : accumulatorOf(importer);
   std::string kind = isMaximum ? extremeOf(importer, true, type) : "add";
@@ -295,7 +357,8 @@ bool importReduction(Importer& importer) {
   StringRef name = importer.op->getName().stripDialect();
   if (name == "matmul")
     importer.define(matrixProduct(importer));
-  else if (name == "conv2d" || name == "conv3d" || name == "depthwise_conv2d")
+  else if (name == "conv2d" || name == "conv3d" || name == "transpose_conv2d" ||
+           name == "depthwise_conv2d")
     importer.define(convolution(importer, name == "depthwise_conv2d"));
   else if (name == "max_pool2d" || name == "avg_pool2d")
     importer.define(pooled(importer, name == "max_pool2d"));

@@ -91,7 +91,9 @@ public:
         .Case([&](vector::ExtractStridedSliceOp op) { extractSlice(op); })
         .Case([&](vector::InsertStridedSliceOp op) { insertSlice(op); })
         .Case([&](vector::ReductionOp op) {
-          if (stringifyEnum(op.getKind()).ends_with("umf")) return findExtreme(op);
+          llvm::StringRef kind = stringifyEnum(op.getKind());
+          bool isExtreme = kind.starts_with("min") || kind.starts_with("max");
+          if (kind.ends_with("imumf") || (isExtreme && mask.empty())) return findExtreme(op);
           reduce(op.getKind(), op.getVector(), op.getAcc(), {0});
         })
         .Case([&](vector::MultiDimReductionOp op) {
@@ -284,7 +286,7 @@ private:
     if (mlir::isa<vector::ReductionOp>(importer.op)) applyFastMath(importer);
   }
 
-  /// Any order gives the same. Solvers are slow to see that of floats, so this is lowering's own.
+  /// Any order gives the same. Solvers are slow to see that, so this is lowering's own.
   void findExtreme(vector::ReductionOp op) {
     llvm::StringRef kind = stringifyEnum(op.getKind());
     Lanes terms = importer.lanesOf(op.getVector());

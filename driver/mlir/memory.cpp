@@ -94,6 +94,11 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
             Assume{both(atMost(constant(i64, least), value), atMost(value, constant(i64, most))),
                    FaultKind::Undefined, "no machine has this " + path});
     }
+    if (was.returnedByCallees.contains(path) || is.returnedByCallees.contains(path)) {
+      reachable.insert(step.memory.size());
+      step.memory.push_back({ArgumentMemory::Pointer, false});
+      continue;
+    }
     if (first == nullptr && second == nullptr) {
       step.memory.push_back({ArgumentMemory::Private, true});
       continue;
@@ -152,8 +157,9 @@ std::vector<std::string> ignoreScratch(const ImportedFunction& was, const Import
        std::span(was.function->parameters).subspan(was.argumentOf.size())) {
     const std::string& path = was.globals.at(global.symbol.name());
     const Symbol* kept = is.outline->find(path);
-    if (global.role == Parameter::Input || !was.outline->find(path)->mayBeScratch ||
-        kept == nullptr || !kept->isState() || (kept->isRead && !kept->mayBeScratch))
+    const Symbol* symbol = was.outline->find(path);
+    if (symbol == nullptr || !symbol->mayBeScratch || kept == nullptr || !kept->isState() ||
+        (kept->isRead && !kept->mayBeScratch))
       continue;
     names.push_back("@" + path);
     edit(step, [&](Function& function) { addAtEnd(function, spoil(global)); }, [](Function&) {});

@@ -1,6 +1,7 @@
 #include "driver/mlir/reproducer.h"
 
 #include "bridges/mlir/harness.h"
+#include "bridges/mlir/runner_lowering.h"
 #include "driver/processes.h"
 #include "ir/error.h"
 
@@ -32,7 +33,7 @@ std::string lowerForRunner(const std::string& harness, std::vector<std::string> 
                              llvm::StringRef(lowered.errors).split('\n').first.str()));
   llvm::SmallVector<llvm::StringRef> left;
   if (llvm::Regex(
-          R"([ ]((affine|arith|bufferization|builtin|linalg|math|memref|scf|tensor|vector)\.[a-z_.]+) )")
+          R"([ ]((affine|arith|bufferization|builtin|complex|gpu|linalg|math|memref|nvvm|scf|tensor|tosa|vector)\.[a-z_.]+) )")
           .match(lowered.output, &left))
     throw Unsupported("MLIR has no lowering for this " + left[1].str());
   return lowered.output;

@@ -285,8 +285,11 @@ void MlirSteps::add(const std::string& pass, const ImportedModule& before,
     if (symbol.kind != Symbol::Function || results.contains(path))
       if (std::string change = changeTo(symbol, after.outline->find(path)); !change.empty())
         giveUp(path, change);
+  // A new module's attributes bear only on its own functions, which count where they are used.
   for (const auto& [path, symbol] : after.outline->symbols)
-    if (symbol.kind == Symbol::Other && !symbol.isPrivate && before.outline->find(path) == nullptr)
+    if (symbol.kind == Symbol::Other && !symbol.isPrivate &&
+        before.outline->find(path) == nullptr &&
+        (!symbol.hasOnlyAttributes || before.outline->modules.contains(path)))
       giveUp(path, "attributes or ops now stand outside any function, and are not compared");
 }
 

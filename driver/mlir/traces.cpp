@@ -1,7 +1,9 @@
 #include "driver/mlir/traces.h"
 
+#include "driver/files.h"
 #include "driver/mlir/steps.h"
 #include "driver/processes.h"
+#include "ir/limits.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -21,7 +23,15 @@ public:
     std::vector<std::string> command = passes.command;
     command.insert(command.end(), {"--allow-unregistered-dialect", "--mlir-print-debuginfo"});
     llvm::append_range(command, flags);
-    return runProcess(command, text, seconds, passes.cancelled);
+    ProcessResult result = runProcess(command, text, seconds, passes.cancelled);
+    if (!result.failure.empty() || !StringRef(result.output).contains("[[[ IR printer:"))
+      return result;
+    // `transform.print` has written to standard output too.
+    TemporaryFolder folder;
+    command.insert(command.end(), {"-o", folder.path + "/result.mlir"});
+    result = runProcess(command, text, seconds, passes.cancelled);
+    if (result.failure.empty()) result.output = readFile(command.back(), limits::irBytes);
+    return result;
   }
 
   /// Throws UserError if the text cannot be read, and Unsupported if it cannot be lowered.

@@ -1,5 +1,6 @@
 #include "fuzz/soundness/oracles.h"
 
+#include "bridges/mlir/harness.h"
 #include "driver/pipelines/traces.h"
 #include "driver/processes.h"
 #include "fuzz/soundness/expansion.h"
@@ -72,16 +73,17 @@ private:
     std::string message;
   };
 
-  void readInterface() {
-    module = toolchain.interfaceOf(pair.before);
-    if (module != toolchain.interfaceOf(pair.after))
+  void prepare(int64_t vscale) {
+    texts = {toolchain.withVscale(pair.before, vscale), toolchain.withVscale(pair.after, vscale)};
+    module = toolchain.interfaceOf(texts[0]);
+    if (module != toolchain.interfaceOf(texts[1]))
       throw Unsupported("the sides have different interfaces");
   }
 
   std::optional<Difference> compare(std::span<const NativeInputs> inputs, NativeOptions options) {
-    NativeRuns before = runNatively(toolchain, pair.before, module, inputs, options);
+    NativeRuns before = runNatively(toolchain, texts[0], module, inputs, options);
     if (!before.failure.empty()) throw Unsupported("BEFORE " + before.failure);
-    NativeRuns after = runNatively(toolchain, pair.after, module, inputs, options);
+    NativeRuns after = runNatively(toolchain, texts[1], module, inputs, options);
     judgement.ranNatively = true;
     givesNan = StringRef(before.observations[0]).contains("NaN");
     for (auto [i, seen] : llvm::enumerate(after.observations))
@@ -95,9 +97,10 @@ private:
   // Plumb's.
 
   void holdAcceptance(const Report& report) {
-    readInterface();
     // From the text, so that a replay has the same inputs.
-    Random random(llvm::xxh3_64bits(pair.before));
+    uint64_t seed = llvm::xxh3_64bits(pair.before);
+    Random random(seed);
+    prepare(1 + int64_t(seed % 3));
     std::vector<NativeInputs> inputs(runsPerPair);
     for (NativeInputs& each : inputs)
       each = randomInputs(module, !assumesNoOverlap(report), random);
@@ -113,7 +116,7 @@ private:
   }
 
   void holdRefutation(const Counterexample& example) {
-    readInterface();
+    prepare(vscaleIn(example.parameters, example.inputs));
     std::array inputs{inputsOf(example, module)};
     if (compare(inputs, {.seesEveryBit = true}) ||
         compare(inputs, {.isTuned = true, .seesEveryBit = true}))
@@ -130,6 +133,8 @@ private:
 
   const MlirToolchain& toolchain;
   const ProgramPair& pair;
+  /// The pair, as this machine can run it.
+  std::array<std::string, 2> texts;
   ModuleInterface module;
   /// Of the first run that was last compared.
   bool givesNan = false;

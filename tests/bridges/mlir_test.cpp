@@ -35,14 +35,14 @@ TEST_CASE("poison and undefined behaviour may be removed, but not brought in") {
 }
 
 TEST_CASE("an op that is not supported is named, and other functions are still checked") {
-  std::string other = "func.func @g(%a: i128, %b: i128) -> i128 {\n%r = arith.subi %a, %b : "
-                      "i128\nreturn %r : i128\n}\n";
+  std::string other = "func.func @g(%a: f80, %b: f80) -> f80 {\n%r = arith.subf %a, %b : "
+                      "f80\nreturn %r : f80\n}\n";
   Report report =
       compareMlir(other + returning("%r = arith.addi %a, %b : i32"),
                   replaced(other, "%a, %b", "%b, %a") + returning("%r = arith.addi %b, %a : i32"));
   CHECK(report.steps.at(0).verdict == Verdict::Unknown);
   CHECK_THAT(report.steps.at(0).reason,
-             ContainsSubstring("a.mlir:1:1: func.func with the type i128"));
+             ContainsSubstring("a.mlir:1:1: func.func with the type f80"));
   CHECK(report.steps.at(1).verdict == Verdict::Proved);
 }
 
