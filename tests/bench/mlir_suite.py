@@ -1,13 +1,15 @@
 """Checks MLIR's own lit tests, and counts how many of their changed steps are decided.
 
 The tests are not part of this repository: give the folder `mlir/test` of LLVM's sources. Each part
-of a test is checked by itself, under each RUN line that `mlir-opt-22` can run.
+of a test is checked by itself, under each RUN line that `mlir-opt-22` can run. Each counterexample
+is then run natively.
 """
 
 import argparse
 import json
 import random
 import re
+import shutil
 import subprocess
 import tempfile
 from collections import Counter
@@ -23,6 +25,8 @@ DIALECTS = (
 OTHER_TARGETS = re.compile(
     "SPIRV|EmitC|Arm|AMD|ROCDL|NVGPU|OpenMP|OpenACC|Async|Shape|PDL|Mesh|Vulkan"
 )
+# So are these passes and tests, which stand in the folders of other dialects.
+OTHER_STEPS = re.compile("spirv|spv|rocdl|async-region|module-to-binary|mma-sync|/X86/")
 CAUSE = re.compile(r"[a-z_]+\.[a-z_.0-9]+(?= (with .*)?is not supported|, whose meaning)")
 
 
@@ -54,13 +58,33 @@ def parts_of(file: Path, folder: Path) -> list[Part]:
     ]
 
 
+def natively(reproducer: Path) -> str:
+    if not reproducer.exists():
+        return "cannot be run"
+    runner = Path(shutil.which("mlir-runner-22") or "").resolve()
+    library = runner.parent.parent / "lib" / "libmlir_c_runner_utils.so"
+    command = [str(runner), "--entry-point-result=void", f"--shared-libs={library}", str(reproducer)]
+    try:
+        done = subprocess.run(command, capture_output=True, check=False, timeout=10)
+    except subprocess.TimeoutExpired:
+        return "does not end"
+    if done.returncode < 0:
+        return "crashes"
+    if done.returncode > 0:
+        return "cannot be run"
+    return "differs" if b" before, and " in done.stdout else "shows nothing"
+
+
 def check(plumb: str, part: Part, seconds: int) -> tuple[Part, int, list[dict], str]:
-    with tempfile.NamedTemporaryFile("w", suffix=".mlir") as file:
-        file.write(part.text)
-        file.flush()
-        command = [plumb, "check", file.name, "--json", "--jobs=1", f"--timeout={seconds}"]
+    with tempfile.TemporaryDirectory() as folder:
+        file, reproducer = Path(folder, "part.mlir"), Path(folder, "reproducer.mlir")
+        file.write_text(part.text)
+        command = [plumb, "check", str(file), "--json", "--jobs=1", f"--timeout={seconds}"]
+        command.append(f"--reproducer={reproducer}")
         done = subprocess.run(command, capture_output=True, text=True, check=False)
-    steps = json.loads(done.stdout)["steps"] if done.stdout else []
+        steps = json.loads(done.stdout)["steps"] if done.stdout else []
+        if steps and steps[-1]["verdict"] == "refuted":
+            steps[-1]["natively"] = natively(reproducer)
     return part, done.returncode, steps, done.stderr.strip().split("\n")[0]
 
 
@@ -81,6 +105,8 @@ def main() -> None:
 
     verdicts: Counter[str] = Counter()
     causes: Counter[str] = Counter()
+    confirmations: Counter[str] = Counter()
+    out_of_scope: Counter[str] = Counter()
     lines = []
     not_run = 0
     with ThreadPoolExecutor(2) as pool:
@@ -96,9 +122,14 @@ def main() -> None:
                 if not step["changed"] or step["pass"] == "RUN":
                     continue
                 lines.append(json.dumps({"part": part.name, **step}))
+                if OTHER_STEPS.search(f"{part.name} {step['pass']}"):
+                    out_of_scope[step["verdict"]] += 1
+                    continue
                 verdicts[step["verdict"]] += 1
                 if step["verdict"] == "refuted":
-                    print(f"{part.name}: {step['pass']} breaks {step['function']}")
+                    shown = step["natively"]
+                    confirmations[shown] += 1
+                    print(f"{part.name}: {step['pass']} breaks {step['function']}; it {shown}")
                 if step["verdict"] == "unknown":
                     cause = CAUSE.search(step["reason"])
                     causes[cause[0].split(".")[0] if cause else "other"] += 1
@@ -108,6 +139,8 @@ def main() -> None:
     decided = verdicts["proved"] + verdicts["refuted"]
     print(f"{len(parts)} parts, of which {not_run} have no step that MLIR 22 can run")
     print(f"{decided} of {total} changed steps are decided: {dict(verdicts)}")
+    print(f"left out, as conversions to other targets: {dict(out_of_scope)}")
+    print(f"the refutations, run natively: {dict(confirmations)}")
     print(f"unknown, by the dialect that is the cause: {dict(causes.most_common())}")
 
 

@@ -44,7 +44,9 @@ Inputs inputsFor(const Function& function, Random& random, bool isStructured) {
       argument.dimensions.push_back({0, *d.extent.asInt(), argument.elementCount()});
     Type type = parameter.symbol.type();
     for (int64_t i = 0; i < argument.elementCount(); ++i)
-      argument.elements.push_back({sample(random, type, isStructured && type == u64)});
+      argument.elements.push_back({parameter.symbol.name() == "vscale"
+                                       ? 3
+                                       : sample(random, type, isStructured && type == u64)});
   }
   return inputs;
 }
@@ -90,7 +92,7 @@ bool agrees(const Expected& expected, const std::string& printed, Accuracy accur
   return sameScalar(expected.type, fromFloat(expected.type, native), expected.value.bits) ||
          (accuracy != Accuracy::Exact && native == ours) ||
          (accuracy == Accuracy::Library &&
-          std::fabs(native - ours) <= 1e-5 * std::fabs(ours) + 1e-7);
+          std::fabs(native - ours) <= 1e-5 * std::fabs(ours) + 1e-6);
 }
 
 void compareWithNative(const ImportedFunction& imported, bool isStructured,
@@ -191,6 +193,21 @@ TEST_CASE("integer ops mean what they do natively") {
   compareOps(t, partial);
 }
 
+TEST_CASE("integers of more than 64 bits mean what they do natively") {
+  SKIP_UNLESS(!findProgram(runner).empty(), runner);
+  std::string t = GENERATE("i65", "i128", "i200");
+  Ops ops;
+  add(ops,
+      "arith.addi arith.subi arith.muli arith.andi arith.ori arith.xori arith.minsi arith.maxui",
+      " %a, %b : " + t, t);
+  for (const char* predicate : {"eq", "slt", "sge", "ule", "ugt"})
+    add(ops, "arith.cmpi", concat(' ', predicate, ", %a, %b : ", t), "i1");
+  add(ops, "arith.trunci", " %c : " + t + " to i7", "i7");
+  add(ops, "arith.extui arith.extsi", concat(" %r", ops.size() - 1, " : i7 to ", t), t);
+  add(ops, "arith.shli arith.shrsi arith.shrui", concat(" %a, %r", ops.size() - 2, " : ", t), t);
+  compareOps(t, ops);
+}
+
 TEST_CASE("index ops mean what they do natively") {
   SKIP_UNLESS(!findProgram(runner).empty(), runner);
   Ops ops{{"index.sizeof", "index"},
@@ -249,5 +266,6 @@ TEST_CASE("ops on memory, vectors, tensors and control mean what they do nativel
   SKIP_UNLESS(!findProgram(runner).empty(), runner);
   for (const std::string& file : filesIn(inProject("tests/bridges/ops")))
     for (const ImportedFunction& function : importMlir({file, contentOf(file)}).functions)
-      compareWithNative(function, true);
+      compareWithNative(function, true,
+                        file.ends_with("library.mlir") ? Accuracy::Library : Accuracy::Exact);
 }

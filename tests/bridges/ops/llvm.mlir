@@ -102,3 +102,31 @@ func.func @complex(%a: f32, %b: f32, %c: f32) -> (f32, f32, i1) {
   %none = arith.cmpf uno, %real, %imaginary : f32
   return %real, %imaginary, %none : f32, f32, i1
 }
+
+func.func @overflow(%a: i8, %b: i8) -> (i8, i1, i1, i1, i1) {
+  %0 = "llvm.intr.smul.with.overflow"(%a, %b) : (i8, i8) -> !llvm.struct<(i8, i1)>
+  %1 = "llvm.intr.umul.with.overflow"(%a, %b) : (i8, i8) -> !llvm.struct<(i8, i1)>
+  %2 = "llvm.intr.sadd.with.overflow"(%a, %b) : (i8, i8) -> !llvm.struct<(i8, i1)>
+  %3 = "llvm.intr.usub.with.overflow"(%a, %b) : (i8, i8) -> !llvm.struct<(i8, i1)>
+  %r = llvm.extractvalue %0[0] : !llvm.struct<(i8, i1)>
+  %w = llvm.extractvalue %0[1] : !llvm.struct<(i8, i1)>
+  %x = llvm.extractvalue %1[1] : !llvm.struct<(i8, i1)>
+  %y = llvm.extractvalue %2[1] : !llvm.struct<(i8, i1)>
+  %z = llvm.extractvalue %3[1] : !llvm.struct<(i8, i1)>
+  return %r, %w, %x, %y, %z : i8, i1, i1, i1, i1
+}
+
+func.func @packed(%v: vector<4xi32>, %w: vector<4xi32>, %mask: vector<4xi1>, %x: i32) -> (vector<4xi32>, i32, vector<2xi64>, i16) {
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %p = llvm.alloca %one x !llvm.array<4 x i32> {alignment = 16 : i64} : (i64) -> !llvm.ptr
+  llvm.store %v, %p : vector<4xi32>, !llvm.ptr
+  "llvm.intr.masked.compressstore"(%w, %p, %mask) : (vector<4xi32>, !llvm.ptr, vector<4xi1>) -> ()
+  %old = llvm.atomicrmw add %p, %x seq_cst : !llvm.ptr, i32
+  %r = "llvm.intr.masked.expandload"(%p, %mask, %v) : (!llvm.ptr, vector<4xi1>, vector<4xi32>) -> vector<4xi32>
+  %bits = llvm.bitcast %r : vector<4xi32> to vector<2xi64>
+  %record = llvm.alloca %one x !llvm.struct<(i16, i32, i16)> {alignment = 4 : i64} : (i64) -> !llvm.ptr
+  "llvm.intr.memcpy.inline"(%record, %p) <{isVolatile = false, len = 12 : i64}> : (!llvm.ptr, !llvm.ptr) -> ()
+  %field = llvm.getelementptr %record[0, 2] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(i16, i32, i16)>
+  %last = llvm.load %field : !llvm.ptr -> i16
+  return %r, %old, %bits, %last : vector<4xi32>, i32, vector<2xi64>, i16
+}

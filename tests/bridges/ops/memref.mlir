@@ -92,3 +92,16 @@ func.func @chosen(%a: memref<3xi32>, %b: memref<3xi32>, %c: i1, %n: index, %v: i
   %2 = arith.subi %0, %1 : i32
   return %2 : i32
 }
+
+func.func @held(%a: memref<4xi32>, %b: memref<4xi32>, %c: i1, %i: index) -> (i32, index) {
+  %holder = memref.alloca() : memref<memref<4xi32>>
+  memref.store %a, %holder[] : memref<memref<4xi32>>
+  scf.if %c {
+    memref.store %b, %holder[] : memref<memref<4xi32>>
+  }
+  %chosen = memref.load %holder[] : memref<memref<4xi32>>
+  %r = memref.load %chosen[%i] : memref<4xi32>
+  %any = memref.cast %a : memref<4xi32> to memref<*xi32>
+  %rank = memref.rank %any : memref<*xi32>
+  return %r, %rank : i32, index
+}

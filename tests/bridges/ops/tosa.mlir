@@ -52,3 +52,50 @@ func.func @floats(%a: tensor<1x2x3xf32>, %b: tensor<1x3x2xf32>) -> (tensor<1x2x2
   %whole = tosa.cast %a : (tensor<1x2x3xf32>) -> tensor<1x2x3xi8>
   return %product, %sum, %whole : tensor<1x2x2xf32>, tensor<1x2x1xf32>, tensor<1x2x3xi8>
 }
+
+// With a negative offset, MLIR 22 rounds an integer place the wrong way.
+func.func @resampled(%a: tensor<1x2x3x1xi8>) -> (tensor<1x4x5x1xi8>, tensor<1x4x5x1xi32>) {
+  %scale = tosa.const_shape {values = dense<[4, 2, 2, 1]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %offset = tosa.const_shape {values = dense<[1, 0]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %border = tosa.const_shape {values = dense<[3, 0]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %0 = tosa.resize %a, %scale, %offset, %border {mode = NEAREST_NEIGHBOR} : (tensor<1x2x3x1xi8>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x4x5x1xi8>
+  %1 = tosa.resize %a, %scale, %offset, %border {mode = BILINEAR} : (tensor<1x2x3x1xi8>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x4x5x1xi32>
+  return %0, %1 : tensor<1x4x5x1xi8>, tensor<1x4x5x1xi32>
+}
+
+func.func @quantized(%a: tensor<1x3x3x1xi8>, %w: tensor<2x2x3x1xi8>, %x: tensor<4xi16>, %entries: tensor<513xi8>) -> (tensor<1x3x3x1xi8>, tensor<1x7x6x2xi32>, tensor<4xi32>) {
+  %zero = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %other = "tosa.const"() <{values = dense<-2> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %bias = "tosa.const"() <{values = dense<[5, -7]> : tensor<2xi32>}> : () -> tensor<2xi32>
+  %0 = tosa.avg_pool2d %a, %zero, %other {acc_type = i32, kernel = array<i64: 3, 2>, pad = array<i64: 1, 1, 0, 1>, stride = array<i64: 1, 1>} : (tensor<1x3x3x1xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x3x3x1xi8>
+  %1 = tosa.transpose_conv2d %a, %w, %bias, %zero, %other {acc_type = i32, out_pad = array<i64: 1, 0, 0, -1>, stride = array<i64: 2, 2>} : (tensor<1x3x3x1xi8>, tensor<2x2x3x1xi8>, tensor<2xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x7x6x2xi32>
+  %table = tosa.cast %entries : (tensor<513xi8>) -> tensor<513xi16>
+  %2 = tosa.table %x, %table : (tensor<4xi16>, tensor<513xi16>) -> tensor<4xi32>
+  return %0, %1, %2 : tensor<1x3x3x1xi8>, tensor<1x7x6x2xi32>, tensor<4xi32>
+}
+
+func.func @control(%a: tensor<1x3x2xi8>, %b: tensor<1x2x2xi8>, %c: tensor<i1>, %n: tensor<i8>) -> (tensor<1x3x2xi8>, i32) {
+  %indices = "tosa.const"() <{values = dense<[[2, 0]]> : tensor<1x2xi32>}> : () -> tensor<1x2xi32>
+  %0 = tosa.scatter %a, %indices, %b : (tensor<1x3x2xi8>, tensor<1x2xi32>, tensor<1x2x2xi8>) -> tensor<1x3x2xi8>
+  %1 = "tosa.cond_if"(%c, %0, %a) ({
+  ^bb0(%x: tensor<1x3x2xi8>, %y: tensor<1x3x2xi8>):
+    tosa.yield %x : tensor<1x3x2xi8>
+  }, {
+  ^bb0(%x: tensor<1x3x2xi8>, %y: tensor<1x3x2xi8>):
+    %z = tosa.bitwise_xor %x, %y : (tensor<1x3x2xi8>, tensor<1x3x2xi8>) -> tensor<1x3x2xi8>
+    tosa.yield %z : tensor<1x3x2xi8>
+  }) : (tensor<i1>, tensor<1x3x2xi8>, tensor<1x3x2xi8>) -> tensor<1x3x2xi8>
+  %end = tosa.cast %n : (tensor<i8>) -> tensor<i32>
+  %one = "tosa.const"() <{values = dense<1> : tensor<i32>}> : () -> tensor<i32>
+  %2 = "tosa.while_loop"(%one) ({
+  ^bb0(%i: tensor<i32>):
+    %more = tosa.greater %end, %i : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    tosa.yield %more : tensor<i1>
+  }, {
+  ^bb0(%i: tensor<i32>):
+    %twice = tosa.add %i, %i : (tensor<i32>, tensor<i32>) -> tensor<i32>
+    tosa.yield %twice : tensor<i32>
+  }) : (tensor<i32>) -> tensor<i32>
+  %3 = tensor.extract %2[] : tensor<i32>
+  return %1, %3 : tensor<1x3x2xi8>, i32
+}
