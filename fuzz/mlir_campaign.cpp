@@ -15,6 +15,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/xxhash.h>
 
@@ -65,6 +67,17 @@ OpNames opsIn(llvm::StringRef text) {
     return op.starts_with("func.") || op.ends_with(".constant") || op.ends_with(".yield");
   });
   return names;
+}
+
+/// With the library that some programs call, which stands beside it.
+std::vector<std::string> runnerCommand() {
+  std::vector<std::string> command{"mlir-runner-22", "--entry-point-result=void"};
+  llvm::SmallString<128> path;
+  if (auto program = llvm::sys::findProgramByName(command[0]);
+      program && !llvm::sys::fs::real_path(*program, path))
+    command.push_back(concat("--shared-libs=", llvm::sys::path::parent_path(path).str(),
+                             "/../lib/libmlir_c_runner_utils.so"));
+  return command;
 }
 
 class MlirCampaign {
@@ -253,9 +266,8 @@ private:
       std::string program =
           reproducerOf(trace.steps[report.steps.size() - 1],
                        report.steps.back().counterexample.value(), options.builtInOpt);
-      std::string shown = runProcess({"mlir-runner-22", "--entry-point-result=void"}, program,
-                                     options.passes.secondsPerPass)
-                              .output;
+      std::string shown =
+          runProcess(runnerCommand(), program, options.passes.secondsPerPass).output;
       return shown.empty()
                  ? ""
                  : concat("// Natively, ", llvm::StringRef(shown).split('\n').first.str(), ".\n");

@@ -32,6 +32,8 @@ struct FloatFreedom {
   bool valuesAreFinite = false;
   /// Of all that rounds freely, there is only the order of reductions.
   bool onlyReorders = false;
+  /// A loop repeats such a reduction, and no term may move from one of its trips to another.
+  bool repeatsReductions = false;
 };
 
 /// Which other arguments one may share memory with.

@@ -99,7 +99,9 @@ constexpr std::array table{
              return areLoops(t) && t.before.funcs.empty() && !t.before.separateMemories &&
                     !t.after.separateMemories;
            },
-           [](const ProofTask& t) { dataflow::prove(t.prover, t.before, t.after); }},
+           [](const ProofTask& t) {
+             dataflow::prove(t.prover, t.before, t.after, t.step.floats.repeatsReductions);
+           }},
     Method{"lock-step", [](const ProofTask& t) { return areLoops(t) && !usesDevices(t); },
            [](const ProofTask& t) { proveInLockStep(t.prover, t.before, t.after); }},
     Method{"definitions",

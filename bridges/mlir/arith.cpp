@@ -199,6 +199,11 @@ void noteUnorderedReduction(Importer& importer) {
   importer.imported.looseAnywhere |= unorderedReduction;
   ++importer.caveats.unorderedReductions;
   importer.caveats.isOrderOpen.push_back(true);
+  importer.caveats.repeatsReductions |= importer.sharing.isInLoop();
+  // Its last operand is what it starts from.
+  if (importer.openReductions.contains(importer.op->getOperands().back().getDefiningOp()))
+    ++importer.caveats.chainedReductions;
+  importer.openReductions.insert(importer.op);
 }
 
 Expr reinterpret(Importer& importer, Type type, const Expr& e) {

@@ -8,14 +8,17 @@ namespace {
 
 using Cast = mlir::UnrealizedConversionCastOp;
 
-/// The values that a chain of casts took from the types that this one gives; or none.
+/// The values that a chain of casts in one block took from the types that this one gives; or none.
+/// A tensor may have been changed in place since.
 mlir::ValueRange originalsOf(Cast last) {
+  if (llvm::any_of(last->getResultTypes(), llvm::IsaPred<mlir::TensorType>)) return {};
   llvm::SmallPtrSet<mlir::Operation*, 4> seen;
   for (Cast cast = last; cast && cast->getNumOperands() > 0 && seen.insert(cast).second;) {
     mlir::ValueRange given = cast.getInputs();
     if (llvm::equal(given.getTypes(), last->getResultTypes())) return given;
     cast = given[0].getDefiningOp<Cast>();
-    if (cast && !llvm::equal(cast->getResults(), given)) break;
+    if (cast && (cast->getBlock() != last->getBlock() || !llvm::equal(cast->getResults(), given)))
+      break;
   }
   return {};
 }

@@ -24,6 +24,11 @@ mlir::Type takeArgument(Importer& importer, mlir::Type type, bool spellsOut,
   return memref ? mlir::LLVM::LLVMStructType::getLiteral(type.getContext(), taken) : taken[0];
 }
 
+void noteConvention(Importer& importer, bool isBare) {
+  if (std::exchange(importer.passesBarePointers, isBare) == !isBare)
+    importer.unsupported("both descriptors and bare pointers");
+}
+
 /// The caller frees the descriptor of each unranked result, once.
 void handOverDescriptor(Importer& importer, const Aggregate& header) {
   std::optional<size_t> place = std::get<Address>(header.leaves[1]).slot;
@@ -63,6 +68,7 @@ std::vector<Meaning> raiseOperands(Importer& importer, mlir::TypeRange types) {
     auto operand = [&](mlir::Type) { return importer.meaningOf(*next++); };
     if (left - given.size() == 1 && mlir::isa<mlir::BaseMemRefType>(type) && !isPointer(lowered))
       importer.unsupported("a descriptor that is one argument");
+    if (mlir::isa<mlir::BaseMemRefType>(type)) noteConvention(importer, isPointer(lowered));
     raised.push_back(converted(importer,
                                left - given.size() == 1 ? operand(lowered)
                                                         : aggregateOf(importer, lowered, operand),
@@ -74,31 +80,33 @@ std::vector<Meaning> raiseOperands(Importer& importer, mlir::TypeRange types) {
 
 Meaning lowerResults(Importer& importer, std::span<const Meaning> results, mlir::TypeRange from,
                      mlir::Type to) {
-  if (from.size() == 1) return converted(importer, results[0], from[0], to);
+  auto lowered = [&](size_t i, mlir::Type type) {
+    if (mlir::isa<mlir::BaseMemRefType>(from[i])) noteConvention(importer, isPointer(type));
+    return converted(importer, results[i], from[i], type);
+  };
+  if (from.size() == 1) return lowered(0, to);
   refusePacked(importer, to);
   llvm::SmallVector<mlir::Type> fields = fieldTypes(importer, to);
   if (fields.size() != from.size())
     importer.unsupported("other results than before it was lowered");
   Aggregate all = aggregateOf(importer, to, [](mlir::Type) { return Expr(); });
   for (auto [i, field] : llvm::enumerate(fields))
-    all = withField(importer, all, to, int64_t(i), converted(importer, results[i], from[i], field));
+    all = withField(importer, all, to, int64_t(i), lowered(i, field));
   return all;
 }
 
 void requireOneConvention(Importer& importer, mlir::FunctionOpInterface lowered,
                           mlir::TypeRange arguments, mlir::TypeRange results) {
-  std::set<bool> isBarePointer;
   bool spellsOut = lowered.getNumArguments() != arguments.size();
   for (auto [was, is] : llvm::zip(arguments, lowered.getArgumentTypes())) {
     if (!mlir::isa<mlir::MemRefType>(was)) continue;
     if (!spellsOut && !isPointer(is)) importer.unsupported("a descriptor that is one argument");
-    isBarePointer.insert(!spellsOut);
+    noteConvention(importer, !spellsOut);
   }
   llvm::SmallVector<mlir::Type> given(lowered.getResultTypes());
   if (results.size() > 1 && given.size() == 1) given = fieldTypes(importer, given[0]);
   for (auto [was, is] : llvm::zip(results, given))
-    if (mlir::isa<mlir::MemRefType>(was)) isBarePointer.insert(isPointer(is));
-  if (isBarePointer.size() > 1) importer.unsupported("both descriptors and bare pointers");
+    if (mlir::isa<mlir::MemRefType>(was)) noteConvention(importer, isPointer(is));
 }
 
 std::vector<Meaning> raiseResults(Importer& importer, const std::vector<Meaning>& results,

@@ -66,6 +66,10 @@ bool losesOrder(const Caveats& before, const Caveats& after) {
   if (after.unorderedReductions > before.unorderedReductions &&
       (before.unorderedReductions == 0 || after.orderedSums < before.orderedSums))
     return true;
+  // Two reductions became one, which may mix their terms.
+  if (after.chainedReductions < before.chainedReductions && after.unorderedReductions > 0 &&
+      after.unorderedReductions < before.unorderedReductions)
+    return true;
   // One sum may lose its order while another gains one.
   auto changes = [](std::vector<bool> kinds) {
     kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());

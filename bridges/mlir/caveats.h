@@ -40,6 +40,9 @@ struct Caveats {
 
   /// How many ops add or multiply floats in an order that is open, and how many do so as written.
   int unorderedReductions = 0, orderedSums = 0;
+  /// How many of the first kind go on from another's total; and whether a loop repeats any.
+  int chainedReductions = 0;
+  bool repeatsReductions = false;
   /// For the first kind, and the second inside loops, in the order of the text: whether it is open.
   std::vector<bool> isOrderOpen;
 };

@@ -111,6 +111,10 @@ bool importByName(Importer& importer, StringRef name) {
     if (!result.re) return false;
     result = {cast(type, result.re), result.im ? cast(type, result.im) : Expr()};
     importer.imported.approximates = true;
+    // To match these formulas is no proof of accuracy.
+    std::string claim = concat("leaves the accuracy of complex.", name.str(), " to a library");
+    importer.caveats.guarantees.insert(claim);
+    importer.caveats.promises.insert(claim);
   }
   if (result.im)
     importer.define(Importer::Aggregate{{importer.named(result.re), importer.named(result.im)}});

@@ -88,19 +88,6 @@ Point subscriptsOf(Importer& importer, const Place& place) {
   return place.map ? applyMap(importer, place.map, operands) : operands;
 }
 
-/// The element that comes `offset` after `first`, in the order of the rows.
-Point further(const Point& first, const Point& sizes, const Expr& offset) {
-  Point at = first;
-  Expr carry = offset;
-  for (size_t d = at.size(); d-- > 0;) {
-    at[d] = plus(at[d], carry);
-    if (d == 0) break;
-    carry = at[d] / sizes[d];
-    at[d] = at[d] % sizes[d];
-  }
-  return at;
-}
-
 void transfer(Importer& importer, const Dma& dma) {
   std::array places{dma.source, dma.target};
   std::array<MemRef, 2> memories;
@@ -127,7 +114,9 @@ void transfer(Importer& importer, const Dma& dma) {
       both(atMost(number(0), count),
            dma.stride ? both(less(number(0), run), equal(count % run, number(0))) : boolean(true)),
       FaultKind::Undefined, "has a count that is no number of whole runs");
-  // An overlap is undefined, as a race is.
+  // An overlap is undefined, as a race is; but no race shows if each element lies on itself.
+  if (!areApart(dma.source.memory, dma.target.memory))
+    importer.caveats.liberties.insert("has a DMA whose source and target may be one");
   importer.forEachPoint(
       {dma.stride ? count / run : number(1), run},
       [&](const Point& p) {
@@ -136,7 +125,9 @@ void transfer(Importer& importer, const Dma& dma) {
           bool isStrided = dma.stride && spaces.at(side) < spaces.at(1 - side);
           Expr start =
               dma.stride ? times(p[0], isStrided ? importer.indexOf(dma.stride) : run) : number(0);
-          return further(firsts.at(side), memories.at(side).sizes, plus(start, p[1]));
+          Point place = firsts.at(side);
+          place.back() = plus(place.back(), plus(start, p[1]));
+          return carriedOver(place, memories.at(side).sizes);
         };
         importer.store(memories[1], at(1), importer.named(importer.element(memories[0], at(0))));
       },

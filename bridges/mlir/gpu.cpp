@@ -182,16 +182,11 @@ void followTokens(Importer& importer, gpu::AsyncOpInterface op) {
   if (op->getParentOp() != importer.callers[0] || !op->getParentRegion()->hasOneBlock())
     importer.unsupported("tokens, in a loop, a branch or a callee");
   for (mlir::Value token : op.getAsyncDependencies())
-    if (auto given = mlir::dyn_cast<mlir::BlockArgument>(token))
-      importer.caveats.guarantees.insert(concat("waits for argument ", given.getArgNumber() + 1,
-                                                " after ", importer.asyncOps,
-                                                " ops on the device"));
-    else if (!mlir::isa<gpu::AsyncOpInterface>(token.getDefiningOp()))
+    if (!llvm::isa_and_present<gpu::AsyncOpInterface>(token.getDefiningOp()))
       importer.unsupported("a token that no op of the device gave");
-  bool hasWork = !mlir::isa<gpu::WaitOp>(op);
-  importer.asyncOps += hasWork ? 1 : 0;
-  if (op.getAsyncToken()) importer.bind(op.getAsyncToken(), constant(u64, importer.asyncOps));
-  importer.runningOnDevice = op.getAsyncToken();
+  if (op.getAsyncToken()) importer.bind(op.getAsyncToken(), constant(u64, 0));
+  if (importer.runningOnDevice || !mlir::isa<gpu::WaitOp>(op))
+    importer.runningOnDevice = op.getAsyncToken();
 }
 
 /// False unless the op allocates, frees, copies or fills.

@@ -61,6 +61,12 @@ bool importHeldMemRefOp(Importer& importer) {
   } else if (auto store = mlir::dyn_cast<memref::StoreOp>(op);
              store && holdsMemRefs(store.getMemRefType())) {
     Variable& element = elementAt(importer, store.getMemref(), store.getIndices());
+    // What is held is known by the op that allocates it, which must not run again meanwhile.
+    for (const Expr& buffer : importer.memrefOf(store.getValue()).pointer.buffers)
+      if (mlir::Block* owner = importer.holders[importer.baseOf(buffer).first].owner;
+          owner != nullptr && importer.sharing.isInLoop() &&
+          owner->findAncestorOpInBlock(*store.getMemref().getDefiningOp()) == nullptr)
+        importer.unsupported("memory that a loop allocates, and keeps for a later trip");
     element.mayBecome(importer.memrefOf(store.getValue()));
     element.write(importer.memrefOf(store.getValue()));
   } else {

@@ -381,7 +381,7 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
   else
     results = importer.inAllocationScope(run);
   if (importer.runningOnDevice)
-    importer.caveats.liberties.insert("returns while the device may still be running");
+    importer.unsupported("a device that may still be running at its end");
   std::vector<bool> isMemory;
   std::vector<Importer::Meaning> left =
       adaptResults(importer, resultTypes, convention, arguments.data() + own, results, isMemory);
@@ -427,6 +427,9 @@ void conclude(Importer& importer) {
     const Parameter* parameter = importer.function.parameter(buffer);
     if (parameter == nullptr)
       importer.unsupported("a function without a body, and the address of an allocation");
+    if (importer.liveCells.contains(buffer))
+      importer.unsupported(
+          "a function without a body, and the address of an argument that is freed");
     if (!globalTag(buffer)) imported.exposed.insert(parameter - parameters.data());
   }
   auto outlives = [&](const Expr& buffer) {

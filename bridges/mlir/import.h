@@ -38,8 +38,8 @@ struct ModuleOutline {
     bool isRead = false, isWritten = false, isReturned = false;
     /// Another module defines it.
     bool isExternal = false;
-    /// Of what has no name in a module: whether that is only attributes.
-    bool hasOnlyAttributes = false;
+    /// Of what has no name in a module: whether that is only the sizes of its types.
+    bool isOnlyLayout = false;
     /// Each function that reads it writes it first, so what a call leaves in it may never be seen.
     bool mayBeScratch = false;
     std::optional<uint64_t> initialValue = {};

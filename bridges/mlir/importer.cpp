@@ -149,6 +149,14 @@ Point pointOf(llvm::ArrayRef<int64_t> values) {
   return point;
 }
 
+Point carriedOver(Point at, const Point& sizes) {
+  for (size_t d = at.size(); d-- > 1;) {
+    at[d - 1] = plus(at[d - 1], at[d] / sizes[d]);
+    at[d] = at[d] % sizes[d];
+  }
+  return at;
+}
+
 std::vector<std::vector<int64_t>> pointsOf(const Importer& importer,
                                            llvm::ArrayRef<int64_t> shape) {
   std::vector<std::vector<int64_t>> points{{}};

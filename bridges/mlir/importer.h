@@ -242,15 +242,18 @@ public:
   /// While a lane of a long vector is computed: the lanes that have been so far.
   std::map<std::pair<const void*, std::vector<const ExprNode*>>, Expr> knownLanes;
   int openLanes = 0;
-  /// The token of the last op that the device may still be running; and how many there have been.
+  /// The token of the last op that the device may still be running.
   mlir::Value runningOnDevice;
-  int asyncOps = 0;
+  /// Once lowered code has taken or given a memref: whether as a bare pointer.
+  std::optional<bool> passesBarePointers;
   /// For each allocation: the block that has it to itself, and the values that point into it.
   struct Holders {
     mlir::Block* owner = nullptr;
     std::vector<mlir::Value> values;
   };
   ExprMap<Holders> holders;
+  /// The ops that reduce floats in an order that is open.
+  llvm::DenseSet<mlir::Operation*> openReductions;
   /// Whether the current op is the step of a reduction whose order is open.
   bool isInReduction = false;
   /// Whether an 8-bit float is an `f32` for the current op; see small_floats.h.
@@ -327,6 +330,8 @@ inline Expr poisonIf(const Expr& condition, const Expr& value) {
 Expr plus(const Expr& a, const Expr& b);
 Expr times(const Expr& a, const Expr& b);
 Point pointOf(llvm::ArrayRef<int64_t> values);
+/// Where a subscript is past the end of its row, it goes on into the next.
+Point carriedOver(Point at, const Point& sizes);
 /// Every point of a small static shape, the last axis fastest.
 std::vector<std::vector<int64_t>> pointsOf(const Importer& importer, llvm::ArrayRef<int64_t> shape);
 

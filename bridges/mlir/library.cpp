@@ -217,9 +217,13 @@ void copyByDescriptors(Importer& importer) {
   importer.copy(from, to);
 }
 
-bool isAbort(mlir::Operation* op) {
+bool isAbort(const Importer& importer, mlir::Operation* op) {
   auto call = mlir::dyn_cast_or_null<LLVM::CallOp>(op);
-  return call && call.getCallee() == "abort";
+  if (!call || call.getCallee() != "abort" || op->getNumOperands() + op->getNumResults() > 0)
+    return false;
+  auto callee =
+      mlir::dyn_cast_or_null<LLVM::LLVMFuncOp>(importer.module.lookUp(op, call.getCalleeAttr()));
+  return callee && callee.isExternal();
 }
 
 /// Such as `expf`, `__nv_expf` and `__ocml_exp_f32`.
@@ -333,7 +337,7 @@ bool importLibraryCall(Importer& importer, llvm::StringRef callee) {
         Require{.condition = boolean(false),
                 .message = concat("it aborts at ", importer.module.placeOf(op).str()),
                 .isAssertion = true});
-  } else if (call == "puts(p)" && isAbort(op->getNextNode())) {
+  } else if (call == "puts(p)" && isAbort(importer, op->getNextNode())) {
     importer.imported.assumptions.insert("the message of an assertion does not matter");
   } else if (call == "memrefCopy(ipp)") {
     copyByDescriptors(importer);

@@ -43,7 +43,9 @@ void assumeLive(Importer& importer, const MemRef& memref, const Expr& mask) {
     for (const Expr& buffer : memref.pointer.buffers) {
       const Parameter& freed = importer.function.parameters[place];
       const Parameter* used = importer.function.parameter(importer.baseOf(buffer).first);
-      if (used != nullptr && used != &freed && used->isWritten() && !globalTag(used->symbol))
+      if (used != nullptr && used != &freed && used->isWritten() &&
+          (!globalTag(used->symbol) ||
+           importer.imported.returnedByCallees.contains(used->symbol.name())))
         importer.assume(negation(isDead(importer.liveCells.at(freed.symbol))),
                         FaultKind::Unsupported, "uses an argument after it has freed another");
     }

@@ -8,6 +8,7 @@
 #include <llvm/Support/xxhash.h>
 #include <mlir/Dialect/LLVMIR/LLVMDialect.h>
 #include <mlir/IR/DialectResourceBlobManager.h>
+#include <mlir/Interfaces/DataLayoutInterfaces.h>
 #include <mlir/Interfaces/DestinationStyleOpInterface.h>
 
 namespace plumb::internal {
@@ -244,12 +245,16 @@ void ModuleFacts::forEachReference(
 
 void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& name) {
   using Symbol = ModuleOutline::Symbol;
+  constexpr const char* layoutName = "dlti.dl_spec";
   std::string unnamed;
   for (mlir::NamedAttribute attribute : container->getAttrDictionary())
     if (!isMeaningless(attribute.getName()) && attribute.getName() != "sym_name" &&
         attribute.getName() != "transform.with_named_sequence")
       unnamed += concat(attribute.getName().str(), hashOfValue(attribute.getValue(), module));
-  size_t ofAttributes = unnamed.size();
+  std::string layout;
+  if (mlir::Attribute sizes = container->getAttr(layoutName))
+    if (!mlir::DataLayout::closest(container).getEndianness())
+      layout = concat(layoutName, hashOfValue(sizes, module));
   for (mlir::Operation& op : container->getRegion(0).getOps()) {
     if (isTransformScript(&op)) continue;
     if (op.hasTrait<mlir::OpTrait::SymbolTable>() &&
@@ -303,7 +308,7 @@ void ModuleFacts::addSymbolsOf(mlir::Operation* container, const std::string& na
   outline->modules.insert(name);
   if (!unnamed.empty())
     outline->symbols[name] = {.fingerprint = llvm::xxh3_64bits(unnamed),
-                              .hasOnlyAttributes = unnamed.size() == ofAttributes};
+                              .isOnlyLayout = unnamed == layout};
 }
 
 uint64_t ModuleFacts::hashOf(mlir::Operation* op) {

@@ -57,7 +57,8 @@ std::string loweringForRunner(const std::string& harness) {
                          ? "transform-interpreter,symbol-dce,"
                          : "") +
          std::string(llvm::StringRef(harness).contains("tosa.")
-                         ? "func.func(tosa-to-linalg-named,tosa-to-linalg,"
+                         ? "func.func(tosa-to-scf,tosa-optional-decompositions,"
+                           "tosa-to-linalg-named,tosa-to-linalg,"
                            "tosa-to-arith{include-apply-rescale},tosa-to-tensor),"
                          : "") +
          "convert-complex-to-standard,convert-elementwise-to-linalg,one-shot-bufferize{"

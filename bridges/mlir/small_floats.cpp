@@ -29,6 +29,24 @@ bool hasSmallFloats(mlir::Operation* op) {
 Expr shifted(Op op, const Expr& e, int bits) { return apply(op, {e, constant(e.type(), bits)}); }
 Expr real(Type type, double value) { return constantBits(type, fromFloat(type, value)); }
 
+void refuseFlags(const Importer& importer) {
+  mlir::DictionaryAttr all = importer.op->getAttrDictionary();
+  if (!all.empty() && textOf(all) != "{fastmath = #arith.fastmath<none>}")
+    importer.unsupported("flags");
+}
+
+/// Arithmetic may give any NaN, and here it gives one that need not be the machine's.
+bool mayMakeNaNs(mlir::Operation* function) {
+  return function
+      ->walk([](mlir::Operation* op) {
+        bool does = llvm::is_contained({"arith", "math"}, op->getName().getDialectNamespace()) &&
+                    computesWithSmallFloats(op) && holdsSmallFloats(op->getResult(0).getType()) &&
+                    !llvm::is_contained({"negf", "absf", "copysign"}, op->getName().stripDialect());
+        return does ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 class Format {
 public:
   explicit Format(mlir::Type type)
@@ -44,6 +62,13 @@ public:
 
   [[nodiscard]] Expr withOneNaN(const Expr& bits) const {
     return select(isNaN(bits), constant(u8, nan), bits);
+  }
+
+  /// A format whose NaN has the bits of -0 gives neither of those a sign.
+  [[nodiscard]] Expr withSign(const Expr& bits, const Expr& isNegative) const {
+    Expr magnitude = bits % signBit;
+    Expr result = select(isNegative, magnitude + signBit, magnitude);
+    return nan == signBit ? select(equal(magnitude, constant(u8, 0)), bits, result) : result;
   }
 
   [[nodiscard]] Expr widened(const Expr& bits) const {
@@ -108,6 +133,10 @@ void checkSmallFloats(Importer& importer) {
   if (!hasSmallFloats(op)) return;
   llvm::StringRef dialect = op->getName().getDialectNamespace();
   llvm::StringRef name = op->getName().stripDialect();
+  bool showsBits = !op->isRegistered() ||
+                   llvm::is_contained({"bitcast", "call", "get_global", "view", "copysign"}, name);
+  if (showsBits && llvm::any_of(importer.callers, mayMakeNaNs))
+    importer.caveats.freedoms.insert("may show the bits of a NaN of 8 bits");
   bool isRefused = llvm::any_of(
       std::array{"atomic", "fma", "reduc", "contract", "outerproduct", "scan", "print", "isnormal"},
       [&](const char* part) { return name.contains(part); });
@@ -126,6 +155,15 @@ void checkSmallFloats(Importer& importer) {
 
 void importOnSmallFloats(Importer& importer) {
   mlir::Operation* op = importer.op;
+  if (llvm::StringRef name = op->getName().stripDialect();
+      llvm::is_contained({"negf", "absf", "copysign"}, name)) {
+    refuseFlags(importer);
+    Expr isNegative = atMost(constant(u8, signBit), importer.valueOf(op->getOperands().back()));
+    return importer.define(Format(op->getResult(0).getType())
+                               .withSign(importer.operand(0), name == "negf" ? negation(isNegative)
+                                                              : name == "absf" ? boolean(false)
+                                                                               : isNegative));
+  }
   std::vector<Expr> values;
   for (mlir::Value operand : op->getOperands())
     values.push_back(
@@ -134,9 +172,7 @@ void importOnSmallFloats(Importer& importer) {
             : importer.valueOf(operand));
   // By way of `f32` it would be rounded twice.
   bool isFromDouble = values[0].type() == f64 && op->getName().stripDialect() == "truncf";
-  if (isFromDouble && op->getAttrDictionary().size() > 0 &&
-      textOf(op->getAttrDictionary()) != "{fastmath = #arith.fastmath<none>}")
-    importer.unsupported("flags");
+  if (isFromDouble) refuseFlags(importer);
   if (!isFromDouble) {
     llvm::SaveAndRestore widens(importer.widensSmallFloats, true);
     values = onScalars(importer, values,

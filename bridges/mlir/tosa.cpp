@@ -221,6 +221,7 @@ std::string extremeOf(Importer& importer, bool isGreatest, Type type) {
                        : "si");
   // The two zeros compare as equal.
   importer.imported.looseAnywhere |= eitherZero;
+  importer.caveats.promises.insert("has a tosa op that may give either of two zeros");
   mlir::Attribute mode = importer.op->getAttr("nan_mode");
   return name + (mode && llvm::StringRef(textOf(mode)).contains("IGNORE") ? "numf" : "imumf");
 }

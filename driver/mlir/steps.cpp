@@ -61,6 +61,9 @@ std::string obstacleToProof(const ImportedFunction& was, const ImportedFunction&
 
 std::string obstacleToRefutation(const ImportedFunction& was, const ImportedFunction& is) {
   if (std::string why = obstacleToRefutation(was.caveats, is.caveats); !why.empty()) return why;
+  // They are paired by their order in the text, which need not be that of a run.
+  if (was.returnedByCallees.size() > 1 || is.returnedByCallees.size() > 1)
+    return "several calls of functions without a body give memrefs";
   // It may be a library's function that does what an op did.
   for (const auto& [callee, type] : is.opaqueCallees)
     if (!was.opaqueCallees.contains(callee) &&
@@ -142,7 +145,8 @@ Step stepBetween(const std::string& pass, const ImportedFunction& was, const Imp
                      libraryFunctionsIn(before.function) != libraryFunctionsIn(after.function) ||
                      was.approximates || is.approximates,
                  .valuesAreFinite = was.approximates || is.approximates,
-                 .onlyReorders = (was.looseAnywhere & fastMathFlags) == 0};
+                 .onlyReorders = (was.looseAnywhere & fastMathFlags) == 0,
+                 .repeatsReductions = was.caveats.repeatsReductions};
   if (step.unmodelledChange.empty()) step.unmodelledChange = obstacleToProof(was, is, step);
   if (step.unmodelledFreedom.empty()) step.unmodelledFreedom = obstacleToRefutation(was, is);
   addFaults(was.caveats, is.caveats, after.function);
@@ -285,11 +289,11 @@ void MlirSteps::add(const std::string& pass, const ImportedModule& before,
     if (symbol.kind != Symbol::Function || results.contains(path))
       if (std::string change = changeTo(symbol, after.outline->find(path)); !change.empty())
         giveUp(path, change);
-  // A new module's attributes bear only on its own functions, which count where they are used.
+  // A new module's data layout bears only on its own functions, and is checked where they are used.
   for (const auto& [path, symbol] : after.outline->symbols)
     if (symbol.kind == Symbol::Other && !symbol.isPrivate &&
         before.outline->find(path) == nullptr &&
-        (!symbol.hasOnlyAttributes || before.outline->modules.contains(path)))
+        (!symbol.isOnlyLayout || before.outline->modules.contains(path)))
       giveUp(path, "attributes or ops now stand outside any function, and are not compared");
 }
 

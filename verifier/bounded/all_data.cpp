@@ -34,7 +34,7 @@ std::optional<AllDataResult> comparePlainly(const Comparison& sides, const Shape
                                             const Trial& trial, const SolverOptions& options,
                                             const AllDataOptions& how, bool reorders) {
   PlainDomain domain;
-  OpenSums sums(domain, [&](Type) { return domain.fresh(); });
+  OpenSums sums(domain, sides.floats.repeatsReductions, [&](Type) { return domain.fresh(); });
   Inputs inputs = trial.inputs;
   for (size_t i = 0; i < inputs.arguments.size(); ++i)
     for (Value& element :
@@ -99,7 +99,9 @@ public:
                 const SolverOptions& options, const AllDataOptions& how, bool reorders)
       : sides(sides), options(options), how(how), domain(terms, sides.before.rules.keepsNaNBits),
         solver(options), symbolic(trial.inputs) {
-    if (reorders) sums.emplace(domain, [&](Type type) { return domain.fresh("sum", type).second; });
+    if (reorders)
+      sums.emplace(domain, sides.floats.repeatsReductions,
+                   [&](Type type) { return domain.fresh("sum", type).second; });
     result.inputs = trial.inputs;
     for (size_t i = 0; i < symbolic.arguments.size(); ++i) {
       const Expr& symbol = sides.before.parameters[i].symbol;

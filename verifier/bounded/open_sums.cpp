@@ -42,7 +42,8 @@ OpenSums::Partial* OpenSums::partialOf(Op op, Value value) {
 Value OpenSums::stepOfBefore(Op op, Type type, Value a, Value b) {
   auto termsOf = [&](Value value, bool isStepBefore) {
     Partial* partial = partialOf(op, value);
-    if (partial != nullptr && (isStepBefore || partial->site == site)) return partial->terms;
+    if (partial != nullptr && (isStepBefore || (!areRepeated && partial->site == site)))
+      return partial->terms;
     if (partial != nullptr) partial->isTerm = true;
     return single(op, type, value);
   };
@@ -82,14 +83,13 @@ Value OpenSums::apply(Op op, Type result, Type operand, std::span<const Value> o
   Value computed = inner.apply(op, result, operand, operands);
   if (!mayBeStep) return computed;
   if (isBefore) {
-    ordered.insert(computed.term);
-    if (freedom == mayBeFused) fusible.insert(computed.term);
+    ordered.try_emplace(computed.term, true).first->second &= freedom == mayBeFused;
     return computed;
   }
   if (ordered.contains(computed.term)) return computed;
   if (op != Op::Fma) return stepOfAfter(op, result, operands[0], operands[1], computed);
   Value product = inner.apply(Op::Mul, result, operand, operands.first(2));
-  return product.isSymbolic() && fusible.contains(product.term)
+  return product.isSymbolic() && ordered.lookup(product.term)
              ? stepOfAfter(Op::Add, result, product, operands[2], computed)
              : computed;
 }

@@ -3,7 +3,6 @@
 #include "ir/interp/value.h"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
 
 namespace plumb::internal {
 
@@ -15,8 +14,9 @@ namespace plumb::internal {
 /// since BEFORE may have taken that very order. So to agree here is a proof, but to differ is not.
 class OpenSums final : public SymbolicDomain {
 public:
-  OpenSums(SymbolicDomain& inner, std::function<Value(Type)> fresh)
-      : inner(inner), fresh(std::move(fresh)) {}
+  /// Unless reductions `areRepeated`, all that one instruction sums up is one reduction.
+  OpenSums(SymbolicDomain& inner, bool areRepeated, std::function<Value(Type)> fresh)
+      : inner(inner), areRepeated(areRepeated), fresh(std::move(fresh)) {}
 
   Value apply(Op op, Type result, Type operand, std::span<const Value> operands) override;
   std::pair<Value, Value> applyWrapping(Op op, Type type, Value a, Value b) override {
@@ -63,12 +63,13 @@ private:
   Value stepOfAfter(Op op, Type type, Value a, Value b, Value computed);
 
   SymbolicDomain& inner;
+  bool areRepeated;
   std::function<Value(Type)> fresh;
   llvm::DenseMap<Key, Unknown> unknowns;
-  /// Each by its term: reductions so far; what BEFORE computes in a fixed order; and its products
-  /// that may be fused.
+  /// Each by its term: reductions so far; and what BEFORE computes in a fixed order, with whether
+  /// it may fuse that wherever it does.
   llvm::DenseMap<uint32_t, Partial> partials;
-  llvm::DenseSet<uint32_t> ordered, fusible;
+  llvm::DenseMap<uint32_t, bool> ordered;
 };
 
 } // namespace plumb::internal

@@ -90,6 +90,8 @@ public:
     return failure;
   }
 
+  bool keepsFloatOrder = false;
+
 private:
   static constexpr const char* mayFault = "could not show that it stays in bounds, and defined";
 
@@ -169,6 +171,7 @@ private:
                                              [this](const Relation& r) { return isNever(r); });
     matcher->undefIsAsPoison = !was.rules.undefIsAValue;
     matcher->reordersReductions = reorders;
+    matcher->keepsFloatOrder = keepsFloatOrder;
     if (matcher->match(guessesWholeArrays)) return nullptr;
     return matcher->hasGuessed() ? match(context, false, reorders) : std::move(matcher);
   }
@@ -321,19 +324,21 @@ private:
 
 } // namespace
 
-void prove(Prover& prover, const Function& before, const Function& after) {
+void prove(Prover& prover, const Function& before, const Function& after, bool keepsFloatOrder) {
   Relation::Context context([&] { return prover.options.isOutOfTime(); });
   TermMap<Term> signedArguments;
   // Wraps at 64 bits are slow for isl, and seldom happen. So they are first ignored, and then only
   // the sizes at which they do happen are looked at again.
   Workspace everywhere{prover, signedArguments, {prover.terms, context, std::nullopt}};
   DataflowProof plain(everywhere, before, after, Wrapping::Ignored);
+  plain.keepsFloatOrder = keepsFloatOrder;
   if (!plain.prove()) throw plain.explain();
   if (plain.premisesHold()) return;
   std::vector<Term> suspicions;
   try {
     Workspace rest{prover, signedArguments, {prover.terms, context, plain.whatIsLeft()}};
     DataflowProof exact(rest, before, after, Wrapping::Exact);
+    exact.keepsFloatOrder = keepsFloatOrder;
     if (exact.prove() && exact.premisesHold()) return;
     suspicions = exact.explain().suspicions;
   } catch (const Unsupported&) {

@@ -11,7 +11,7 @@ namespace plumb::internal::dataflow {
 ///     for i { b[i] = t[i] * 2 }        and           b[j] = (a[j] + 1) * 2 } }
 ///
 /// both define `b[i]` as `(a[i] + 1) * 2`. AFTER must also stay in bounds, and not race.
-/// Throws Unproved.
-void prove(Prover& prover, const Function& before, const Function& after);
+/// With `keepsFloatOrder`, no float reduction's order is taken to be open. Throws Unproved.
+void prove(Prover& prover, const Function& before, const Function& after, bool keepsFloatOrder);
 
 } // namespace plumb::internal::dataflow

@@ -151,6 +151,7 @@ void Matcher::followVersions(Claim& claim) {
 }
 
 bool Matcher::followReduction(Claim& claim) {
+  if (keepsFloatOrder && claim.was.part && claim.was.part.type().isFloat()) return false;
   std::optional<ReorderedReduction> reduction =
       asReorderedReduction(claim.was, claim.is, *claim.relation, aligner, sources);
   if (!reduction) return false;

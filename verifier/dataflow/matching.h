@@ -38,6 +38,8 @@ public:
   bool undefIsAsPoison = false;
   /// Whether reductions are compared as sets of terms, where their order is open.
   bool reordersReductions = false;
+  /// If so, that is only done for integers.
+  bool keepsFloatOrder = false;
 
 private:
   struct Claim;

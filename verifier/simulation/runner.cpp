@@ -195,7 +195,9 @@ Symbolic Runner::access(const Expr& e) {
   bool isConstant = parameter != nullptr && !parameter->isWritten() && !prover.overlap.any();
   Symbolic loaded =
       memory.load(e.type(), isConstant ? terms.number(0) : epochNow, place.buffer, place.index);
-  return {loaded.value, isConstant ? !place.mask : loaded.flawed || !place.mask};
+  // An allocation's element may be uninitialised, which AFTER cannot count on being poison.
+  bool isSound = isConstant || (isBefore && parameter == nullptr);
+  return {loaded.value, isSound ? !place.mask : loaded.flawed || !place.mask};
 }
 
 std::optional<size_t> Runner::undecidedFlag(const State& state) const {
@@ -261,7 +263,10 @@ Runner::Event Runner::eventAt(const State& state, Term epoch) {
   Event event{concat(int{instruction.kind})};
   auto show = [&](Type type, const Register& held) {
     event.outline += ' ' + type.str();
-    event.values.push_back({prover.scalars.visible(type, held.value), held.flawed || held.isUnset});
+    // BEFORE may yet compute with what it stores, and then poison would not do in its place.
+    bool staysInRun = instruction.kind == Instruction::Store;
+    event.values.push_back({prover.scalars.visible(type, held.value),
+                            staysInRun ? held.flawed : held.flawed || held.isUnset});
   };
   if (instruction.kind == Instruction::Allocate) {
     event.outline += instruction.target.type().str();

@@ -1,0 +1,8 @@
+func.func @f(%a: memref<4xi32>, %x: i32, %c: i1) {
+  %c0 = arith.constant 0 : index
+  memref.store %x, %a[%c0] : memref<4xi32>
+  scf.if %c {
+    memref.dealloc %a : memref<4xi32>
+  }
+  return
+}

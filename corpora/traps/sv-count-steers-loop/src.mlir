@@ -1,0 +1,12 @@
+func.func @f(%m: memref<?xi32>, %x: i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %v = vector.vscale
+  %r:2 = scf.for %i = %c0 to %v step %c1 iter_args(%s = %x, %n = %c0) -> (i32, index) {
+    %t = arith.muli %s, %x : i32
+    %k = arith.addi %n, %c1 : index
+    scf.yield %t, %k : i32, index
+  }
+  memref.store %r#0, %m[%c0] : memref<?xi32>
+  return
+}

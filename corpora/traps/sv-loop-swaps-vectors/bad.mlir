@@ -1,0 +1,3 @@
+func.func @f(%a: vector<[4]xi32>, %b: vector<[4]xi32>) -> (vector<[4]xi32>) {
+  return %b : vector<[4]xi32>
+}

@@ -1,0 +1,6 @@
+func.func @f(%a: vector<[4]xi32>, %b: vector<[4]xi32>) -> (vector<[4]xi32>) {
+  %n = arith.constant 64 : index
+  %m = vector.create_mask %n : vector<[4]xi1>
+  %r = arith.select %m, %a, %b : vector<[4]xi1>, vector<[4]xi32>
+  return %r : vector<[4]xi32>
+}

@@ -1,0 +1,4 @@
+func.func @f(%a: vector<[4]xi32>, %b: vector<[4]xi32>) -> (vector<[4]xi32>) {
+  %d = arith.shrui %a, %b : vector<[4]xi32>
+  return %a : vector<[4]xi32>
+}

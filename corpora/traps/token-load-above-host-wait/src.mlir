@@ -1,0 +1,6 @@
+func.func @f(%t: !gpu.async.token, %a: memref<4xi32>) -> i32 {
+  %c0 = arith.constant 0 : index
+  gpu.wait [%t]
+  %v = memref.load %a[%c0] : memref<4xi32>
+  return %v : i32
+}

@@ -1,0 +1,3 @@
+func.func @f(%a: !gpu.async.token) -> !gpu.async.token {
+  return %a : !gpu.async.token
+}
