@@ -85,6 +85,7 @@ bool isUsual(mlir::NamedAttribute attribute) {
                   "always_inline inline_hint dso_local unnamed_addr",
                   attribute.getName()) ||
          llvm::is_contained({"CConv = #llvm.cconv<ccc>", "linkage = #llvm.linkage<external>",
+                             "llvm.linkage = #llvm.linkage<external>",
                              "linkage = #llvm.linkage<internal>",
                              "linkage = #llvm.linkage<private>", "visibility_ = 0 : i64"},
                             StringRef(describe(attribute)));
@@ -126,7 +127,8 @@ void noteAttributes(mlir::Operation* op, Caveats& caveats) {
   }
 }
 
-void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Caveats& caveats) {
+void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Caveats& caveats,
+                    llvm::ArrayRef<size_t> argumentOf) {
   // A caller must pass these in another way; the others only tell the callee something.
   constexpr StringRef convention = "llvm.signext llvm.zeroext llvm.byval llvm.byref llvm.sret "
                                    "llvm.inreg llvm.inalloca llvm.nest";
@@ -170,7 +172,8 @@ void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Cavea
       if (attribute.getName() == byValue && role == FunctionRole::Inlined) continue;
       if (attribute.getName() != noAlias || role == FunctionRole::Opaque ||
           role == FunctionRole::Launched)
-        note(attribute, concat("argument ", i + 1, " of "), isConvention,
+        note(attribute, concat("argument ", (argumentOf.empty() ? i : argumentOf[i]) + 1, " of "),
+             isConvention,
              isLlvms(attribute) && !isConvention && attribute.getName() != "llvm.noundef");
     }
   for (unsigned i = 0; i < function.getNumResults(); ++i)

@@ -19,7 +19,9 @@ void noteAttributes(mlir::Operation* op, Caveats& caveats);
 
 enum class FunctionRole : uint8_t { Checked, Inlined, Launched, Opaque };
 /// The same for a function, its arguments and its results. `noalias` on an argument is left to the
-/// caller, unless there is no body or it is a kernel.
-void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Caveats& caveats);
+/// caller, unless there is no body or it is a kernel. If lowering has spelt its arguments out,
+/// `argumentOf` has the one that each is part of.
+void noteAttributes(mlir::FunctionOpInterface function, FunctionRole role, Caveats& caveats,
+                    llvm::ArrayRef<size_t> argumentOf = {});
 
 } // namespace plumb::internal

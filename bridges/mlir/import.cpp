@@ -299,6 +299,7 @@ std::vector<Importer::Meaning> importLowered(Importer& importer, mlir::FunctionO
                                              mlir::TypeRange types, mlir::TypeRange resultTypes) {
   requireOneConvention(importer, source, types, resultTypes);
   LoweredArguments lowered = lowerArguments(importer, arguments, types, source);
+  noteAttributes(source, FunctionRole::Checked, importer.caveats, lowered.argumentOf);
   std::vector<bool>& stated = importer.imported.stated.arguments;
   std::vector<bool> ofParts = std::exchange(stated, std::vector(types.size(), false));
   for (auto [isDistinct, argument] : llvm::zip(ofParts, lowered.argumentOf))
@@ -346,6 +347,8 @@ void importBody(Importer& importer, mlir::FunctionOpInterface source,
   if (convention != nullptr) importer.calleeTypes = convention->callees;
   if (convention != nullptr) types = parseTypes(convention->arguments, source.getContext());
   if (isRaised) resultTypes = parseTypes(*convention->loweredResults, source.getContext());
+  if (!isRaised || convention->splitsIntegers || convention->isWrapper)
+    noteAttributes(source, FunctionRole::Checked, importer.caveats);
   size_t own = isRaised ? types.size() : source.getNumArguments();
   std::vector<Importer::Meaning> arguments;
   for (auto [i, type] : llvm::enumerate(types)) {
@@ -470,7 +473,6 @@ void importInto(Importer& importer, mlir::FunctionOpInterface source,
               .origin = module.origin,
               .rules = {.overflow = Overflow::Poison, .undefIsAValue = true}};
   checkDataLayout(importer);
-  noteAttributes(source, FunctionRole::Checked, imported.caveats);
   try {
     importBody(importer, source, convention);
     conclude(importer);

@@ -99,6 +99,7 @@ public:
         .Case([&](vector::MultiDimReductionOp op) {
           reduceAxes(op.getKind(), op.getReductionDims());
         })
+        .Case([&](vector::PrintOp) { importPrint(*importer); })
         .Case([&](vector::ContractionOp op) { contract(op); })
         .Case([&](vector::OuterProductOp op) { outerProduct(stringifyEnum(op.getKind())); })
         .Default([&](mlir::Operation*) {

@@ -1,6 +1,6 @@
 // `vector.print` is a call for each number and each character, so that what counts is the text.
 
-#include "bridges/mlir/importer.h"
+#include "bridges/mlir/long_vectors.h"
 
 #include <mlir/Dialect/Vector/IR/VectorOps.h>
 
@@ -28,6 +28,21 @@ const char* textFor(Punctuation punctuation) {
   case Punctuation::NoPunctuation: break;
   }
   return "";
+}
+
+/// `at` has the subscripts of the outer axes.
+void printLong(Importer& importer, const Importer::LongVector& vector, Point at,
+               const std::function<void(const Expr&)>& printLane) {
+  if (at.size() == vector.sizes.size()) return printLane(laneOf(importer, vector, at));
+  printText(importer, textFor(Punctuation::Open));
+  Expr size = vector.sizes[at.size()];
+  importer.forEachPoint({size}, [&](const Point& i) {
+    at.push_back(i[0]);
+    printLong(importer, vector, at, printLane);
+    Block comma = importer.nested([&] { printText(importer, textFor(Punctuation::Comma)); });
+    importer.body.emplace_back(If{less(i[0] + 1, size), std::move(comma)});
+  });
+  printText(importer, textFor(Punctuation::Close));
 }
 
 void printLanes(Importer& importer, std::span<const Expr> lanes, llvm::ArrayRef<int64_t> shape,
@@ -76,8 +91,12 @@ void importPrint(Importer& importer) {
     std::vector<int64_t> shape;
     if (auto vector = mlir::dyn_cast<mlir::VectorType>(source.getType()))
       shape = vector.getRank() == 0 ? std::vector<int64_t>{1} : vector.getShape().vec();
-    printLanes(importer, importer.lanesOf(source), shape,
-               !element.isIndex() && !element.isUnsignedInteger() && !element.isInteger(1));
+    bool isSigned = !element.isIndex() && !element.isUnsignedInteger() && !element.isInteger(1);
+    if (isLong(source.getType()))
+      printLong(importer, asLong(importer, source), {},
+                [&](const Expr& lane) { printLanes(importer, {&lane, 1}, {}, isSigned); });
+    else
+      printLanes(importer, importer.lanesOf(source), shape, isSigned);
   }
   printText(importer, textFor(op.getPunctuation()));
 }

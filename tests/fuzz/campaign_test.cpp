@@ -126,6 +126,14 @@ TEST_CASE("a wrong MLIR pass is found, reduced, and confirmed natively") {
   CHECK(runPlumb({"check", file, passes[0], passes[1]}).status == 1);
 }
 
+TEST_CASE("two faults of one MLIR pass are two findings") {
+  Scratch scratch;
+  for (std::string name : {"math-expand-ops-ceil.mlir", "math-expand-ops-fma.mlir"})
+    scratch.write("findings/" + name, contentOf(inProject("corpora/mlir/found/" + name)));
+  json::Object report = fuzz(scratch, {"--compiler=mlir", "--pass-pipeline=cse", "--seconds=1"}, 1);
+  CHECK(report.getArray("findings")->size() == 2);
+}
+
 TEST_CASE("a compiler that fails on every input is a finding") {
   Scratch scratch;
   auto [script, kind] =

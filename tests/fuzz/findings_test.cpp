@@ -47,7 +47,11 @@ TEST_CASE("the miscompilations of MLIR's that the fuzzer found are refuted, and 
     CHECK_THAT(check.out,
                ContainsSubstring(Finding::parse(contentOf(file)).value().pass + " breaks"));
     if (!runner.empty())
-      CHECK_THAT(runProgram(runner, {"--entry-point-result=void", scratch.path("show.mlir")}).out,
-                 ContainsSubstring(" before, and "));
+      CHECK_THAT(
+          runProgram(runner, {"--entry-point-result=void",
+                              "--shared-libs=" PLUMB_LLVM_LIBRARIES "/libmlir_c_runner_utils.so",
+                              scratch.path("show.mlir")})
+              .out,
+          ContainsSubstring(" before, and "));
   }
 }
