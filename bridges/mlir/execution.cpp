@@ -255,6 +255,7 @@ CompiledModule MlirToolchain::compile(const std::string& text, bool isTuned,
   for (mlir::ModuleOp nested : llvm::make_early_inc_range((*module).getOps<mlir::ModuleOp>()))
     nested.erase();
   replaceLaunchesWithLoops(*module);
+  keepFromFolding(*module);
   if (allocatesWithoutStrides(*module)) module.run("builtin.module(normalize-memrefs)");
   module.run("builtin.module(memref-expand)");
   module.run(loweringForRunner(text));

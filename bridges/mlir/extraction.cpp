@@ -1,5 +1,6 @@
 #include "bridges/mlir/extraction.h"
 
+#include <llvm/Support/Regex.h>
 #include <mlir/Dialect/Arith/IR/Arith.h>
 #include <mlir/Dialect/GPU/IR/GPUDialect.h>
 #include <mlir/Dialect/SCF/IR/SCF.h>
@@ -53,6 +54,23 @@ void replaceLaunchesWithLoops(mlir::Operation* scope) {
   std::vector<gpu::LaunchOp> launches;
   scope->walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
   std::ranges::for_each(launches, replaceWithLoops);
+}
+
+void keepFromFolding(mlir::Operation* scope) {
+  static const llvm::Regex folds("^(complex|tosa)[.](add|sub|mul|exp|log)$");
+  scope->getContext()->loadDialect<mlir::scf::SCFDialect>();
+  scope->walk([&](mlir::Operation* op) {
+    if (!folds.match(op->getName().getStringRef())) return;
+    for (mlir::OpOperand& operand : op->getOpOperands()) {
+      if (mlir::getElementTypeOrSelf(operand.get()).isInteger()) continue;
+      mlir::OpBuilder builder(op);
+      auto hidden =
+          mlir::scf::ExecuteRegionOp::create(builder, op->getLoc(), operand.get().getType());
+      builder.createBlock(&hidden.getRegion());
+      mlir::scf::YieldOp::create(builder, op->getLoc(), operand.get());
+      operand.set(hidden.getResult(0));
+    }
+  });
 }
 
 mlir::FunctionOpInterface extractFunction(const ParsedModule& module, const std::string& name,

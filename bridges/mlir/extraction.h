@@ -7,6 +7,10 @@ namespace plumb::internal {
 /// Has each `gpu.launch` run its threads one after another. Throws Unsupported.
 void replaceLaunchesWithLoops(mlir::Operation* scope);
 
+/// A lowering first folds the ops that it lowers, and MLIR's folds of `complex` and `tosa`
+/// arithmetic change results. This hides their operands from it.
+void keepFromFolding(mlir::Operation* scope);
+
 /// Gives each scalable vector the lanes that it has at that `vscale`, so that any machine can run
 /// it. Returns whether anything depended on that. Throws Unsupported.
 bool fixVscale(mlir::Operation* scope, int64_t vscale);

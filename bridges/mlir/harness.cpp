@@ -56,6 +56,7 @@ public:
           modules.emplace_back(*context, MlirText{prefix, side->origin->text, true});
       functions.push_back(extractFunction(module, name, prefix));
       fixVscale(functions.back()->getParentOp(), vscale);
+      keepFromFolding(functions.back()->getParentOp());
       prefixes.push_back(prefix);
       llvm::raw_string_ostream stream(declarations);
       for (mlir::Operation& op : *functions.back()->getBlock()) {

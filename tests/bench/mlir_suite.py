@@ -63,7 +63,12 @@ def natively(reproducer: Path) -> str:
         return "cannot be run"
     runner = Path(shutil.which("mlir-runner-22") or "").resolve()
     library = runner.parent.parent / "lib" / "libmlir_c_runner_utils.so"
-    command = [str(runner), "--entry-point-result=void", f"--shared-libs={library}", str(reproducer)]
+    command = [
+        str(runner),
+        "--entry-point-result=void",
+        f"--shared-libs={library}",
+        str(reproducer),
+    ]
     try:
         done = subprocess.run(command, capture_output=True, check=False, timeout=10)
     except subprocess.TimeoutExpired:

@@ -1,3 +1,4 @@
+#include "driver/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 
@@ -128,6 +129,7 @@ TEST_CASE("a wrong MLIR pass is found, reduced, and confirmed natively") {
 
 TEST_CASE("two faults of one MLIR pass are two findings") {
   Scratch scratch;
+  plumb::internal::makeDirectory(scratch.path("findings"));
   for (std::string name : {"math-expand-ops-ceil.mlir", "math-expand-ops-fma.mlir"})
     scratch.write("findings/" + name, contentOf(inProject("corpora/mlir/found/" + name)));
   json::Object report = fuzz(scratch, {"--compiler=mlir", "--pass-pipeline=cse", "--seconds=1"}, 1);

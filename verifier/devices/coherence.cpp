@@ -180,7 +180,9 @@ Function onOneMemory(const Function& function) {
         stmt = Produce{kernel->name, 0, std::move(kernel->body)};
     }
   });
-  return {function.name, function.parameters, function.funcs, std::move(body)};
+  Function result = function.withBody(std::move(body));
+  result.separateMemories = false;
+  return result;
 }
 
 } // namespace plumb::internal
