@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sample", type=int, help="check only this many parts")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--timeout", type=int, default=20, help="for each part")
+    parser.add_argument("--timeout", type=int, default=5, help="for each part")
     parser.add_argument("--only", default="", help="a pattern for the parts' names")
     parser.add_argument("--steps", type=Path, help="write each changed step there, as a JSON line")
     options = parser.parse_args()
