@@ -37,7 +37,7 @@ target_compile_definitions(plumb_verifier PRIVATE PLUMB_Z3_SONAME="${z3_soname}"
 plumb_layer(bridges USES ir LINKS plumb::mlir plumb::llvm)
 plumb_precompile(plumb_bridges mlir/IR/Builders.h mlir/IR/BuiltinOps.h mlir/IR/OpImplementation.h
                  mlir/Interfaces/FunctionInterfaces.h mlir/Dialect/Arith/IR/Arith.h)
-file(GLOB without_mlir bridges/halide/*.cpp bridges/llvm/*.cpp)
+file(GLOB_RECURSE without_mlir bridges/halide/*.cpp bridges/llvm/*.cpp)
 set_source_files_properties(${without_mlir} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 plumb_layer(driver USES ir runtime passes verifier bridges LINKS PNG::PNG plumb::llvm)
 plumb_layer(fuzz USES ir passes verifier bridges driver LINKS plumb::llvm)
@@ -57,7 +57,10 @@ target_link_options(plumb PRIVATE -no-pie LINKER:--gc-sections,--build-id)
 # MLIR's plugins are linked to its shared library.
 add_executable(plumb-mlir-opt cli/mlir_opt/main.cpp)
 target_link_libraries(plumb-mlir-opt PRIVATE plumb_bridges plumb::llvm)
-add_dependencies(plumb plumb-mlir-opt)
+# The flags of `opt` would clash with those of `mlir-opt` in one program.
+add_executable(plumb-llvm-opt cli/llvm_opt/main.cpp)
+target_link_libraries(plumb-llvm-opt PRIVATE plumb_bridges ${llvm_libraries}/libLLVMOptDriver.a plumb::llvm)
+add_dependencies(plumb plumb-mlir-opt plumb-llvm-opt)
 include(cmake/Library.cmake)
 
 add_custom_target(fuzzers)

@@ -3,15 +3,14 @@
 namespace plumb::internal {
 
 ExitStatus checkCommand(CommandLine& line) {
-  Files files(line, "PIPELINE.plumb, MODULE.mlir or PASSES.log");
+  Files files(line, "PIPELINE.plumb, MODULE.mlir, MODULE.ll, CODE.c or PASSES.log");
   LoweringFlags lowering(line);
-  MlirFlags mlir(line);
+  PassFlags mlir(line);
   CompilerFlags compiler(line);
   Verdicts verdicts(line);
   line.parse();
-  files.expect(1);
   verdicts.validate();
-  CheckRequest request = requestFor(files[0], lowering, mlir, compiler, verdicts.flags.timeout);
+  CheckRequest request = requestFor(files, lowering, mlir, compiler, verdicts.flags.timeout);
   request.setDeadline(verdicts.deadline);
   return verdicts.give(request.trace(), request);
 }

@@ -39,11 +39,12 @@ std::optional<HalideCompiler> CompilerFlags::halide(double timeout) const {
   return std::nullopt;
 }
 
-MlirFlags::MlirFlags(CommandLine& line)
+PassFlags::PassFlags(CommandLine& line)
     : pipeline(line, "pass-pipeline", "TEXT",
                "The MLIR passes to run; those of the file's RUN lines by default. As in mlir-opt, "
                "they may also follow -p, or be flags like --cse"),
-      opt(line, "opt", "PROGRAM", "The mlir-opt to run them in; the built-in one by default"),
+      llvmPipeline(line, "passes", "TEXT", "The LLVM passes to run, as opt takes them"),
+      opt(line, "opt", "PROGRAM", "The mlir-opt or opt to run them in; the built-in one by default"),
       lowering(
           line, "lower-with", "PIPELINE",
           "Passes that are trusted to say what your own ops mean; run on both sides of each step"),
@@ -56,7 +57,7 @@ MlirFlags::MlirFlags(CommandLine& line)
   line.takesPasses = true;
 }
 
-MlirPasses MlirFlags::passes(double timeout) const {
+MlirPasses PassFlags::passes(double timeout) const {
   MlirPasses result{opt.empty() ? builtInOptCommand() : std::vector{opt.getValue()}, pipeline,
                     splits, secondsForCompiler(timeout)};
   for (const std::string& pattern : pureOps) {
@@ -113,14 +114,17 @@ void refuseOwnCompilersFlags(const LoweringFlags& lowering) {
 }
 
 void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering,
-                        const MlirFlags& mlir) {
+                        const PassFlags& mlir) {
   const Source& source = request.source;
   if (request.halide && !source.language->takes(FrontEnd::Compiler))
     throw UserError({source.file}, "--compiler is for .plumb files");
   if (request.halide) refuseOwnCompilersFlags(lowering);
   bool hasLoweringFlags = !lowering.schedule.empty() || !lowering.inject.empty() ||
                           !lowering.plugins.empty() || lowering.target.getNumOccurrences() > 0;
-  if (mlir.anyGiven() && !source.language->takes(FrontEnd::PassPipeline))
+  bool isLlvm = source.language->takes(FrontEnd::Optimizer);
+  if (!mlir.llvmPipeline.empty() && !isLlvm)
+    throw UserError({source.file}, "--passes is for .ll, .bc and .c files");
+  if (isLlvm ? mlir.anyOnlyForMlir() : mlir.anyGiven() && !source.language->takes(FrontEnd::PassPipeline))
     throw UserError({source.file},
                     "--pass-pipeline, --opt, --lower-with, --pure-op, --load-pass-plugin and "
                     "--split-input-file are for .mlir files");
@@ -129,8 +133,8 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
                     "--schedule, --target, --inject and --load-pass are for .plumb files");
 }
 
-CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
-                        const MlirFlags& mlir, const CompilerFlags& compiler, double timeout) {
+CheckRequest requestFor(const Files& files, const LoweringFlags& lowering,
+                        const PassFlags& mlir, const CompilerFlags& compiler, double timeout) {
   CheckRequest request{{},
                        lowering.schedule,
                        lowering.device(),
@@ -138,7 +142,17 @@ CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
                        mlir.passes(timeout),
                        compiler.halide(timeout),
                        lowering.added()};
-  request.source = Source::read(file);
+  if (files.empty()) files.expect(1);
+  request.optimizer = mlir.optimizer();
+  std::vector<std::string> words(files.begin() + 1, files.end());
+  if (isCFile(files[0])) {
+    request.source = compiledFromC(files[0], words, request.optimizer);
+  } else {
+    if (!words.empty() && !words[0].starts_with('-')) files.expect(1);
+    request.source = Source::read(files[0]);
+    if (!request.source.language->takes(FrontEnd::Optimizer)) files.expect(1);
+    request.optimizer.flags = words;
+  }
   refuseForeignFlags(request, lowering, mlir);
   return request;
 }

@@ -6,17 +6,18 @@
 
 namespace plumb::internal {
 
-/// The flags that say which MLIR passes run, and in what.
-struct MlirFlags {
-  explicit MlirFlags(CommandLine& line);
-  [[nodiscard]] bool anyGiven() const {
-    return !pipeline.empty() || !opt.empty() || !lowering.empty() || !plugins.empty() ||
-           !pureOps.empty() || splits;
+/// The flags that say which passes of MLIR or LLVM run, and in what.
+struct PassFlags {
+  explicit PassFlags(CommandLine& line);
+  [[nodiscard]] bool anyOnlyForMlir() const {
+    return !pipeline.empty() || !lowering.empty() || !plugins.empty() || !pureOps.empty() || splits;
   }
+  [[nodiscard]] bool anyGiven() const { return anyOnlyForMlir() || !opt.empty(); }
   /// A pass gets `timeout` seconds, unless that is 0. Throws UserError.
   [[nodiscard]] MlirPasses passes(double timeout) const;
+  [[nodiscard]] LlvmPasses optimizer() const { return {opt, llvmPipeline}; }
 
-  Flag<std::string> pipeline, opt, lowering;
+  Flag<std::string> pipeline, llvmPipeline, opt, lowering;
   RepeatedFlag plugins, pureOps;
   Flag<bool> splits, allowsUnregistered, runsReproducer;
 };
@@ -52,10 +53,11 @@ struct VerifierFlags {
 void refuseOwnCompilersFlags(const LoweringFlags& lowering);
 /// Throws UserError if a flag is for another kind of file.
 void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& lowering,
-                        const MlirFlags& mlir);
+                        const PassFlags& mlir);
 
-/// Reads the file. Throws UserError if a flag is for another kind of file.
-CheckRequest requestFor(const std::string& file, const LoweringFlags& lowering,
-                        const MlirFlags& mlir, const CompilerFlags& compiler, double timeout);
+/// Reads the first of the files. Any others are flags for its compiler. Throws UserError if a flag
+/// is for another kind of file.
+CheckRequest requestFor(const Files& files, const LoweringFlags& lowering,
+                        const PassFlags& mlir, const CompilerFlags& compiler, double timeout);
 
 } // namespace plumb::internal

@@ -101,14 +101,16 @@ ExitStatus fuzzCommand(CommandLine& line) {
   CompilerFlags compilers(line, true);
   const Flag<std::string>& compiler = compilers.name;
   RepeatedFlag inject(line, "inject", "BUG", "Switch on a planted bug, and stop once it is found");
-  MlirFlags mlir(line);
+  PassFlags mlir(line);
   Flag<bool> soundness(line, "soundness", "",
                        "Fuzz the verifier: run pairs of MLIR programs natively, and compare");
   Flag<unsigned> runs(line, "runs", "N", "With --soundness: stop after N pairs");
   Flag<bool> replay(line, "replay", "",
                     "Only try every oracle on the given file; with --soundness, on two");
   Flag<bool> asJson(line, "json", "", "Print the result as JSON");
+  mlir.llvmPipeline.setHiddenFlag(cl::ReallyHidden);
   line.parse();
+  if (!mlir.llvmPipeline.empty()) throw UserError({}, "the fuzzer does not run LLVM's passes");
   if (soundness && (compiler.getNumOccurrences() > 0 || !inject.empty() || mlir.anyGiven() ||
                     !corpus.empty() || (!replay && !files.empty())))
     throw UserError({}, "--soundness makes its own programs; it takes no file, --compiler, "

@@ -26,7 +26,7 @@ std::vector<GateCase> shardOf(const std::vector<GateCase>& cases, llvm::StringRe
   return own;
 }
 
-std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, const MlirFlags& mlir,
+std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, const PassFlags& mlir,
                      const CompilerFlags& compiler, const VerifierFlags& verifier) {
   std::string command = "plumb check " + shellPath(checked.file);
   auto add = [&](const char* flag, const std::string& value) {
@@ -49,6 +49,10 @@ std::string replayOf(const GateCase& checked, const LoweringFlags& lowering, con
     for (const std::string& pattern : mlir.pureOps) add("pure-op", pattern);
     for (const std::string& plugin : mlir.plugins) add("load-pass-plugin", plugin);
     command += mlir.splits ? " --split-input-file" : "";
+  }
+  if (checked.language->takes(FrontEnd::Optimizer)) {
+    add("passes", mlir.llvmPipeline);
+    add("opt", mlir.opt);
   }
   return command + (verifier.alias ? " --alias" : verifier.noAlias ? " --no-alias" : "");
 }
@@ -94,7 +98,7 @@ struct ReportFlags {
 std::vector<GateCase> casesFor(const Files& paths, const LoweringFlags& lowering,
                                const GateOptions& options) {
   CaseFilter filter{
-      lowering.schedule, {Device::OpenCl, Device::Cuda}, !options.passes.pipeline.empty()};
+      lowering.schedule, {Device::OpenCl, Device::Cuda}, !options.passes.pipeline.empty(), !options.optimizer.pipeline.empty()};
   if (lowering.target.getNumOccurrences() > 0 || options.halide)
     std::erase_if(filter.devices, [&](Device device) { return device != lowering.device(); });
   std::vector<GateCase> cases =
@@ -125,7 +129,7 @@ ExitStatus gateCommand(CommandLine& line) {
   lowering.schedule.setDescription("Only the schedules with this name");
   lowering.target.setDescription(
       "Check GPU schedules on opencl or cuda alone; cpu leaves them out");
-  MlirFlags mlir(line);
+  PassFlags mlir(line);
   CompilerFlags compiler(line);
   VerifierFlags verifier(line);
   Flag<double> caseTimeout(line, "case-timeout", "SECONDS", "As --timeout, for each case");
@@ -143,6 +147,7 @@ ExitStatus gateCommand(CommandLine& line) {
 
   GateOptions options{lowering.validated(), mlir.passes(caseTimeout), verifier.options(),
                       verifier.required()};
+  options.optimizer = mlir.optimizer();
   options.verifying.timeoutSeconds = caseTimeout;
   options.deadline = Deadline(verifier.timeout);
   std::vector<GateCase> cases;

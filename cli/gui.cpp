@@ -28,7 +28,7 @@ WindowOptions windowOptions(llvm::StringRef size, float scale, const std::string
 ExitStatus guiCommand(CommandLine& line) {
   Files files(line, "[FILE, REPORT, or BEFORE AFTER]");
   LoweringFlags lowering(line);
-  MlirFlags mlir(line);
+  PassFlags mlir(line);
   CompilerFlags compiler(line);
   VerifierFlags verifier(line);
   Flag<std::string> screenshot(line, "screenshot", "PNG",
@@ -54,7 +54,7 @@ ExitStatus guiCommand(CommandLine& line) {
                        mlir.passes(verifier.timeout),
                        compiler.halide(verifier.timeout),
                        lowering.added(true),
-                       lowering.pluginsToLoad()};
+                       lowering.pluginsToLoad(), mlir.optimizer()};
   std::optional<Subject> subject;
   if (!files.empty()) {
     subject = Subject::read(files[files.size() - 1], request);

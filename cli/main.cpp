@@ -31,14 +31,16 @@ struct Command {
 
 constexpr auto commands = std::to_array<Command>({
     {"check", checkCommand,
-     "checks every pass: of a pipeline's lowering, of an MLIR pass pipeline, or in a log",
+     "checks every pass: of a pipeline's lowering, of MLIR or LLVM, or in a log",
      "blur.plumb --schedule fast\n"
      "blur.plumb --compiler halide\n"
      "blur.plumb --load-pass ./libmine.so --before vectorize_loops\n"
      "loops.mlir --pass-pipeline 'builtin.module(canonicalize)'\n"
+     "loops.ll --passes 'default<O2>'\n"
+     "loops.c -- -O2 -march=x86-64-v3\n"
      "lower.log"},
     {"equiv", equivCommand, "says whether one program refines another",
-     "before.mlir after.mlir\nbefore.pir after.pir --require proved"},
+     "before.mlir after.mlir\nbefore.ll after.ll\nbefore.pir after.pir --require proved"},
     {"lower", lowerCommand, "prints a pipeline's IR after a pass",
      "blur.plumb --schedule fast --after sliding_window"},
     {"run", runCommand, "compiles a pipeline and runs it on .png or .npy files",

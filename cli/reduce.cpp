@@ -39,7 +39,7 @@ ExitStatus reduceCommand(CommandLine& line) {
   constexpr double secondsPerTry = 10;
   Files files(line, "PIPELINE.plumb or MODULE.mlir");
   LoweringFlags lowering(line);
-  MlirFlags mlir(line);
+  PassFlags mlir(line);
   CompilerFlags compiler(line);
   VerifierFlags verifier(line);
   Flag<std::string> output(line, "o", "FILE",
@@ -56,7 +56,7 @@ ExitStatus reduceCommand(CommandLine& line) {
     return *status;
   };
   Watchdog watchdog(deadline, finish);
-  CheckRequest request = requestFor(files[0], lowering, mlir, compiler, verifier.timeout);
+  CheckRequest request = requestFor(files, lowering, mlir, compiler, verifier.timeout);
   if (request.frontEnd().trace != nullptr && request.frontEnd().reduce == nullptr)
     throw UserError({request.source.file},
                     "a log cannot be reduced, since its passes cannot be run again");

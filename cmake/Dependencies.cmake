@@ -29,7 +29,7 @@ endfunction()
 find_library(PLUMB_ZSTD_LIBRARY NAMES zstd libzstd.so.1 REQUIRED)
 find_package(ZLIB REQUIRED)
 file(GLOB archives ${llvm_libraries}/libMLIR*.a ${llvm_libraries}/libLLVM*.a)
-list(FILTER archives EXCLUDE REGEX "Test|CAPI")
+list(FILTER archives EXCLUDE REGEX "Test|CAPI|OptDriver")
 # They are hidden, since a plugin or an OpenCL driver may bring another LLVM.
 list(TRANSFORM archives REPLACE ".*/" "" OUTPUT_VARIABLE hidden)
 list(JOIN hidden , hidden)

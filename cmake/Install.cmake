@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(programs plumb plumb-mlir-opt)
+set(programs plumb plumb-mlir-opt plumb-llvm-opt)
 if(TARGET plumb-fuzz-schedules)
   list(APPEND programs plumb-fuzz-schedules)
 endif()

@@ -9,7 +9,7 @@ namespace plumb::internal {
 std::span<const FrontEnd* const> frontEnds() {
   // Where several recognise a text, the first takes it.
   static constexpr std::array table{
-      &halideLogFrontEnd, &mlirLogFrontEnd, &pirFrontEnd,        &mlirFrontEnd,
+      &halideLogFrontEnd, &llvmLogFrontEnd, &mlirLogFrontEnd, &pirFrontEnd, &mlirFrontEnd, &llvmFrontEnd,
       &pipelineFrontEnd,  &halideFrontEnd,  &halideDumpFrontEnd,
   };
   return table;
@@ -29,7 +29,7 @@ const FrontEnd& frontEndFor(std::string_view path, std::string_view text) {
 Trace traceComparison(const Source& before, const Source& after) {
   if (before.language != after.language || before.language->compare == nullptr)
     throw UserError({after.file}, concat("it is not in the same language as ", before.file,
-                                         "; give two .pir, two .mlir or two .plumb files"));
+                                         "; give two .pir, two .mlir, two .ll or two .plumb files"));
   return before.language->compare(before, after);
 }
 

@@ -31,7 +31,7 @@ struct Syntax {
 /// something that cannot be done with it. The functions throw UserError.
 struct FrontEnd {
   /// The groups of flags that may apply.
-  enum Options : uint8_t { Lowering = 1, Compiler = 2, PassPipeline = 4 };
+  enum Options : uint8_t { Lowering = 1, Compiler = 2, PassPipeline = 4, Optimizer = 8 };
   /// Says whether a smaller text still has the fault.
   using StillFails = std::function<bool(const std::string& text)>;
 
@@ -76,6 +76,7 @@ struct FrontEnd {
 // Each is defined in its own folder.
 extern const FrontEnd pipelineFrontEnd, pirFrontEnd;
 extern const FrontEnd mlirFrontEnd, mlirLogFrontEnd;
+extern const FrontEnd llvmFrontEnd, llvmLogFrontEnd;
 extern const FrontEnd halideFrontEnd, halideLogFrontEnd, halideDumpFrontEnd;
 
 std::span<const FrontEnd* const> frontEnds();

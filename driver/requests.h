@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/halide/traces.h"
+#include "driver/llvm/traces.h"
 #include "driver/mlir/traces.h"
 #include "driver/pipelines/added_passes.h"
 #include "passes/passes.h"
@@ -22,6 +23,8 @@ struct CheckRequest {
   AddedPasses added = {};
   /// Where those come from, if they are to be loaded again for each check.
   std::vector<Plugin> plugins = {};
+  /// For LLVM IR. Its time limits are those of `passes`.
+  LlvmPasses optimizer = {};
 
   /// For the compilers that run in processes of their own.
   void setDeadline(const Deadline& deadline);

@@ -2,10 +2,13 @@
 
 #include "ir/function.h"
 
+#include <array>
 #include <map>
 #include <memory>
 
 namespace plumb::internal {
+
+struct Graph;
 
 /// What a pass promises beyond keeping the program's meaning.
 struct PassContract {
@@ -97,6 +100,8 @@ struct Step {
   /// If AFTER leaves a choice open: both sides with that choice made the other way. The step must
   /// hold of these too.
   std::optional<Sides> otherChoice = {};
+  /// BEFORE and AFTER, if they were written as control-flow graphs. Only these can prove the step.
+  std::array<std::shared_ptr<const Graph>, 2> graphs = {};
 
   [[nodiscard]] const Sides::Side& before() const { return sides.before(); }
   [[nodiscard]] const Sides::Side& after() const { return sides.after(); }

@@ -9,6 +9,7 @@
 #include "verifier/identity.h"
 #include "verifier/lockstep/distribution.h"
 #include "verifier/lockstep/lockstep.h"
+#include "verifier/product/product.h"
 #include "verifier/simulation/simulation.h"
 
 namespace plumb::internal {
@@ -137,6 +138,10 @@ constexpr std::array table{
            proveByHints},
     Method{"simulation", isWorthSimulating,
            [](const ProofTask& t) { proveBySimulation(t.prover, t.before, t.after); }, false, true},
+    Method{.name = "product",
+           .applies = [](const ProofTask&) { return true; },
+           .prove = [](const ProofTask& t) { proveByProduct(t.prover, t.step); },
+           .isForGraphs = true},
 };
 
 } // namespace

@@ -24,6 +24,8 @@ struct Method {
   bool isPrecondition = false;
   /// It is tried on the off chance, so its failure is no reason and no suspicion.
   bool isLastResort = false;
+  /// A step that has graphs gets only these methods, since its statements do not say all.
+  bool isForGraphs = false;
 };
 
 /// In the order in which they are tried.

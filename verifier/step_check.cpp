@@ -2,6 +2,7 @@
 
 #include "ir/text/text.h"
 #include "verifier/bounded/bounded.h"
+#include "verifier/bounded/pointer_samples.h"
 #include "verifier/bounded/slices.h"
 #include "verifier/excerpts.h"
 #include "verifier/methods.h"
@@ -45,6 +46,7 @@ public:
   void check() {
     llvm::scope_exit count([&] { report.queries += prover.solver.queries(); });
     prover.options.checkDeadline();
+    if (step.graphs[0]) return checkGraphs();
     if (std::optional<Difference> fault = findStaticFault(step)) {
       report.method = "well-formed";
       return refute(*fault, before, after, std::nullopt);
@@ -67,13 +69,25 @@ private:
     Unproved failure;
   };
 
+  /// Samples cover nothing, so such a step is never `bounded`.
+  void checkGraphs() {
+    for (Solver::Effort effort : {Solver::Linear, Solver::Exact}) {
+      if (prove(effort)) return;
+      report.reason = whyNotProved();
+      if (std::optional<Failure> failure = samplePointerFunctions(prover, step, effort == Solver::Exact)) {
+        report.method = "bounded";
+        return refute(failure->difference, before, after, std::move(failure->trial.inputs));
+      }
+    }
+  }
+
   /// Whether that settled the step, one way or the other.
   bool prove(Solver::Effort effort) {
     prover.mostEffort = effort;
     attempts.clear();
     ProofTask task{step, before, after, prover, provedNests};
     for (const Method& method : methods()) {
-      if (!method.applies(task)) continue;
+      if (method.isForGraphs != bool(step.graphs[0]) || !method.applies(task)) continue;
       report.method = method.name;
       try {
         method.prove(task);

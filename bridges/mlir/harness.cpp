@@ -68,6 +68,15 @@ public:
         stream << '\n';
       }
     }
+    auto isHalved = [](auto types) {
+      auto [old, now] = types;
+      return old != now && mlir::isa<mlir::VectorType>(now);
+    };
+    mlir::FunctionOpInterface was = functions.front();
+    mlir::FunctionOpInterface is = functions.back();
+    if (llvm::any_of(llvm::zip(was.getArgumentTypes(), is.getArgumentTypes()), isHalved) ||
+        llvm::any_of(llvm::zip(was.getResultTypes(), is.getResultTypes()), isHalved))
+      throw Unsupported("the step splits the integers in the function's type");
   }
 
   void addRun(const Inputs& inputs) {

@@ -61,6 +61,10 @@ std::string loweringForRunner(const std::string& harness) {
                            "tosa-to-linalg-named,tosa-to-linalg,"
                            "tosa-to-arith{include-apply-rescale},tosa-to-tensor),"
                          : "") +
+         // A masked write to a tensor cannot be bufferized with a copy.
+         std::string(llvm::StringRef(harness).contains("vector.mask ")
+                         ? "func.func(lower-vector-mask),"
+                         : "") +
          "convert-complex-to-standard,convert-elementwise-to-linalg,one-shot-bufferize{"
          "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map" +
          (unanalysed.empty() ? "" : " no-analysis-func-filter=" + join(unanalysed, ",")) +

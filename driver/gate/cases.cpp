@@ -38,6 +38,7 @@ std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& fi
     const FrontEnd& language = *source.language;
     if (language.takes(FrontEnd::Lowering)) return schedulesOf(whole, source.pipeline(), filter);
     bool hasPasses = (filter.hasPassPipeline && language.takes(FrontEnd::PassPipeline)) ||
+                     (filter.hasLlvmPasses && language.takes(FrontEnd::Optimizer)) ||
                      (language.hasPasses != nullptr && language.hasPasses(source));
     return hasPasses || isNamed ? std::vector{whole} : std::vector<GateCase>();
   } catch (const UserError&) {

@@ -26,6 +26,8 @@ struct CaseFilter {
   std::vector<Device> devices;
   /// Otherwise only the `.mlir` files that have a RUN line are taken from a folder.
   bool hasPassPipeline = false;
+  /// The same for `.ll` files.
+  bool hasLlvmPasses = false;
 };
 
 /// In a fixed order. A file that cannot be read is a case too. Throws UserError if a path is

@@ -61,6 +61,7 @@ void check(CaseResult& result, const GateOptions& options) {
                        options.passes,
                        options.halide,
                        options.added};
+  request.optimizer = options.optimizer;
   Deadline deadline(options.verifying.timeoutSeconds);
   if (options.deadline.secondsLeft() < deadline.secondsLeft()) deadline = options.deadline;
   request.setDeadline(deadline);

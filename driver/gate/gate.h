@@ -20,6 +20,7 @@ struct GateOptions {
   AddedPasses added = {};
   /// For all cases together.
   Deadline deadline = {};
+  LlvmPasses optimizer = {};
 };
 
 struct CaseResult {

@@ -1,0 +1,190 @@
+// Calls: of intrinsics, and of the C library's math functions.
+
+#include "bridges/llvm/import/importer.h"
+#include "bridges/llvm/import/promises.h"
+
+namespace plumb::internal {
+namespace {
+
+namespace id = llvm::Intrinsic;
+using Lanes = LlvmImporter::Lanes;
+
+/// Each has one operand. The C library and LLVM's intrinsics have the same names for them.
+std::optional<Op> mathFunction(llvm::StringRef name) {
+  static const std::map<llvm::StringRef, Op> table{
+      {"fabs", Op::Abs},  {"sqrt", Op::Sqrt}, {"floor", Op::Floor}, {"ceil", Op::Ceil},
+      {"exp", Op::Exp},   {"exp2", Op::Exp2}, {"log", Op::Log},     {"log2", Op::Log2},
+      {"log10", Op::Log10}, {"sin", Op::Sin}, {"cos", Op::Cos},     {"tan", Op::Tan},
+      {"tanh", Op::Tanh}};
+  auto found = table.find(name);
+  return found == table.end() ? std::nullopt : std::optional(found->second);
+}
+
+Expr saturating(Op op, bool isSigned, const Expr& a, const Expr& b) {
+  Type type = a.type();
+  if (!isSigned) return op == Op::Add ? a + minimum(b, apply(Op::Not, {a})) : a - minimum(a, b);
+  Type range = asSigned(a).type();
+  return select(overflows(op, true, a, b),
+                select(less(asSigned(a), constant(range, 0)), constant(type, range.min()),
+                       constant(type, range.max())),
+                apply(op, {a, b}));
+}
+
+/// The high half of `a` and `b` side by side, shifted left; or the low half, shifted right.
+Expr funnelShift(bool isLeft, const Expr& a, const Expr& b, const Expr& amount) {
+  Type type = a.type();
+  Expr one = constant(type, 1);
+  Expr by = amount % type.bits;
+  // In two shifts, since one by the whole width would be poison.
+  Expr rest = constant(type, type.bits - 1) - by;
+  return isLeft ? apply(Op::Shl, {a, by}) + apply(Op::Shr, {apply(Op::Shr, {b, one}), rest})
+                : apply(Op::Shl, {apply(Op::Shl, {a, one}), rest}) + apply(Op::Shr, {b, by});
+}
+
+/// One lane of an intrinsic on integers. Null if it is no such intrinsic.
+Expr onIntegers(id::ID which, const Lanes& in) {
+  const Expr& a = in[0];
+  const Expr& b = in[std::min<size_t>(1, in.size() - 1)];
+  switch (which) {
+  case id::smin: return asUnsigned(minimum(asSigned(a), asSigned(b)));
+  case id::smax: return asUnsigned(maximum(asSigned(a), asSigned(b)));
+  case id::umin: return minimum(a, b);
+  case id::umax: return maximum(a, b);
+  case id::abs:
+    return poisonIf(b.isInt(0) ? boolean(false)
+                               : equal(a, constant(a.type(), asSigned(a).type().min())),
+                    apply(Op::Abs, {asSigned(a)}));
+  case id::uadd_sat: return saturating(Op::Add, false, a, b);
+  case id::usub_sat: return saturating(Op::Sub, false, a, b);
+  case id::sadd_sat: return saturating(Op::Add, true, a, b);
+  case id::ssub_sat: return saturating(Op::Sub, true, a, b);
+  case id::fshl:
+  case id::fshr: return a.type().bits > 1 ? funnelShift(which == id::fshl, a, b, in[2]) : Expr();
+  case id::expect: return a;
+  default: return {};
+  }
+}
+
+/// How a reduction joins two lanes. Null if it is no reduction. Floats are joined in order.
+Expr joined(id::ID which, const Expr& a, const Expr& b) {
+  auto extreme = [&](id::ID scalar) {
+    return truncated(a.type(), onIntegers(scalar, {asUnsigned(a), asUnsigned(b)}));
+  };
+  switch (which) {
+  case id::vector_reduce_fadd: return a + b;
+  case id::vector_reduce_fmul: return a * b;
+  case id::vector_reduce_add: return truncated(a.type(), asUnsigned(a) + asUnsigned(b));
+  case id::vector_reduce_mul: return truncated(a.type(), asUnsigned(a) * asUnsigned(b));
+  case id::vector_reduce_and: return apply(Op::And, {a, b});
+  case id::vector_reduce_or: return apply(Op::Or, {a, b});
+  case id::vector_reduce_xor: return apply(Op::Xor, {a, b});
+  case id::vector_reduce_smin: return extreme(id::smin);
+  case id::vector_reduce_smax: return extreme(id::smax);
+  case id::vector_reduce_umin: return extreme(id::umin);
+  case id::vector_reduce_umax: return extreme(id::umax);
+  default: return {};
+  }
+}
+
+} // namespace
+
+Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
+  id::ID which = call.getIntrinsicID();
+  llvm::StringRef name = id::getBaseName(which);
+  auto alignment = [&](unsigned i) { return call.getParamAlign(i).valueOrOne().value(); };
+  if (call.isLifetimeStartOrEnd()) {
+    markLifetime(call);
+    return {};
+  }
+  if (which == id::masked_store || which == id::masked_scatter)
+    return accessed(call.getOperand(1), call.getOperand(0)->getType(), alignment(1), operand(2),
+                    operand(0));
+  if (which == id::masked_load || which == id::masked_gather) {
+    Lanes masks = operand(1);
+    Lanes lanes = accessed(call.getOperand(0), call.getType(), alignment(0), masks);
+    for (auto [lane, mask, otherwise] : llvm::zip(lanes, masks, operand(2)))
+      lane = select(mask, lane, otherwise);
+    return lanes;
+  }
+
+  std::vector<Lanes> inputs;
+  for (const llvm::Use& argument : call.args()) {
+    const llvm::Type* type = argument->getType()->getScalarType();
+    if (!type->isIntegerTy() && !type->isFloatingPointTy()) refuse(name.str());
+    inputs.push_back(withAttributes(lanesOf(argument), argument,
+                                    call.getAttributes().getParamAttrs(argument.getOperandNo())));
+  }
+  if (inputs.empty()) refuse(name.str());
+  if (which == id::assume) {
+    assume(inputs[0][0], "an llvm.assume does not hold");
+    return {};
+  }
+  if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call);
+      checked != nullptr && !inputs[0][0].type().isBool()) {
+    Op op = checked->getBinaryOp() == llvm::Instruction::Add   ? Op::Add
+            : checked->getBinaryOp() == llvm::Instruction::Sub ? Op::Sub
+                                                               : Op::Mul;
+    Lanes lanes;
+    for (auto [a, b] : llvm::zip(inputs[0], inputs[1])) lanes.push_back(apply(op, {a, b}));
+    for (auto [a, b] : llvm::zip(inputs[0], inputs[1]))
+      lanes.push_back(overflows(op, checked->isSigned(), a, b));
+    return lanes;
+  }
+  if (name.starts_with("llvm.vector.reduce.")) {
+    Expr total;
+    for (const Lanes& each : inputs)
+      for (const Expr& lane : each)
+        if (total = total ? joined(which, total, lane) : lane; !total) refuse(name.str());
+    return {total};
+  }
+  if (!call.getType()->isIntOrIntVectorTy() && !call.getType()->isFPOrFPVectorTy())
+    refuse(name.str());
+
+  Lanes lanes(laneCountOf(call.getType()));
+  Type type = scalarOf(call.getType());
+  for (auto [i, lane] : llvm::enumerate(lanes)) {
+    Lanes in;
+    for (const Lanes& each : inputs) in.push_back(each[i % each.size()]);
+    if (std::optional<Op> op = mathFunction(name.drop_front(llvm::StringRef("llvm.").size()))) {
+      lane = apply(*op, {in[0]});
+      result.callsLibrary |= isLibraryFunction(*op);
+    } else if (which == id::fma || which == id::fmuladd) {
+      lane = apply(Op::Fma, {in[0], in[1], in[2]});
+      (which == id::fma ? result.hasFma : result.hasFmulAdd) = true;
+    } else if (!type.isFloat() && !in[0].type().isFloat()) {
+      for (Expr& each : in) each = each.type().isFloat() ? each : asUnsigned(each);
+      if (Expr value = onIntegers(which, in)) lane = truncated(type, value);
+    }
+    if (!lane) refuse(name.str());
+  }
+  return lanes;
+}
+
+Lanes LlvmImporter::called(const llvm::CallInst& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee == nullptr) refuse("an indirect call, or inline assembly,");
+  llvm::StringRef name = callee->getName();
+  if (call.hasOperandBundles()) refuse("an operand bundle");
+  Lanes lanes;
+  if (const auto* known = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
+    lanes = intrinsic(*known);
+  } else {
+    llvm::Type* type = call.getType();
+    std::optional<Op> op = type->isDoubleTy() || (type->isFloatTy() && name.consume_back("f"))
+                               ? mathFunction(name)
+                               : std::nullopt;
+    if (!op || !callee->isDeclaration() || !callee->hasExternalLinkage() || call.isNoBuiltin() ||
+        call.getCallingConv() != callee->getCallingConv() || call.arg_size() != 1 ||
+        call.getArgOperand(0)->getType() != type)
+      refuse("a call of @" + callee->getName().str());
+    lanes = withAttributes(operand(0), nullptr, call.getAttributes().getParamAttrs(0));
+    lanes = withAttributes(lanes, nullptr, callee->getAttributes().getParamAttrs(0));
+    lanes = withAttributes({apply(*op, {lanes[0]})}, nullptr, callee->getAttributes().getRetAttrs());
+    result.callsLibrary |= isLibraryFunction(*op);
+  }
+  if (std::string unread = unreadAttributeOf(call); !unread.empty())
+    refuse("a call with the attribute " + unread);
+  return withAttributes(withFastMath(lanes), &call, call.getAttributes().getRetAttrs());
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,61 @@
+// LLVM IR, and the logs in which `opt` or `clang` prints each stage.
+
+#include "bridges/llvm/import/modules.h"
+#include "driver/logs.h"
+#include "driver/requests.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+namespace plumb::internal {
+namespace {
+
+bool startsLikeLlvm(std::string_view text) {
+  static const llvm::Regex start("^(;|source_filename =|target (datalayout|triple) =|(define|declare) [^\n]*@)");
+  return start.match(afterHeader(text).substr(0, 1000));
+}
+
+bool isLlvmType(std::string_view word) {
+  static const llvm::Regex type("^(i[0-9]+|ptr|float|double|half|bfloat|void|label)$");
+  return type.match(word);
+}
+
+Step stepBetween(const std::string& function, const std::string& before, const std::string& after) {
+  LlvmModule was("before", before);
+  LlvmModule is("after", after);
+  for (const LlvmModule* side : {&was, &is})
+    if (std::ranges::count(side->functions(), function) == 0)
+      throw UserError({}, concat("a side of the step does not define @", function));
+  return was.stepTo(is, function);
+}
+
+constexpr Syntax syntax{.comment = ";", .hasSigils = true, .isType = isLlvmType};
+
+} // namespace
+
+constinit const FrontEnd llvmFrontEnd{
+    .name = "llvm",
+    .ending = ".ll",
+    .recognises = startsLikeLlvm,
+    .decode = llvmBitcodeAsText,
+    .options = FrontEnd::Optimizer,
+    .syntax = syntax,
+    .dumps = &llvmFrontEnd,
+    .trace = traceLlvmPasses,
+    .hasPasses = hasOptRunLines,
+    .compare = traceLlvmComparison,
+    .readStep = stepBetween,
+};
+
+constinit const FrontEnd llvmLogFrontEnd{
+    .name = "llvm-log",
+    .ending = ".log",
+    .recognises = holdsLlvmDumps,
+    .clean = plainLog,
+    .syntax = syntax,
+    .dumps = &llvmFrontEnd,
+    .trace = [](const CheckRequest& request) { return traceLlvmLog(request.source); },
+    .hasPasses = [](const Source& source) { return holdsLlvmDumps(source.text); },
+};
+
+} // namespace plumb::internal

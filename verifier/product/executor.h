@@ -1,0 +1,109 @@
+#pragma once
+
+#include "verifier/product/flow.h"
+#include "verifier/product/memory.h"
+#include "verifier/product/normal_form.h"
+
+namespace plumb::internal {
+
+/// What the two sides' runs share.
+struct World {
+  World(Prover& prover, const Function& before, const Graph& graph);
+
+  /// What the `freeze` with this number gives for poison. No two of one side have the same number.
+  /// BEFORE may choose, so it chooses what AFTER was given.
+  Term choice(size_t number, Type type);
+  /// The first of many numbers that no `freeze` has had.
+  size_t unusedChoices() { return ++choiceBlocks << 32U; }
+  Term unknown(const std::string& name, Type type);
+
+  Prover& prover;
+  Terms& terms;
+  Facts facts;
+  NormalForm normalForm;
+  MemoryModel memory;
+  /// By parameter: when it is poison.
+  std::vector<Term> isPoison;
+
+private:
+  std::map<std::pair<size_t, std::string>, Term> choices;
+  size_t choiceBlocks = 0;
+};
+
+/// Runs one side's segments on terms. All the paths of a segment are run at once.
+class Executor final : private SymbolicEvaluator {
+public:
+  struct State {
+    size_t at = 0;
+    /// By variable. At a cut, those that are not live are null.
+    std::vector<Symbolic> values;
+    Regions memory;
+    size_t nextChoice = 0;
+  };
+  /// A comparison that steers a branch, or a load.
+  struct Seen {
+    Symbolic value;
+    Term guard;
+    Type type;
+    /// The operands of a comparison of integers; or for a load, its address and null.
+    Term left = {}, right = {};
+    bool isLoad = false;
+  };
+  struct Run {
+    State end;
+    /// That the run ends where it was asked to. The rest says nothing unless it does.
+    Term reaches;
+    /// By line: what the run needs in order to be defined.
+    std::map<int, std::vector<Term>> needs = {};
+    std::vector<Access> accesses = {};
+    /// By the instruction's node, and its place there.
+    std::map<std::pair<size_t, size_t>, Seen> seen = {};
+
+    [[nodiscard]] Term isDefined() const;
+  };
+  enum Mode : uint8_t {
+    Rough, ///< with no questions to the solver
+    /// The facts resolve loads and addresses. BEFORE's run adds to them: that it is defined, and
+    /// that it ends where it was asked to.
+    Informed,
+    /// Only for guesses: once round the loop, through any inner ones, with each load unknown.
+    Survey,
+    SurveyOfBranches, ///< the same, with only what steers a branch
+  };
+
+  Executor(World& world, const Function& function, const Graph& graph, bool isBefore);
+
+  State start();
+  /// To the cut `end`; or, without one, to whichever comes, and then `Run::end` is not set.
+  Run run(const State& from, std::optional<size_t> end, Mode mode);
+  /// The values that the code after the loop would compute, had the last trip left `state`.
+  std::map<size_t, Symbolic> valuesOnExit(const State& state);
+  /// The state with nothing known of what its loop carries.
+  State withUnknownTrip(State state);
+
+  const Flow flow;
+
+private:
+  struct Arrival {
+    Term guard;
+    std::vector<Symbolic> values;
+  };
+  struct Route {
+    std::vector<size_t> nodes;
+    /// By node: how many `freeze`s stand before it in the whole segment.
+    std::map<size_t, size_t> freezesBefore;
+    size_t freezes = 0;
+  };
+  class Pass;
+
+  const Route& routeOf(size_t cut, std::optional<size_t> end);
+  Symbolic valueOf(const Expr& e, const std::vector<Symbolic>& values);
+  Term address(const Expr& buffer) override;
+
+  World& world;
+  bool isBefore;
+  ExprMap<const MemoryModel::Buffer*> buffers;
+  std::map<std::pair<size_t, std::optional<size_t>>, Route> routes;
+};
+
+} // namespace plumb::internal

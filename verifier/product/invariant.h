@@ -1,0 +1,85 @@
+#pragma once
+
+#include "verifier/product/induction.h"
+
+namespace plumb::internal {
+
+inline constexpr size_t ofBefore = 0, ofAfter = 1;
+using Executors = std::array<Executor, 2>;
+/// The sides at one moment. They have the same memory.
+using StatePair = std::array<Executor::State, 2>;
+
+/// What holds each time that two loops' headers are reached together. It starts as many guesses,
+/// and each visit drops those that it does not bear out.
+///
+/// A carried variable may have a *form*: a formula for its value, unless it is poison. AFTER's are
+/// in terms of the number of trips, and BEFORE's also in terms of AFTER's variables. The other
+/// guesses are conditions on the state.
+class Invariant {
+public:
+  /// BEFORE makes `ratio` trips for each of AFTER's.
+  Invariant(World& world, Executors& sides, StatePair first, const std::array<Induction, 2>& inductions,
+            int ratio);
+
+  /// Weakens it until it holds of a visit after that many of AFTER's trips. Returns whether that
+  /// changed what `assumeAnyVisit` gives.
+  bool admit(StatePair visit, Term trips);
+  /// Whether some variable has several forms left. A real second visit tells them apart best.
+  [[nodiscard]] bool isAmbiguous() const;
+  /// Assumes it of a new state, and returns that.
+  StatePair assumeAnyVisit(Term trips);
+
+private:
+  struct Form {
+    enum Kind : uint8_t {
+      Linear,     ///< as its Induction says
+      Copy,       ///< of AFTER's `variable`
+      SignedCopy, ///< the same, sign-extended
+      OnExit,     ///< what AFTER would compute for `variable` if it left the loop now
+    };
+    Kind kind;
+    size_t variable = 0;
+  };
+  enum Guess : uint8_t {
+    NotPoison,
+    PoisonImplies,
+    DoesNotWrap,
+    Test,
+    Unchanged,
+    HoldsLoad,
+    Equal,
+    Fits,
+  };
+  /// A guess, and numbers that say what it is about.
+  using Key = std::pair<Guess, std::array<size_t, 4>>;
+  using Conditions = std::map<Key, Term>;
+
+  [[nodiscard]] const std::vector<size_t>& carriedBy(size_t side) const;
+  void proposeForms();
+  /// Null if it cannot be worked out.
+  Symbolic valueOf(size_t side, size_t variable, Form form, const StatePair& state, Term trips,
+                   const std::map<size_t, Symbolic>& onExit);
+  bool dropWrongForms(size_t side, const StatePair& visit, Term trips);
+  void applyForms(size_t side, StatePair& state, Term trips);
+  std::map<size_t, Symbolic> valuesOnExit(size_t side, const StatePair& state);
+
+  /// Each is a function of the state alone, so it means the same on every visit.
+  Conditions conditionsOn(const StatePair& state, Term trips);
+  void addOnVariables(const StatePair& state, Term trips, Conditions& conditions);
+  void addOnLoads(const StatePair& state, Conditions& conditions);
+
+  World& world;
+  Terms& terms;
+  Executors& sides;
+  StatePair first;
+  const std::array<Induction, 2>& inductions;
+  int ratio;
+  /// By side and variable, the one in use first.
+  std::array<std::map<size_t, std::vector<Form>>, 2> forms;
+  /// Empty before the first visit.
+  std::optional<std::set<Key>> kept;
+  /// What BEFORE's next loads give on the first visit.
+  std::map<std::pair<size_t, size_t>, Executor::Seen> firstLoads;
+};
+
+} // namespace plumb::internal

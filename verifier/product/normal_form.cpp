@@ -1,0 +1,127 @@
+#include "verifier/product/normal_form.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <bit>
+
+namespace plumb::internal {
+namespace {
+
+bool isOlder(Term a, Term b) { return a->id < b->id; }
+
+bool isBitwise(Term term) {
+  return term.is(TermKind::Primitive) &&
+         (term->op == Op::And || term->op == Op::Or || term->op == Op::Xor);
+}
+
+/// The operands of `term`, and of those of its operands that are like it.
+void addLeaves(Term term, Term like, std::vector<Term>& leaves) {
+  if (term->kind != like->kind || term->op != like->op || term->type != like->type)
+    return leaves.push_back(term);
+  for (Term operand : term->operands) addLeaves(operand, like, leaves);
+}
+
+/// Each with its coefficient. The constant's is null.
+std::vector<std::pair<Term, Wide>> addendsOf(Term term) {
+  if (!term.is(TermKind::Sum) && !term.is(TermKind::Const)) return {{term, 1}};
+  std::vector<std::pair<Term, Wide>> addends;
+  if (term->value != 0) addends.emplace_back(Term(), term->value);
+  for (auto [atom, coefficient] : llvm::zip(term->operands, term->coefficients))
+    addends.emplace_back(atom, coefficient);
+  return addends;
+}
+
+Term withSharedPartOut(Term choice) {
+  Term shared = choice->owner->number(0);
+  auto others = addendsOf(choice[2]);
+  for (const auto& addend : addendsOf(choice[1]))
+    if (addend.first.exists() && llvm::is_contained(others, addend))
+      shared = shared + addend.first * addend.second;
+  if (shared.isFalse()) return choice;
+  Term rest = choice[2] - shared;
+  if (rest.is(TermKind::Const)) shared = choice[2];
+  return shared + ite(choice[0], choice[1] - shared, choice[2] - shared);
+}
+
+} // namespace
+
+Term NormalForm::multipliedOut(Term product) {
+  constexpr size_t mostAddends = 32, mostFactors = 8;
+  constexpr Wide largest = Wide{1} << 40U;
+  auto left = addendsOf(product[0]);
+  auto right = addendsOf(product[1]);
+  if (left.size() * right.size() > mostAddends) return product;
+  Term sum = terms.number(0);
+  for (auto [a, m] : left)
+    for (auto [b, n] : right) {
+      std::vector<Term> factors;
+      for (Term atom : {a, b})
+        if (atom.exists()) addLeaves(atom, product, factors);
+      if (std::max({m, -m, n, -n}) > largest || factors.size() > mostFactors) return product;
+      std::ranges::sort(factors, isOlder);
+      Term monomial = terms.number(1);
+      for (Term factor : factors) monomial = monomial * factor;
+      sum = sum + monomial * (m * n);
+    }
+  return sum;
+}
+
+Term NormalForm::sorted(Term term) {
+  std::vector<Term> leaves;
+  addLeaves(term, term, leaves);
+  std::ranges::sort(leaves, isOlder);
+  std::vector<Term> kept;
+  for (Term leaf : leaves) {
+    if (kept.empty() || kept.back() != leaf)
+      kept.push_back(leaf);
+    else if (term->op == Op::Xor)
+      kept.pop_back();
+  }
+  if (kept.empty()) return terms.number(0);
+  Term all = kept[0];
+  for (Term leaf : llvm::drop_begin(kept)) {
+    all = isBitwise(term)          ? scalars.apply(term->op, term->type, term->type, all, leaf)
+          : term.is(TermKind::Min) ? minimum(all, leaf)
+                                   : maximum(all, leaf);
+    forms.try_emplace(all, all);
+  }
+  return all;
+}
+
+Term NormalForm::masked(Term term) {
+  constexpr int mostRuns = 3;
+  bool isFirst = term[0].is(TermKind::Const);
+  Term value = term[isFirst ? 1 : 0];
+  auto mask = uint64_t(term[isFirst ? 0 : 1]->value);
+  if (std::popcount(mask & ~(mask << 1U)) > mostRuns) return term;
+  Term common = terms.number(0);
+  for (uint64_t rest = mask; rest != 0;) {
+    int low = std::countr_zero(rest);
+    int high = low + std::countr_one(rest >> low);
+    Term below = wrap(value, {Type::UInt, uint8_t(high)});
+    common = common + below / (Wide{1} << low) * (Wide{1} << low);
+    rest = high == u64.bits ? 0 : rest >> high << high;
+  }
+  return term->op == Op::And ? common
+                             : wrap(value + mask - common * (term->op == Op::Or ? 1 : 2), term->type);
+}
+
+Term NormalForm::of(Term term) {
+  if (term->operands.empty()) return term;
+  if (auto found = forms.find(term); found != forms.end()) return found->second;
+  TermMap<Term> parts;
+  for (Term operand : term->operands) parts[operand] = of(operand);
+  Term form = substitute(term, parts);
+  if (form.is(TermKind::Mul))
+    form = multipliedOut(form);
+  else if (form.is(TermKind::Ite) && form->type.isInteger())
+    form = withSharedPartOut(form);
+  else if (isBitwise(form) && (form[0].is(TermKind::Const) || form[1].is(TermKind::Const)))
+    form = masked(form);
+  else if (isBitwise(form) || form.is(TermKind::Min) || form.is(TermKind::Max))
+    form = sorted(form);
+  forms.try_emplace(form, form);
+  return forms[term] = form;
+}
+
+} // namespace plumb::internal
