@@ -140,7 +140,7 @@ constexpr std::array table{
            [](const ProofTask& t) { proveBySimulation(t.prover, t.before, t.after); }, false, true},
     Method{.name = "product",
            .applies = [](const ProofTask&) { return true; },
-           .prove = [](const ProofTask& t) { proveByProduct(t.prover, t.step); },
+           .prove = [](const ProofTask& t) { product::prove(t.prover, t.step); },
            .isForGraphs = true},
 };
 

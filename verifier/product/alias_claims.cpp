@@ -4,16 +4,29 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
-size_t AliasClaims::classBefore(const Access& access) {
-  std::span<const Access> witnesses = world.memory.witnessesAt(access.address);
-  for (bool isSameKind : {true, false})
-    for (const Access& old : llvm::reverse(witnesses))
-      if ((isSameKind ? old.isStore == access.isStore : old.isStore) &&
-          old.type.bits >= access.type.bits && world.facts.holds(implies(access.guard, old.guard)))
-        return old.aliasClass;
-  return 0;
+std::set<size_t> AliasClaims::classesBefore(const Access& access) {
+  std::set<size_t> classes;
+  for (const Access& old : world.memory.witnessesAt(access.address))
+    if ((old.isStore || !access.isStore) && old.type.bits >= access.type.bits &&
+        !classes.contains(old.aliasClass) && world.facts.holds(implies(access.guard, old.guard)))
+      classes.insert(old.aliasClass);
+  return classes;
+}
+
+bool AliasClaims::wereApart(const Group& a, const Group& b) const {
+  return llvm::any_of(a.classesBefore, [&](size_t x) {
+    return llvm::any_of(b.classesBefore, [&](size_t y) { return before.areApart(x, y); });
+  });
+}
+
+bool AliasClaims::mayMeetAStore(const Access& access) const {
+  for (const Graph::Node& node : after.nodes)
+    for (const Graph::Instruction& store : node.code)
+      if (store.kind == Graph::Instruction::Store && after.areApart(store.aliasClass, access.aliasClass))
+        return true;
+  return false;
 }
 
 void AliasClaims::add(std::span<const Access> accesses) {
@@ -24,10 +37,10 @@ void AliasClaims::add(std::span<const Access> accesses) {
           return pair.first == access.aliasClass || pair.second == access.aliasClass;
         }))
       continue;
-    size_t old = classBefore(access);
+    std::set<size_t> old = classesBefore(access);
     auto like = std::find_if(groups.begin() + start, groups.end(), [&](const Group& group) {
       const Access& other = group.accesses[0];
-      return group.classBefore == old && other.aliasClass == access.aliasClass &&
+      return group.classesBefore == old && other.aliasClass == access.aliasClass &&
              other.isStore == access.isStore && other.region == access.region;
     });
     if (!path.exists()) path = world.facts.all();
@@ -63,7 +76,7 @@ void AliasClaims::requireAll() {
       const Access& other = others.accesses[0];
       if (store.isStore && store.region == other.region &&
           after.areApart(store.aliasClass, other.aliasClass) &&
-          !before.areApart(stores.classBefore, others.classBefore))
+          !wereApart(stores, others))
         isTouched = isTouched || touchesByte(others);
     }
     if (isTouched.isFalse()) continue;
@@ -74,4 +87,4 @@ void AliasClaims::requireAll() {
   }
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

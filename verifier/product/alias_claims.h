@@ -2,7 +2,7 @@
 
 #include "verifier/product/executor.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// Checks what AFTER's alias classes claim. A claim stands if BEFORE made it of the same accesses,
 /// or if no two of them can meet, whichever trips they are of.
@@ -14,6 +14,8 @@ public:
 
   /// Notes accesses that AFTER makes on the current path.
   void add(std::span<const Access> accesses);
+  /// Whether its class claims anything of a store.
+  [[nodiscard]] bool mayMeetAStore(const Access& access) const;
   [[nodiscard]] size_t mark() const { return groups.size(); }
   void forgetSince(size_t mark) { groups.resize(mark); }
   /// Call it when all paths have been followed. Throws Unproved.
@@ -23,11 +25,12 @@ private:
   /// The accesses of one segment that are alike.
   struct Group {
     std::vector<Access> accesses;
-    /// That of BEFORE's accesses to the same places; 0, which claims nothing, if there are none.
-    size_t classBefore = 0;
+    /// Those of BEFORE's accesses to the same places.
+    std::set<size_t> classesBefore;
     Term path;
   };
-  size_t classBefore(const Access& access);
+  std::set<size_t> classesBefore(const Access& access);
+  [[nodiscard]] bool wereApart(const Group& a, const Group& b) const;
 
   World& world;
   const Graph& before;
@@ -36,4 +39,4 @@ private:
   std::vector<Group> groups;
 };
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

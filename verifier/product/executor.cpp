@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 using Instruction = Graph::Instruction;
 
@@ -207,7 +207,7 @@ private:
 };
 
 Executor::Executor(World& world, const Function& function, const Graph& graph, bool isBefore)
-    : SymbolicEvaluator(world.prover, function), flow(graph), world(world), isBefore(isBefore) {
+    : SymbolicEvaluator(world.prover, function), flow(graph), isBefore(isBefore), world(world) {
   for (auto [pointer, buffer] : llvm::zip(graph.pointers, world.memory.buffers))
     buffers[pointer.buffer] = &buffer;
 }
@@ -256,6 +256,12 @@ Executor::Run Executor::run(const State& from, std::optional<size_t> end, Mode m
   return Pass(*this, from, end, mode).run();
 }
 
+std::set<size_t> Executor::regionsWrittenIn(size_t header) const {
+  std::set<size_t> regions;
+  for (const Expr& buffer : flow.loops.at(header).written) regions.insert(buffers.at(buffer)->region);
+  return regions;
+}
+
 Executor::State Executor::withUnknownTrip(State state) {
   for (size_t variable : flow.loops.at(state.at).carried)
     state.values[variable] =
@@ -291,4 +297,4 @@ std::map<size_t, Symbolic> Executor::valuesOnExit(const State& state) {
   return found;
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

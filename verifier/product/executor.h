@@ -4,7 +4,7 @@
 #include "verifier/product/memory.h"
 #include "verifier/product/normal_form.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// What the two sides' runs share.
 struct World {
@@ -78,10 +78,12 @@ public:
   Run run(const State& from, std::optional<size_t> end, Mode mode);
   /// The values that the code after the loop would compute, had the last trip left `state`.
   std::map<size_t, Symbolic> valuesOnExit(const State& state);
+  [[nodiscard]] std::set<size_t> regionsWrittenIn(size_t header) const;
   /// The state with nothing known of what its loop carries.
   State withUnknownTrip(State state);
 
   const Flow flow;
+  const bool isBefore;
 
 private:
   struct Arrival {
@@ -101,9 +103,8 @@ private:
   Term address(const Expr& buffer) override;
 
   World& world;
-  bool isBefore;
   ExprMap<const MemoryModel::Buffer*> buffers;
   std::map<std::pair<size_t, std::optional<size_t>>, Route> routes;
 };
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

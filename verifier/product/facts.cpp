@@ -1,56 +1,149 @@
 #include "verifier/product/facts.h"
 
+#include "verifier/smt/guess.h"
+
 #include <llvm/ADT/STLExtras.h>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
+namespace {
+
+constexpr size_t fewClaims = 24, fewParts = 60;
+
+bool isSmall(Term claim) { return partsOf(std::array{claim}).size() <= fewParts; }
+
+} // namespace
 
 void Facts::markKnown(Term fact) {
   if (!known.insert(fact).second) return;
   whenScopeEnds([this, fact] { known.erase(fact); });
   if (fact.is(TermKind::And))
     for (Term part : fact->operands) markKnown(part);
+  std::optional<Gap> gap = Gap::of(fact);
+  if (!gap) return;
+  std::vector<Gap>& own = gaps[gap->sum];
+  for (const Gap& other : llvm::reverse(own))
+    if (other.min <= gap->max + 1 && gap->min <= other.max + 1)
+      gap = {gap->sum, std::min(gap->min, other.min), std::max(gap->max, other.max)};
+  own.push_back(*gap);
+  whenScopeEnds([&own] { own.pop_back(); });
+}
+
+bool Facts::isKnown(Term claim) const {
+  if (known.contains(claim)) return true;
+  std::optional<Gap> gap = Gap::of(claim);
+  auto found = gap ? gaps.find(gap->sum) : gaps.end();
+  return found != gaps.end() &&
+         llvm::any_of(found->second, [&](const Gap& other) { return other.covers(*gap); });
+}
+
+void Facts::widenFor(Term claim) {
+  constexpr Wide near = 8, farthest = 512;
+  std::optional<Gap> gap = Gap::of(claim);
+  if (!gap || gaps[gap->sum].empty() || isKnown(claim)) return;
+  Gap last = gaps[gap->sum].back();
+  if (gap->min > last.max + near || last.min > gap->max + near) return;
+  Wide stride = gap->max > last.max ? gap->max - last.max : last.min - gap->min;
+  std::vector<Gap>& failed = failedGaps[gap->sum];
+  for (Wide more = std::min(16 * stride, farthest); more > 2 * stride; more /= 4) {
+    Gap wider = gap->max > last.max ? Gap{gap->sum, gap->min, gap->max + more - 2 * stride}
+                                    : Gap{gap->sum, gap->min - more + 2 * stride, gap->max};
+    if (llvm::any_of(failed, [&](const Gap& other) { return wider.covers(other); })) continue;
+    Solver::Answer answer = askOutline(wider.claim(), std::array{gap->sum});
+    if (answer.result == Solver::Unsatisfiable) return;
+    Wide seen = answer.values.empty() ? wider.min : Wide{int64_t(answer.values[0])};
+    failed.push_back(wider.covers({gap->sum, seen, seen}) ? Gap{gap->sum, seen, seen} : wider);
+    whenScopeEnds([&failed] { failed.pop_back(); });
+  }
 }
 
 void Facts::assume(Term fact) {
   Term news = openPartOf(fact);
   if (news.isTrue()) return;
   list.push_back(news);
-  whenScopeEnds([this] { list.pop_back(); });
+  outlines.push_back(outlineOf(news));
+  whenScopeEnds([this] {
+    list.pop_back();
+    outlines.pop_back();
+  });
   markKnown(news);
 }
 
 Term Facts::openPartOf(Term claim) const {
-  if (known.contains(claim)) return terms.truth(true);
-  if (known.contains(!claim)) return terms.truth(false);
+  if (isKnown(claim)) return terms.truth(true);
+  if (isKnown(!claim)) return terms.truth(false);
   if (claim.is(TermKind::Not) && claim[0].is(TermKind::And)) return !openPartOf(claim[0]);
   if (!claim.is(TermKind::And)) return claim;
   std::vector<Term> parts = claim->operands;
   for (Term& part : parts)
-    part = known.contains(part) || known.contains(!part) || part.is(TermKind::And)
-               ? openPartOf(part)
-               : part;
+    part = part.is(TermKind::And) ? openPartOf(part) : isKnown(part) ? terms.truth(true) : isKnown(!part) ? terms.truth(false) : part;
   return allOf(terms, parts);
 }
 
-Solver::Answer Facts::ask(Term claim, Solver::Effort effort, std::span<const Term> wanted) {
+bool Facts::hasData(Term term) {
+  if (term->operands.empty()) return false;
+  if (auto found = data.find(term); found != data.end()) return found->second;
+  bool has = term.is(TermKind::Apply) || term.is(TermKind::Primitive) ||
+             llvm::any_of(term->operands, [&](Term part) { return hasData(part); });
+  return data[term] = has;
+}
+
+Term Facts::outlineOf(Term term) {
+  if (term->operands.empty()) return term;
+  if (auto found = outlined.find(term); found != outlined.end()) return found->second;
+  bool isConnective = !term.is(TermKind::Apply) && term->operands.back()->type.isBool();
+  if (hasData(term) && !isConnective) return outlined[term] = terms.fresh("data", boolType);
+  TermMap<Term> parts;
+  for (Term part : term->operands) parts[part] = outlineOf(part);
+  Wide period = Wide{1} << term->type.bits;
+  if (!term.is(TermKind::Wrap) || term[0]->min < term->min - period || term[0]->max > term->max + period)
+    return outlined[term] = substitute(term, parts);
+  // The solver is quicker with cases than with a remainder.
+  Term inner = parts.at(term[0]);
+  Term zero = terms.number(0);
+  Term shift = ite(less(terms.number(term->max), inner), terms.number(-period),
+                   ite(less(inner, terms.number(term->min)), terms.number(period), zero));
+  return outlined[term] = inner + shift;
+}
+
+void Facts::spend() {
   constexpr int mostQuestions = 20'000;
-  Term open = openPartOf(claim);
-  if (open.isTrue()) return {Solver::Unsatisfiable};
   prover.options.checkDeadline();
   if (++questions > mostQuestions) throw Unsupported("there are too many paths to follow");
-  Solver::Answer answer = prover.solver.check(list, !open, effort, wanted);
+}
+
+Solver::Answer Facts::ask(Term claim, Solver::Effort effort, std::span<const Term> wanted) {
+  Term open = openPartOf(claim);
+  if (open.isTrue()) return {Solver::Unsatisfiable};
+  spend();
+  Solver::Answer answer = wholeSolver.check(list, !open, effort, wanted);
   if (answer.result == Solver::Unsatisfiable) markKnown(open);
   return answer;
 }
 
-bool Facts::holds(Term claim) { return ask(claim, Solver::Quick).result == Solver::Unsatisfiable; }
+Solver::Answer Facts::askOutline(Term claim, std::span<const Term> wanted) {
+  Term open = openPartOf(claim);
+  if (open.isTrue()) return {Solver::Unsatisfiable};
+  spend();
+  std::vector<Term> asked;
+  for (Term term : wanted) asked.push_back(outlineOf(term));
+  Solver::Answer answer = prover.solver.check(outlines, !outlineOf(open), Solver::Quick, asked);
+  if (answer.result == Solver::Unsatisfiable) markKnown(open);
+  return answer;
+}
+
+bool Facts::holds(Term claim) {
+  if (Term open = openPartOf(claim); !hasData(open) && !open.constant()) widenFor(open);
+  if (askOutline(claim).result == Solver::Unsatisfiable) return true;
+  return hasData(claim) && isSmall(claim) &&
+         ask(claim, Solver::Quick).result == Solver::Unsatisfiable;
+}
 
 bool Facts::provenToHold(Term claim) {
-  Solver::Result result = ask(claim, Solver::Quick).result;
-  if (result == Solver::Undecided) result = ask(claim, Solver::Linear).result;
+  Solver::Result result = askOutline(claim).result;
+  if (result != Solver::Unsatisfiable) result = ask(claim, Solver::Linear).result;
   if (result != Solver::Unsatisfiable && prover.mostEffort == Solver::Exact) {
     // An identity of bits or floats is much easier without the path.
-    if (!claim.isFalse() && prover.holds(claim, Solver::Exact)) return true;
+    if (!claim.isFalse() && wholeSolver.check({}, !claim, Solver::Exact).result == Solver::Unsatisfiable) return true;
     result = ask(claim, Solver::Exact).result;
   }
   return result == Solver::Unsatisfiable;
@@ -75,13 +168,26 @@ std::vector<bool> Facts::whichHold(std::span<const Term> claims) {
       open.push_back(claim);
   }
   while (!open.empty()) {
-    Solver::Answer answer = ask(allOf(terms, open), Solver::Quick, open);
+    Solver::Answer answer = askOutline(allOf(terms, open), open);
     if (answer.result == Solver::Unsatisfiable) break;
     for (auto [claim, value] : llvm::zip(open, answer.values))
       if (value == 0) failed.insert(claim);
     if (std::erase_if(open, [&](Term claim) { return failed.contains(claim); }) > 0) continue;
     for (Term claim : std::exchange(open, {}))
-      if (!holds(claim)) failed.insert(claim);
+      if (askOutline(claim).result != Solver::Unsatisfiable) failed.insert(claim);
+  }
+  // Small claims about data get a second chance, with its meaning.
+  open.clear();
+  for (Term claim : claims)
+    if (hasData(claim) && open.size() < fewClaims && isSmall(claim) && failed.erase(claim) > 0)
+      open.push_back(claim);
+  while (!open.empty()) {
+    Solver::Answer answer = ask(allOf(terms, open), Solver::Quick, open);
+    if (answer.result == Solver::Unsatisfiable) break;
+    for (auto [claim, value] : llvm::zip(open, answer.values))
+      if (value == 0) failed.insert(claim);
+    if (std::erase_if(open, [&](Term claim) { return failed.contains(claim); }) == 0)
+      for (Term claim : std::exchange(open, {})) failed.insert(claim);
   }
   std::vector<bool> results;
   for (Term claim : claims) results.push_back(!failed.contains(claim));
@@ -92,8 +198,7 @@ std::optional<Wide> Facts::onlyValue(Term term) {
   if (term.is(TermKind::Const)) return term->value;
   if (auto found = values.find(term); found != values.end()) return found->second;
   std::optional<Wide> value;
-  // Its operands' ranges are only told to the solver if the question mentions it.
-  Solver::Answer some = ask(isZero(term - TermNode::unbounded / 2), Solver::Quick, std::array{term});
+  Solver::Answer some = hasData(term) ? Solver::Answer() : askOutline(terms.truth(false), std::array{term});
   if (!some.values.empty() && holds(isZero(term - int64_t(some.values[0]))))
     value = int64_t(some.values[0]);
   whenScopeEnds([this, term] { values.erase(term); });
@@ -109,7 +214,7 @@ Term Facts::withoutWraps(Term term) {
     TermMap<Term> parts;
     for (Term part : term->operands) parts[part] = withoutWraps(part);
     result = substitute(term, parts);
-  } else if (term->type.bits >= u32.bits) {
+  } else if (term->type.bits >= u32.bits && !hasData(term)) {
     Term inner = withoutWraps(term[0]);
     for (Wide periods : {0, -1, 1}) {
       Term shifted = inner + periods * (Wide{1} << term->type.bits);
@@ -123,4 +228,4 @@ Term Facts::withoutWraps(Term term) {
   return unwrapped[term] = result;
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

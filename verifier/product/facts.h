@@ -1,13 +1,18 @@
 #pragma once
 
+#include "verifier/product/gaps.h"
 #include "verifier/symbolic/prover.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// What is known on the path that is being followed, and the questions that can be asked of it.
+/// Most are about counters and addresses, so each is first asked with every test on data left
+/// opaque.
 class Facts {
 public:
-  explicit Facts(Prover& prover) : prover(prover), terms(prover.terms) {}
+  explicit Facts(Prover& prover) : prover(prover), terms(prover.terms), wholeSolver(prover.options) {
+    prover.solver.usesOlderArithmetic = wholeSolver.usesOlderArithmetic = true;
+  }
 
   /// Undoes, when it ends, all that was learnt since it began.
   class Scope {
@@ -40,21 +45,36 @@ public:
   std::optional<Wide> onlyValue(Term term);
   /// An equal term, without the wraps that are shown to do nothing.
   Term withoutWraps(Term term);
+  /// Whether it rests on memory, on floats or on bits.
+  bool hasData(Term term);
 
 private:
   void markKnown(Term fact);
+  [[nodiscard]] bool isKnown(Term claim) const;
+  /// If the claim is a gap next to a known one, tries to show a much wider one at once.
+  void widenFor(Term claim);
   /// The part of the claim that is not already known word for word.
   [[nodiscard]] Term openPartOf(Term claim) const;
   Solver::Answer ask(Term claim, Solver::Effort effort, std::span<const Term> wanted = {});
+  /// The same about the outlines. Only "unsatisfiable" carries over, unless the claim has no data.
+  Solver::Answer askOutline(Term claim, std::span<const Term> wanted = {});
+  Term outlineOf(Term term);
+  void spend();
 
   Prover& prover;
   Terms& terms;
-  std::vector<Term> list;
+  /// The prover's own solver is kept for the outlines.
+  Solver wholeSolver;
+  std::vector<Term> list, outlines;
+  TermMap<Term> outlined;
+  TermMap<bool> data;
   TermSet known;
+  /// By sum: the gaps that are known, and those that could not be shown.
+  TermMap<std::vector<Gap>> gaps, failedGaps;
   TermMap<Term> unwrapped;
   TermMap<std::optional<Wide>> values;
   std::vector<std::function<void()>> undo;
   int questions = 0;
 };
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 using Instruction = Graph::Instruction;
 
@@ -159,4 +159,4 @@ std::vector<size_t> Flow::cutsAfter(size_t cut) const {
   return {cuts.begin(), cuts.end()};
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// A graph's loops, and where its variables are live. A *cut* is the entry, the exit, or a loop's
 /// header; a *segment* runs from one cut to the next.
@@ -56,4 +56,4 @@ private:
   ExprMap<std::vector<size_t>> uses;
 };
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

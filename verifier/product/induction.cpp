@@ -4,7 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 namespace {
 
 constexpr int mostTripsPerTrip = 512;
@@ -96,25 +96,29 @@ Executor::State Induction::stateAfter(Term trips) {
   return state;
 }
 
-void Induction::assumeLastTripIsDefined() {
-  if (!side.flow.loops.at(first.at).isInnermost) return;
-  Terms& terms = world.terms;
+bool Induction::reaches(Term last) {
   Facts& facts = world.facts;
-  // With `last`, a number of trips after each of which the loop goes on, as the guess has it.
-  auto isReached = [&](Term last) {
-    Facts::Scope scope(facts);
-    Term trips = terms.fresh("trips", u64);
-    Executor::State state = stateAfter(trips);
-    facts.assume(less(trips, last) && side.run(state, {}, Executor::Rough).isDefined());
-    Executor::Run trip = side.run(state, first.at, Executor::Rough);
-    if (trip.reaches.isFalse()) return false;
-    Term goesOn = trip.reaches;
-    for (const auto& [variable, step] : steps) {
-      Symbolic next = trip.end.values[variable];
-      goesOn = goesOn && (next.flawed || same(next.value, after(variable, trips + 1)));
-    }
-    return facts.holds(goesOn);
-  };
+  Facts::Scope scope(facts);
+  Term trips = world.terms.fresh("trips", u64);
+  Executor::State state = stateAfter(trips);
+  facts.assume(less(trips, last));
+  Term isDefined = side.run(state, {}, Executor::Rough).isDefined();
+  if (side.isBefore) facts.assume(isDefined);
+  Executor::Run trip = side.run(state, first.at, Executor::Rough);
+  if (trip.reaches.isFalse()) return false;
+  Term goesOn = isDefined && trip.reaches;
+  for (const auto& [variable, step] : steps) {
+    Symbolic next = trip.end.values[variable];
+    Term isRight = same(next.value, after(variable, trips + 1));
+    goesOn = goesOn && (side.isBefore ? next.flawed || isRight
+                                      : !first.values[variable].flawed && !next.flawed && isRight);
+  }
+  return facts.holds(goesOn);
+}
+
+std::optional<Term> Induction::lastTrip() {
+  if (!side.flow.loops.at(first.at).isInnermost) return std::nullopt;
+  Terms& terms = world.terms;
   auto testsAfter = [&](int trips) {
     return side.run(stateAfter(terms.number(trips)), first.at, Executor::SurveyOfBranches).seen;
   };
@@ -133,9 +137,24 @@ void Induction::assumeLastTripIsDefined() {
     for (Term last : {ite(isZero(around % speed), around / speed, terms.number(u64.max() / speed / 2)),
                       maximum(gap + speed, terms.number(0)) / speed,
                       maximum(gap + speed - 1, terms.number(0)) / speed})
-      if (isReached(last))
-        return facts.assume(side.run(stateAfter(last), {}, Executor::Rough).isDefined());
+      if (reaches(last)) return last;
   }
+  return std::nullopt;
 }
 
-} // namespace plumb::internal
+void Induction::assumeLastTripIsDefined() {
+  if (std::optional<Term> last = lastTrip())
+    world.facts.assume(side.run(stateAfter(*last), {}, Executor::Rough).isDefined());
+}
+
+std::optional<Executor::State> Induction::skipToLastTrip() {
+  const Flow::Loop& loop = side.flow.loops.at(first.at);
+  if (!loop.written.empty() || steps.size() != loop.carried.size()) return std::nullopt;
+  std::optional<Term> last = lastTrip();
+  if (!last) return std::nullopt;
+  Executor::State state = first;
+  for (size_t variable : loop.carried) state.values[variable].value = after(variable, *last);
+  return state;
+}
+
+} // namespace plumb::internal::product

@@ -2,7 +2,7 @@
 
 #include "verifier/product/executor.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// A guess at how a loop's induction variables and addresses move from trip to trip.
 class Induction {
@@ -20,6 +20,9 @@ public:
   /// Assumes that the last trip is defined, if it can be shown to come. A run-time check of
   /// overlap is right only because the whole loop stays inside its buffers.
   void assumeLastTripIsDefined();
+  /// If the loop stores nothing, carries only counters, and is shown to make that many trips, each
+  /// of them defined: the state before its last. BEFORE's trips are taken to be defined.
+  std::optional<Executor::State> skipToLastTrip();
 
   struct Step {
     Term by;
@@ -30,6 +33,9 @@ public:
 
 private:
   Executor::State stateAfter(Term trips);
+  /// Whether the loop goes on after each trip before `last`, as the guess has it.
+  bool reaches(Term last);
+  std::optional<Term> lastTrip();
 
   World& world;
   Executor& side;
@@ -38,4 +44,4 @@ private:
   std::map<size_t, Wide> strides;
 };
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 namespace {
 
 /// Guesses about pairs of variables are made only for so many of them.
@@ -22,11 +22,51 @@ void addOnTest(const Executor::Seen& test, const std::function<void(Term)>& add)
 
 } // namespace
 
+void alignCounters(World& world, const Executors& sides, StatePair& state) {
+  Facts& facts = world.facts;
+  struct Counter {
+    Term* value;
+    Type type;
+    bool isCarried;
+  };
+  std::array<std::vector<Counter>, 2> counters;
+  for (auto [side, own, found] : llvm::zip(sides, state, counters))
+    for (size_t variable : side.flow.live[own.at].set_bits()) {
+      Term& value = own.values[variable].value;
+      Type type = side.flow.typeOf(variable);
+      if (type.isInteger() && !value->operands.empty() && !facts.hasData(value))
+        found.push_back({&value, type, llvm::is_contained(side.flow.loops.at(own.at).carried, variable)});
+    }
+  for (const Counter& now : counters[ofAfter]) {
+    std::vector<std::pair<Term, Term>> distances;
+    for (const Counter& old : counters[ofBefore])
+      if (Term gap = *now.value - *old.value; old.type == now.type && old.isCarried == now.isCarried)
+        distances.emplace_back(*old.value, now.type.isExact() ? gap : wrap(gap, now.type.withKind(Type::Int)));
+    if (llvm::any_of(distances, [](const auto& each) { return each.second.constant().has_value(); })) continue;
+    for (auto [old, distance] : llvm::make_range(distances.begin(), distances.begin() + long(std::min(distances.size(), fewVariables)))) {
+      std::optional<Wide> known = now.isCarried ? facts.onlyValue(distance) : facts.holds(isZero(distance)) ? std::optional<Wide>(0) : std::nullopt;
+      if (!known) continue;
+      *now.value = now.type.isExact() ? old + *known : wrap(old + *known, now.type);
+      break;
+    }
+  }
+}
+
 Invariant::Invariant(World& world, Executors& sides, StatePair first,
                      const std::array<Induction, 2>& inductions, int ratio)
     : world(world), terms(world.terms), sides(sides), first(std::move(first)),
       inductions(inductions), ratio(ratio) {
   proposeForms();
+  findSunkStores();
+}
+
+void Invariant::findSunkStores() {
+  std::set<size_t> regions = sides[ofBefore].regionsWrittenIn(first[ofBefore].at);
+  for (size_t region : sides[ofAfter].regionsWrittenIn(first[ofAfter].at)) regions.erase(region);
+  if (regions.empty()) return;
+  Facts::Scope scope(world.facts);
+  for (const Access& access : sides[ofBefore].run(first[ofBefore], {}, Executor::Informed).accesses)
+    if (access.isStore && regions.contains(access.region)) sunkStores.try_emplace(access.region, access);
 }
 
 const std::vector<size_t>& Invariant::carriedBy(size_t side) const {
@@ -144,7 +184,7 @@ void Invariant::addOnVariables(const StatePair& state, Term trips, Conditions& c
       Type type = flow.typeOf(a);
       if (type.kind != Type::UInt) continue;
       Term number = wrap(values[a].value, type.withKind(Type::Int));
-      for (Type narrow : {u8, i8, u16, i16, Type{Type::UInt, uint8_t(type.bits - 1)}})
+      for (Type narrow : {Type{Type::UInt, 1}, u8, i8, u16, i16, Type{Type::UInt, uint8_t(type.bits - 1)}})
         if (narrow.bits < type.bits)
           conditions[{Fits, {side, a, narrow.kind, narrow.bits}}] =
               values[a].flawed || fitsIn(narrow, number);
@@ -183,7 +223,7 @@ void Invariant::addOnLoads(const StatePair& state, Conditions& conditions) {
       conditions[{Unchanged, {node, index}}] =
           implies(each.guard, refines(bitsOf(old->second.value), bitsOf(each.value)));
     for (size_t variable : carriedBy(ofAfter))
-      if (carriedBy(ofAfter).size() <= fewVariables &&
+      if (carriedBy(ofAfter).size() <= 5 * fewVariables &&
           !inductions[ofAfter].steps.contains(variable) &&
           sides[ofAfter].flow.typeOf(variable) == each.type)
         conditions[{HoldsLoad, {node, index, variable}}] = implies(
@@ -241,15 +281,17 @@ StatePair Invariant::assumeAnyVisit(Term trips) {
       if (!kept->contains({NotPoison, {side, variable}}))
         state.at(side).values[variable].flawed = terms.fresh("poison", boolType);
     applyForms(side, state, trips);
-    const Flow& flow = sides.at(side).flow;
-    for (auto [pointer, buffer] : llvm::zip(flow.graph.pointers, world.memory.buffers))
-      if (flow.loops.at(first.at(side).at).written.contains(pointer.buffer))
-        state[ofBefore].memory[buffer.region] = state[ofAfter].memory[buffer.region] =
-            world.memory.unknownRegion();
+  }
+  for (size_t region : sides[ofAfter].regionsWrittenIn(first[ofAfter].at))
+    state[ofBefore].memory[region] = state[ofAfter].memory[region] = world.memory.unknownRegion();
+  for (auto [region, store] : sunkStores) {
+    store.guard = terms.fresh("stored", boolType);
+    world.memory.write(state[ofBefore].memory[region], store,
+                       {world.unknown("stored", store.type), terms.fresh("poison", boolType)});
   }
   for (const auto& [key, condition] : conditionsOn(state, trips))
     if (kept->contains(key)) world.facts.assume(condition);
   return state;
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

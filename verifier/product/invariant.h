@@ -2,12 +2,16 @@
 
 #include "verifier/product/induction.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 inline constexpr size_t ofBefore = 0, ofAfter = 1;
 using Executors = std::array<Executor, 2>;
-/// The sides at one moment. They have the same memory.
+/// The sides at one moment. They have the same memory, but for stores that were sunk.
 using StatePair = std::array<Executor::State, 2>;
+
+/// Rewrites AFTER's counters and bounds in terms of BEFORE's, where the facts tie them together, so
+/// that what is computed from them is the same term on both sides.
+void alignCounters(World& world, const Executors& sides, StatePair& state);
 
 /// What holds each time that two loops' headers are reached together. It starts as many guesses,
 /// and each visit drops those that it does not bear out.
@@ -28,6 +32,10 @@ public:
   [[nodiscard]] bool isAmbiguous() const;
   /// Assumes it of a new state, and returns that.
   StatePair assumeAnyVisit(Term trips);
+
+  /// By region: BEFORE's loop stores there, but AFTER's does not, since it makes that store once
+  /// the loop is over. BEFORE's memory is then AFTER's with one more write.
+  std::map<size_t, Access> sunkStores;
 
 private:
   struct Form {
@@ -56,6 +64,7 @@ private:
 
   [[nodiscard]] const std::vector<size_t>& carriedBy(size_t side) const;
   void proposeForms();
+  void findSunkStores();
   /// Null if it cannot be worked out.
   Symbolic valueOf(size_t side, size_t variable, Form form, const StatePair& state, Term trips,
                    const std::map<size_t, Symbolic>& onExit);
@@ -82,4 +91,4 @@ private:
   std::map<std::pair<size_t, size_t>, Executor::Seen> firstLoads;
 };
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -7,7 +7,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 namespace {
 
 Type bitsType(Type type) { return {Type::UInt, type.bits}; }
@@ -217,4 +217,4 @@ void MemoryModel::requireRefinement(const Regions& start, const Regions& before,
                       netWrites(std::span(now.writes).subspan(first.writes.size())));
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -4,7 +4,7 @@
 #include "verifier/product/facts.h"
 #include "verifier/symbolic/evaluator.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// One access of a run. It only happens where `guard` holds.
 struct Access {
@@ -84,4 +84,4 @@ private:
 /// That two accesses have no byte in common, if both happen.
 Term areDisjoint(const Access& a, const Access& b);
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

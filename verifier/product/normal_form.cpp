@@ -4,7 +4,7 @@
 
 #include <bit>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 namespace {
 
 bool isOlder(Term a, Term b) { return a->id < b->id; }
@@ -106,6 +106,21 @@ Term NormalForm::masked(Term term) {
                              : wrap(value + mask - common * (term->op == Op::Or ? 1 : 2), term->type);
 }
 
+/// This changes nothing but the sign of a NaN, which is open anyway.
+Term NormalForm::withSignsOut(Term term) {
+  Type type = term->type;
+  auto isNegation = [](Term t) { return t.is(TermKind::Primitive) && t->op == Op::Neg; };
+  auto negated = [&](Term t) { return isNegation(t) ? t[0] : scalars.apply(Op::Neg, type, type, t, t); };
+  Term a = isNegation(term[0]) ? term[0][0] : term[0];
+  Term b = isNegation(term[1]) ? term[1][0] : term[1];
+  bool flips = isNegation(term[0]) != isNegation(term[1]);
+  if (term->op == Op::Sub) return scalars.apply(Op::Add, type, type, term[0], negated(term[1]));
+  if (term->op == Op::Fma && isOlder(b, a)) std::swap(a, b);
+  if (term->op == Op::Fma) return scalars.fusedMultiplyAdd(type, flips ? negated(a) : a, b, term[2]);
+  Term plain = scalars.apply(term->op, type, type, a, b);
+  return flips ? negated(plain) : plain;
+}
+
 Term NormalForm::of(Term term) {
   if (term->operands.empty()) return term;
   if (auto found = forms.find(term); found != forms.end()) return found->second;
@@ -120,8 +135,11 @@ Term NormalForm::of(Term term) {
     form = masked(form);
   else if (isBitwise(form) || form.is(TermKind::Min) || form.is(TermKind::Max))
     form = sorted(form);
+  else if (form.is(TermKind::Primitive) && form->type.isFloat() &&
+           llvm::is_contained({Op::Sub, Op::Mul, Op::Div, Op::Fma}, form->op))
+    form = withSignsOut(form);
   forms.try_emplace(form, form);
   return forms[term] = form;
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -2,11 +2,12 @@
 
 #include "verifier/smt/scalars.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// Rewrites terms so that those which a vectorizer makes of one another are the same term. It sorts
 /// the operands of nested `min`, `max`, `and`, `or` and `xor`, multiplies sums out, takes what the
-/// arms of a choice share out of it, and says masks with division.
+/// arms of a choice share out of it, says masks with division, and takes the signs out of a
+/// product of floats.
 class NormalForm {
 public:
   NormalForm(Terms& terms, Scalars& scalars) : terms(terms), scalars(scalars) {}
@@ -16,10 +17,11 @@ private:
   Term multipliedOut(Term product);
   Term sorted(Term term);
   Term masked(Term term);
+  Term withSignsOut(Term term);
 
   Terms& terms;
   Scalars& scalars;
   TermMap<Term> forms;
 };
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -14,7 +14,7 @@
 
 #include <deque>
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 namespace {
 
 using State = Executor::State;
@@ -69,12 +69,35 @@ private:
     /// For each meeting: how often BEFORE has come back to its header since the visit.
     std::vector<int> returns;
     int segments = 0, forks = 0, meetingsTried = 0;
+    /// The header of the last loop that it tried to skip.
+    size_t lastLoop = 0;
   };
 
   void leave(StatePair start, const std::vector<int>& returns) {
     start[ofBefore].nextChoice = start[ofAfter].nextChoice = world.unusedChoices();
+    Progress progress{returns};
+    // All of AFTER's ways share the trips that BEFORE is sure to make.
+    while (isMet(ofAfter, start[ofAfter].at) && progress.segments + 1 < meetings.back().ratio && mustGoRound(start[ofBefore])) {
+      State& state = start[ofBefore];
+      Executor::Run run = before.run(state, state.at, Executor::Informed);
+      if (run.reaches.isFalse()) return;
+      state = std::move(run.end);
+      progress.returns.back() = ++progress.segments;
+    }
     Move move{start};
-    extend(move, start[ofAfter], {returns});
+    extend(move, start[ofAfter], progress);
+  }
+
+  bool mayReach(const State& state, size_t cut) {
+    Executor::Run rough = before.run(state, cut, Executor::Rough);
+    return !rough.reaches.isFalse() && !facts.holds(!rough.reaches) &&
+           (rough.needs.empty() || !facts.holds(!(rough.reaches && rough.isDefined())));
+  }
+
+  bool mustGoRound(const State& state) {
+    std::vector<size_t> cuts = before.flow.cutsAfter(state.at);
+    return llvm::is_contained(cuts, state.at) &&
+           llvm::none_of(cuts, [&](size_t cut) { return cut != state.at && mayReach(state, cut); });
   }
 
   /// Follows each way that AFTER may go from `state`.
@@ -114,7 +137,13 @@ private:
   void match(const Move& move, const State& state, Progress progress) {
     size_t goal = move.cuts.back();
     bool ends = goal == after.flow.graph.exit();
-    if (state.at == before.flow.graph.exit()) return ends ? finish(move, state) : failToMatch(move);
+    if (state.at == before.flow.graph.exit()) {
+      if (ends) return finish(move, state);
+      if (!skipLoopAfter(move, state, progress)) failToMatch(move);
+      return;
+    }
+    // A loop that was skipped to its last trip.
+    if (!unrolls && goal == move.start[ofAfter].at && !isMet(ofAfter, goal)) return failToMatch(move);
     auto known = std::ranges::find(meetings, goal, [](const Meeting& m) { return m.visit[ofAfter].at; });
     size_t depth = known - meetings.begin();
     if (known != meetings.end() && state.at == known->visit[ofBefore].at &&
@@ -132,7 +161,7 @@ private:
       if (isHopeless || ++progress.meetingsTried > mostTried) throw;
       claims.forgetSince(mark);
       try {
-        advance(move, state, progress);
+        if (!skipLoopAfter(move, state, progress)) advance(move, state, progress);
       } catch (const Unproved&) {
         if (isHopeless) throw;
         throw failure;
@@ -140,14 +169,41 @@ private:
     }
   }
 
+  [[nodiscard]] bool isMet(size_t side, size_t header) const {
+    return llvm::any_of(meetings, [&](const Meeting& m) { return m.visit.at(side).at == header; });
+  }
+
+  /// For a loop that does nothing, and that only AFTER has. Returns whether it is one.
+  bool skipLoopAfter(const Move& move, const State& state, const Progress& progress) {
+    size_t header = move.cuts.back();
+    if (isMet(ofAfter, header) || header == move.start[ofAfter].at || !after.flow.loops.at(header).written.empty())
+      return false;
+    Facts::Scope scope(facts);
+    std::optional<Arrival> arrival = arrive(move, state);
+    if (!arrival) return true;
+    // Its loads are not followed, so nothing could be shown of what their classes claim.
+    if (llvm::any_of(after.run(arrival->states[ofAfter], {}, Executor::Rough).accesses, [&](const Access& load) { return claims.mayMeetAStore(load); }))
+      return false;
+    std::optional<State> last = Induction(world, after, arrival->states[ofAfter]).skipToLastTrip();
+    if (!last) return false;
+    requireAgreement(move, state, *arrival);
+    leave({arrival->states[ofBefore], *last}, progress.returns);
+    return true;
+  }
+
   [[nodiscard]] int leastSegments(const Move& move) const {
-    bool leavesLoop = !meetings.empty() &&
+    if (!isMet(ofAfter, move.start[ofAfter].at)) return move.start[ofAfter].at == 0 ? 1 : 0;
+    bool leavesLoop =
                       !after.flow.loops.at(move.start[ofAfter].at).nodes[move.cuts.back()];
     return leavesLoop ? meetings.back().ratio : 1;
   }
 
   /// Follows each way that BEFORE may go from `state`.
-  void advance(const Move& move, const State& state, const Progress& progress) {
+  void advance(const Move& move, State state, Progress progress) {
+    // A loop that does nothing may be one that only BEFORE has.
+    if (!unrolls && before.flow.loops.contains(state.at) && before.flow.loops.at(state.at).written.empty() &&
+        !isMet(ofBefore, state.at) && std::exchange(progress.lastLoop, state.at) != state.at)
+      state = Induction(world, before, state).skipToLastTrip().value_or(state);
     constexpr int mostSegments = 600, mostForks = 17;
     if (!unrolls && (progress.segments > mostSegments || progress.forks > mostForks))
       return failToMatch(move);
@@ -156,10 +212,7 @@ private:
     int ways = 0;
     for (size_t cut : cuts) {
       // If no other way is possible, the last is.
-      if (ways > 0 || cut != cuts.back()) {
-        Executor::Run rough = before.run(state, cut, Executor::Rough);
-        if (rough.reaches.isFalse() || facts.holds(!(rough.reaches && rough.isDefined()))) continue;
-      }
+      if ((ways > 0 || cut != cuts.back()) && !mayReach(state, cut)) continue;
       Facts::Scope scope(facts);
       Executor::Run run = before.run(state, cut, Executor::Informed);
       if (run.reaches.isFalse()) continue;
@@ -196,7 +249,7 @@ private:
   }
 
   void requireAgreement(const Move& move, const State& state, const Arrival& arrival) {
-    world.memory.requireRefinement(move.start[ofBefore].memory, state.memory,
+    world.memory.requireRefinement(move.start[ofAfter].memory, state.memory,
                                    arrival.states[ofAfter].memory);
     for (const Executor::Run& run : arrival.runs) {
       claims.add(run.accesses);
@@ -224,7 +277,7 @@ private:
 
   /// BEFORE may have left its loop and come back, and so changed what the loop itself does not.
   [[nodiscard]] bool changesOnlyWhatLoopsDo(const StatePair& earlier, const StatePair& later) const {
-    std::set<size_t> written;
+    std::set<size_t> written = after.regionsWrittenIn(earlier[ofAfter].at);
     for (auto [side, old, now] : llvm::zip(sides, earlier, later)) {
       const Flow::Loop& loop = side.flow.loops.at(old.at);
       for (size_t variable : side.flow.live[old.at].set_bits())
@@ -232,19 +285,23 @@ private:
             (old.values[variable].value != now.values[variable].value ||
              old.values[variable].flawed != now.values[variable].flawed))
           return false;
-      for (auto [pointer, buffer] : llvm::zip(side.flow.graph.pointers, world.memory.buffers))
-        if (loop.written.contains(pointer.buffer)) written.insert(buffer.region);
     }
     for (auto [region, old, now] : llvm::enumerate(earlier[ofAfter].memory, later[ofAfter].memory))
       if (!written.contains(region) && old.state() != now.state()) return false;
     return true;
   }
 
-  void revisit(const Move& move, const State& state, size_t depth) {
+  void revisit(const Move& move, State state, size_t depth) {
     Meeting& meeting = meetings[depth];
     std::optional<Arrival> arrival = arrive(move, state);
     if (!arrival) return;
     if (!changesOnlyWhatLoopsDo(meeting.visit, arrival->states)) return failToMatch(move);
+    for (const auto& [region, store] : meeting.invariant.sunkStores) {
+      const Region& shared = move.start[ofAfter].memory[region];
+      for (const Region::Write& write : llvm::drop_begin(state.memory[region].writes, shared.writes.size()))
+        if (write.access.address != store.address || write.access.type != store.type) return failToMatch(move);
+      arrival->states[ofBefore].memory[region] = std::exchange(state.memory[region], shared);
+    }
     if (meeting.invariant.admit(arrival->states, meeting.trips + 1) || meeting.isFirstVisit)
       throw Weakened{depth};
     requireAgreement(move, state, *arrival);
@@ -255,7 +312,8 @@ private:
     Facts::Scope scope(facts);
     std::optional<Arrival> arrival = arrive(move, state);
     if (!arrival) return;
-    const StatePair& first = arrival->states;
+    StatePair& first = arrival->states;
+    alignCounters(world, sides, first);
     const Graph::Node& header = after.flow.graph.nodes[first[ofAfter].at];
     if (header.mustProgress && !before.flow.graph.nodes[state.at].mustProgress)
       facts.require(world.terms.truth(false),
@@ -323,7 +381,7 @@ private:
 
 } // namespace
 
-void proveByProduct(Prover& prover, const Step& step) {
+void prove(Prover& prover, const Step& step) {
   if (haveSameClaims(*step.graphs[ofBefore], *step.graphs[ofAfter]) &&
       sameUpToRenaming(*step.before(), *step.after()))
     return;
@@ -338,4 +396,4 @@ void proveByProduct(Prover& prover, const Step& step) {
   }
 }
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

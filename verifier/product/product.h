@@ -3,7 +3,7 @@
 #include "ir/trace.h"
 #include "verifier/symbolic/prover.h"
 
-namespace plumb::internal {
+namespace plumb::internal::product {
 
 /// Proves a step between two control-flow graphs, for any trip counts, by running the sides
 /// together. For each segment of AFTER, BEFORE runs until it has done the same work:
@@ -13,6 +13,6 @@ namespace plumb::internal {
 ///
 /// Here the first loop on the right meets the left one every four trips, with the invariant
 /// `i == j && s == sum(v)`; the second meets it on every trip. Throws Unproved, or Unsupported.
-void proveByProduct(Prover& prover, const Step& step);
+void prove(Prover& prover, const Step& step);
 
-} // namespace plumb::internal
+} // namespace plumb::internal::product

@@ -13,6 +13,9 @@ bool dividesBySymbol(Term term) {
   return (term.is(TermKind::Div) || term.is(TermKind::Mod)) && !term[1].is(TermKind::Const);
 }
 
+/// In its first two operands. Terms are sorted by age, which equal ones need not share.
+bool commutes(Op op) { return op == Op::Add || op == Op::Mul || op == Op::Fma; }
+
 } // namespace
 
 Z3_sort Encoder::sortOf(Type type) {
@@ -164,6 +167,11 @@ void Encoder::bringIntoScope(Term term, std::vector<Z3_ast>& lemmas) {
       lemmas.push_back(Z3_mk_le(z3, encode(term), number(term->max)));
   }
   if (term.is(TermKind::Mul) && !exact) productLemmas(term, lemmas);
+  if (!exact && term.is(TermKind::Primitive) && commutes(term->op)) {
+    std::vector<Term> swapped = term->operands;
+    std::swap(swapped[0], swapped[1]);
+    lemmas.push_back(Z3_mk_eq(z3, encode(term), uninterpreted(functionName(term), term->type, swapped)));
+  }
   if (!dividesBySymbol(term)) return;
   Term a = term[0];
   Term b = term[1];

@@ -48,9 +48,14 @@ void SolverOptions::checkDeadline() const {
 
 class Solver::Session {
 public:
-  Session(const SolverOptions& options, int& queries)
+  Session(const SolverOptions& options, int& queries, bool usesOlderArithmetic)
       : options(options), queries(queries), z3(newContext()), linear(z3, false, options),
-        incremental(newSolver(true)) {}
+        incremental(newSolver(true)) {
+    if (usesOlderArithmetic)
+      configure(incremental, [&](Z3_params parameters) {
+        Z3_params_set_uint(z3, parameters, named("arith.solver"), 2);
+      });
+  }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() {
@@ -108,17 +113,24 @@ private:
     return context;
   }
 
-  void setLimit(Z3_solver solver, Limit limit) {
-    auto named = [&](const char* name) { return Z3_mk_string_symbol(z3, name); };
+  Z3_symbol named(const char* name) { return Z3_mk_string_symbol(z3, name); }
+
+  void configure(Z3_solver solver, const std::function<void(Z3_params)>& set) {
     Z3_params parameters = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, parameters);
-    Z3_params_set_uint(z3, parameters, named("rlimit"), limit.resources);
-    Z3_params_set_uint(z3, parameters, named("timeout"), unsigned(limit.time.count()));
-    // Ctrl-C is for the program, and not for one query.
-    Z3_params_set_bool(z3, parameters, named("ctrl_c"), false);
+    set(parameters);
     Z3_solver_set_params(z3, solver, parameters);
-    checkError("take its limits");
+    checkError("take its settings");
     Z3_params_dec_ref(z3, parameters);
+  }
+
+  void setLimit(Z3_solver solver, Limit limit) {
+    configure(solver, [&](Z3_params parameters) {
+      Z3_params_set_uint(z3, parameters, named("rlimit"), limit.resources);
+      Z3_params_set_uint(z3, parameters, named("timeout"), unsigned(limit.time.count()));
+      // Ctrl-C is for the program, and not for one query.
+      Z3_params_set_bool(z3, parameters, named("ctrl_c"), false);
+    });
   }
 
   Z3_solver newSolver(bool isLinear) {
@@ -249,7 +261,7 @@ Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort e
     if (std::optional<std::vector<uint64_t>> values = guessModel(all, wanted))
       return {Satisfiable, std::move(*values)};
   }
-  if (!session) session = std::make_unique<Session>(options, queryCount);
+  if (!session) session = std::make_unique<Session>(options, queryCount, usesOlderArithmetic);
   try {
     return session->check(facts, formula, effort, wanted);
   } catch (const Unsupported&) {

@@ -55,6 +55,10 @@ public:
   [[nodiscard]] int queries() const { return queryCount; }
   static std::string version();
 
+  /// Z3's older solver for arithmetic is the quicker on many small queries about addresses. Set it
+  /// before the first query.
+  bool usesOlderArithmetic = false;
+
 private:
   class Session;
   const SolverOptions& options;

@@ -19,7 +19,7 @@ constexpr size_t mostLanes = 256, mostInstructions = 40'000;
 Expr isIn(const Expr& e, const llvm::ConstantRange& range) {
   if (range.isFullSet()) return boolean(true);
   Type type{Type::UInt, e.type().bits};
-  return less(asUnsigned(e) - constant(type, range.getLower().getZExtValue()),
+  return less(withoutSign(e) - constant(type, range.getLower().getZExtValue()),
               constant(type, (range.getUpper() - range.getLower()).getZExtValue()));
 }
 
@@ -98,7 +98,7 @@ LlvmImporter::Lanes LlvmImporter::lanesOf(const llvm::Value* value) {
       lane = lanesOf(fixed->getAggregateElement(unsigned(i)))[0];
     return lanes;
   }
-  if (isa<llvm::PoisonValue>(value)) return {poisonIf(boolean(true), constant(type, 0))};
+  if (isa<llvm::PoisonValue>(value)) return {poisonWhere(boolean(true), constant(type, 0))};
   if (isa<llvm::UndefValue>(value)) return {undefined(type)};
   if (const auto* whole = dyn_cast<llvm::ConstantInt>(value))
     return {constant(type, whole->getZExtValue())};
@@ -134,11 +134,11 @@ LlvmImporter::Lanes LlvmImporter::withAttributes(Lanes lanes, const llvm::Value*
                                                  llvm::AttributeSet attributes) {
   for (Expr& lane : lanes) {
     if (Attribute range = attributes.getAttribute(Attribute::Range); range.isValid())
-      lane = poisonIf(negation(isIn(lane, range.getRange())), lane);
+      lane = poisonWhere(negation(isIn(lane, range.getRange())), lane);
     if (attributes.hasAttribute(Attribute::NonNull))
-      lane = poisonIf(equal(addressAt(value, lane), constant(u64, 0)), lane);
+      lane = poisonWhere(equal(addressAt(value, lane), constant(u64, 0)), lane);
     if (llvm::MaybeAlign align = attributes.getAlignment())
-      lane = poisonIf(
+      lane = poisonWhere(
           notEqual(addressAt(value, lane) % constant(u64, align->value()), constant(u64, 0)), lane);
     if (attributes.hasAttribute(Attribute::NoUndef))
       assume(isNoPoison(lane), "a noundef value is poison");
@@ -164,7 +164,7 @@ LlvmImporter::Lanes LlvmImporter::withMetadata(Lanes lanes) {
         };
         for (unsigned i = 0; i < metadata->getNumOperands(); i += 2)
           isAllowed = either(isAllowed, isIn(lane, {end(i), end(i + 1)}));
-        lane = poisonIf(negation(isAllowed), lane);
+        lane = poisonWhere(negation(isAllowed), lane);
       }
       break;
     case Context::MD_tbaa:
@@ -263,7 +263,7 @@ void LlvmImporter::importTerminator() {
         assume(equal(given, returned), "the 'returned' argument is not what is returned");
     }
     if (value->getType()->isPointerTy())
-      lanes.push_back(poisonIf(negation(isNoPoison(lanes[0])), constant(u32, baseOf(value) + 1)));
+      lanes.push_back(poisonWhere(negation(isNoPoison(lanes[0])), constant(u32, baseOf(value) + 1)));
     for (auto [variable, lane] : llvm::zip(graph.results, lanes))
       edge.moves.push_back({variable, lane});
   }
@@ -300,8 +300,11 @@ LlvmFunction LlvmImporter::run() && {
     refuse("a data layout that is big-endian, or whose pointers do not have 64 bits,");
   if (source.isVarArg()) refuse("a variadic function");
   llvm::ReversePostOrderTraversal<const llvm::Function*> order(&source);
-  for (const llvm::BasicBlock* block : order) nodes.try_emplace(block, nodes.size());
-  graph.nodes.resize(nodes.size() + 1);
+  for (const llvm::BasicBlock* block : order) {
+    nodes[block] = graph.nodes.size();
+    graph.nodes.resize(graph.nodes.size() + 1 + nodesOfCopy * llvm::count_if(*block, isSetOrCopy));
+  }
+  graph.nodes.emplace_back();
   findLocals();
   findBases();
   if (result.elements.empty()) result.elements = commonestElements();

@@ -91,7 +91,14 @@ private:
   Lanes loadedOrStored();
   void markLifetime(const llvm::IntrinsicInst& marker);
 
+  // copies.cpp
+  static bool isSetOrCopy(const llvm::Instruction& call) { return llvm::isa<llvm::MemSetInst, llvm::MemCpyInst>(call); }
+  /// It ends the current node, and takes so many more.
+  static constexpr size_t nodesOfCopy = 4;
+  void setOrCopy(const llvm::MemIntrinsic& call);
+
   // aliasing.cpp
+  [[nodiscard]] bool isNoAlias(size_t pointer) const;
   size_t aliasClassOf(const llvm::Instruction& access);
 
   const llvm::Function& source;
@@ -113,11 +120,11 @@ private:
 };
 
 /// The same bits, read with or without a sign. A bool becomes an integer of one bit.
-inline Expr asSigned(const Expr& e) { return cast({Type::Int, e.type().bits}, cast({Type::UInt, e.type().bits}, e)); }
-inline Expr asUnsigned(const Expr& e) { return cast({Type::UInt, e.type().bits}, e); }
+inline Expr withSign(const Expr& e) { return cast({Type::Int, e.type().bits}, cast({Type::UInt, e.type().bits}, e)); }
+inline Expr withoutSign(const Expr& e) { return cast({Type::UInt, e.type().bits}, e); }
 /// The low bits of an integer as a value of `type`, which may be a bool.
 inline Expr truncated(Type type, const Expr& e) { return cast(type, cast({Type::UInt, type.bits}, e)); }
-inline Expr poisonIf(const Expr& condition, const Expr& e) {
+inline Expr poisonWhere(const Expr& condition, const Expr& e) {
   return condition.isInt(0) ? e : apply(Op::PoisonIf, {condition, e});
 }
 /// True, unless `e` is poison. Then it is poison too.

@@ -23,9 +23,9 @@ std::optional<Op> mathFunction(llvm::StringRef name) {
 Expr saturating(Op op, bool isSigned, const Expr& a, const Expr& b) {
   Type type = a.type();
   if (!isSigned) return op == Op::Add ? a + minimum(b, apply(Op::Not, {a})) : a - minimum(a, b);
-  Type range = asSigned(a).type();
+  Type range = withSign(a).type();
   return select(overflows(op, true, a, b),
-                select(less(asSigned(a), constant(range, 0)), constant(type, range.min()),
+                select(less(withSign(a), constant(range, 0)), constant(type, range.min()),
                        constant(type, range.max())),
                 apply(op, {a, b}));
 }
@@ -46,14 +46,14 @@ Expr onIntegers(id::ID which, const Lanes& in) {
   const Expr& a = in[0];
   const Expr& b = in[std::min<size_t>(1, in.size() - 1)];
   switch (which) {
-  case id::smin: return asUnsigned(minimum(asSigned(a), asSigned(b)));
-  case id::smax: return asUnsigned(maximum(asSigned(a), asSigned(b)));
+  case id::smin: return withoutSign(minimum(withSign(a), withSign(b)));
+  case id::smax: return withoutSign(maximum(withSign(a), withSign(b)));
   case id::umin: return minimum(a, b);
   case id::umax: return maximum(a, b);
   case id::abs:
-    return poisonIf(b.isInt(0) ? boolean(false)
-                               : equal(a, constant(a.type(), asSigned(a).type().min())),
-                    apply(Op::Abs, {asSigned(a)}));
+    return poisonWhere(b.isInt(0) ? boolean(false)
+                               : equal(a, constant(a.type(), withSign(a).type().min())),
+                    apply(Op::Abs, {withSign(a)}));
   case id::uadd_sat: return saturating(Op::Add, false, a, b);
   case id::usub_sat: return saturating(Op::Sub, false, a, b);
   case id::sadd_sat: return saturating(Op::Add, true, a, b);
@@ -68,13 +68,13 @@ Expr onIntegers(id::ID which, const Lanes& in) {
 /// How a reduction joins two lanes. Null if it is no reduction. Floats are joined in order.
 Expr joined(id::ID which, const Expr& a, const Expr& b) {
   auto extreme = [&](id::ID scalar) {
-    return truncated(a.type(), onIntegers(scalar, {asUnsigned(a), asUnsigned(b)}));
+    return truncated(a.type(), onIntegers(scalar, {withoutSign(a), withoutSign(b)}));
   };
   switch (which) {
   case id::vector_reduce_fadd: return a + b;
   case id::vector_reduce_fmul: return a * b;
-  case id::vector_reduce_add: return truncated(a.type(), asUnsigned(a) + asUnsigned(b));
-  case id::vector_reduce_mul: return truncated(a.type(), asUnsigned(a) * asUnsigned(b));
+  case id::vector_reduce_add: return truncated(a.type(), withoutSign(a) + withoutSign(b));
+  case id::vector_reduce_mul: return truncated(a.type(), withoutSign(a) * withoutSign(b));
   case id::vector_reduce_and: return apply(Op::And, {a, b});
   case id::vector_reduce_or: return apply(Op::Or, {a, b});
   case id::vector_reduce_xor: return apply(Op::Xor, {a, b});
@@ -94,6 +94,10 @@ Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
   auto alignment = [&](unsigned i) { return call.getParamAlign(i).valueOrOne().value(); };
   if (call.isLifetimeStartOrEnd()) {
     markLifetime(call);
+    return {};
+  }
+  if (isSetOrCopy(call)) {
+    setOrCopy(llvm::cast<llvm::MemIntrinsic>(call));
     return {};
   }
   if (which == id::masked_store || which == id::masked_scatter)
@@ -152,7 +156,7 @@ Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
       lane = apply(Op::Fma, {in[0], in[1], in[2]});
       (which == id::fma ? result.hasFma : result.hasFmulAdd) = true;
     } else if (!type.isFloat() && !in[0].type().isFloat()) {
-      for (Expr& each : in) each = each.type().isFloat() ? each : asUnsigned(each);
+      for (Expr& each : in) each = each.type().isFloat() ? each : withoutSign(each);
       if (Expr value = onIntegers(which, in)) lane = truncated(type, value);
     }
     if (!lane) refuse(name.str());

@@ -115,6 +115,7 @@ std::vector<std::string> llvmAssumptions() {
   return {"arguments and memory may hold poison, but not undef",
           "no loop has 2^56 trips, and no other thread touches the function's memory",
           "a function of the C library is what its name says, and errno is not observed",
+          "llvm.memcpy moves whole elements, so one that is partly poison becomes poison",
           "llvm.fmuladd is fused everywhere or nowhere"};
 }
 

@@ -14,14 +14,14 @@ using llvm::dyn_cast;
 using llvm::isa;
 using Opcode = llvm::Instruction;
 
-Expr isNegative(const Expr& e) { return less(asSigned(e), constant(asSigned(e).type(), 0)); }
+Expr isNegative(const Expr& e) { return less(withSign(e), constant(withSign(e).type(), 0)); }
 Expr isOutside(const Expr& e, Wide least, Wide most) {
   return either(less(e, constant(e.type(), least)), less(constant(e.type(), most), e));
 }
 
 /// Whether a left shift loses bits. A product is easier on the solver than a shift back.
 Expr shiftOverflows(bool isSigned, const Expr& a, const Expr& amount) {
-  Expr value = isSigned ? asSigned(a) : a;
+  Expr value = isSigned ? withSign(a) : a;
   Type type = value.type();
   if (std::optional<int64_t> by = amount.asInt(); by && *by < type.bits)
     return isOutside(value, type.min() >> *by, type.max() >> *by);
@@ -46,8 +46,8 @@ Expr comparedFloats(CmpInst::Predicate predicate, const Expr& a, const Expr& b) 
 } // namespace
 
 Expr overflows(Op op, bool isSigned, const Expr& a, const Expr& b) {
-  Expr x = isSigned ? asSigned(a) : a;
-  Expr y = isSigned ? asSigned(b) : b;
+  Expr x = isSigned ? withSign(a) : a;
+  Expr y = isSigned ? withSign(b) : b;
   Type type = x.type();
   if (type.bits <= u32.bits) {
     Type wide = op == Op::Mul && !isSigned ? u64 : i64;
@@ -72,11 +72,11 @@ Expr LlvmImporter::binary(const Expr& left, const Expr& right) {
   if (plain.contains(opcode) && (disjoint == nullptr || !disjoint->isDisjoint()))
     return apply(plain.at(opcode), {left, right});
 
-  Expr a = asUnsigned(left);
-  Expr b = asUnsigned(right);
+  Expr a = withoutSign(left);
+  Expr b = withoutSign(right);
   Expr zero = constant(a.type(), 0);
   Expr value;
-  auto unless = [&](const Expr& isPoison) { value = poisonIf(isPoison, value); };
+  auto unless = [&](const Expr& isPoison) { value = poisonWhere(isPoison, value); };
   switch (opcode) {
   case Opcode::Or:
     value = a + b;
@@ -99,7 +99,7 @@ Expr LlvmImporter::binary(const Expr& left, const Expr& right) {
   case Opcode::LShr:
   case Opcode::AShr:
     value = opcode == Opcode::LShr ? apply(Op::Shr, {a, b})
-                                   : asUnsigned(apply(Op::Shr, {asSigned(a), asSigned(b)}));
+                                   : withoutSign(apply(Op::Shr, {withSign(a), withSign(b)}));
     if (current->isExact()) unless(notEqual(apply(Op::Shl, {value, b}), a));
     break;
   default: {
@@ -107,11 +107,11 @@ Expr LlvmImporter::binary(const Expr& left, const Expr& right) {
     assume(notEqual(b, zero), "it divides by zero");
     if (isSigned)
       assume(select(equal(b, constant(b.type(), -1)),
-                    notEqual(a, constant(a.type(), asSigned(a).type().min())), boolean(true)),
+                    notEqual(a, constant(a.type(), withSign(a).type().min())), boolean(true)),
              "a signed division overflows");
-    auto divided = [&](Op withSign, Op without) {
-      return isSigned ? asUnsigned(apply(withSign, {asSigned(a), asSigned(b)}))
-                      : apply(without, {a, b});
+    auto divided = [&](Op ofSigned, Op ofUnsigned) {
+      return isSigned ? withoutSign(apply(ofSigned, {withSign(a), withSign(b)}))
+                      : apply(ofUnsigned, {a, b});
     };
     value = divided(Op::TruncRem, Op::Mod);
     if (opcode == Opcode::URem || opcode == Opcode::SRem) break;
@@ -126,14 +126,14 @@ Expr LlvmImporter::compared(const Expr& a, const Expr& b) {
   CmpInst::Predicate predicate = llvm::cast<CmpInst>(current)->getPredicate();
   const auto* comparison = dyn_cast<llvm::ICmpInst>(current);
   if (comparison == nullptr) return comparedFloats(predicate, a, b);
-  Expr x = comparison->isSigned() ? asSigned(a) : asUnsigned(a);
-  Expr y = comparison->isSigned() ? asSigned(b) : asUnsigned(b);
+  Expr x = comparison->isSigned() ? withSign(a) : withoutSign(a);
+  Expr y = comparison->isSigned() ? withSign(b) : withoutSign(b);
   if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isGE(predicate)) std::swap(x, y);
   Op op = predicate == CmpInst::ICMP_EQ           ? Op::Eq
           : predicate == CmpInst::ICMP_NE         ? Op::Ne
           : CmpInst::isStrictPredicate(predicate) ? Op::Lt
                                                   : Op::Le;
-  return poisonIf(comparison->hasSameSign() ? notEqual(isNegative(a), isNegative(b))
+  return poisonWhere(comparison->hasSameSign() ? notEqual(isNegative(a), isNegative(b))
                                             : boolean(false),
                   apply(op, {x, y}));
 }
@@ -144,16 +144,16 @@ Expr LlvmImporter::converted(const Expr& a) {
   switch (current->getOpcode()) {
   case Opcode::Trunc: {
     Expr value = truncated(to, a);
-    Type narrow = asSigned(value).type();
+    Type narrow = withSign(value).type();
     if (current->hasNoSignedWrap())
-      value = poisonIf(isOutside(asSigned(a), narrow.min(), narrow.max()), value);
-    if (current->hasNoUnsignedWrap()) value = poisonIf(isOutside(a, 0, 2 * narrow.max() + 1), value);
+      value = poisonWhere(isOutside(withSign(a), narrow.min(), narrow.max()), value);
+    if (current->hasNoUnsignedWrap()) value = poisonWhere(isOutside(a, 0, 2 * narrow.max() + 1), value);
     return value;
   }
   case Opcode::ZExt:
-  case Opcode::UIToFP: return poisonIf(mustBePositive ? isNegative(a) : boolean(false), cast(to, a));
+  case Opcode::UIToFP: return poisonWhere(mustBePositive ? isNegative(a) : boolean(false), cast(to, a));
   case Opcode::SExt:
-  case Opcode::SIToFP: return cast(to, asSigned(a));
+  case Opcode::SIToFP: return cast(to, withSign(a));
   case Opcode::FPTrunc:
   case Opcode::FPExt: return cast(to, a);
   case Opcode::PtrToInt: return truncated(to, a);
@@ -162,7 +162,7 @@ Expr LlvmImporter::converted(const Expr& a) {
     Type whole{current->getOpcode() == Opcode::FPToSI ? Type::Int : Type::UInt, to.bits};
     Expr fits = both(atMost(constant(a.type(), whole.min()), apply(Op::Ceil, {a})),
                      less(a, constant(a.type(), whole.max() + 1)));
-    return poisonIf(negation(fits), truncated(to, cast(whole, a)));
+    return poisonWhere(negation(fits), truncated(to, cast(whole, a)));
   }
   default: refuse(current->getOpcodeName());
   }
@@ -176,7 +176,7 @@ LlvmImporter::Lanes LlvmImporter::bitcasted() {
   if (width % to.bits != 0 && to.bits % width != 0) refuse("a bitcast that splits lanes unevenly");
   Type plain{Type::UInt, to.bits};
   for (Expr& lane : from)
-    lane = lane.type().isFloat() ? bitcast({Type::UInt, uint8_t(width)}, lane) : asUnsigned(lane);
+    lane = lane.type().isFloat() ? bitcast({Type::UInt, uint8_t(width)}, lane) : withoutSign(lane);
   Lanes lanes(laneCountOf(current->getType()));
   for (auto [i, lane] : llvm::enumerate(lanes)) {
     size_t first = i * to.bits / width;
@@ -191,7 +191,7 @@ LlvmImporter::Lanes LlvmImporter::bitcasted() {
 
 LlvmImporter::Lanes LlvmImporter::rearranged() {
   Lanes lanes = operand(0);
-  Expr poison = poisonIf(boolean(true), constant(lanes[0].type(), 0));
+  Expr poison = poisonWhere(boolean(true), constant(lanes[0].type(), 0));
   if (const auto* shuffle = dyn_cast<llvm::ShuffleVectorInst>(current)) {
     llvm::append_range(lanes, operand(1));
     Lanes chosen(laneCountOf(current->getType()));
@@ -213,7 +213,7 @@ LlvmImporter::Lanes LlvmImporter::rearranged() {
   Expr isOut = index.is(Op::Const) ? boolean(index.bits() >= lanes.size())
                                    : atMost(constant(u64, lanes.size()), index);
   Expr inserted = operand(1)[0];
-  for (auto [i, lane] : llvm::enumerate(lanes)) lane = poisonIf(isOut, choose(i, inserted, lane));
+  for (auto [i, lane] : llvm::enumerate(lanes)) lane = poisonWhere(isOut, choose(i, inserted, lane));
   return lanes;
 }
 
@@ -276,8 +276,8 @@ LlvmImporter::Lanes LlvmImporter::withFastMath(Lanes lanes) {
     for (size_t i = 0; each[0].type().isFloat() && i < each.size(); ++i) {
       Expr& lane = lanes[i % lanes.size()];
       Expr infinity = constantBits(each[i].type(), fromFloat(each[i].type(), INFINITY));
-      if (flags.noNaNs()) lane = poisonIf(notEqual(each[i], each[i]), lane);
-      if (flags.noInfs()) lane = poisonIf(equal(apply(Op::Abs, {each[i]}), infinity), lane);
+      if (flags.noNaNs()) lane = poisonWhere(notEqual(each[i], each[i]), lane);
+      if (flags.noInfs()) lane = poisonWhere(equal(apply(Op::Abs, {each[i]}), infinity), lane);
     }
   return lanes;
 }

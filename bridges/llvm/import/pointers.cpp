@@ -52,7 +52,7 @@ void LlvmImporter::markLifetime(const llvm::IntrinsicInst& marker) {
   emit({Instruction::Assign, local.isAlive, boolean(starts)});
   for (const Expr& lane : local.lanes)
     emit({Instruction::Assign, lane,
-          starts ? undefined(lane.type()) : poisonIf(boolean(true), constant(lane.type(), 0))});
+          starts ? undefined(lane.type()) : poisonWhere(boolean(true), constant(lane.type(), 0))});
 }
 
 void LlvmImporter::findBases() {
@@ -130,7 +130,7 @@ Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
     Expr total = constant(u64, 0);
     for (auto part = llvm::gep_type_begin(pointer); part != llvm::gep_type_end(pointer); ++part) {
       Lanes indices = lanesOf(part.getOperand());
-      Expr index = cast(i64, asSigned(indices[i % indices.size()]));
+      Expr index = cast(i64, withSign(indices[i % indices.size()]));
       if (index.isInt(0)) continue;
       moves = either(moves, notEqual(index, zero));
       llvm::TypeSize stride =
@@ -151,7 +151,7 @@ Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
       Expr address = addressAt(&pointer, lane);
       for (bool isSigned : {true, false}) {
         if (!(isSigned ? pointer.hasNoUnsignedSignedWrap() : pointer.hasNoUnsignedWrap())) continue;
-        Expr goesDown = isSigned ? less(asSigned(step), zero) : boolean(false);
+        Expr goesDown = isSigned ? less(withSign(step), zero) : boolean(false);
         Expr wraps = either(overflows(Op::Mul, isSigned, cast(u64, index), constant(u64, bytes)),
                             overflows(Op::Add, isSigned, total, step));
         isAllowed = both(isAllowed,
@@ -161,7 +161,7 @@ Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
       lane = cast(i64, cast(u64, lane) + step);
     }
     if (!moves.isInt(0) && !isAllowed.isInt(1))
-      lane = poisonIf(both(moves, negation(isAllowed)), lane);
+      lane = poisonWhere(both(moves, negation(isAllowed)), lane);
   }
   return lanes;
 }

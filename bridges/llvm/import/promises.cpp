@@ -161,7 +161,7 @@ std::string unreadAttributeOf(const llvm::CallInst& call) {
           place != llvm::AttributeList::FunctionIndex && place != llvm::AttributeList::ReturnIndex;
       bool isRead = isAccess && isOfArgument ? kind == Attribute::Alignment : isImported(kind);
       if (!isRead && !isHarmless(kind) && kind != Attribute::WillReturn &&
-          (isAccess || kind != Attribute::Memory))
+          (llvm::isa<llvm::MemIntrinsic>(call) || isAccess || kind != Attribute::Memory))
         return attribute.getAsString();
     }
   return "";
