@@ -99,6 +99,7 @@ private:
   }
 
   void reach(Term condition) {
+    if (mode == Informed) condition = world.facts.withoutWraps(condition);
     result.reaches = result.reaches && condition;
     if (assumes) world.facts.assume(condition);
   }

@@ -140,10 +140,14 @@ bool Facts::holds(Term claim) {
 
 bool Facts::provenToHold(Term claim) {
   Solver::Result result = askOutline(claim).result;
-  if (result != Solver::Unsatisfiable) result = ask(claim, Solver::Linear).result;
+  // An identity on data is much easier without the path.
+  auto isIdentity = [&](Solver::Effort effort) {
+    return hasData(claim) && wholeSolver.check({}, !claim, effort).result == Solver::Unsatisfiable;
+  };
+  if (result == Solver::Unsatisfiable || isIdentity(Solver::Quick)) return true;
+  result = ask(claim, Solver::Linear).result;
   if (result != Solver::Unsatisfiable && prover.mostEffort == Solver::Exact) {
-    // An identity of bits or floats is much easier without the path.
-    if (!claim.isFalse() && wholeSolver.check({}, !claim, Solver::Exact).result == Solver::Unsatisfiable) return true;
+    if (isIdentity(Solver::Exact)) return true;
     result = ask(claim, Solver::Exact).result;
   }
   return result == Solver::Unsatisfiable;
@@ -205,25 +209,37 @@ std::optional<Wide> Facts::onlyValue(Term term) {
   return values[term] = value;
 }
 
+Term Facts::withoutWrap(Term inner, Type type) {
+  Term wrapped = wrap(inner, type);
+  if (!wrapped.is(TermKind::Wrap)) return wrapped;
+  auto fits = [&](Term value) {
+    Term isHighEnough = atMost(terms.number(type.min()), value);
+    Term isLowEnough = atMost(value, terms.number(type.max()));
+    return !openPartOf(isHighEnough && isLowEnough).isFalse() && holds(isHighEnough) && holds(isLowEnough);
+  };
+  // The lanes of a vector seldom wrap between one another, even where the first may have.
+  Wide shift = inner.is(TermKind::Sum) ? inner->value : 0;
+  std::tuple key((inner - shift)->id, type.kind, type.bits);
+  if (auto first = lanes.find(key); first != lanes.end())
+    return fits(first->second + shift) ? first->second + shift : wrapped;
+  Term result = wrapped;
+  for (Wide periods : {0, -1, 1})
+    if (Term shifted = inner + periods * (Wide{1} << type.bits); result == wrapped && fits(shifted))
+      result = shifted;
+  lanes[key] = result - shift;
+  whenScopeEnds([this, key] { lanes.erase(key); });
+  return result;
+}
+
 Term Facts::withoutWraps(Term term) {
   // What is inside a load, or any other function, has been dealt with or does not matter.
-  if (!term.is(TermKind::Sum) && !term.is(TermKind::Mul) && !term.is(TermKind::Wrap)) return term;
+  if (term->operands.empty() || term.is(TermKind::Apply) || term.is(TermKind::Primitive) ||
+      term.is(TermKind::Ite) || (term.is(TermKind::Wrap) && (term->type.bits < u32.bits || hasData(term))))
+    return term;
   if (auto found = unwrapped.find(term); found != unwrapped.end()) return found->second;
-  Term result = term;
-  if (!term.is(TermKind::Wrap)) {
-    TermMap<Term> parts;
-    for (Term part : term->operands) parts[part] = withoutWraps(part);
-    result = substitute(term, parts);
-  } else if (term->type.bits >= u32.bits && !hasData(term)) {
-    Term inner = withoutWraps(term[0]);
-    for (Wide periods : {0, -1, 1}) {
-      Term shifted = inner + periods * (Wide{1} << term->type.bits);
-      if (shifted->max < term->min || shifted->min > term->max || !holds(same(shifted, term)))
-        continue;
-      result = shifted;
-      break;
-    }
-  }
+  TermMap<Term> parts;
+  for (Term part : term->operands) parts[part] = withoutWraps(part);
+  Term result = term.is(TermKind::Wrap) ? withoutWrap(parts.at(term[0]), term->type) : substitute(term, parts);
   whenScopeEnds([this, term] { unwrapped.erase(term); });
   return unwrapped[term] = result;
 }

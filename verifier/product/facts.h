@@ -60,6 +60,7 @@ private:
   Solver::Answer askOutline(Term claim, std::span<const Term> wanted = {});
   Term outlineOf(Term term);
   void spend();
+  Term withoutWrap(Term inner, Type type);
 
   Prover& prover;
   Terms& terms;
@@ -72,6 +73,8 @@ private:
   /// By sum: the gaps that are known, and those that could not be shown.
   TermMap<std::vector<Gap>> gaps, failedGaps;
   TermMap<Term> unwrapped;
+  /// By a sum without a constant, and a type: a number that is congruent to it, and near the type.
+  std::map<std::tuple<uint32_t, Type::Kind, uint8_t>, Term> lanes;
   TermMap<std::optional<Wide>> values;
   std::vector<std::function<void()>> undo;
   int questions = 0;

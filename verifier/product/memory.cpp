@@ -204,8 +204,8 @@ void MemoryModel::requireRefinement(const Region& start, std::vector<Write> befo
                   concat("the store at line ", old.access.line, " before is still made"));
   }
   for (const auto& [line, claims] : values)
-    facts.require(allOf(terms, claims),
-                  concat("the store at line ", line, " after has the value that it had"));
+    for (Term claim : facts.holds(allOf(terms, claims)) ? std::vector<Term>() : claims)
+      facts.require(claim, concat("the store at line ", line, " after has the value that it had"));
   if (!facts.holds(allOf(terms, orders)))
     for (Term order : orders) facts.require(order, "stores whose order changed do not overlap");
 }

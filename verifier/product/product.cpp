@@ -90,7 +90,7 @@ private:
 
   bool mayReach(const State& state, size_t cut) {
     Executor::Run rough = before.run(state, cut, Executor::Rough);
-    return !rough.reaches.isFalse() && !facts.holds(!rough.reaches) &&
+    return !rough.reaches.isFalse() && !facts.holds(!facts.withoutWraps(rough.reaches)) &&
            (rough.needs.empty() || !facts.holds(!(rough.reaches && rough.isDefined())));
   }
 

@@ -215,6 +215,8 @@ void LlvmImporter::declareParameters() {
 }
 
 void LlvmImporter::addEdge(const Expr& condition, const llvm::BasicBlock* target) {
+  // A loop whose back edge is never taken is no loop.
+  if (condition.isInt(0) || (condition.is(Op::Not) && condition[0].isInt(1))) return;
   Graph::Edge edge{condition, nodes.at(target)};
   for (const llvm::PHINode& phi : target->phis()) {
     Lanes incoming = lanesOf(phi.getIncomingValueForBlock(current->getParent()));
