@@ -1,8 +1,11 @@
 // LLVM IR, and the logs in which `opt` or `clang` prints each stage.
 
+#include "bridges/llvm/import/harness.h"
 #include "bridges/llvm/import/modules.h"
 #include "driver/logs.h"
 #include "driver/requests.h"
+#include "driver/terminal.h"
+#include "verifier/report.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
@@ -29,6 +32,14 @@ Step stepBetween(const std::string& function, const std::string& before, const s
   return was.stepTo(is, function);
 }
 
+std::string reproducer(const CheckRequest& /*request*/, const Step& step, const Counterexample& example) {
+  std::string cause = plainLine(concat(step.pass, " breaks @", step.function, ": ", example.message));
+  return concat("; Run this with: lli -O0 FILE\n;\n; ", cause,
+                ".\n; It runs the function from before and after, and prints each value that differs.\n"
+                "; Poison and undefined behaviour may crash it, or not show at all.\n",
+                llvmHarness(step, example.inputs));
+}
+
 constexpr Syntax syntax{.comment = ";", .hasSigils = true, .isType = isLlvmType};
 
 } // namespace
@@ -45,6 +56,7 @@ constinit const FrontEnd llvmFrontEnd{
     .hasPasses = hasOptRunLines,
     .compare = traceLlvmComparison,
     .readStep = stepBetween,
+    .reproducer = reproducer,
 };
 
 constinit const FrontEnd llvmLogFrontEnd{
@@ -56,6 +68,7 @@ constinit const FrontEnd llvmLogFrontEnd{
     .dumps = &llvmFrontEnd,
     .trace = [](const CheckRequest& request) { return traceLlvmLog(request.source); },
     .hasPasses = [](const Source& source) { return holdsLlvmDumps(source.text); },
+    .reproducer = reproducer,
 };
 
 } // namespace plumb::internal

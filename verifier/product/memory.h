@@ -67,6 +67,7 @@ private:
   using Write = Region::Write;
 
   [[nodiscard]] Term doNotMeet(const Access& a, const Access& b) const;
+  Symbolic search(const Region& region, const Access& access, bool asks);
   Symbolic bitsOf(const Write& write);
   std::vector<Write> netWrites(std::span<const Write> writes);
   void requireRefinement(const Region& start, std::vector<Write> before, std::vector<Write> after);
@@ -77,6 +78,7 @@ private:
   Facts& facts;
   const Graph& graph;
   std::map<std::string, size_t> functions;
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t, Type::Kind, uint8_t>, Symbolic> reads;
   TermMap<std::vector<Access>> witnesses;
   std::vector<Term> witnessedAddresses;
 };

@@ -304,7 +304,9 @@ LlvmFunction LlvmImporter::run() && {
   llvm::ReversePostOrderTraversal<const llvm::Function*> order(&source);
   for (const llvm::BasicBlock* block : order) {
     nodes[block] = graph.nodes.size();
-    graph.nodes.resize(graph.nodes.size() + 1 + nodesOfCopy * llvm::count_if(*block, isSetOrCopy));
+    graph.nodes.emplace_back();
+    for (const llvm::Instruction& instruction : *block)
+      graph.nodes.resize(graph.nodes.size() + nodesAddedBy(instruction));
   }
   graph.nodes.emplace_back();
   findLocals();

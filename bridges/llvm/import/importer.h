@@ -73,6 +73,8 @@ private:
   Lanes withFastMath(Lanes lanes);
 
   // intrinsics.cpp
+  /// Whether it may be a call of the C library, with one argument.
+  static bool isOfLibrary(const llvm::CallInst& call);
   Lanes called(const llvm::CallInst& call);
   Lanes intrinsic(const llvm::IntrinsicInst& call);
 
@@ -91,10 +93,12 @@ private:
   Lanes loadedOrStored();
   void markLifetime(const llvm::IntrinsicInst& marker);
 
-  // copies.cpp
+  // string_functions.cpp
   static bool isSetOrCopy(const llvm::Instruction& call) { return llvm::isa<llvm::MemSetInst, llvm::MemCpyInst>(call); }
-  /// It ends the current node, and takes so many more.
-  static constexpr size_t nodesOfCopy = 4;
+  static bool isStrlen(const llvm::Instruction& instruction);
+  /// One that becomes a loop ends the current node, and takes so many more.
+  static size_t nodesAddedBy(const llvm::Instruction& instruction);
+  Expr lengthOfString(const llvm::CallInst& call);
   void setOrCopy(const llvm::MemIntrinsic& call);
 
   // aliasing.cpp

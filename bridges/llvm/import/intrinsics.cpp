@@ -164,6 +164,12 @@ Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
   return lanes;
 }
 
+bool LlvmImporter::isOfLibrary(const llvm::CallInst& call) {
+  const llvm::Function& callee = *call.getCalledFunction();
+  return callee.isDeclaration() && callee.hasExternalLinkage() && !call.isNoBuiltin() &&
+         call.getCallingConv() == callee.getCallingConv() && call.arg_size() == 1;
+}
+
 Lanes LlvmImporter::called(const llvm::CallInst& call) {
   const llvm::Function* callee = call.getCalledFunction();
   if (callee == nullptr) refuse("an indirect call, or inline assembly,");
@@ -172,14 +178,14 @@ Lanes LlvmImporter::called(const llvm::CallInst& call) {
   Lanes lanes;
   if (const auto* known = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
     lanes = intrinsic(*known);
+  } else if (isStrlen(call)) {
+    lanes = withAttributes({lengthOfString(call)}, nullptr, callee->getAttributes().getRetAttrs());
   } else {
     llvm::Type* type = call.getType();
     std::optional<Op> op = type->isDoubleTy() || (type->isFloatTy() && name.consume_back("f"))
                                ? mathFunction(name)
                                : std::nullopt;
-    if (!op || !callee->isDeclaration() || !callee->hasExternalLinkage() || call.isNoBuiltin() ||
-        call.getCallingConv() != callee->getCallingConv() || call.arg_size() != 1 ||
-        call.getArgOperand(0)->getType() != type)
+    if (!op || !isOfLibrary(call) || call.getArgOperand(0)->getType() != type)
       refuse("a call of @" + callee->getName().str());
     lanes = withAttributes(operand(0), nullptr, call.getAttributes().getParamAttrs(0));
     lanes = withAttributes(lanes, nullptr, callee->getAttributes().getParamAttrs(0));

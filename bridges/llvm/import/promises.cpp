@@ -161,7 +161,7 @@ std::string unreadAttributeOf(const llvm::CallInst& call) {
           place != llvm::AttributeList::FunctionIndex && place != llvm::AttributeList::ReturnIndex;
       bool isRead = isAccess && isOfArgument ? kind == Attribute::Alignment : isImported(kind);
       if (!isRead && !isHarmless(kind) && kind != Attribute::WillReturn &&
-          (llvm::isa<llvm::MemIntrinsic>(call) || isAccess || kind != Attribute::Memory))
+          (kind != Attribute::Memory || llvm::any_of(call.args(), [](const llvm::Use& use) { return use->getType()->isPtrOrPtrVectorTy(); })))
         return attribute.getAsString();
     }
   return "";

@@ -1,9 +1,40 @@
-// `llvm.memset` and `llvm.memcpy`, as loops: first over whole elements, then over the bytes left.
+// The functions that LLVM makes of loops, as loops again.
 
 #include "bridges/llvm/import/importer.h"
 
 namespace plumb::internal {
 
+bool LlvmImporter::isStrlen(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && callee->getName() == "strlen" && isOfLibrary(*call) &&
+         call->getType()->isIntegerTy(u64.bits) && call->getArgOperand(0)->getType()->isPointerTy();
+}
+
+size_t LlvmImporter::nodesAddedBy(const llvm::Instruction& instruction) {
+  return isSetOrCopy(instruction) ? 4 : isStrlen(instruction) ? 2 : 0;
+}
+
+Expr LlvmImporter::lengthOfString(const llvm::CallInst& call) {
+  const llvm::Value* text = call.getArgOperand(0);
+  Expr start = named(withAttributes(
+      withAttributes(operand(0), text, call.getAttributes().getParamAttrs(0)), text,
+      call.getCalledFunction()->getAttributes().getParamAttrs(0)))[0];
+  Expr length = Expr::variable("length", u64);
+  Expr byte = Expr::variable("byte", u8);
+  graph.nodes[node].line = graph.nodes[node + 1].line = lineOf(call);
+  graph.nodes[node].edges = {{boolean(true), node + 1, {{length, constant(u64, 0)}}}};
+  ++node;
+  emit({Instruction::Load, byte, {}, graph.pointers[baseOf(text)].buffer, start + cast(i64, length),
+        boolean(true), aliasClassOf(call)});
+  Expr ends = named({equal(byte, constant(u8, 0))})[0];
+  Expr next = named({length + 1})[0];
+  graph.nodes[node].edges = {{ends, node + 1}, {negation(ends), node, {{length, next}}}};
+  ++node;
+  return length;
+}
+
+/// First over whole elements, then over the bytes that are left.
 void LlvmImporter::setOrCopy(const llvm::MemIntrinsic& call) {
   if (call.isVolatile()) refuse("an atomic or volatile access");
   auto argument = [&](unsigned i) {
