@@ -44,7 +44,8 @@ PassFlags::PassFlags(CommandLine& line)
                "The MLIR passes to run; those of the file's RUN lines by default. As in mlir-opt, "
                "they may also follow -p, or be flags like --cse"),
       llvmPipeline(line, "passes", "TEXT", "The LLVM passes to run, as opt takes them"),
-      opt(line, "opt", "PROGRAM", "The mlir-opt or opt to run them in; the built-in one by default"),
+      opt(line, "opt", "PROGRAM",
+          "The mlir-opt or opt to run them in; the built-in one by default"),
       lowering(
           line, "lower-with", "PIPELINE",
           "Passes that are trusted to say what your own ops mean; run on both sides of each step"),
@@ -124,7 +125,8 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
   bool isLlvm = source.language->takes(FrontEnd::Optimizer);
   if (!mlir.llvmPipeline.empty() && !isLlvm)
     throw UserError({source.file}, "--passes is for .ll, .bc and .c files");
-  if (isLlvm ? mlir.anyOnlyForMlir() : mlir.anyGiven() && !source.language->takes(FrontEnd::PassPipeline))
+  if (isLlvm ? mlir.anyOnlyForMlir()
+             : mlir.anyGiven() && !source.language->takes(FrontEnd::PassPipeline))
     throw UserError({source.file},
                     "--pass-pipeline, --opt, --lower-with, --pure-op, --load-pass-plugin and "
                     "--split-input-file are for .mlir files");
@@ -133,8 +135,8 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
                     "--schedule, --target, --inject and --load-pass are for .plumb files");
 }
 
-CheckRequest requestFor(const Files& files, const LoweringFlags& lowering,
-                        const PassFlags& mlir, const CompilerFlags& compiler, double timeout) {
+CheckRequest requestFor(const Files& files, const LoweringFlags& lowering, const PassFlags& mlir,
+                        const CompilerFlags& compiler, double timeout) {
   CheckRequest request{{},
                        lowering.schedule,
                        lowering.device(),

@@ -57,7 +57,7 @@ void refuseForeignFlags(const CheckRequest& request, const LoweringFlags& loweri
 
 /// Reads the first of the files. Any others are flags for its compiler. Throws UserError if a flag
 /// is for another kind of file.
-CheckRequest requestFor(const Files& files, const LoweringFlags& lowering,
-                        const PassFlags& mlir, const CompilerFlags& compiler, double timeout);
+CheckRequest requestFor(const Files& files, const LoweringFlags& lowering, const PassFlags& mlir,
+                        const CompilerFlags& compiler, double timeout);
 
 } // namespace plumb::internal

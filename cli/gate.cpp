@@ -97,8 +97,10 @@ struct ReportFlags {
 
 std::vector<GateCase> casesFor(const Files& paths, const LoweringFlags& lowering,
                                const GateOptions& options) {
-  CaseFilter filter{
-      lowering.schedule, {Device::OpenCl, Device::Cuda}, !options.passes.pipeline.empty(), !options.optimizer.pipeline.empty()};
+  CaseFilter filter{lowering.schedule,
+                    {Device::OpenCl, Device::Cuda},
+                    !options.passes.pipeline.empty(),
+                    !options.optimizer.pipeline.empty()};
   if (lowering.target.getNumOccurrences() > 0 || options.halide)
     std::erase_if(filter.devices, [&](Device device) { return device != lowering.device(); });
   std::vector<GateCase> cases =

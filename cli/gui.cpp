@@ -54,7 +54,8 @@ ExitStatus guiCommand(CommandLine& line) {
                        mlir.passes(verifier.timeout),
                        compiler.halide(verifier.timeout),
                        lowering.added(true),
-                       lowering.pluginsToLoad(), mlir.optimizer()};
+                       lowering.pluginsToLoad(),
+                       mlir.optimizer()};
   std::optional<Subject> subject;
   if (!files.empty()) {
     subject = Subject::read(files[files.size() - 1], request);

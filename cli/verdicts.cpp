@@ -40,8 +40,9 @@ ExitStatus statusOf(Verdict verdict, const std::string& compilerFailure, Verdict
 }
 
 Verdicts::Verdicts(CommandLine& line)
-    : flags(line), reproducer(line, "reproducer", "FILE",
-                              "If MLIR, LLVM or Halide is refuted, write a program there that shows it"),
+    : flags(line),
+      reproducer(line, "reproducer", "FILE",
+                 "If MLIR, LLVM or Halide is refuted, write a program there that shows it"),
       savedAs(line, "report", "FILE", "Write a report there that 'plumb gui' opens anywhere"),
       html(line, "html", "FILE", "Write a page there with the verdicts and the diffs") {}
 
@@ -93,7 +94,8 @@ ExitStatus Verdicts::giveUp() {
 ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) {
   const Source& source = request.source;
   if (!reproducer.empty() && request.frontEnd().reproducer == nullptr)
-    throw UserError({}, "--reproducer is for MLIR and LLVM IR, and for a pipeline with --compiler halide");
+    throw UserError(
+        {}, "--reproducer is for MLIR and LLVM IR, and for a pipeline with --compiler halide");
   Watchdog& watching = watchdog.value();
   watching.holdFor([&] {
     partial = {{}, trace.assumptions, 0, trace.compilerFailure};

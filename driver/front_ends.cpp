@@ -9,8 +9,8 @@ namespace plumb::internal {
 std::span<const FrontEnd* const> frontEnds() {
   // Where several recognise a text, the first takes it.
   static constexpr std::array table{
-      &halideLogFrontEnd, &llvmLogFrontEnd, &mlirLogFrontEnd, &pirFrontEnd, &mlirFrontEnd, &llvmFrontEnd,
-      &pipelineFrontEnd,  &halideFrontEnd,  &halideDumpFrontEnd,
+      &halideLogFrontEnd, &llvmLogFrontEnd,  &mlirLogFrontEnd, &pirFrontEnd,        &mlirFrontEnd,
+      &llvmFrontEnd,      &pipelineFrontEnd, &halideFrontEnd,  &halideDumpFrontEnd,
   };
   return table;
 }
@@ -28,8 +28,9 @@ const FrontEnd& frontEndFor(std::string_view path, std::string_view text) {
 
 Trace traceComparison(const Source& before, const Source& after) {
   if (before.language != after.language || before.language->compare == nullptr)
-    throw UserError({after.file}, concat("it is not in the same language as ", before.file,
-                                         "; give two .pir, two .mlir, two .ll or two .plumb files"));
+    throw UserError({after.file},
+                    concat("it is not in the same language as ", before.file,
+                           "; give two .pir, two .mlir, two .ll or two .plumb files"));
   return before.language->compare(before, after);
 }
 

@@ -27,6 +27,8 @@ struct Graph {
     FaultKind fault = FaultKind::Undefined;
     std::string message = {};
     int line = 0;
+    /// Of an Assign of a float: the fast-math flags under which it may give another value.
+    unsigned looseness = 0;
 
     [[nodiscard]] bool isAccess() const { return kind == Load || kind == Store; }
     [[nodiscard]] Type accessed() const { return (kind == Load ? variable : value).type(); }
@@ -73,7 +75,7 @@ struct Graph {
   [[nodiscard]] bool has(Instruction::Kind kind) const;
 };
 
-/// The graph as statements, for the interpreter. These leave out the alias classes and
+/// The graph as statements, for the interpreter. These leave out the alias classes, `looseness` and
 /// `mustProgress`, and let poison through a Freeze.
 Block statementsOf(const Graph& graph, std::span<const Parameter> parameters);
 

@@ -74,7 +74,8 @@ private:
     for (Solver::Effort effort : {Solver::Linear, Solver::Exact}) {
       if (prove(effort)) return;
       report.reason = whyNotProved();
-      if (std::optional<Failure> failure = samplePointerFunctions(prover, step, effort == Solver::Exact)) {
+      if (std::optional<Failure> failure =
+              samplePointerFunctions(prover, step, effort == Solver::Exact)) {
         report.method = "bounded";
         return refute(failure->difference, before, after, std::move(failure->trial.inputs));
       }

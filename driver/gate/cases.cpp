@@ -30,7 +30,7 @@ std::vector<GateCase> schedulesOf(const GateCase& whole, const Pipeline& pipelin
 }
 
 std::vector<GateCase> casesOf(GateCase whole, bool isNamed, const CaseFilter& filter) {
-  static const llvm::Regex marker("^[ \t]*(#|//) *XFAIL: *[*]", llvm::Regex::Newline);
+  static const llvm::Regex marker("^[ \t]*(#|//|;) *XFAIL: *[*]", llvm::Regex::Newline);
   try {
     Source source = Source::read(whole.file);
     whole.shouldFail = marker.match(source.text);

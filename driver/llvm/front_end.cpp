@@ -14,7 +14,8 @@ namespace plumb::internal {
 namespace {
 
 bool startsLikeLlvm(std::string_view text) {
-  static const llvm::Regex start("^(;|source_filename =|target (datalayout|triple) =|(define|declare) [^\n]*@)");
+  static const llvm::Regex start(
+      "^(;|source_filename =|target (datalayout|triple) =|(define|declare) [^\n]*@)");
   return start.match(afterHeader(text).substr(0, 1000));
 }
 
@@ -32,12 +33,15 @@ Step stepBetween(const std::string& function, const std::string& before, const s
   return was.stepTo(is, function);
 }
 
-std::string reproducer(const CheckRequest& /*request*/, const Step& step, const Counterexample& example) {
-  std::string cause = plainLine(concat(step.pass, " breaks @", step.function, ": ", example.message));
-  return concat("; Run this with: lli -O0 FILE\n;\n; ", cause,
-                ".\n; It runs the function from before and after, and prints each value that differs.\n"
-                "; Poison and undefined behaviour may crash it, or not show at all.\n",
-                llvmHarness(step, example.inputs));
+std::string reproducer(const CheckRequest& /*request*/, const Step& step,
+                       const Counterexample& example) {
+  std::string cause =
+      plainLine(concat(step.pass, " breaks @", step.function, ": ", example.message));
+  return concat(
+      "; Run this with: lli -O0 FILE\n;\n; ", cause,
+      ".\n; It runs the function from before and after, and prints each value that differs.\n"
+      "; Poison and undefined behaviour may crash it, or not show at all.\n",
+      llvmHarness(step, example.inputs));
 }
 
 constexpr Syntax syntax{.comment = ";", .hasSigils = true, .isType = isLlvmType};

@@ -7,7 +7,8 @@ namespace plumb::internal {
 void LlvmStages::start(const std::shared_ptr<const LlvmModule>& module) {
   functions.clear();
   outline = module->outline();
-  for (const std::string& name : module->functions()) functions[name] = {module, module->textOf(name)};
+  for (const std::string& name : module->functions())
+    functions[name] = {module, module->textOf(name)};
 }
 
 void LlvmStages::add(const std::string& pass, const std::shared_ptr<const LlvmModule>& module,
@@ -19,7 +20,8 @@ void LlvmStages::add(const std::string& pass, const std::shared_ptr<const LlvmMo
     Stage& stage = found->second;
     if (isNew || (stage.text == text && !keepsUnchanged)) continue;
     // A step keeps its sides' texts, so in a long run each has only its own function.
-    auto own = keepsUnchanged || names.size() == 1 ? module : std::make_shared<LlvmModule>(pass, text);
+    auto own =
+        keepsUnchanged || names.size() == 1 ? module : std::make_shared<LlvmModule>(pass, text);
     trace.steps.push_back(stage.module->stepTo(*own, name));
     trace.steps.back().pass = pass;
     stage = {own, text, true};
@@ -35,7 +37,8 @@ void LlvmStages::add(const std::string& pass, const std::shared_ptr<const LlvmMo
   if (std::exchange(outline, module->outline()) != module->outline())
     trace.steps.push_back(
         {pass, "the module",
-         Sides::unreadable("its global variables, aliases or assembly changed, and are not compared")});
+         Sides::unreadable(
+             "its global variables, aliases or assembly changed, and are not compared")});
 }
 
 void LlvmStages::finish(const std::string& pass) {

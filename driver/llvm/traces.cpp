@@ -18,7 +18,8 @@ using Words = std::vector<std::string>;
 
 /// Releases before 17 leave the `;` out.
 const llvm::Regex& heading() {
-  static const llvm::Regex pattern("^(; )?[*]{3} IR (Dump|Pass|Deleted) .*[*]{3}", llvm::Regex::Newline);
+  static const llvm::Regex pattern("^(; )?[*]{3} IR (Dump|Pass|Deleted) .*[*]{3}",
+                                   llvm::Regex::Newline);
   return pattern;
 }
 
@@ -33,7 +34,8 @@ std::vector<std::pair<StringRef, StringRef>> dumpsIn(StringRef log) {
     if (line.contains("*** IR ") && heading().match(line))
       dumps.emplace_back(line, "");
     else if (!dumps.empty())
-      dumps.back().second = StringRef(dumps.back().first.end(), line.end() - dumps.back().first.end());
+      dumps.back().second =
+          StringRef(dumps.back().first.end(), line.end() - dumps.back().first.end());
   }
   return dumps;
 }
@@ -114,10 +116,9 @@ void addRun(const CheckRequest& request, const Words& flags, Trace& trace) {
   command.insert(command.end(), {"-S", "-o", isBuiltIn ? "/dev/null" : "-"});
   LlvmStages stages(trace);
   stages.start(moduleOf(request.source));
-  ProcessResult run =
-      runProcess(command, request.source.text,
-                 request.passes.deadline.shortened(request.passes.secondsPerPass),
-                 request.passes.cancelled);
+  ProcessResult run = runProcess(command, request.source.text,
+                                 request.passes.deadline.shortened(request.passes.secondsPerPass),
+                                 request.passes.cancelled);
   StringRef log = isBuiltIn ? run.output : run.errors;
   if (run.failure == "failed" && !heading().match(log))
     throw UserError({request.source.file}, "opt says: " + StringRef(run.errors).trim().str());
@@ -128,9 +129,9 @@ void addRun(const CheckRequest& request, const Words& flags, Trace& trace) {
     stages.add("what opt did last", std::make_shared<LlvmModule>("opt's output", run.output), true);
   stages.finish("all passes");
   if (!run.failure.empty())
-    trace.compilerFailure = concat("opt ", run.failure, ": ",
-                                   isBuiltIn ? StringRef(run.errors).split('\n').first.str()
-                                             : crashIn(run.errors));
+    trace.compilerFailure =
+        concat("opt ", run.failure, ": ",
+               isBuiltIn ? StringRef(run.errors).split('\n').first.str() : crashIn(run.errors));
 }
 
 } // namespace
@@ -151,7 +152,8 @@ Trace traceLlvmPasses(const CheckRequest& request) {
   std::vector<std::optional<Words>> runs{Words{"-passes=" + pipeline}};
   if (pipeline.empty()) runs = optRunsOf(request.source.text);
   if (runs.empty())
-    throw UserError({request.source.file}, "it has no RUN line with opt; name the passes with --passes");
+    throw UserError({request.source.file},
+                    "it has no RUN line with opt; name the passes with --passes");
   Trace trace;
   for (const std::optional<Words>& flags : runs) {
     if (flags)
@@ -185,13 +187,15 @@ Source compiledFromC(const std::string& path, Words words, LlvmPasses& passes) {
   if (words.empty() || words[0].starts_with('-')) words.insert(words.begin(), "clang-22");
   words.insert(words.begin() + 1, "-O2");
   static const llvm::Regex level("^-O[0-3sz]$");
-  auto last = std::find_if(words.rbegin(), words.rend(), [](StringRef word) { return level.match(word); });
+  auto last =
+      std::find_if(words.rbegin(), words.rend(), [](StringRef word) { return level.match(word); });
   if (passes.pipeline.empty()) passes.pipeline = concat("default<", last->substr(1), '>');
   words.insert(words.end(), {"-fno-discard-value-names", "-Xclang", "-disable-llvm-passes", "-S",
                              "-emit-llvm", "-o", "-", "--", path});
   ProcessResult run = runProcess(words, "", seconds);
   if (!run.failure.empty())
-    throw UserError({path}, concat(words[0], ' ', run.failure, ":\n", StringRef(run.errors).trim().str()));
+    throw UserError({path},
+                    concat(words[0], ' ', run.failure, ":\n", StringRef(run.errors).trim().str()));
   return {path, std::move(run.output), &llvmFrontEnd};
 }
 

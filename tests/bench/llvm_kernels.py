@@ -44,7 +44,9 @@ def main() -> None:
             whole += not rest
             proved += len(steps) - len(rest)
             changed += len(steps)
-            print(f"{name}: {len(steps) - len(rest)} of {len(steps)} in {seconds:.1f} s", flush=True)
+            print(
+                f"{name}: {len(steps) - len(rest)} of {len(steps)} in {seconds:.1f} s", flush=True
+            )
             for step in rest[:3]:
                 why = step.get("reason") or step["counterexample"]["message"]
                 print(f"  {step['pass']} is {step['verdict']}: {why}")

@@ -55,25 +55,32 @@ TEST_CASE("LLVM's instructions give what its constant folder does") {
     std::string vector = concat("<36 x ", type, '>');
     auto greatest = int64_t(~uint64_t{0} >> (65 - bits));
     std::vector<std::string> values{"0", "1", "-1", "77", concat(greatest), concat(-greatest - 1)};
-    auto add = [&](const std::vector<std::string>& operations, const std::vector<std::string>& rights) {
+    auto add = [&](const std::vector<std::string>& operations,
+                   const std::vector<std::string>& rights) {
       auto [a, b] = allPairs(type, values, rights);
       for (const std::string& operation : operations)
         text += operation.starts_with("icmp")
                     ? returning("<36 x i1>", concat(operation, ' ', vector, a, ", ", b))
                 : operation.starts_with("llvm")
-                    ? returning(vector, concat("call ", vector, " @", operation, '(', vector, a, ", ", vector, b,
-                                               operation.starts_with("llvm.fsh") ? ", " + vector + b : "", ')'))
+                    ? returning(
+                          vector,
+                          concat("call ", vector, " @", operation, '(', vector, a, ", ", vector, b,
+                                 operation.starts_with("llvm.fsh") ? ", " + vector + b : "", ')'))
                     : returning(vector, concat(operation, ' ', vector, a, ", ", b));
     };
-    add({"add", "sub", "mul", "and", "or", "xor", "icmp eq", "icmp ne", "icmp slt", "icmp sle", "icmp sgt",
-         "icmp sge", "icmp ult", "icmp ule", "icmp ugt", "icmp uge", "llvm.smin", "llvm.smax", "llvm.umin",
-         "llvm.umax", "llvm.uadd.sat", "llvm.usub.sat", "llvm.sadd.sat", "llvm.ssub.sat", "llvm.fshl", "llvm.fshr"},
+    add({"add",           "sub",           "mul",           "and",           "or",
+         "xor",           "icmp eq",       "icmp ne",       "icmp slt",      "icmp sle",
+         "icmp sgt",      "icmp sge",      "icmp ult",      "icmp ule",      "icmp ugt",
+         "icmp uge",      "llvm.smin",     "llvm.smax",     "llvm.umin",     "llvm.umax",
+         "llvm.uadd.sat", "llvm.usub.sat", "llvm.sadd.sat", "llvm.ssub.sat", "llvm.fshl",
+         "llvm.fshr"},
         values);
     add({"udiv", "sdiv", "urem", "srem"}, {"1", "2", "-2", "7", "-77", values[4]});
     add({"shl", "lshr", "ashr"}, {"0", "1", "2", "5", concat(bits - 1), concat(bits)});
     std::string lanes = vector + allPairs(type, values, values).first;
     for (const char* join : {"add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"})
-      text += returning(type, concat("call ", type, " @llvm.vector.reduce.", join, '(', lanes, ')'));
+      text +=
+          returning(type, concat("call ", type, " @llvm.vector.reduce.", join, '(', lanes, ')'));
     text += returning("<36 x i5>", concat("trunc ", lanes, " to <36 x i5>"));
     for (const char* widen : {"zext", "sext"})
       if (bits < 64) text += returning("<36 x i64>", concat(widen, ' ', lanes, " to <36 x i64>"));
@@ -82,9 +89,11 @@ TEST_CASE("LLVM's instructions give what its constant folder does") {
       text += returning("<72 x i16>", concat("bitcast ", lanes, " to <72 x i16>"));
     }
   }
-  std::vector<std::string> floats{"0.0", "-0.0", "1.5", "-128.5", "0x7FF0000000000000", "0x7FF8000000000000"};
+  std::vector<std::string> floats{
+      "0.0", "-0.0", "1.5", "-128.5", "0x7FF0000000000000", "0x7FF8000000000000"};
   auto [a, b] = allPairs("float", floats, floats);
-  for (const char* order : {"oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "ule", "ugt", "uge", "uno"})
+  for (const char* order : {"oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult",
+                            "ule", "ugt", "uge", "uno"})
     text += returning("<36 x i1>", concat("fcmp ", order, " <36 x float>", a, ", ", b));
   for (const char* narrow : {"fptosi", "fptoui"})
     text += returning("<36 x i8>", concat(narrow, " <36 x float>", a, " to <36 x i8>"));
@@ -100,20 +109,25 @@ TEST_CASE("LLVM's instructions give what its constant folder does") {
 }
 
 TEST_CASE("an overflow flag gives poison just where the wider result does not fit") {
-  auto [operation, flag, widen] = GENERATE(table<std::string, std::string, std::string>(
-      {{"add", "nsw", "sext"}, {"add", "nuw", "zext"}, {"sub", "nsw", "sext"}, {"sub", "nuw", "zext"}}));
+  auto [operation, flag, widen] =
+      GENERATE(table<std::string, std::string, std::string>({{"add", "nsw", "sext"},
+                                                             {"add", "nuw", "zext"},
+                                                             {"sub", "nsw", "sext"},
+                                                             {"sub", "nuw", "zext"}}));
   int bits = GENERATE(8, 32, 40);
   std::string type = concat('i', bits);
-  std::string head = concat("define ", type, " @f(", type, " noundef %a, ", type, " noundef %b) {\n");
+  std::string head =
+      concat("define ", type, " @f(", type, " noundef %a, ", type, " noundef %b) {\n");
   Scratch scratch;
-  std::string flagged = scratch.write(
-      "flagged.ll", concat(head, "%r = ", operation, ' ', flag, ' ', type, " %a, %b\nret ", type, " %r\n}\n"));
+  std::string flagged =
+      scratch.write("flagged.ll", concat(head, "%r = ", operation, ' ', flag, ' ', type,
+                                         " %a, %b\nret ", type, " %r\n}\n"));
   std::string spelt = scratch.write(
-      "spelt.ll",
-      concat(head, "%x = ", widen, ' ', type, " %a to i64\n%y = ", widen, ' ', type, " %b to i64\n%w = ", operation,
-             " i64 %x, %y\n%n = trunc i64 %w to ", type, "\n%back = ", widen, ' ', type,
-             " %n to i64\n%fits = icmp eq i64 %back, %w\n%r = select i1 %fits, ", type, " %n, ", type,
-             " poison\nret ", type, " %r\n}\n"));
+      "spelt.ll", concat(head, "%x = ", widen, ' ', type, " %a to i64\n%y = ", widen, ' ', type,
+                         " %b to i64\n%w = ", operation, " i64 %x, %y\n%n = trunc i64 %w to ", type,
+                         "\n%back = ", widen, ' ', type,
+                         " %n to i64\n%fits = icmp eq i64 %back, %w\n%r = select i1 %fits, ", type,
+                         " %n, ", type, " poison\nret ", type, " %r\n}\n"));
   CAPTURE(operation, flag, bits);
   CHECK(runPlumb({"equiv", flagged, spelt}).status == 0);
   CHECK(runPlumb({"equiv", spelt, flagged}).status == 0);
@@ -122,15 +136,19 @@ TEST_CASE("an overflow flag gives poison just where the wider result does not fi
 TEST_CASE("every pass of -O2 is proved on loops of any trip count") {
   SKIP_UNLESS(!findProgram("clang-22").empty(), "clang-22");
   // `./dev bench kernels` checks them all.
-  std::string name = GENERATE("accumulate", "sum_of_halves", "pair_sums", "first_difference", "move_row");
+  std::string name =
+      GENERATE("accumulate", "sum_of_halves", "pair_sums", "first_difference", "move_row");
   std::string all = contentOf(inProject("corpora/llvm/kernels.c"));
   size_t start = all.rfind('\n', all.find(' ' + name + '('));
   Scratch scratch;
-  std::string file = scratch.write(
-      "kernel.c", "#include <stddef.h>\n#include <stdint.h>" + all.substr(start, all.find("\n}", start) + 2 - start));
+  std::string file =
+      scratch.write("kernel.c", "#include <stddef.h>\n#include <stdint.h>" +
+                                    all.substr(start, all.find("\n}", start) + 2 - start));
   Finished run = runPlumb({"check", file, "--json", "--", "-O2", "-march=x86-64-v3"});
   CHECK(unprovedIn(run) == std::vector<std::string>());
-  CHECK_THAT(run.out, ContainsSubstring(name == "move_row" ? "loop-idiom" : name == "first_difference" ? "loop-rotate" : "loop-vectorize"));
+  CHECK_THAT(run.out, ContainsSubstring(name == "move_row"           ? "loop-idiom"
+                                        : name == "first_difference" ? "loop-rotate"
+                                                                     : "loop-vectorize"));
 }
 
 TEST_CASE("LLVM's known loop miscompilations are refuted, and their fixes proved") {
@@ -140,7 +158,9 @@ TEST_CASE("LLVM's known loop miscompilations are refuted, and their fixes proved
       CAPTURE(folder);
       CHECK(runPlumb({"equiv", folder + "/src.ll", folder + "/bad.ll"}).status == 1);
       // These reorder trips whose number is given at run time, which no method proves.
-      bool isBeyond = folder.ends_with("fusion-reads-unfinished-scalar") || folder.ends_with("interchange-reorders-last-match");
-      if (!isBeyond) CHECK(runPlumb({"equiv", folder + "/src.ll", folder + "/good.ll"}).status == 0);
+      bool isBeyond = folder.ends_with("fusion-reads-unfinished-scalar") ||
+                      folder.ends_with("interchange-reorders-last-match");
+      if (!isBeyond)
+        CHECK(runPlumb({"equiv", folder + "/src.ll", folder + "/good.ll"}).status == 0);
     }
 }

@@ -11,7 +11,9 @@ namespace {
 /// The verdict of `plumb equiv`, or "refused".
 std::string verdictOn(const std::string& folder, const std::string& twin,
                       const llvm::json::Array* flags) {
-  std::string extension = exists(folder + "/src.mlir") ? ".mlir" : exists(folder + "/src.ll") ? ".ll" : ".plumb";
+  std::string extension = exists(folder + "/src.mlir") ? ".mlir"
+                          : exists(folder + "/src.ll") ? ".ll"
+                                                       : ".plumb";
   std::vector<std::string> words{"equiv", folder + "/src" + extension,
                                  folder + "/" + twin + extension, "--json"};
   if (flags != nullptr)

@@ -35,21 +35,25 @@ std::string with(std::string text, const std::string& old, const std::string& no
 
 TEST_CASE("LLVM's passes are checked one by one, with flags for opt after --") {
   Scratch scratch;
-  std::vector<std::string> words{"check", scratch.write("f.ll", scale), "--passes=instcombine,loop-vectorize"};
+  std::vector<std::string> words{"check", scratch.write("f.ll", scale),
+                                 "--passes=instcombine,loop-vectorize"};
   bool isOwnTool = GENERATE(false, true);
   SKIP_UNLESS(!isOwnTool || !findProgram("opt-22").empty(), "opt-22");
   if (isOwnTool) words.emplace_back("--opt=opt-22");
   words.insert(words.end(), {"--", "-force-vector-width=4"});
   Finished run = runPlumb(words);
   CHECK(run.status == 0);
-  CHECK_THAT(run.out, ContainsSubstring(isOwnTool ? "InstCombinePass      proved" : "instcombine          proved"));
-  CHECK_THAT(run.out, ContainsSubstring(isOwnTool ? "LoopVectorizePass    proved" : "loop-vectorize       proved"));
+  CHECK_THAT(run.out, ContainsSubstring(isOwnTool ? "InstCombinePass      proved"
+                                                  : "instcombine          proved"));
+  CHECK_THAT(run.out, ContainsSubstring(isOwnTool ? "LoopVectorizePass    proved"
+                                                  : "loop-vectorize       proved"));
 }
 
 TEST_CASE("a wrong LLVM function is refuted with its own names and lines") {
   Scratch scratch;
-  Finished run = runPlumb({"equiv", scratch.write("a.ll", scale), scratch.write("b.ll", with(scale, "icmp slt", "icmp sle")),
-                           "--report", scratch.path("report.json"), "--html", scratch.path("page.html")});
+  Finished run = runPlumb({"equiv", scratch.write("a.ll", scale),
+                           scratch.write("b.ll", with(scale, "icmp slt", "icmp sle")), "--report",
+                           scratch.path("report.json"), "--html", scratch.path("page.html")});
   CHECK(run.status == 1);
   CHECK_THAT(run.out, ContainsSubstring("load of %a[1] of 1 elements"));
   CHECK_THAT(run.out, ContainsSubstring("after, line 8      %old = load i32, ptr %at"));
@@ -60,32 +64,44 @@ TEST_CASE("a wrong LLVM function is refuted with its own names and lines") {
 TEST_CASE("an LLVM reproducer shows the fault without Plumb") {
   SKIP_UNLESS(!findProgram("lli-22").empty(), "lli-22");
   Scratch scratch;
-  Finished run = runPlumb({"equiv", scratch.write("a.ll", scale), scratch.write("b.ll", with(scale, "%old, 4", "%old, 5")),
-                           "--reproducer", scratch.path("show.ll")});
+  Finished run = runPlumb({"equiv", scratch.write("a.ll", scale),
+                           scratch.write("b.ll", with(scale, "%old, 4", "%old, 5")), "--reproducer",
+                           scratch.path("show.ll")});
   REQUIRE(run.status == 1);
-  CHECK_THAT(runProgram(findProgram("lli-22"), {"-O0", scratch.path("show.ll")}).out, ContainsSubstring("%a[0] is "));
+  CHECK_THAT(runProgram(findProgram("lli-22"), {"-O0", scratch.path("show.ll")}).out,
+             ContainsSubstring("%a[0] is "));
 }
 
 TEST_CASE("the RUN lines of an LLVM test are followed, by check and by the gate") {
   Scratch scratch;
-  std::string file = scratch.write("f.ll", std::string("; RUN: opt < %s -S \\\n; RUN:   -passes='instcombine' | FileCheck %s\n") + scale);
+  std::string file = scratch.write(
+      "f.ll",
+      std::string("; RUN: opt < %s -S \\\n; RUN:   -passes='instcombine' | FileCheck %s\n") +
+          scale);
   CHECK_THAT(runPlumb({"check", file}).out, ContainsSubstring("instcombine          proved"));
   scratch.write("no-passes.ll", scale);
-  CHECK_THAT(runPlumb({"gate", scratch.path(""), "--no-cache"}).out, ContainsSubstring("0 of 1 cases failed"));
-  Finished odd = runPlumb({"check", scratch.write("odd.ll", std::string("; RUN: opt %loadmine -passes=mine %s\n") + scale)});
+  CHECK_THAT(runPlumb({"gate", scratch.path(""), "--no-cache"}).out,
+             ContainsSubstring("0 of 1 cases failed"));
+  Finished odd = runPlumb(
+      {"check",
+       scratch.write("odd.ll", std::string("; RUN: opt %loadmine -passes=mine %s\n") + scale)});
   CHECK(odd.status == 3);
   CHECK_THAT(odd.out, ContainsSubstring("a RUN line has a substitution"));
 }
 
 TEST_CASE("a log of opt's is checked if it has whole modules from the start") {
   Scratch scratch;
-  auto check = [&](std::vector<std::string> flags, const std::string& old = "", const std::string& now = "") {
+  auto check = [&](std::vector<std::string> flags, const std::string& old = "",
+                   const std::string& now = "") {
     flags.insert(flags.end(), {"-passes=instcombine", "-disable-output"});
-    return runPlumb({"check", scratch.write("opt.log", with(runProgram(builtInOpt, flags, scale).err, old, now))});
+    return runPlumb(
+        {"check",
+         scratch.write("opt.log", with(runProgram(builtInOpt, flags, scale).err, old, now))});
   };
   CHECK(check({"-print-changed", "-print-module-scope"}).status == 0);
   CHECK(check({"-print-before-all", "-print-after-all", "-print-module-scope"}).status == 0);
-  CHECK(check({"-print-changed", "-print-module-scope"}, "shl i32 %old, 2", "shl i32 %old, 3").status == 1);
+  CHECK(check({"-print-changed", "-print-module-scope"}, "shl i32 %old, 2", "shl i32 %old, 3")
+            .status == 1);
   Finished headless = check({"-print-after-all", "-print-module-scope"});
   CHECK(headless.status == 3);
   CHECK_THAT(headless.out, ContainsSubstring("no dump from before this pass"));
@@ -97,9 +113,14 @@ TEST_CASE("a log of opt's is checked if it has whole modules from the start") {
 TEST_CASE("bitcode is read as its text") {
   Scratch scratch;
   std::string text = scratch.write("f.ll", scale);
-  REQUIRE(runProgram(builtInOpt, {"-passes=instcombine", text, "-o", scratch.path("f.bc")}).status == 0);
-  CHECK_THAT(runPlumb({"equiv", text, scratch.path("f.bc")}).out, ContainsSubstring("proved   product"));
-  CHECK(runPlumb({"equiv", text, scratch.write("cut.bc", contentOf(scratch.path("f.bc")).substr(0, 200))}).status == 2);
+  REQUIRE(
+      runProgram(builtInOpt, {"-passes=instcombine", text, "-o", scratch.path("f.bc")}).status ==
+      0);
+  CHECK_THAT(runPlumb({"equiv", text, scratch.path("f.bc")}).out,
+             ContainsSubstring("proved   product"));
+  CHECK(runPlumb({"equiv", text,
+                  scratch.write("cut.bc", contentOf(scratch.path("f.bc")).substr(0, 200))})
+            .status == 2);
 }
 
 TEST_CASE("bad LLVM input is refused with its cause") {
@@ -109,9 +130,12 @@ TEST_CASE("bad LLVM input is refused with its cause") {
     CHECK(run.status == 2);
     return run.err;
   };
-  CHECK_THAT(refusal(with(scale, "mul", "mull"), "--passes=dce"), ContainsSubstring("f.ll:9:10: error:"));
-  CHECK_THAT(refusal(with(scale, "mul i32 %old", "mul i32 %new"), "--passes=dce"), ContainsSubstring("not valid LLVM IR"));
-  CHECK_THAT(refusal(scale, "--passes=no-such-pass"), ContainsSubstring("unknown pass name 'no-such-pass'"));
+  CHECK_THAT(refusal(with(scale, "mul", "mull"), "--passes=dce"),
+             ContainsSubstring("f.ll:9:10: error:"));
+  CHECK_THAT(refusal(with(scale, "mul i32 %old", "mul i32 %new"), "--passes=dce"),
+             ContainsSubstring("not valid LLVM IR"));
+  CHECK_THAT(refusal(scale, "--passes=no-such-pass"),
+             ContainsSubstring("unknown pass name 'no-such-pass'"));
   CHECK_THAT(refusal(scale, "--json"), ContainsSubstring("name the passes with --passes"));
   CHECK_THAT(refusal(scale, "--pass-pipeline=cse"), ContainsSubstring("are for .mlir files"));
 }
@@ -119,7 +143,8 @@ TEST_CASE("bad LLVM input is refused with its cause") {
 TEST_CASE("what changes around LLVM's functions is unknown") {
   Scratch scratch;
   std::string before = scratch.write("a.ll", std::string("@limit = global i32 1\n") + scale);
-  Finished changed = runPlumb({"equiv", before, scratch.write("b.ll", std::string("@limit = global i32 2\n") + scale)});
+  Finished changed = runPlumb(
+      {"equiv", before, scratch.write("b.ll", std::string("@limit = global i32 2\n") + scale)});
   CHECK(changed.status == 3);
   CHECK_THAT(changed.out, ContainsSubstring("its global variables"));
   Finished gone = runPlumb({"equiv", before, scratch.write("b.ll", "@limit = global i32 1\n")});

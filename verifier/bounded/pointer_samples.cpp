@@ -131,7 +131,8 @@ private:
           sample(recipeWith([&](size_t k) { return k == own ? count : Wide(random() % 5); }, data));
       }
     std::vector<Wide> special = constants();
-    kinds.insert(kinds.end(), {Samples::Sparse, Samples::Greatest, Samples::Least, Samples::AllOnes});
+    kinds.insert(kinds.end(),
+                 {Samples::Sparse, Samples::Greatest, Samples::Least, Samples::AllOnes});
     workLimit = comparison.work + shortSearchWork;
     for (int i = 0; i < mixtures; ++i) {
       Recipe recipe = recipeWith(
@@ -160,7 +161,8 @@ private:
 
   void sampleOverlaps() {
     for (Wide count : {40, 150})
-      for (int64_t distance : {0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 15, 16, 17, 24, 31, 32, 39, 63, 127, 149})
+      for (int64_t distance :
+           {0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 15, 16, 17, 24, 31, 32, 39, 63, 127, 149})
         for (size_t host : buffers)
           for (size_t guest : buffers)
             for (int i = 0; distance < count && mayOverlap(host, guest) && i < 2; ++i) {
@@ -241,7 +243,8 @@ private:
       if (scalar <= longestCount) count = std::max(count, int64_t(std::max<Wide>(scalar, 0)));
     int64_t row = 4 * count + spare;
     std::vector<std::pair<int64_t, int64_t>> layouts{{0, row}, {count + 8, 2 * row}};
-    if (count <= longestSide) layouts.emplace_back(count + 8, (count + 2) * (count + 2) + 16 * spare);
+    if (count <= longestSide)
+      layouts.emplace_back(count + 8, (count + 2) * (count + 2) + 16 * spare);
     for (auto [lead, extent] : layouts) {
       Inputs roomy = inputsOf(recipe, lead, [&](size_t) { return extent; });
       std::optional<Outcome> outcome = runBefore(roomy);

@@ -24,7 +24,8 @@ bool AliasClaims::wereApart(const Group& a, const Group& b) const {
 bool AliasClaims::mayMeetAStore(const Access& access) const {
   for (const Graph::Node& node : after.nodes)
     for (const Graph::Instruction& store : node.code)
-      if (store.kind == Graph::Instruction::Store && after.areApart(store.aliasClass, access.aliasClass))
+      if (store.kind == Graph::Instruction::Store &&
+          after.areApart(store.aliasClass, access.aliasClass))
         return true;
   return false;
 }
@@ -65,7 +66,8 @@ void AliasClaims::requireAll() {
   auto inOtherTrip = [&](Term formula) {
     TermMap<Term> renamed;
     for (Term part : partsOf(std::array{formula}))
-      if (part.is(TermKind::Apply) && part->operands.empty() && part->id > newest->id && part != byte)
+      if (part.is(TermKind::Apply) && part->operands.empty() && part->id > newest->id &&
+          part != byte)
         renamed[part] = terms.call(terms.declare(Terms::Symbol(terms.symbolOf(part))), {});
     return substitute(formula, renamed);
   };
@@ -75,15 +77,14 @@ void AliasClaims::requireAll() {
     for (const Group& others : groups) {
       const Access& other = others.accesses[0];
       if (store.isStore && store.region == other.region &&
-          after.areApart(store.aliasClass, other.aliasClass) &&
-          !wereApart(stores, others))
+          after.areApart(store.aliasClass, other.aliasClass) && !wereApart(stores, others))
         isTouched = isTouched || touchesByte(others);
     }
     if (isTouched.isFalse()) continue;
     Facts::Scope scope(world.facts);
     world.facts.assume(touchesByte(stores));
-    world.facts.require(!inOtherTrip(isTouched),
-                        concat("the alias metadata of the store at line ", store.line, " after is true"));
+    world.facts.require(!inOtherTrip(isTouched), concat("the alias metadata of the store at line ",
+                                                        store.line, " after is true"));
   }
 }
 

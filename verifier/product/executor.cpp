@@ -6,9 +6,12 @@ namespace plumb::internal::product {
 
 using Instruction = Graph::Instruction;
 
-World::World(Prover& prover, const Function& before, const Graph& graph)
+World::World(Prover& prover, const Function& before, const Graph& graph, const Graph& after)
     : prover(prover), terms(prover.terms), facts(prover), normalForm(terms, prover.scalars),
-      memory(prover, facts, before, graph) {
+      memory(prover, facts, before, graph),
+      isLoose(llvm::any_of(after.nodes, [](const Graph::Node& node) {
+        return llvm::any_of(node.code, [](const Instruction& each) { return each.looseness != 0; });
+      })) {
   for (const Parameter& parameter : before.parameters)
     isPoison.push_back(llvm::is_contained(graph.mayBePoison, parameter.symbol)
                            ? terms.fresh(parameter.symbol.name() + ".poison", boolType)
@@ -17,6 +20,14 @@ World::World(Prover& prover, const Function& before, const Graph& graph)
 
 Term World::unknown(const std::string& name, Type type) {
   return prover.scalars.fromSymbol(type, terms.fresh(name, prover.scalars.symbolType(type)));
+}
+
+Term World::loosened(Term value, Type type, unsigned flags) {
+  if (!isLoose) return value;
+  Scalars& scalars = prover.scalars;
+  Term bits =
+      scalars.apply(Op::Uninterpreted, u64, u64, scalars.visible(type, value), terms.number(flags));
+  return scalars.fromSymbol(type, wrap(bits, scalars.symbolType(type)));
 }
 
 Term World::choice(size_t number, Type type) {
@@ -132,8 +143,9 @@ private:
     if (mode == Informed && !side.isBefore)
       access.address = world.memory.alignedWithWitnesses(access, buffer.address);
     if (assumes) world.memory.witness(access);
-    need(implies(mask.value, TermInterval{buffer.address, buffer.address + buffer.size - type.bytes()}
-                                 .contains(access.address)),
+    need(implies(mask.value,
+                 TermInterval{buffer.address, buffer.address + buffer.size - type.bytes()}.contains(
+                     access.address)),
          instruction.line);
     result.accesses.push_back(access);
     if (isSurvey) return side.sound(world.unknown("loaded", type));
@@ -149,14 +161,18 @@ private:
 
   void perform(const Instruction& instruction, Place place) {
     if (!isWanted(instruction.variable)) return;
-    Symbolic value = instruction.isAccess() ? access(instruction, place) : valueOf(instruction.value);
-    if (instruction.kind == Instruction::Assume) need(!value.flawed && value.value, instruction.line);
+    Symbolic value =
+        instruction.isAccess() ? access(instruction, place) : valueOf(instruction.value);
+    if (instruction.kind == Instruction::Assume)
+      need(!value.flawed && value.value, instruction.line);
     if (!instruction.variable) return;
     size_t variable = flow.numbers.at(instruction.variable);
     if (Type type = flow.typeOf(variable); instruction.kind == Instruction::Freeze) {
       Term chosen = world.choice(nextChoice++, type);
       value = side.sound(world.prover.scalars.select(type, value.flawed, chosen, value.value));
     }
+    if (instruction.looseness != 0)
+      value.value = world.loosened(value.value, flow.typeOf(variable), instruction.looseness);
     if (instruction.kind == Instruction::Assign && flow.steersBranch[variable])
       noteComparison(instruction.value, value, place);
     now.values[variable] = value;
@@ -180,9 +196,10 @@ private:
     for (auto [edge, condition] : ways) {
       furthest = std::max(furthest, isEnd(edge->target) ? SIZE_MAX : edge->target);
       if (isEnd(edge->target) && !end) continue;
-      Arrival& way = (isEnd(edge->target) ? ends : arrivals[edge->target])
-                         .emplace_back(Arrival{ways.size() == 1 ? now.guard : now.guard && condition,
-                                               ways.size() == 1 ? std::move(now.values) : now.values});
+      Arrival& way =
+          (isEnd(edge->target) ? ends : arrivals[edge->target])
+              .emplace_back(Arrival{ways.size() == 1 ? now.guard : now.guard && condition,
+                                    ways.size() == 1 ? std::move(now.values) : now.values});
       std::vector<Symbolic> moved;
       for (const Let& move : edge->moves)
         moved.push_back(isWanted(move.var) ? side.valueOf(move.value, way.values) : Symbolic());
@@ -219,7 +236,8 @@ Executor::State Executor::start() {
   State state{0, std::vector<Symbolic>(flow.variables.size()), world.memory.initial};
   // BEFORE may give an uninitialised variable any one value. AFTER can count on none.
   for (size_t variable : flow.live[0].set_bits())
-    state.values[variable] = {world.unknown("undef", flow.typeOf(variable)), terms.truth(!isBefore)};
+    state.values[variable] = {world.unknown("undef", flow.typeOf(variable)),
+                              terms.truth(!isBefore)};
   auto give = [&](const Expr& variable, Symbolic value) {
     if (auto found = flow.numbers.find(variable); found != flow.numbers.end())
       state.values[found->second] = value;
@@ -259,7 +277,8 @@ Executor::Run Executor::run(const State& from, std::optional<size_t> end, Mode m
 
 std::set<size_t> Executor::regionsWrittenIn(size_t header) const {
   std::set<size_t> regions;
-  for (const Expr& buffer : flow.loops.at(header).written) regions.insert(buffers.at(buffer)->region);
+  for (const Expr& buffer : flow.loops.at(header).written)
+    regions.insert(buffers.at(buffer)->region);
   return regions;
 }
 
@@ -292,7 +311,8 @@ std::map<size_t, Symbolic> Executor::valuesOnExit(const State& state) {
     const Graph::Node& node = flow.graph.nodes[way->target];
     for (const Let& move : way->moves) assign(move.var, move.value);
     for (const Instruction& instruction : node.code)
-      if (instruction.variable && instruction.value) assign(instruction.variable, instruction.value);
+      if (instruction.variable && instruction.value)
+        assign(instruction.variable, instruction.value);
     way = node.edges.size() == 1 ? node.edges.data() : nullptr;
   }
   return found;

@@ -8,7 +8,7 @@ namespace plumb::internal::product {
 
 /// What the two sides' runs share.
 struct World {
-  World(Prover& prover, const Function& before, const Graph& graph);
+  World(Prover& prover, const Function& before, const Graph& graph, const Graph& after);
 
   /// What the `freeze` with this number gives for poison. No two of one side have the same number.
   /// BEFORE may choose, so it chooses what AFTER was given.
@@ -16,6 +16,8 @@ struct World {
   /// The first of many numbers that no `freeze` has had.
   size_t unusedChoices() { return ++choiceBlocks << 32U; }
   Term unknown(const std::string& name, Type type);
+  /// What a float becomes under those fast-math flags: some function of it, the same on both sides.
+  Term loosened(Term value, Type type, unsigned flags);
 
   Prover& prover;
   Terms& terms;
@@ -28,6 +30,8 @@ struct World {
 private:
   std::map<std::pair<size_t, std::string>, Term> choices;
   size_t choiceBlocks = 0;
+  /// If AFTER has no such flags, BEFORE may as well make no use of its own.
+  bool isLoose;
 };
 
 /// Runs one side's segments on terms. All the paths of a segment are run at once.

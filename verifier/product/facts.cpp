@@ -75,7 +75,10 @@ Term Facts::openPartOf(Term claim) const {
   if (!claim.is(TermKind::And)) return claim;
   std::vector<Term> parts = claim->operands;
   for (Term& part : parts)
-    part = part.is(TermKind::And) ? openPartOf(part) : isKnown(part) ? terms.truth(true) : isKnown(!part) ? terms.truth(false) : part;
+    part = part.is(TermKind::And) ? openPartOf(part)
+           : isKnown(part)        ? terms.truth(true)
+           : isKnown(!part)       ? terms.truth(false)
+                                  : part;
   return allOf(terms, parts);
 }
 
@@ -95,7 +98,8 @@ Term Facts::outlineOf(Term term) {
   TermMap<Term> parts;
   for (Term part : term->operands) parts[part] = outlineOf(part);
   Wide period = Wide{1} << term->type.bits;
-  if (!term.is(TermKind::Wrap) || term[0]->min < term->min - period || term[0]->max > term->max + period)
+  if (!term.is(TermKind::Wrap) || term[0]->min < term->min - period ||
+      term[0]->max > term->max + period)
     return outlined[term] = substitute(term, parts);
   // The solver is quicker with cases than with a remainder.
   Term inner = parts.at(term[0]);
@@ -202,7 +206,8 @@ std::optional<Wide> Facts::onlyValue(Term term) {
   if (term.is(TermKind::Const)) return term->value;
   if (auto found = values.find(term); found != values.end()) return found->second;
   std::optional<Wide> value;
-  Solver::Answer some = hasData(term) ? Solver::Answer() : askOutline(terms.truth(false), std::array{term});
+  Solver::Answer some =
+      hasData(term) ? Solver::Answer() : askOutline(terms.truth(false), std::array{term});
   if (!some.values.empty() && holds(isZero(term - int64_t(some.values[0]))))
     value = int64_t(some.values[0]);
   whenScopeEnds([this, term] { values.erase(term); });
@@ -215,7 +220,8 @@ Term Facts::withoutWrap(Term inner, Type type) {
   auto fits = [&](Term value) {
     Term isHighEnough = atMost(terms.number(type.min()), value);
     Term isLowEnough = atMost(value, terms.number(type.max()));
-    return !openPartOf(isHighEnough && isLowEnough).isFalse() && holds(isHighEnough) && holds(isLowEnough);
+    return !openPartOf(isHighEnough && isLowEnough).isFalse() && holds(isHighEnough) &&
+           holds(isLowEnough);
   };
   // The lanes of a vector seldom wrap between one another, even where the first may have.
   Wide shift = inner.is(TermKind::Sum) ? inner->value : 0;
@@ -229,8 +235,10 @@ Term Facts::withoutWrap(Term inner, Type type) {
   // Or it may be only the start that wraps, and not the trips since.
   Term start = terms.number(0);
   for (auto [part, coefficient] : llvm::zip(inner->operands, inner->coefficients))
-    if ((part * coefficient)->max - (part * coefficient)->min > type.max() / 8) start = start + part * coefficient;
-  if (Term moved = wrap(start, type) + inner - start; result == wrapped && !start.isFalse() && moved != wrapped && fits(moved))
+    if ((part * coefficient)->max - (part * coefficient)->min > type.max() / 8)
+      start = start + part * coefficient;
+  if (Term moved = wrap(start, type) + inner - start;
+      result == wrapped && !start.isFalse() && moved != wrapped && fits(moved))
     result = moved;
   lanes[key] = result - shift;
   whenScopeEnds([this, key] { lanes.erase(key); });
@@ -240,12 +248,14 @@ Term Facts::withoutWrap(Term inner, Type type) {
 Term Facts::withoutWraps(Term term) {
   // What is inside a load, or any other function, has been dealt with or does not matter.
   if (term->operands.empty() || term.is(TermKind::Apply) || term.is(TermKind::Primitive) ||
-      term.is(TermKind::Ite) || (term.is(TermKind::Wrap) && (term->type.bits < u32.bits || hasData(term))))
+      term.is(TermKind::Ite) ||
+      (term.is(TermKind::Wrap) && (term->type.bits < u32.bits || hasData(term))))
     return term;
   if (auto found = unwrapped.find(term); found != unwrapped.end()) return found->second;
   TermMap<Term> parts;
   for (Term part : term->operands) parts[part] = withoutWraps(part);
-  Term result = term.is(TermKind::Wrap) ? withoutWrap(parts.at(term[0]), term->type) : substitute(term, parts);
+  Term result = term.is(TermKind::Wrap) ? withoutWrap(parts.at(term[0]), term->type)
+                                        : substitute(term, parts);
   whenScopeEnds([this, term] { unwrapped.erase(term); });
   return unwrapped[term] = result;
 }

@@ -10,7 +10,8 @@ namespace plumb::internal::product {
 /// opaque.
 class Facts {
 public:
-  explicit Facts(Prover& prover) : prover(prover), terms(prover.terms), wholeSolver(prover.options) {
+  explicit Facts(Prover& prover)
+      : prover(prover), terms(prover.terms), wholeSolver(prover.options) {
     prover.solver.usesOlderArithmetic = wholeSolver.usesOlderArithmetic = true;
   }
 

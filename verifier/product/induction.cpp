@@ -134,9 +134,10 @@ std::optional<Term> Induction::lastTrip() {
     speed = std::max(speed, -speed);
     // The test is an equality, which a counter may step over, or an inequality.
     Term around = wrap(gap, type);
-    for (Term last : {ite(isZero(around % speed), around / speed, terms.number(u64.max() / speed / 2)),
-                      maximum(gap + speed, terms.number(0)) / speed,
-                      maximum(gap + speed - 1, terms.number(0)) / speed})
+    for (Term last :
+         {ite(isZero(around % speed), around / speed, terms.number(u64.max() / speed / 2)),
+          maximum(gap + speed, terms.number(0)) / speed,
+          maximum(gap + speed - 1, terms.number(0)) / speed})
       if (reaches(last)) return last;
   }
   return std::nullopt;

@@ -35,16 +35,25 @@ void alignCounters(World& world, const Executors& sides, StatePair& state) {
       Term& value = own.values[variable].value;
       Type type = side.flow.typeOf(variable);
       if (type.isInteger() && !value->operands.empty() && !facts.hasData(value))
-        found.push_back({&value, type, llvm::is_contained(side.flow.loops.at(own.at).carried, variable)});
+        found.push_back(
+            {&value, type, llvm::is_contained(side.flow.loops.at(own.at).carried, variable)});
     }
   for (const Counter& now : counters[ofAfter]) {
     std::vector<std::pair<Term, Term>> distances;
     for (const Counter& old : counters[ofBefore])
-      if (Term gap = *now.value - *old.value; old.type == now.type && old.isCarried == now.isCarried)
-        distances.emplace_back(*old.value, now.type.isExact() ? gap : wrap(gap, now.type.withKind(Type::Int)));
-    if (llvm::any_of(distances, [](const auto& each) { return each.second.constant().has_value(); })) continue;
-    for (auto [old, distance] : llvm::make_range(distances.begin(), distances.begin() + long(std::min(distances.size(), fewVariables)))) {
-      std::optional<Wide> known = now.isCarried ? facts.onlyValue(distance) : facts.holds(isZero(distance)) ? std::optional<Wide>(0) : std::nullopt;
+      if (Term gap = *now.value - *old.value;
+          old.type == now.type && old.isCarried == now.isCarried)
+        distances.emplace_back(*old.value,
+                               now.type.isExact() ? gap : wrap(gap, now.type.withKind(Type::Int)));
+    if (llvm::any_of(distances,
+                     [](const auto& each) { return each.second.constant().has_value(); }))
+      continue;
+    for (auto [old, distance] :
+         llvm::make_range(distances.begin(),
+                          distances.begin() + long(std::min(distances.size(), fewVariables)))) {
+      std::optional<Wide> known = now.isCarried                   ? facts.onlyValue(distance)
+                                  : facts.holds(isZero(distance)) ? std::optional<Wide>(0)
+                                                                  : std::nullopt;
       if (!known) continue;
       *now.value = now.type.isExact() ? old + *known : wrap(old + *known, now.type);
       break;
@@ -66,7 +75,8 @@ void Invariant::findSunkStores() {
   if (regions.empty()) return;
   Facts::Scope scope(world.facts);
   for (const Access& access : sides[ofBefore].run(first[ofBefore], {}, Executor::Informed).accesses)
-    if (access.isStore && regions.contains(access.region)) sunkStores.try_emplace(access.region, access);
+    if (access.isStore && regions.contains(access.region))
+      sunkStores.try_emplace(access.region, access);
 }
 
 const std::vector<size_t>& Invariant::carriedBy(size_t side) const {
@@ -173,7 +183,8 @@ void Invariant::addOnVariables(const StatePair& state, Term trips, Conditions& c
     for (size_t variable : carriedBy(side)) {
       conditions[{NotPoison, {side, variable}}] = !values[variable].flawed;
       Type type = flow.typeOf(variable);
-      if (!inductions.at(side).steps.contains(variable)) data.push_back(variable);
+      if (!inductions.at(side).steps.contains(variable))
+        data.push_back(variable);
       else if (flow.steers[variable] && !type.isExact())
         for (Type view : {type, type.withKind(Type::Int)})
           conditions[{DoesNotWrap, {side, variable, view.kind}}] =
@@ -184,14 +195,16 @@ void Invariant::addOnVariables(const StatePair& state, Term trips, Conditions& c
       Type type = flow.typeOf(a);
       if (type.kind != Type::UInt) continue;
       Term number = wrap(values[a].value, type.withKind(Type::Int));
-      for (Type narrow : {Type{Type::UInt, 1}, u8, i8, u16, i16, Type{Type::UInt, uint8_t(type.bits - 1)}})
+      for (Type narrow :
+           {Type{Type::UInt, 1}, u8, i8, u16, i16, Type{Type::UInt, uint8_t(type.bits - 1)}})
         if (narrow.bits < type.bits)
           conditions[{Fits, {side, a, narrow.kind, narrow.bits}}] =
               values[a].flawed || fitsIn(narrow, number);
       for (size_t b : data)
         if (side == ofAfter && a < b && flow.typeOf(b) == type)
-          conditions[{Equal, {a, b}}] = same(values[a].flawed, values[b].flawed) &&
-                                        (values[a].flawed || same(values[a].value, values[b].value));
+          conditions[{Equal, {a, b}}] =
+              same(values[a].flawed, values[b].flawed) &&
+              (values[a].flawed || same(values[a].value, values[b].value));
     }
   }
   for (auto [i, a] : llvm::enumerate(carriedBy(ofAfter)))

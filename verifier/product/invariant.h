@@ -22,8 +22,8 @@ void alignCounters(World& world, const Executors& sides, StatePair& state);
 class Invariant {
 public:
   /// BEFORE makes `ratio` trips for each of AFTER's.
-  Invariant(World& world, Executors& sides, StatePair first, const std::array<Induction, 2>& inductions,
-            int ratio);
+  Invariant(World& world, Executors& sides, StatePair first,
+            const std::array<Induction, 2>& inductions, int ratio);
 
   /// Weakens it until it holds of a visit after that many of AFTER's trips. Returns whether that
   /// changed what `assumeAnyVisit` gives.

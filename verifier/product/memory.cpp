@@ -64,7 +64,8 @@ Term MemoryModel::doNotMeet(const Access& a, const Access& b) const {
 Symbolic MemoryModel::read(const Region& region, const Access& access, bool asks) {
   if (!asks || region.writes.empty()) return search(region, access, false);
   // The other side's load may come when more is known, and must still give the same term.
-  std::tuple key(region.state()->id, access.address->id, access.guard->id, access.type.kind, access.type.bits);
+  std::tuple key(region.state()->id, access.address->id, access.guard->id, access.type.kind,
+                 access.type.bits);
   if (auto found = reads.find(key); found != reads.end()) return found->second;
   Symbolic value = search(region, access, true);
   facts.whenScopeEnds([this, key] { reads.erase(key); });

@@ -102,21 +102,25 @@ Term NormalForm::masked(Term term) {
     common = common + below / (Wide{1} << low) * (Wide{1} << low);
     rest = high == u64.bits ? 0 : rest >> high << high;
   }
-  return term->op == Op::And ? common
-                             : wrap(value + mask - common * (term->op == Op::Or ? 1 : 2), term->type);
+  return term->op == Op::And
+             ? common
+             : wrap(value + mask - common * (term->op == Op::Or ? 1 : 2), term->type);
 }
 
 /// This changes nothing but the sign of a NaN, which is open anyway.
 Term NormalForm::withSignsOut(Term term) {
   Type type = term->type;
   auto isNegation = [](Term t) { return t.is(TermKind::Primitive) && t->op == Op::Neg; };
-  auto negated = [&](Term t) { return isNegation(t) ? t[0] : scalars.apply(Op::Neg, type, type, t, t); };
+  auto negated = [&](Term t) {
+    return isNegation(t) ? t[0] : scalars.apply(Op::Neg, type, type, t, t);
+  };
   Term a = isNegation(term[0]) ? term[0][0] : term[0];
   Term b = isNegation(term[1]) ? term[1][0] : term[1];
   bool flips = isNegation(term[0]) != isNegation(term[1]);
   if (term->op == Op::Sub) return scalars.apply(Op::Add, type, type, term[0], negated(term[1]));
   if (term->op == Op::Fma && isOlder(b, a)) std::swap(a, b);
-  if (term->op == Op::Fma) return scalars.fusedMultiplyAdd(type, flips ? negated(a) : a, b, term[2]);
+  if (term->op == Op::Fma)
+    return scalars.fusedMultiplyAdd(type, flips ? negated(a) : a, b, term[2]);
   Term plain = scalars.apply(term->op, type, type, a, b);
   return flips ? negated(plain) : plain;
 }

@@ -19,9 +19,13 @@ namespace {
 
 using State = Executor::State;
 
+constexpr int hasLeft = -1;
+
 /// Whether they agree in all that their statements leave out.
 bool haveSameClaims(const Graph& before, const Graph& after) {
-  auto outlineOf = [](const Graph::Instruction& i) { return std::pair(i.kind, i.aliasClass); };
+  auto outlineOf = [](const Graph::Instruction& i) {
+    return std::tuple(i.kind, i.aliasClass, i.looseness);
+  };
   return before.apart == after.apart &&
          std::ranges::equal(before.nodes, after.nodes, [&](const auto& a, const auto& b) {
            return (a.mustProgress || !b.mustProgress) &&
@@ -33,9 +37,9 @@ class Product {
 public:
   /// With `unrolls`, no loops meet: each is run to its end, which its constants must soon bring.
   Product(Prover& prover, const Step& step, bool unrolls)
-      : world(prover, *step.before(), *step.graphs[ofBefore]), facts(world.facts),
-        sides{Executor(world, *step.before(), *step.graphs[ofBefore], true),
-              Executor(world, *step.after(), *step.graphs[ofAfter], false)},
+      : world(prover, *step.before(), *step.graphs[ofBefore], *step.graphs[ofAfter]),
+        facts(world.facts), sides{Executor(world, *step.before(), *step.graphs[ofBefore], true),
+                                  Executor(world, *step.after(), *step.graphs[ofAfter], false)},
         claims(world, before.flow.graph, after.flow.graph), unrolls(unrolls) {}
 
   void prove() {
@@ -66,7 +70,8 @@ private:
   };
   /// How far BEFORE has come in matching a move.
   struct Progress {
-    /// For each meeting: how often BEFORE has come back to its header since the visit.
+    /// For each meeting: how often BEFORE has come back to its header since the visit, or
+    /// `hasLeft`. A loop that is entered anew may have other inputs, and another duty to end.
     std::vector<int> returns;
     int segments = 0, forks = 0, meetingsTried = 0;
     /// The header of the last loop that it tried to skip.
@@ -77,7 +82,8 @@ private:
     start[ofBefore].nextChoice = start[ofAfter].nextChoice = world.unusedChoices();
     Progress progress{returns};
     // All of AFTER's ways share the trips that BEFORE is sure to make.
-    while (isMet(ofAfter, start[ofAfter].at) && progress.segments + 1 < meetings.back().ratio && mustGoRound(start[ofBefore])) {
+    while (isMet(ofAfter, start[ofAfter].at) && progress.segments + 1 < meetings.back().ratio &&
+           mustGoRound(start[ofBefore])) {
       State& state = start[ofBefore];
       Executor::Run run = before.run(state, state.at, Executor::Informed);
       if (run.reaches.isFalse()) return;
@@ -143,8 +149,10 @@ private:
       return;
     }
     // A loop that was skipped to its last trip.
-    if (!unrolls && goal == move.start[ofAfter].at && !isMet(ofAfter, goal)) return failToMatch(move);
-    auto known = std::ranges::find(meetings, goal, [](const Meeting& m) { return m.visit[ofAfter].at; });
+    if (!unrolls && goal == move.start[ofAfter].at && !isMet(ofAfter, goal))
+      return failToMatch(move);
+    auto known =
+        std::ranges::find(meetings, goal, [](const Meeting& m) { return m.visit[ofAfter].at; });
     size_t depth = known - meetings.begin();
     if (known != meetings.end() && state.at == known->visit[ofBefore].at &&
         progress.returns[depth] >= known->ratio)
@@ -176,13 +184,15 @@ private:
   /// For a loop that does nothing, and that only AFTER has. Returns whether it is one.
   bool skipLoopAfter(const Move& move, const State& state, const Progress& progress) {
     size_t header = move.cuts.back();
-    if (isMet(ofAfter, header) || header == move.start[ofAfter].at || !after.flow.loops.at(header).written.empty())
+    if (isMet(ofAfter, header) || header == move.start[ofAfter].at ||
+        !after.flow.loops.at(header).written.empty())
       return false;
     Facts::Scope scope(facts);
     std::optional<Arrival> arrival = arrive(move, state);
     if (!arrival) return true;
     // Its loads are not followed, so nothing could be shown of what their classes claim.
-    if (llvm::any_of(after.run(arrival->states[ofAfter], {}, Executor::Rough).accesses, [&](const Access& load) { return claims.mayMeetAStore(load); }))
+    if (llvm::any_of(after.run(arrival->states[ofAfter], {}, Executor::Rough).accesses,
+                     [&](const Access& load) { return claims.mayMeetAStore(load); }))
       return false;
     std::optional<State> last = Induction(world, after, arrival->states[ofAfter]).skipToLastTrip();
     if (!last) return false;
@@ -193,16 +203,16 @@ private:
 
   [[nodiscard]] int leastSegments(const Move& move) const {
     if (!isMet(ofAfter, move.start[ofAfter].at)) return move.start[ofAfter].at == 0 ? 1 : 0;
-    bool leavesLoop =
-                      !after.flow.loops.at(move.start[ofAfter].at).nodes[move.cuts.back()];
+    bool leavesLoop = !after.flow.loops.at(move.start[ofAfter].at).nodes[move.cuts.back()];
     return leavesLoop ? meetings.back().ratio : 1;
   }
 
   /// Follows each way that BEFORE may go from `state`.
   void advance(const Move& move, State state, Progress progress) {
     // A loop that does nothing may be one that only BEFORE has.
-    if (!unrolls && before.flow.loops.contains(state.at) && before.flow.loops.at(state.at).written.empty() &&
-        !isMet(ofBefore, state.at) && std::exchange(progress.lastLoop, state.at) != state.at)
+    if (!unrolls && before.flow.loops.contains(state.at) &&
+        before.flow.loops.at(state.at).written.empty() && !isMet(ofBefore, state.at) &&
+        std::exchange(progress.lastLoop, state.at) != state.at)
       state = Induction(world, before, state).skipToLastTrip().value_or(state);
     constexpr int mostSegments = 600, mostForks = 17;
     if (!unrolls && (progress.segments > mostSegments || progress.forks > mostForks))
@@ -220,8 +230,12 @@ private:
       Progress next = progress;
       ++next.segments;
       next.forks += ways++ > 0 ? 1 : 0;
-      for (auto [meeting, count] : llvm::zip(meetings, next.returns))
-        count += meeting.visit[ofBefore].at == cut ? 1 : 0;
+      for (auto [meeting, count] : llvm::zip(meetings, next.returns)) {
+        size_t header = meeting.visit[ofBefore].at;
+        count = count == hasLeft || !before.flow.loops.at(header).nodes[cut]
+                    ? hasLeft
+                    : count + (header == cut ? 1 : 0);
+      }
       match(move, run.end, next);
     }
   }
@@ -275,8 +289,9 @@ private:
                     label + " is the same");
   }
 
-  /// BEFORE may have left its loop and come back, and so changed what the loop itself does not.
-  [[nodiscard]] bool changesOnlyWhatLoopsDo(const StatePair& earlier, const StatePair& later) const {
+  /// The invariant says nothing of the rest.
+  [[nodiscard]] bool changesOnlyWhatLoopsDo(const StatePair& earlier,
+                                            const StatePair& later) const {
     std::set<size_t> written = after.regionsWrittenIn(earlier[ofAfter].at);
     for (auto [side, old, now] : llvm::zip(sides, earlier, later)) {
       const Flow::Loop& loop = side.flow.loops.at(old.at);
@@ -298,8 +313,12 @@ private:
     if (!changesOnlyWhatLoopsDo(meeting.visit, arrival->states)) return failToMatch(move);
     for (const auto& [region, store] : meeting.invariant.sunkStores) {
       const Region& shared = move.start[ofAfter].memory[region];
-      for (const Region::Write& write : llvm::drop_begin(state.memory[region].writes, shared.writes.size()))
-        if (write.access.address != store.address || write.access.type != store.type) return failToMatch(move);
+      for (const Region::Write& write :
+           llvm::drop_begin(state.memory[region].writes, shared.writes.size()))
+        if (write.access.address != store.address || write.access.type != store.type) {
+          meeting.invariant.sunkStores.erase(size_t{region});
+          throw Weakened{depth};
+        }
       arrival->states[ofBefore].memory[region] = std::exchange(state.memory[region], shared);
     }
     if (meeting.invariant.admit(arrival->states, meeting.trips + 1) || meeting.isFirstVisit)
@@ -355,7 +374,8 @@ private:
           meeting.isFirstVisit
               ? terms.number(0)
               : terms.call(terms.declare({"trips", i64, 0, limits::loopTrips / meeting.ratio}), {});
-      meeting.visit = meeting.isFirstVisit ? first : meeting.invariant.assumeAnyVisit(meeting.trips);
+      meeting.visit =
+          meeting.isFirstVisit ? first : meeting.invariant.assumeAnyVisit(meeting.trips);
       try {
         return leave(meeting.visit, returns);
       } catch (const Weakened& weakened) {

@@ -170,7 +170,8 @@ void Encoder::bringIntoScope(Term term, std::vector<Z3_ast>& lemmas) {
   if (!exact && term.is(TermKind::Primitive) && commutes(term->op)) {
     std::vector<Term> swapped = term->operands;
     std::swap(swapped[0], swapped[1]);
-    lemmas.push_back(Z3_mk_eq(z3, encode(term), uninterpreted(functionName(term), term->type, swapped)));
+    lemmas.push_back(
+        Z3_mk_eq(z3, encode(term), uninterpreted(functionName(term), term->type, swapped)));
   }
   if (!dividesBySymbol(term)) return;
   Term a = term[0];

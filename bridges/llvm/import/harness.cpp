@@ -57,7 +57,8 @@ private:
         llvm::parseAssemblyString(LlvmModule(name, text).textOf(function), error, context);
     if (!side) throw Unsupported(error.getMessage().str());
     llvm::StripDebugInfo(*side);
-    llvm::Function& own = *llvm::find_if(*side, [](llvm::Function& f) { return !f.isDeclaration(); });
+    llvm::Function& own =
+        *llvm::find_if(*side, [](llvm::Function& f) { return !f.isDeclaration(); });
     own.setName(name);
     own.setLinkage(llvm::Function::ExternalLinkage);
     if (llvm::Linker::linkModules(module, std::move(side)))
@@ -69,7 +70,8 @@ private:
     Type type = parameters[parameter].symbol.type();
     llvm::Constant* whole = builder.getInt(llvm::APInt(type.bits, bits, false, true));
     if (!type.isFloat()) return whole;
-    return llvm::ConstantExpr::getBitCast(whole, type == f32 ? builder.getFloatTy() : builder.getDoubleTy());
+    return llvm::ConstantExpr::getBitCast(whole, type == f32 ? builder.getFloatTy()
+                                                             : builder.getDoubleTy());
   }
 
   /// With the elements of any argument that starts inside it.
@@ -77,7 +79,10 @@ private:
     std::vector<Value> elements = inputs.arguments[parameter].elements;
     for (const Argument& guest : inputs.arguments)
       if (guest.overlap && guest.overlap->with == parameter)
-        llvm::append_range(elements, llvm::drop_begin(guest.elements, std::min(guest.elements.size(), elements.size() - guest.overlap->offset)));
+        llvm::append_range(
+            elements,
+            llvm::drop_begin(guest.elements, std::min(guest.elements.size(),
+                                                      elements.size() - guest.overlap->offset)));
     elements.resize(elements.size() + spareElements);
     std::vector<llvm::Constant*> contents;
     for (Value element : elements) contents.push_back(constantOf(parameter, element.bits));
@@ -95,7 +100,9 @@ private:
       if (parameters[i].isBuffer() && !argument.overlap) result.buffers[i] = memoryOf(i);
     for (auto [i, argument] : llvm::enumerate(inputs.arguments))
       if (argument.overlap)
-        result.buffers[i] = builder.CreateConstGEP1_64(constantOf(i, 0)->getType(), result.buffers.at(argument.overlap->with), argument.overlap->offset);
+        result.buffers[i] = builder.CreateConstGEP1_64(constantOf(i, 0)->getType(),
+                                                       result.buffers.at(argument.overlap->with),
+                                                       argument.overlap->offset);
     std::vector<llvm::Value*> arguments;
     size_t next = 0;
     auto scalar = [&] {
@@ -124,19 +131,27 @@ private:
   void compare(const std::string& name, llvm::Value* index, llvm::Value* was, llvm::Value* is) {
     bool isFloat = was->getType()->isFloatingPointTy();
     auto widened = [&](llvm::Value* value) {
-      return isFloat ? builder.CreateFPExt(value, builder.getDoubleTy()) : builder.CreateSExt(value, builder.getInt64Ty());
+      return isFloat ? builder.CreateFPExt(value, builder.getDoubleTy())
+                     : builder.CreateSExt(value, builder.getInt64Ty());
     };
-    auto bits = [&](llvm::Value* value) { return builder.CreateBitCast(widened(value), builder.getInt64Ty()); };
+    auto bits = [&](llvm::Value* value) {
+      return builder.CreateBitCast(widened(value), builder.getInt64Ty());
+    };
     llvm::Value* differs = builder.CreateICmpNE(bits(was), bits(is));
     if (isFloat)
-      differs = builder.CreateAnd(differs, builder.CreateOr(builder.CreateFCmpORD(was, was), builder.CreateFCmpORD(is, is)));
+      differs = builder.CreateAnd(differs, builder.CreateOr(builder.CreateFCmpORD(was, was),
+                                                            builder.CreateFCmpORD(is, is)));
     auto* tell = llvm::BasicBlock::Create(context, "", entry);
     auto* rest = llvm::BasicBlock::Create(context, "", entry);
     builder.CreateCondBr(differs, tell, rest);
     builder.SetInsertPoint(tell);
-    const char* format = isFloat ? "%s[%lld] is %.17g before, and %.17g after\n" : "%s[%lld] is %lld before, and %lld after\n";
-    builder.CreateCall(module.getOrInsertFunction("printf", llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy()}, true)),
-                       {builder.CreateGlobalString(format), builder.CreateGlobalString(name), index, widened(was), widened(is)});
+    const char* format = isFloat ? "%s[%lld] is %.17g before, and %.17g after\n"
+                                 : "%s[%lld] is %lld before, and %lld after\n";
+    builder.CreateCall(
+        module.getOrInsertFunction(
+            "printf", llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy()}, true)),
+        {builder.CreateGlobalString(format), builder.CreateGlobalString(name), index, widened(was),
+         widened(is)});
     builder.CreateBr(rest);
     builder.SetInsertPoint(rest);
   }
@@ -149,7 +164,9 @@ private:
     builder.SetInsertPoint(loop);
     llvm::PHINode* index = builder.CreatePHI(builder.getInt64Ty(), 2);
     index->addIncoming(builder.getInt64(0), start);
-    auto element = [&](llvm::Value* memory) { return builder.CreateLoad(type, builder.CreateGEP(type, memory, index)); };
+    auto element = [&](llvm::Value* memory) {
+      return builder.CreateLoad(type, builder.CreateGEP(type, memory, index));
+    };
     compare(parameters[parameter].symbol.name(), index, element(before), element(after));
     llvm::Value* next = builder.CreateAdd(index, builder.getInt64(1));
     index->addIncoming(next, builder.GetInsertBlock());
@@ -170,6 +187,8 @@ private:
 
 } // namespace
 
-std::string llvmHarness(const Step& step, const Inputs& inputs) { return Harness(step, inputs).text(); }
+std::string llvmHarness(const Step& step, const Inputs& inputs) {
+  return Harness(step, inputs).text();
+}
 
 } // namespace plumb::internal

@@ -122,7 +122,8 @@ LlvmImporter::Lanes LlvmImporter::named(Lanes lanes, Instruction::Kind kind) {
   for (auto [i, lane] : llvm::enumerate(lanes)) {
     if (kind == Instruction::Assign && (lane.is(Op::Var) || lane.is(Op::Const))) continue;
     std::string name = current != nullptr ? nameOf(*current) : "%argument";
-    Expr variable = Expr::variable(lanes.size() > 1 ? concat(name, '[', i, ']') : name, lane.type());
+    Expr variable =
+        Expr::variable(lanes.size() > 1 ? concat(name, '[', i, ']') : name, lane.type());
     emit({kind, variable, lane});
     lane = variable;
   }
@@ -202,9 +203,10 @@ void LlvmImporter::declareParameters() {
       Expr buffer = Expr::buffer(name, result.elements.at(graph.pointers.size()));
       lanes = {Expr::variable(name + ".offset", i64)};
       graph.pointers.push_back({buffer, lanes[0], Expr::variable(name + ".bytes", i64)});
-      parameters.push_back({Parameter::InOut,
-                            buffer,
-                            {{integer(0), Expr::variable(name + ".extent", i64), constant(i64, 1)}}});
+      parameters.push_back(
+          {Parameter::InOut,
+           buffer,
+           {{integer(0), Expr::variable(name + ".extent", i64), constant(i64, 1)}}});
       result.memory.push_back({ArgumentMemory::Pointer, argument.hasNoAliasAttr()});
     }
     std::ranges::for_each(lanes, addScalar);
@@ -223,10 +225,14 @@ void LlvmImporter::addEdge(const Expr& condition, const llvm::BasicBlock* target
     for (auto [variable, value] : llvm::zip(values.at(&phi), incoming))
       edge.moves.push_back({variable, value});
   }
-  if (edge.target <= node)
-    graph.nodes[edge.target].mustProgress |=
-        source.mustProgress() || source.willReturn() ||
-        saysMustProgress(current->getMetadata(Context::MD_loop));
+  if (edge.target <= node) {
+    bool must = source.mustProgress() || source.willReturn() ||
+                saysMustProgress(current->getMetadata(Context::MD_loop));
+    if (std::exchange(graph.nodes[edge.target].mustProgress, must) != must &&
+        headers.contains(edge.target))
+      refuse("a loop that only some of its back edges say must progress");
+    headers.insert(edge.target);
+  }
   graph.nodes[node].edges.push_back(std::move(edge));
 }
 
@@ -257,15 +263,9 @@ void LlvmImporter::importTerminator() {
   } else if (current->getNumOperands() > 0) {
     const llvm::Value* value = current->getOperand(0);
     Lanes lanes = withAttributes(operand(0), value, source.getAttributes().getRetAttrs());
-    for (const llvm::Argument& argument : source.args()) {
-      if (!argument.hasReturnedAttr()) continue;
-      if (value->getType()->isPointerTy() && baseOf(value) != baseOf(&argument))
-        refuse("a 'returned' pointer that is not returned");
-      for (auto [given, returned] : llvm::zip(values.at(&argument), lanes))
-        assume(equal(given, returned), "the 'returned' argument is not what is returned");
-    }
     if (value->getType()->isPointerTy())
-      lanes.push_back(poisonWhere(negation(isNoPoison(lanes[0])), constant(u32, baseOf(value) + 1)));
+      lanes.push_back(
+          poisonWhere(negation(isNoPoison(lanes[0])), constant(u32, baseOf(value) + 1)));
     for (auto [variable, lane] : llvm::zip(graph.results, lanes))
       edge.moves.push_back({variable, lane});
   }

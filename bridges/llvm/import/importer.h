@@ -18,9 +18,8 @@ struct LlvmFunction {
   std::vector<ArgumentMemory> memory;
   /// For each pointer argument: the type that its memory is shown as.
   std::vector<Type> elements;
-  /// The fast-math flags that leave a result open, which any float instruction has, and which all
-  /// have.
-  unsigned looseAnywhere = 0, looseEverywhere = ~0U;
+  /// Whether it has fast-math flags that leave a result open.
+  bool isLoose = false;
   bool hasFma = false, hasFmulAdd = false, callsLibrary = false;
 };
 
@@ -42,6 +41,7 @@ private:
     Lanes lanes;
     /// Null unless it has lifetime markers.
     Expr isAlive;
+    std::set<size_t> aliasClasses;
   };
 
   // importer.cpp: values, blocks and calls' attributes.
@@ -94,7 +94,9 @@ private:
   void markLifetime(const llvm::IntrinsicInst& marker);
 
   // string_functions.cpp
-  static bool isSetOrCopy(const llvm::Instruction& call) { return llvm::isa<llvm::MemSetInst, llvm::MemCpyInst>(call); }
+  static bool isSetOrCopy(const llvm::Instruction& call) {
+    return llvm::isa<llvm::MemSetInst, llvm::MemCpyInst>(call);
+  }
   static bool isStrlen(const llvm::Instruction& instruction);
   /// One that becomes a loop ends the current node, and takes so many more.
   static size_t nodesAddedBy(const llvm::Instruction& instruction);
@@ -113,6 +115,7 @@ private:
   const llvm::Instruction* current = nullptr;
   size_t node = 0;
   llvm::DenseMap<const llvm::BasicBlock*, size_t> nodes;
+  std::set<size_t> headers;
   llvm::DenseMap<const llvm::Value*, Lanes> values;
   llvm::DenseMap<const llvm::Value*, Local> locals;
   /// Pointers that are based on one another. A local stands for the pointers that it holds.
@@ -124,10 +127,14 @@ private:
 };
 
 /// The same bits, read with or without a sign. A bool becomes an integer of one bit.
-inline Expr withSign(const Expr& e) { return cast({Type::Int, e.type().bits}, cast({Type::UInt, e.type().bits}, e)); }
+inline Expr withSign(const Expr& e) {
+  return cast({Type::Int, e.type().bits}, cast({Type::UInt, e.type().bits}, e));
+}
 inline Expr withoutSign(const Expr& e) { return cast({Type::UInt, e.type().bits}, e); }
 /// The low bits of an integer as a value of `type`, which may be a bool.
-inline Expr truncated(Type type, const Expr& e) { return cast(type, cast({Type::UInt, type.bits}, e)); }
+inline Expr truncated(Type type, const Expr& e) {
+  return cast(type, cast({Type::UInt, type.bits}, e));
+}
 inline Expr poisonWhere(const Expr& condition, const Expr& e) {
   return condition.isInt(0) ? e : apply(Op::PoisonIf, {condition, e});
 }

@@ -12,9 +12,9 @@ using Lanes = LlvmImporter::Lanes;
 /// Each has one operand. The C library and LLVM's intrinsics have the same names for them.
 std::optional<Op> mathFunction(llvm::StringRef name) {
   static const std::map<llvm::StringRef, Op> table{
-      {"fabs", Op::Abs},  {"sqrt", Op::Sqrt}, {"floor", Op::Floor}, {"ceil", Op::Ceil},
-      {"exp", Op::Exp},   {"exp2", Op::Exp2}, {"log", Op::Log},     {"log2", Op::Log2},
-      {"log10", Op::Log10}, {"sin", Op::Sin}, {"cos", Op::Cos},     {"tan", Op::Tan},
+      {"fabs", Op::Abs},    {"sqrt", Op::Sqrt}, {"floor", Op::Floor}, {"ceil", Op::Ceil},
+      {"exp", Op::Exp},     {"exp2", Op::Exp2}, {"log", Op::Log},     {"log2", Op::Log2},
+      {"log10", Op::Log10}, {"sin", Op::Sin},   {"cos", Op::Cos},     {"tan", Op::Tan},
       {"tanh", Op::Tanh}};
   auto found = table.find(name);
   return found == table.end() ? std::nullopt : std::optional(found->second);
@@ -52,8 +52,8 @@ Expr onIntegers(id::ID which, const Lanes& in) {
   case id::umax: return maximum(a, b);
   case id::abs:
     return poisonWhere(b.isInt(0) ? boolean(false)
-                               : equal(a, constant(a.type(), withSign(a).type().min())),
-                    apply(Op::Abs, {withSign(a)}));
+                                  : equal(a, constant(a.type(), withSign(a).type().min())),
+                       apply(Op::Abs, {withSign(a)}));
   case id::uadd_sat: return saturating(Op::Add, false, a, b);
   case id::usub_sat: return saturating(Op::Sub, false, a, b);
   case id::sadd_sat: return saturating(Op::Add, true, a, b);
@@ -189,7 +189,8 @@ Lanes LlvmImporter::called(const llvm::CallInst& call) {
       refuse("a call of @" + callee->getName().str());
     lanes = withAttributes(operand(0), nullptr, call.getAttributes().getParamAttrs(0));
     lanes = withAttributes(lanes, nullptr, callee->getAttributes().getParamAttrs(0));
-    lanes = withAttributes({apply(*op, {lanes[0]})}, nullptr, callee->getAttributes().getRetAttrs());
+    lanes =
+        withAttributes({apply(*op, {lanes[0]})}, nullptr, callee->getAttributes().getRetAttrs());
     result.callsLibrary |= isLibraryFunction(*op);
   }
   if (std::string unread = unreadAttributeOf(call); !unread.empty())

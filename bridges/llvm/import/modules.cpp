@@ -50,7 +50,8 @@ LlvmModule::LlvmModule(const std::string& file, std::string text) : parts(new Pa
     throw UserError({file, error.getLineNo(), error.getColumnNo() + 1}, error.getMessage().str());
   std::string faults;
   llvm::raw_string_ostream stream(faults);
-  if (bool isDebugInfoBroken = false; llvm::verifyModule(parts->module, &stream, &isDebugInfoBroken))
+  if (bool isDebugInfoBroken = false;
+      llvm::verifyModule(parts->module, &stream, &isDebugInfoBroken))
     throw UserError({file}, "this is not valid LLVM IR: " + llvm::StringRef(faults).trim().str());
   size_t unnamed = 0;
   for (llvm::Function& function : parts->module) {
@@ -116,7 +117,9 @@ std::vector<std::string> llvmAssumptions() {
           "no loop has 2^56 trips, and no other thread touches the function's memory",
           "a function of the C library is what its name says, and errno is not observed",
           "llvm.memcpy moves whole elements, so one that is partly poison becomes poison",
-          "llvm.fmuladd is fused everywhere or nowhere"};
+          "nothing rests on the bits of a NaN that arithmetic gives",
+          "llvm.fmuladd, or an instruction with fast-math flags, always gives one result for the "
+          "same operands"};
 }
 
 std::optional<std::string> llvmBitcodeAsText(const std::string& file, const std::string& bytes) {

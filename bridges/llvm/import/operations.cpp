@@ -64,10 +64,10 @@ Expr overflows(Op op, bool isSigned, const Expr& a, const Expr& b) {
 
 Expr LlvmImporter::binary(const Expr& left, const Expr& right) {
   unsigned opcode = current->getOpcode();
-  static const std::map<unsigned, Op> plain{
-      {Opcode::FAdd, Op::Add}, {Opcode::FSub, Op::Sub},      {Opcode::FMul, Op::Mul},
-      {Opcode::FDiv, Op::Div}, {Opcode::FRem, Op::TruncRem}, {Opcode::And, Op::And},
-      {Opcode::Or, Op::Or},    {Opcode::Xor, Op::Xor}};
+  static const std::map<unsigned, Op> plain{{Opcode::FAdd, Op::Add},      {Opcode::FSub, Op::Sub},
+                                            {Opcode::FMul, Op::Mul},      {Opcode::FDiv, Op::Div},
+                                            {Opcode::FRem, Op::TruncRem}, {Opcode::And, Op::And},
+                                            {Opcode::Or, Op::Or},         {Opcode::Xor, Op::Xor}};
   const auto* disjoint = dyn_cast<llvm::PossiblyDisjointInst>(current);
   if (plain.contains(opcode) && (disjoint == nullptr || !disjoint->isDisjoint()))
     return apply(plain.at(opcode), {left, right});
@@ -134,8 +134,8 @@ Expr LlvmImporter::compared(const Expr& a, const Expr& b) {
           : CmpInst::isStrictPredicate(predicate) ? Op::Lt
                                                   : Op::Le;
   return poisonWhere(comparison->hasSameSign() ? notEqual(isNegative(a), isNegative(b))
-                                            : boolean(false),
-                  apply(op, {x, y}));
+                                               : boolean(false),
+                     apply(op, {x, y}));
 }
 
 Expr LlvmImporter::converted(const Expr& a) {
@@ -147,11 +147,13 @@ Expr LlvmImporter::converted(const Expr& a) {
     Type narrow = withSign(value).type();
     if (current->hasNoSignedWrap())
       value = poisonWhere(isOutside(withSign(a), narrow.min(), narrow.max()), value);
-    if (current->hasNoUnsignedWrap()) value = poisonWhere(isOutside(a, 0, 2 * narrow.max() + 1), value);
+    if (current->hasNoUnsignedWrap())
+      value = poisonWhere(isOutside(a, 0, 2 * narrow.max() + 1), value);
     return value;
   }
   case Opcode::ZExt:
-  case Opcode::UIToFP: return poisonWhere(mustBePositive ? isNegative(a) : boolean(false), cast(to, a));
+  case Opcode::UIToFP:
+    return poisonWhere(mustBePositive ? isNegative(a) : boolean(false), cast(to, a));
   case Opcode::SExt:
   case Opcode::SIToFP: return cast(to, withSign(a));
   case Opcode::FPTrunc:
@@ -213,7 +215,8 @@ LlvmImporter::Lanes LlvmImporter::rearranged() {
   Expr isOut = index.is(Op::Const) ? boolean(index.bits() >= lanes.size())
                                    : atMost(constant(u64, lanes.size()), index);
   Expr inserted = operand(1)[0];
-  for (auto [i, lane] : llvm::enumerate(lanes)) lane = poisonWhere(isOut, choose(i, inserted, lane));
+  for (auto [i, lane] : llvm::enumerate(lanes))
+    lane = poisonWhere(isOut, choose(i, inserted, lane));
   return lanes;
 }
 
@@ -263,9 +266,13 @@ LlvmImporter::Lanes LlvmImporter::withFastMath(Lanes lanes) {
   for (bool isSet : {flags.allowReassoc(), flags.noSignedZeros(), flags.allowReciprocal(),
                      flags.allowContract(), flags.approxFunc()})
     loose = loose * 2 + (isSet ? 1 : 0);
-  result.looseAnywhere |= loose;
+  result.isLoose |= loose != 0;
+  for (Expr& lane : lanes) {
+    if (loose == 0 || !lane.type().isFloat()) continue;
+    Expr exact = std::exchange(lane, Expr::variable("loose", lane.type()));
+    emit({.kind = Instruction::Assign, .variable = lane, .value = exact, .looseness = loose});
+  }
   bool onlyChooses = isa<llvm::SelectInst, llvm::PHINode>(current);
-  if (!onlyChooses || loose != 0) result.looseEverywhere &= loose;
   if (!flags.noNaNs() && !flags.noInfs()) return lanes;
 
   // A select is poison only for the arm that it takes, which is its result.

@@ -134,8 +134,9 @@ Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
       if (index.isInt(0)) continue;
       moves = either(moves, notEqual(index, zero));
       llvm::TypeSize stride =
-          part.isStruct() ? layout.getStructLayout(part.getStructType())->getElementOffset(index.bits())
-                          : part.getSequentialElementStride(layout);
+          part.isStruct()
+              ? layout.getStructLayout(part.getStructType())->getElementOffset(index.bits())
+              : part.getSequentialElementStride(layout);
       if (stride.isScalable()) refuse("a scalable vector");
       if (part.isStruct()) index = constant(i64, 1);
       auto bytes = int64_t(stride.getFixedValue());
@@ -154,8 +155,8 @@ Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
         Expr goesDown = isSigned ? less(withSign(step), zero) : boolean(false);
         Expr wraps = either(overflows(Op::Mul, isSigned, cast(u64, index), constant(u64, bytes)),
                             overflows(Op::Add, isSigned, total, step));
-        isAllowed = both(isAllowed,
-                         negation(either(wraps, notEqual(goesDown, less(address + step, address)))));
+        isAllowed = both(
+            isAllowed, negation(either(wraps, notEqual(goesDown, less(address + step, address)))));
       }
       total = total + step;
       lane = cast(i64, cast(u64, lane) + step);
@@ -183,11 +184,11 @@ Lanes LlvmImporter::accessed(const llvm::Value* pointer, const llvm::Type* type,
   for (size_t i = 0; i < laneCountOf(type); ++i) {
     Expr mask = masks.empty() ? boolean(true) : masks[i];
     if (alignment > 1 && (i == 0 || !isRun))
-      assume(select(isRun ? isAnyOn : mask,
-                    equal(addressAt(pointer, offsets[i]) % constant(u64, alignment),
-                          constant(u64, 0)),
-                    boolean(true)),
-             concat("an access is not aligned to ", alignment, " bytes"), FaultKind::Alignment);
+      assume(
+          select(isRun ? isAnyOn : mask,
+                 equal(addressAt(pointer, offsets[i]) % constant(u64, alignment), constant(u64, 0)),
+                 boolean(true)),
+          concat("an access is not aligned to ", alignment, " bytes"), FaultKind::Alignment);
     emit({stored.empty() ? Instruction::Load : Instruction::Store,
           stored.empty() ? loaded[i] : Expr(), stored.empty() ? Expr() : stored[i], buffer,
           isRun && i > 0 ? offsets[0] + int64_t(i * element.bytes()) : offsets[i], mask,
@@ -204,7 +205,11 @@ Lanes LlvmImporter::loadedOrStored() {
   if (found == locals.end())
     return accessed(pointer, llvm::getLoadStoreType(current),
                     llvm::getLoadStoreAlignment(current).value(), {}, stored);
-  const Local& local = found->second;
+  Local& local = found->second;
+  size_t aliasClass = *local.aliasClasses.insert(aliasClassOf(*current)).first;
+  if (llvm::any_of(local.aliasClasses,
+                   [&](size_t other) { return graph.areApart(aliasClass, other); }))
+    refuse("metadata that says that two accesses to one alloca do not alias");
   if (!stored.empty() && local.isAlive)
     assume(local.isAlive, "it stores to an alloca outside its lifetime", FaultKind::Lifetime);
   Lanes loaded = stored.empty() ? variablesFor(*current, current->getType()) : Lanes();

@@ -2,6 +2,8 @@
 
 #include "ir/walk.h"
 
+#include <llvm/IR/InstIterator.h>
+
 namespace plumb::internal {
 namespace {
 
@@ -33,7 +35,7 @@ bool isHarmless(Kind kind) {
 /// What a graph may do with one pointer argument.
 struct Use {
   llvm::ModRefInfo access = llvm::ModRefInfo::NoModRef;
-  bool takesAddress = false;
+  bool takesAddress = false, mayBecomeInteger = false, isAlwaysReturned = false;
 };
 
 Use useOf(const llvm::Function& function, const Graph& graph, const llvm::Argument& argument) {
@@ -66,7 +68,7 @@ bool returnsPointerInto(const Graph& graph, size_t number) {
 /// The attributes that the graph is not seen to live up to, each with its place.
 struct Promises {
   std::set<std::string> all;
-  /// Those that could make the function undefined on a counterexample.
+  /// Those that a run could break. That BEFORE made one does not show that AFTER keeps it.
   std::set<std::string> weighty;
 
   Promises(const llvm::Function& function, const Graph& graph) {
@@ -76,6 +78,13 @@ struct Promises {
     for (const llvm::Argument& argument : function.args()) {
       bool isPointer = argument.getType()->isPointerTy();
       Use use = isPointer ? useOf(function, graph, argument) : Use();
+      use.mayBecomeInteger = use.takesAddress && llvm::any_of(llvm::instructions(function),
+                                                              llvm::IsaPred<llvm::PtrToIntInst>);
+      use.isAlwaysReturned =
+          llvm::all_of(llvm::instructions(function), [&](const llvm::Instruction& each) {
+            return !llvm::isa<llvm::ReturnInst>(each) ||
+                   llvm::is_contained(each.operands(), &argument);
+          });
       bool isReturned = isPointer && function.getReturnType()->isPointerTy() &&
                         returnsPointerInto(graph, pointers);
       pointers += isPointer ? 1 : 0;
@@ -92,9 +101,13 @@ struct Promises {
     for (Attribute attribute : attributes.getFnAttrs()) addOfFunction(attribute, anyAccess);
   }
 
+  static std::string textOf(Attribute attribute, const std::string& place) {
+    return concat('\'', attribute.getAsString(), "' on ", place);
+  }
+
 private:
   void add(Attribute attribute, const std::string& place, bool isWeighty = true) {
-    std::string text = concat('\'', attribute.getAsString(), "' on ", place);
+    std::string text = textOf(attribute, place);
     all.insert(text);
     if (isWeighty) weighty.insert(text);
   }
@@ -102,8 +115,9 @@ private:
   void addOfArgument(Attribute attribute, const std::string& place, Use use, bool isReturned) {
     if (attribute.isStringAttribute()) return;
     Kind kind = attribute.getKindAsEnum();
-    if (isImported(kind) || isOfConvention(kind) || kind == Attribute::Returned ||
-        kind == Attribute::NoFree || (kind == Attribute::ReadOnly && !isModSet(use.access)) ||
+    if (isImported(kind) || isOfConvention(kind) ||
+        (kind == Attribute::Returned && use.isAlwaysReturned) || kind == Attribute::NoFree ||
+        (kind == Attribute::ReadOnly && !isModSet(use.access)) ||
         (kind == Attribute::WriteOnly && !isRefSet(use.access)) ||
         (kind == Attribute::ReadNone && isNoModRef(use.access)))
       return;
@@ -111,8 +125,9 @@ private:
     llvm::CaptureInfo allowed = attribute.getCaptureInfo();
     // Addresses that LLVM compares to guard a loop do not reach a result, which the proof shows.
     if (isReturned && !capturesAll(allowed.getRetComponents())) add(attribute, place);
-    if (use.takesAddress && !capturesAddress(allowed.getOtherComponents()))
-      all.insert("that it keeps no address of " + place);
+    if ((use.takesAddress && !capturesAddress(allowed.getOtherComponents())) ||
+        (use.mayBecomeInteger && !capturesAll(allowed.getOtherComponents())))
+      add(attribute, place, false);
   }
 
   void addOfFunction(Attribute attribute, llvm::ModRefInfo access) {
@@ -127,9 +142,11 @@ private:
       return;
     }
     Kind kind = attribute.getKindAsEnum();
-    if (kind == Attribute::StrictFP) throw Unsupported("a strictfp function is not supported");
+    if (kind == Attribute::StrictFP || kind == Attribute::NullPointerIsValid)
+      throw Unsupported(concat("a function with '", attribute.getAsString(), "' is not supported"));
     // The importer has marked the loops.
-    if (isHarmless(kind) || kind == Attribute::MustProgress || kind == Attribute::WillReturn) return;
+    if (isHarmless(kind) || kind == Attribute::MustProgress || kind == Attribute::WillReturn)
+      return;
     if (kind != Attribute::Memory ||
         !isNoModRef(access & ~attribute.getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem)))
       add(attribute, "the function");
@@ -139,7 +156,8 @@ private:
 } // namespace
 
 std::string interfaceOf(const llvm::Function& function) {
-  std::string text = concat(function.getCallingConv(), function.getDataLayout().getStringRepresentation());
+  std::string text =
+      concat(function.getCallingConv(), function.getDataLayout().getStringRepresentation());
   llvm::raw_string_ostream stream(text);
   stream << *function.getFunctionType();
   llvm::AttributeList attributes = function.getAttributes();
@@ -151,19 +169,33 @@ std::string interfaceOf(const llvm::Function& function) {
 }
 
 std::string unreadAttributeOf(const llvm::CallInst& call) {
-  llvm::AttributeList attributes = call.getAttributes();
-  bool isAccess = call.getAccessType() != nullptr;
-  for (unsigned place : attributes.indexes())
-    for (Attribute attribute : attributes.getAttributes(place)) {
-      if (attribute.isStringAttribute()) continue;
-      Kind kind = attribute.getKindAsEnum();
-      bool isOfArgument =
-          place != llvm::AttributeList::FunctionIndex && place != llvm::AttributeList::ReturnIndex;
-      bool isRead = isAccess && isOfArgument ? kind == Attribute::Alignment : isImported(kind);
-      if (!isRead && !isHarmless(kind) && kind != Attribute::WillReturn &&
-          (kind != Attribute::Memory || llvm::any_of(call.args(), [](const llvm::Use& use) { return use->getType()->isPtrOrPtrVectorTy(); })))
-        return attribute.getAsString();
-    }
+  bool takesPointer = llvm::any_of(
+      call.args(), [](const llvm::Use& use) { return use->getType()->isPtrOrPtrVectorTy(); });
+  bool isIntrinsic = llvm::isa<llvm::IntrinsicInst>(call);
+  auto isRead = [&](Attribute attribute, bool isOfArgument) {
+    Kind kind = attribute.getKindAsEnum();
+    if (isOfArgument && call.isLifetimeStartOrEnd())
+      return kind == Attribute::NonNull || kind == Attribute::NoUndef;
+    if (isOfArgument && call.getAccessType() != nullptr) return kind == Attribute::Alignment;
+    // Of the library functions, only `strlen` takes a pointer.
+    if (kind == Attribute::Memory)
+      return !takesPointer ||
+             (!isIntrinsic &&
+              isRefSet(attribute.getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem)));
+    return isImported(kind) || isHarmless(kind) || kind == Attribute::WillReturn ||
+           kind == Attribute::MustProgress || kind == Attribute::Captures ||
+           (kind == Attribute::ReadOnly && !isIntrinsic);
+  };
+  // LLVM gives an intrinsic's declaration its own attributes, whatever the text says.
+  for (llvm::AttributeList attributes :
+       {call.getAttributes(),
+        isIntrinsic ? llvm::AttributeList() : call.getCalledFunction()->getAttributes()})
+    for (unsigned place : attributes.indexes())
+      for (Attribute attribute : attributes.getAttributes(place))
+        if (!attribute.isStringAttribute() &&
+            !isRead(attribute, place != llvm::AttributeList::FunctionIndex &&
+                                   place != llvm::AttributeList::ReturnIndex))
+          return attribute.getAsString();
   return "";
 }
 
@@ -171,14 +203,12 @@ void comparePromises(const llvm::Function& old, const LlvmFunction& before,
                      const llvm::Function& now, const LlvmFunction& after, Step& step) {
   Promises was(old, before.graph);
   Promises is(now, after.graph);
-  size_t place = 0;
   for (const llvm::Argument& argument : old.args())
-    if (++place; argument.getType()->isPointerTy() &&
-                 !capturesAddress(argument.getAttributes().getCaptureInfo().getOtherComponents()))
-      was.all.insert(concat("that it keeps no address of argument ", place));
+    if (Attribute captures = argument.getAttribute(Attribute::Captures); captures.isValid())
+      was.all.insert(Promises::textOf(captures, concat("argument ", argument.getArgNo() + 1)));
   for (const std::string& promise : is.all)
-    if (!was.all.contains(promise))
-      step.unmodelledChange = "it now promises " + promise + ", which is not checked";
+    if (!was.all.contains(promise) || is.weighty.contains(promise))
+      step.unmodelledChange = "after the step, it promises " + promise + ", which is not checked";
   if (!was.weighty.empty())
     step.unmodelledFreedom = "the pass may have used " + *was.weighty.begin();
   if (old.getLinkage() != now.getLinkage() && !old.isDiscardableIfUnused())
@@ -186,11 +216,9 @@ void comparePromises(const llvm::Function& old, const LlvmFunction& before,
   if (old.hasLocalLinkage())
     step.unmodelledFreedom = "the pass may have used what this internal function's callers give it";
 
-  if ((after.looseAnywhere & ~(before.looseAnywhere & before.looseEverywhere)) != 0)
-    step.unmodelledChange = "it has fast-math flags that not every float instruction had before";
   if ((before.hasFma || after.hasFma) && after.hasFmulAdd)
     step.unmodelledChange = "it has both llvm.fma and llvm.fmuladd, which are not told apart";
-  step.floats.roundingIsFree = before.looseAnywhere != 0 || before.hasFmulAdd || after.hasFmulAdd;
+  step.floats.roundingIsFree = before.isLoose || before.hasFmulAdd || after.hasFmulAdd;
   step.floats.mayApproximate = before.callsLibrary || after.callsLibrary;
 }
 

@@ -17,16 +17,21 @@ size_t LlvmImporter::nodesAddedBy(const llvm::Instruction& instruction) {
 
 Expr LlvmImporter::lengthOfString(const llvm::CallInst& call) {
   const llvm::Value* text = call.getArgOperand(0);
-  Expr start = named(withAttributes(
-      withAttributes(operand(0), text, call.getAttributes().getParamAttrs(0)), text,
-      call.getCalledFunction()->getAttributes().getParamAttrs(0)))[0];
+  Expr start =
+      named(withAttributes(withAttributes(operand(0), text, call.getAttributes().getParamAttrs(0)),
+                           text, call.getCalledFunction()->getAttributes().getParamAttrs(0)))[0];
   Expr length = Expr::variable("length", u64);
   Expr byte = Expr::variable("byte", u8);
   graph.nodes[node].line = graph.nodes[node + 1].line = lineOf(call);
   graph.nodes[node].edges = {{boolean(true), node + 1, {{length, constant(u64, 0)}}}};
   ++node;
-  emit({Instruction::Load, byte, {}, graph.pointers[baseOf(text)].buffer, start + cast(i64, length),
-        boolean(true), aliasClassOf(call)});
+  emit({Instruction::Load,
+        byte,
+        {},
+        graph.pointers[baseOf(text)].buffer,
+        start + cast(i64, length),
+        boolean(true),
+        aliasClassOf(call)});
   Expr ends = named({equal(byte, constant(u8, 0))})[0];
   Expr next = named({length + 1})[0];
   graph.nodes[node].edges = {{ends, node + 1}, {negation(ends), node, {{length, next}}}};
@@ -38,7 +43,8 @@ Expr LlvmImporter::lengthOfString(const llvm::CallInst& call) {
 void LlvmImporter::setOrCopy(const llvm::MemIntrinsic& call) {
   if (call.isVolatile()) refuse("an atomic or volatile access");
   auto argument = [&](unsigned i) {
-    return named(withAttributes(operand(i), call.getOperand(i), call.getAttributes().getParamAttrs(i)))[0];
+    return named(
+        withAttributes(operand(i), call.getOperand(i), call.getAttributes().getParamAttrs(i)))[0];
   };
   Expr to = argument(0);
   Expr from = argument(1);
@@ -72,9 +78,19 @@ void LlvmImporter::setOrCopy(const llvm::MemIntrinsic& call) {
     Expr value = origin ? Expr::variable("copied", unit)
                         : cast(unit, from) * constant(unit, unit.max() / u8.max());
     if (origin)
-      emit({Instruction::Load, value, {}, graph.pointers[*origin].buffer, from + at, boolean(true),
+      emit({Instruction::Load,
+            value,
+            {},
+            graph.pointers[*origin].buffer,
+            from + at,
+            boolean(true),
             aliasClassOf(call)});
-    emit({Instruction::Store, {}, value, graph.pointers[target].buffer, to + at, boolean(true),
+    emit({Instruction::Store,
+          {},
+          value,
+          graph.pointers[target].buffer,
+          to + at,
+          boolean(true),
           aliasClassOf(call)});
     branch(named({trip + 1})[0], node, node + 1);
     done = named({done + count * bytes})[0];

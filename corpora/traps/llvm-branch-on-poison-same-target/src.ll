@@ -1,0 +1,3 @@
+define i8 @f(i1 %c) {
+  ret i8 0
+}

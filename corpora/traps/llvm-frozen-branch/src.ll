@@ -1,0 +1,3 @@
+define noundef i8 @f(i8 noundef %x) {
+  ret i8 %x
+}

@@ -1,0 +1,15 @@
+define void @f(ptr %p, ptr %q, i64 noundef %n) {
+e:
+  %v = load i8, ptr %q
+  br label %l
+l:
+  %i = phi i64 [0, %e], [%j, %l]
+  %g = getelementptr inbounds i8, ptr %p, i64 %i
+  %w = add i8 %v, 1
+  store i8 %w, ptr %g
+  %j = add  i64 %i, 1
+  %c = icmp ult i64 %j, %n
+  br i1 %c, label %l, label %x
+x:
+  ret void
+}

@@ -1,0 +1,3 @@
+define i8 @f(i8 noundef %n) {
+  ret i8 0
+}

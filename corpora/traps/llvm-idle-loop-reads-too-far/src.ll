@@ -1,0 +1,3 @@
+define void @f(ptr %p, ptr %q, i64 noundef %n) {
+  ret void
+}

@@ -1,0 +1,4 @@
+define i33 @f(i33 %a, i33 %b) {
+  %r = mul nsw i33 %a, %b
+  ret i33 %r
+}

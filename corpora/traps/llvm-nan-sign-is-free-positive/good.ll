@@ -1,0 +1,3 @@
+define i32 @f(float %x) {
+  ret i32 2143289344
+}

@@ -1,0 +1,5 @@
+define float @f(<2 x float> %v) {
+  %r = call nnan float @llvm.vector.reduce.fadd.v2f32(float 0.0, <2 x float> %v)
+  ret float %r
+}
+declare float @llvm.vector.reduce.fadd.v2f32(float, <2 x float>)

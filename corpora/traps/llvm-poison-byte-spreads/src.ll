@@ -1,0 +1,5 @@
+define void @f(ptr %p) {
+  store i32 0, ptr %p
+  store i8 poison, ptr %p
+  ret void
+}

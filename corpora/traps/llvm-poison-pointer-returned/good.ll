@@ -1,0 +1,3 @@
+define ptr @f(ptr %p, ptr %q) {
+  ret ptr %q
+}

@@ -1,0 +1,3 @@
+define float @f(float noundef returned %x) {
+  ret float %x
+}

@@ -1,0 +1,3 @@
+define float @f(float noundef %x) {
+  ret float %x
+}

@@ -1,0 +1,3 @@
+define i1 @f(i1 returned %x) {
+  ret i1 %x
+}

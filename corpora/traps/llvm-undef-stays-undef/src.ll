@@ -1,0 +1,3 @@
+define i8 @f(i8 noundef %x) {
+  ret i8 undef
+}

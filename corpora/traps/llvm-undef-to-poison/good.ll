@@ -1,0 +1,3 @@
+define i8 @f(i8 %x) {
+  ret i8 7
+}
