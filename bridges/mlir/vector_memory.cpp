@@ -162,11 +162,8 @@ LaneAccess scatteredLane(Importer& importer, const MemRef& base, mlir::ValueRang
   Point at = importer.pointOf(indices);
   if (at.empty()) importer.unsupported("a base that has no dimensions");
   at.back() = plus(at.back(), cast(i64, asSigned(offset)));
-  bool isContiguous = base.strides == MemRef::contiguous({}, base.sizes).strides;
-  // A tensor has no layout, so a slice must act as a copy of it does.
-  if (!isContiguous && mlir::isa<mlir::TensorType>(importer.op->getOperand(0).getType()))
-    at = carriedOver(at, base.sizes);
-  if (at.size() == 1 || !isContiguous) return {base, at, isOn};
+  if (at.size() == 1 || base.strides != MemRef::contiguous({}, base.sizes).strides)
+    return {base, at, isOn};
   // The documentation has a lane keep to its row. Where the rows are adjacent, the vectorizer and
   // the lowering agree that it goes on into the next.
   Expr place = number(0);

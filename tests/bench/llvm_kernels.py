@@ -38,7 +38,7 @@ def main() -> None:
         module = Path(folder, "module.ll")
         module.write_text(text)
         results = pool.map(lambda name: check(options.plumb, module, name, options.timeout), names)
-        for name, (steps, seconds) in zip(names, results):
+        for name, (steps, seconds) in zip(names, results, strict=True):
             rest = [step for step in steps if step["verdict"] != "proved"]
             times.append(seconds)
             whole += not rest

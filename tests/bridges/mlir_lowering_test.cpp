@@ -197,7 +197,7 @@ TEST_CASE("no real fault of lowering is accepted, and no fix is refuted") {
       return verdictOn(contentOf(folder + "/src.mlir"), contentOf(folder + twin));
     };
     llvm::StringRef kind = llvm::StringRef(folder).rsplit('/').second.split('-').first;
-    bool isModelled = llvm::is_contained({"complex", "llvm", "tosa"}, kind);
+    bool isModelled = !llvm::is_contained({"async", "spirv"}, kind);
     CHECK((isModelled ? of("/bad.mlir") == Verdict::Refuted : of("/bad.mlir") > Verdict::Bounded));
     CHECK(
         (isModelled ? of("/good.mlir") == Verdict::Proved : of("/good.mlir") != Verdict::Refuted));

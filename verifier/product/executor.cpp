@@ -169,6 +169,10 @@ private:
     size_t variable = flow.numbers.at(instruction.variable);
     if (Type type = flow.typeOf(variable); instruction.kind == Instruction::Freeze) {
       Term chosen = world.choice(nextChoice++, type);
+      // Where AFTER has no choice to make, BEFORE's is best made to match what AFTER has.
+      if (mode == Informed && !side.isBefore)
+        world.facts.assume(value.flawed || same(world.prover.scalars.visible(type, chosen),
+                                                world.prover.scalars.visible(type, value.value)));
       value = side.sound(world.prover.scalars.select(type, value.flawed, chosen, value.value));
     }
     if (instruction.looseness != 0)

@@ -232,14 +232,6 @@ Term Facts::withoutWrap(Term inner, Type type) {
   for (Wide periods : {0, -1, 1})
     if (Term shifted = inner + periods * (Wide{1} << type.bits); result == wrapped && fits(shifted))
       result = shifted;
-  // Or it may be only the start that wraps, and not the trips since.
-  Term start = terms.number(0);
-  for (auto [part, coefficient] : llvm::zip(inner->operands, inner->coefficients))
-    if ((part * coefficient)->max - (part * coefficient)->min > type.max() / 8)
-      start = start + part * coefficient;
-  if (Term moved = wrap(start, type) + inner - start;
-      result == wrapped && !start.isFalse() && moved != wrapped && fits(moved))
-    result = moved;
   lanes[key] = result - shift;
   whenScopeEnds([this, key] { lanes.erase(key); });
   return result;
