@@ -44,9 +44,10 @@ std::vector<std::pair<StringRef, StringRef>> dumpsIn(StringRef log) {
 void addDumps(StringRef log, bool areAlone, LlvmStages& stages, Trace& trace) {
   StringRef previous;
   for (auto [title, text] : dumpsIn(log)) {
+    text = text.trim();
     bool isAfter = title.contains("Dump After ");
     // A heading alone says that nothing changed, or that a loop is gone.
-    if ((text = text.trim()).empty() || text == previous) continue;
+    if (text.empty() || text == previous) continue;
     std::string pass =
         title.split(isAfter ? "Dump After " : "Dump Before ").second.split(" on ").first.str();
     auto giveUp = [&](const std::string& why) {

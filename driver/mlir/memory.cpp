@@ -88,7 +88,7 @@ void shareMemory(MlirSide& before, MlirSide& after, const Distinctness& assumed,
     const Symbol* second = is.outline->find(path);
     if (old.role == Parameter::Scalar) {
       auto [least, most] = (forms[0] ? was : is).machineRanges.at(path);
-      for (auto [side, value] : {std::pair(&before, old.symbol), {&after, now.symbol}})
+      for (const auto& [side, value] : {std::pair(&before, old.symbol), {&after, now.symbol}})
         side->function.body->insert(
             side->function.body->begin(),
             Assume{both(atMost(constant(i64, least), value), atMost(value, constant(i64, most))),

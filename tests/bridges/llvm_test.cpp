@@ -104,8 +104,10 @@ TEST_CASE("LLVM's instructions give what its constant folder does") {
   std::string opt = PLUMB_BUILD "/bin/plumb-llvm-opt";
   REQUIRE(runProgram(opt, {"-passes=instsimplify", "-S", written, "-o", folded}).status == 0);
   CHECK_THAT(contentOf(folded), !ContainsSubstring("%r = "));
-  CHECK(unprovedIn(runPlumb({"equiv", written, folded, "--json"})) == std::vector<std::string>());
-  CHECK(unprovedIn(runPlumb({"equiv", folded, written, "--json"})) == std::vector<std::string>());
+  CHECK_THAT(join(unprovedIn(runPlumb({"equiv", written, folded, "--json"})), "; "),
+             Catch::Equals(""));
+  CHECK_THAT(join(unprovedIn(runPlumb({"equiv", folded, written, "--json"})), "; "),
+             Catch::Equals(""));
 }
 
 TEST_CASE("an overflow flag gives poison just where the wider result does not fit") {
@@ -145,7 +147,7 @@ TEST_CASE("every pass of -O2 is proved on loops of any trip count") {
       scratch.write("kernel.c", "#include <stddef.h>\n#include <stdint.h>" +
                                     all.substr(start, all.find("\n}", start) + 2 - start));
   Finished run = runPlumb({"check", file, "--json", "--", "-O2", "-march=x86-64-v3"});
-  CHECK(unprovedIn(run) == std::vector<std::string>());
+  CHECK_THAT(join(unprovedIn(run), "; "), Catch::Equals(""));
   CHECK_THAT(run.out, ContainsSubstring(name == "move_row"           ? "loop-idiom"
                                         : name == "first_difference" ? "loop-rotate"
                                                                      : "loop-vectorize"));

@@ -73,7 +73,8 @@ std::pair<int, int> tryMutants(const std::string& kernel, const std::string& pas
       ++counts.first;
       std::optional<Failure> failure = samplePointerFunctions(prover, step, false);
       INFO(before << mutant);
-      CHECK((failure ? failure->difference.message : "") == "");
+      INFO((failure ? failure->difference.message : ""));
+      CHECK(!failure);
     } catch (const UserError&) {
       continue;
     } catch (const Unproved&) {

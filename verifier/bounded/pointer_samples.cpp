@@ -58,6 +58,7 @@ private:
 
 class PointerSampler {
 public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): verdicts must repeat
   PointerSampler(Prover& prover, const Step& step)
       : prover(prover), step(step), before(*step.before()), graph(*step.graphs[0]),
         shapes(prover, before, *step.after()), comparison(prover, shapes, step) {
@@ -291,7 +292,7 @@ private:
   Comparison comparison;
   /// The numbers of parameters. A buffer's offset follows it.
   std::vector<size_t> buffers, scalars;
-  std::mt19937_64 random; // NOLINT(bugprone-random-generator-seed): verdicts must repeat
+  std::mt19937_64 random;
   uint64_t turn = 0;
   int64_t runWork = 0, workLimit = 0;
   std::optional<Failure> failure;

@@ -129,8 +129,8 @@ private:
 
   void spendOnUnrolling(bool isFork) {
     constexpr int mostSegments = 3000, costOfFork = 200;
-    if ((unrolled += isFork ? costOfFork : 1) > mostSegments)
-      throw Unproved{"its loops are too long to unroll"};
+    unrolled += isFork ? costOfFork : 1;
+    if (unrolled > mostSegments) throw Unproved{"its loops are too long to unroll"};
   }
 
   void failToMatch(const Move& move) {
@@ -172,7 +172,7 @@ private:
         if (!skipLoopAfter(move, state, progress)) advance(move, state, progress);
       } catch (const Unproved&) {
         if (isHopeless) throw;
-        throw failure;
+        throw Unproved{failure.reason};
       }
     }
   }
@@ -356,7 +356,7 @@ private:
         claims.forgetSince(mark);
       }
     }
-    throw failure.value();
+    throw Unproved{failure.value().reason};
   }
 
   /// Weakens the latest meeting's invariant until all that follows from it is proved.
@@ -411,7 +411,7 @@ void prove(Prover& prover, const Step& step) {
     try {
       Product(prover, step, true).prove();
     } catch (const Unproved&) {
-      throw failure;
+      throw Unproved{failure.reason};
     }
   }
 }

@@ -17,7 +17,8 @@ std::optional<int64_t> elementsOf(const Allocate& allocation) {
   int64_t count = 1;
   for (const Expr& extent : allocation.extents) {
     int64_t size = extent.asInt().value_or(-1);
-    if (size < 1 || size > mostElements || (count *= size) > mostElements) return std::nullopt;
+    if (size < 1 || size > mostElements || count * size > mostElements) return std::nullopt;
+    count *= size;
   }
   return count;
 }

@@ -65,7 +65,7 @@ private:
 
   // operations.cpp
   Lanes computed();
-  Expr binary(const Expr& a, const Expr& b);
+  Expr binary(const Expr& left, const Expr& right);
   Expr compared(const Expr& a, const Expr& b);
   Expr converted(const Expr& a);
   Lanes bitcasted();
