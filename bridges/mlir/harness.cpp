@@ -14,7 +14,7 @@
 namespace plumb::internal {
 namespace {
 
-template <class Printable> std::string textOf(Printable item) {
+template <class Printable> std::string textOf(const Printable& item) {
   std::string text;
   llvm::raw_string_ostream(text) << item;
   return text;
