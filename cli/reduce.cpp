@@ -58,8 +58,11 @@ ExitStatus reduceCommand(CommandLine& line) {
   Watchdog watchdog(deadline, finish);
   CheckRequest request = requestFor(files, lowering, mlir, compiler, verifier.timeout);
   if (request.frontEnd().trace != nullptr && request.frontEnd().reduce == nullptr)
-    throw UserError({request.source.file},
-                    "a log cannot be reduced, since its passes cannot be run again");
+    throw UserError(
+        {request.source.file},
+        request.frontEnd().takes(FrontEnd::Optimizer)
+            ? "LLVM IR cannot be reduced; llvm-reduce can take 'plumb check' for its test"
+            : "a log cannot be reduced, since its passes cannot be run again");
   std::optional<Finding> finding = refutationOf(request, options);
   if (!finding && !deadline.hasPassed())
     throw UserError({request.source.file}, "no step is refuted, so there is nothing to reduce");

@@ -53,6 +53,10 @@ constinit const FrontEnd llvmFrontEnd{
     .ending = ".ll",
     .recognises = startsLikeLlvm,
     .decode = llvmBitcodeAsText,
+    .clean =
+        [](std::string_view text) {
+          return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+        },
     .options = FrontEnd::Optimizer,
     .syntax = syntax,
     .dumps = &llvmFrontEnd,

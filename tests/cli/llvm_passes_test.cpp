@@ -3,6 +3,8 @@
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 
+#include <regex>
+
 using namespace plumb::test;
 
 namespace {
@@ -108,6 +110,25 @@ TEST_CASE("a log of opt's is checked if it has whole modules from the start") {
   Finished partial = check({"-print-changed"});
   CHECK(partial.status == 3);
   CHECK_THAT(partial.out, ContainsSubstring("add -print-module-scope"));
+}
+
+TEST_CASE("LLVM IR may have a byte-order mark and carriage returns") {
+  Scratch scratch;
+  std::string saved = "\xEF\xBB\xBF" + std::regex_replace(scale, std::regex("\n"), "\r\n");
+  Finished run = runPlumb({"check", scratch.write("f.ll", saved), "--passes=instcombine"});
+  CHECK_THAT(run.out, ContainsSubstring("instcombine          proved"));
+}
+
+TEST_CASE("debug information makes no more of LLVM's passes count as changes") {
+  SKIP_UNLESS(!findProgram("clang-22").empty(), "clang-22");
+  Scratch scratch;
+  std::string file = scratch.write("f.c", "int f(int a, int b) { return a * 2 + b; }\n");
+  auto linesWith = [&](const char* flag) {
+    Finished run = runPlumb({"check", file, "--", flag});
+    CHECK(run.status == 0);
+    return std::ranges::count(run.out, '\n');
+  };
+  CHECK(linesWith("-g") == linesWith("-g0"));
 }
 
 TEST_CASE("bitcode is read as its text") {

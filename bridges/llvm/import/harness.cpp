@@ -3,7 +3,6 @@
 #include "bridges/llvm/import/modules.h"
 
 #include <llvm/AsmParser/Parser.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
@@ -56,7 +55,6 @@ private:
     std::unique_ptr<llvm::Module> side =
         llvm::parseAssemblyString(LlvmModule(name, text).textOf(function), error, context);
     if (!side) throw Unsupported(error.getMessage().str());
-    llvm::StripDebugInfo(*side);
     llvm::Function& own =
         *llvm::find_if(*side, [](llvm::Function& f) { return !f.isDeclaration(); });
     own.setName(name);

@@ -101,6 +101,7 @@ Step LlvmModule::stepTo(const LlvmModule& after, const std::string& function) co
     if (interfaceOf(old) != interfaceOf(now))
       throw Unsupported("the function has another type or calling convention");
     LlvmFunction is = after.parts->imported(function, was.elements);
+    when = "";
     step.memory = was.memory;
     comparePromises(old, was, now, is, step);
     step.sides = Sides::of(std::move(was.function), std::move(is.function));

@@ -39,7 +39,8 @@ private:
 /// What a step between two of LLVM's functions takes for granted.
 std::vector<std::string> llvmAssumptions();
 
-/// A module with only this function, and declarations of what it names.
+/// A module with only this function, and declarations of what it names. It has no debug
+/// information.
 std::string textAlone(const llvm::Function& function);
 
 /// Empty if the bytes are not bitcode. Throws UserError.

@@ -1,5 +1,6 @@
 #include "bridges/llvm/import/modules.h"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -41,9 +42,6 @@ std::string textAlone(const llvm::Function& function) {
   llvm::Module module("", function.getContext());
   module.setDataLayout(whole.getDataLayout());
   module.setTargetTriple(whole.getTargetTriple());
-  // Without this flag, a reader drops the debug information, and warns.
-  if (llvm::Metadata* version = whole.getModuleFlag("Debug Info Version"))
-    module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", version);
   auto* copy = llvm::Function::Create(function.getFunctionType(), function.getLinkage(),
                                       function.getAddressSpace(), function.getName(), &module);
   llvm::ValueToValueMapTy copies;
@@ -56,8 +54,7 @@ std::string textAlone(const llvm::Function& function) {
   llvm::SmallVector<llvm::ReturnInst*> returns;
   llvm::CloneFunctionInto(copy, &function, copies, llvm::CloneFunctionChangeType::DifferentModule,
                           returns, "", nullptr, nullptr, &declarer);
-  if (auto* units = module.getNamedMetadata("llvm.dbg.cu"); units && units->getNumOperands() == 0)
-    units->eraseFromParent();
+  llvm::StripDebugInfo(module);
   std::string text;
   llvm::raw_string_ostream(text) << module;
   return text;
