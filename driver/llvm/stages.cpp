@@ -34,7 +34,7 @@ void LlvmStages::add(const std::string& pass, const std::shared_ptr<const LlvmMo
       trace.steps.push_back({pass, name, Sides::unreadable("the function is gone after the step")});
     return true;
   });
-  if (std::exchange(outline, module->outline()) != module->outline())
+  if (std::string now = module->outline(); std::exchange(outline, now) != now)
     trace.steps.push_back(
         {pass, "the module",
          Sides::unreadable(
