@@ -72,7 +72,7 @@ void addDumps(StringRef log, bool areAlone, LlvmStages& stages, Trace& trace) {
   }
 }
 
-/// The flags of each RUN line that starts with `opt`. Empty for one that cannot be followed.
+/// The flags of each RUN line that runs `opt`. Empty for one that cannot be followed.
 std::vector<std::optional<Words>> optRunsOf(StringRef text) {
   static const llvm::Regex runLine("^[ \t]*; *RUN: *(.*)$");
   std::vector<std::string> commands;
@@ -91,8 +91,11 @@ std::vector<std::optional<Words>> optRunsOf(StringRef text) {
     llvm::StringSaver saver(allocator);
     llvm::SmallVector<const char*> words;
     llvm::cl::TokenizeGNUCommandLine(command, saver, words);
-    if (words.empty() || StringRef(words[0]) != "opt") continue;
-    std::optional<Words> flags = Words();
+    auto opts = llvm::count_if(words, [](StringRef word) { return word == "opt"; });
+    // A command under `not` gives no program.
+    if (opts == 0 || StringRef(words[0]) == "not") continue;
+    std::optional<Words> flags;
+    if (opts == 1 && StringRef(words[0]) == "opt") flags.emplace();
     for (size_t i = 1; flags && i < words.size() && StringRef(words[i]) != "|"; ++i) {
       StringRef word = words[i];
       if (llvm::is_contained({"-o", ">", "2>"}, word))
@@ -160,8 +163,9 @@ Trace traceLlvmPasses(const CheckRequest& request) {
     if (flags)
       addRun(request, *flags, trace);
     else
-      trace.steps.push_back(
-          {"RUN", "the module", Sides::unreadable("a RUN line has a substitution other than %s")});
+      trace.steps.push_back({"RUN", "the module",
+                             Sides::unreadable("a RUN line has a substitution other than %s, or "
+                                               "gives opt the output of another command")});
   }
   if (trace.steps.empty() && trace.compilerFailure.empty())
     throw UserError({request.source.file}, "it has no function to check");
@@ -176,6 +180,10 @@ Trace traceLlvmLog(const Source& log) {
   Trace trace{.compilerFailure = crashIn(log.text)};
   LlvmStages stages(trace);
   addDumps(log.text, false, stages, trace);
+  if (StringRef(log.text).rsplit("*** IR Dump ").second.starts_with("Before "))
+    trace.steps.push_back(
+        {"the last pass", "the module",
+         Sides::unreadable("the log has no dump from after it; add -print-after-all")});
   stages.finish("all passes");
   if (trace.steps.empty()) throw UserError({log.file}, "its dumps have no function to check");
   return trace;

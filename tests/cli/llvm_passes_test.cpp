@@ -89,6 +89,9 @@ TEST_CASE("the RUN lines of an LLVM test are followed, by check and by the gate"
        scratch.write("odd.ll", std::string("; RUN: opt %loadmine -passes=mine %s\n") + scale)});
   CHECK(odd.status == 3);
   CHECK_THAT(odd.out, ContainsSubstring("a RUN line has a substitution"));
+  for (std::string piped :
+       {"; RUN: opt %s -passes=dce | opt -passes=gvn\n", "; RUN: llvm-as < %s | opt -passes=gvn\n"})
+    CHECK(runPlumb({"check", scratch.write("piped.ll", piped + scale)}).status == 3);
 }
 
 TEST_CASE("a log of opt's is checked if it has whole modules from the start") {
@@ -107,6 +110,9 @@ TEST_CASE("a log of opt's is checked if it has whole modules from the start") {
   Finished headless = check({"-print-after-all", "-print-module-scope"});
   CHECK(headless.status == 3);
   CHECK_THAT(headless.out, ContainsSubstring("no dump from before this pass"));
+  Finished tailless = check({"-print-before-all", "-print-module-scope"});
+  CHECK(tailless.status == 3);
+  CHECK_THAT(tailless.out, ContainsSubstring("no dump from after it"));
   Finished partial = check({"-print-changed"});
   CHECK(partial.status == 3);
   CHECK_THAT(partial.out, ContainsSubstring("add -print-module-scope"));
