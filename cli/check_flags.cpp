@@ -18,20 +18,20 @@ unsigned secondsForCompiler(double timeout) {
 
 } // namespace
 
-CompilerFlags::CompilerFlags(CommandLine& line, bool offersMlir)
+CompilerFlags::CompilerFlags(CommandLine& line, bool offersPasses)
     : name(line, "compiler", "NAME",
-           offersMlir ? "plumb (default), mlir or halide"
-                      : "What lowers a pipeline: plumb (default) or halide",
+           offersPasses ? "plumb (default), mlir, llvm or halide"
+                        : "What lowers a pipeline: plumb (default) or halide",
            "plumb"),
       python(line, "python", "PROGRAM",
              "The Python whose halide module is used; python3 by default"),
-      offersMlir(offersMlir) {}
+      offersPasses(offersPasses) {}
 
 std::optional<HalideCompiler> CompilerFlags::halide(double timeout) const {
-  if (name != "plumb" && name != "halide" && (name != "mlir" || !offersMlir))
+  if (name != "plumb" && name != "halide" && ((name != "mlir" && name != "llvm") || !offersPasses))
     throw UserError({}, concat("the compiler '", name.getValue(),
                                "' is not supported; this command takes plumb",
-                               offersMlir ? ", mlir" : "", " or halide"));
+                               offersPasses ? ", mlir, llvm" : "", " or halide"));
   if (name == "halide")
     return HalideCompiler{python.empty() ? "python3" : python.getValue(),
                           secondsForCompiler(timeout)};

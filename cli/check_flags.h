@@ -24,13 +24,13 @@ struct PassFlags {
 
 /// The flags that hand a pipeline to another compiler.
 struct CompilerFlags {
-  /// MLIR is only a choice where no file's language makes it.
-  explicit CompilerFlags(CommandLine& line, bool offersMlir = false);
+  /// MLIR and LLVM are only choices where no file's language makes them.
+  explicit CompilerFlags(CommandLine& line, bool offersPasses = false);
   /// Empty unless Halide is chosen. It gets `timeout` seconds, unless that is 0. Throws UserError.
   [[nodiscard]] std::optional<HalideCompiler> halide(double timeout) const;
 
   Flag<std::string> name, python;
-  bool offersMlir;
+  bool offersPasses;
 };
 
 /// The flags that say how steps are checked.

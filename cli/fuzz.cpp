@@ -102,28 +102,33 @@ ExitStatus fuzzCommand(CommandLine& line) {
   const Flag<std::string>& compiler = compilers.name;
   RepeatedFlag inject(line, "inject", "BUG", "Switch on a planted bug, and stop once it is found");
   PassFlags mlir(line);
-  Flag<bool> soundness(line, "soundness", "",
-                       "Fuzz the verifier: run pairs of MLIR programs natively, and compare");
+  Flag<bool> soundness(
+      line, "soundness", "",
+      "Fuzz the verifier: run pairs of MLIR or LLVM programs natively, and compare");
   Flag<unsigned> runs(line, "runs", "N", "With --soundness: stop after N pairs");
   Flag<bool> replay(line, "replay", "",
                     "Only try every oracle on the given file; with --soundness, on two");
   Flag<bool> asJson(line, "json", "", "Print the result as JSON");
-  mlir.llvmPipeline.setHiddenFlag(cl::ReallyHidden);
   line.parse();
-  if (!mlir.llvmPipeline.empty()) throw UserError({}, "the fuzzer does not run LLVM's passes");
-  if (soundness && (compiler.getNumOccurrences() > 0 || !inject.empty() || mlir.anyGiven() ||
+  bool isLlvm = compiler == "llvm";
+  if (!mlir.llvmPipeline.empty() && !isLlvm) throw UserError({}, "--passes is for --compiler llvm");
+  if (soundness && ((compiler.getNumOccurrences() > 0 && !isLlvm && compiler != "mlir") ||
+                    !inject.empty() || mlir.anyGiven() || !mlir.llvmPipeline.empty() ||
                     !corpus.empty() || (!replay && !files.empty())))
-    throw UserError({}, "--soundness makes its own programs; it takes no file, --compiler, "
-                        "--corpus, --inject, passes or --opt");
+    throw UserError({}, "--soundness makes its own programs, for --compiler mlir or llvm; it takes "
+                        "no file, --corpus, --inject, passes or --opt");
+  if (isLlvm && (mlir.anyOnlyForMlir() || !corpus.empty()))
+    throw UserError({}, "--compiler llvm takes --passes and --opt, and keeps no corpus");
   if (runs.getNumOccurrences() > 0 && (!soundness || runs == 0))
     throw UserError({}, "--runs is for --soundness, and takes a number above 0");
   if (replay || !files.empty()) files.expect(soundness ? 2 : 1);
   if (!(seconds > 0) || jobs < 1) throw UserError({}, "--seconds and --jobs take numbers above 0");
   std::optional<HalideCompiler> halide = compilers.halide(0);
   if (halide && !inject.empty()) throw UserError({}, "--inject is for --compiler plumb");
-  if (compiler == "mlir" ? !inject.empty() || !files.empty() : mlir.anyGiven())
+  if (!soundness &&
+      (compiler == "mlir" || isLlvm ? !inject.empty() || !files.empty() : mlir.anyGiven()))
     throw UserError({}, "a pipeline and --inject are for --compiler plumb; passes and --opt are "
-                        "for --compiler mlir");
+                        "for --compiler mlir or llvm");
   Bugs bugs({inject.begin(), inject.end()});
   auto announce = [&](const Finding& finding) {
     (asJson ? llvm::errs() : llvm::outs())
@@ -146,7 +151,9 @@ ExitStatus fuzzCommand(CommandLine& line) {
                        .corpus = scratch.path,
                        .findings = findings,
                        .announce = announce});
-    SoundnessTally tally = fuzzSoundness(campaign, runs == 0 ? INT64_MAX : int64_t(runs));
+    const FrontEnd& language = isLlvm ? llvmFrontEnd : mlirFrontEnd;
+    SoundnessTally tally = fuzzSoundness(campaign, language, runs == 0 ? INT64_MAX : int64_t(runs),
+                                         briefChecker(language));
     std::ignore = llvm::sys::fs::remove(campaign.pendingFolder());
     return summariseSoundness(campaign, tally, asJson);
   }
@@ -175,11 +182,23 @@ ExitStatus fuzzCommand(CommandLine& line) {
                      mlir.passes(0),
                      builtInOptCommand(),
                      announce,
-                     halide});
-  (halide ? fuzzHalide : compiler == "mlir" ? fuzzMlir : fuzzSchedules)(campaign);
+                     halide,
+                     mlir.optimizer()});
+  (halide               ? fuzzHalide
+   : isLlvm             ? fuzzLlvm
+   : compiler == "mlir" ? fuzzMlir
+                        : fuzzSchedules)(campaign);
   std::ignore = llvm::sys::fs::remove(campaign.pendingFolder());
+  json::Object more;
+  for (const auto& [pass, count] : campaign.changes)
+    (*more.try_emplace("changes", json::Object()).first->second.getAsObject())[jsonText(pass)] =
+        count;
+  if (!asJson && !campaign.changes.empty())
+    llvm::outs() << "changes: " << join(campaign.changes, ", ", [](const auto& entry) {
+      return concat(entry.second, " by ", entry.first);
+    }) << '\n';
   return summarise(campaign.findings, campaign.executions, campaign.secondsSpent(), seed, asJson,
-                   campaign.skipped);
+                   campaign.skipped, std::move(more));
 }
 
 } // namespace plumb::internal

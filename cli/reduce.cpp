@@ -37,7 +37,7 @@ ExitStatus conclude(const std::optional<Reduction>& reduced, const std::string& 
 
 ExitStatus reduceCommand(CommandLine& line) {
   constexpr double secondsPerTry = 10;
-  Files files(line, "PIPELINE.plumb or MODULE.mlir");
+  Files files(line, "PIPELINE.plumb, MODULE.mlir, MODULE.ll or CODE.c");
   LoweringFlags lowering(line);
   PassFlags mlir(line);
   CompilerFlags compiler(line);
@@ -58,11 +58,8 @@ ExitStatus reduceCommand(CommandLine& line) {
   Watchdog watchdog(deadline, finish);
   CheckRequest request = requestFor(files, lowering, mlir, compiler, verifier.timeout);
   if (request.frontEnd().trace != nullptr && request.frontEnd().reduce == nullptr)
-    throw UserError(
-        {request.source.file},
-        request.frontEnd().takes(FrontEnd::Optimizer)
-            ? "LLVM IR cannot be reduced; llvm-reduce can take 'plumb check' for its test"
-            : "a log cannot be reduced, since its passes cannot be run again");
+    throw UserError({request.source.file},
+                    "a log cannot be reduced, since its passes cannot be run again");
   std::optional<Finding> finding = refutationOf(request, options);
   if (!finding && !deadline.hasPassed())
     throw UserError({request.source.file}, "no step is refuted, so there is nothing to reduce");

@@ -54,7 +54,7 @@ void Campaign::save(Finding finding, const std::string& text, const char* extens
        ++i)
     finding.file = pathFor(finding, concat('.', i, extension).c_str());
   finding.replay = concat(command, ' ', shellPath(finding.file), flags);
-  const char* comment = std::string_view(extension) == ".mlir" ? "// " : "# ";
+  std::string comment = concat(frontEndFor(extension, "").syntax.comment, ' ');
   if (!program.empty())
     writeFile(finding.program = llvm::StringRef(finding.file).rsplit('.').first.str() + ".py",
               program);
@@ -74,6 +74,11 @@ void Campaign::record(const Finding& finding) {
 void Campaign::skip(const std::string& why) {
   std::scoped_lock lock(mutex);
   ++skipped[why];
+}
+
+void Campaign::countChange(const std::string& pass) {
+  std::scoped_lock lock(mutex);
+  ++changes[pass];
 }
 
 void Campaign::addExecutions(int64_t count) {

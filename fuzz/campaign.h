@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/halide/traces.h"
+#include "driver/llvm/traces.h"
 #include "driver/mlir/traces.h"
 #include "fuzz/findings.h"
 
@@ -29,6 +30,8 @@ struct CampaignOptions {
   /// Told of each finding once it is saved.
   std::function<void(const Finding&)> announce;
   std::optional<HalideCompiler> halide = {};
+  /// For LLVM. Without a pipeline, pipelines are made up too.
+  LlvmPasses optimizer = {};
 };
 
 /// What the workers of one run share.
@@ -55,6 +58,7 @@ public:
   /// Lists and announces a finding that is on disk.
   void record(const Finding& finding);
   void addExecutions(int64_t count);
+  void countChange(const std::string& pass);
   /// Counts an execution that could not be judged, or not in full.
   void skip(const std::string& why);
 
@@ -63,6 +67,8 @@ public:
   std::vector<Finding> findings;
   int64_t executions = 0;
   std::map<std::string, int64_t> skipped;
+  /// By pass: how often it changed a program. Only LLVM's are counted.
+  std::map<std::string, int64_t> changes;
 
 private:
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
@@ -74,6 +80,8 @@ private:
 void fuzzSchedules(Campaign& campaign);
 /// Puts generated loop programs through MLIR's passes.
 void fuzzMlir(Campaign& campaign);
+/// Puts generated loop nests through LLVM's passes.
+void fuzzLlvm(Campaign& campaign);
 /// Has Halide lower generated pipelines.
 void fuzzHalide(Campaign& campaign);
 

@@ -33,7 +33,7 @@ std::string Finding::heading() const {
 
 std::optional<Finding> Finding::parse(std::string_view text) {
   static const llvm::Regex pattern(
-      R"(^(#|//) ([a-z]+): ([^ ]+|[A-Za-z _-]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)",
+      R"(^(#|//|;) ([a-z]+): ([^ ]+|[A-Za-z _-]+) \(([^ ]+)\)( on ([a-z]+))?: (.*)$)",
       llvm::Regex::Newline);
   llvm::SmallVector<llvm::StringRef> parts;
   if (!pattern.match(text, &parts)) return std::nullopt;

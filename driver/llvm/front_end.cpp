@@ -64,6 +64,7 @@ constinit const FrontEnd llvmFrontEnd{
     .hasPasses = hasOptRunLines,
     .compare = traceLlvmComparison,
     .readStep = stepBetween,
+    .reduce = reduceLlvm,
     .reproducer = reproducer,
 };
 

@@ -1,5 +1,6 @@
 #include "driver/llvm/traces.h"
 
+#include "bridges/llvm/import/shrinking.h"
 #include "driver/llvm/stages.h"
 #include "driver/logs.h"
 #include "driver/processes.h"
@@ -110,13 +111,27 @@ std::vector<std::optional<Words>> optRunsOf(StringRef text) {
   return runs;
 }
 
+std::vector<std::optional<Words>> runsOf(const CheckRequest& request) {
+  const std::string& pipeline = request.optimizer.pipeline;
+  if (pipeline.empty()) return optRunsOf(request.source.text);
+  return {Words{"-passes=" + pipeline}};
+}
+
+std::string runLineWith(Words flags, const Words& more) {
+  llvm::append_range(flags, more);
+  return concat("; RUN: opt %s -S ", join(flags, " ", shellWord), '\n');
+}
+
 void addRun(const CheckRequest& request, const Words& flags, Trace& trace) {
   const LlvmPasses& passes = request.optimizer;
   bool isBuiltIn = passes.opt.empty();
   Words command = isBuiltIn ? Words{companionProgram("plumb-llvm-opt")}
                             : Words{passes.opt, "-print-changed=quiet", "-print-module-scope"};
   llvm::append_range(command, flags);
-  llvm::append_range(command, passes.flags);
+  // A reduced file has them in its RUN line too, and `opt` takes some only once.
+  llvm::copy_if(passes.flags, std::back_inserter(command), [&](const std::string& flag) {
+    return !flag.starts_with('-') || !llvm::is_contained(flags, flag);
+  });
   command.insert(command.end(), {"-S", "-o", isBuiltIn ? "/dev/null" : "-"});
   LlvmStages stages(trace);
   stages.start(moduleOf(request.source));
@@ -152,9 +167,7 @@ Trace traceLlvmComparison(const Source& before, const Source& after) {
 bool hasOptRunLines(const Source& source) { return !optRunsOf(source.text).empty(); }
 
 Trace traceLlvmPasses(const CheckRequest& request) {
-  const std::string& pipeline = request.optimizer.pipeline;
-  std::vector<std::optional<Words>> runs{Words{"-passes=" + pipeline}};
-  if (pipeline.empty()) runs = optRunsOf(request.source.text);
+  std::vector<std::optional<Words>> runs = runsOf(request);
   if (runs.empty())
     throw UserError({request.source.file},
                     "it has no RUN line with opt; name the passes with --passes");
@@ -170,6 +183,29 @@ Trace traceLlvmPasses(const CheckRequest& request) {
   if (trace.steps.empty() && trace.compilerFailure.empty())
     throw UserError({request.source.file}, "it has no function to check");
   return trace;
+}
+
+std::string runLineFor(const LlvmPasses& passes) {
+  return runLineWith({"-passes=" + passes.pipeline}, passes.flags);
+}
+
+void reduceLlvm(const CheckRequest& request, const FrontEnd::StillFails& stillFails) {
+  std::string text;
+  for (StringRef line : llvm::split(request.source.text, '\n'))
+    if (!line.ltrim().starts_with(';')) text += line.str() + '\n';
+  for (std::optional<Words>& flags : runsOf(request)) {
+    auto failsByItself = [&](const std::string& smaller) {
+      return stillFails(runLineWith(*flags, request.optimizer.flags) + smaller);
+    };
+    if (!flags || !failsByItself(text)) continue;
+    text = shrinkLlvm(text, failsByItself);
+    for (size_t i = flags->size(); request.optimizer.pipeline.empty() && i-- > 0;) {
+      Words all = *flags;
+      flags->erase(flags->begin() + long(i));
+      if (!failsByItself(text)) flags = all;
+    }
+    return;
+  }
 }
 
 bool holdsLlvmDumps(std::string_view text) {

@@ -20,6 +20,10 @@ Trace traceLlvmComparison(const Source& before, const Source& after);
 /// Runs the passes in a process of their own, and reads what each one left.
 Trace traceLlvmPasses(const CheckRequest& request);
 bool hasOptRunLines(const Source& source);
+/// The line that lets a file be checked by itself.
+std::string runLineFor(const LlvmPasses& passes);
+/// As FrontEnd::reduce. Each text starts with such a line.
+void reduceLlvm(const CheckRequest& request, const FrontEnd::StillFails& stillFails);
 
 /// What `opt` or `clang` printed under `-print-after-all` or `-print-changed`.
 Trace traceLlvmLog(const Source& log);

@@ -3,6 +3,7 @@
 #include "driver/files.h"
 #include "driver/pipelines/traces.h"
 #include "driver/processes.h"
+#include "fuzz/llvm/soundness.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -22,8 +23,8 @@ void collect(std::set<std::string>& found, const llvm::Regex& pattern, StringRef
 
 class SoundnessCampaign {
 public:
-  SoundnessCampaign(Campaign& campaign, PairChecker checker)
-      : campaign(campaign), checker(std::move(checker)) {}
+  SoundnessCampaign(Campaign& campaign, const FrontEnd& language, PairChecker checker)
+      : campaign(campaign), language(language), checker(std::move(checker)) {}
 
   SoundnessTally run(int64_t runs) {
     // No thread may be setting up a static while another forks.
@@ -39,7 +40,7 @@ public:
 private:
   [[nodiscard]] ProgramPair pairNumber(int64_t number) const {
     Random random(uint64_t{campaign.options.seed} << 32U ^ uint64_t(number));
-    return randomPair(random);
+    return isLlvm ? randomLlvmPair(random) : randomPair(random);
   }
 
   /// Empty if the passes fail, or change nothing.
@@ -62,7 +63,8 @@ private:
     campaign.addExecutions(1);
     if (!pair.passes.empty()) pair.after = afterPasses(pair);
     if (pair.after.empty()) return campaign.skip("had passes that failed or changed nothing");
-    PairJudgement judgement = judgePair(toolchain, pair, checker);
+    PairJudgement judgement =
+        isLlvm ? judgeLlvmPair(pair, checker) : judgePair(toolchain, pair, checker);
     if (!judgement.skipped.empty()) {
       // Without MLIR's own message, which differs from pair to pair.
       StringRef why = judgement.skipped;
@@ -83,7 +85,8 @@ private:
     finding.file = campaign.pathFor(finding, "");
     for (int i = 2; fileExists(finding.file); ++i)
       finding.file = campaign.pathFor(finding, concat('.', i).c_str());
-    std::string before = finding.file + "/before.mlir", after = finding.file + "/after.mlir";
+    std::string before = concat(finding.file, "/before", language.ending);
+    std::string after = concat(finding.file, "/after", language.ending);
     finding.replay =
         concat("plumb fuzz --soundness --replay ", shellWord(before), ' ', shellWord(after));
     makeDirectory(finding.file);
@@ -96,27 +99,36 @@ private:
   }
 
   Campaign& campaign;
+  const FrontEnd& language;
+  const bool isLlvm = &language == &llvmFrontEnd;
   const PairChecker checker;
   const MlirToolchain toolchain;
-  const llvm::Regex opName{"[ \n]([a-z]+[.][a-z][a-z_0-9.]*)"};
+  const llvm::Regex opName{isLlvm ? "[=@] ?([a-z]{2,}([.][a-z]{2,})*)[ .][^=]"
+                                  : "[ \n]([a-z]+[.][a-z][a-z_0-9.]*)"};
   const llvm::Regex typeName{
-      "[ x<(](i[0-9]+|b?f[0-9]+|index|vector|tensor|memref|strided)[^._a-z]"};
+      isLlvm ? "[ <[](i[0-9]+|float|double|ptr)[ >,]"
+             : "[ x<(](i[0-9]+|b?f[0-9]+|index|vector|tensor|memref|strided)[^._a-z]"};
   std::mutex mutex;
   SoundnessTally tally;
 };
 
 } // namespace
 
-SoundnessTally fuzzSoundness(Campaign& campaign, int64_t runs, const PairChecker& checker) {
+SoundnessTally fuzzSoundness(Campaign& campaign, const FrontEnd& language, int64_t runs,
+                             const PairChecker& checker) {
   // Not on this stack: a process that a job forks gives the other threads' stacks to its new ones.
-  return std::make_unique<SoundnessCampaign>(campaign, checker)->run(runs);
+  return std::make_unique<SoundnessCampaign>(campaign, language, checker)->run(runs);
 }
 
 std::optional<Finding> replaySoundness(const Source& before, const Source& after) {
+  const FrontEnd& language = before.language == &llvmFrontEnd ? llvmFrontEnd : mlirFrontEnd;
   for (const Source* side : {&before, &after})
-    if (side->language != &mlirFrontEnd) throw UserError({side->file}, "it is not MLIR");
-  PairJudgement judgement =
-      judgePair(MlirToolchain(), {"replay", before.text, after.text}, checkBriefly);
+    if (side->language != &language)
+      throw UserError({side->file}, "both files must be MLIR, or both LLVM IR");
+  ProgramPair pair{"replay", before.text, after.text};
+  PairJudgement judgement = &language == &llvmFrontEnd
+                                ? judgeLlvmPair(pair, briefChecker(language))
+                                : judgePair(MlirToolchain(), pair, briefChecker(language));
   if (judgement.finding || judgement.ranNatively || judgement.skipped.empty())
     return judgement.finding;
   // If the input is bad, this says so with the files' own names.

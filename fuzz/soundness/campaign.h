@@ -14,10 +14,10 @@ struct SoundnessTally {
   std::set<std::string> ops, types;
 };
 
-/// Holds the verifier's verdicts on up to `runs` pairs of MLIR programs against native runs. The
-/// seed alone says what the pairs are.
-SoundnessTally fuzzSoundness(Campaign& campaign, int64_t runs,
-                             const PairChecker& checker = checkBriefly);
+/// Holds the verifier's verdicts on up to `runs` pairs of programs against native runs. The
+/// language is MLIR or LLVM IR. The seed alone says what the pairs are.
+SoundnessTally fuzzSoundness(Campaign& campaign, const FrontEnd& language, int64_t runs,
+                             const PairChecker& checker);
 
 /// The same for one pair. Throws UserError if it cannot be judged.
 std::optional<Finding> replaySoundness(const Source& before, const Source& after);

@@ -42,29 +42,15 @@ bool assumesNoOverlap(const Report& report) {
 
 class Judge {
 public:
-  Judge(const MlirToolchain& toolchain, const ProgramPair& pair)
-      : toolchain(toolchain), pair(pair) {}
+  Judge(const MlirToolchain& toolchain, const ProgramPair& pair, PairJudgement& judgement)
+      : toolchain(toolchain), pair(pair), judgement(judgement) {}
 
-  PairJudgement of(const PairChecker& checker) && {
-    Report report;
-    try {
-      report = checker(pair.before, pair.after);
-    } catch (const UserError& error) {
-      return {.skipped = concat("were refused: ", error.what())};
-    } catch (const std::exception& error) {
-      return {.finding = Finding{Finding::Crash, pair.origin, "internal-error", error.what()}};
-    }
-    judgement.verdict = nameOf(report.verdict());
-    try {
-      if (report.verdict() <= Verdict::Bounded) holdAcceptance(report);
-      for (const StepReport& step : report.steps)
-        if (step.function == "f" && step.counterexample &&
-            step.counterexample->kind == FaultKind::Value)
-          holdRefutation(*step.counterexample);
-    } catch (const Unsupported& error) {
-      judgement.skipped = concat("were not run: ", error.what());
-    }
-    return std::move(judgement);
+  void hold(const Report& report) {
+    if (report.verdict() <= Verdict::Bounded) holdAcceptance(report);
+    for (const StepReport& step : report.steps)
+      if (step.function == "f" && step.counterexample &&
+          step.counterexample->kind == FaultKind::Value)
+        holdRefutation(*step.counterexample);
   }
 
 private:
@@ -133,13 +119,32 @@ private:
 
   const MlirToolchain& toolchain;
   const ProgramPair& pair;
+  PairJudgement& judgement;
   /// The pair, as this machine can run it.
   std::array<std::string, 2> texts;
   ModuleInterface module;
   /// Of the first run that was last compared.
   bool givesNan = false;
-  PairJudgement judgement;
 };
+
+PairJudgement judgeHere(const ProgramPair& pair, const PairChecker& checker,
+                        const VerdictTest& hold) {
+  Report report;
+  try {
+    report = checker(pair.before, pair.after);
+  } catch (const UserError& error) {
+    return {.skipped = concat("were refused: ", error.what())};
+  } catch (const std::exception& error) {
+    return {.finding = Finding{Finding::Crash, pair.origin, "internal-error", error.what()}};
+  }
+  PairJudgement judgement{nameOf(report.verdict())};
+  try {
+    hold(report, judgement);
+  } catch (const Unsupported& error) {
+    judgement.skipped = concat("were not run: ", error.what());
+  }
+  return judgement;
+}
 
 std::string serialised(const PairJudgement& judgement) {
   return llvm::formatv(
@@ -163,16 +168,25 @@ PairJudgement deserialised(const std::string& text) {
 
 } // namespace
 
-Report checkBriefly(const std::string& before, const std::string& after) {
-  return verify(
-      traceComparison({"before.mlir", before, &mlirFrontEnd}, {"after.mlir", after, &mlirFrontEnd}),
-      {.timeoutSeconds = secondsToVerify});
+PairChecker briefChecker(const FrontEnd& language) {
+  return [&language](const std::string& before, const std::string& after) {
+    return verify(traceComparison({concat("before", language.ending), before, &language},
+                                  {concat("after", language.ending), after, &language}),
+                  {.timeoutSeconds = secondsToVerify});
+  };
 }
 
 PairJudgement judgePair(const MlirToolchain& toolchain, const ProgramPair& pair,
                         const PairChecker& checker) {
+  return judgeApart(pair, checker, [&](const Report& report, PairJudgement& judgement) {
+    Judge(toolchain, pair, judgement).hold(report);
+  });
+}
+
+PairJudgement judgeApart(const ProgramPair& pair, const PairChecker& checker,
+                         const VerdictTest& hold) {
   ProcessResult process =
-      runForked([&] { return serialised(Judge(toolchain, pair).of(checker)); }, secondsToJudge);
+      runForked([&] { return serialised(judgeHere(pair, checker, hold)); }, secondsToJudge);
   if (process.failure.empty()) return deserialised(process.output);
   return {.finding = Finding{Finding::Crash, pair.origin,
                              process.failure.starts_with("hung") ? "hang" : "crash",

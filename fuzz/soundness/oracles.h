@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridges/mlir/execution.h"
+#include "driver/front_ends.h"
 #include "fuzz/findings.h"
 #include "fuzz/soundness/pairs.h"
 #include "verifier/report.h"
@@ -10,7 +11,7 @@ namespace plumb::internal {
 /// What is being fuzzed: it says whether the second module refines the first.
 using PairChecker = std::function<Report(const std::string& before, const std::string& after)>;
 /// As `plumb equiv`, with little time.
-Report checkBriefly(const std::string& before, const std::string& after);
+PairChecker briefChecker(const FrontEnd& language);
 
 struct PairJudgement {
   /// Empty if the checker gave none.
@@ -23,7 +24,13 @@ struct PairJudgement {
   std::string inputs = {};
 };
 
-/// Checks a pair in a forked process, and holds the verdict against native runs of both sides.
+/// Says in the judgement what runs of both sides make of the report. Throws Unsupported.
+using VerdictTest = std::function<void(const Report&, PairJudgement&)>;
+/// Checks a pair in a forked process, and tests the verdict there.
+PairJudgement judgeApart(const ProgramPair& pair, const PairChecker& checker,
+                         const VerdictTest& hold);
+
+/// The same for MLIR.
 PairJudgement judgePair(const MlirToolchain& toolchain, const ProgramPair& pair,
                         const PairChecker& checker);
 

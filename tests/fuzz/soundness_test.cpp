@@ -111,7 +111,7 @@ TEST_CASE("soundness: a counterexample of values must show natively") {
   CHECK(kindOf(judge(identity, magnitude, refutingOn(5))) == "false-alarm");
   CHECK(kindOf(judge(identity, magnitude, refutingOn(0xFB))) == "none");
   CHECK(kindOf(judge(identity, magnitude, refutingOn(5, FaultKind::Poison))) == "none");
-  PairJudgement real = judge(identity, magnitude, checkBriefly);
+  PairJudgement real = judge(identity, magnitude, briefChecker(mlirFrontEnd));
   CHECK(real.verdict == "refuted");
   CHECK(real.ranNatively);
   CHECK(kindOf(real) == "none");
@@ -125,7 +125,7 @@ TEST_CASE("soundness: an internal error and a crash are findings, and bad input 
           std::ignore = std::raise(SIGKILL);
           return Report();
         })) == "crash");
-  CHECK(kindOf(judge(identity, "func.func @f(", checkBriefly)) == "none");
+  CHECK(kindOf(judge(identity, "func.func @f(", briefChecker(mlirFrontEnd))) == "none");
 }
 
 TEST_CASE("soundness: every idiom is mutated, and both sides are valid with one interface") {
@@ -150,7 +150,7 @@ TEST_CASE("soundness: a verifier that accepts everything is caught, and each fin
                      .seed = 1,
                      .corpus = scratch.path("corpus"),
                      .findings = scratch.path("findings")});
-  SoundnessTally tally = fuzzSoundness(campaign, 8, saying(Verdict::Proved));
+  SoundnessTally tally = fuzzSoundness(campaign, mlirFrontEnd, 8, saying(Verdict::Proved));
   CHECK(campaign.executions == 8);
   CHECK(tally.ops.contains("func.func"));
   REQUIRE_FALSE(campaign.findings.empty());
@@ -174,7 +174,7 @@ TEST_CASE("soundness: the command counts its pairs, and refuses other campaigns'
   CHECK(report.getInteger("executions") == 6);
   CHECK(report.getInteger("native") > 0);
   CHECK_FALSE(report.getObject("verdicts")->empty());
-  CHECK(runPlumb({"fuzz", "--soundness", "--compiler=mlir"}).status == 2);
+  CHECK(runPlumb({"fuzz", "--soundness", "--compiler=halide"}).status == 2);
   CHECK(runPlumb({"fuzz", "--runs=3"}).status == 2);
   Finished bad = runPlumb({"fuzz", "--soundness", "--replay", scratch.write("a.mlir", identity),
                            scratch.write("b.mlir", "func.func @f(")});
