@@ -110,7 +110,7 @@ ExitStatus Verdicts::give(const Trace& trace, const CheckRequest& request) {
   Report report = verify(trace, options);
   watching.holdFor([&] { announce(report); });
   if (!savedAs.empty() || !html.empty()) {
-    Inspection inspection = Inspection::of(source, trace);
+    Inspection inspection = Inspection::of(source, trace, request.frontEnd().dumps);
     inspection.complete(report);
     if (!savedAs.empty()) writeFile(savedAs, savedReport(report, inspection));
     if (!html.empty()) writeFile(html, pageOf(inspection));

@@ -74,7 +74,7 @@ struct FrontEnd {
 };
 
 // Each is defined in its own folder.
-extern const FrontEnd pipelineFrontEnd, pirFrontEnd;
+extern const FrontEnd pipelineFrontEnd, optimizedFrontEnd, pirFrontEnd;
 extern const FrontEnd mlirFrontEnd, mlirLogFrontEnd;
 extern const FrontEnd llvmFrontEnd, llvmLogFrontEnd;
 extern const FrontEnd halideFrontEnd, halideLogFrontEnd, halideDumpFrontEnd;

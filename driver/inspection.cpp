@@ -65,10 +65,10 @@ Step InspectedStep::programs() const {
   return step;
 }
 
-Inspection Inspection::of(Source source, const Trace& trace) {
+Inspection Inspection::of(Source source, const Trace& trace, const FrontEnd* dumps) {
   Inspection inspection{std::move(source)};
   std::map<const void*, Snapshot> known;
-  const FrontEnd* dumps = inspection.source.language->dumps;
+  if (dumps == nullptr) dumps = inspection.source.language->dumps;
   auto shared = [&](const Function* side, const std::string& foreign) {
     if (side == nullptr) return Snapshot{dumps, std::make_shared<std::string>(foreign)};
     auto [found, added] =

@@ -48,7 +48,8 @@ struct Inspection {
   double seconds = 0;
 
   /// With no step checked yet.
-  static Inspection of(Source source, const Trace& trace);
+  /// `dumps` is as in FrontEnd; by default, that of the source's language.
+  static Inspection of(Source source, const Trace& trace, const FrontEnd* dumps = nullptr);
   void complete(const Report& report);
 
   [[nodiscard]] Verdict verdict() const;

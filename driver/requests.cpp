@@ -14,6 +14,7 @@ double secondsToVerify(const Trace& trace, const Deadline& deadline) {
 }
 
 const FrontEnd& CheckRequest::frontEnd() const {
+  if (isOptimized) return optimizedFrontEnd;
   return halide && source.language->takes(FrontEnd::Lowering) ? halideFrontEnd : *source.language;
 }
 

@@ -25,6 +25,8 @@ struct CheckRequest {
   std::vector<Plugin> plugins = {};
   /// For LLVM IR. Its time limits are those of `passes`.
   LlvmPasses optimizer = {};
+  /// Whether the steps of a pipeline go on through LLVM's passes.
+  bool isOptimized = false;
 
   /// For the compilers that run in processes of their own.
   void setDeadline(const Deadline& deadline);

@@ -7,7 +7,10 @@ namespace plumb::internal {
 /// Makes steps of the stages that a module goes through. Each member throws UserError.
 class LlvmStages {
 public:
-  explicit LlvmStages(Trace& trace) : trace(trace) { trace.assumptions = llvmAssumptions(); }
+  explicit LlvmStages(Trace& trace) : trace(trace) {
+    for (const std::string& assumption : llvmAssumptions())
+      if (std::ranges::count(trace.assumptions, assumption) == 0) trace.assumptions.push_back(assumption);
+  }
 
   void start(const std::shared_ptr<const LlvmModule>& module);
   [[nodiscard]] bool hasStarted() const { return outline.has_value(); }

@@ -5,6 +5,7 @@
 #include "passes/codegen/nvptx.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -46,23 +47,9 @@ std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple, cons
       target->createTargetMachine(triple, cpu, features, options, llvm::Reloc::PIC_));
 }
 
-void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
+void setTarget(llvm::Module& module, const llvm::TargetMachine& machine) {
   module.setDataLayout(machine.createDataLayout());
   module.setTargetTriple(machine.getTargetTriple());
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager callGraph;
-  llvm::ModuleAnalysisManager modules;
-  // The schedule says what is vectorized and unrolled.
-  llvm::PipelineTuningOptions tuning;
-  tuning.LoopVectorization = tuning.LoopInterleaving = tuning.LoopUnrolling = false;
-  llvm::PassBuilder builder(&machine, tuning);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(callGraph);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
 }
 
 std::string machineCode(llvm::Module& module, llvm::TargetMachine& machine,
@@ -80,6 +67,7 @@ std::string ptxOf(llvm::Module& module) {
   std::unique_ptr<llvm::TargetMachine> machine =
       machineFor(llvm::Triple("nvptx64-nvidia-cuda"), oldestGpu, "");
   expandMathFunctions(module);
+  setTarget(module, *machine);
   optimise(module, *machine);
   return machineCode(module, *machine, llvm::CodeGenFileType::AssemblyFile);
 }
@@ -110,11 +98,31 @@ std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu) {
                     features.getString());
 }
 
-void finishForHost(EmittedModule& emitted, llvm::TargetMachine& machine) {
+void optimise(llvm::Module& module, llvm::TargetMachine& machine, llvm::PassInstrumentationCallbacks* callbacks) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraph;
+  llvm::ModuleAnalysisManager modules;
+  // The schedule says what is vectorized and unrolled.
+  llvm::PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.LoopInterleaving = tuning.LoopUnrolling = false;
+  llvm::PassBuilder builder(&machine, tuning, std::nullopt, callbacks);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+}
+
+void prepareForHost(EmittedModule& emitted, llvm::TargetMachine& machine) {
   if (emitted.nvptx) defineProgram(*emitted.module, Device::Cuda, ptxOf(*emitted.nvptx));
   if (!emitted.opencl.empty()) defineProgram(*emitted.module, Device::OpenCl, emitted.opencl);
   emitted.nvptx.reset();
-  optimise(*emitted.module, machine);
+  setTarget(*emitted.module, machine);
+  for (llvm::Function& function : *emitted.module)
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      instruction.setMetadata(abi::nameHint, nullptr);
 }
 
 std::string compile(EmittedModule emitted, Artifact artifact, const std::string& cpu) {
@@ -122,7 +130,8 @@ std::string compile(EmittedModule emitted, Artifact artifact, const std::string&
   // Only the JIT needs it, and it would collide with another pipeline's.
   emitted.module->getFunction(abi::packedEntry)->eraseFromParent();
   std::unique_ptr<llvm::TargetMachine> machine = hostMachine(cpu);
-  finishForHost(emitted, *machine);
+  prepareForHost(emitted, *machine);
+  optimise(*emitted.module, *machine);
   if (artifact != Artifact::Llvm)
     return machineCode(*emitted.module, *machine,
                        artifact == Artifact::Object ? llvm::CodeGenFileType::ObjectFile

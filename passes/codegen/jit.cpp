@@ -25,7 +25,8 @@ template <class T> T checked(llvm::Expected<T> result) {
 
 NativeCode::NativeCode(EmittedModule emitted) {
   std::unique_ptr<llvm::TargetMachine> machine = hostMachine();
-  finishForHost(emitted, *machine);
+  prepareForHost(emitted, *machine);
+  optimise(*emitted.module, *machine);
   auto host = checked(llvm::orc::JITTargetMachineBuilder::detectHost());
   host.setFeatures(machine->getTargetFeatureString());
   host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
