@@ -1,7 +1,10 @@
 #include "ir/graph.h"
 
 #include "ir/build.h"
+#include "ir/error.h"
 #include "ir/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -16,11 +19,15 @@ public:
   StatementWriter(const Graph& graph, std::span<const Parameter> parameters) : graph(graph) {
     for (const Parameter& parameter : parameters) arguments.insert(parameter.symbol);
     body.emplace_back(Allocate{next.accessed(), {}, i32.bytes()});
-    for (const Graph::Pointer& pointer : graph.pointers) {
-      const Expr& extent =
-          std::ranges::find(parameters, pointer.buffer, &Parameter::symbol)->dimensions[0].extent;
-      body.emplace_back(Let{pointer.size, extent * pointer.buffer.type().bytes()});
-      arguments.insert(pointer.size);
+    if (graph.has(Instruction::Forget)) body.emplace_back(Allocate{neverSet.accessed(), {}, 1});
+    for (const Graph::Object& object : graph.objects) {
+      auto parameter = std::ranges::find(parameters, object.buffer, &Parameter::symbol);
+      if (parameter == parameters.end()) {
+        allocate(object);
+      } else {
+        body.emplace_back(Let{object.size, cast(i64, parameter->dimensions[0].extent) * object.buffer.type().bytes()});
+      }
+      arguments.insert(object.size);
     }
   }
 
@@ -52,6 +59,30 @@ private:
   static void add(Block& block, Stmt stmt, int line) {
     stmt.line = line;
     block.push_back(std::move(stmt));
+  }
+
+  static Assume cannotRun(const Expr& unless, const char* what) {
+    return {unless, FaultKind::Unsupported, concat(what, " cannot be run")};
+  }
+
+  void allocate(const Graph::Object& object) {
+    bool isKnown = object.kind == Graph::Object::Stack || !object.contents.empty();
+    if (!isKnown) {
+      opaque.insert(object.buffer);
+      if (object.size.is(Op::Var)) body.emplace_back(Let{object.size, constant(i64, object.leastSize)});
+    }
+    if (!object.isUsed) return void(opaque.insert(object.buffer));
+    body.emplace_back(Allocate{object.buffer, {constant(i64, isKnown ? object.leastSize : 1)}, int(object.alignment)});
+    for (auto [i, byte] : llvm::enumerate(object.contents))
+      body.emplace_back(Store{load(u8, object.buffer, constant(i64, i)), constant(u8, uint8_t(byte))});
+  }
+
+  /// What `of` gives for the object with that number.
+  Expr ofObject(const Expr& number, Type type, const std::function<Expr(const Graph::Object&)>& of) const {
+    Expr value = constant(type, 0);
+    for (auto [i, object] : llvm::enumerate(graph.objects))
+      if (object.isMixed) value = select(equal(number, constant(u32, i + 1)), of(object), value);
+    return value;
   }
 
   void needCell(const Expr& variable) {
@@ -95,8 +126,24 @@ private:
     if (instruction.kind == Instruction::Assume)
       return add(block, Assume{read(instruction.value), instruction.fault, instruction.message},
                  line);
-    if (!instruction.isAccess())
-      return add(block, assignment(instruction.variable, read(instruction.value)), line);
+    if (instruction.kind == Instruction::Forget) {
+      Expr at = Expr::variable("byte", i64);
+      return add(block,
+                 For{at, constant(i64, 0), std::ranges::find(graph.objects, instruction.buffer, &Graph::Object::buffer)->size,
+                     LoopKind::Serial, {Store{load(u8, instruction.buffer, at), neverSet}}},
+                 line);
+    }
+    if (instruction.isAccess()) return writeAccess(block, instruction);
+    Expr value = read(instruction.value);
+    if (instruction.kind == Instruction::StartOf)
+      value = ofObject(value, u64, [](auto& object) { return apply(Op::Address, {object.buffer}); });
+    if (instruction.kind == Instruction::SizeOf)
+      value = ofObject(value, i64, [](auto& object) { return object.size; });
+    add(block, assignment(instruction.variable, value), line);
+  }
+
+  void writeAccess(Block& block, const Instruction& instruction) const {
+    int line = instruction.line;
     Type type = instruction.accessed();
     Expr offset = read(instruction.offset);
     Expr mask = read(instruction.mask);
@@ -105,15 +152,25 @@ private:
           Assume{select(mask, equal(offset % type.bytes(), constant(i64, 0)), boolean(true)),
                  FaultKind::Unsupported, "an access starts inside an element"},
           line);
-    Expr place = load(type, instruction.buffer, offset / type.bytes(), mask, 1);
-    add(block,
-        instruction.kind == Instruction::Load ? assignment(instruction.variable, place)
-                                              : Store{place, read(instruction.value)},
-        line);
+    if (instruction.part != Graph::Part::Bytes) add(block, cannotRun(boolean(false), "a pointer in memory"), line);
+    Expr loaded = constant(type, 0);
+    Expr isInObject = negation(mask);
+    for (auto [i, object] : llvm::enumerate(graph.objects)) {
+      if (instruction.buffer ? object.buffer != instruction.buffer : !object.isMixed) continue;
+      Expr isHere = instruction.buffer ? mask : both(mask, equal(read(instruction.object), constant(u32, i + 1)));
+      isInObject = either(isInObject, isHere);
+      if (opaque.contains(object.buffer)) add(block, cannotRun(negation(isHere), "a large or constant global"), line);
+      Expr place = load(type, object.buffer, offset / type.bytes(), isHere, 1);
+      if (instruction.kind == Instruction::Store) add(block, Store{place, read(instruction.value)}, line);
+      loaded = instruction.buffer ? place : select(isHere, place, loaded);
+    }
+    if (!instruction.buffer) add(block, Assume{isInObject, FaultKind::Bounds, "it follows a null pointer"}, line);
+    if (instruction.kind == Instruction::Load) add(block, assignment(instruction.variable, loaded), line);
   }
 
   [[nodiscard]] Block codeOf(const Graph::Node& node) const {
     Block block;
+    if (node.call) add(block, cannotRun(boolean(false), "a call"), node.call->line);
     for (const Instruction& instruction : node.code) write(block, instruction);
     std::vector<Expr> taken;
     for (const Graph::Edge& edge : node.edges)
@@ -136,7 +193,10 @@ private:
 
   const Graph& graph;
   Expr next = cellFor("block", i32);
+  Expr neverSet = cellFor("undef", u8);
   ExprSet arguments, assigned;
+  /// The buffers whose contents are not at hand.
+  ExprSet opaque;
   ExprMap<Expr> cells;
   Block body;
 };
@@ -144,7 +204,7 @@ private:
 } // namespace
 
 std::vector<Expr> Graph::Instruction::operands() const {
-  std::vector<Expr> all{value, offset, mask};
+  std::vector<Expr> all{value, offset, mask, object};
   std::erase(all, Expr());
   return all;
 }
@@ -153,6 +213,10 @@ bool Graph::has(Instruction::Kind kind) const {
   return std::ranges::any_of(nodes, [&](const Node& node) {
     return std::ranges::count(node.code, kind, &Instruction::kind) > 0;
   });
+}
+
+bool Graph::hasCalls() const {
+  return std::ranges::any_of(nodes, [](const Node& node) { return node.call.has_value(); });
 }
 
 Block statementsOf(const Graph& graph, std::span<const Parameter> parameters) {

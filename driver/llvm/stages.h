@@ -13,7 +13,7 @@ public:
   }
 
   void start(const std::shared_ptr<const LlvmModule>& module);
-  [[nodiscard]] bool hasStarted() const { return outline.has_value(); }
+  [[nodiscard]] bool hasStarted() const { return whole != nullptr; }
   /// Adds a step for each function that the pass changed; with `keepsUnchanged`, for the others
   /// too. Unless the module `isWhole`, what it lacks is taken to be as it was.
   void add(const std::string& pass, const std::shared_ptr<const LlvmModule>& module, bool isWhole,
@@ -24,13 +24,17 @@ public:
 private:
   struct Stage {
     std::shared_ptr<const LlvmModule> module;
-    std::string text;
+    std::string fingerprint;
     bool hasStep = false;
   };
 
+  /// The function's stage, with the bodies of the callees that `after` has lost.
+  std::shared_ptr<const LlvmModule> withInlinedCallees(const std::string& name, const LlvmModule& after) const;
+
   Trace& trace;
   std::map<std::string, Stage> functions;
-  std::optional<std::string> outline;
+  /// The last dump of the whole module.
+  std::shared_ptr<const LlvmModule> whole;
 };
 
 } // namespace plumb::internal

@@ -29,7 +29,7 @@ public:
 
   void reach(const Stmt& stmt) override { line = stmt.line; }
   void attempt(const Touch& touch) override {
-    if (touch.storage == nullptr || !touch.storage->isArgument || !touch.byte) return;
+    if (touch.storage == nullptr || (!touch.storage->isArgument && !arrays.contains(touch.storage)) || !touch.byte) return;
     size_t own = classes[line];
     for (int i = 0; i < touch.type.bytes(); ++i) {
       auto& earlier = touches[{touch.storage, int64_t(*touch.byte) + i}];
@@ -42,8 +42,9 @@ public:
   void switchThread() override {}
   void declare(const Expr& /*variable*/, uint32_t /*first*/) override {}
   void assign(uint32_t /*place*/, Value /*value*/) override {}
-  void create(const std::string& /*name*/, const Storage& /*storage*/,
-              std::span<const int64_t> /*extents*/) override {}
+  void create(const std::string& /*name*/, const Storage& storage, std::span<const int64_t> extents) override {
+    if (!extents.empty()) arrays.insert(&storage);
+  }
   void release(const Storage& /*storage*/) override {}
   void complete(Value /*value*/) override {}
 
@@ -53,6 +54,8 @@ private:
   const Graph& graph;
   std::map<int, size_t> classes;
   int line = 0;
+  /// The other allocations are variables.
+  std::set<const Storage*> arrays;
   std::map<std::pair<const Storage*, int64_t>, std::set<std::pair<size_t, bool>>> touches;
 };
 
@@ -108,6 +111,8 @@ private:
     return before.parameters[parameter].symbol.type();
   }
 
+  [[nodiscard]] bool isGlobal(size_t parameter) const { return step.memory[parameter].kind == ArgumentMemory::Global; }
+
   [[nodiscard]] std::vector<Wide> constants() const {
     std::set<Wide> found;
     for (const Function* side : {&before, step.after().get()})
@@ -149,12 +154,13 @@ private:
   }
 
   [[nodiscard]] bool mayOverlap(size_t a, size_t b) const {
-    if (a == b || typeOf(a).bits != typeOf(b).bits) return false;
+    if (a == b || isGlobal(a) || isGlobal(b) || typeOf(a).bits != typeOf(b).bits) return false;
     // One that is never accessed, such as the end of a range, is of no concern to `noalias`.
     auto isAccessed = [&](size_t parameter) {
       return llvm::any_of(graph.nodes, [&](const Graph::Node& node) {
-        return std::ranges::count(node.code, before.parameters[parameter].symbol,
-                                  &Graph::Instruction::buffer) > 0;
+        return llvm::any_of(node.code, [&](const Graph::Instruction& each) {
+          return each.object || each.buffer == before.parameters[parameter].symbol;
+        });
       });
     };
     return prover.overlap.between(a, b) || !isAccessed(a) || !isAccessed(b);
@@ -186,14 +192,16 @@ private:
                                 const std::function<int64_t(size_t)>& extentOf) const {
     Inputs inputs{std::vector(before.parameters.size(), Argument{{}, {Value()}}),
                   comparison.sharedAddresses()};
-    for (size_t buffer : buffers)
-      inputs.arguments[buffer] = {{{0, extentOf(buffer), 1}}, std::vector<Value>(extentOf(buffer))};
+    for (size_t buffer : buffers) {
+      int64_t extent = isGlobal(buffer) ? before.parameters[buffer].dimensions[0].extent.asInt().value() : extentOf(buffer);
+      inputs.arguments[buffer] = {{{0, extent, 1}}, std::vector<Value>(extent)};
+    }
     fillWithSamples(inputs, before.parameters, shapes, recipe.data, recipe.seed);
     for (auto [parameter, value] : llvm::zip(scalars, recipe.scalars))
       inputs.arguments[parameter].elements = {{fromInteger(typeOf(parameter), value)}};
     for (size_t buffer : buffers) {
       Type type = typeOf(buffer);
-      inputs.arguments[buffer + 1].elements = {{uint64_t(lead * type.bytes())}};
+      if (!isGlobal(buffer)) inputs.arguments[buffer + 1].elements = {{uint64_t(lead * type.bytes())}};
       if (recipe.alternates && type.isInteger())
         for (auto [k, element] : llvm::enumerate(inputs.arguments[buffer].elements))
           element = {fromInteger(type, type.max() / 3 * (k % 2 == 0 ? 1 : -1))};
@@ -290,7 +298,7 @@ private:
   const Graph& graph;
   Shapes shapes;
   Comparison comparison;
-  /// The numbers of parameters. A buffer's offset follows it.
+  /// The numbers of parameters. A buffer's offset follows it, but for the globals, which come last.
   std::vector<size_t> buffers, scalars;
   std::mt19937_64 random;
   uint64_t turn = 0;

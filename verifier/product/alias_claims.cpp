@@ -9,7 +9,7 @@ namespace plumb::internal::product {
 std::set<size_t> AliasClaims::classesBefore(const Access& access) {
   std::set<size_t> classes;
   for (const Access& old : world.memory.witnessesAt(access.address))
-    if ((old.isStore || !access.isStore) && old.type.bits >= access.type.bits &&
+    if ((old.isStore || !access.isStore) && old.bytes() >= access.bytes() &&
         !classes.contains(old.aliasClass) && world.facts.holds(implies(access.guard, old.guard)))
       classes.insert(old.aliasClass);
   return classes;
@@ -59,7 +59,7 @@ void AliasClaims::requireAll() {
     Term misses = terms.truth(true);
     for (const Access& access : group.accesses)
       misses = misses && !(access.guard && atMost(access.address, byte) &&
-                           less(byte, access.address + access.type.bytes()));
+                           less(byte, access.address + access.bytes()));
     return group.path && !misses;
   };
   // The other access is of any trip, so it has symbols of its own.

@@ -8,7 +8,7 @@ using Instruction = Graph::Instruction;
 
 World::World(Prover& prover, const Function& before, const Graph& graph, const Graph& after)
     : prover(prover), terms(prover.terms), facts(prover), normalForm(terms, prover.scalars),
-      memory(prover, facts, before, graph),
+      memory(prover, facts, before, graph, after),
       isLoose(llvm::any_of(after.nodes, [](const Graph::Node& node) {
         return llvm::any_of(node.code, [](const Instruction& each) { return each.looseness != 0; });
       })) {
@@ -64,6 +64,9 @@ public:
       if (furthest <= at) now.guard = terms.truth(true);
       if (isSurvey && at != from.at && flow.loops.contains(at))
         now.values = side.withUnknownTrip({at, std::move(now.values)}).values;
+      if (const auto& call = flow.graph.nodes[at].call; call && isSurvey)
+        for (const Expr& each : call->results)
+          now.values[flow.numbers.at(each)] = side.sound(world.unknown("returned", each.type()));
       nextChoice = isSurvey ? world.unusedChoices() : from.nextChoice + route.freezesBefore.at(at);
       for (auto [i, instruction] : llvm::enumerate(flow.graph.nodes[at].code))
         perform(instruction, {at, i});
@@ -74,6 +77,7 @@ public:
     for (auto [variable, value] : llvm::enumerate(result.end.values))
       if (!flow.live[result.end.at][variable]) value = {};
     result.end.nextChoice = from.nextChoice + route.freezes;
+    result.end.isCalling = end && flow.graph.nodes[*end].call;
     return std::move(result);
   }
 
@@ -125,12 +129,14 @@ private:
   }
 
   Symbolic access(const Instruction& instruction, Place place) {
-    const MemoryModel::Buffer& buffer = *side.buffers.at(instruction.buffer);
     Type type = instruction.accessed();
     if (mode == SurveyOfBranches) return side.sound(world.unknown("loaded", type));
     Symbolic mask = valueOf(instruction.mask);
     Symbolic offset = valueOf(instruction.offset);
-    need(!mask.flawed && implies(mask.value, !offset.flawed), instruction.line);
+    Symbolic object = instruction.object ? valueOf(instruction.object) : side.sound({});
+    MemoryModel::Buffer buffer = instruction.object ? world.memory.bufferOf(object.value) : *side.buffers.at(instruction.buffer);
+    Region& region = result.end.memory[buffer.region];
+    need(!mask.flawed && implies(mask.value, !offset.flawed && !object.flawed && world.memory.isStillThere(region, buffer)), instruction.line);
     if (mode == Informed)
       offset.value = world.normalForm.of(world.facts.withoutWraps(offset.value));
     Access access{buffer.region,
@@ -139,34 +145,51 @@ private:
                   type,
                   instruction.kind == Instruction::Store,
                   instruction.aliasClass,
-                  instruction.line};
+                  instruction.line, buffer.address, buffer.object, instruction.part};
     if (mode == Informed && !side.isBefore)
-      access.address = world.memory.alignedWithWitnesses(access, buffer.address);
+      access.address = world.memory.alignedWithWitnesses(access);
     if (assumes) world.memory.witness(access);
     need(implies(mask.value,
-                 TermInterval{buffer.address, buffer.address + buffer.size - type.bytes()}.contains(
+                 TermInterval{buffer.address, buffer.address + buffer.size - access.bytes()}.contains(
                      access.address)),
          instruction.line);
     result.accesses.push_back(access);
     if (isSurvey) return side.sound(world.unknown("loaded", type));
-    Region& region = result.end.memory[buffer.region];
     if (access.isStore) {
       world.memory.write(region, access, valueOf(instruction.value));
       return {};
     }
     Symbolic loaded = world.memory.read(region, access, mode == Informed);
+    if (instruction.part != Graph::Part::Bytes ||
+        (flow.steers[flow.numbers.at(instruction.variable)] && !flow.isInLoop(place.first)))
+      for (Term term : {loaded.value, loaded.flawed}) {
+        world.facts.treatAsUnknown(term);
+        world.facts.treatAsUnknown(world.normalForm.of(term));
+      }
     result.seen[place] = {loaded, access.guard, type, access.address, {}, true};
     return loaded;
   }
 
+  void forget(const Instruction& instruction) {
+    const MemoryModel::Buffer& buffer = *side.buffers.at(instruction.buffer);
+    world.memory.write(result.end.memory[buffer.region],
+                       {.region = buffer.region, .address = buffer.address, .guard = now.guard, .type = u8, .isStore = true,
+                        .line = instruction.line, .base = buffer.address, .object = buffer.object,
+                        .forgotten = int64_t(buffer.size->value)},
+                       side.sound(terms.number(0)));
+  }
+
   void perform(const Instruction& instruction, Place place) {
     if (!isWanted(instruction.variable)) return;
+    if (instruction.kind == Instruction::Forget) return forget(instruction);
     Symbolic value =
         instruction.isAccess() ? access(instruction, place) : valueOf(instruction.value);
     if (instruction.kind == Instruction::Assume)
       need(!value.flawed && value.value, instruction.line);
     if (!instruction.variable) return;
     size_t variable = flow.numbers.at(instruction.variable);
+    if (instruction.kind == Instruction::StartOf) value.value = world.memory.bufferOf(value.value).address;
+    if (instruction.kind == Instruction::SizeOf) value.value = world.memory.bufferOf(value.value).size;
     if (Type type = flow.typeOf(variable); instruction.kind == Instruction::Freeze) {
       Term chosen = world.choice(nextChoice++, type);
       // Where AFTER has no choice to make, BEFORE's is best made to match what AFTER has.
@@ -230,8 +253,8 @@ private:
 
 Executor::Executor(World& world, const Function& function, const Graph& graph, bool isBefore)
     : SymbolicEvaluator(world.prover, function), flow(graph), isBefore(isBefore), world(world) {
-  for (auto [pointer, buffer] : llvm::zip(graph.pointers, world.memory.buffers))
-    buffers[pointer.buffer] = &buffer;
+  for (auto [object, buffer] : llvm::zip(graph.objects, world.memory.buffers))
+    buffers[object.buffer] = &buffer;
 }
 
 Term Executor::address(const Expr& buffer) { return buffers.at(buffer)->address; }
@@ -249,8 +272,8 @@ Executor::State Executor::start() {
   for (auto [parameter, argument, isPoison] :
        llvm::zip(function.parameters, prover.arguments, world.isPoison))
     give(parameter.symbol, {argument.value, isPoison});
-  for (const Graph::Pointer& pointer : flow.graph.pointers)
-    give(pointer.size, sound(buffers.at(pointer.buffer)->size));
+  for (const Graph::Object& object : flow.graph.objects)
+    give(object.size, sound(buffers.at(object.buffer)->size));
   return state;
 }
 
@@ -282,7 +305,7 @@ Executor::Run Executor::run(const State& from, std::optional<size_t> end, Mode m
 std::set<size_t> Executor::regionsWrittenIn(size_t header) const {
   std::set<size_t> regions;
   for (const Expr& buffer : flow.loops.at(header).written)
-    regions.insert(buffers.at(buffer)->region);
+    regions.insert(buffer ? buffers.at(buffer)->region : 0);
   return regions;
 }
 
@@ -315,8 +338,7 @@ std::map<size_t, Symbolic> Executor::valuesOnExit(const State& state) {
     const Graph::Node& node = flow.graph.nodes[way->target];
     for (const Let& move : way->moves) assign(move.var, move.value);
     for (const Instruction& instruction : node.code)
-      if (instruction.variable && instruction.value)
-        assign(instruction.variable, instruction.value);
+      if (instruction.kind <= Instruction::Freeze) assign(instruction.variable, instruction.value);
     way = node.edges.size() == 1 ? node.edges.data() : nullptr;
   }
   return found;

@@ -43,6 +43,8 @@ public:
     std::vector<Symbolic> values;
     Regions memory;
     size_t nextChoice = 0;
+    /// Whether it is at a call that is yet to be made. No run starts there.
+    bool isCalling = false;
   };
   /// A comparison that steers a branch, or a load.
   struct Seen {

@@ -95,6 +95,8 @@ Term Facts::outlineOf(Term term) {
   if (auto found = outlined.find(term); found != outlined.end()) return found->second;
   bool isConnective = !term.is(TermKind::Apply) && term->operands.back()->type.isBool();
   if (hasData(term) && !isConnective) return outlined[term] = terms.fresh("data", boolType);
+  if (term.is(TermKind::Apply))
+    return outlined[term] = terms.call(terms.declare(Terms::Symbol(terms.symbolOf(term))), {});
   TermMap<Term> parts;
   for (Term part : term->operands) parts[part] = outlineOf(part);
   Wide period = Wide{1} << term->type.bits;
@@ -175,28 +177,25 @@ std::vector<bool> Facts::whichHold(std::span<const Term> claims) {
     else if (!rest.isTrue() && !llvm::is_contained(open, claim))
       open.push_back(claim);
   }
-  while (!open.empty()) {
-    Solver::Answer answer = askOutline(allOf(terms, open), open);
-    if (answer.result == Solver::Unsatisfiable) break;
-    for (auto [claim, value] : llvm::zip(open, answer.values))
-      if (value == 0) failed.insert(claim);
-    if (std::erase_if(open, [&](Term claim) { return failed.contains(claim); }) > 0) continue;
-    for (Term claim : std::exchange(open, {}))
-      if (askOutline(claim).result != Solver::Unsatisfiable) failed.insert(claim);
-  }
+  // It leaves in `open` what it could not decide.
+  auto ruleOut = [&](const auto& question) {
+    while (!open.empty()) {
+      Solver::Answer answer = question(allOf(terms, open));
+      if (answer.result == Solver::Unsatisfiable) return open.clear();
+      for (auto [claim, value] : llvm::zip(open, answer.values))
+        if (value == 0) failed.insert(claim);
+      if (std::erase_if(open, [&](Term claim) { return failed.contains(claim); }) == 0) return;
+    }
+  };
+  ruleOut([&](Term all) { return askOutline(all, open); });
+  for (Term claim : std::exchange(open, {}))
+    if (askOutline(claim).result != Solver::Unsatisfiable) failed.insert(claim);
   // Small claims about data get a second chance, with its meaning.
-  open.clear();
   for (Term claim : claims)
     if (hasData(claim) && open.size() < fewClaims && isSmall(claim) && failed.erase(claim) > 0)
       open.push_back(claim);
-  while (!open.empty()) {
-    Solver::Answer answer = ask(allOf(terms, open), Solver::Quick, open);
-    if (answer.result == Solver::Unsatisfiable) break;
-    for (auto [claim, value] : llvm::zip(open, answer.values))
-      if (value == 0) failed.insert(claim);
-    if (std::erase_if(open, [&](Term claim) { return failed.contains(claim); }) == 0)
-      for (Term claim : std::exchange(open, {})) failed.insert(claim);
-  }
+  ruleOut([&](Term all) { return ask(all, Solver::Quick, open); });
+  failed.insert(open.begin(), open.end());
   std::vector<bool> results;
   for (Term claim : claims) results.push_back(!failed.contains(claim));
   return results;

@@ -34,6 +34,12 @@ public:
   void assume(Term fact);
   [[nodiscard]] Term all() const { return allOf(terms, list); }
 
+  /// What was assumed since there were so many.
+  [[nodiscard]] std::span<const Term> since(size_t count) const { return std::span(list).subspan(count); }
+  [[nodiscard]] size_t count() const { return list.size(); }
+
+  /// Without a question to the solver.
+  [[nodiscard]] bool isEvident(Term claim) const { return openPartOf(claim).isTrue(); }
   /// A quick try: false only means that it was not shown.
   bool holds(Term claim);
   /// The same with all the effort that the prover allows.
@@ -48,6 +54,10 @@ public:
   Term withoutWraps(Term term);
   /// Whether it rests on memory, on floats or on bits.
   bool hasData(Term term);
+  /// For a bound or a pointer that was loaded: it is to count as an unknown, and not as data.
+  void treatAsUnknown(Term term) {
+    if (term.is(TermKind::Apply)) data[term] = false;
+  }
 
 private:
   void markKnown(Term fact);

@@ -83,6 +83,9 @@ void Flow::findLiveVariables() {
         if (instruction.variable) now.reset(numbers.at(instruction.variable));
         std::ranges::for_each(instruction.operands(), use);
       }
+      if (const auto& call = graph.nodes[at].call)
+        for (const Expr& variable : llvm::concat<const Expr>(call->arguments, call->results))
+          now.set(numbers.at(variable));
       grew |= now != live[at];
       live[at] = std::move(now);
     }
@@ -112,7 +115,11 @@ void Flow::findLoops() {
       loop.isInnermost &= at == header || !loops.contains(at);
       for (const Instruction& instruction : graph.nodes[at].code) {
         if (instruction.variable) assigned.set(numbers.at(instruction.variable));
-        if (instruction.kind == Instruction::Store) loop.written.insert(instruction.buffer);
+        if (instruction.writes()) loop.written.insert(instruction.buffer);
+      }
+      if (const auto& call = graph.nodes[at].call) {
+        loop.written.insert(Expr());
+        loop.mayFree |= call->mayFree;
       }
       for (const Graph::Edge& edge : graph.nodes[at].edges)
         for (const Let& move : edge.moves)

@@ -8,23 +8,27 @@
 
 namespace plumb::internal::product {
 
-/// A graph's loops, and where its variables are live. A *cut* is the entry, the exit, or a loop's
-/// header; a *segment* runs from one cut to the next.
+/// A graph's loops, and where its variables are live. A *cut* is the entry, the exit, a call, or a
+/// loop's header; a *segment* runs from one cut to the next.
 class Flow {
 public:
   struct Loop {
     llvm::BitVector nodes;
     /// The variables that are live at its header, and that it assigns.
     std::vector<size_t> carried;
+    /// Null stands for whatever a call or an unknown pointer may reach.
     ExprSet written;
-    bool isInnermost = true;
+    bool isInnermost = true, mayFree = false;
   };
 
   /// Throws Unsupported if a loop can be entered at two nodes.
   explicit Flow(const Graph& graph);
 
   [[nodiscard]] bool isCut(size_t node) const {
-    return node == graph.exit() || loops.contains(node);
+    return node == graph.exit() || loops.contains(node) || graph.nodes[node].call;
+  }
+  [[nodiscard]] bool isInLoop(size_t node) const {
+    return std::ranges::any_of(loops, [&](const auto& loop) { return loop.second.nodes[node]; });
   }
   /// The nodes of the segments that start at `cut`, in order; of only those that end at `end`, if
   /// it is given.

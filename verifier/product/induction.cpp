@@ -48,11 +48,8 @@ Induction::Induction(World& world, Executor& side, const Executor::State& first)
     next[symbol] = now[symbol] + sampleOf(growth).value_or(0);
   }
   for (const Access& access : trip.accesses)
-    for (auto [number, buffer] : llvm::enumerate(world.memory.buffers))
-      if (llvm::is_contained(access.address->operands, buffer.address))
-        if (auto a = sampleOf(access.address, now), b = sampleOf(access.address, next);
-            a && b && a != b)
-          strides.try_emplace(number, *b - *a);
+    if (auto a = sampleOf(access.address, now), b = sampleOf(access.address, next); a && b && a != b)
+      strides.try_emplace(access.base->id, *b - *a);
 }
 
 Term Induction::unwrappedAfter(size_t variable, Term trips, Type type) const {
@@ -91,7 +88,7 @@ std::vector<int> Induction::tripsPer(const Induction& other) const {
 Executor::State Induction::stateAfter(Term trips) {
   Executor::State state = side.withUnknownTrip(first);
   for (const auto& [variable, step] : steps) state.values[variable].value = after(variable, trips);
-  for (Region& region : state.memory) region = world.memory.unknownRegion();
+  for (Region& region : state.memory) region = world.memory.changed(region);
   state.nextChoice = world.unusedChoices();
   return state;
 }

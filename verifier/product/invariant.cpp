@@ -72,6 +72,7 @@ Invariant::Invariant(World& world, Executors& sides, StatePair first,
 void Invariant::findSunkStores() {
   std::set<size_t> regions = sides[ofBefore].regionsWrittenIn(first[ofBefore].at);
   for (size_t region : sides[ofAfter].regionsWrittenIn(first[ofAfter].at)) regions.erase(region);
+  std::erase_if(regions, [&](size_t region) { return world.memory.isOneSided(region); });
   if (regions.empty()) return;
   Facts::Scope scope(world.facts);
   for (const Access& access : sides[ofBefore].run(first[ofBefore], {}, Executor::Informed).accesses)
@@ -220,7 +221,7 @@ void Invariant::addOnLoads(const StatePair& state, Conditions& conditions) {
   Executor::State next = state[ofBefore];
   next.nextChoice = world.unusedChoices();
   auto seen = sides[ofBefore].run(next, {}, Executor::Informed).seen;
-  if (!kept) firstLoads = seen;
+  if (!firstLoads) firstLoads = seen;
   for (const auto& [place, each] : seen) {
     auto [node, index] = place;
     if (!each.isLoad) {
@@ -232,7 +233,7 @@ void Invariant::addOnLoads(const StatePair& state, Conditions& conditions) {
     auto bitsOf = [&](Symbolic value) {
       return Symbolic{scalars.visible(each.type, value.value), value.flawed};
     };
-    if (auto old = firstLoads.find(place); old != firstLoads.end() && old->second.left == each.left)
+    if (auto old = firstLoads->find(place); old != firstLoads->end() && old->second.left == each.left)
       conditions[{Unchanged, {node, index}}] =
           implies(each.guard, refines(bitsOf(old->second.value), bitsOf(each.value)));
     for (size_t variable : carriedBy(ofAfter))
@@ -282,6 +283,15 @@ bool Invariant::admit(StatePair visit, Term trips) {
   return std::exchange(kept, left) != left || changed;
 }
 
+void Invariant::keepOnly(const Guesses& earlier) {
+  kept = earlier.conditions;
+  for (auto [own, others] : llvm::zip(forms, earlier.forms))
+    for (auto& [variable, list] : own)
+      std::erase_if(list, [&](Form form) {
+        return !others.contains(variable) || !llvm::is_contained(others.at(variable), form);
+      });
+}
+
 bool Invariant::isAmbiguous() const {
   return llvm::any_of(forms[ofBefore], [](const auto& entry) { return entry.second.size() > 1; });
 }
@@ -295,8 +305,11 @@ StatePair Invariant::assumeAnyVisit(Term trips) {
         state.at(side).values[variable].flawed = terms.fresh("poison", boolType);
     applyForms(side, state, trips);
   }
+  bool mayFree = sides[ofAfter].flow.loops.at(first[ofAfter].at).mayFree;
   for (size_t region : sides[ofAfter].regionsWrittenIn(first[ofAfter].at))
-    state[ofBefore].memory[region] = state[ofAfter].memory[region] = world.memory.unknownRegion();
+    state[ofBefore].memory[region] = state[ofAfter].memory[region] = world.memory.changed(first[ofAfter].memory[region], mayFree && region == 0);
+  for (size_t region : sides[ofBefore].regionsWrittenIn(first[ofBefore].at))
+    if (world.memory.isOneSided(region)) state[ofBefore].memory[region] = world.memory.changed({});
   for (auto [region, store] : sunkStores) {
     store.guard = terms.fresh("stored", boolType);
     world.memory.write(state[ofBefore].memory[region], store,

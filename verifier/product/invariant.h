@@ -47,6 +47,7 @@ private:
     };
     Kind kind;
     size_t variable = 0;
+    bool operator==(const Form&) const = default;
   };
   enum Guess : uint8_t {
     NotPoison,
@@ -88,7 +89,17 @@ private:
   /// Empty before the first visit.
   std::optional<std::set<Key>> kept;
   /// What BEFORE's next loads give on the first visit.
-  std::map<std::pair<size_t, size_t>, Executor::Seen> firstLoads;
+  std::optional<std::map<std::pair<size_t, size_t>, Executor::Seen>> firstLoads;
+
+public:
+  /// Those that are left. When an outer loop's invariant has been weakened, they are the only ones
+  /// that are worth trying again.
+  struct Guesses {
+    decltype(Invariant::forms) forms;
+    decltype(kept) conditions;
+  };
+  [[nodiscard]] Guesses guesses() const { return {forms, kept}; }
+  void keepOnly(const Guesses& earlier);
 };
 
 } // namespace plumb::internal::product

@@ -5,12 +5,13 @@
 #include "verifier/product/product.h"
 
 #include "ir/limits.h"
-#include "verifier/identity.h"
 #include "verifier/product/alias_claims.h"
-#include "verifier/product/invariant.h"
+#include "verifier/product/joins.h"
+#include "verifier/product/renaming.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/Sequence.h>
 
 #include <deque>
 
@@ -21,29 +22,25 @@ using State = Executor::State;
 
 constexpr int hasLeft = -1;
 
-/// Whether they agree in all that their statements leave out.
-bool haveSameClaims(const Graph& before, const Graph& after) {
-  auto outlineOf = [](const Graph::Instruction& i) {
-    return std::tuple(i.kind, i.aliasClass, i.looseness);
-  };
-  return before.apart == after.apart &&
-         std::ranges::equal(before.nodes, after.nodes, [&](const auto& a, const auto& b) {
-           return (a.mustProgress || !b.mustProgress) &&
-                  std::ranges::equal(a.code, b.code, {}, outlineOf, outlineOf);
-         });
-}
+enum class Strategy : uint8_t {
+  Joins,   ///< each loop meets its partner, and paths that come to the same place go on as one
+  Paths,   ///< each path is followed to the end, and tries each loop that it comes to
+  Unrolls, ///< no loops meet: each is run to its end, which its constants must soon bring
+};
 
 class Product {
 public:
-  /// With `unrolls`, no loops meet: each is run to its end, which its constants must soon bring.
-  Product(Prover& prover, const Step& step, bool unrolls)
+  Product(Prover& prover, const Step& step, Strategy strategy)
       : world(prover, *step.before(), *step.graphs[ofBefore], *step.graphs[ofAfter]),
         facts(world.facts), sides{Executor(world, *step.before(), *step.graphs[ofBefore], true),
                                   Executor(world, *step.after(), *step.graphs[ofAfter], false)},
-        claims(world, before.flow.graph, after.flow.graph), unrolls(unrolls) {}
+        claims(world, before.flow.graph, after.flow.graph), unrolls(strategy == Strategy::Unrolls), joinsPaths(strategy == Strategy::Joins) {
+    if (joinsPaths) partners = partnersOf(before.flow, after.flow);
+  }
 
   void prove() {
-    leave({before.start(), after.start()}, {});
+    factsAtStart = facts.count();
+    leaveAndJoin({before.start(), after.start()}, {});
     claims.requireAll();
   }
 
@@ -58,7 +55,18 @@ private:
     bool isFirstVisit = false;
     /// Whether a trip was seen to keep the invariant.
     bool isEstablished = false;
+    /// How many facts there were at the visit.
+    size_t factCount = 0;
   };
+  /// How to take back what was noted along paths that turn out not to count.
+  struct Mark {
+    size_t claims, joins;
+  };
+  [[nodiscard]] Mark mark() const { return {claims.mark(), joins.mark()}; }
+  void forgetSince(Mark mark) {
+    claims.forgetSince(mark.claims);
+    joins.forgetSince(mark.joins);
+  }
   /// All that followed from that meeting's invariant must be done again.
   struct Weakened {
     size_t depth;
@@ -77,6 +85,31 @@ private:
     /// The header of the last loop that it tried to skip.
     size_t lastLoop = 0;
   };
+
+  /// Follows all paths from the start, or from a visit of the latest meeting.
+  void leaveAndJoin(const StatePair& start, const std::vector<int>& returns) {
+    {
+      Facts::Scope scope(facts);
+      leave(start, returns);
+    }
+    while (true) {
+      Facts::Scope scope(facts);
+      std::optional<Joins::Path> path = joins.takeNext(meetings.size());
+      if (!path) return;
+      if (path->states[ofAfter].isCalling)
+        makeCall(path->states, path->returns);
+      else
+        meetAt(path->states, path->returns, inductionsAt(path->states));
+    }
+  }
+
+  /// Leaves a path on which the sides agree to the innermost meeting whose loop it is in.
+  void postpone(StatePair states, std::vector<int> returns) {
+    size_t depth = meetings.size();
+    while (depth > 0 && !after.flow.loops.at(meetings[depth - 1].visit[ofAfter].at).nodes[states[ofAfter].at]) --depth;
+    returns.resize(depth);
+    joins.add(depth, {std::move(states), std::move(returns)}, facts.since(depth > 0 ? meetings[depth - 1].factCount : factsAtStart));
+  }
 
   void leave(StatePair start, const std::vector<int>& returns) {
     start[ofBefore].nextChoice = start[ofAfter].nextChoice = world.unusedChoices();
@@ -100,6 +133,10 @@ private:
            (rough.needs.empty() || !facts.holds(!(rough.reaches && rough.isDefined())));
   }
 
+  bool mustReach(const State& state, size_t cut) {
+    return facts.isEvident(before.run(state, cut, Executor::Rough).reaches);
+  }
+
   bool mustGoRound(const State& state) {
     std::vector<size_t> cuts = before.flow.cutsAfter(state.at);
     return llvm::is_contained(cuts, state.at) &&
@@ -118,7 +155,7 @@ private:
       facts.assume(run.reaches);
       move.cuts.push_back(cut);
       llvm::scope_exit retreat([&] { move.cuts.pop_back(); });
-      if (unrolls && cut != after.flow.graph.exit()) {
+      if (unrolls && after.flow.loops.contains(cut)) {
         spendOnUnrolling(!run.reaches.isTrue());
         extend(move, run.end, progress);
       } else {
@@ -143,9 +180,11 @@ private:
   void match(const Move& move, const State& state, Progress progress) {
     size_t goal = move.cuts.back();
     bool ends = goal == after.flow.graph.exit();
-    if (state.at == before.flow.graph.exit()) {
-      if (ends) return finish(move, state);
-      if (!skipLoopAfter(move, state, progress)) failToMatch(move);
+    bool isLoop = after.flow.loops.contains(goal);
+    if (state.at == before.flow.graph.exit() || state.isCalling) {
+      if (ends && !state.isCalling) return finish(move, state);
+      if (!ends && !isLoop && state.isCalling) return matchCalls(move, state, progress);
+      if (!isLoop || !skipLoopAfter(move, state, progress)) failToMatch(move);
       return;
     }
     // A loop that was skipped to its last trip.
@@ -157,17 +196,20 @@ private:
     if (known != meetings.end() && state.at == known->visit[ofBefore].at &&
         progress.returns[depth] >= known->ratio)
       return revisit(move, state, depth);
-    if (ends || known != meetings.end() || progress.segments < leastSegments(move))
+    if (!isLoop || known != meetings.end() || !before.flow.loops.contains(state.at) ||
+        progress.segments < leastSegments(move))
       return advance(move, state, progress);
+    if (auto partner = partners.find(goal); partner != partners.end())
+      return partner->second == state.at ? meetLater(move, state, progress) : advance(move, state, progress);
 
     // AFTER may have peeled some trips, or BEFORE may have yet to leave a loop.
     constexpr int mostTried = 3;
-    size_t mark = claims.mark();
+    Mark start = mark();
     try {
       meet(move, state, progress);
     } catch (const Unproved& failure) {
       if (isHopeless || ++progress.meetingsTried > mostTried) throw;
-      claims.forgetSince(mark);
+      forgetSince(start);
       try {
         if (!skipLoopAfter(move, state, progress)) advance(move, state, progress);
       } catch (const Unproved&) {
@@ -220,6 +262,14 @@ private:
     std::vector<size_t> cuts = before.flow.cutsAfter(state.at);
     std::ranges::sort(cuts, {}, [&](size_t cut) { return std::pair(cut == state.at, cut); });
     int ways = 0;
+    // One call among many is soon seen to be the only way.
+    if (const auto& call = after.flow.graph.nodes[move.cuts.back()].call; call && cuts.size() > 2)
+      if (auto sure = llvm::find_if(cuts, [&](size_t cut) {
+            const auto& own = before.flow.graph.nodes[cut].call;
+            return own && own->callee == call->callee && mustReach(state, cut);
+          });
+          sure != cuts.end())
+        cuts = {*sure};
     for (size_t cut : cuts) {
       // If no other way is possible, the last is.
       if ((ways > 0 || cut != cuts.back()) && !mayReach(state, cut)) continue;
@@ -249,7 +299,7 @@ private:
   /// Makes AFTER's move again, now that BEFORE's facts are known. Empty if it cannot happen.
   std::optional<Arrival> arrive(const Move& move, const State& state) {
     // AFTER may already have done what BEFORE is sure to do next, such as a hoisted load.
-    if (state.at != before.flow.graph.exit()) before.run(state, {}, Executor::Informed);
+    if (state.at != before.flow.graph.exit() && !state.isCalling) before.run(state, {}, Executor::Informed);
     Arrival arrival{{state, move.start[ofAfter]}};
     for (size_t cut : move.cuts) {
       Executor::Run& run =
@@ -258,13 +308,14 @@ private:
       facts.assume(run.reaches);
       arrival.states[ofAfter] = std::move(run.end);
     }
-    arrival.states[ofBefore].memory = arrival.states[ofAfter].memory;
+    for (auto [region, old, now] : llvm::enumerate(arrival.states[ofBefore].memory, arrival.states[ofAfter].memory))
+      if (!world.memory.isOneSided(region)) old = now;
     return arrival;
   }
 
   void requireAgreement(const Move& move, const State& state, const Arrival& arrival) {
     world.memory.requireRefinement(move.start[ofAfter].memory, state.memory,
-                                   arrival.states[ofAfter].memory);
+                                   arrival.states[ofAfter].memory, state.at == before.flow.graph.exit() && move.cuts.back() == after.flow.graph.exit());
     for (const Executor::Run& run : arrival.runs) {
       claims.add(run.accesses);
       if (facts.holds(run.isDefined())) continue;
@@ -278,15 +329,45 @@ private:
     std::optional<Arrival> arrival = arrive(move, state);
     if (!arrival) return;
     requireAgreement(move, state, *arrival);
-    auto resultOf = [&](size_t side, size_t number) {
-      const Flow& flow = sides.at(side).flow;
-      const Expr& result = flow.graph.results[number];
-      Symbolic value = arrival->states.at(side).values[flow.numbers.at(result)];
-      return Symbolic{world.prover.scalars.visible(result.type(), value.value), value.flawed};
+    for (auto [label, old, now] : llvm::zip(before.flow.graph.resultLabels, before.flow.graph.results, after.flow.graph.results))
+      requireSame(arrival->states, old, now, label);
+  }
+
+  void requireSame(const StatePair& states, const Expr& old, const Expr& now, const std::string& label) {
+    auto valueOf = [&](size_t side, const Expr& variable) {
+      Symbolic value = states.at(side).values[sides.at(side).flow.numbers.at(variable)];
+      return Symbolic{world.prover.scalars.visible(variable.type(), value.value), value.flawed};
     };
-    for (auto [number, label] : llvm::enumerate(before.flow.graph.resultLabels))
-      facts.require(refines(resultOf(ofAfter, number), resultOf(ofBefore, number)),
-                    label + " is the same");
+    facts.require(refines(valueOf(ofAfter, now), valueOf(ofBefore, old)), label + " is the same");
+  }
+
+  void matchCalls(const Move& move, const State& state, const Progress& progress) {
+    Facts::Scope scope(facts);
+    std::optional<Arrival> arrival = arrive(move, state);
+    if (!arrival) return;
+    const Graph::Call& old = before.flow.graph.nodes[state.at].call.value();
+    const Graph::Call& now = after.flow.graph.nodes[move.cuts.back()].call.value();
+    std::string call = concat("the call at line ", now.line, " after");
+    if (old.callee != now.callee) return facts.require(world.terms.truth(false), call + " was made before");
+    for (const std::string& promise : now.promises)
+      if (!old.promises.contains(promise))
+        facts.require(world.terms.truth(false), concat(call, " keeps its promise of ", promise));
+    requireAgreement(move, state, *arrival);
+    for (auto [was, is] : llvm::zip_equal(old.arguments, now.arguments))
+      requireSame(arrival->states, was, is, "each argument of " + call);
+    joinsPaths ? postpone(arrival->states, progress.returns) : makeCall(arrival->states, progress.returns);
+  }
+
+  /// The sides make the same call on the same memory, so it has the same outcome.
+  void makeCall(StatePair states, const std::vector<int>& returns) {
+    const Graph::Call& old = before.flow.graph.nodes[states[ofBefore].at].call.value();
+    const Graph::Call& now = after.flow.graph.nodes[states[ofAfter].at].call.value();
+    states[ofBefore].memory[0] = states[ofAfter].memory[0] = world.memory.changed(states[ofAfter].memory[0], old.mayFree);
+    for (auto [was, is] : llvm::zip_equal(old.results, now.results))
+      states[ofBefore].values[before.flow.numbers.at(was)] = states[ofAfter].values[after.flow.numbers.at(is)] = {
+          world.unknown("returned", was.type()), world.terms.fresh("poison", boolType)};
+    states[ofBefore].isCalling = states[ofAfter].isCalling = false;
+    leave(std::move(states), returns);
   }
 
   /// The invariant says nothing of the rest.
@@ -333,27 +414,43 @@ private:
     if (!arrival) return;
     StatePair& first = arrival->states;
     alignCounters(world, sides, first);
-    const Graph::Node& header = after.flow.graph.nodes[first[ofAfter].at];
-    if (header.mustProgress && !before.flow.graph.nodes[state.at].mustProgress)
-      facts.require(world.terms.truth(false),
-                    concat("the loop at line ", header.line, " after ends, as it now must"));
-    std::array inductions{Induction(world, before, state), Induction(world, after, first[ofAfter])};
+    std::array inductions = inductionsAt(first);
     if (after.flow.addressUses > before.flow.addressUses)
       inductions[ofBefore].assumeLastTripIsDefined();
     requireAgreement(move, state, *arrival);
+    meetAt(first, progress.returns, inductions);
+  }
 
+  void meetLater(const Move& move, const State& state, const Progress& progress) {
+    Facts::Scope scope(facts);
+    std::optional<Arrival> arrival = arrive(move, state);
+    if (!arrival) return;
+    alignCounters(world, sides, arrival->states);
+    requireAgreement(move, state, *arrival);
+    postpone(arrival->states, progress.returns);
+  }
+
+  std::array<Induction, 2> inductionsAt(const StatePair& first) {
+    return {Induction(world, before, first[ofBefore]), Induction(world, after, first[ofAfter])};
+  }
+
+  void meetAt(const StatePair& first, const std::vector<int>& returns, const std::array<Induction, 2>& inductions) {
+    const Graph::Node& header = after.flow.graph.nodes[first[ofAfter].at];
+    if (header.mustProgress && !before.flow.graph.nodes[first[ofBefore].at].mustProgress)
+      facts.require(world.terms.truth(false),
+                    concat("the loop at line ", header.line, " after ends, as it now must"));
     std::optional<Unproved> failure;
     for (int ratio : inductions[ofBefore].tripsPer(inductions[ofAfter])) {
       meetings.push_back({ratio, Invariant(world, sides, first, inductions, ratio), first});
       llvm::scope_exit part([&] { meetings.pop_back(); });
-      size_t mark = claims.mark();
+      Mark start = mark();
       try {
-        return followVisits(first, progress.returns);
+        return followVisits(first, returns);
       } catch (const Unproved& unproved) {
         isHopeless |= meetings.back().isEstablished && !meetings.back().isFirstVisit;
         if (isHopeless) throw;
         if (!failure) failure = unproved;
-        claims.forgetSince(mark);
+        forgetSince(start);
       }
     }
     throw Unproved{failure.value().reason};
@@ -363,7 +460,9 @@ private:
   void followVisits(const StatePair& first, std::vector<int> returns) {
     Meeting& meeting = meetings.back();
     returns.push_back(0);
-    size_t mark = claims.mark();
+    std::tuple key(first[ofBefore].at, first[ofAfter].at, meeting.ratio);
+    if (auto earlier = guesses.find(key); earlier != guesses.end()) meeting.invariant.keepOnly(earlier->second);
+    Mark start = mark();
     for (bool isFirstRound = true;; isFirstRound = false) {
       Terms& terms = world.terms;
       meeting.invariant.admit(first, terms.number(0));
@@ -376,11 +475,13 @@ private:
               : terms.call(terms.declare({"trips", i64, 0, limits::loopTrips / meeting.ratio}), {});
       meeting.visit =
           meeting.isFirstVisit ? first : meeting.invariant.assumeAnyVisit(meeting.trips);
+      meeting.factCount = facts.count();
+      if (joinsPaths && !meeting.isFirstVisit) guesses[key] = meeting.invariant.guesses();
       try {
-        return leave(meeting.visit, returns);
+        return leaveAndJoin(meeting.visit, returns);
       } catch (const Weakened& weakened) {
         if (weakened.depth + 1 != meetings.size()) throw;
-        claims.forgetSince(mark);
+        forgetSince(start);
       }
     }
   }
@@ -391,7 +492,13 @@ private:
   Executor& before = sides[ofBefore];
   Executor& after = sides[ofAfter];
   AliasClaims claims;
-  bool unrolls;
+  Joins joins{world, sides};
+  const bool unrolls, joinsPaths;
+  /// By the header of one of AFTER's loops: that of BEFORE's.
+  std::map<size_t, size_t> partners;
+  /// By both headers and the ratio.
+  std::map<std::tuple<size_t, size_t, int>, Invariant::Guesses> guesses;
+  size_t factsAtStart = 0;
   int unrolled = 0;
   /// Those on the way to the current path, the earliest first.
   std::deque<Meeting> meetings;
@@ -402,18 +509,24 @@ private:
 } // namespace
 
 void prove(Prover& prover, const Step& step) {
-  if (haveSameClaims(*step.graphs[ofBefore], *step.graphs[ofAfter]) &&
-      sameUpToRenaming(*step.before(), *step.after()))
-    return;
-  try {
-    Product(prover, step, false).prove();
-  } catch (const Unproved& failure) {
+  if (isSameButForNames(*step.graphs[ofBefore], *step.before(), *step.graphs[ofAfter], *step.after())) return;
+  // The number of paths can double with each loop or call.
+  constexpr size_t fewCuts = 3, manyCuts = 12;
+  Flow flow(*step.graphs[ofAfter]);
+  size_t cuts = llvm::count_if(llvm::seq(flow.graph.exit()), [&](size_t node) { return flow.isCut(node); });
+  bool keepsLoops = Flow(*step.graphs[ofBefore]).loops.size() == flow.loops.size();
+  std::vector strategies{Strategy::Paths, Strategy::Unrolls};
+  if (cuts > manyCuts) strategies.clear();
+  if (cuts > fewCuts) strategies.insert(keepsLoops ? strategies.begin() : strategies.end(), Strategy::Joins);
+  std::optional<Unproved> failure;
+  for (Strategy strategy : strategies) {
     try {
-      Product(prover, step, true).prove();
-    } catch (const Unproved&) {
-      throw Unproved{failure.reason};
+      return Product(prover, step, strategy).prove();
+    } catch (const Unproved& unproved) {
+      if (!failure) failure = unproved;
     }
   }
+  throw Unproved{failure.value().reason};
 }
 
 } // namespace plumb::internal::product

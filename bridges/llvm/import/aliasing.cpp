@@ -51,12 +51,6 @@ bool areApartByScope(const MDNode* scopes, const MDNode* noalias) {
 
 } // namespace
 
-bool LlvmImporter::isNoAlias(size_t pointer) const {
-  return llvm::any_of(source.args(), [&](const llvm::Argument& argument) {
-    return argument.hasNoAliasAttr() && baseOf(&argument) == pointer;
-  });
-}
-
 size_t LlvmImporter::aliasClassOf(const llvm::Instruction& access) {
   llvm::AAMDNodes own = access.getAAMetadata();
   size_t number = llvm::find(aliasClasses, own) - aliasClasses.begin();

@@ -1,12 +1,14 @@
 #include "bridges/llvm/import/dumps.h"
 
-#include "bridges/llvm/import/modules.h"
+#include "bridges/llvm/import/text_alone.h"
 
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/ValueHandle.h>
+
+#include <map>
 
 namespace plumb::internal {
 namespace {

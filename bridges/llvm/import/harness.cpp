@@ -1,8 +1,9 @@
 #include "bridges/llvm/import/harness.h"
 
-#include "bridges/llvm/import/modules.h"
+#include "ir/error.h"
 
 #include <llvm/AsmParser/Parser.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
@@ -52,16 +53,30 @@ private:
 
   llvm::Function* linked(const std::string& text, const std::string& function, const char* name) {
     llvm::SMDiagnostic error;
-    std::unique_ptr<llvm::Module> side =
-        llvm::parseAssemblyString(LlvmModule(name, text).textOf(function), error, context);
+    std::unique_ptr<llvm::Module> side = llvm::parseAssemblyString(text, error, context);
     if (!side) throw Unsupported(error.getMessage().str());
-    llvm::Function& own =
-        *llvm::find_if(*side, [](llvm::Function& f) { return !f.isDeclaration(); });
-    own.setName(name);
+    llvm::StripDebugInfo(*side);
+    llvm::Function* named = nullptr;
+    size_t unnamed = 0;
+    for (llvm::GlobalObject& global : side->global_objects()) {
+      auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+      if (variable == nullptr && !global.isDeclaration() && (global.hasName() ? global.getName().str() : concat(unnamed++)) == function)
+        named = llvm::cast<llvm::Function>(&global);
+      if (variable != nullptr && variable->isDeclaration() && variable->getValueType()->isSized())
+        variable->setInitializer(llvm::Constant::getNullValue(variable->getValueType()));
+      if (global.isDeclaration()) continue;
+      // The sides share their variables, and the linker leaves out what they do not use.
+      global.setComdat(nullptr);
+      global.setLinkage(variable != nullptr && !variable->isConstant() ? llvm::GlobalValue::LinkOnceAnyLinkage
+                                                                       : llvm::GlobalValue::InternalLinkage);
+    }
+    if (named == nullptr) throw Unsupported("a side does not define the function");
+    llvm::Function& own = *named;
+    own.setName(concat("plumb.", name));
     own.setLinkage(llvm::Function::ExternalLinkage);
     if (llvm::Linker::linkModules(module, std::move(side)))
       throw Unsupported("the two sides cannot be linked");
-    return module.getFunction(name);
+    return module.getFunction(concat("plumb.", name));
   }
 
   llvm::Constant* constantOf(size_t parameter, uint64_t bits) {
@@ -119,7 +134,18 @@ private:
         arguments.push_back(scalar());
       }
     }
+    auto copyGlobals = [&](bool isDone) {
+      for (size_t i = next; i < parameters.size(); ++i) {
+        llvm::Value* global = module.getNamedGlobal(parameters[i].symbol.name().substr(1));
+        llvm::Value* own = result.buffers.at(i);
+        if (global != nullptr)
+          builder.CreateMemCpy(isDone ? own : global, {}, isDone ? global : own, {},
+                               inputs.arguments[i].elements.size() * parameters[i].symbol.type().bytes());
+      }
+    };
+    copyGlobals(false);
     llvm::CallInst* call = builder.CreateCall(side, arguments);
+    copyGlobals(true);
     call->setCallingConv(side->getCallingConv());
     call->setAttributes(side->getAttributes().removeFnAttributes(context));
     result.result = call;

@@ -23,15 +23,6 @@ Expr isIn(const Expr& e, const llvm::ConstantRange& range) {
               constant(type, (range.getUpper() - range.getLower()).getZExtValue()));
 }
 
-std::string nameOf(const llvm::Value& value) {
-  if (value.hasName()) return "%" + value.getName().str();
-  const auto* argument = dyn_cast<llvm::Argument>(&value);
-  if (argument == nullptr) return "%tmp";
-  return concat('%', llvm::count_if(argument->getParent()->args(), [&](const llvm::Argument& a) {
-                  return !a.hasName() && a.getArgNo() < argument->getArgNo();
-                }));
-}
-
 bool saysMustProgress(const llvm::MDNode* loop) {
   return loop != nullptr && llvm::any_of(loop->operands(), [](const llvm::MDOperand& property) {
            const auto* list = llvm::dyn_cast_or_null<llvm::MDNode>(property.get());
@@ -42,10 +33,22 @@ bool saysMustProgress(const llvm::MDNode* loop) {
 
 } // namespace
 
-LlvmImporter::LlvmImporter(const llvm::Function& source, std::span<const Type> elements,
-                           LineOf lineOf)
-    : source(source), layout(source.getDataLayout()), lineOf(std::move(lineOf)) {
-  result.elements.assign(elements.begin(), elements.end());
+LlvmImporter::LlvmImporter(const llvm::Function& source, const llvm::Module& callees, const LlvmFunction* before, LineOf lineOf)
+    : source(source), callees(callees), isAfter(before != nullptr), layout(source.getDataLayout()), lineOf(std::move(lineOf)) {
+  if (before == nullptr) return;
+  result.keys = before->keys;
+  result.elements = before->elements;
+  graph.objects = before->graph.objects;
+  for (Graph::Object& object : graph.objects) object.isUsed = object.isMixed = object.isCaptured = false;
+}
+
+std::string LlvmImporter::nameOf(const llvm::Value& value) {
+  if (value.hasName()) return "%" + value.getName().str();
+  const auto* argument = dyn_cast<llvm::Argument>(&value);
+  if (argument == nullptr) return "%tmp";
+  return concat('%', llvm::count_if(argument->getParent()->args(), [&](const llvm::Argument& a) {
+                  return !a.hasName() && a.getArgNo() < argument->getArgNo();
+                }));
 }
 
 void LlvmImporter::refuse(const std::string& what) const {
@@ -88,7 +91,8 @@ Expr LlvmImporter::undefined(Type type) {
 
 LlvmImporter::Lanes LlvmImporter::lanesOf(const llvm::Value* value) {
   if (auto found = values.find(value); found != values.end()) return found->second;
-  if (isa<llvm::GlobalValue>(value)) refuse("the global @" + value->getName().str());
+  if (roots.contains(value) || isa<llvm::ConstantPointerNull>(value)) return {constant(i64, 0)};
+  if (const auto* address = dyn_cast<llvm::GEPOperator>(value)) return elementPointers(*address);
   const auto* fixed = dyn_cast<llvm::Constant>(value);
   if (fixed == nullptr || isa<llvm::ConstantExpr>(value)) refuse("a constant expression");
   Type type = scalarOf(value->getType());
@@ -103,7 +107,7 @@ LlvmImporter::Lanes LlvmImporter::lanesOf(const llvm::Value* value) {
   if (const auto* whole = dyn_cast<llvm::ConstantInt>(value))
     return {constant(type, whole->getZExtValue())};
   const auto* real = dyn_cast<llvm::ConstantFP>(value);
-  if (real == nullptr) refuse("a constant pointer, other than null in a comparison,");
+  if (real == nullptr) refuse("a constant of this kind");
   return {constantBits(type, real->getValueAPF().bitcastToAPInt().getZExtValue())};
 }
 
@@ -145,7 +149,7 @@ LlvmImporter::Lanes LlvmImporter::withAttributes(Lanes lanes, const llvm::Value*
       assume(isNoPoison(lane), "a noundef value is poison");
     if (uint64_t bytes = attributes.getDereferenceableBytes(); bytes > 0)
       assume(both(atMost(constant(i64, 0), lane),
-                  atMost(lane, graph.pointers[baseOf(value)].size -
+                  atMost(lane, targetOf(value).size -
                                    int64_t(std::min<uint64_t>(bytes, limits::bufferBytes + 1)))),
              "a pointer is not as dereferenceable as it is said to be", FaultKind::Bounds);
   }
@@ -167,6 +171,9 @@ LlvmImporter::Lanes LlvmImporter::withMetadata(Lanes lanes) {
           isAllowed = either(isAllowed, isIn(lane, {end(i), end(i + 1)}));
         lane = poisonWhere(negation(isAllowed), lane);
       }
+      break;
+    case Context::MD_nonnull:
+      lanes[0] = poisonWhere(equal(addressAt(current, lanes[0]), constant(u64, 0)), lanes[0]);
       break;
     case Context::MD_tbaa:
     case Context::MD_alias_scope:
@@ -200,12 +207,8 @@ void LlvmImporter::declareParameters() {
     if (argument.getType()->isPtrOrPtrVectorTy()) {
       if (argument.getType()->isVectorTy()) refuse("an argument that is a vector of pointers");
       std::string name = nameOf(argument);
-      Expr buffer = Expr::buffer(name, result.elements.at(graph.pointers.size()));
       lanes = {Expr::variable(name + ".offset", i64)};
-      graph.pointers.push_back({buffer, lanes[0], Expr::variable(name + ".bytes", i64)});
-      parameters.push_back(
-          {Parameter::InOut,
-           buffer,
+      parameters.push_back({Parameter::InOut, graph.objects[roots.at(&argument)].buffer,
            {{integer(0), Expr::variable(name + ".extent", i64), constant(i64, 1)}}});
       result.memory.push_back({ArgumentMemory::Pointer, argument.hasNoAliasAttr()});
     }
@@ -214,6 +217,12 @@ void LlvmImporter::declareParameters() {
     values[&argument] = named(withAttributes(
         lanes, &argument, source.getAttributes().getParamAttrs(argument.getArgNo())));
   }
+  for (auto [object, key] : llvm::zip(graph.objects, result.keys)) {
+    if (!key.isParameter) continue;
+    Expr extent = constant(i64, object.leastSize / object.buffer.type().bytes());
+    parameters.push_back({Parameter::InOut, object.buffer, {{integer(0), extent, constant(i64, 1)}}});
+    result.memory.push_back({ArgumentMemory::Global, false});
+  }
 }
 
 void LlvmImporter::addEdge(const Expr& condition, const llvm::BasicBlock* target) {
@@ -221,9 +230,10 @@ void LlvmImporter::addEdge(const Expr& condition, const llvm::BasicBlock* target
   if (condition.isInt(0) || (condition.is(Op::Not) && condition[0].isInt(1))) return;
   Graph::Edge edge{condition, nodes.at(target)};
   for (const llvm::PHINode& phi : target->phis()) {
-    Lanes incoming = lanesOf(phi.getIncomingValueForBlock(current->getParent()));
-    for (auto [variable, value] : llvm::zip(values.at(&phi), incoming))
+    const llvm::Value* incoming = phi.getIncomingValueForBlock(current->getParent());
+    for (auto [variable, value] : llvm::zip(Lanes(values.at(&phi)), lanesOf(incoming)))
       edge.moves.push_back({variable, value});
+    if (objectNumbers.contains(&phi)) edge.moves.push_back({objectNumbers.at(&phi), objectOf(incoming)});
   }
   if (edge.target <= node) {
     bool must = source.mustProgress() || source.willReturn() ||
@@ -263,9 +273,10 @@ void LlvmImporter::importTerminator() {
   } else if (current->getNumOperands() > 0) {
     const llvm::Value* value = current->getOperand(0);
     Lanes lanes = withAttributes(operand(0), value, source.getAttributes().getRetAttrs());
-    if (value->getType()->isPointerTy())
-      lanes.push_back(
-          poisonWhere(negation(isNoPoison(lanes[0])), constant(u32, baseOf(value) + 1)));
+    if (value->getType()->isPointerTy()) {
+      lanes = pointerParts(value, lanes[0]);
+      for (size_t base : basesOf(value).objects) result.returned.insert(base);
+    }
     for (auto [variable, lane] : llvm::zip(graph.results, lanes))
       edge.moves.push_back({variable, lane});
   }
@@ -276,12 +287,11 @@ void LlvmImporter::importTerminator() {
 void LlvmImporter::importInstruction() {
   if (current->isTerminator()) return importTerminator();
   Lanes lanes;
-  if (isa<llvm::AllocaInst>(current)) {
-    if (!locals.contains(current))
-      refuse("an alloca that is used in other ways than to load and store all of it");
-  } else if (isa<llvm::LoadInst, llvm::StoreInst>(current)) {
+  if (isa<llvm::AllocaInst>(current)) return;
+  if (isa<llvm::LoadInst, llvm::StoreInst>(current)) {
     lanes = loadedOrStored();
-  } else if (const auto* pointer = dyn_cast<llvm::GetElementPtrInst>(current)) {
+  } else if (const auto* pointer = dyn_cast<llvm::GEPOperator>(current)) {
+    noteObjectOfResult();
     lanes = elementPointers(*pointer);
   } else if (const auto* call = dyn_cast<llvm::CallInst>(current)) {
     lanes = called(*call);
@@ -292,6 +302,7 @@ void LlvmImporter::importInstruction() {
     return;
   } else {
     lanes = withFastMath(computed());
+    noteObjectOfResult();
   }
   values[current] = named(withMetadata(std::move(lanes)));
 }
@@ -304,14 +315,14 @@ LlvmFunction LlvmImporter::run() && {
   llvm::ReversePostOrderTraversal<const llvm::Function*> order(&source);
   for (const llvm::BasicBlock* block : order) {
     nodes[block] = graph.nodes.size();
-    graph.nodes.emplace_back();
+    graph.nodes.push_back({.label = block->getName().str()});
     for (const llvm::Instruction& instruction : *block)
       graph.nodes.resize(graph.nodes.size() + nodesAddedBy(instruction));
   }
   graph.nodes.emplace_back();
   findLocals();
-  findBases();
-  if (result.elements.empty()) result.elements = commonestElements();
+  findObjects();
+  declareLifetimes();
   declareParameters();
 
   const llvm::Type* returned = source.getReturnType();
@@ -325,13 +336,14 @@ LlvmFunction LlvmImporter::run() && {
   }
   if (returned->isPointerTy()) {
     graph.results.push_back(Expr::variable("result", u32));
-    graph.resultLabels.emplace_back("the number of the pointer that the result is based on");
+    graph.resultLabels.emplace_back("the number of the object that the result is based on");
   }
 
   for (const llvm::BasicBlock* block : order)
     for (const llvm::PHINode& phi : block->phis()) {
       current = &phi;
       values[&phi] = variablesFor(phi, phi.getType());
+      if (phi.getType()->isPtrOrPtrVectorTy() && !hasOneObject(&phi)) objectNumbers[&phi] = Expr::variable("object", u32);
     }
   for (const llvm::BasicBlock* block : order) {
     node = nodes.at(block);

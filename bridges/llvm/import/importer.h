@@ -8,30 +8,46 @@
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 
 namespace plumb::internal {
+
+/// How one of a graph's objects is known again on the other side of a step.
+struct ObjectKey {
+  std::string identity, name;
+  /// Of a global.
+  bool isParameter = false;
+};
 
 struct LlvmFunction {
   Graph graph;
   /// Its body is the graph's statements.
   Function function;
   std::vector<ArgumentMemory> memory;
-  /// For each pointer argument: the type that its memory is shown as.
+  /// For each object: its key, and the type that its memory is shown as.
+  std::vector<ObjectKey> keys;
   std::vector<Type> elements;
+  /// The objects that the result may point into.
+  std::set<size_t> returned;
+  /// As Step::unmodelledFreedom.
+  std::string freedom;
+  /// Whether the address of an object that is no argument becomes an integer.
+  bool showsAnAddress = false;
   /// Whether it has fast-math flags that leave a result open.
   bool isLoose = false;
   bool hasFma = false, hasFmulAdd = false, callsLibrary = false;
 };
 
 /// Turns one function into a graph. A vector becomes its lanes, and an integer is unsigned. A
-/// pointer is an offset into the argument that it is based on. Each member throws Unsupported.
+/// pointer is an offset into the object that it is based on. Each member throws Unsupported.
 class LlvmImporter {
 public:
   using Lanes = std::vector<Expr>;
   using LineOf = std::function<int(const llvm::Instruction&)>;
 
-  /// `elements` is as in LlvmFunction, or empty to choose them by how the memory is accessed.
-  LlvmImporter(const llvm::Function& source, std::span<const Type> elements, LineOf lineOf);
+  /// `callees` is the module after the step. `before` is null, unless this is the later side.
+  LlvmImporter(const llvm::Function& source, const llvm::Module& callees, const LlvmFunction* before, LineOf lineOf);
+  static bool isOpaque(const llvm::CallInst& call);
   LlvmFunction run() &&;
 
 private:
@@ -42,12 +58,26 @@ private:
     /// Null unless it has lifetime markers.
     Expr isAlive;
     std::set<size_t> aliasClasses;
+    /// Null unless it holds pointers into several objects.
+    Expr object;
+  };
+  /// What some pointers may be based on.
+  struct Bases {
+    /// Places in the graph's objects.
+    std::vector<size_t> objects;
+    bool hasOthers = false;
+  };
+  /// The object that a pointer is in. It has either a `buffer`, or a `number`.
+  struct Target {
+    Expr start, size, buffer, number;
+    const Graph::Object* object = nullptr;
   };
 
   // importer.cpp: values, blocks and calls' attributes.
   [[noreturn]] void refuse(const std::string& what) const;
   [[nodiscard]] Type scalarOf(const llvm::Type* type) const;
   [[nodiscard]] size_t laneCountOf(const llvm::Type* type) const;
+  static std::string nameOf(const llvm::Value& value);
   Lanes variablesFor(const llvm::Value& value, const llvm::Type* type);
   Lanes lanesOf(const llvm::Value* value);
   Lanes operand(unsigned number) { return lanesOf(current->getOperand(number)); }
@@ -78,15 +108,37 @@ private:
   Lanes called(const llvm::CallInst& call);
   Lanes intrinsic(const llvm::IntrinsicInst& call);
 
+  // calls.cpp
+  Lanes opaqueCall(const llvm::CallInst& call);
+  /// Its offset and its object's number, as memory and other functions hold them.
+  Lanes pointerParts(const llvm::Value* pointer, const Expr& offset);
+  /// The reverse, for the current instruction. Returns the offset.
+  Expr pointerFrom(const Expr& offset, const Expr& object);
+
+  // objects.cpp
+  void findObjects();
+  void addObject(const llvm::Value& root, Graph::Object object, ObjectKey key);
+  void addGlobal(const llvm::GlobalValue& global);
+  void findBases();
+  void findEscapes();
+  void chooseElements();
+  [[nodiscard]] const Bases& basesOf(const llvm::Value* pointer) const;
+  [[nodiscard]] bool hasOneObject(const llvm::Value* pointer) const;
+  /// Its number.
+  [[nodiscard]] Expr objectOf(const llvm::Value* pointer) const;
+  /// For an instruction that makes a pointer of others.
+  void noteObjectOfResult();
+  Target targetOf(const llvm::Value* pointer);
+
   // pointers.cpp
   void findLocals();
-  void findBases();
-  [[nodiscard]] std::vector<Type> commonestElements() const;
-  [[nodiscard]] std::optional<size_t> findBase(const llvm::Value* pointer) const;
-  [[nodiscard]] size_t baseOf(const llvm::Value* pointer) const;
+  void declareLifetimes();
   Lanes addressesOf(const llvm::Value* pointer);
-  [[nodiscard]] Expr addressAt(const llvm::Value* pointer, const Expr& offset) const;
-  Lanes elementPointers(const llvm::GetElementPtrInst& pointer);
+  Expr addressAt(const llvm::Value* pointer, const Expr& offset);
+  Lanes elementPointers(const llvm::GEPOperator& pointer);
+  /// One lane, or one part of a pointer. It stores `value`, unless it is given a variable to load.
+  void access(const Target& target, const Expr& offset, const Expr& variable, const Expr& value,
+              const Expr& mask = boolean(true), Graph::Part part = Graph::Part::Bytes);
   /// Loads, unless it is given values to store. Without masks, every lane is accessed.
   Lanes accessed(const llvm::Value* pointer, const llvm::Type* type, uint64_t alignment,
                  const Lanes& masks = {}, const Lanes& stored = {});
@@ -95,7 +147,7 @@ private:
 
   // string_functions.cpp
   static bool isSetOrCopy(const llvm::Instruction& call) {
-    return llvm::isa<llvm::MemSetInst, llvm::MemCpyInst>(call);
+    return llvm::isa<llvm::MemSetInst, llvm::MemTransferInst>(call);
   }
   static bool isStrlen(const llvm::Instruction& instruction);
   /// One that becomes a loop ends the current node, and takes so many more.
@@ -104,10 +156,11 @@ private:
   void setOrCopy(const llvm::MemIntrinsic& call);
 
   // aliasing.cpp
-  [[nodiscard]] bool isNoAlias(size_t pointer) const;
   size_t aliasClassOf(const llvm::Instruction& access);
 
   const llvm::Function& source;
+  const llvm::Module& callees;
+  const bool isAfter;
   const llvm::DataLayout& layout;
   LineOf lineOf;
   LlvmFunction result;
@@ -120,8 +173,16 @@ private:
   llvm::DenseMap<const llvm::Value*, Local> locals;
   /// Pointers that are based on one another. A local stands for the pointers that it holds.
   llvm::EquivalenceClasses<const llvm::Value*> related;
-  /// By the leader of a class: which of the graph's pointers they are based on.
-  llvm::DenseMap<const llvm::Value*, size_t> bases;
+  /// By the leader of a class.
+  llvm::DenseMap<const llvm::Value*, Bases> bases;
+  /// The arguments, allocas and globals that are objects, each with its place.
+  llvm::DenseMap<const llvm::Value*, size_t> roots;
+  /// For each pointer whose class has several objects.
+  llvm::DenseMap<const llvm::Value*, Expr> objectNumbers;
+  /// By buffer, for each object on the stack that has lifetime markers.
+  ExprMap<Expr> isAlive;
+  /// Where an object on the stack may have been given to other code.
+  llvm::SmallPtrSet<const llvm::Instruction*, 8> mayReachStack;
   std::map<std::string, Expr> neverAssigned;
   std::vector<llvm::AAMDNodes> aliasClasses{llvm::AAMDNodes()};
 };

@@ -2,6 +2,10 @@
 
 #include "bridges/llvm/import/importer.h"
 #include "bridges/llvm/import/promises.h"
+#include "bridges/llvm/import/text_alone.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/IR/CFG.h>
 
 namespace plumb::internal {
 namespace {
@@ -18,6 +22,61 @@ std::optional<Op> mathFunction(llvm::StringRef name) {
       {"tanh", Op::Tanh}};
   auto found = table.find(name);
   return found == table.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Op> mathFunctionOf(const llvm::CallInst& call) {
+  llvm::StringRef name = call.getCalledFunction()->getName();
+  llvm::Type* type = call.getType();
+  bool fits = call.arg_size() == 1 && call.getArgOperand(0)->getType() == type &&
+              (type->isDoubleTy() || (type->isFloatTy() && name.consume_back("f")));
+  return fits ? mathFunction(name) : std::nullopt;
+}
+
+/// Bit `i` of an integer, as 0 or 1.
+Expr bitOf(const Expr& a, int i) {
+  return apply(Op::And, {apply(Op::Shr, {a, constant(a.type(), i)}), constant(a.type(), 1)});
+}
+
+/// `a` with its groups of so many bits in reverse order.
+Expr reversed(const Expr& a, int width) {
+  Type type = a.type();
+  Expr all = constant(type, 0);
+  for (int at = 0; at < type.bits; at += width)
+    all = all + apply(Op::And, {apply(Op::Shr, {a, constant(type, at)}), constant(type, (1 << width) - 1)}) *
+                    constant(type, Wide{1} << (type.bits - width - at));
+  return all;
+}
+
+Expr counted(id::ID which, const Expr& a) {
+  Type type = a.type();
+  Expr count = constant(type, which == id::ctpop ? 0 : type.bits);
+  for (int i = 0; i < type.bits; ++i) {
+    int rest = type.bits - 1 - i;
+    if (which == id::ctpop) count = count + bitOf(a, i);
+    if (which == id::ctlz) count = select(less(a, constant(type, Wide{1} << i)), count, constant(type, rest));
+    if (which == id::cttz) count = select(equal(bitOf(a, rest), constant(type, 0)), count, constant(type, rest));
+  }
+  return count;
+}
+
+/// One lane of an intrinsic on floats. Null if it is no such intrinsic.
+Expr onFloats(id::ID which, const Lanes& in, Type result) {
+  const Expr& a = in[0];
+  const Expr& b = in.back();
+  Type bits{Type::UInt, a.type().bits};
+  auto isNegative = [&](const Expr& e) { return less(withSign(bitcast(bits, e)), constant(bits.withKind(Type::Int), 0)); };
+  switch (which) {
+  case id::copysign: return select(isNegative(b), apply(Op::Neg, {apply(Op::Abs, {a})}), apply(Op::Abs, {a}));
+  case id::trunc: return select(isNegative(a), apply(Op::Ceil, {a}), apply(Op::Floor, {a}));
+  case id::minimum:
+  case id::maximum: {
+    Expr isLess = select(equal(a, b), isNegative(a), less(a, b));
+    return select(both(equal(a, a), equal(b, b)), which == id::minimum ? select(isLess, a, b) : select(isLess, b, a), a + b);
+  }
+  case id::fptosi_sat: return truncated(result, cast({Type::Int, result.bits}, a));
+  case id::fptoui_sat: return truncated(result, cast({Type::UInt, result.bits}, a));
+  default: return {};
+  }
 }
 
 Expr saturating(Op op, bool isSigned, const Expr& a, const Expr& b) {
@@ -61,6 +120,11 @@ Expr onIntegers(id::ID which, const Lanes& in) {
   case id::fshl:
   case id::fshr: return a.type().bits > 1 ? funnelShift(which == id::fshl, a, b, in[2]) : Expr();
   case id::expect: return a;
+  case id::bswap: return reversed(a, u8.bits);
+  case id::bitreverse: return reversed(a, 1);
+  case id::ctpop: return counted(which, a);
+  case id::ctlz:
+  case id::cttz: return poisonWhere(b.isInt(0) ? boolean(false) : equal(a, constant(a.type(), 0)), counted(which, a));
   default: return {};
   }
 }
@@ -96,6 +160,11 @@ Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
     markLifetime(call);
     return {};
   }
+  // It limits its scopes to one trip of a loop that it is in.
+  if (which == id::experimental_noalias_scope_decl && llvm::none_of(llvm::successors(call.getParent()), [&](const llvm::BasicBlock* next) {
+        return llvm::is_contained(llvm::depth_first(next), call.getParent());
+      }))
+    return {};
   if (isSetOrCopy(call)) {
     setOrCopy(llvm::cast<llvm::MemIntrinsic>(call));
     return {};
@@ -155,7 +224,9 @@ Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
     } else if (which == id::fma || which == id::fmuladd) {
       lane = apply(Op::Fma, {in[0], in[1], in[2]});
       (which == id::fma ? result.hasFma : result.hasFmulAdd) = true;
-    } else if (!type.isFloat() && !in[0].type().isFloat()) {
+    } else if (in[0].type().isFloat()) {
+      lane = onFloats(which, in, type);
+    } else if (!type.isFloat()) {
       for (Expr& each : in) each = each.type().isFloat() ? each : withoutSign(each);
       if (Expr value = onIntegers(which, in)) lane = truncated(type, value);
     }
@@ -166,32 +237,34 @@ Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
 
 bool LlvmImporter::isOfLibrary(const llvm::CallInst& call) {
   const llvm::Function& callee = *call.getCalledFunction();
-  return callee.isDeclaration() && callee.hasExternalLinkage() && !call.isNoBuiltin() &&
+  return !hasBody(callee) && callee.hasExternalLinkage() && !call.isNoBuiltin() &&
          call.getCallingConv() == callee.getCallingConv() && call.arg_size() == 1;
 }
 
+bool LlvmImporter::isOpaque(const llvm::CallInst& call) {
+  return call.getCalledFunction() == nullptr ||
+         (!call.getCalledFunction()->isIntrinsic() && !isStrlen(call) && !(mathFunctionOf(call) && isOfLibrary(call)));
+}
+
 Lanes LlvmImporter::called(const llvm::CallInst& call) {
-  const llvm::Function* callee = call.getCalledFunction();
-  if (callee == nullptr) refuse("an indirect call, or inline assembly,");
-  llvm::StringRef name = callee->getName();
   if (call.hasOperandBundles()) refuse("an operand bundle");
+  if (isOpaque(call)) return opaqueCall(call);
+  const llvm::Function* callee = call.getCalledFunction();
+  for (const llvm::Value* argument : call.args())
+    for (size_t base : basesOf(argument).objects)
+      if (call.isTailCall() && graph.objects[base].kind == Graph::Object::Stack) refuse("a tail call that is given an alloca");
   Lanes lanes;
   if (const auto* known = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
     lanes = intrinsic(*known);
   } else if (isStrlen(call)) {
     lanes = withAttributes({lengthOfString(call)}, nullptr, callee->getAttributes().getRetAttrs());
   } else {
-    llvm::Type* type = call.getType();
-    std::optional<Op> op = type->isDoubleTy() || (type->isFloatTy() && name.consume_back("f"))
-                               ? mathFunction(name)
-                               : std::nullopt;
-    if (!op || !isOfLibrary(call) || call.getArgOperand(0)->getType() != type)
-      refuse("a call of @" + callee->getName().str());
+    Op op = mathFunctionOf(call).value();
     lanes = withAttributes(operand(0), nullptr, call.getAttributes().getParamAttrs(0));
     lanes = withAttributes(lanes, nullptr, callee->getAttributes().getParamAttrs(0));
     lanes =
-        withAttributes({apply(*op, {lanes[0]})}, nullptr, callee->getAttributes().getRetAttrs());
-    result.callsLibrary |= isLibraryFunction(*op);
+        withAttributes({apply(op, {lanes[0]})}, nullptr, callee->getAttributes().getRetAttrs());
+    result.callsLibrary |= isLibraryFunction(op);
   }
   if (std::string unread = unreadAttributeOf(call); !unread.empty())
     refuse("a call with the attribute " + unread);

@@ -1,13 +1,17 @@
 #include "bridges/llvm/import/modules.h"
 
 #include "bridges/llvm/import/importer.h"
+#include "bridges/llvm/import/inlining.h"
 #include "bridges/llvm/import/promises.h"
+#include "bridges/llvm/import/text_alone.h"
 
 #include <llvm/AsmParser/AsmParserContext.h>
 #include <llvm/AsmParser/LLParser.h>
+#include <llvm/AsmParser/Parser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
 namespace plumb::internal {
@@ -21,13 +25,30 @@ struct LlvmModule::Parts {
   std::map<std::string, llvm::Function*> functions;
   std::vector<std::string> order;
 
-  [[nodiscard]] LlvmFunction imported(const std::string& name, std::span<const Type> elements) {
+  /// For each global but the functions: its text, and whether another module may need it.
+  [[nodiscard]] std::map<std::string, bool> globals() {
+    std::map<std::string, bool> lines{{"module asm " + module.getModuleInlineAsm(), true}};
+    llvm::ModuleSlotTracker slots(&module, false);
+    for (llvm::GlobalValue& global : module.global_values()) {
+      const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+      if (llvm::isa<llvm::Function>(global) || (variable != nullptr && isKnownByContents(*variable))) continue;
+      std::string line;
+      llvm::raw_string_ostream stream(line);
+      global.print(stream, slots);
+      auto [head, tail] = llvm::StringRef(line).rsplit(", !dbg ").first.split(" local_unnamed_addr ");
+      lines[concat(head.str(), tail.empty() ? "" : " ", tail.str())] = !global.isDiscardableIfUnused() && !global.isDeclaration();
+    }
+    return lines;
+  }
+
+  [[nodiscard]] LlvmFunction imported(const std::string& name, const InlinedCopy* inlined, const Parts& later, const LlvmFunction* before) {
     auto lineOf = [&](const llvm::Instruction& instruction) {
-      std::optional<llvm::FileLocRange> place = places.getInstructionLocation(&instruction);
+      const llvm::Instruction* own = inlined != nullptr ? inlined->originOf(instruction) : &instruction;
+      std::optional<llvm::FileLocRange> place = places.getInstructionLocation(own != nullptr ? own : &functions.at(name)->front().front());
       return place ? int(place->Start.Line) + 1 : 0;
     };
     try {
-      LlvmFunction result = LlvmImporter(*functions.at(name), elements, lineOf).run();
+      LlvmFunction result = LlvmImporter(inlined != nullptr ? *inlined->copy : *functions.at(name), later.module, before, lineOf).run();
       result.function.name = name;
       result.function.origin = origin;
       return result;
@@ -73,17 +94,40 @@ std::string LlvmModule::textOf(const std::string& function) const {
   return textAlone(*parts->functions.at(function));
 }
 
-std::string LlvmModule::outline() const {
-  std::string text = parts->module.getModuleInlineAsm();
-  llvm::raw_string_ostream stream(text);
-  llvm::ModuleSlotTracker slots(&parts->module, false);
-  for (llvm::GlobalValue& global : parts->module.global_values()) {
-    if (llvm::isa<llvm::Function>(global)) continue;
-    std::string line;
-    llvm::raw_string_ostream own(line);
-    global.print(own, slots);
-    stream << llvm::StringRef(line).rsplit(", !dbg ").first << '\n';
+std::string LlvmModule::fingerprintOf(const std::string& function) const {
+  return textAlone(*parts->functions.at(function), false);
+}
+
+std::set<std::string> LlvmModule::calleesOf(const std::string& function) const {
+  return internal::calleesOf(*parts->functions.at(function));
+}
+
+bool LlvmModule::keepsGlobalsOf(const LlvmModule& before) const {
+  std::map<std::string, bool> olds = before.parts->globals();
+  for (const auto& [line, isNeeded] : parts->globals())
+    if (olds.erase(line) == 0) return false;
+  return llvm::none_of(olds, [](const auto& gone) { return gone.second; });
+}
+
+std::string linkedLlvm(std::span<const std::string> texts) {
+  llvm::LLVMContext context;
+  llvm::Module all("", context);
+  std::map<std::string, llvm::GlobalValue::LinkageTypes> linkages;
+  for (const std::string& text : texts) {
+    llvm::SMDiagnostic error;
+    std::unique_ptr<llvm::Module> part = llvm::parseAssemblyString(text, error, context);
+    if (!part) throw UserError({}, error.getMessage().str());
+    // The linker would keep an internal function apart from its declarations.
+    for (llvm::Function& function : *part) {
+      if (function.isDeclaration()) continue;
+      linkages[function.getName().str()] = function.getLinkage();
+      function.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    }
+    if (llvm::Linker::linkModules(all, std::move(part))) throw UserError({}, "a function and its callees cannot be linked");
   }
+  for (const auto& [name, linkage] : linkages) all.getFunction(name)->setLinkage(linkage);
+  std::string text;
+  llvm::raw_string_ostream(text) << all;
   return text;
 }
 
@@ -91,19 +135,23 @@ Step LlvmModule::stepTo(const LlvmModule& after, const std::string& function) co
   Step step{"equiv", function, Sides::unchanged()};
   step.beforeText = parts->origin->text;
   step.afterText = after.parts->origin->text;
-  if (textOf(function) == after.textOf(function)) return step;
+  if (fingerprintOf(function) == after.fingerprintOf(function)) return step;
   const char* when = "";
   try {
-    LlvmFunction was = parts->imported(function, {});
-    when = "after the step, ";
-    const llvm::Function& old = *parts->functions.at(function);
+    llvm::Function& old = *parts->functions.at(function);
     const llvm::Function& now = *after.parts->functions.at(function);
-    if (interfaceOf(old) != interfaceOf(now))
+    std::set<std::string> kept = after.calleesOf(function);
+    std::optional<InlinedCopy> inlined;
+    if (!std::ranges::includes(kept, calleesOf(function))) inlined.emplace(old, kept);
+    LlvmFunction was = parts->imported(function, inlined ? &*inlined : nullptr, *after.parts, nullptr);
+    if (inlined && inlined->losesPromises) was.freedom = "the pass may have used what a call that it inlined promised";
+    when = "after the step, ";
+    if (!haveOneInterface(old, now))
       throw Unsupported("the function has another type or calling convention");
-    LlvmFunction is = after.parts->imported(function, was.elements);
+    LlvmFunction is = after.parts->imported(function, nullptr, *after.parts, &was);
     when = "";
     step.memory = was.memory;
-    comparePromises(old, was, now, is, step);
+    comparePromises(inlined ? *inlined->copy : old, was, now, is, step);
     step.sides = Sides::of(std::move(was.function), std::move(is.function));
     step.graphs = {std::make_shared<Graph>(std::move(was.graph)),
                    std::make_shared<Graph>(std::move(is.graph))};
@@ -114,7 +162,7 @@ Step LlvmModule::stepTo(const LlvmModule& after, const std::string& function) co
 }
 
 std::vector<std::string> llvmAssumptions() {
-  return {"arguments and memory may hold poison, but not undef",
+  return {"arguments and memory may hold poison, but not undef; an uninitialised array on the stack holds some one value",
           "no loop has 2^56 trips, and no other thread touches the function's memory",
           "a function of the C library is what its name says, and errno is not observed",
           "llvm.memcpy moves whole elements, so one that is partly poison becomes poison",

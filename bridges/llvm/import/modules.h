@@ -2,10 +2,7 @@
 
 #include "ir/trace.h"
 
-namespace llvm {
-class Function;
-class Module;
-} // namespace llvm
+#include <set>
 
 namespace plumb::internal {
 
@@ -24,11 +21,17 @@ public:
   [[nodiscard]] bool mayDrop(const std::string& function) const;
   /// As `textAlone` gives it.
   [[nodiscard]] std::string textOf(const std::string& function) const;
-  /// The text of its global variables, aliases and assembly.
-  [[nodiscard]] std::string outline() const;
+  /// The same for two forms of a function unless a pass changed the function itself.
+  [[nodiscard]] std::string fingerprintOf(const std::string& function) const;
+  /// The names of the functions with bodies that it calls.
+  [[nodiscard]] std::set<std::string> calleesOf(const std::string& function) const;
+  /// Whether it has the other's global variables, aliases and assembly, but for those that nothing
+  /// else can name, and no more.
+  [[nodiscard]] bool keepsGlobalsOf(const LlvmModule& before) const;
 
   /// Both must define the function. Each instruction has the meaning that the LangRef gives it, and
-  /// none of LLVM's analyses is consulted.
+  /// none of LLVM's analyses is consulted. If this module has the body of a function that AFTER
+  /// calls no more, the calls mean that body.
   [[nodiscard]] Step stepTo(const LlvmModule& after, const std::string& function) const;
 
 private:
@@ -36,12 +39,11 @@ private:
   std::unique_ptr<Parts> parts;
 };
 
+/// One module with the functions of several that `textOf` gave. Throws UserError.
+std::string linkedLlvm(std::span<const std::string> texts);
+
 /// What a step between two of LLVM's functions takes for granted.
 std::vector<std::string> llvmAssumptions();
-
-/// A module with only this function, and declarations of what it names. It has no debug
-/// information.
-std::string textAlone(const llvm::Function& function);
 
 /// Empty if the bytes are not bitcode. Throws UserError.
 std::optional<std::string> llvmBitcodeAsText(const std::string& file, const std::string& bytes);

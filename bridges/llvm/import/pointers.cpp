@@ -1,9 +1,8 @@
-// What each pointer is based on, and the instructions that move or follow one.
+// The instructions that move or follow a pointer, and the allocas that are only variables.
 
 #include "bridges/llvm/import/importer.h"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/InstIterator.h>
 
 namespace plumb::internal {
 namespace {
@@ -12,12 +11,10 @@ using llvm::dyn_cast;
 using llvm::isa;
 using Lanes = LlvmImporter::Lanes;
 
-bool isPointer(const llvm::Value* value) { return value->getType()->isPtrOrPtrVectorTy(); }
-
 bool usesWhole(const llvm::Use& use, const llvm::AllocaInst& local) {
   const auto* user = llvm::cast<llvm::Instruction>(use.getUser());
   if (user->isLifetimeStartOrEnd()) return true;
-  return isa<llvm::LoadInst, llvm::StoreInst>(user) &&
+  return isa<llvm::LoadInst, llvm::StoreInst>(user) && !local.getAllocatedType()->isAggregateType() &&
          use.getOperandNo() + 1 == user->getNumOperands() &&
          llvm::getLoadStoreType(user) == local.getAllocatedType() &&
          llvm::getLoadStoreAlignment(user) <= local.getAlign();
@@ -34,92 +31,58 @@ void LlvmImporter::findLocals() {
     Local& held = locals[local];
     if (llvm::any_of(local->users(), llvm::IsaPred<llvm::LoadInst, llvm::StoreInst>))
       held.lanes = variablesFor(*local, local->getAllocatedType());
-    if (llvm::none_of(local->users(), llvm::IsaPred<llvm::IntrinsicInst>)) continue;
-    bool isStarted = llvm::any_of(local->users(), [](const llvm::User* user) {
-      const auto* marker = dyn_cast<llvm::IntrinsicInst>(user);
-      return marker != nullptr && marker->getIntrinsicID() == llvm::Intrinsic::lifetime_start;
-    });
-    held.isAlive = Expr::variable("alive", boolType);
-    emit({Instruction::Assign, held.isAlive, boolean(!isStarted)});
   }
   current = nullptr;
 }
 
+void LlvmImporter::declareLifetimes() {
+  for (const llvm::Instruction& slot : source.getEntryBlock()) {
+    if (!isa<llvm::AllocaInst>(slot)) continue;
+    auto local = locals.find(&slot);
+    if (local != locals.end() && llvm::cast<llvm::AllocaInst>(slot).getAllocatedType()->isPtrOrPtrVectorTy() && !hasOneObject(&slot))
+      local->second.object = Expr::variable("object", u32);
+    if (llvm::none_of(slot.users(), llvm::IsaPred<llvm::LifetimeIntrinsic>)) continue;
+    bool isStarted = llvm::any_of(slot.users(), [](const llvm::User* user) {
+      const auto* marker = dyn_cast<llvm::IntrinsicInst>(user);
+      return marker != nullptr && marker->getIntrinsicID() == llvm::Intrinsic::lifetime_start;
+    });
+    Expr& own = local != locals.end() ? local->second.isAlive : isAlive[graph.objects[roots.at(&slot)].buffer];
+    own = Expr::variable("alive", boolType);
+    emit({Instruction::Assign, own, boolean(!isStarted)});
+  }
+}
+
 void LlvmImporter::markLifetime(const llvm::IntrinsicInst& marker) {
-  if (isa<llvm::PoisonValue>(marker.getArgOperand(0))) return;
-  const Local& local = locals.at(marker.getArgOperand(0));
+  const llvm::Value* slot = marker.getArgOperand(0);
+  if (isa<llvm::PoisonValue>(slot)) return;
   bool starts = marker.getIntrinsicID() == llvm::Intrinsic::lifetime_start;
+  if (roots.contains(slot)) {
+    const Expr& buffer = graph.objects[roots.at(slot)].buffer;
+    emit({Instruction::Assign, isAlive.at(buffer), boolean(starts)});
+    return emit({.kind = Instruction::Forget, .buffer = buffer});
+  }
+  const Local& local = locals.at(slot);
   emit({Instruction::Assign, local.isAlive, boolean(starts)});
   for (const Expr& lane : local.lanes)
     emit({Instruction::Assign, lane,
           starts ? undefined(lane.type()) : poisonWhere(boolean(true), constant(lane.type(), 0))});
 }
 
-void LlvmImporter::findBases() {
-  auto relate = [&](const llvm::Value* a, const llvm::Value* b) {
-    if (isPointer(a) && isPointer(b) && !isa<llvm::Constant>(a) && !isa<llvm::Constant>(b))
-      related.unionSets(a, b);
-  };
-  for (const llvm::Instruction& instruction : llvm::instructions(source)) {
-    if (isa<llvm::StoreInst>(instruction) && locals.contains(instruction.getOperand(1)))
-      relate(instruction.getOperand(0), instruction.getOperand(1));
-    if (isa<llvm::CallBase>(instruction) ||
-        (isa<llvm::LoadInst>(instruction) && !locals.contains(instruction.getOperand(0))))
-      continue;
-    for (const llvm::Value* input : instruction.operand_values()) relate(&instruction, input);
-  }
-  for (const llvm::Argument& argument : source.args())
-    if (isPointer(&argument) &&
-        !bases.try_emplace(related.getOrInsertLeaderValue(&argument), bases.size()).second)
-      refuse("a pointer that may be based on either of two arguments");
-}
-
-std::optional<size_t> LlvmImporter::findBase(const llvm::Value* pointer) const {
-  auto leader = related.findLeader(pointer);
-  auto found = leader == related.member_end() ? bases.end() : bases.find(*leader);
-  return found == bases.end() ? std::nullopt : std::optional(found->second);
-}
-
-size_t LlvmImporter::baseOf(const llvm::Value* pointer) const {
-  if (isa<llvm::GlobalValue>(pointer)) refuse("the global @" + pointer->getName().str());
-  std::optional<size_t> base = findBase(pointer);
-  if (!base) refuse("a pointer that is not based on an argument");
-  return *base;
-}
-
-std::vector<Type> LlvmImporter::commonestElements() const {
-  std::vector<Type> elements(bases.size(), u8);
-  std::vector<int> most(bases.size());
-  std::map<std::pair<size_t, const llvm::Type*>, int> counts;
-  for (const llvm::Instruction& access : llvm::instructions(source)) {
-    const llvm::Type* type = access.mayReadOrWriteMemory() ? access.getAccessType() : nullptr;
-    if (type == nullptr) continue;
-    type = type->getScalarType();
-    bool isPlain = type->isFloatTy() || type->isDoubleTy() || type->isIntegerTy(8) ||
-                   type->isIntegerTy(16) || type->isIntegerTy(32) || type->isIntegerTy(64);
-    for (const llvm::Value* pointer : access.operand_values())
-      if (auto base = findBase(pointer); base && isPlain && ++counts[{*base, type}] > most[*base]) {
-        ++most[*base];
-        elements[*base] = scalarOf(type);
-      }
-  }
-  return elements;
-}
-
-Expr LlvmImporter::addressAt(const llvm::Value* pointer, const Expr& offset) const {
-  return apply(Op::Address, {graph.pointers[baseOf(pointer)].buffer}) + cast(u64, offset);
+Expr LlvmImporter::addressAt(const llvm::Value* pointer, const Expr& offset) {
+  return targetOf(pointer).start + cast(u64, offset);
 }
 
 Lanes LlvmImporter::addressesOf(const llvm::Value* pointer) {
-  if (isa<llvm::ConstantPointerNull>(pointer)) return {constant(u64, 0)};
   Lanes lanes = lanesOf(pointer);
-  for (Expr& lane : lanes) lane = addressAt(pointer, lane);
+  Expr start = targetOf(pointer).start;
+  for (Expr& lane : lanes) lane = start + cast(u64, lane);
   return lanes;
 }
 
-Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
-  Lanes starts = operand(0);
-  const Expr& size = graph.pointers[baseOf(&pointer)].size;
+Lanes LlvmImporter::elementPointers(const llvm::GEPOperator& pointer) {
+  Lanes starts = lanesOf(pointer.getPointerOperand());
+  Target target = targetOf(pointer.getPointerOperand());
+  const Expr& size = target.size;
   Expr zero = constant(i64, 0);
   auto isInside = [&](const Expr& at) { return both(atMost(zero, at), atMost(at, size)); };
   Lanes lanes(laneCountOf(pointer.getType()));
@@ -149,7 +112,7 @@ Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
         continue;
       }
       Expr step = cast(u64, index) * bytes;
-      Expr address = addressAt(&pointer, lane);
+      Expr address = target.start + cast(u64, lane);
       for (bool isSigned : {true, false}) {
         if (!(isSigned ? pointer.hasNoUnsignedSignedWrap() : pointer.hasNoUnsignedWrap())) continue;
         Expr goesDown = isSigned ? less(withSign(step), zero) : boolean(false);
@@ -167,17 +130,27 @@ Lanes LlvmImporter::elementPointers(const llvm::GetElementPtrInst& pointer) {
   return lanes;
 }
 
+void LlvmImporter::access(const Target& target, const Expr& offset, const Expr& variable, const Expr& value,
+                          const Expr& mask, Graph::Part part) {
+  if (value && target.object != nullptr && target.object->kind == Graph::Object::Constant) refuse("a store to a constant");
+  Expr alive = isAlive.contains(target.buffer) ? isAlive.at(target.buffer) : Expr();
+  if (alive && value)
+    assume(select(mask, alive, boolean(true)), "it stores to an alloca outside its lifetime", FaultKind::Lifetime);
+  emit({.kind = value ? Instruction::Store : Instruction::Load, .variable = variable, .value = value, .buffer = target.buffer,
+        .offset = offset, .mask = mask, .aliasClass = aliasClassOf(*current), .object = target.number, .part = part});
+  if (alive && variable) emit({Instruction::Assign, variable, poisonWhere(negation(alive), variable)});
+}
+
 Lanes LlvmImporter::accessed(const llvm::Value* pointer, const llvm::Type* type, uint64_t alignment,
                              const Lanes& masks, const Lanes& stored) {
   Type element = scalarOf(type);
-  if (type->isPtrOrPtrVectorTy()) refuse("a pointer in memory");
+  if (type->isPtrOrPtrVectorTy() && type->isVectorTy()) refuse("a vector of pointers in memory");
   if (element.bits != 8 * element.bytes())
     refuse(concat("an access to memory with ", int{element.bits}, " bits"));
-  const Expr& buffer = graph.pointers[baseOf(pointer)].buffer;
+  Target target = targetOf(pointer);
   Lanes offsets = lanesOf(pointer);
   bool isRun = !pointer->getType()->isVectorTy();
   Lanes loaded = stored.empty() ? variablesFor(*current, type) : Lanes();
-  size_t aliasClass = aliasClassOf(*current);
   // A run of lanes must be aligned if any of them is accessed.
   Expr isAnyOn = boolean(masks.empty());
   for (const Expr& mask : masks) isAnyOn = either(isAnyOn, mask);
@@ -186,15 +159,17 @@ Lanes LlvmImporter::accessed(const llvm::Value* pointer, const llvm::Type* type,
     if (alignment > 1 && (i == 0 || !isRun))
       assume(
           select(isRun ? isAnyOn : mask,
-                 equal(addressAt(pointer, offsets[i]) % constant(u64, alignment), constant(u64, 0)),
+                 equal((target.start + cast(u64, offsets[i])) % constant(u64, alignment), constant(u64, 0)),
                  boolean(true)),
           concat("an access is not aligned to ", alignment, " bytes"), FaultKind::Alignment);
-    emit({stored.empty() ? Instruction::Load : Instruction::Store,
-          stored.empty() ? loaded[i] : Expr(), stored.empty() ? Expr() : stored[i], buffer,
-          isRun && i > 0 ? offsets[0] + int64_t(i * element.bytes()) : offsets[i], mask,
-          aliasClass});
+    access(target, isRun && i > 0 ? offsets[0] + int64_t(i * element.bytes()) : offsets[i],
+           stored.empty() ? loaded[i] : Expr(), stored.empty() ? Expr() : stored[i], mask,
+           type->isPointerTy() ? Graph::Part::Offset : Graph::Part::Bytes);
   }
-  return loaded;
+  if (!type->isPointerTy()) return loaded;
+  Expr number = stored.empty() ? Expr::variable("object", u32) : Expr();
+  access(target, offsets[0], number, number ? Expr() : pointerParts(current->getOperand(0), stored[0])[1], boolean(true), Graph::Part::Object);
+  return number ? Lanes{pointerFrom(loaded[0], number)} : Lanes();
 }
 
 Lanes LlvmImporter::loadedOrStored() {
@@ -216,6 +191,10 @@ Lanes LlvmImporter::loadedOrStored() {
   for (auto [i, lane] : llvm::enumerate(local.lanes))
     emit({Instruction::Assign, stored.empty() ? loaded[i] : lane,
           stored.empty() ? lane : stored[i]});
+  if (local.object && stored.empty())
+    emit({Instruction::Assign, objectNumbers[current] = Expr::variable("object", u32), local.object});
+  else if (local.object)
+    emit({Instruction::Assign, local.object, objectOf(current->getOperand(0))});
   return loaded;
 }
 

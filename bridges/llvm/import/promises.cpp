@@ -1,5 +1,6 @@
 #include "bridges/llvm/import/promises.h"
 
+#include "bridges/llvm/import/text_alone.h"
 #include "ir/walk.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -21,48 +22,41 @@ bool isOfConvention(Kind kind) {
   return llvm::is_contained({Attribute::ZExt, Attribute::SExt, Attribute::InReg}, kind);
 }
 
-/// Hints, and what holds of any function that makes no calls and has no atomics.
-bool isHarmless(Kind kind) {
+bool isHint(Kind kind) {
   return llvm::is_contained(
       {Attribute::AlwaysInline, Attribute::Cold, Attribute::Hot, Attribute::InlineHint,
-       Attribute::MinSize, Attribute::NoCallback, Attribute::NoFree, Attribute::NoInline,
-       Attribute::NoRecurse, Attribute::NoSync, Attribute::NoUnwind, Attribute::OptimizeForSize,
+       Attribute::MinSize, Attribute::NoInline, Attribute::OptimizeForSize,
        Attribute::OptimizeNone, Attribute::StackProtect, Attribute::StackProtectReq,
        Attribute::StackProtectStrong, Attribute::UWTable, Attribute::VScaleRange},
       kind);
 }
 
-/// What a graph may do with one pointer argument.
+/// What holds of a function that has no atomics, if it holds of each function that it calls.
+bool isInherited(Kind kind) {
+  return llvm::is_contained({Attribute::NoCallback, Attribute::NoFree, Attribute::NoRecurse, Attribute::NoSync,
+                             Attribute::NoUnwind, Attribute::WillReturn}, kind);
+}
+
+/// What a graph may do with an object.
 struct Use {
   llvm::ModRefInfo access = llvm::ModRefInfo::NoModRef;
   bool takesAddress = false, mayBecomeInteger = false, isAlwaysReturned = false;
+  bool isCaptured = false;
 };
 
-Use useOf(const llvm::Function& function, const Graph& graph, const llvm::Argument& argument) {
+/// With a null `buffer`, it is what is done through pointers whose objects are not known.
+Use useOf(const Graph& graph, const Expr& buffer, bool isMixed) {
   Use use;
-  size_t number = llvm::count_if(function.args(), [&](const llvm::Argument& other) {
-    return other.getType()->isPointerTy() && other.getArgNo() < argument.getArgNo();
-  });
-  const Expr& buffer = graph.pointers[number].buffer;
   for (const Graph::Node& node : graph.nodes)
     for (const Graph::Instruction& instruction : node.code) {
-      if (instruction.buffer == buffer)
+      if (instruction.isAccess() && (instruction.buffer ? instruction.buffer == buffer : isMixed))
         use.access |= instruction.kind == Graph::Instruction::Load ? llvm::ModRefInfo::Ref
                                                                    : llvm::ModRefInfo::Mod;
       // An Assume only looks at alignment.
-      if (instruction.kind == Graph::Instruction::Assign)
+      if (instruction.kind == Graph::Instruction::Assign && buffer)
         use.takesAddress |= mentions(instruction.value, buffer);
     }
   return use;
-}
-
-bool returnsPointerInto(const Graph& graph, size_t number) {
-  return llvm::any_of(graph.nodes, [&](const Graph::Node& node) {
-    return llvm::any_of(node.edges, [&](const Graph::Edge& edge) {
-      return edge.target == graph.exit() && edge.moves.size() == 2 &&
-             edge.moves[1].value[1].isInt(int64_t(number) + 1);
-    });
-  });
 }
 
 /// The attributes that the graph is not seen to live up to, each with its place.
@@ -71,24 +65,42 @@ struct Promises {
   /// Those that a run could break. That BEFORE made one does not show that AFTER keeps it.
   std::set<std::string> weighty;
 
-  Promises(const llvm::Function& function, const Graph& graph) {
+  Promises(const llvm::Function& function, const LlvmFunction& imported) {
+    const Graph& graph = imported.graph;
     llvm::AttributeList attributes = function.getAttributes();
-    llvm::ModRefInfo anyAccess = llvm::ModRefInfo::NoModRef;
+    bool getsPointers = false;
+    for (const llvm::Instruction& each : llvm::instructions(function)) {
+      const auto* call = llvm::dyn_cast<llvm::CallInst>(&each);
+      if (call != nullptr && LlvmImporter::isOpaque(*call)) callees.push_back(call->getCalledFunction());
+      getsPointers |= llvm::isa<llvm::LoadInst, llvm::CallInst>(each) && each.getType()->isPointerTy();
+    }
+    bool comparesPointers = llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& each) {
+      return llvm::isa<llvm::ICmpInst, llvm::PtrToIntInst>(each) && each.getOperand(0)->getType()->isPtrOrPtrVectorTy();
+    });
+    llvm::MemoryEffects effects = llvm::MemoryEffects::none();
+    if (getsPointers) effects |= llvm::MemoryEffects(llvm::IRMemLocation::Other, useOf(graph, {}, true).access);
+    for (const Graph::Object& object : graph.objects)
+      if (object.kind == Graph::Object::Argument || object.kind == Graph::Object::Global)
+        effects |= llvm::MemoryEffects(object.kind == Graph::Object::Global ? llvm::IRMemLocation::Other : llvm::IRMemLocation::ArgMem,
+                                       useOf(graph, object.buffer, object.isMixed || object.isCaptured).access);
+
     size_t pointers = 0;
     for (const llvm::Argument& argument : function.args()) {
-      bool isPointer = argument.getType()->isPointerTy();
-      Use use = isPointer ? useOf(function, graph, argument) : Use();
-      use.mayBecomeInteger = use.takesAddress && llvm::any_of(llvm::instructions(function),
-                                                              llvm::IsaPred<llvm::PtrToIntInst>);
+      Use use;
+      bool isReturned = false;
+      if (argument.getType()->isPointerTy()) {
+        const Graph::Object& object = graph.objects[pointers];
+        use = useOf(graph, object.buffer, object.isMixed || object.isCaptured);
+        use.takesAddress |= object.isMixed && comparesPointers;
+        use.mayBecomeInteger = use.takesAddress && llvm::any_of(llvm::instructions(function), llvm::IsaPred<llvm::PtrToIntInst>);
+        use.isCaptured = object.isCaptured || (use.mayBecomeInteger && !callees.empty());
+        isReturned = imported.returned.contains(pointers++);
+      }
       use.isAlwaysReturned =
           llvm::all_of(llvm::instructions(function), [&](const llvm::Instruction& each) {
             return !llvm::isa<llvm::ReturnInst>(each) ||
                    llvm::is_contained(each.operands(), &argument);
           });
-      bool isReturned = isPointer && function.getReturnType()->isPointerTy() &&
-                        returnsPointerInto(graph, pointers);
-      pointers += isPointer ? 1 : 0;
-      anyAccess |= use.access;
       if (argument.hasPassPointeeByValueCopyAttr())
         throw Unsupported("an argument that is passed by a copy is not supported");
       for (Attribute attribute : attributes.getParamAttrs(argument.getArgNo()))
@@ -98,7 +110,7 @@ struct Promises {
       if (!attribute.isStringAttribute() && !isImported(attribute.getKindAsEnum()) &&
           !isOfConvention(attribute.getKindAsEnum()))
         add(attribute, "the result");
-    for (Attribute attribute : attributes.getFnAttrs()) addOfFunction(attribute, anyAccess);
+    for (Attribute attribute : attributes.getFnAttrs()) addOfFunction(function, attribute, effects);
   }
 
   static std::string textOf(Attribute attribute, const std::string& place) {
@@ -115,22 +127,22 @@ private:
   void addOfArgument(Attribute attribute, const std::string& place, Use use, bool isReturned) {
     if (attribute.isStringAttribute()) return;
     Kind kind = attribute.getKindAsEnum();
-    if (isImported(kind) || isOfConvention(kind) ||
-        (kind == Attribute::Returned && use.isAlwaysReturned) || kind == Attribute::NoFree ||
-        (kind == Attribute::ReadOnly && !isModSet(use.access)) ||
+    if (isImported(kind) || isOfConvention(kind) || (kind == Attribute::Returned && use.isAlwaysReturned)) return;
+    // Both sides make the same calls, and store the same pointers.
+    if (kind == Attribute::NoFree || (kind == Attribute::ReadOnly && !isModSet(use.access)) ||
         (kind == Attribute::WriteOnly && !isRefSet(use.access)) ||
         (kind == Attribute::ReadNone && isNoModRef(use.access)))
-      return;
+      return use.isCaptured && !callees.empty() ? add(attribute, place, false) : void();
     if (kind != Attribute::Captures) return add(attribute, place, kind != Attribute::NoAlias);
     llvm::CaptureInfo allowed = attribute.getCaptureInfo();
     // Addresses that LLVM compares to guard a loop do not reach a result, which the proof shows.
     if (isReturned && !capturesAll(allowed.getRetComponents())) add(attribute, place);
     if ((use.takesAddress && !capturesAddress(allowed.getOtherComponents())) ||
-        (use.mayBecomeInteger && !capturesAll(allowed.getOtherComponents())))
+        ((use.mayBecomeInteger || use.isCaptured) && !capturesAll(allowed.getOtherComponents())))
       add(attribute, place, false);
   }
 
-  void addOfFunction(Attribute attribute, llvm::ModRefInfo access) {
+  void addOfFunction(const llvm::Function& function, Attribute attribute, llvm::MemoryEffects effects) {
     if (attribute.isStringAttribute()) {
       llvm::StringRef name = attribute.getKindAsString();
       llvm::StringRef value = attribute.getValueAsString();
@@ -145,27 +157,79 @@ private:
     if (kind == Attribute::StrictFP || kind == Attribute::NullPointerIsValid)
       throw Unsupported(concat("a function with '", attribute.getAsString(), "' is not supported"));
     // The importer has marked the loops.
-    if (isHarmless(kind) || kind == Attribute::MustProgress || kind == Attribute::WillReturn)
-      return;
-    if (kind != Attribute::Memory ||
-        !isNoModRef(access & ~attribute.getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem)))
-      add(attribute, "the function");
+    if (isHint(kind) || kind == Attribute::MustProgress) return;
+    bool isMemory = kind == Attribute::Memory;
+    if (isMemory ? (attribute.getMemoryEffects() | effects) != attribute.getMemoryEffects() : !isInherited(kind))
+      return add(attribute, "the function");
+    // Two functions that call each other must not vouch for one another's ending.
+    auto keepsIt = [&](const llvm::Function* callee) {
+      return callee != nullptr && (isMemory ? callee->doesNotAccessMemory()
+                                            : callee->hasFnAttribute(kind) &&
+                                                  (kind != Attribute::WillReturn || !hasBody(*callee) || callee->doesNotRecurse()) &&
+                                                  (kind != Attribute::NoRecurse || callee->getName() != function.getName()));
+    };
+    if (!llvm::all_of(callees, keepsIt)) add(attribute, "the function", false);
   }
+
+  /// One for each call that is not looked into; null for an indirect one.
+  std::vector<const llvm::Function*> callees;
 };
 
-} // namespace
-
-std::string interfaceOf(const llvm::Function& function) {
-  std::string text =
-      concat(function.getCallingConv(), function.getDataLayout().getStringRepresentation());
-  llvm::raw_string_ostream stream(text);
-  stream << *function.getFunctionType();
-  llvm::AttributeList attributes = function.getAttributes();
+std::string conventionIn(llvm::AttributeList attributes) {
+  std::string text;
   for (unsigned place : attributes.indexes())
     for (Attribute attribute : attributes.getAttributes(place))
       if (!attribute.isStringAttribute() && isOfConvention(attribute.getKindAsEnum()))
-        stream << place << attribute.getAsString();
+        text += concat(' ', place, attribute.getAsString());
   return text;
+}
+
+} // namespace
+
+std::string typeOf(const llvm::Function& function) {
+  std::string text = function.getDataLayout().getStringRepresentation() + conventionIn(function.getAttributes());
+  llvm::raw_string_ostream(text) << *function.getFunctionType();
+  return text;
+}
+
+bool haveOneInterface(const llvm::Function& old, const llvm::Function& now) {
+  return typeOf(old) == typeOf(now) && (old.getCallingConv() == now.getCallingConv() || isOnlyCalledHere(now));
+}
+
+std::string conventionOf(const llvm::CallInst& call, bool isChecked) {
+  const llvm::Function* callee = call.getCalledFunction();
+  std::string text = concat(isChecked ? 0 : call.getCallingConv(), conventionIn(call.getAttributes()), ' ');
+  llvm::raw_string_ostream stream(text);
+  stream << *call.getFunctionType();
+  for (const llvm::Value* argument : call.args()) stream << ' ' << *argument->getType();
+  // These say how an argument is passed, so they may not be dropped either.
+  for (Kind kind : {Attribute::StructRet, Attribute::Nest, Attribute::SwiftSelf, Attribute::SwiftError, Attribute::SwiftAsync, Attribute::ByRef, Attribute::Preallocated})
+    for (unsigned i = 0; i < call.arg_size(); ++i)
+      if (call.paramHasAttr(i, kind)) stream << ' ' << i << Attribute::getNameFromAttrKind(kind);
+  if (callee != nullptr) stream << conventionIn(callee->getAttributes()) << " @" << callee->getName();
+  return text;
+}
+
+std::set<std::string> promisesOf(const llvm::CallInst& call, llvm::AttributeList declared, bool isChecked) {
+  auto listed = [&](llvm::AttributeList attributes) {
+    std::set<std::string> texts;
+    for (unsigned place : attributes.indexes())
+      for (Attribute attribute : attributes.getAttributes(place)) {
+        if (attribute.isStringAttribute()) continue;
+        Kind kind = attribute.getKindAsEnum();
+        bool isOfFunction = place == llvm::AttributeList::FunctionIndex;
+        // The caller's own promise is checked with the rest of its attributes.
+        if (isImported(kind) || isOfConvention(kind) || isHint(kind) ||
+            (kind == Attribute::NoUnwind && call.getFunction()->doesNotThrow()))
+          continue;
+        texts.insert(Promises::textOf(attribute, isOfFunction ? "the callee" : place == 0 ? "the result" : concat("argument ", place)));
+      }
+    return texts;
+  };
+  std::set<std::string> promises = listed(call.getAttributes());
+  for (const std::string& text : listed(declared))
+    isChecked ? void(promises.erase(text)) : void(promises.insert(text));
+  return promises;
 }
 
 std::string unreadAttributeOf(const llvm::CallInst& call) {
@@ -182,7 +246,7 @@ std::string unreadAttributeOf(const llvm::CallInst& call) {
       return !takesPointer ||
              (!isIntrinsic &&
               isRefSet(attribute.getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem)));
-    return isImported(kind) || isHarmless(kind) || kind == Attribute::WillReturn ||
+    return isImported(kind) || isHint(kind) || isInherited(kind) ||
            kind == Attribute::MustProgress || kind == Attribute::Captures ||
            (kind == Attribute::ReadOnly && !isIntrinsic);
   };
@@ -201,14 +265,17 @@ std::string unreadAttributeOf(const llvm::CallInst& call) {
 
 void comparePromises(const llvm::Function& old, const LlvmFunction& before,
                      const llvm::Function& now, const LlvmFunction& after, Step& step) {
-  Promises was(old, before.graph);
-  Promises is(now, after.graph);
+  Promises was(old, before);
+  Promises is(now, after);
+  for (Attribute attribute : old.getAttributes().getFnAttrs())
+    if (!attribute.isStringAttribute()) was.all.insert(Promises::textOf(attribute, "the function"));
   for (const llvm::Argument& argument : old.args())
     if (Attribute captures = argument.getAttribute(Attribute::Captures); captures.isValid())
       was.all.insert(Promises::textOf(captures, concat("argument ", argument.getArgNo() + 1)));
   for (const std::string& promise : is.all)
     if (!was.all.contains(promise) || is.weighty.contains(promise))
       step.unmodelledChange = "after the step, it promises " + promise + ", which is not checked";
+  step.unmodelledFreedom = before.showsAnAddress ? "it shows an address, which may be any" : before.freedom;
   if (!was.weighty.empty())
     step.unmodelledFreedom = "the pass may have used " + *was.weighty.begin();
   if (old.getLinkage() != now.getLinkage() && !old.isDiscardableIfUnused())

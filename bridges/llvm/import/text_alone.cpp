@@ -1,5 +1,7 @@
-#include "bridges/llvm/import/modules.h"
+#include "bridges/llvm/import/text_alone.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -7,37 +9,82 @@
 namespace plumb::internal {
 namespace {
 
+constexpr const char* bodyMark = "defined-in-module";
+constexpr const char* callersMark = "only-called-in-module";
+
+bool holdsOnlyNumbers(const llvm::Constant* value) {
+  if (!llvm::isa<llvm::ConstantAggregate>(value))
+    return llvm::isa<llvm::ConstantData>(value) && !llvm::isa<llvm::UndefValue>(value);
+  return llvm::all_of(value->operand_values(), [](const llvm::Value* part) { return holdsOnlyNumbers(llvm::cast<llvm::Constant>(part)); });
+}
+
 class Declarer final : public llvm::ValueMaterializer {
 public:
-  explicit Declarer(llvm::Module& module) : module(module) {}
+  Declarer(llvm::Module& module, bool showsCallees) : module(module), showsCallees(showsCallees) {}
 
   llvm::Value* materialize(llvm::Value* value) override {
     auto* global = llvm::dyn_cast<llvm::GlobalValue>(value);
     if (global == nullptr) return nullptr;
-    constexpr auto external = llvm::GlobalValue::ExternalLinkage;
+    // Nothing is assumed of the address of a weak global, so an alias passes for one.
+    auto linkage = llvm::isa<llvm::GlobalVariable, llvm::Function>(global) && !global->hasExternalWeakLinkage()
+                       ? llvm::GlobalValue::ExternalLinkage
+                       : llvm::GlobalValue::ExternalWeakLinkage;
     auto* type = llvm::dyn_cast<llvm::FunctionType>(global->getValueType());
-    if (type == nullptr)
-      return new llvm::GlobalVariable(module, global->getValueType(), false, external, nullptr,
-                                      global->getName(), nullptr, global->getThreadLocalMode(),
-                                      global->getAddressSpace());
-    // A name that a body stands behind is not that of a library function.
-    auto* declared = llvm::Function::Create(
-        type, global->isDeclaration() ? external : llvm::GlobalValue::ExternalWeakLinkage,
-        global->getAddressSpace(), global->getName(), &module);
+    if (type == nullptr) return variableFor(*global, linkage);
+    auto* declared = llvm::Function::Create(type, linkage, global->getAddressSpace(), global->getName(), &module);
     if (auto* function = llvm::dyn_cast<llvm::Function>(global)) {
-      declared->setAttributes(function->getAttributes());
+      if (showsCallees || !hasBody(*function)) declared->setAttributes(function->getAttributes());
+      declared->removeFnAttr(callersMark);
+      if (hasBody(*function)) declared->addFnAttr(bodyMark);
       declared->setCallingConv(function->getCallingConv());
     }
     return declared;
   }
 
 private:
+  llvm::GlobalVariable* variableFor(llvm::GlobalValue& global, llvm::GlobalValue::LinkageTypes linkage) {
+    auto* declared = new llvm::GlobalVariable(module, global.getValueType(), false, linkage, nullptr, global.getName(), nullptr,
+                                              global.getThreadLocalMode(), global.getAddressSpace());
+    auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+    if (variable == nullptr) return declared;
+    declared->setConstant(variable->isConstant());
+    declared->setAlignment(variable->getPointerAlignment(variable->getDataLayout()));
+    if (knownContentsOf(*variable).empty()) return declared;
+    declared->setInitializer(variable->getInitializer());
+    declared->setLinkage(llvm::GlobalValue::PrivateLinkage);
+    if (isKnownByContents(*variable)) declared->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+    return declared;
+  }
+
   llvm::Module& module;
+  bool showsCallees;
 };
 
 } // namespace
 
-std::string textAlone(const llvm::Function& function) {
+bool hasBody(const llvm::Function& function) {
+  return !function.isDeclaration() || function.hasFnAttribute(bodyMark);
+}
+
+bool isOnlyCalledHere(const llvm::Function& function) {
+  if (llvm::Attribute mark = function.getFnAttribute(callersMark); mark.isValid()) return mark.getValueAsBool();
+  return function.hasLocalLinkage() && !function.hasAddressTaken();
+}
+
+std::string knownContentsOf(const llvm::GlobalVariable& global) {
+  constexpr uint64_t mostBytes = 2048;
+  if (!global.isConstant() || !global.hasDefinitiveInitializer() || !holdsOnlyNumbers(global.getInitializer())) return "";
+  uint64_t size = global.getDataLayout().getTypeAllocSize(global.getValueType());
+  llvm::Constant* bytes = size <= mostBytes ? llvm::ReadByteArrayFromGlobal(&global, 0) : nullptr;
+  if (const auto* data = llvm::dyn_cast_or_null<llvm::ConstantDataArray>(bytes)) return data->getRawDataValues().str();
+  return std::string(bytes != nullptr ? size : 0, '\0');
+}
+
+bool isKnownByContents(const llvm::GlobalVariable& global) {
+  return global.hasLocalLinkage() && global.hasGlobalUnnamedAddr() && !knownContentsOf(global).empty();
+}
+
+std::string textAlone(const llvm::Function& function, bool showsCallees) {
   const llvm::Module& whole = *function.getParent();
   llvm::Module module("", function.getContext());
   module.setDataLayout(whole.getDataLayout());
@@ -50,10 +97,12 @@ std::string textAlone(const llvm::Function& function) {
     to.setName(from.getName());
     copies[&from] = &to;
   }
-  Declarer declarer(module);
+  Declarer declarer(module, showsCallees);
   llvm::SmallVector<llvm::ReturnInst*> returns;
   llvm::CloneFunctionInto(copy, &function, copies, llvm::CloneFunctionChangeType::DifferentModule,
                           returns, "", nullptr, nullptr, &declarer);
+  if (function.hasLocalLinkage() && showsCallees) copy->addFnAttr(callersMark, isOnlyCalledHere(function) ? "true" : "false");
+  if (!showsCallees) copy->removeFnAttr(callersMark);
   llvm::StripDebugInfo(module);
   std::string text;
   llvm::raw_string_ostream(text) << module;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+namespace llvm {
+class Function;
+class GlobalVariable;
+} // namespace llvm
+
+/// One function apart from its module, with what else it needs to know of that.
+namespace plumb::internal {
+
+/// A module with only this function, and declarations of what it names. It has no debug
+/// information. Without `showsCallees`, it says nothing of the functions with bodies but how they
+/// are called.
+std::string textAlone(const llvm::Function& function, bool showsCallees = true);
+
+/// These two hold in such a module as they did in the whole.
+bool hasBody(const llvm::Function& function);
+bool isOnlyCalledHere(const llvm::Function& function);
+
+/// The bytes of a small constant that holds only numbers; otherwise empty.
+std::string knownContentsOf(const llvm::GlobalVariable& global);
+/// Whether any other constant with those bytes would do as well.
+bool isKnownByContents(const llvm::GlobalVariable& global);
+
+} // namespace plumb::internal
