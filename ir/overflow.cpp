@@ -33,4 +33,22 @@ std::optional<std::pair<Expr, Expr>> factorsTestedBy(const Expr& test) {
   return matches ? std::optional(std::pair(a, b)) : std::nullopt;
 }
 
+Expr sumOverflows(Op op, const Expr& a, const Expr& b) {
+  Type type = a.type();
+  Type bits = type.withKind(Type::UInt);
+  Expr zero = constant(type, 0);
+  Expr wrapped = cast(type, apply(op, {cast(bits, a), cast(bits, b)}));
+  if (op == Op::Add) return notEqual(less(b, zero), less(wrapped, a));
+  return type.isSigned() ? notEqual(less(zero, b), less(wrapped, a)) : less(a, b);
+}
+
+Expr sumTestedBy(const Expr& test) {
+  if (!test.is(Op::Ne) || !test[0].is(Op::Lt) || !test[1].is(Op::Lt)) return {};
+  const Expr& a = test[1][1];
+  for (auto [op, b] : {std::pair(Op::Add, test[0][0]), std::pair(Op::Sub, test[0][1])})
+    if (a.type() == i64 && b.type() == i64 && sumOverflows(op, a, b) == test)
+      return apply(op, {a, b});
+  return {};
+}
+
 } // namespace plumb::internal

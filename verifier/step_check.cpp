@@ -44,7 +44,8 @@ public:
   }
 
   void check() {
-    llvm::scope_exit count([&] { report.queries += prover.solver.queries(); });
+    llvm::scope_exit count(
+        [&] { report.queries += prover.solver.queries() + prover.otherQueries; });
     prover.options.checkDeadline();
     if (step.graphs[0]) return checkGraphs();
     if (std::optional<Difference> fault = findStaticFault(step)) {

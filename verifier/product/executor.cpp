@@ -1,14 +1,17 @@
 #include "verifier/product/executor.h"
 
+#include "verifier/smt/guess.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace plumb::internal::product {
 
 using Instruction = Graph::Instruction;
 
-World::World(Prover& prover, const Function& before, const Graph& graph, const Graph& after)
-    : prover(prover), terms(prover.terms), facts(prover), normalForm(terms, prover.scalars),
-      memory(prover, facts, before, graph, after),
+World::World(Prover& prover, const Function& before, const Graph& graph, const Graph& after,
+             bool isSparing)
+    : prover(prover), terms(prover.terms), normalForm(terms, prover.scalars),
+      facts(prover, normalForm, isSparing), memory(prover, facts, before, graph, after),
       isLoose(llvm::any_of(after.nodes, [](const Graph::Node& node) {
         return llvm::any_of(node.code, [](const Instruction& each) { return each.looseness != 0; });
       })) {
@@ -35,6 +38,18 @@ Term World::choice(size_t number, Type type) {
   return chosen.exists() ? chosen : chosen = unknown("frozen", type);
 }
 
+std::shared_ptr<const World::Choices> World::choicesIn(std::span<const Symbolic> values) const {
+  if (frozenValues.empty()) return nullptr;
+  std::vector<Term> held;
+  for (const Symbolic& each : values)
+    if (each.value.exists()) held.push_back(each.value);
+  auto found = std::make_shared<Choices>();
+  for (Term part : partsOf(held))
+    if (auto frozen = frozenValues.find(part); frozen != frozenValues.end())
+      (*found)[{frozen->second.value->id, frozen->second.flawed->id}] = part;
+  return found;
+}
+
 Term Executor::Run::isDefined() const {
   std::vector<Term> all;
   for (const auto& [line, conditions] : needs) llvm::append_range(all, conditions);
@@ -47,7 +62,7 @@ public:
   Pass(Executor& side, const State& from, std::optional<size_t> end, Mode mode)
       : side(side), world(side.world), terms(side.terms), flow(side.flow), from(from), end(end),
         mode(mode), isSurvey(mode >= Survey), assumes(mode == Informed && side.isBefore),
-        result{{end.value_or(0), {}, from.memory}, terms.truth(true)} {}
+        result{{end.value_or(0), {}, from.memory}, terms.truth(true), terms.truth(true)} {}
 
   Run run() && {
     const Route& route = side.routeOf(from.at, isSurvey ? std::nullopt : end);
@@ -77,6 +92,7 @@ public:
     for (auto [variable, value] : llvm::enumerate(result.end.values))
       if (!flow.live[result.end.at][variable]) value = {};
     result.end.nextChoice = from.nextChoice + route.freezes;
+    result.end.hoistedChoices = from.hoistedChoices;
     result.end.isCalling = end && flow.graph.nodes[*end].call;
     return std::move(result);
   }
@@ -103,14 +119,15 @@ private:
 
   Symbolic valueOf(const Expr& e) { return side.valueOf(e, now.values); }
   [[nodiscard]] bool isWanted(const Expr& variable) const {
-    return mode != SurveyOfBranches || (variable && flow.steersBranch[flow.numbers.at(variable)]);
+    return (mode != SurveyOfBranches && mode != Branches) ||
+           (variable && flow.steersBranch[flow.numbers.at(variable)]);
   }
 
-  void need(Term condition, int line) {
+  void need(Term condition, int line, bool isDetail = true) {
     Term guarded = implies(now.guard, condition);
     if (guarded.isTrue()) return;
     result.needs[line].push_back(guarded);
-    if (assumes) world.facts.assume(guarded);
+    if (assumes) world.facts.assume(guarded, isDetail);
   }
 
   void reach(Term condition) {
@@ -134,9 +151,12 @@ private:
     Symbolic mask = valueOf(instruction.mask);
     Symbolic offset = valueOf(instruction.offset);
     Symbolic object = instruction.object ? valueOf(instruction.object) : side.sound({});
-    MemoryModel::Buffer buffer = instruction.object ? world.memory.bufferOf(object.value) : *side.buffers.at(instruction.buffer);
+    MemoryModel::Buffer buffer = instruction.object ? world.memory.bufferOf(object.value)
+                                                    : *side.buffers.at(instruction.buffer);
     Region& region = result.end.memory[buffer.region];
-    need(!mask.flawed && implies(mask.value, !offset.flawed && !object.flawed && world.memory.isStillThere(region, buffer)), instruction.line);
+    need(!mask.flawed && implies(mask.value, !offset.flawed && !object.flawed &&
+                                                 world.memory.isStillThere(region, buffer)),
+         instruction.line);
     if (mode == Informed)
       offset.value = world.normalForm.of(world.facts.withoutWraps(offset.value));
     Access access{buffer.region,
@@ -145,13 +165,17 @@ private:
                   type,
                   instruction.kind == Instruction::Store,
                   instruction.aliasClass,
-                  instruction.line, buffer.address, buffer.object, instruction.part};
-    if (mode == Informed && !side.isBefore)
+                  instruction.line,
+                  buffer.address,
+                  buffer.object,
+                  instruction.part};
+    if (mode == Informed && !side.isBefore && !world.facts.isSparing)
       access.address = world.memory.alignedWithWitnesses(access);
     if (assumes) world.memory.witness(access);
-    need(implies(mask.value,
-                 TermInterval{buffer.address, buffer.address + buffer.size - access.bytes()}.contains(
-                     access.address)),
+    need(implies(
+             mask.value,
+             TermInterval{buffer.address, buffer.address + buffer.size - access.bytes()}.contains(
+                 access.address)),
          instruction.line);
     result.accesses.push_back(access);
     if (isSurvey) return side.sound(world.unknown("loaded", type));
@@ -173,8 +197,14 @@ private:
   void forget(const Instruction& instruction) {
     const MemoryModel::Buffer& buffer = *side.buffers.at(instruction.buffer);
     world.memory.write(result.end.memory[buffer.region],
-                       {.region = buffer.region, .address = buffer.address, .guard = now.guard, .type = u8, .isStore = true,
-                        .line = instruction.line, .base = buffer.address, .object = buffer.object,
+                       {.region = buffer.region,
+                        .address = buffer.address,
+                        .guard = now.guard,
+                        .type = u8,
+                        .isStore = true,
+                        .line = instruction.line,
+                        .base = buffer.address,
+                        .object = buffer.object,
                         .forgotten = int64_t(buffer.size->value)},
                        side.sound(terms.number(0)));
   }
@@ -188,10 +218,18 @@ private:
       need(!value.flawed && value.value, instruction.line);
     if (!instruction.variable) return;
     size_t variable = flow.numbers.at(instruction.variable);
-    if (instruction.kind == Instruction::StartOf) value.value = world.memory.bufferOf(value.value).address;
-    if (instruction.kind == Instruction::SizeOf) value.value = world.memory.bufferOf(value.value).size;
+    if (instruction.kind == Instruction::StartOf)
+      value.value = world.memory.bufferOf(value.value).address;
+    if (instruction.kind == Instruction::SizeOf)
+      value.value = world.memory.bufferOf(value.value).size;
     if (Type type = flow.typeOf(variable); instruction.kind == Instruction::Freeze) {
       Term chosen = world.choice(nextChoice++, type);
+      if (from.hoistedChoices)
+        if (auto hoisted = from.hoistedChoices->find({value.value->id, value.flawed->id});
+            hoisted != from.hoistedChoices->end() && hoisted->second->type == chosen->type &&
+            hoisted->second->max == chosen->max)
+          chosen = hoisted->second;
+      if (mode == Informed && !side.isBefore) world.noteChoice(chosen, value);
       // Where AFTER has no choice to make, BEFORE's is best made to match what AFTER has.
       if (mode == Informed && !side.isBefore)
         world.facts.assume(value.flawed || same(world.prover.scalars.visible(type, chosen),
@@ -202,6 +240,10 @@ private:
       value.value = world.loosened(value.value, flow.typeOf(variable), instruction.looseness);
     if (instruction.kind == Instruction::Assign && flow.steersBranch[variable])
       noteComparison(instruction.value, value, place);
+    if (mode == Informed && world.facts.isSparing && side.isBefore) world.sweeper.note(value.value);
+    if (mode == Informed && world.facts.isSparing && !side.isBefore &&
+        instruction.kind != Instruction::Load)
+      value.value = world.sweeper.equalOf(value.value, now.guard && !value.flawed);
     now.values[variable] = value;
   }
 
@@ -212,7 +254,9 @@ private:
     auto isEnd = [&](size_t target) { return isSurvey ? target == from.at : flow.isCut(target); };
     for (const Graph::Edge& edge : node.edges) {
       Symbolic condition = valueOf(edge.condition);
-      need(!condition.flawed, node.line);
+      need(!condition.flawed, node.line, false);
+      result.branchesAreDefined =
+          result.branchesAreDefined && implies(now.guard, !condition.flawed);
       bool isOnRoute = isEnd(edge.target)
                            ? !end || edge.target == *end
                            : edge.target > at && std::ranges::binary_search(nodes, edge.target);
@@ -279,9 +323,16 @@ Executor::State Executor::start() {
 
 Symbolic Executor::valueOf(const Expr& e, const std::vector<Symbolic>& values) {
   if (e.is(Op::Var)) return values[flow.usedBy(e)[0]];
+  llvm::SmallVector<Term> inputs;
+  for (size_t variable : flow.usedBy(e))
+    inputs.append({values[variable].value, values[variable].flawed});
+  Evaluation& last = latest[e];
+  if (last.value.value.exists() && std::ranges::equal(inputs, last.inputs)) return last.value;
   for (size_t variable : flow.usedBy(e)) bind(flow.variables[variable], values[variable]);
   Symbolic value = evaluate(e);
-  return {world.normalForm.of(value.value), world.normalForm.of(value.flawed)};
+  last = {{inputs.begin(), inputs.end()},
+          {world.normalForm.of(value.value), world.normalForm.of(value.flawed)}};
+  return last.value;
 }
 
 const Executor::Route& Executor::routeOf(size_t cut, std::optional<size_t> end) {
@@ -293,12 +344,18 @@ const Executor::Route& Executor::routeOf(size_t cut, std::optional<size_t> end) 
     route.freezesBefore[at] = route.freezes;
     route.freezes +=
         std::ranges::count(flow.graph.nodes[at].code, Instruction::Freeze, &Instruction::kind);
+    route.branchesOnLoads |= llvm::any_of(flow.graph.nodes[at].code, [&](const Instruction& each) {
+      return each.kind == Instruction::Load && flow.steersBranch[flow.numbers.at(each.variable)];
+    });
   }
   return route;
 }
 
 Executor::Run Executor::run(const State& from, std::optional<size_t> end, Mode mode) {
   prover.options.checkDeadline();
+  if (const Route& route = routeOf(from.at, end);
+      mode == Branches && (route.branchesOnLoads || route.freezes > 0))
+    mode = Rough;
   return Pass(*this, from, end, mode).run();
 }
 

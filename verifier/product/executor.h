@@ -2,33 +2,41 @@
 
 #include "verifier/product/flow.h"
 #include "verifier/product/memory.h"
-#include "verifier/product/normal_form.h"
+#include "verifier/product/sweeper.h"
 
 namespace plumb::internal::product {
 
 /// What the two sides' runs share.
 struct World {
-  World(Prover& prover, const Function& before, const Graph& graph, const Graph& after);
+  World(Prover& prover, const Function& before, const Graph& graph, const Graph& after,
+        bool isSparing);
 
   /// What the `freeze` with this number gives for poison. No two of one side have the same number.
   /// BEFORE may choose, so it chooses what AFTER was given.
   Term choice(size_t number, Type type);
   /// The first of many numbers that no `freeze` has had.
   size_t unusedChoices() { return ++choiceBlocks << 32U; }
+  /// By the ids of the value and the poison that a `freeze` is given.
+  using Choices = std::map<std::pair<uint32_t, uint32_t>, Term>;
+  /// The choices of AFTER's that these values still rest on.
+  std::shared_ptr<const Choices> choicesIn(std::span<const Symbolic> values) const;
+  void noteChoice(Term chosen, Symbolic frozen) { frozenValues[chosen] = frozen; }
   Term unknown(const std::string& name, Type type);
   /// What a float becomes under those fast-math flags: some function of it, the same on both sides.
   Term loosened(Term value, Type type, unsigned flags);
 
   Prover& prover;
   Terms& terms;
-  Facts facts;
   NormalForm normalForm;
+  Facts facts;
   MemoryModel memory;
+  Sweeper sweeper{terms, facts};
   /// By parameter: when it is poison.
   std::vector<Term> isPoison;
 
 private:
   std::map<std::pair<size_t, std::string>, Term> choices;
+  TermMap<Symbolic> frozenValues;
   size_t choiceBlocks = 0;
   /// If AFTER has no such flags, BEFORE may as well make no use of its own.
   bool isLoose;
@@ -45,6 +53,8 @@ public:
     size_t nextChoice = 0;
     /// Whether it is at a call that is yet to be made. No run starts there.
     bool isCalling = false;
+    /// For BEFORE: the choices of the `freeze`s that AFTER has hoisted.
+    std::shared_ptr<const World::Choices> hoistedChoices = {};
   };
   /// A comparison that steers a branch, or a load.
   struct Seen {
@@ -59,6 +69,8 @@ public:
     State end;
     /// That the run ends where it was asked to. The rest says nothing unless it does.
     Term reaches;
+    /// The part of `needs` that says that no branch is on poison.
+    Term branchesAreDefined;
     /// By line: what the run needs in order to be defined.
     std::map<int, std::vector<Term>> needs = {};
     std::vector<Access> accesses = {};
@@ -68,7 +80,8 @@ public:
     [[nodiscard]] Term isDefined() const;
   };
   enum Mode : uint8_t {
-    Rough, ///< with no questions to the solver
+    Rough,    ///< with no questions to the solver
+    Branches, ///< the same, where only `reaches` is wanted
     /// The facts resolve loads and addresses. BEFORE's run adds to them: that it is defined, and
     /// that it ends where it was asked to.
     Informed,
@@ -101,6 +114,7 @@ private:
     /// By node: how many `freeze`s stand before it in the whole segment.
     std::map<size_t, size_t> freezesBefore;
     size_t freezes = 0;
+    bool branchesOnLoads = false;
   };
   class Pass;
 
@@ -111,6 +125,12 @@ private:
   World& world;
   ExprMap<const MemoryModel::Buffer*> buffers;
   std::map<std::pair<size_t, std::optional<size_t>>, Route> routes;
+  /// A segment is mostly run several times on one state.
+  struct Evaluation {
+    std::vector<Term> inputs;
+    Symbolic value;
+  };
+  ExprMap<Evaluation> latest;
 };
 
 } // namespace plumb::internal::product

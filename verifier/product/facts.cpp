@@ -21,6 +21,7 @@ void Facts::markKnown(Term fact) {
   std::optional<Gap> gap = Gap::of(fact);
   if (!gap) return;
   std::vector<Gap>& own = gaps[gap->sum];
+  if (isSparing && own.empty()) details.noteBounded(gap->sum);
   for (const Gap& other : llvm::reverse(own))
     if (other.min <= gap->max + 1 && gap->min <= other.max + 1)
       gap = {gap->sum, std::min(gap->min, other.min), std::max(gap->max, other.max)};
@@ -56,16 +57,36 @@ void Facts::widenFor(Term claim) {
   }
 }
 
-void Facts::assume(Term fact) {
+void Facts::assume(Term fact, bool isDetail) {
   Term news = openPartOf(fact);
   if (news.isTrue()) return;
+  isDetail &= isSparing && !news.isFalse();
+  if (isSparing && news.is(TermKind::And)) {
+    for (Term part : news->operands) assume(part, isDetail);
+    return;
+  }
   list.push_back(news);
-  outlines.push_back(outlineOf(news));
-  whenScopeEnds([this] {
+  areDetails.push_back(isDetail);
+  isDetail ? details.push(news) : outlines.push_back(outlineOf(simplified(news)));
+  whenScopeEnds([this, isDetail] {
     list.pop_back();
-    outlines.pop_back();
+    areDetails.pop_back();
+    isDetail ? details.pop() : outlines.pop_back();
   });
   markKnown(news);
+}
+
+std::vector<std::pair<Term, bool>> Facts::since(size_t count) const {
+  std::vector<std::pair<Term, bool>> all;
+  for (size_t i = count; i < list.size(); ++i) all.emplace_back(list[i], areDetails[i]);
+  return all;
+}
+
+Term Facts::unknownFor(Term application) {
+  Term& symbol = unknowns[application];
+  return symbol.exists()
+             ? symbol
+             : symbol = terms.call(terms.declare(Terms::Symbol(terms.symbolOf(application))), {});
 }
 
 Term Facts::openPartOf(Term claim) const {
@@ -95,8 +116,7 @@ Term Facts::outlineOf(Term term) {
   if (auto found = outlined.find(term); found != outlined.end()) return found->second;
   bool isConnective = !term.is(TermKind::Apply) && term->operands.back()->type.isBool();
   if (hasData(term) && !isConnective) return outlined[term] = terms.fresh("data", boolType);
-  if (term.is(TermKind::Apply))
-    return outlined[term] = terms.call(terms.declare(Terms::Symbol(terms.symbolOf(term))), {});
+  if (term.is(TermKind::Apply)) return outlined[term] = unknownFor(term);
   TermMap<Term> parts;
   for (Term part : term->operands) parts[part] = outlineOf(part);
   Wide period = Wide{1} << term->type.bits;
@@ -126,25 +146,32 @@ Solver::Answer Facts::ask(Term claim, Solver::Effort effort, std::span<const Ter
   return answer;
 }
 
-Solver::Answer Facts::askOutline(Term claim, std::span<const Term> wanted) {
+Solver::Answer Facts::askOutline(Term claim, std::span<const Term> wanted, size_t moreDetails) {
   Term open = openPartOf(claim);
   if (open.isTrue()) return {Solver::Unsatisfiable};
   spend();
   std::vector<Term> asked;
-  for (Term term : wanted) asked.push_back(outlineOf(term));
-  Solver::Answer answer = prover.solver.check(outlines, !outlineOf(open), Solver::Quick, asked);
+  for (Term term : wanted) asked.push_back(outlineOf(simplified(term)));
+  std::vector<Term> given = isSparing
+                                ? details.about(std::array{open, simplified(open)}, moreDetails)
+                                : std::vector<Term>();
+  given.push_back(!open);
+  Solver::Answer answer = prover.solver.check(outlines, outlineOf(simplified(allOf(terms, given))),
+                                              Solver::Quick, asked);
   if (answer.result == Solver::Unsatisfiable) markKnown(open);
   return answer;
 }
 
 bool Facts::holds(Term claim) {
-  if (Term open = openPartOf(claim); !hasData(open) && !open.constant()) widenFor(open);
+  if (Term open = openPartOf(claim); !isSparing && !hasData(open) && !open.constant())
+    widenFor(open);
   if (askOutline(claim).result == Solver::Unsatisfiable) return true;
-  return hasData(claim) && isSmall(claim) &&
+  return !isSparing && hasData(claim) && isSmall(claim) &&
          ask(claim, Solver::Quick).result == Solver::Unsatisfiable;
 }
 
 bool Facts::provenToHold(Term claim) {
+  if (isSparing) return showByParts(claim);
   Solver::Result result = askOutline(claim).result;
   // An identity on data is much easier without the path.
   auto isIdentity = [&](Solver::Effort effort) {
@@ -192,7 +219,8 @@ std::vector<bool> Facts::whichHold(std::span<const Term> claims) {
     if (askOutline(claim).result != Solver::Unsatisfiable) failed.insert(claim);
   // Small claims about data get a second chance, with its meaning.
   for (Term claim : claims)
-    if (hasData(claim) && open.size() < fewClaims && isSmall(claim) && failed.erase(claim) > 0)
+    if (!isSparing && hasData(claim) && open.size() < fewClaims && isSmall(claim) &&
+        failed.erase(claim) > 0)
       open.push_back(claim);
   ruleOut([&](Term all) { return ask(all, Solver::Quick, open); });
   failed.insert(open.begin(), open.end());
@@ -237,6 +265,7 @@ Term Facts::withoutWrap(Term inner, Type type) {
 }
 
 Term Facts::withoutWraps(Term term) {
+  if (isSparing) return term;
   // What is inside a load, or any other function, has been dealt with or does not matter.
   if (term->operands.empty() || term.is(TermKind::Apply) || term.is(TermKind::Primitive) ||
       term.is(TermKind::Ite) ||

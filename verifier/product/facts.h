@@ -1,6 +1,8 @@
 #pragma once
 
+#include "verifier/product/details.h"
 #include "verifier/product/gaps.h"
+#include "verifier/product/normal_form.h"
 #include "verifier/symbolic/prover.h"
 
 namespace plumb::internal::product {
@@ -10,10 +12,19 @@ namespace plumb::internal::product {
 /// opaque.
 class Facts {
 public:
-  explicit Facts(Prover& prover)
-      : prover(prover), terms(prover.terms), wholeSolver(prover.options) {
-    prover.solver.usesOlderArithmetic = wholeSolver.usesOlderArithmetic = true;
+  /// With `isSparing`, a question gets only the details that bear on it, and few are asked but
+  /// those that a proof rests on. That is weaker, and much quicker on long functions.
+  Facts(Prover& prover, NormalForm& normalForm, bool isSparing)
+      : isSparing(isSparing), prover(prover), terms(prover.terms), normalForm(normalForm),
+        wholeSolver(prover.options), localSolver(prover.options) {
+    prover.solver.usesOlderArithmetic = wholeSolver.usesOlderArithmetic =
+        localSolver.usesOlderArithmetic = true;
   }
+  Facts(const Facts&) = delete;
+  Facts& operator=(const Facts&) = delete;
+  ~Facts() { prover.otherQueries += wholeSolver.queries() + localSolver.queries(); }
+
+  const bool isSparing;
 
   /// Undoes, when it ends, all that was learnt since it began.
   class Scope {
@@ -31,18 +42,26 @@ public:
   };
   void whenScopeEnds(std::function<void()> action) { undo.push_back(std::move(action)); }
 
-  void assume(Term fact);
+  void assume(Term fact, bool isDetail = false);
+  /// For one of the many facts that say that a body is defined.
+  void assumeDetail(Term fact) { assume(fact, true); }
   [[nodiscard]] Term all() const { return allOf(terms, list); }
 
-  /// What was assumed since there were so many.
-  [[nodiscard]] std::span<const Term> since(size_t count) const { return std::span(list).subspan(count); }
+  /// What was assumed since there were so many, and whether each is a detail.
+  [[nodiscard]] std::vector<std::pair<Term, bool>> since(size_t count) const;
   [[nodiscard]] size_t count() const { return list.size(); }
 
+  /// Assumes the conclusion of each known implication whose premises are known word for word.
+  void propagate();
   /// Without a question to the solver.
   [[nodiscard]] bool isEvident(Term claim) const { return openPartOf(claim).isTrue(); }
   /// A quick try: false only means that it was not shown.
   bool holds(Term claim);
-  /// The same with all the effort that the prover allows.
+  /// As `holds`, where the answer only saves work or picks a form.
+  bool clearlyHolds(Term claim) { return isSparing ? isEvident(claim) : holds(claim); }
+  /// Between the two in effort, for when it is sparing.
+  bool isSoonShown(Term claim) { return showByParts(claim, true); }
+  /// With all the effort that the prover allows.
   bool provenToHold(Term claim);
   /// Throws Unproved, saying `text`, unless the claim is shown.
   void require(Term claim, const std::string& text);
@@ -68,17 +87,32 @@ private:
   [[nodiscard]] Term openPartOf(Term claim) const;
   Solver::Answer ask(Term claim, Solver::Effort effort, std::span<const Term> wanted = {});
   /// The same about the outlines. Only "unsatisfiable" carries over, unless the claim has no data.
-  Solver::Answer askOutline(Term claim, std::span<const Term> wanted = {});
+  Solver::Answer askOutline(Term claim, std::span<const Term> wanted = {}, size_t moreDetails = 0);
+  /// A symbol that stands for a function's value.
+  Term unknownFor(Term application);
   Term outlineOf(Term term);
   void spend();
   Term withoutWrap(Term inner, Type type);
 
+  // sparing.cpp
+  bool showByParts(Term claim, bool isBrief = false);
+  bool showWhole(Term claim, bool isBrief);
+  /// Without the path.
+  bool followsLocally(Term claim, size_t moreDetails, Solver::Effort effort);
+  /// An equal term, as far as the facts say so word for word.
+  Term simplified(Term term);
+  Term simplified(Term term, TermMap<Term>& done);
+  Term knownEqualOf(Term wrapped);
+
   Prover& prover;
   Terms& terms;
+  NormalForm& normalForm;
   /// The prover's own solver is kept for the outlines.
-  Solver wholeSolver;
+  Solver wholeSolver, localSolver;
   std::vector<Term> list, outlines;
-  TermMap<Term> outlined;
+  std::vector<bool> areDetails;
+  Details details{terms};
+  TermMap<Term> outlined, unknowns;
   TermMap<bool> data;
   TermSet known;
   /// By sum: the gaps that are known, and those that could not be shown.

@@ -34,15 +34,22 @@ void alignCounters(World& world, const Executors& sides, StatePair& state) {
     for (size_t variable : side.flow.live[own.at].set_bits()) {
       Term& value = own.values[variable].value;
       Type type = side.flow.typeOf(variable);
-      if (type.isInteger() && !value->operands.empty() && !facts.hasData(value))
+      // An outer loop's invariant counts on those that it does not change keeping their form.
+      bool isOfOuterLoop = !side.isBefore && llvm::any_of(side.flow.loops, [&](const auto& entry) {
+        const auto& [header, loop] = entry;
+        return header != own.at && loop.nodes[own.at] && side.flow.live[header][variable] &&
+               !llvm::is_contained(loop.carried, variable);
+      });
+      if (type.isInteger() && !value->operands.empty() && !facts.hasData(value) && !isOfOuterLoop)
         found.push_back(
             {&value, type, llvm::is_contained(side.flow.loops.at(own.at).carried, variable)});
     }
   for (const Counter& now : counters[ofAfter]) {
     std::vector<std::pair<Term, Term>> distances;
     for (const Counter& old : counters[ofBefore])
-      if (Term gap = *now.value - *old.value;
-          old.type == now.type && old.isCarried == now.isCarried)
+      if (Term gap = *now.value - *old.value; old.type == now.type &&
+                                              old.isCarried == now.isCarried &&
+                                              (now.isCarried || !facts.isSparing))
         distances.emplace_back(*old.value,
                                now.type.isExact() ? gap : wrap(gap, now.type.withKind(Type::Int)));
     if (llvm::any_of(distances,
@@ -233,7 +240,8 @@ void Invariant::addOnLoads(const StatePair& state, Conditions& conditions) {
     auto bitsOf = [&](Symbolic value) {
       return Symbolic{scalars.visible(each.type, value.value), value.flawed};
     };
-    if (auto old = firstLoads->find(place); old != firstLoads->end() && old->second.left == each.left)
+    if (auto old = firstLoads->find(place);
+        old != firstLoads->end() && old->second.left == each.left)
       conditions[{Unchanged, {node, index}}] =
           implies(each.guard, refines(bitsOf(old->second.value), bitsOf(each.value)));
     for (size_t variable : carriedBy(ofAfter))
@@ -305,9 +313,16 @@ StatePair Invariant::assumeAnyVisit(Term trips) {
         state.at(side).values[variable].flawed = terms.fresh("poison", boolType);
     applyForms(side, state, trips);
   }
+  // So that what is learnt of the one is known word for word of the other.
+  for (const auto& [guess, about] : *kept)
+    if (guess == PoisonImplies && world.facts.isSparing) {
+      Term& flawed = state[ofBefore].values[about[1]].flawed;
+      flawed = flawed || state[ofAfter].values[about[0]].flawed;
+    }
   bool mayFree = sides[ofAfter].flow.loops.at(first[ofAfter].at).mayFree;
   for (size_t region : sides[ofAfter].regionsWrittenIn(first[ofAfter].at))
-    state[ofBefore].memory[region] = state[ofAfter].memory[region] = world.memory.changed(first[ofAfter].memory[region], mayFree && region == 0);
+    state[ofBefore].memory[region] = state[ofAfter].memory[region] =
+        world.memory.changed(first[ofAfter].memory[region], mayFree && region == 0);
   for (size_t region : sides[ofBefore].regionsWrittenIn(first[ofBefore].at))
     if (world.memory.isOneSided(region)) state[ofBefore].memory[region] = world.memory.changed({});
   for (auto [region, store] : sunkStores) {

@@ -21,9 +21,9 @@ std::vector<size_t> headersInTextOrder(const Flow& flow) {
   return headers;
 }
 
-void addConjuncts(Term fact, std::vector<Term>& all) {
-  if (!fact.is(TermKind::And)) return all.push_back(fact);
-  for (Term part : fact->operands) addConjuncts(part, all);
+void addConjuncts(Term fact, bool isDetail, std::vector<std::pair<Term, bool>>& all) {
+  if (!fact.is(TermKind::And)) return void(all.emplace_back(fact, isDetail));
+  for (Term part : fact->operands) addConjuncts(part, isDetail, all);
 }
 
 } // namespace
@@ -34,7 +34,8 @@ std::map<size_t, size_t> partnersOf(const Flow& before, const Flow& after) {
   std::map<size_t, size_t> partners;
   for (size_t now : news)
     if (const std::string& label = after.graph.nodes[now].label; !label.empty())
-      if (auto old = llvm::find_if(olds, [&](size_t at) { return before.graph.nodes[at].label == label; });
+      if (auto old =
+              llvm::find_if(olds, [&](size_t at) { return before.graph.nodes[at].label == label; });
           old != olds.end()) {
         partners[now] = *old;
         olds.erase(old);
@@ -45,9 +46,9 @@ std::map<size_t, size_t> partnersOf(const Flow& before, const Flow& after) {
   return partners;
 }
 
-void Joins::add(size_t depth, Path path, std::span<const Term> facts) {
+void Joins::add(size_t depth, Path path, std::vector<std::pair<Term, bool>> facts) {
   Waiting& entry = waiting.emplace_back(Waiting{depth, std::move(path)});
-  for (Term fact : facts) addConjuncts(fact, entry.facts);
+  for (auto [fact, isDetail] : facts) addConjuncts(fact, isDetail, entry.facts);
 }
 
 void Joins::join(Waiting& all, const Waiting& other) {
@@ -57,8 +58,8 @@ void Joins::join(Waiting& all, const Waiting& other) {
       Symbolic& held = own.values[variable];
       const Symbolic& given = others.values[variable];
       if (held.value != given.value)
-        held.value = world.normalForm.of(
-            world.prover.scalars.select(side.flow.typeOf(variable), isOther, given.value, held.value));
+        held.value = world.normalForm.of(world.prover.scalars.select(
+            side.flow.typeOf(variable), isOther, given.value, held.value));
       held.flawed = ite(isOther, given.flawed, held.flawed);
     }
   for (size_t region = 0; region < world.memory.initial.size(); ++region) {
@@ -75,19 +76,22 @@ void Joins::join(Waiting& all, const Waiting& other) {
 
   // Of what only one path knows, the tests of its branches are worth keeping.
   constexpr size_t fewParts = 24, fewFacts = 24;
-  auto ownPartOf = [&](const std::vector<Term>& facts, const TermSet& shared) {
+  auto ownPartOf = [&](const Waiting& path, const TermSet& shared) {
     std::vector<Term> own;
-    for (Term fact : facts)
-      if (own.size() < fewFacts && !shared.contains(fact) && !world.facts.hasData(fact) &&
-          partsOf(std::array{fact}).size() <= fewParts)
+    for (auto [fact, isDetail] : path.facts)
+      if (!isDetail && own.size() < fewFacts && !shared.contains(fact) &&
+          !world.facts.hasData(fact) && partsOf(std::array{fact}).size() <= fewParts)
         own.push_back(fact);
     return allOf(world.terms, own);
   };
-  TermSet ours(all.facts.begin(), all.facts.end());
-  TermSet theirs(other.facts.begin(), other.facts.end());
-  Term either = ite(isOther, ownPartOf(other.facts, ours), ownPartOf(all.facts, theirs));
-  std::erase_if(all.facts, [&](Term fact) { return !theirs.contains(fact); });
-  all.facts.push_back(either);
+  auto setOf = [](const Waiting& path) {
+    auto facts = llvm::make_first_range(path.facts);
+    return TermSet(facts.begin(), facts.end());
+  };
+  TermSet theirs = setOf(other);
+  Term either = ite(isOther, ownPartOf(other, setOf(all)), ownPartOf(all, theirs));
+  std::erase_if(all.facts, [&](const auto& fact) { return !theirs.contains(fact.first); });
+  all.facts.emplace_back(either, false);
 }
 
 std::optional<Joins::Path> Joins::takeNext(size_t depth) {
@@ -102,7 +106,7 @@ std::optional<Joins::Path> Joins::takeNext(size_t depth) {
   Waiting all = std::exchange(*open[0], {.isTaken = true});
   for (Waiting* other : llvm::drop_begin(open))
     if (placeOf(*other) == placeOf(all)) join(all, std::exchange(*other, {.isTaken = true}));
-  for (Term fact : all.facts) world.facts.assume(fact);
+  for (auto [fact, isDetail] : all.facts) world.facts.assume(fact, isDetail);
   return std::move(all.path);
 }
 

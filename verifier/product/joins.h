@@ -20,7 +20,7 @@ public:
   Joins(World& world, const Executors& sides) : world(world), sides(sides) {}
 
   /// It is inside `depth` meetings, and `facts` were learnt since the visit of the innermost.
-  void add(size_t depth, Path path, std::span<const Term> facts);
+  void add(size_t depth, Path path, std::vector<std::pair<Term, bool>> facts);
   /// One path that stands for all that wait at the earliest place. Assumes what is known of it.
   std::optional<Path> takeNext(size_t depth);
 
@@ -31,7 +31,8 @@ private:
   struct Waiting {
     size_t depth = 0;
     Path path;
-    std::vector<Term> facts;
+    /// As Facts::since gives them.
+    std::vector<std::pair<Term, bool>> facts;
     bool isTaken = false;
   };
   void join(Waiting& all, const Waiting& other);

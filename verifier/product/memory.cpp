@@ -25,7 +25,9 @@ Term isPlausible(const MemoryModel::Buffer& buffer) {
 
 bool hasUnknownAccess(const Graph& graph) {
   return llvm::any_of(graph.nodes, [](const Graph::Node& node) {
-    return node.call || llvm::any_of(node.code, [](const Graph::Instruction& each) { return bool(each.object); });
+    return node.call || llvm::any_of(node.code, [](const Graph::Instruction& each) {
+             return bool(each.object);
+           });
   });
 }
 
@@ -45,31 +47,39 @@ Term areDisjoint(const Access& a, const Access& b) {
                                          atMost(b.address + b.bytes(), a.address));
 }
 
-MemoryModel::MemoryModel(Prover& prover, Facts& facts, const Function& before, const Graph& graph, const Graph& after)
+MemoryModel::MemoryModel(Prover& prover, Facts& facts, const Function& before, const Graph& graph,
+                         const Graph& after)
     : prover(prover), terms(prover.terms), facts(facts), graph(graph), objects(after.objects),
-      startOf(terms.declare("start", u64)), sizeOf(terms.declare({"size", i64, 0, limits::bufferBytes})),
+      startOf(terms.declare("start", u64)),
+      sizeOf(terms.declare({"size", i64, 0, limits::bufferBytes})),
       survives(terms.declare("survives", boolType)) {
-  bool hasUnknownPointers = hasUnknownAccess(graph) || hasUnknownAccess(after) ||
-                            llvm::any_of(objects, [&](const Object& object) {
-                              return object.kind == Object::Global && before.parameter(object.buffer) == nullptr;
-                            });
+  bool hasUnknownPointers =
+      hasUnknownAccess(graph) || hasUnknownAccess(after) ||
+      llvm::any_of(objects, [&](const Object& object) {
+        return object.kind == Object::Global && before.parameter(object.buffer) == nullptr;
+      });
   initial.push_back(changed({}));
   for (auto [i, object] : llvm::enumerate(objects)) {
     const Object* old = i < graph.objects.size() ? &graph.objects[i] : nullptr;
     const Parameter* parameter = old != nullptr ? before.parameter(old->buffer) : nullptr;
     size_t place = parameter != nullptr ? parameter - before.parameters.data() : 0;
     bool overlaps = parameter != nullptr && prover.overlap.involves(place);
-    bool escapes = object.isMixed || object.isCaptured || (old != nullptr && (old->isMixed || old->isCaptured));
+    bool escapes = object.isMixed || object.isCaptured ||
+                   (old != nullptr && (old->isMixed || old->isCaptured));
     object.isNoAlias = old != nullptr ? old->isNoAlias && !overlaps : object.isNoAlias;
-    bool isShared = object.kind != Object::Constant && (overlaps || (hasUnknownPointers && (escapes || !object.isNoAlias)));
+    bool isShared = object.kind != Object::Constant &&
+                    (overlaps || (hasUnknownPointers && (escapes || !object.isNoAlias)));
     if (!isShared && object.kind == Object::Stack && (old == nullptr || !object.isUsed))
       oneSided.insert(initial.size());
     Buffer& buffer = buffers.emplace_back(Buffer{
         isShared ? 0 : initial.size(),
-        parameter != nullptr ? prover.arguments[place].address : terms.fresh(object.buffer.name(), u64),
+        parameter != nullptr ? prover.arguments[place].address
+                             : terms.fresh(object.buffer.name(), u64),
         object.size.is(Op::Const)
             ? terms.number(object.leastSize)
-            : terms.call(terms.declare({object.size.name(), i64, object.leastSize, limits::bufferBytes}), {}),
+            : terms.call(
+                  terms.declare({object.size.name(), i64, object.leastSize, limits::bufferBytes}),
+                  {}),
         i + 1});
     if (!isShared) initial.push_back(changed({}));
     facts.assume(isPlausible(buffer) && isZero(buffer.address % object.alignment) &&
@@ -88,12 +98,13 @@ MemoryModel::Buffer MemoryModel::bufferOf(Term number) {
   Buffer buffer{0, terms.call(startOf, {number}), terms.call(sizeOf, {number})};
   facts.treatAsUnknown(buffer.address);
   facts.treatAsUnknown(buffer.size);
-  facts.assume(isPlausible(buffer));
+  facts.assumeDetail(isPlausible(buffer));
   return buffer;
 }
 
 Term MemoryModel::isStillThere(const Region& region, const Buffer& buffer) {
-  if (!region.epoch.exists() || (buffer.object > 0 && objects[buffer.object - 1].kind != Object::Argument))
+  if (!region.epoch.exists() ||
+      (buffer.object > 0 && objects[buffer.object - 1].kind != Object::Argument))
     return terms.truth(true);
   Term survived = terms.call(survives, {region.epoch, buffer.address});
   facts.treatAsUnknown(survived);
@@ -101,7 +112,8 @@ Term MemoryModel::isStillThere(const Region& region, const Buffer& buffer) {
 }
 
 size_t MemoryModel::function(const char* name, const Access& access, Type result) {
-  auto [found, isNew] = functions.try_emplace(concat(name, int{access.type.bits}, '.', int(access.part), '.', access.forgotten));
+  auto [found, isNew] = functions.try_emplace(
+      concat(name, int{access.type.bits}, '.', int(access.part), '.', access.forgotten));
   return isNew ? found->second = terms.declare(found->first, result) : found->second;
 }
 
@@ -130,7 +142,8 @@ std::optional<Term> MemoryModel::constantAt(const Access& access) const {
   if (last < 0 || last > mostChoices * size || (offset % size).constant() != 0) return std::nullopt;
   // Any other place is out of bounds.
   Term value = at(0);
-  for (Wide place = size; place <= last; place += size) value = ite(isZero(offset - place), at(place), value);
+  for (Wide place = size; place <= last; place += size)
+    value = ite(isZero(offset - place), at(place), value);
   return value;
 }
 
@@ -180,15 +193,17 @@ Symbolic MemoryModel::search(const Region& region, const Access& access, bool as
       if (write.access.guard.isTrue()) value = valueOf(write);
       if (value) break;
       conditional.push_back(&write);
-    } else if (asks ? !facts.holds(doNotMeet(write.access, access))
-                    : !areDistinctObjects(write.access, access) && !areDisjoint(write.access, access).isTrue()) {
+    } else if (asks ? !facts.clearlyHolds(doNotMeet(write.access, access))
+                    : !areDistinctObjects(write.access, access) &&
+                          !areDisjoint(write.access, access).isTrue()) {
       state = write.state;
       break;
     }
   }
   if (!value)
-    value = {fromBits(terms.call(function("load", access, bitsType(type)), {state, access.address})),
-             terms.call(function("poison", access, boolType), {state, access.address})};
+    value = {
+        fromBits(terms.call(function("load", access, bitsType(type)), {state, access.address})),
+        terms.call(function("poison", access, boolType), {state, access.address})};
   for (const Write* write : llvm::reverse(conditional))
     value = {scalars.select(type, write->access.guard, valueOf(*write).value, value->value),
              ite(write->access.guard, write->value.flawed, value->flawed)};
@@ -231,7 +246,8 @@ Term MemoryModel::alignedWithWitnesses(const Access& access) {
   std::vector<Term> tried;
   for (Term address : llvm::reverse(witnessedAddresses)) {
     Term other = withoutConstant(address);
-    if (!llvm::is_contained(other->operands, access.base) || llvm::is_contained(tried, other)) continue;
+    if (!llvm::is_contained(other->operands, access.base) || llvm::is_contained(tried, other))
+      continue;
     if (std::optional<Wide> distance = facts.onlyValue(own - other))
       return access.address - own + other + *distance;
     if (tried.push_back(other); tried.size() == mostTried) break;
@@ -253,7 +269,7 @@ std::vector<Region::Write> MemoryModel::netWrites(std::span<const Write> writes,
       return isSamePlace(other.access, write.access);
     });
     if (earlier == net.rend() || std::any_of(net.rbegin(), earlier, [&](const Write& between) {
-          return !facts.holds(doNotMeet(between.access, write.access));
+          return !facts.clearlyHolds(doNotMeet(between.access, write.access));
         })) {
       net.push_back(write);
       continue;
@@ -302,15 +318,16 @@ void MemoryModel::requireRefinement(const Region& start, std::vector<Write> befo
       if (partners[k] > partners[i]) orders.push_back(doNotMeet(before[k].access, old.access));
     if (facts.holds(implies(old.access.guard, isMade))) continue;
     // A store may be dropped if it changes nothing.
-    Term isIdle = old.access.forgotten > 0 ? terms.truth(false) : refines(read(start, old.access, true), old.value);
+    Term isIdle = old.access.forgotten > 0 ? terms.truth(false)
+                                           : refines(read(start, old.access, true), old.value);
     for (size_t k = 0; k < i; ++k) isIdle = isIdle && doNotMeet(before[k].access, old.access);
     facts.require(implies(old.access.guard && !isMade, isIdle),
                   concat("the store at line ", old.access.line, " before is still made"));
   }
   for (const auto& [line, claims] : values)
-    for (Term claim : facts.holds(allOf(terms, claims)) ? std::vector<Term>() : claims)
+    for (Term claim : facts.clearlyHolds(allOf(terms, claims)) ? std::vector<Term>() : claims)
       facts.require(claim, concat("the store at line ", line, " after has the value that it had"));
-  if (!facts.holds(allOf(terms, orders)))
+  if (!facts.clearlyHolds(allOf(terms, orders)))
     for (Term order : orders) facts.require(order, "stores whose order changed do not overlap");
 }
 
@@ -318,7 +335,8 @@ void MemoryModel::requireRefinement(const Regions& start, const Regions& before,
                                     const Regions& after, bool returns) {
   for (auto [region, first, old, now] : llvm::enumerate(start, before, after))
     if (!isOneSided(region))
-      requireRefinement(first, netWrites(std::span(old.writes).subspan(first.writes.size()), returns),
+      requireRefinement(first,
+                        netWrites(std::span(old.writes).subspan(first.writes.size()), returns),
                         netWrites(std::span(now.writes).subspan(first.writes.size()), returns));
 }
 

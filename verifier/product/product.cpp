@@ -23,6 +23,7 @@ using State = Executor::State;
 constexpr int hasLeft = -1;
 
 enum class Strategy : uint8_t {
+  Sparing, ///< as Joins, with fewer and smaller questions
   Joins,   ///< each loop meets its partner, and paths that come to the same place go on as one
   Paths,   ///< each path is followed to the end, and tries each loop that it comes to
   Unrolls, ///< no loops meet: each is run to its end, which its constants must soon bring
@@ -31,10 +32,12 @@ enum class Strategy : uint8_t {
 class Product {
 public:
   Product(Prover& prover, const Step& step, Strategy strategy)
-      : world(prover, *step.before(), *step.graphs[ofBefore], *step.graphs[ofAfter]),
+      : world(prover, *step.before(), *step.graphs[ofBefore], *step.graphs[ofAfter],
+              strategy == Strategy::Sparing),
         facts(world.facts), sides{Executor(world, *step.before(), *step.graphs[ofBefore], true),
                                   Executor(world, *step.after(), *step.graphs[ofAfter], false)},
-        claims(world, before.flow.graph, after.flow.graph), unrolls(strategy == Strategy::Unrolls), joinsPaths(strategy == Strategy::Joins) {
+        claims(world, before.flow.graph, after.flow.graph), unrolls(strategy == Strategy::Unrolls),
+        joinsPaths(strategy <= Strategy::Joins) {
     if (joinsPaths) partners = partnersOf(before.flow, after.flow);
   }
 
@@ -106,13 +109,20 @@ private:
   /// Leaves a path on which the sides agree to the innermost meeting whose loop it is in.
   void postpone(StatePair states, std::vector<int> returns) {
     size_t depth = meetings.size();
-    while (depth > 0 && !after.flow.loops.at(meetings[depth - 1].visit[ofAfter].at).nodes[states[ofAfter].at]) --depth;
+    while (depth > 0 &&
+           !after.flow.loops.at(meetings[depth - 1].visit[ofAfter].at).nodes[states[ofAfter].at])
+      --depth;
     returns.resize(depth);
-    joins.add(depth, {std::move(states), std::move(returns)}, facts.since(depth > 0 ? meetings[depth - 1].factCount : factsAtStart));
+    joins.add(depth, {std::move(states), std::move(returns)},
+              facts.since(depth > 0 ? meetings[depth - 1].factCount : factsAtStart));
   }
 
   void leave(StatePair start, const std::vector<int>& returns) {
     start[ofBefore].nextChoice = start[ofAfter].nextChoice = world.unusedChoices();
+    start[ofBefore].hoistedChoices = world.choicesIn(start[ofAfter].values);
+    for (const Symbolic& held : start[ofBefore].values)
+      if (facts.isSparing && held.value.exists()) world.sweeper.note(held.value);
+    if (facts.isSparing) facts.propagate();
     Progress progress{returns};
     // All of AFTER's ways share the trips that BEFORE is sure to make.
     while (isMet(ofAfter, start[ofAfter].at) && progress.segments + 1 < meetings.back().ratio &&
@@ -128,13 +138,25 @@ private:
   }
 
   bool mayReach(const State& state, size_t cut) {
-    Executor::Run rough = before.run(state, cut, Executor::Rough);
-    return !rough.reaches.isFalse() && !facts.holds(!facts.withoutWraps(rough.reaches)) &&
+    Executor::Run rough =
+        before.run(state, cut, facts.isSparing ? Executor::Branches : Executor::Rough);
+    if (rough.reaches.isFalse()) return false;
+    if (facts.isSparing)
+      return !facts.isEvident(!rough.reaches) &&
+             !facts.holds(!(rough.reaches && rough.branchesAreDefined));
+    return !facts.holds(!facts.withoutWraps(rough.reaches)) &&
            (rough.needs.empty() || !facts.holds(!(rough.reaches && rough.isDefined())));
   }
 
+  [[nodiscard]] bool mayBePartners(size_t old, size_t now) const {
+    const auto& was = before.flow.graph.nodes[old].call;
+    const auto& is = after.flow.graph.nodes[now].call;
+    if (was && is) return was->callee == is->callee;
+    return partners.contains(now) ? partners.at(now) == old : old == before.flow.graph.exit();
+  }
+
   bool mustReach(const State& state, size_t cut) {
-    return facts.isEvident(before.run(state, cut, Executor::Rough).reaches);
+    return facts.isEvident(before.run(state, cut, Executor::Branches).reaches);
   }
 
   bool mustGoRound(const State& state) {
@@ -149,8 +171,12 @@ private:
     // A trip comes first, since it may weaken what the exits would rest on.
     std::ranges::sort(cuts, {}, [&](size_t cut) { return std::pair(cut != state.at, cut); });
     for (size_t cut : cuts) {
-      Executor::Run run = after.run(state, cut, Executor::Rough);
-      if (run.reaches.isFalse() || (!run.reaches.isTrue() && facts.holds(!run.reaches))) continue;
+      Executor::Run run = after.run(state, cut, unrolls ? Executor::Rough : Executor::Branches);
+      bool isNewLoop = after.flow.loops.contains(cut) && !partners.contains(cut);
+      if (run.reaches.isFalse() ||
+          (!run.reaches.isTrue() &&
+           (isNewLoop ? facts.holds(!run.reaches) : facts.clearlyHolds(!run.reaches))))
+        continue;
       Facts::Scope scope(facts);
       facts.assume(run.reaches);
       move.cuts.push_back(cut);
@@ -200,7 +226,8 @@ private:
         progress.segments < leastSegments(move))
       return advance(move, state, progress);
     if (auto partner = partners.find(goal); partner != partners.end())
-      return partner->second == state.at ? meetLater(move, state, progress) : advance(move, state, progress);
+      return partner->second == state.at ? meetLater(move, state, progress)
+                                         : advance(move, state, progress);
 
     // AFTER may have peeled some trips, or BEFORE may have yet to leave a loop.
     constexpr int mostTried = 3;
@@ -262,14 +289,16 @@ private:
     std::vector<size_t> cuts = before.flow.cutsAfter(state.at);
     std::ranges::sort(cuts, {}, [&](size_t cut) { return std::pair(cut == state.at, cut); });
     int ways = 0;
-    // One call among many is soon seen to be the only way.
-    if (const auto& call = after.flow.graph.nodes[move.cuts.back()].call; call && cuts.size() > 2)
-      if (auto sure = llvm::find_if(cuts, [&](size_t cut) {
-            const auto& own = before.flow.graph.nodes[cut].call;
-            return own && own->callee == call->callee && mustReach(state, cut);
-          });
-          sure != cuts.end())
-        cuts = {*sure};
+    // Where the sides branch alike, AFTER's way tells BEFORE's without a question.
+    if (auto sure = llvm::find_if(cuts,
+                                  [&](size_t cut) {
+                                    return joinsPaths && mayBePartners(cut, move.cuts.back()) &&
+                                           mustReach(state, cut);
+                                  });
+        sure != cuts.end())
+      cuts = {*sure};
+    else if (facts.isSparing && facts.holds(world.terms.truth(false)))
+      return;
     for (size_t cut : cuts) {
       // If no other way is possible, the last is.
       if ((ways > 0 || cut != cuts.back()) && !mayReach(state, cut)) continue;
@@ -299,7 +328,9 @@ private:
   /// Makes AFTER's move again, now that BEFORE's facts are known. Empty if it cannot happen.
   std::optional<Arrival> arrive(const Move& move, const State& state) {
     // AFTER may already have done what BEFORE is sure to do next, such as a hoisted load.
-    if (state.at != before.flow.graph.exit() && !state.isCalling) before.run(state, {}, Executor::Informed);
+    if (state.at != before.flow.graph.exit() && !state.isCalling)
+      before.run(state, {}, Executor::Informed);
+    if (facts.isSparing) facts.propagate();
     Arrival arrival{{state, move.start[ofAfter]}};
     for (size_t cut : move.cuts) {
       Executor::Run& run =
@@ -308,17 +339,19 @@ private:
       facts.assume(run.reaches);
       arrival.states[ofAfter] = std::move(run.end);
     }
-    for (auto [region, old, now] : llvm::enumerate(arrival.states[ofBefore].memory, arrival.states[ofAfter].memory))
+    for (auto [region, old, now] :
+         llvm::enumerate(arrival.states[ofBefore].memory, arrival.states[ofAfter].memory))
       if (!world.memory.isOneSided(region)) old = now;
     return arrival;
   }
 
   void requireAgreement(const Move& move, const State& state, const Arrival& arrival) {
-    world.memory.requireRefinement(move.start[ofAfter].memory, state.memory,
-                                   arrival.states[ofAfter].memory, state.at == before.flow.graph.exit() && move.cuts.back() == after.flow.graph.exit());
+    world.memory.requireRefinement(
+        move.start[ofAfter].memory, state.memory, arrival.states[ofAfter].memory,
+        state.at == before.flow.graph.exit() && move.cuts.back() == after.flow.graph.exit());
     for (const Executor::Run& run : arrival.runs) {
       claims.add(run.accesses);
-      if (facts.holds(run.isDefined())) continue;
+      if (facts.clearlyHolds(run.isDefined())) continue;
       for (const auto& [line, needs] : run.needs)
         facts.require(allOf(world.terms, needs),
                       concat("line ", line, " after stays in bounds, and defined"));
@@ -329,11 +362,13 @@ private:
     std::optional<Arrival> arrival = arrive(move, state);
     if (!arrival) return;
     requireAgreement(move, state, *arrival);
-    for (auto [label, old, now] : llvm::zip(before.flow.graph.resultLabels, before.flow.graph.results, after.flow.graph.results))
+    for (auto [label, old, now] : llvm::zip(before.flow.graph.resultLabels,
+                                            before.flow.graph.results, after.flow.graph.results))
       requireSame(arrival->states, old, now, label);
   }
 
-  void requireSame(const StatePair& states, const Expr& old, const Expr& now, const std::string& label) {
+  void requireSame(const StatePair& states, const Expr& old, const Expr& now,
+                   const std::string& label) {
     auto valueOf = [&](size_t side, const Expr& variable) {
       Symbolic value = states.at(side).values[sides.at(side).flow.numbers.at(variable)];
       return Symbolic{world.prover.scalars.visible(variable.type(), value.value), value.flawed};
@@ -348,24 +383,28 @@ private:
     const Graph::Call& old = before.flow.graph.nodes[state.at].call.value();
     const Graph::Call& now = after.flow.graph.nodes[move.cuts.back()].call.value();
     std::string call = concat("the call at line ", now.line, " after");
-    if (old.callee != now.callee) return facts.require(world.terms.truth(false), call + " was made before");
+    if (old.callee != now.callee)
+      return facts.require(world.terms.truth(false), call + " was made before");
     for (const std::string& promise : now.promises)
       if (!old.promises.contains(promise))
         facts.require(world.terms.truth(false), concat(call, " keeps its promise of ", promise));
     requireAgreement(move, state, *arrival);
     for (auto [was, is] : llvm::zip_equal(old.arguments, now.arguments))
       requireSame(arrival->states, was, is, "each argument of " + call);
-    joinsPaths ? postpone(arrival->states, progress.returns) : makeCall(arrival->states, progress.returns);
+    joinsPaths ? postpone(arrival->states, progress.returns)
+               : makeCall(arrival->states, progress.returns);
   }
 
   /// The sides make the same call on the same memory, so it has the same outcome.
   void makeCall(StatePair states, const std::vector<int>& returns) {
     const Graph::Call& old = before.flow.graph.nodes[states[ofBefore].at].call.value();
     const Graph::Call& now = after.flow.graph.nodes[states[ofAfter].at].call.value();
-    states[ofBefore].memory[0] = states[ofAfter].memory[0] = world.memory.changed(states[ofAfter].memory[0], old.mayFree);
+    states[ofBefore].memory[0] = states[ofAfter].memory[0] =
+        world.memory.changed(states[ofAfter].memory[0], old.mayFree);
     for (auto [was, is] : llvm::zip_equal(old.results, now.results))
-      states[ofBefore].values[before.flow.numbers.at(was)] = states[ofAfter].values[after.flow.numbers.at(is)] = {
-          world.unknown("returned", was.type()), world.terms.fresh("poison", boolType)};
+      states[ofBefore].values[before.flow.numbers.at(was)] =
+          states[ofAfter].values[after.flow.numbers.at(is)] = {
+              world.unknown("returned", was.type()), world.terms.fresh("poison", boolType)};
     states[ofBefore].isCalling = states[ofAfter].isCalling = false;
     leave(std::move(states), returns);
   }
@@ -434,7 +473,8 @@ private:
     return {Induction(world, before, first[ofBefore]), Induction(world, after, first[ofAfter])};
   }
 
-  void meetAt(const StatePair& first, const std::vector<int>& returns, const std::array<Induction, 2>& inductions) {
+  void meetAt(const StatePair& first, const std::vector<int>& returns,
+              const std::array<Induction, 2>& inductions) {
     const Graph::Node& header = after.flow.graph.nodes[first[ofAfter].at];
     if (header.mustProgress && !before.flow.graph.nodes[first[ofBefore].at].mustProgress)
       facts.require(world.terms.truth(false),
@@ -461,7 +501,8 @@ private:
     Meeting& meeting = meetings.back();
     returns.push_back(0);
     std::tuple key(first[ofBefore].at, first[ofAfter].at, meeting.ratio);
-    if (auto earlier = guesses.find(key); earlier != guesses.end()) meeting.invariant.keepOnly(earlier->second);
+    if (auto earlier = guesses.find(key); earlier != guesses.end())
+      meeting.invariant.keepOnly(earlier->second);
     Mark start = mark();
     for (bool isFirstRound = true;; isFirstRound = false) {
       Terms& terms = world.terms;
@@ -509,15 +550,21 @@ private:
 } // namespace
 
 void prove(Prover& prover, const Step& step) {
-  if (isSameButForNames(*step.graphs[ofBefore], *step.before(), *step.graphs[ofAfter], *step.after())) return;
+  if (isSameButForNames(*step.graphs[ofBefore], *step.before(), *step.graphs[ofAfter],
+                        *step.after()))
+    return;
   // The number of paths can double with each loop or call.
   constexpr size_t fewCuts = 3, manyCuts = 12;
   Flow flow(*step.graphs[ofAfter]);
-  size_t cuts = llvm::count_if(llvm::seq(flow.graph.exit()), [&](size_t node) { return flow.isCut(node); });
+  size_t cuts =
+      llvm::count_if(llvm::seq(flow.graph.exit()), [&](size_t node) { return flow.isCut(node); });
   bool keepsLoops = Flow(*step.graphs[ofBefore]).loops.size() == flow.loops.size();
   std::vector strategies{Strategy::Paths, Strategy::Unrolls};
   if (cuts > manyCuts) strategies.clear();
-  if (cuts > fewCuts) strategies.insert(keepsLoops ? strategies.begin() : strategies.end(), Strategy::Joins);
+  if (cuts > fewCuts)
+    strategies.insert(keepsLoops ? strategies.begin() : strategies.end(), Strategy::Joins);
+  if (cuts > fewCuts)
+    strategies.insert(keepsLoops ? strategies.begin() : strategies.end() - 1, Strategy::Sparing);
   std::optional<Unproved> failure;
   for (Strategy strategy : strategies) {
     try {

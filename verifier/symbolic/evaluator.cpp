@@ -118,6 +118,12 @@ Symbolic SymbolicEvaluator::compute(const Expr& e) {
     Type type = factors->first.type();
     return {!fitsIn(type, wrap(a.value, type) * wrap(b.value, type)), a.flawed || b.flawed};
   }
+  if (Expr sum = sumTestedBy(e)) {
+    Symbolic a = evaluate(sum[0]);
+    Symbolic b = evaluate(sum[1]);
+    return {!fitsIn(i64, wrap(a.value, i64) + wrap(b.value, i64) * (sum.is(Op::Add) ? 1 : -1)),
+            a.flawed || b.flawed};
+  }
   Scalars& scalars = prover.scalars;
   Type type = e.type().element();
   Symbolic a = evaluate(e[0]);

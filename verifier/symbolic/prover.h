@@ -81,6 +81,8 @@ public:
   Terms terms;
   Scalars scalars;
   Solver solver;
+  /// Those that a method put to solvers of its own.
+  int otherQueries = 0;
   const SolverOptions& options;
   const Overlap overlap;
   std::vector<SymbolicArgument> arguments;
