@@ -33,22 +33,26 @@ std::optional<std::pair<Expr, Expr>> factorsTestedBy(const Expr& test) {
   return matches ? std::optional(std::pair(a, b)) : std::nullopt;
 }
 
-Expr sumOverflows(Op op, const Expr& a, const Expr& b) {
+Expr wrapsAround(Op op, const Expr& a, const Expr& b) {
   Type type = a.type();
   Type bits = type.withKind(Type::UInt);
   Expr zero = constant(type, 0);
   Expr wrapped = cast(type, apply(op, {cast(bits, a), cast(bits, b)}));
+  if (op == Op::Mul) return both(notEqual(a, zero), notEqual(wrapped / a, b));
   if (op == Op::Add) return notEqual(less(b, zero), less(wrapped, a));
   return type.isSigned() ? notEqual(less(zero, b), less(wrapped, a)) : less(a, b);
 }
 
-Expr sumTestedBy(const Expr& test) {
+Expr operationTestedBy(const Expr& test) {
+  auto ifTested = [&](Op op, const Expr& a, const Expr& b) {
+    bool fits = a.type() == b.type() && (a.type() == u64 || (a.type() == i64 && op != Op::Mul));
+    return fits && wrapsAround(op, a, b) == test ? apply(op, {a, b}) : Expr();
+  };
+  if (test.is(Op::And) && test[0].is(Op::Ne) && test[1].is(Op::Ne))
+    return ifTested(Op::Mul, test[0][0], test[1][1]);
   if (!test.is(Op::Ne) || !test[0].is(Op::Lt) || !test[1].is(Op::Lt)) return {};
-  const Expr& a = test[1][1];
-  for (auto [op, b] : {std::pair(Op::Add, test[0][0]), std::pair(Op::Sub, test[0][1])})
-    if (a.type() == i64 && b.type() == i64 && sumOverflows(op, a, b) == test)
-      return apply(op, {a, b});
-  return {};
+  Expr sum = ifTested(Op::Add, test[1][1], test[0][0]);
+  return sum ? sum : ifTested(Op::Sub, test[1][1], test[0][1]);
 }
 
 } // namespace plumb::internal

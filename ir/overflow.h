@@ -9,9 +9,10 @@ Expr productOverflows(const Expr& a, const Expr& b);
 /// If `test` is such an expression, the two factors. A prover is better off without the division.
 std::optional<std::pair<Expr, Expr>> factorsTestedBy(const Expr& test);
 
-/// Whether the sum or the difference of two integers does not fit their type.
-Expr sumOverflows(Op op, const Expr& a, const Expr& b);
-/// If `test` is such an expression of signed integers, that sum or difference.
-Expr sumTestedBy(const Expr& test);
+/// Whether a sum, a difference, or an unsigned product does not fit its operands' type.
+Expr wrapsAround(Op op, const Expr& a, const Expr& b);
+/// If `test` is such an expression on 64 bits, and not just a comparison, the operation that it
+/// tests.
+Expr operationTestedBy(const Expr& test);
 
 } // namespace plumb::internal

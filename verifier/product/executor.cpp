@@ -119,6 +119,7 @@ private:
 
   Symbolic valueOf(const Expr& e) { return side.valueOf(e, now.values); }
   [[nodiscard]] bool isWanted(const Expr& variable) const {
+    if (mode == SurveyOfCounters) return variable && flow.feedsNextTrip[flow.numbers.at(variable)];
     return (mode != SurveyOfBranches && mode != Branches) ||
            (variable && flow.steersBranch[flow.numbers.at(variable)]);
   }
@@ -147,7 +148,7 @@ private:
 
   Symbolic access(const Instruction& instruction, Place place) {
     Type type = instruction.accessed();
-    if (mode == SurveyOfBranches) return side.sound(world.unknown("loaded", type));
+    if (mode >= SurveyOfCounters) return side.sound(world.unknown("loaded", type));
     Symbolic mask = valueOf(instruction.mask);
     Symbolic offset = valueOf(instruction.offset);
     Symbolic object = instruction.object ? valueOf(instruction.object) : side.sound({});
@@ -171,6 +172,9 @@ private:
                   instruction.part};
     if (mode == Informed && !side.isBefore && !world.facts.isSparing)
       access.address = world.memory.alignedWithWitnesses(access);
+    if (assumes && world.facts.isSparing) world.addresses.note(access.address, !end);
+    if (mode == Informed && !side.isBefore && world.facts.isSparing)
+      access.address = world.addresses.equalOf(access.address, access.guard && !offset.flawed);
     if (assumes) world.memory.witness(access);
     need(implies(
              mask.value,
@@ -180,7 +184,10 @@ private:
     result.accesses.push_back(access);
     if (isSurvey) return side.sound(world.unknown("loaded", type));
     if (access.isStore) {
-      world.memory.write(region, access, valueOf(instruction.value));
+      Symbolic stored = valueOf(instruction.value);
+      if (mode == Informed && world.facts.isSparing)
+        stored = world.memory.alignedWithBefore(region, access, stored, side.isBefore);
+      world.memory.write(region, access, stored);
       return {};
     }
     Symbolic loaded = world.memory.read(region, access, mode == Informed);
@@ -240,7 +247,8 @@ private:
       value.value = world.loosened(value.value, flow.typeOf(variable), instruction.looseness);
     if (instruction.kind == Instruction::Assign && flow.steersBranch[variable])
       noteComparison(instruction.value, value, place);
-    if (mode == Informed && world.facts.isSparing && side.isBefore) world.sweeper.note(value.value);
+    if (mode == Informed && world.facts.isSparing && side.isBefore)
+      world.sweeper.note(value.value, !end);
     if (mode == Informed && world.facts.isSparing && !side.isBefore &&
         instruction.kind != Instruction::Load)
       value.value = world.sweeper.equalOf(value.value, now.guard && !value.flawed);

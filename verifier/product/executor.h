@@ -30,7 +30,7 @@ struct World {
   NormalForm normalForm;
   Facts facts;
   MemoryModel memory;
-  Sweeper sweeper{terms, facts};
+  Sweeper sweeper{terms, facts, false}, addresses{terms, facts, true};
   /// By parameter: when it is poison.
   std::vector<Term> isPoison;
 
@@ -87,6 +87,7 @@ public:
     Informed,
     /// Only for guesses: once round the loop, through any inner ones, with each load unknown.
     Survey,
+    SurveyOfCounters, ///< the same, with only what steers a branch or goes into the next trip
     SurveyOfBranches, ///< the same, with only what steers a branch
   };
 

@@ -96,6 +96,8 @@ private:
 
   // sparing.cpp
   bool showByParts(Term claim, bool isBrief = false);
+  /// That two terms are the same, since their operands are.
+  bool showByOperands(Term claim);
   bool showWhole(Term claim, bool isBrief);
   /// Without the path.
   bool followsLocally(Term claim, size_t moreDetails, Solver::Effort effort);

@@ -41,6 +41,17 @@ Flow::Flow(const Graph& graph) : graph(graph) {
   }
   addSources(steersBranch);
   addSources(steers |= steersBranch);
+  feedsNextTrip = steersBranch;
+  for (auto& [header, loop] : loops) {
+    for (size_t variable : loop.carried) feedsNextTrip.set(variable);
+    for (size_t at : loop.nodes.set_bits())
+      for (const Instruction& instruction : graph.nodes[at].code) {
+        if (instruction.kind != Instruction::Load) continue;
+        ++loop.loads;
+        loop.branchesOnLoads |= steersBranch[numbers.at(instruction.variable)];
+      }
+  }
+  addSources(feedsNextTrip);
 }
 
 size_t Flow::numberOf(const Expr& variable) {

@@ -18,6 +18,8 @@ public:
     std::vector<size_t> carried;
     /// Null stands for whatever a call or an unknown pointer may reach.
     ExprSet written;
+    int loads = 0;
+    bool branchesOnLoads = false;
     bool isInnermost = true, mayFree = false;
   };
 
@@ -47,6 +49,8 @@ public:
   std::vector<llvm::BitVector> live;
   /// The variables that a branch rests on; and those that a branch or an address does.
   llvm::BitVector steersBranch, steers;
+  /// Those that a branch or a carried variable rests on, but not by way of an address.
+  llvm::BitVector feedsNextTrip;
   /// How many instructions compute with an address.
   int addressUses = 0;
 

@@ -30,7 +30,8 @@ Induction::Induction(World& world, Executor& side, const Executor::State& first)
     });
   };
   Executor::State any = side.withUnknownTrip(first);
-  Executor::Run trip = side.run(any, first.at, Executor::Survey);
+  Executor::Run trip = side.run(
+      any, first.at, world.facts.isSparing ? Executor::SurveyOfCounters : Executor::Survey);
   if (trip.end.values.empty()) return;
   TermMap<Term> now;
   TermMap<Term> next;
@@ -48,7 +49,8 @@ Induction::Induction(World& world, Executor& side, const Executor::State& first)
     next[symbol] = now[symbol] + sampleOf(growth).value_or(0);
   }
   for (const Access& access : trip.accesses)
-    if (auto a = sampleOf(access.address, now), b = sampleOf(access.address, next); a && b && a != b)
+    if (auto a = sampleOf(access.address, now), b = sampleOf(access.address, next);
+        a && b && a != b)
       strides.try_emplace(access.base->id, *b - *a);
 }
 

@@ -102,6 +102,16 @@ void Invariant::proposeForms() {
     if (forms[ofBefore].contains(variable)) continue;
     Type type = sides[ofBefore].flow.typeOf(variable);
     std::vector<Form>& own = forms[ofBefore][variable];
+    // The lanes of an accumulator start alike, and would take a round to tell apart.
+    auto isNamesake = [&](size_t other) {
+      return after.typeOf(other) == type &&
+             after.variables[other].name() == sides[ofBefore].flow.variables[variable].name();
+    };
+    if (world.facts.isSparing && ratio == 1 &&
+        llvm::count_if(carriedBy(ofAfter), isNamesake) == 1) {
+      own = {{Form::Copy, *llvm::find_if(carriedBy(ofAfter), isNamesake)}};
+      continue;
+    }
     for (size_t other : carriedBy(ofAfter)) {
       Type from = after.typeOf(other);
       if (from == type) own.insert(own.begin(), {Form::Copy, other});
@@ -256,7 +266,10 @@ void Invariant::addOnLoads(const StatePair& state, Conditions& conditions) {
 Invariant::Conditions Invariant::conditionsOn(const StatePair& state, Term trips) {
   Conditions conditions;
   addOnVariables(state, trips, conditions);
-  addOnLoads(state, conditions);
+  const Flow::Loop& old = sides[ofBefore].flow.loops.at(first[ofBefore].at);
+  if (!world.facts.isSparing || old.branchesOnLoads ||
+      old.loads * ratio != sides[ofAfter].flow.loops.at(first[ofAfter].at).loads)
+    addOnLoads(state, conditions);
   for (size_t side : {ofBefore, ofAfter}) {
     const Executor::State& own = state.at(side);
     for (const auto& [place, test] :

@@ -219,6 +219,19 @@ void MemoryModel::write(Region& region, const Access& access, Symbolic value) {
   region.writes.push_back(write);
 }
 
+Symbolic MemoryModel::alignedWithBefore(const Region& region, const Access& access, Symbolic value,
+                                        bool isBefore) {
+  std::tuple key(region.state()->id, access.address->id, access.guard->id, access.type.kind,
+                 access.type.bits, access.part);
+  if (isBefore) return writesBefore[key] = value;
+  auto old = writesBefore.find(key);
+  return old != writesBefore.end() &&
+                 facts.isSoonShown(implies(
+                     access.guard, refines(bitsOf({access, value}), bitsOf({access, old->second}))))
+             ? old->second
+             : value;
+}
+
 void MemoryModel::witness(const Access& access) {
   std::vector<Access>& there = witnesses[access.address];
   if (llvm::any_of(there, [&](const Access& known) {

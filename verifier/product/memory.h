@@ -57,7 +57,8 @@ public:
   };
 
   /// Assumes what holds of every object.
-  MemoryModel(Prover& prover, Facts& facts, const Function& before, const Graph& graph, const Graph& after);
+  MemoryModel(Prover& prover, Facts& facts, const Function& before, const Graph& graph,
+              const Graph& after);
 
   /// The object with that number.
   Buffer bufferOf(Term number);
@@ -73,6 +74,11 @@ public:
   Symbolic read(const Region& region, const Access& access, bool asks);
   void write(Region& region, const Access& access, Symbolic value);
 
+  /// Notes what BEFORE is about to write; or, for AFTER, gives that in place of a value which
+  /// refines it. AFTER can only be the worse for that, and later loads are then the same terms.
+  Symbolic alignedWithBefore(const Region& region, const Access& access, Symbolic value,
+                             bool isBefore);
+
   /// Until the scope ends: that BEFORE makes this access, so that its alias class may be relied on.
   void witness(const Access& access);
   /// BEFORE's accesses at that very address.
@@ -82,7 +88,8 @@ public:
 
   /// Throws Unproved unless AFTER's memory refines BEFORE's, and AFTER stores nowhere else. Both
   /// began as `start`. If the function `returns` now, its stack does not matter.
-  void requireRefinement(const Regions& start, const Regions& before, const Regions& after, bool returns);
+  void requireRefinement(const Regions& start, const Regions& before, const Regions& after,
+                         bool returns);
 
   /// In the order of the graph's objects.
   std::vector<Buffer> buffers;
@@ -109,7 +116,11 @@ private:
   std::set<size_t> oneSided;
   size_t startOf, sizeOf, survives;
   std::map<std::string, size_t> functions;
-  std::map<std::tuple<uint32_t, uint32_t, uint32_t, Type::Kind, uint8_t, Graph::Part>, Symbolic> reads;
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t, Type::Kind, uint8_t, Graph::Part>, Symbolic>
+      reads;
+  /// By the state, the address and the guard.
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t, Type::Kind, uint8_t, Graph::Part>, Symbolic>
+      writesBefore;
   TermMap<std::vector<Access>> witnesses;
   std::vector<Term> witnessedAddresses;
 };

@@ -1,8 +1,11 @@
 #include "verifier/product/normal_form.h"
 
+#include "ir/semantics.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <bit>
+#include <cmath>
 
 namespace plumb::internal::product {
 namespace {
@@ -43,7 +46,55 @@ Term withSharedPartOut(Term choice) {
   return shared + ite(choice[0], choice[1] - shared, choice[2] - shared);
 }
 
+/// A shift to the left and back only narrows.
+Term withoutShifts(Term quotient) {
+  std::optional<Wide> divisor = quotient[1].constant();
+  if (!quotient[0].is(TermKind::Wrap) || !divisor || *divisor < 2 ||
+      !std::has_single_bit(uint64_t(*divisor)))
+    return quotient;
+  Term shifted = quotient[0][0];
+  Type type = quotient[0]->type;
+  int shift = std::countr_zero(uint64_t(*divisor));
+  if (shift >= type.bits || (shifted % *divisor).constant() != 0) return quotient;
+  return wrap(shifted / *divisor, {type.kind, uint8_t(type.bits - shift)});
+}
+
+/// One test that the high bits of an `or` are clear stands for a test of each operand.
+Term withoutOr(Term test) {
+  Wide most = test[0].is(TermKind::Sum) ? -test[0]->value : 0;
+  Term value = test[0] + most;
+  if (!isBitwise(value) || value->op != Op::Or || most < 0 || (most & (most + 1)) != 0 ||
+      (test.is(TermKind::IsZero) && most != 0))
+    return test;
+  std::vector<Term> leaves;
+  addLeaves(value, value, leaves);
+  for (Term& leaf : leaves) leaf = atMost(leaf, leaf->owner->number(most));
+  return allOf(*test->owner, leaves);
+}
+
+bool isOfInteger(Term term) {
+  return term.is(TermKind::Primitive) && term->op == Op::Cast && term->type.isFloat() &&
+         term->operand.isInteger();
+}
+
 } // namespace
+
+/// A product that is sure to be exact is one of integers.
+Term NormalForm::scaledAsInteger(Term product) {
+  Type type = product->type;
+  Wide exactUpTo = Wide{1} << (type == f64 ? std::numeric_limits<double>::digits
+                                           : std::numeric_limits<float>::digits);
+  for (size_t i : {0, 1}) {
+    if (!isOfInteger(product[i]) || !product[1 - i].is(TermKind::Const) ||
+        (type != f32 && type != f64))
+      continue;
+    double factor = toFloat(type, uint64_t(product[1 - i]->value));
+    if (!(factor >= 1 && factor <= double(exactUpTo)) || factor != std::floor(factor)) continue;
+    Term whole = product[i][0] * Wide(factor);
+    if (std::max(whole->max, -whole->min) <= exactUpTo) return scalars.convert(type, i64, whole);
+  }
+  return withSignsOut(product);
+}
 
 Term NormalForm::multipliedOut(Term product) {
   constexpr size_t mostAddends = 32, mostFactors = 8;
@@ -139,8 +190,14 @@ Term NormalForm::of(Term term) {
     form = masked(form);
   else if (isBitwise(form) || form.is(TermKind::Min) || form.is(TermKind::Max))
     form = sorted(form);
+  else if (form.is(TermKind::Div))
+    form = withoutShifts(form);
+  else if (form.is(TermKind::AtMostZero) || form.is(TermKind::IsZero))
+    form = withoutOr(form);
+  else if (form.is(TermKind::Primitive) && form->type.isFloat() && form->op == Op::Mul)
+    form = scaledAsInteger(form);
   else if (form.is(TermKind::Primitive) && form->type.isFloat() &&
-           llvm::is_contained({Op::Sub, Op::Mul, Op::Div, Op::Fma}, form->op))
+           llvm::is_contained({Op::Sub, Op::Div, Op::Fma}, form->op))
     form = withSignsOut(form);
   forms.try_emplace(form, form);
   return forms[term] = form;

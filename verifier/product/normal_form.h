@@ -6,8 +6,8 @@ namespace plumb::internal::product {
 
 /// Rewrites terms so that those which a vectorizer makes of one another are the same term. It sorts
 /// the operands of nested `min`, `max`, `and`, `or` and `xor`, multiplies sums out, takes what the
-/// arms of a choice share out of it, says masks with division, and takes the signs out of a
-/// product of floats.
+/// arms of a choice share out of it, says masks with division, undoes tricks with shifts and `or`,
+/// and takes the signs out of a product of floats.
 class NormalForm {
 public:
   NormalForm(Terms& terms, Scalars& scalars) : terms(terms), scalars(scalars) {}
@@ -17,6 +17,7 @@ private:
   Term multipliedOut(Term product);
   Term sorted(Term term);
   Term masked(Term term);
+  Term scaledAsInteger(Term product);
   Term withSignsOut(Term term);
 
   Terms& terms;

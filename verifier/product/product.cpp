@@ -77,6 +77,8 @@ private:
   /// AFTER's way from one moment at which the sides agree to the next.
   struct Move {
     const StatePair& start;
+    /// How many of BEFORE's addresses had been noted by then.
+    size_t addresses;
     std::vector<size_t> cuts = {};
   };
   /// How far BEFORE has come in matching a move.
@@ -124,6 +126,7 @@ private:
       if (facts.isSparing && held.value.exists()) world.sweeper.note(held.value);
     if (facts.isSparing) facts.propagate();
     Progress progress{returns};
+    Move move{start, world.addresses.count()};
     // All of AFTER's ways share the trips that BEFORE is sure to make.
     while (isMet(ofAfter, start[ofAfter].at) && progress.segments + 1 < meetings.back().ratio &&
            mustGoRound(start[ofBefore])) {
@@ -133,7 +136,6 @@ private:
       state = std::move(run.end);
       progress.returns.back() = ++progress.segments;
     }
-    Move move{start};
     extend(move, start[ofAfter], progress);
   }
 
@@ -331,6 +333,7 @@ private:
     if (state.at != before.flow.graph.exit() && !state.isCalling)
       before.run(state, {}, Executor::Informed);
     if (facts.isSparing) facts.propagate();
+    world.addresses.followFrom(move.addresses);
     Arrival arrival{{state, move.start[ofAfter]}};
     for (size_t cut : move.cuts) {
       Executor::Run& run =
@@ -547,30 +550,38 @@ private:
   bool isHopeless = false;
 };
 
+std::vector<Strategy> strategiesFor(const Graph& before, const Graph& after) {
+  // The number of paths can double with each loop or call.
+  constexpr size_t fewCuts = 3, someCuts = 6, manyCuts = 12, longFunction = 1500;
+  Flow flow(after);
+  size_t cuts =
+      llvm::count_if(llvm::seq(after.exit()), [&](size_t node) { return flow.isCut(node); });
+  size_t size = 0;
+  for (const Graph::Node& node : before.nodes) size += node.code.size();
+  bool keepsLoops = Flow(before).loops.size() == flow.loops.size();
+  std::vector<Strategy> strategies;
+  if (cuts <= (size <= longFunction ? manyCuts : someCuts))
+    strategies = {Strategy::Paths, Strategy::Unrolls};
+  if (cuts > fewCuts && size <= longFunction) strategies.push_back(Strategy::Joins);
+  strategies.insert(keepsLoops ? strategies.begin() : strategies.end(), Strategy::Sparing);
+  return strategies;
+}
+
 } // namespace
 
 void prove(Prover& prover, const Step& step) {
   if (isSameButForNames(*step.graphs[ofBefore], *step.before(), *step.graphs[ofAfter],
                         *step.after()))
     return;
-  // The number of paths can double with each loop or call.
-  constexpr size_t fewCuts = 3, manyCuts = 12;
-  Flow flow(*step.graphs[ofAfter]);
-  size_t cuts =
-      llvm::count_if(llvm::seq(flow.graph.exit()), [&](size_t node) { return flow.isCut(node); });
-  bool keepsLoops = Flow(*step.graphs[ofBefore]).loops.size() == flow.loops.size();
-  std::vector strategies{Strategy::Paths, Strategy::Unrolls};
-  if (cuts > manyCuts) strategies.clear();
-  if (cuts > fewCuts)
-    strategies.insert(keepsLoops ? strategies.begin() : strategies.end(), Strategy::Joins);
-  if (cuts > fewCuts)
-    strategies.insert(keepsLoops ? strategies.begin() : strategies.end() - 1, Strategy::Sparing);
+  std::vector<Strategy> strategies = strategiesFor(*step.graphs[ofBefore], *step.graphs[ofAfter]);
   std::optional<Unproved> failure;
   for (Strategy strategy : strategies) {
     try {
       return Product(prover, step, strategy).prove();
     } catch (const Unproved& unproved) {
-      if (!failure) failure = unproved;
+      if (!failure || strategy == Strategy::Paths) failure = unproved;
+    } catch (const Unsupported& obstacle) {
+      if (!failure) failure = {obstacle.what()};
     }
   }
   throw Unproved{failure.value().reason};

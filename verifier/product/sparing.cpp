@@ -83,6 +83,24 @@ bool Facts::showByParts(Term claim, bool isBrief) {
   return isShown;
 }
 
+bool Facts::showByOperands(Term claim) {
+  std::vector<Term> sides = claim.is(TermKind::Same) ? claim->operands : std::vector<Term>();
+  if (claim.is(TermKind::IsZero) && claim[0]->value == 0 &&
+      claim[0]->coefficients == std::vector<Wide>{1, -1})
+    sides = claim[0]->operands;
+  auto headOf = [](Term t) {
+    return std::tuple(t->kind, t->op, t->type, t->operand, t->value, t->coefficients,
+                      t->operands.size());
+  };
+  return !sides.empty() && headOf(sides[0]) == headOf(sides[1]) && !sides[0]->operands.empty() &&
+         llvm::all_of(llvm::zip(sides[0]->operands, sides[1]->operands), [&](auto pair) {
+           Term equal = same(std::get<0>(pair), std::get<1>(pair));
+           if (!showByParts(equal, true) && !showByOperands(equal)) return false;
+           markKnown(equal);
+           return true;
+         });
+}
+
 bool Facts::showWhole(Term claim, bool isBrief) {
   constexpr size_t someDetails = 24;
   Term plain = simplified(claim);
@@ -90,6 +108,7 @@ bool Facts::showWhole(Term claim, bool isBrief) {
   if (hasData(claim) && followsLocally(plain, 0, Solver::Quick)) return true;
   if (askOutline(claim, {}, someDetails).result == Solver::Unsatisfiable) return true;
   if (isBrief) return false;
+  if (hasData(claim) && showByOperands(claim)) return true;
   return followsLocally(claim, someDetails, prover.mostEffort) ||
          ask(claim, Solver::Quick).result == Solver::Unsatisfiable;
 }

@@ -42,9 +42,17 @@ Sweeper::Fingerprint Sweeper::fingerprintOf(Term term) {
   return all;
 }
 
-void Sweeper::note(Term value) {
+void Sweeper::note(Term value, bool isAhead) {
   if (value.is(TermKind::Not)) value = value[0];
-  if (!isSwept(value) || !noted.insert(value).second) return;
+  if (!isSwept(value)) return;
+  if (followsOrder) {
+    order.push_back(value);
+    facts.whenScopeEnds([this] { order.pop_back(); });
+  }
+  if (auto [found, isNew] = noted.try_emplace(value, isAhead); !isNew) {
+    found->second &= isAhead;
+    return;
+  }
   std::vector<Term>& like = candidates[fingerprintOf(value)];
   like.push_back(value);
   facts.whenScopeEnds([this, value, &like] {
@@ -54,16 +62,28 @@ void Sweeper::note(Term value) {
 }
 
 Term Sweeper::equalOf(Term value, Term matters) {
+  Term equal = search(value, matters);
+  if (next >= order.size()) return equal;
+  if (!noted.contains(equal) && facts.isSoonShown(implies(matters, same(value, order[next]))))
+    equal = order[next];
+  if (auto found = std::find(order.begin() + long(next), order.end(), equal); found != order.end())
+    next = found - order.begin() + 1;
+  return equal;
+}
+
+Term Sweeper::search(Term value, Term matters) {
   constexpr size_t mostTried = 3;
-  if (value.is(TermKind::Not)) return !equalOf(value[0], matters);
-  if (!isSwept(value) || value->operands.empty() || noted.contains(value)) return value;
+  if (value.is(TermKind::Not)) return !search(value[0], matters);
+  if (!isSwept(value) || value->operands.empty() || (noted.contains(value) && !noted.at(value)))
+    return value;
   std::pair key(value->id, matters->id);
   if (auto found = answers.find(key); found != answers.end()) return found->second;
   // A sum is made before what clamps or widens it, and the last of those is what BEFORE goes on
   // with.
   std::vector<Term> like = candidates[fingerprintOf(value)];
   std::ranges::sort(like, {}, [&](Term other) {
-    return std::pair(other->min != value->min || other->max != value->max, ~other->id);
+    return std::tuple(noted.at(other), other->min != value->min || other->max != value->max,
+                      ~other->id);
   });
   like.resize(std::min(like.size(), mostTried));
   auto equal = llvm::find_if(

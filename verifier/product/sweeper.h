@@ -10,10 +10,18 @@ namespace plumb::internal::product {
 /// worth a question.
 class Sweeper {
 public:
-  Sweeper(Terms& terms, Facts& facts) : terms(terms), facts(facts) {}
+  /// With `followsOrder`, the term after the last one that was matched is tried too. That finds
+  /// what is equal only on this path, as long as the sides do things in the same order.
+  Sweeper(Terms& terms, Facts& facts, bool followsOrder)
+      : terms(terms), facts(facts), followsOrder(followsOrder) {}
 
-  /// Until the scope ends: that BEFORE computes it.
-  void note(Term value);
+  [[nodiscard]] size_t count() const { return order.size(); }
+  /// AFTER starts where BEFORE did when so many had been noted.
+  void followFrom(size_t place) { next = place; }
+
+  /// Until the scope ends: that BEFORE computes it. If that is ahead of where the sides are to
+  /// agree, it is the last to be tried.
+  void note(Term value, bool isAhead = false);
   /// A term that is equal to `value` wherever `matters` holds.
   Term equalOf(Term value, Term matters);
 
@@ -21,13 +29,18 @@ private:
   static constexpr size_t points = 3;
   using Fingerprint = std::array<uint32_t, points>;
 
+  Term search(Term value, Term matters);
   Fingerprint fingerprintOf(Term term);
   Term valueAt(size_t point, Term term);
 
   Terms& terms;
   Facts& facts;
+  bool followsOrder;
+  std::vector<Term> order;
+  size_t next = 0;
   std::array<TermMap<Term>, points> values;
-  TermSet noted;
+  /// Whether each is ahead.
+  TermMap<bool> noted;
   std::map<Fingerprint, std::vector<Term>> candidates;
   /// By the ids of a value and of where it matters.
   std::map<std::pair<uint32_t, uint32_t>, Term> answers;

@@ -32,9 +32,7 @@ Term rebuilt(Term term, std::vector<Term> in) {
   }
 }
 
-} // namespace
-
-size_t Terms::Structure::operator()(const TermNode* node) const {
+uint32_t hashOf(const TermNode* node) {
   uint64_t hash =
       uint64_t(node->kind) * 64 + uint64_t(node->op) + (uint64_t(node->type.bits) << 16U);
   auto mix = [&](uint64_t more) {
@@ -44,21 +42,27 @@ size_t Terms::Structure::operator()(const TermNode* node) const {
   mix(uint64_t(node->value));
   for (Term operand : node->operands) mix(operand->id);
   for (Wide coefficient : node->coefficients) mix(uint64_t(coefficient));
-  return hash;
+  return uint32_t(hash >> 32U);
 }
 
-bool Terms::Structure::operator()(const TermNode* a, const TermNode* b) const {
+} // namespace
+
+bool Terms::Entry::isEqual(Entry x, Entry y) {
+  const TermNode* a = x.node;
+  const TermNode* b = y.node;
+  if (x.hash != y.hash || a == nullptr || b == nullptr) return x.hash == y.hash && a == b;
   return a->kind == b->kind && a->op == b->op && a->type == b->type && a->operand == b->operand &&
          a->value == b->value && a->operands == b->operands && a->coefficients == b->coefficients;
 }
 
 Term Terms::intern(TermNode node) {
-  if (auto found = table.find(&node); found != table.end()) return Term(*found);
+  uint32_t hash = hashOf(&node);
+  if (auto found = table.find({hash, &node}); found != table.end()) return Term(found->node);
   if (nodes.size() >= mostTerms)
     throw Unsupported(concat("the formulas have more than ", mostTerms, " terms"));
   node.id = uint32_t(nodes.size()) + firstId;
   node.owner = this;
-  table.insert(&nodes.emplace_back(std::move(node)));
+  table.insert({hash, &nodes.emplace_back(std::move(node))});
   return Term(&nodes.back());
 }
 

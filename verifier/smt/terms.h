@@ -2,6 +2,8 @@
 
 #include "verifier/smt/term.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <deque>
 
 namespace plumb::internal {
@@ -46,12 +48,18 @@ public:
   std::unordered_map<uint64_t, Term> unwrapped, wrapped;
 
 private:
-  struct Structure {
-    size_t operator()(const TermNode* node) const;
-    bool operator()(const TermNode* a, const TermNode* b) const;
+  /// With its hash beside it, so that a search seldom has to look at another node.
+  struct Entry {
+    uint32_t hash;
+    const TermNode* node;
+
+    static Entry getEmptyKey() { return {0, nullptr}; }
+    static Entry getTombstoneKey() { return {1, nullptr}; }
+    static unsigned getHashValue(Entry entry) { return entry.hash; }
+    static bool isEqual(Entry a, Entry b);
   };
   std::deque<TermNode> nodes;
-  std::unordered_set<const TermNode*, Structure, Structure> table;
+  llvm::DenseSet<Entry, Entry> table;
   std::vector<Symbol> symbols;
 };
 

@@ -118,10 +118,14 @@ Symbolic SymbolicEvaluator::compute(const Expr& e) {
     Type type = factors->first.type();
     return {!fitsIn(type, wrap(a.value, type) * wrap(b.value, type)), a.flawed || b.flawed};
   }
-  if (Expr sum = sumTestedBy(e)) {
-    Symbolic a = evaluate(sum[0]);
-    Symbolic b = evaluate(sum[1]);
-    return {!fitsIn(i64, wrap(a.value, i64) + wrap(b.value, i64) * (sum.is(Op::Add) ? 1 : -1)),
+  if (Expr tested = operationTestedBy(e)) {
+    Symbolic a = evaluate(tested[0]);
+    Symbolic b = evaluate(tested[1]);
+    Term x = wrap(a.value, tested.type());
+    Term y = wrap(b.value, tested.type());
+    return {!fitsIn(tested.type(), tested.is(Op::Mul)   ? x * y
+                                   : tested.is(Op::Add) ? x + y
+                                                        : x - y),
             a.flawed || b.flawed};
   }
   Scalars& scalars = prover.scalars;

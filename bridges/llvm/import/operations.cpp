@@ -53,11 +53,10 @@ Expr overflows(Op op, bool isSigned, const Expr& a, const Expr& b) {
     Type wide = op == Op::Mul && !isSigned ? u64 : i64;
     return isOutside(apply(op, {cast(wide, x), cast(wide, y)}), type.min(), type.max());
   }
-  if (op != Op::Mul) return sumOverflows(op, x, y);
+  if (op != Op::Mul) return wrapsAround(op, x, y);
   if (Wide factor = y.is(Op::Const) ? toInteger(type, y.bits()) : 0; factor > 0)
     return isOutside(x, type.min() / factor, type.max() / factor);
-  return isSigned ? productOverflows(x, y)
-                  : both(notEqual(x, constant(type, 0)), notEqual(x * y / x, y));
+  return isSigned ? productOverflows(x, y) : wrapsAround(op, x, y);
 }
 
 Expr LlvmImporter::binary(const Expr& left, const Expr& right) {
