@@ -111,6 +111,12 @@ ExitStatus fuzzCommand(CommandLine& line) {
   Flag<bool> asJson(line, "json", "", "Print the result as JSON");
   line.parse();
   bool isLlvm = compiler == "llvm";
+  LlvmPasses optimizer = mlir.optimizer();
+  if (isLlvm && !soundness && !files.empty() && files[0].starts_with('-')) {
+    if (optimizer.pipeline.empty()) throw UserError({}, "flags for opt go with --passes");
+    optimizer.flags.assign(files.begin(), files.end());
+    files.clear();
+  }
   if (!mlir.llvmPipeline.empty() && !isLlvm) throw UserError({}, "--passes is for --compiler llvm");
   if (soundness && ((compiler.getNumOccurrences() > 0 && !isLlvm && compiler != "mlir") ||
                     !inject.empty() || mlir.anyGiven() || !mlir.llvmPipeline.empty() ||
@@ -183,7 +189,7 @@ ExitStatus fuzzCommand(CommandLine& line) {
                      builtInOptCommand(),
                      announce,
                      halide,
-                     mlir.optimizer()});
+                     optimizer});
   (halide               ? fuzzHalide
    : isLlvm             ? fuzzLlvm
    : compiler == "mlir" ? fuzzMlir

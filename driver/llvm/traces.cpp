@@ -122,6 +122,17 @@ std::string runLineWith(Words flags, const Words& more) {
   return concat("; RUN: opt %s -S ", join(flags, " ", shellWord), '\n');
 }
 
+/// It starts with the pass, if the stack dump names one.
+std::string failureOf(const ProcessResult& run, bool isBuiltIn) {
+  StringRef pass = StringRef(run.errors).rsplit("Running pass \"").second.split('"').first;
+  // One that holds several passes stays as it is.
+  if (!pass.contains(',') && pass.contains('(')) pass = pass.rsplit('(').second.split(')').first;
+  std::string words = isBuiltIn ? StringRef(run.errors).split("PLEASE submit").first.trim().str()
+                                : crashIn(run.errors);
+  return concat(pass.empty() ? "opt" : pass.str(), ' ', run.failure, words.empty() ? "" : ": ",
+                words);
+}
+
 void addRun(const CheckRequest& request, const Words& flags, Trace& trace) {
   const LlvmPasses& passes = request.optimizer;
   bool isBuiltIn = passes.opt.empty();
@@ -147,10 +158,7 @@ void addRun(const CheckRequest& request, const Words& flags, Trace& trace) {
   if (!isBuiltIn && run.failure.empty())
     stages.add("what opt did last", std::make_shared<LlvmModule>("opt's output", run.output), true);
   stages.finish("all passes");
-  if (!run.failure.empty())
-    trace.compilerFailure =
-        concat("opt ", run.failure, ": ",
-               isBuiltIn ? StringRef(run.errors).split('\n').first.str() : crashIn(run.errors));
+  if (!run.failure.empty()) trace.compilerFailure = failureOf(run, isBuiltIn);
 }
 
 } // namespace

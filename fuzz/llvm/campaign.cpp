@@ -62,9 +62,9 @@ private:
 
   static std::optional<Finding> failureIn(const Trace& trace) {
     if (trace.compilerFailure.empty()) return std::nullopt;
-    return Finding{Finding::Crash, "opt",
-                   trace.compilerFailure.starts_with("opt hung") ? "hang" : "crash",
-                   plainLine(trace.compilerFailure)};
+    auto [pass, how] = StringRef(trace.compilerFailure).split(' ');
+    return Finding{Finding::Crash, pass.str(), how.starts_with("hung") ? "hang" : "crash",
+                   plainLine("it " + how.split('\n').first.str())};
   }
 
   /// What is wrong with a step, if the verifier or a native run shows anything.
@@ -98,11 +98,14 @@ private:
       std::optional<Finding> found = failureIn(trace);
       for (const Step& step : trace.steps) {
         if (found || step.pass != finding.pass) continue;
-        std::string difference = finding.oracle == Finding::Verifier
-                                     ? ""
-                                     : nativeDifference(step.beforeText, step.afterText);
-        if (finding.oracle == Finding::Verifier || !difference.empty())
-          found = judge(step, difference);
+        if (finding.oracle == Finding::Verifier) {
+          found = judge(step, "");
+        } else if (std::string difference = nativeDifference(step.beforeText, step.afterText);
+                   !difference.empty()) {
+          found = finding.oracle == Finding::Native
+                      ? Finding{Finding::Native, step.pass, "value", difference}
+                      : judge(step, difference);
+        }
       }
       return found && found->group() == finding.group() ? found : std::nullopt;
     } catch (const UserError&) {
@@ -125,7 +128,7 @@ private:
     LlvmPassChoice choice = randomLlvmPasses(random);
     LlvmPasses passes{.pipeline = choice.pipeline(), .flags = choice.flags};
     if (!options.optimizer.pipeline.empty()) passes = options.optimizer;
-    std::string text = runLineFor(passes) + randomLlvmFunction(random);
+    std::string text = runLineFor(passes) + randomLlvmFunction(random, passes.pipeline);
     Trace trace = traceOf(text);
     campaign.addExecutions(1);
     for (const Step& step : trace.steps) campaign.countChange(step.pass);

@@ -51,6 +51,8 @@ LlvmPassChoice randomLlvmPasses(Random& random) {
 
   choice.flags = {"-enable-loop-distribute", "-enable-unroll-and-jam", "-allow-unroll-and-jam",
                   "-irce-skip-profitability-checks", "-loop-interchange-profitabilities=ignore"};
+  // Otherwise a forced width would allow float sums to be reordered.
+  choice.flags.emplace_back("-hints-allow-reordering=false");
   auto sometimes = [&](int oneIn, const std::string& flag) {
     if (random.oneIn(oneIn)) choice.flags.push_back(flag);
   };

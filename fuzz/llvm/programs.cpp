@@ -2,6 +2,7 @@
 
 #include "ir/error.h"
 
+#include <algorithm>
 #include <array>
 
 namespace plumb::internal {
@@ -14,21 +15,26 @@ constexpr std::array integerTypes{"i8", "i16", "i32", "i32", "i32", "i64"};
 
 int bitsOf(const Text& type) { return type == "float" ? 32 : std::stoi(type.substr(1)); }
 
+enum class Shape : uint8_t { Any, PerfectNest, FlatNest, Siblings, SplitRange };
+
 class Writer {
 public:
-  explicit Writer(Random& random) : random(random) {}
+  Writer(Random& random, Shape shape) : random(random), shape(shape) {}
 
   Text write() && {
     Text parameters;
-    bool areNoAlias = random.oneIn(2);
+    bool areNoAlias = isRegular || random.oneIn(2);
     for (const char* name : {"%a", "%b", "%c"}) {
       arrays.push_back({name, isFloat || !random.oneIn(5) ? type : random.pick(integerTypes)});
       parameters +=
-          concat("ptr ", areNoAlias && !random.oneIn(6) ? "noalias " : "", "noundef ", name, ", ");
+          concat("ptr ", areNoAlias && !random.oneIn(isRegular ? 20 : 6) ? "noalias " : "",
+                 "noundef ", name, ", ");
     }
     if (random.oneIn(8)) addSmallArray();
     for (int i = random.between(1, 2); i > 0; --i) scalars.push_back(local(type, leaf()));
-    addLoops(random.pick({1, 1, 1, 2, 2, 3}));
+    addLoops(shape == Shape::Siblings ? random.between(2, 3)
+             : isRegular              ? 1
+                                      : random.pick({1, 1, 1, 2, 2, 3}));
     Text result = "0";
     for (const Text& scalar : scalars)
       result =
@@ -76,12 +82,12 @@ private:
     return name;
   }
   void addSmallArray() {
-    Text shape = concat('[', smallArray, " x ", type, ']');
+    Text array = concat('[', smallArray, " x ", type, ']');
     if (random.oneIn(2)) {
-      globals += concat("@g = global ", shape, " zeroinitializer\n");
+      globals += concat("@g = global ", array, " zeroinitializer\n");
       return arrays.push_back({"@g", type, true});
     }
-    locals += concat("  %t = alloca ", shape, '\n');
+    locals += concat("  %t = alloca ", array, '\n');
     add("call void @llvm.memset.p0.i64(ptr %t, i8 0, i64 ", smallArray * bitsOf(type) / 8,
         ", i1 false)");
     arrays.push_back({"%t", type, true});
@@ -115,7 +121,7 @@ private:
   Text subscript() {
     if (counters.empty()) return small(0, 3);
     Text i = counter();
-    switch (random.between(0, 23)) {
+    switch (random.between(isRegular && !random.oneIn(6) ? 9 : 0, 23)) {
     case 0: return small(0, 3);
     case 1: return onIndices("sub", count("%n"), i);
     case 2: return onIndices("add", i, count("%m"));
@@ -141,10 +147,15 @@ private:
     };
     auto near = [&](size_t loop) {
       Text i = load(counterType, counters[loop]);
-      return wide(random.oneIn(3) ? onIndices("add", i, small(-1, 1)) : i);
+      return wide(random.oneIn(3) ? onIndices("add", i, small(isRegular ? 1 : -1, 2)) : i);
     };
     Text head = wraps ? "getelementptr " : "getelementptr inbounds ";
-    if (counters.size() > 1 && !array.isSmall && !random.oneIn(4)) {
+    if (counters.size() > 1 && !array.isSmall && shape == Shape::FlatNest) {
+      Text start = onIndices("mul", load(counterType, counters[0]), innerBound);
+      return value(head, array.type, ", ptr ", array.name, ", i64 ",
+                   wide(onIndices("add", start, load(counterType, counters[1]))));
+    }
+    if (counters.size() > 1 && !array.isSmall && !random.oneIn(isRegular ? 12 : 4)) {
       size_t row = counters.size() - (isTransposed != random.oneIn(8) ? 1 : 2);
       Text first = near(row);
       Text second = near(2 * counters.size() - 3 - row);
@@ -181,7 +192,7 @@ private:
   }
   Text condition() {
     if (random.oneIn(6)) return value("icmp sgt i64 %x, ", small(-1, 3));
-    if (!counters.empty() && random.oneIn(3)) {
+    if (!counters.empty() && (shape == Shape::SplitRange || random.oneIn(3))) {
       Text i = counter();
       return value("icmp ", random.pick({"slt", "slt", "ult", "sgt", "eq", "ne"}), ' ', counterType,
                    ' ', i, ", ", random.oneIn(2) ? count("%m") : small(0, 9));
@@ -248,7 +259,9 @@ private:
   }
 
   void addStatement(const Text& exit, bool mayBranch = true) {
-    int kind = random.between(0, 29);
+    int kind = shape == Shape::SplitRange && mayBranch && random.oneIn(2)
+                   ? 0
+                   : random.between(isRegular && !random.oneIn(5) ? 13 : 0, 29);
     if (kind < 4 && mayBranch) {
       Text then = label("then"), otherwise = label("else"), join = label("join");
       add("br i1 ", condition(), ", label %", then, ", label %", otherwise);
@@ -291,6 +304,13 @@ private:
     const char* comparison = step < 0                  ? range.pick({"sgt", "sge"})
                              : step == 1 && low == "0" ? range.pick({"slt", "slt", "ult", "ne"})
                                                        : range.pick({"slt", "sle", "ult"});
+    if (isRegular && !range.oneIn(8)) {
+      step = 1;
+      comparison = range.pick({"slt", "ult"});
+      if (!range.oneIn(3)) high = concat(range.pick({4, 7, 8, 14}));
+    }
+    if (shape == Shape::FlatNest) low = "0";
+    if (shape == Shape::FlatNest && !counters.empty()) high = innerBound;
     if (step < 0) std::swap(low, high);
     Text own = local(counterType, low);
     Text header = label("loop"), inside = label("body"), exit = label("done");
@@ -301,10 +321,11 @@ private:
     start(inside);
     counters.push_back(own);
     bool nests = counters.size() < depth;
-    for (int i = nests ? int(random.oneIn(4)) : random.pick({1, 1, 2, 2, 3}); i > 0; --i)
+    for (int i = nests ? int(random.oneIn(isRegular ? 10 : 4)) : random.pick({1, 1, 2, 2, 3});
+         i > 0; --i)
       addStatement(exit);
-    if (nests) addLoops(random.oneIn(6) ? 2 : 1);
-    if (nests && random.oneIn(3)) addStatement(exit);
+    if (nests) addLoops(!isRegular && random.oneIn(6) ? 2 : 1);
+    if (nests && random.oneIn(isRegular ? 6 : 3)) addStatement(exit);
     counters.pop_back();
     store(counterType, onIndices("add", load(counterType, own), concat(step)), own);
     add("br label %", header);
@@ -313,9 +334,16 @@ private:
   }
 
   Random& random;
-  const bool isFloat = random.oneIn(6), wraps = random.oneIn(5), isTransposed = random.oneIn(2),
-             hasFixedRows = !random.oneIn(3);
-  const size_t depth = random.oneIn(3) ? 2 : 1;
+  const Shape shape;
+  /// Whether it mostly keeps to what a dependence analysis can follow.
+  const bool isRegular = shape != Shape::Any && shape != Shape::SplitRange;
+  const bool isFloat = random.oneIn(6), wraps = !isRegular && random.oneIn(5),
+             isTransposed = random.oneIn(2), hasFixedRows = isRegular || !random.oneIn(3);
+  const size_t depth =
+      shape == Shape::PerfectNest || shape == Shape::FlatNest || random.oneIn(isRegular ? 8 : 3)
+          ? 2
+          : 1;
+  const Text innerBound = concat(random.pick({3, 8, 10}));
   const Text type = isFloat ? "float" : random.pick(integerTypes);
   const Text counterType = random.pick({"i32", "i64", "i64"});
   const Text attributes = random.pick(
@@ -329,6 +357,19 @@ private:
 
 } // namespace
 
-std::string randomLlvmFunction(Random& random) { return Writer(random).write(); }
+std::string randomLlvmFunction(Random& random, std::string_view passes) {
+  static constexpr std::array<std::pair<std::string_view, Shape>, 7> needs{
+      {{"interchange", Shape::PerfectNest},
+       {"and-jam", Shape::PerfectNest},
+       {"flatten", Shape::FlatNest},
+       {"fusion", Shape::Siblings},
+       {"bound-split", Shape::SplitRange},
+       {"irce", Shape::SplitRange},
+       {"distribute", Shape::Siblings}}};
+  const auto* need = std::ranges::min_element(
+      needs, {}, [&](const auto& each) { return passes.find(each.first); });
+  bool isNeeded = passes.find(need->first) != std::string_view::npos && !random.oneIn(8);
+  return Writer(random, isNeeded ? need->second : Shape::Any).write();
+}
 
 } // namespace plumb::internal

@@ -9,7 +9,8 @@ namespace plumb::internal {
 
 /// A module whose `@f` has loops over three pointers, as clang would leave it before any pass. On
 /// the inputs of native_runs.h it ends, and nothing but an overflow makes it undefined.
-std::string randomLlvmFunction(Random& random);
+/// Some passes only act on loops of one shape, so it mostly has that if `passes` names one of them.
+std::string randomLlvmFunction(Random& random, std::string_view passes);
 
 struct LlvmPassChoice {
   /// Those that bring a function into the form that loop passes need, and the loop passes.

@@ -68,7 +68,8 @@ void holdVerdict(const ProgramPair& pair, const Report& report, PairJudgement& j
 
 ProgramPair randomLlvmPair(Random& random) {
   LlvmPassChoice choice = randomLlvmPasses(random);
-  Trace trace = CheckRequest{.source = {"fuzzed.ll", randomLlvmFunction(random), &llvmFrontEnd},
+  Trace trace = CheckRequest{.source = {"fuzzed.ll", randomLlvmFunction(random, choice.pipeline()),
+                                        &llvmFrontEnd},
                              .optimizer = {"", choice.pipeline(), choice.flags}}
                     .trace();
   std::erase_if(trace.steps, [](const Step& step) { return step.function != "f"; });

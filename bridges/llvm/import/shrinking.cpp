@@ -5,6 +5,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/SourceMgr.h>
@@ -33,6 +34,16 @@ void addReplacements(Instruction& instruction, std::vector<Edit>& edits) {
     });
 }
 
+/// Without it, a load of an alloca might be undefined, and then any result would do.
+bool mayInitialize(const Instruction& instruction) {
+  const llvm::Value* target = llvm::isa<llvm::StoreInst>(instruction) ? instruction.getOperand(1)
+                              : llvm::isa<llvm::MemIntrinsic>(instruction)
+                                  ? instruction.getOperand(0)
+                                  : nullptr;
+  return llvm::isa_and_nonnull<llvm::AllocaInst>(target) &&
+         llvm::any_of(target->users(), llvm::IsaPred<llvm::LoadInst, llvm::GetElementPtrInst>);
+}
+
 /// Those that take the most away come first.
 std::vector<Edit> editsOf(llvm::Module& module) {
   std::vector<Edit> edits{[] {}};
@@ -50,7 +61,7 @@ std::vector<Edit> editsOf(llvm::Module& module) {
           llvm::ConstantFoldTerminator(branch->getParent());
         });
   for (Instruction* each : all)
-    if (!each->isTerminator() && each->use_empty())
+    if (!each->isTerminator() && each->use_empty() && !mayInitialize(*each))
       edits.emplace_back([=] { each->eraseFromParent(); });
   for (Instruction* each : llvm::reverse(all))
     if (!each->isTerminator() && !each->use_empty()) addReplacements(*each, edits);
