@@ -243,6 +243,8 @@ Source compiledFromC(const std::string& path, Words words, LlvmPasses& passes) {
   auto last =
       std::find_if(words.rbegin(), words.rend(), [](StringRef word) { return level.match(word); });
   if (passes.pipeline.empty()) passes.pipeline = concat("default<", last->substr(1), '>');
+  for (auto [word, next] : llvm::zip(words, llvm::drop_begin(words)))
+    if (word == "-mllvm") passes.flags.push_back(next);
   words.insert(words.end(), {"-fno-discard-value-names", "-Xclang", "-disable-llvm-passes", "-S",
                              "-emit-llvm", "-o", "-", "--", path});
   ProcessResult run = runProcess(words, "", seconds);

@@ -74,7 +74,7 @@ public:
     arrivals[from.at].push_back({terms.truth(true), from.values});
     for (size_t at : nodes) {
       if (arrivals[at].empty()) continue;
-      now = merged(std::move(arrivals[at]), at);
+      now = side.merged(std::move(arrivals[at]), at);
       // No edge has gone past it, so every run that ends as asked comes here.
       if (furthest <= at) now.guard = terms.truth(true);
       if (isSurvey && at != from.at && flow.loops.contains(at))
@@ -88,7 +88,7 @@ public:
       leave(at);
     }
     if (end && ends.empty()) reach(terms.truth(false));
-    if (end && !ends.empty()) result.end.values = merged(std::move(ends), *end).values;
+    if (end && !ends.empty()) result.end.values = side.merged(std::move(ends), *end).values;
     for (auto [variable, value] : llvm::enumerate(result.end.values))
       if (!flow.live[result.end.at][variable]) value = {};
     result.end.nextChoice = from.nextChoice + route.freezes;
@@ -99,23 +99,6 @@ public:
 
 private:
   using Place = std::pair<size_t, size_t>;
-
-  Arrival merged(std::vector<Arrival> ways, size_t at) {
-    Arrival all = std::move(ways.back());
-    for (const Arrival& way : llvm::drop_begin(llvm::reverse(ways))) {
-      all.guard = all.guard || way.guard;
-      for (size_t variable : flow.live[at].set_bits()) {
-        Symbolic& held = all.values[variable];
-        const Symbolic& own = way.values[variable];
-        if (!held.value.exists() || !own.value.exists()) continue;
-        if (own.value != held.value)
-          held.value = world.normalForm.of(
-              world.prover.scalars.select(flow.typeOf(variable), way.guard, own.value, held.value));
-        held.flawed = ite(way.guard, own.flawed, held.flawed);
-      }
-    }
-    return all;
-  }
 
   Symbolic valueOf(const Expr& e) { return side.valueOf(e, now.values); }
   [[nodiscard]] bool isWanted(const Expr& variable) const {
@@ -153,7 +136,7 @@ private:
     Symbolic offset = valueOf(instruction.offset);
     Symbolic object = instruction.object ? valueOf(instruction.object) : side.sound({});
     MemoryModel::Buffer buffer = instruction.object ? world.memory.bufferOf(object.value)
-                                                    : *side.buffers.at(instruction.buffer);
+                                                    : side.bufferOf(instruction.buffer);
     Region& region = result.end.memory[buffer.region];
     need(!mask.flawed && implies(mask.value, !offset.flawed && !object.flawed &&
                                                  world.memory.isStillThere(region, buffer)),
@@ -202,7 +185,7 @@ private:
   }
 
   void forget(const Instruction& instruction) {
-    const MemoryModel::Buffer& buffer = *side.buffers.at(instruction.buffer);
+    const MemoryModel::Buffer& buffer = side.bufferOf(instruction.buffer);
     world.memory.write(result.end.memory[buffer.region],
                        {.region = buffer.region,
                         .address = buffer.address,
@@ -307,6 +290,23 @@ Executor::Executor(World& world, const Function& function, const Graph& graph, b
     : SymbolicEvaluator(world.prover, function), flow(graph), isBefore(isBefore), world(world) {
   for (auto [object, buffer] : llvm::zip(graph.objects, world.memory.buffers))
     buffers[object.buffer] = &buffer;
+}
+
+Executor::Arrival Executor::merged(std::vector<Arrival> ways, size_t at) {
+  Arrival all = std::move(ways.back());
+  for (const Arrival& way : llvm::drop_begin(llvm::reverse(ways))) {
+    all.guard = all.guard || way.guard;
+    for (size_t variable : flow.live[at].set_bits()) {
+      Symbolic& held = all.values[variable];
+      const Symbolic& own = way.values[variable];
+      if (!held.value.exists() || !own.value.exists()) continue;
+      if (own.value != held.value)
+        held.value = world.normalForm.of(
+            world.prover.scalars.select(flow.typeOf(variable), way.guard, own.value, held.value));
+      held.flawed = ite(way.guard, own.flawed, held.flawed);
+    }
+  }
+  return all;
 }
 
 Term Executor::address(const Expr& buffer) { return buffers.at(buffer)->address; }

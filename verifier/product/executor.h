@@ -79,6 +79,11 @@ public:
 
     [[nodiscard]] Term isDefined() const;
   };
+  /// One way to a node.
+  struct Arrival {
+    Term guard;
+    std::vector<Symbolic> values;
+  };
   enum Mode : uint8_t {
     Rough,    ///< with no questions to the solver
     Branches, ///< the same, where only `reaches` is wanted
@@ -101,15 +106,16 @@ public:
   [[nodiscard]] std::set<size_t> regionsWrittenIn(size_t header) const;
   /// The state with nothing known of what its loop carries.
   State withUnknownTrip(State state);
+  Symbolic valueOf(const Expr& e, const std::vector<Symbolic>& values);
+  Arrival merged(std::vector<Arrival> ways, size_t at);
+  [[nodiscard]] const MemoryModel::Buffer& bufferOf(const Expr& buffer) const {
+    return *buffers.at(buffer);
+  }
 
   const Flow flow;
   const bool isBefore;
 
 private:
-  struct Arrival {
-    Term guard;
-    std::vector<Symbolic> values;
-  };
   struct Route {
     std::vector<size_t> nodes;
     /// By node: how many `freeze`s stand before it in the whole segment.
@@ -120,7 +126,6 @@ private:
   class Pass;
 
   const Route& routeOf(size_t cut, std::optional<size_t> end);
-  Symbolic valueOf(const Expr& e, const std::vector<Symbolic>& values);
   Term address(const Expr& buffer) override;
 
   World& world;

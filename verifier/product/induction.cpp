@@ -115,8 +115,8 @@ bool Induction::reaches(Term last) {
   return facts.holds(goesOn);
 }
 
-std::optional<Term> Induction::lastTrip() {
-  if (!side.flow.loops.at(first.at).isInnermost) return std::nullopt;
+std::vector<Term> Induction::guessLastTrips() {
+  std::vector<Term> guesses;
   Terms& terms = world.terms;
   auto testsAfter = [&](int trips) {
     return side.run(stateAfter(terms.number(trips)), first.at, Executor::SurveyOfBranches).seen;
@@ -133,12 +133,18 @@ std::optional<Term> Induction::lastTrip() {
     speed = std::max(speed, -speed);
     // The test is an equality, which a counter may step over, or an inequality.
     Term around = wrap(gap, type);
-    for (Term last :
-         {ite(isZero(around % speed), around / speed, terms.number(u64.max() / speed / 2)),
-          maximum(gap + speed, terms.number(0)) / speed,
-          maximum(gap + speed - 1, terms.number(0)) / speed})
-      if (reaches(last)) return last;
+    guesses.insert(guesses.end(), {ite(isZero(around % speed), around / speed,
+                                       terms.number(u64.max() / speed / 2)),
+                                   maximum(gap + speed, terms.number(0)) / speed,
+                                   maximum(gap + speed - 1, terms.number(0)) / speed});
   }
+  return guesses;
+}
+
+std::optional<Term> Induction::lastTrip() {
+  if (!side.flow.loops.at(first.at).isInnermost) return std::nullopt;
+  for (Term last : guessLastTrips())
+    if (reaches(last)) return last;
   return std::nullopt;
 }
 

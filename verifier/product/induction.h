@@ -17,6 +17,9 @@ public:
   /// How many trips of this loop seem to make one of `other`, the likeliest first.
   [[nodiscard]] std::vector<int> tripsPer(const Induction& other) const;
 
+  /// From each test of a counter: the numbers that the last trip may have, counting from 0. None is
+  /// negative.
+  std::vector<Term> guessLastTrips();
   /// Assumes that the last trip is defined, if it can be shown to come. A run-time check of
   /// overlap is right only because the whole loop stays inside its buffers.
   void assumeLastTripIsDefined();

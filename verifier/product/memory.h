@@ -70,6 +70,7 @@ public:
   }
   /// Whether only one side has the region's object. The sides need not agree on it.
   [[nodiscard]] bool isOneSided(size_t region) const { return oneSided.contains(region); }
+  [[nodiscard]] bool areDistinctObjects(const Access& a, const Access& b) const;
   /// With `asks`, the facts are used to see past earlier writes.
   Symbolic read(const Region& region, const Access& access, bool asks);
   void write(Region& region, const Access& access, Symbolic value);
@@ -104,7 +105,6 @@ private:
   std::vector<Write> netWrites(std::span<const Write> writes, bool returns);
   void requireRefinement(const Region& start, std::vector<Write> before, std::vector<Write> after);
   size_t function(const char* name, const Access& access, Type result);
-  [[nodiscard]] bool areDistinctObjects(const Access& a, const Access& b) const;
   [[nodiscard]] std::optional<Term> constantAt(const Access& access) const;
 
   Prover& prover;

@@ -8,6 +8,7 @@
 #include "verifier/product/alias_claims.h"
 #include "verifier/product/joins.h"
 #include "verifier/product/renaming.h"
+#include "verifier/product/reordering.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
@@ -23,10 +24,11 @@ using State = Executor::State;
 constexpr int hasLeft = -1;
 
 enum class Strategy : uint8_t {
-  Sparing, ///< as Joins, with fewer and smaller questions
-  Joins,   ///< each loop meets its partner, and paths that come to the same place go on as one
-  Paths,   ///< each path is followed to the end, and tries each loop that it comes to
-  Unrolls, ///< no loops meet: each is run to its end, which its constants must soon bring
+  Sparing,  ///< as Joins, with fewer and smaller questions
+  Joins,    ///< each loop meets its partner, and paths that come to the same place go on as one
+  Paths,    ///< each path is followed to the end, and tries each loop that it comes to
+  Reorders, ///< the sides do not run together; see reordering.h
+  Unrolls,  ///< no loops meet: each is run to its end, which its constants must soon bring
 };
 
 class Product {
@@ -563,6 +565,7 @@ std::vector<Strategy> strategiesFor(const Graph& before, const Graph& after) {
   if (cuts <= (size <= longFunction ? manyCuts : someCuts))
     strategies = {Strategy::Paths, Strategy::Unrolls};
   if (cuts > fewCuts && size <= longFunction) strategies.push_back(Strategy::Joins);
+  if (mayBeReordering(before, after)) strategies.insert(strategies.begin(), Strategy::Reorders);
   strategies.insert(keepsLoops ? strategies.begin() : strategies.end(), Strategy::Sparing);
   return strategies;
 }
@@ -577,7 +580,8 @@ void prove(Prover& prover, const Step& step) {
   std::optional<Unproved> failure;
   for (Strategy strategy : strategies) {
     try {
-      return Product(prover, step, strategy).prove();
+      return strategy == Strategy::Reorders ? proveReordering(prover, step)
+                                            : Product(prover, step, strategy).prove();
     } catch (const Unproved& unproved) {
       if (!failure || strategy == Strategy::Paths) failure = unproved;
     } catch (const Unsupported& obstacle) {
