@@ -25,7 +25,8 @@ public:
       if (parameter == parameters.end()) {
         allocate(object);
       } else {
-        body.emplace_back(Let{object.size, cast(i64, parameter->dimensions[0].extent) * object.buffer.type().bytes()});
+        body.emplace_back(Let{object.size, cast(i64, parameter->dimensions[0].extent) *
+                                               object.buffer.type().bytes()});
       }
       arguments.insert(object.size);
     }
@@ -69,16 +70,20 @@ private:
     bool isKnown = object.kind == Graph::Object::Stack || !object.contents.empty();
     if (!isKnown) {
       opaque.insert(object.buffer);
-      if (object.size.is(Op::Var)) body.emplace_back(Let{object.size, constant(i64, object.leastSize)});
+      if (object.size.is(Op::Var))
+        body.emplace_back(Let{object.size, constant(i64, object.leastSize)});
     }
     if (!object.isUsed) return void(opaque.insert(object.buffer));
-    body.emplace_back(Allocate{object.buffer, {constant(i64, isKnown ? object.leastSize : 1)}, int(object.alignment)});
+    body.emplace_back(Allocate{
+        object.buffer, {constant(i64, isKnown ? object.leastSize : 1)}, int(object.alignment)});
     for (auto [i, byte] : llvm::enumerate(object.contents))
-      body.emplace_back(Store{load(u8, object.buffer, constant(i64, i)), constant(u8, uint8_t(byte))});
+      body.emplace_back(
+          Store{load(u8, object.buffer, constant(i64, i)), constant(u8, uint8_t(byte))});
   }
 
   /// What `of` gives for the object with that number.
-  Expr ofObject(const Expr& number, Type type, const std::function<Expr(const Graph::Object&)>& of) const {
+  Expr ofObject(const Expr& number, Type type,
+                const std::function<Expr(const Graph::Object&)>& of) const {
     Expr value = constant(type, 0);
     for (auto [i, object] : llvm::enumerate(graph.objects))
       if (object.isMixed) value = select(equal(number, constant(u32, i + 1)), of(object), value);
@@ -128,15 +133,20 @@ private:
                  line);
     if (instruction.kind == Instruction::Forget) {
       Expr at = Expr::variable("byte", i64);
-      return add(block,
-                 For{at, constant(i64, 0), std::ranges::find(graph.objects, instruction.buffer, &Graph::Object::buffer)->size,
-                     LoopKind::Serial, {Store{load(u8, instruction.buffer, at), neverSet}}},
-                 line);
+      return add(
+          block,
+          For{at,
+              constant(i64, 0),
+              std::ranges::find(graph.objects, instruction.buffer, &Graph::Object::buffer)->size,
+              LoopKind::Serial,
+              {Store{load(u8, instruction.buffer, at), neverSet}}},
+          line);
     }
     if (instruction.isAccess()) return writeAccess(block, instruction);
     Expr value = read(instruction.value);
     if (instruction.kind == Instruction::StartOf)
-      value = ofObject(value, u64, [](auto& object) { return apply(Op::Address, {object.buffer}); });
+      value =
+          ofObject(value, u64, [](auto& object) { return apply(Op::Address, {object.buffer}); });
     if (instruction.kind == Instruction::SizeOf)
       value = ofObject(value, i64, [](auto& object) { return object.size; });
     add(block, assignment(instruction.variable, value), line);
@@ -152,20 +162,29 @@ private:
           Assume{select(mask, equal(offset % type.bytes(), constant(i64, 0)), boolean(true)),
                  FaultKind::Unsupported, "an access starts inside an element"},
           line);
-    if (instruction.part != Graph::Part::Bytes) add(block, cannotRun(boolean(false), "a pointer in memory"), line);
+    if (instruction.part != Graph::Part::Bytes)
+      add(block, cannotRun(boolean(false), "a pointer in memory"), line);
     Expr loaded = constant(type, 0);
     Expr isInObject = negation(mask);
     for (auto [i, object] : llvm::enumerate(graph.objects)) {
       if (instruction.buffer ? object.buffer != instruction.buffer : !object.isMixed) continue;
-      Expr isHere = instruction.buffer ? mask : both(mask, equal(read(instruction.object), constant(u32, i + 1)));
+      Expr isHere = instruction.buffer
+                        ? mask
+                        : both(mask, equal(read(instruction.object), constant(u32, i + 1)));
       isInObject = either(isInObject, isHere);
-      if (opaque.contains(object.buffer)) add(block, cannotRun(negation(isHere), "a large or constant global"), line);
+      if (opaque.contains(object.buffer))
+        add(block, cannotRun(negation(isHere), "a large or constant global"), line);
       Expr place = load(type, object.buffer, offset / type.bytes(), isHere, 1);
-      if (instruction.kind == Instruction::Store) add(block, Store{place, read(instruction.value)}, line);
+      if (instruction.kind == Instruction::Store && object.kind == Graph::Object::Constant)
+        add(block, Assume{negation(isHere), FaultKind::Undefined, "it stores to a constant"}, line);
+      if (instruction.kind == Instruction::Store)
+        add(block, Store{place, read(instruction.value)}, line);
       loaded = instruction.buffer ? place : select(isHere, place, loaded);
     }
-    if (!instruction.buffer) add(block, Assume{isInObject, FaultKind::Bounds, "it follows a null pointer"}, line);
-    if (instruction.kind == Instruction::Load) add(block, assignment(instruction.variable, loaded), line);
+    if (!instruction.buffer)
+      add(block, Assume{isInObject, FaultKind::Bounds, "it follows a null pointer"}, line);
+    if (instruction.kind == Instruction::Load)
+      add(block, assignment(instruction.variable, loaded), line);
   }
 
   [[nodiscard]] Block codeOf(const Graph::Node& node) const {

@@ -1,5 +1,7 @@
 #include "driver/llvm/stages.h"
 
+#include "ir/error.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace plumb::internal {
@@ -11,15 +13,19 @@ void LlvmStages::start(const std::shared_ptr<const LlvmModule>& module) {
     functions[name] = {module, module->fingerprintOf(name)};
 }
 
-std::shared_ptr<const LlvmModule> LlvmStages::withInlinedCallees(const std::string& name, const LlvmModule& after) const {
+std::shared_ptr<const LlvmModule> LlvmStages::withInlinedCallees(const std::string& name,
+                                                                 const LlvmModule& after) const {
   std::set<std::string> seen = after.calleesOf(name);
   seen.insert(name);
   std::vector<std::string> names{name};
   for (size_t i = 0; i < names.size(); ++i)
     for (const std::string& callee : functions.at(names[i]).module->calleesOf(names[i]))
-      if (functions.contains(callee) && !callee.empty() && seen.insert(callee).second) names.push_back(callee);
+      if (functions.contains(callee) && !callee.empty() && seen.insert(callee).second)
+        names.push_back(callee);
   const std::shared_ptr<const LlvmModule>& own = functions.at(name).module;
-  if (llvm::all_of(names, [&](const std::string& each) { return functions.at(each).module == own; })) return own;
+  if (llvm::all_of(names,
+                   [&](const std::string& each) { return functions.at(each).module == own; }))
+    return own;
   std::vector<std::string> texts;
   for (const std::string& each : names) texts.push_back(functions.at(each).module->textOf(each));
   return std::make_shared<LlvmModule>(name, linkedLlvm(texts));
@@ -35,9 +41,18 @@ void LlvmStages::add(const std::string& pass, const std::shared_ptr<const LlvmMo
     auto [found, isNew] = functions.try_emplace(name, Stage{module, fingerprint, true});
     if (isNew || (found->second.fingerprint == fingerprint && !keepsUnchanged)) continue;
     // A step keeps its sides' texts, so in a long run each has only its own function.
-    auto own = keepsUnchanged || names.size() == 1 ? module : std::make_shared<LlvmModule>(pass, module->textOf(name));
+    auto own = keepsUnchanged || names.size() == 1
+                   ? module
+                   : std::make_shared<LlvmModule>(pass, module->textOf(name));
     trace.steps.push_back(withInlinedCallees(name, *own)->stepTo(*own, name));
-    trace.steps.back().pass = pass;
+    Step& step = trace.steps.back();
+    step.pass = pass;
+    for (const Parameter& parameter :
+         isWhole&& step.before() ? step.before()->parameters : std::vector<Parameter>())
+      if (const std::string& global = parameter.symbol.name();
+          global.starts_with('@') && whole->isInternal(global.substr(1)))
+        step.unmodelledFreedom =
+            concat("the pass may have known all that the module does with ", global);
     changed[name] = {own, fingerprint, true};
   }
   for (auto& [name, stage] : changed) functions[name] = std::move(stage);
@@ -52,8 +67,8 @@ void LlvmStages::add(const std::string& pass, const std::shared_ptr<const LlvmMo
   if (!module->keepsGlobalsOf(*std::exchange(whole, module)))
     trace.steps.push_back(
         {pass, "the module",
-         Sides::unreadable(
-             "its global variables, aliases or assembly changed, and are not compared")});
+         Sides::unreadable("its global variables, aliases or assembly changed, or where a function "
+                           "is defined; those are not compared")});
 }
 
 void LlvmStages::finish(const std::string& pass) {

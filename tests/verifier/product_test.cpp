@@ -1,44 +1,18 @@
 // A slip in the output of a loop pass must not be proved if running it shows a difference.
 
 #include "bridges/llvm/import/modules.h"
+#include "fuzz/llvm/programs.h"
 #include "tests/support/catch.h"
 #include "tests/support/files.h"
 #include "verifier/bounded/pointer_samples.h"
 #include "verifier/product/product.h"
 
-#include <random>
 #include <regex>
 
 using namespace plumb::test;
 using namespace plumb::internal;
 
 namespace {
-
-/// With one small change to one instruction of its first function.
-std::string mutantOf(const std::string& text, std::mt19937& random) {
-  static const std::vector<std::pair<std::regex, std::vector<std::string>>> changes{
-      {std::regex(R"((, |i64 |i32 )-?[0-9]+\b(?! x))"),
-       {"$010", "$011", "$012", "$013", "$014", "$017", "$01-1", "$01-2"}},
-      {std::regex(R"(icmp (eq|ne|[su][lg][te]))"),
-       {"icmp eq", "icmp ne", "icmp ult", "icmp ule", "icmp slt", "icmp ugt", "icmp sge"}},
-      {std::regex(R"(= (add|sub|mul|shl) )"), {"= $1 nsw ", "= $1 nuw ", "= sub ", "= add "}},
-      {std::regex(R"(= (and|or) )"), {"= and ", "= or ", "= xor ", "= or disjoint "}},
-      {std::regex(R"(br i1 [^,]+)"), {"br i1 true", "br i1 false"}},
-      {std::regex(R"([sz]ext )"), {"sext ", "zext ", "zext nneg "}},
-      {std::regex(R"(getelementptr )"), {"getelementptr inbounds ", "getelementptr nuw "}},
-      {std::regex(R"(align [0-9]+)"), {"align 16"}},
-      {std::regex(R"(  store [^\n]*)"), {""}}};
-  size_t start = text.find('\n', text.find("define "));
-  std::string body = text.substr(start, text.find("\n}\n") - start);
-  while (true) {
-    const auto& [pattern, replacements] = changes[random() % changes.size()];
-    std::vector<std::smatch> found(std::sregex_iterator(body.begin(), body.end(), pattern), {});
-    if (found.empty()) continue;
-    const std::smatch& match = found[random() % found.size()];
-    return std::string(text).replace(start + match.position(), match.length(),
-                                     match.format(replacements[random() % replacements.size()]));
-  }
-}
 
 /// Returns how many of the mutants were proved, and how many were not.
 std::pair<int, int> tryMutants(const std::string& kernel, const std::string& passes, int count,
@@ -59,10 +33,10 @@ std::pair<int, int> tryMutants(const std::string& kernel, const std::string& pas
       opt(LlvmModule("all", all).textOf(kernel),
           "sroa,simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-rotate,indvars)");
   std::string after = opt(before, passes);
-  std::mt19937 random(seed);
+  Random random(seed);
   std::pair counts(0, 0);
   for (int i = 0; i < count; ++i) {
-    std::string mutant = mutantOf(after, random);
+    std::string mutant = mutateLlvm(after, random);
     SolverOptions options{.deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5)};
     try {
       Step step = LlvmModule("before", before).stepTo(LlvmModule("after", mutant), kernel);

@@ -90,7 +90,8 @@ Term Facts::unknownFor(Term application) {
 }
 
 Term Facts::openPartOf(Term claim) const {
-  if (isKnown(claim)) return terms.truth(true);
+  if (claim.isTrue() || isKnown(claim) || known.contains(terms.truth(false)))
+    return terms.truth(true);
   if (isKnown(!claim)) return terms.truth(false);
   if (claim.is(TermKind::Not) && claim[0].is(TermKind::And)) return !openPartOf(claim[0]);
   if (!claim.is(TermKind::And)) return claim;

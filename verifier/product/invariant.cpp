@@ -1,5 +1,7 @@
 #include "verifier/product/invariant.h"
 
+#include "verifier/smt/guess.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace plumb::internal::product {
@@ -73,6 +75,7 @@ Invariant::Invariant(World& world, Executors& sides, StatePair first,
     : world(world), terms(world.terms), sides(sides), first(std::move(first)),
       inductions(inductions), ratio(ratio) {
   proposeForms();
+  if (ratio == 1 && !world.facts.isSparing) learnFromFirstTrip();
   findSunkStores();
 }
 
@@ -124,6 +127,34 @@ void Invariant::proposeForms() {
   }
 }
 
+void Invariant::learnFromFirstTrip() {
+  if (carriedBy(ofBefore).size() > fewVariables ||
+      carriedBy(ofBefore).size() == inductions[ofBefore].steps.size())
+    return;
+  std::array<std::vector<Symbolic>, 2> next;
+  for (auto [side, state, values] : llvm::zip(sides, first, next))
+    if ((values = side.run(state, state.at, Executor::Rough).end.values).empty()) return;
+  for (size_t side : {ofBefore, ofAfter})
+    for (size_t variable : carriedBy(side)) {
+      Wide most =
+          std::max(next.at(side)[variable].value->max, first.at(side).values[variable].value->max);
+      Type type = sides.at(side).flow.typeOf(variable);
+      if (type.kind == Type::UInt && most < type.max() &&
+          !inductions.at(side).steps.contains(variable))
+        greatest.at(side)[variable] = most;
+    }
+  // AFTER may carry an operand, where BEFORE carried what is made of it.
+  for (size_t variable : carriedBy(ofBefore)) {
+    Term made = next[ofBefore][variable].value;
+    for (size_t other : carriedBy(ofAfter)) {
+      Term operand = next[ofAfter][other].value;
+      if (!inductions[ofBefore].steps.contains(variable) && operand != made &&
+          !operand->operands.empty() && llvm::is_contained(partsOf(std::array{made}), operand))
+        forms[ofBefore][variable].push_back({Form::Derived, other, made, operand});
+    }
+  }
+}
+
 std::map<size_t, Symbolic> Invariant::valuesOnExit(size_t side, const StatePair& state) {
   bool isNeeded = llvm::any_of(forms.at(side), [](const auto& entry) {
     return std::ranges::count(entry.second, Form::OnExit, &Form::kind) > 0;
@@ -138,6 +169,10 @@ Symbolic Invariant::valueOf(size_t side, size_t variable, Form form, const State
             terms.truth(false)};
   if (form.kind == Form::OnExit) return onExit.at(form.variable);
   Symbolic copy = state[ofAfter].values[form.variable];
+  if (form.kind == Form::Derived) {
+    TermMap<Term> filled{{form.hole, copy.value}};
+    return {world.normalForm.of(substitute(form.formula, filled)), copy.flawed};
+  }
   Type from = sides[ofAfter].flow.typeOf(form.variable);
   Type type = sides[ofBefore].flow.typeOf(variable);
   if (form.kind == Form::SignedCopy) copy.value = wrap(copy.value, from.withKind(Type::Int));
@@ -200,6 +235,10 @@ void Invariant::addOnVariables(const StatePair& state, Term trips, Conditions& c
     std::vector<size_t> data;
     for (size_t variable : carriedBy(side)) {
       conditions[{NotPoison, {side, variable}}] = !values[variable].flawed;
+      if (greatest.at(side).contains(variable))
+        conditions[{StaysSmall, {side, variable}}] =
+            values[variable].flawed ||
+            atMost(values[variable].value, terms.number(greatest.at(side).at(variable)));
       Type type = flow.typeOf(variable);
       if (!inductions.at(side).steps.contains(variable))
         data.push_back(variable);
@@ -324,6 +363,10 @@ StatePair Invariant::assumeAnyVisit(Term trips) {
     for (size_t variable : carriedBy(side))
       if (!kept->contains({NotPoison, {side, variable}}))
         state.at(side).values[variable].flawed = terms.fresh("poison", boolType);
+    for (auto [variable, most] : greatest.at(side))
+      if (kept->contains({StaysSmall, {side, variable}}))
+        state.at(side).values[variable].value =
+            terms.call(terms.declare({"small", u64, 0, most}), {});
     applyForms(side, state, trips);
   }
   // So that what is learnt of the one is known word for word of the other.

@@ -44,9 +44,11 @@ private:
       Copy,       ///< of AFTER's `variable`
       SignedCopy, ///< the same, sign-extended
       OnExit,     ///< what AFTER would compute for `variable` if it left the loop now
+      Derived,    ///< `formula`, with AFTER's `variable` in place of `hole`
     };
     Kind kind;
     size_t variable = 0;
+    Term formula = {}, hole = {};
     bool operator==(const Form&) const = default;
   };
   enum Guess : uint8_t {
@@ -58,6 +60,7 @@ private:
     HoldsLoad,
     Equal,
     Fits,
+    StaysSmall,
   };
   /// A guess, and numbers that say what it is about.
   using Key = std::pair<Guess, std::array<size_t, 4>>;
@@ -65,6 +68,7 @@ private:
 
   [[nodiscard]] const std::vector<size_t>& carriedBy(size_t side) const;
   void proposeForms();
+  void learnFromFirstTrip();
   void findSunkStores();
   /// Null if it cannot be worked out.
   Symbolic valueOf(size_t side, size_t variable, Form form, const StatePair& state, Term trips,
@@ -86,6 +90,8 @@ private:
   int ratio;
   /// By side and variable, the one in use first.
   std::array<std::map<size_t, std::vector<Form>>, 2> forms;
+  /// By side and variable: the most that the first trip could leave in it, if its type holds more.
+  std::array<std::map<size_t, Wide>, 2> greatest;
   /// Empty before the first visit.
   std::optional<std::set<Key>> kept;
   /// What BEFORE's next loads give on the first visit.

@@ -72,6 +72,18 @@ Term withoutOr(Term test) {
   return allOf(*test->owner, leaves);
 }
 
+/// Whether one operand fits in the low bits that the other is sure to have clear.
+bool haveNoBitInCommon(Term term) {
+  return llvm::any_of(std::array{0, 1}, [&](size_t i) {
+    Term high = term[1 - i].is(TermKind::Wrap) && term[1 - i]->type.bits == term->type.bits
+                    ? term[1 - i][0]
+                    : term[1 - i];
+    int width = std::bit_width(uint64_t(term[i]->max));
+    return term[i]->min >= 0 && term[i]->max <= term->type.max() && width < term->type.bits &&
+           (high % (Wide{1} << width)).isFalse();
+  });
+}
+
 bool isOfInteger(Term term) {
   return term.is(TermKind::Primitive) && term->op == Op::Cast && term->type.isFloat() &&
          term->operand.isInteger();
@@ -188,6 +200,8 @@ Term NormalForm::of(Term term) {
     form = withSharedPartOut(form);
   else if (isBitwise(form) && (form[0].is(TermKind::Const) || form[1].is(TermKind::Const)))
     form = masked(form);
+  else if (isBitwise(form) && haveNoBitInCommon(form))
+    form = form->op == Op::And ? terms.number(0) : wrap(form[0] + form[1], form->type);
   else if (isBitwise(form) || form.is(TermKind::Min) || form.is(TermKind::Max))
     form = sorted(form);
   else if (form.is(TermKind::Div))

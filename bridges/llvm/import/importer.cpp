@@ -33,13 +33,16 @@ bool saysMustProgress(const llvm::MDNode* loop) {
 
 } // namespace
 
-LlvmImporter::LlvmImporter(const llvm::Function& source, const llvm::Module& callees, const LlvmFunction* before, LineOf lineOf)
-    : source(source), callees(callees), isAfter(before != nullptr), layout(source.getDataLayout()), lineOf(std::move(lineOf)) {
+LlvmImporter::LlvmImporter(const llvm::Function& source, const llvm::Function& later,
+                           const LlvmFunction* before, LineOf lineOf)
+    : source(source), later(later), isAfter(before != nullptr), layout(source.getDataLayout()),
+      lineOf(std::move(lineOf)) {
   if (before == nullptr) return;
   result.keys = before->keys;
   result.elements = before->elements;
   graph.objects = before->graph.objects;
-  for (Graph::Object& object : graph.objects) object.isUsed = object.isMixed = object.isCaptured = false;
+  for (Graph::Object& object : graph.objects)
+    object.isUsed = object.isMixed = object.isCaptured = false;
 }
 
 std::string LlvmImporter::nameOf(const llvm::Value& value) {
@@ -152,6 +155,9 @@ LlvmImporter::Lanes LlvmImporter::withAttributes(Lanes lanes, const llvm::Value*
                   atMost(lane, targetOf(value).size -
                                    int64_t(std::min<uint64_t>(bytes, limits::bufferBytes + 1)))),
              "a pointer is not as dereferenceable as it is said to be", FaultKind::Bounds);
+    // A call may have freed it.
+    if (attributes.getDereferenceableBytes() > 0 && current != nullptr && makesCalls)
+      access(targetOf(value), lane, Expr::variable("probe", u8), {});
   }
   return lanes;
 }
@@ -208,7 +214,9 @@ void LlvmImporter::declareParameters() {
       if (argument.getType()->isVectorTy()) refuse("an argument that is a vector of pointers");
       std::string name = nameOf(argument);
       lanes = {Expr::variable(name + ".offset", i64)};
-      parameters.push_back({Parameter::InOut, graph.objects[roots.at(&argument)].buffer,
+      parameters.push_back(
+          {Parameter::InOut,
+           graph.objects[roots.at(&argument)].buffer,
            {{integer(0), Expr::variable(name + ".extent", i64), constant(i64, 1)}}});
       result.memory.push_back({ArgumentMemory::Pointer, argument.hasNoAliasAttr()});
     }
@@ -220,7 +228,8 @@ void LlvmImporter::declareParameters() {
   for (auto [object, key] : llvm::zip(graph.objects, result.keys)) {
     if (!key.isParameter) continue;
     Expr extent = constant(i64, object.leastSize / object.buffer.type().bytes());
-    parameters.push_back({Parameter::InOut, object.buffer, {{integer(0), extent, constant(i64, 1)}}});
+    parameters.push_back(
+        {Parameter::InOut, object.buffer, {{integer(0), extent, constant(i64, 1)}}});
     result.memory.push_back({ArgumentMemory::Global, false});
   }
 }
@@ -233,7 +242,8 @@ void LlvmImporter::addEdge(const Expr& condition, const llvm::BasicBlock* target
     const llvm::Value* incoming = phi.getIncomingValueForBlock(current->getParent());
     for (auto [variable, value] : llvm::zip(Lanes(values.at(&phi)), lanesOf(incoming)))
       edge.moves.push_back({variable, value});
-    if (objectNumbers.contains(&phi)) edge.moves.push_back({objectNumbers.at(&phi), objectOf(incoming)});
+    if (objectNumbers.contains(&phi))
+      edge.moves.push_back({objectNumbers.at(&phi), objectOf(incoming)});
   }
   if (edge.target <= node) {
     bool must = source.mustProgress() || source.willReturn() ||
@@ -316,8 +326,11 @@ LlvmFunction LlvmImporter::run() && {
   for (const llvm::BasicBlock* block : order) {
     nodes[block] = graph.nodes.size();
     graph.nodes.push_back({.label = block->getName().str()});
-    for (const llvm::Instruction& instruction : *block)
+    for (const llvm::Instruction& instruction : *block) {
       graph.nodes.resize(graph.nodes.size() + nodesAddedBy(instruction));
+      const auto* call = dyn_cast<llvm::CallInst>(&instruction);
+      makesCalls |= call != nullptr && isOpaque(*call);
+    }
   }
   graph.nodes.emplace_back();
   findLocals();
@@ -343,7 +356,8 @@ LlvmFunction LlvmImporter::run() && {
     for (const llvm::PHINode& phi : block->phis()) {
       current = &phi;
       values[&phi] = variablesFor(phi, phi.getType());
-      if (phi.getType()->isPtrOrPtrVectorTy() && !hasOneObject(&phi)) objectNumbers[&phi] = Expr::variable("object", u32);
+      if (phi.getType()->isPtrOrPtrVectorTy() && !hasOneObject(&phi))
+        objectNumbers[&phi] = Expr::variable("object", u32);
     }
   for (const llvm::BasicBlock* block : order) {
     node = nodes.at(block);

@@ -27,12 +27,12 @@ struct LlvmFunction {
   /// For each object: its key, and the type that its memory is shown as.
   std::vector<ObjectKey> keys;
   std::vector<Type> elements;
-  /// The objects that the result may point into.
-  std::set<size_t> returned;
+  /// The objects that the result may point into; those whose addresses are compared; and those
+  /// whose addresses become integers.
+  std::set<size_t> returned, compared, exposed;
+  bool mergesConstants = false;
   /// As Step::unmodelledFreedom.
   std::string freedom;
-  /// Whether the address of an object that is no argument becomes an integer.
-  bool showsAnAddress = false;
   /// Whether it has fast-math flags that leave a result open.
   bool isLoose = false;
   bool hasFma = false, hasFmulAdd = false, callsLibrary = false;
@@ -45,8 +45,9 @@ public:
   using Lanes = std::vector<Expr>;
   using LineOf = std::function<int(const llvm::Instruction&)>;
 
-  /// `callees` is the module after the step. `before` is null, unless this is the later side.
-  LlvmImporter(const llvm::Function& source, const llvm::Module& callees, const LlvmFunction* before, LineOf lineOf);
+  /// `later` is the function after the step. `before` is null, unless this is the later side.
+  LlvmImporter(const llvm::Function& source, const llvm::Function& later,
+               const LlvmFunction* before, LineOf lineOf);
   static bool isOpaque(const llvm::CallInst& call);
   LlvmFunction run() &&;
 
@@ -159,8 +160,9 @@ private:
   size_t aliasClassOf(const llvm::Instruction& access);
 
   const llvm::Function& source;
-  const llvm::Module& callees;
+  const llvm::Function& later;
   const bool isAfter;
+  bool makesCalls = false;
   const llvm::DataLayout& layout;
   LineOf lineOf;
   LlvmFunction result;

@@ -6,6 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/NoFolder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace plumb::internal {
@@ -16,23 +17,37 @@ using llvm::dyn_cast;
 
 bool canInline(const llvm::CallInst& call) {
   const llvm::Function* callee = call.getCalledFunction();
-  return callee != nullptr && !callee->isDeclaration() && !callee->isInterposable() && !callee->isVarArg() &&
-         callee->getCallingConv() == call.getCallingConv() && !call.hasOperandBundles() && !call.isMustTailCall() &&
-         llvm::none_of(callee->args(), [](const llvm::Argument& each) { return each.hasPassPointeeByValueCopyAttr(); }) &&
+  return callee != nullptr && !callee->isDeclaration() && !callee->isInterposable() &&
+         !callee->isVarArg() && callee->getCallingConv() == call.getCallingConv() &&
+         !call.hasOperandBundles() && !call.isMustTailCall() &&
+         llvm::none_of(
+             callee->args(),
+             [](const llvm::Argument& each) { return each.hasPassPointeeByValueCopyAttr(); }) &&
          !callee->hasFnAttribute(Attribute::StrictFP) && !callee->nullPointerIsDefined() &&
-         !callee->hasFnAttribute("denormal-fp-math") && !callee->hasFnAttribute("denormal-fp-math-f32");
+         !callee->hasFnAttribute("denormal-fp-math") &&
+         !callee->hasFnAttribute("denormal-fp-math-f32");
 }
 
-/// Those on arguments and the result. The samples of a counterexample hold no poison.
+/// Those that the body, once it is inlined, could break unseen.
 bool hasPromises(llvm::AttributeList attributes) {
   for (unsigned place : attributes.indexes())
     for (Attribute attribute : attributes.getAttributes(place))
-      if (place != llvm::AttributeList::FunctionIndex && !attribute.isStringAttribute() &&
-          !llvm::is_contained({Attribute::NoUndef, Attribute::ZExt, Attribute::SExt, Attribute::Captures,
-                               Attribute::ReadOnly, Attribute::WriteOnly, Attribute::ReadNone},
+      if (!attribute.isStringAttribute() &&
+          !llvm::is_contained({Attribute::NoUndef, Attribute::ZExt, Attribute::SExt,
+                               Attribute::NoUnwind, Attribute::UWTable, Attribute::AlwaysInline,
+                               Attribute::InlineHint, Attribute::MustProgress},
                               attribute.getKindAsEnum()))
         return true;
   return false;
+}
+
+/// Behaviour is undefined if it is poison.
+void assumeNoPoison(llvm::Value* value, llvm::Instruction* place) {
+  if (value->getType()->isAggregateType()) return;
+  llvm::IRBuilder<llvm::NoFolder> builder(place);
+  llvm::Value* holds = value->getType()->isFPOrFPVectorTy() ? builder.CreateFCmpUEQ(value, value)
+                                                            : builder.CreateICmpEQ(value, value);
+  builder.CreateAssumption(holds->getType()->isVectorTy() ? builder.CreateAndReduce(holds) : holds);
 }
 
 } // namespace
@@ -41,7 +56,8 @@ std::set<std::string> calleesOf(const llvm::Function& function) {
   std::set<std::string> names;
   for (const llvm::Instruction& instruction : llvm::instructions(function))
     if (const auto* call = dyn_cast<llvm::CallInst>(&instruction);
-        call != nullptr && call->getCalledFunction() != nullptr && hasBody(*call->getCalledFunction()))
+        call != nullptr && call->getCalledFunction() != nullptr &&
+        hasBody(*call->getCalledFunction()))
       names.insert(call->getCalledFunction()->getName().str());
   return names;
 }
@@ -56,7 +72,8 @@ InlinedCopy::InlinedCopy(llvm::Function& function, const std::set<std::string>& 
     auto all = llvm::instructions(*copy);
     auto next = llvm::find_if(all, [&](const llvm::Instruction& each) {
       const auto* call = dyn_cast<llvm::CallInst>(&each);
-      return call != nullptr && canInline(*call) && !kept.contains(call->getCalledFunction()->getName().str());
+      return call != nullptr && canInline(*call) &&
+             !kept.contains(call->getCalledFunction()->getName().str());
     });
     if (next == all.end()) return;
     if (calls > mostCalls || copy->getInstructionCount() > mostInstructions)
@@ -69,7 +86,11 @@ void InlinedCopy::replace(llvm::CallInst& call) {
   const llvm::Function& callee = *call.getCalledFunction();
   losesPromises |= hasPromises(call.getAttributes()) || hasPromises(callee.getAttributes());
   llvm::ValueToValueMapTy copies;
-  for (auto [parameter, argument] : llvm::zip(callee.args(), call.args())) copies[&parameter] = argument;
+  for (auto [parameter, argument] : llvm::zip(callee.args(), call.args()))
+    copies[&parameter] = argument;
+  for (auto [i, argument] : llvm::enumerate(call.args()))
+    if (call.paramHasAttr(i, Attribute::NoUndef)) assumeNoPoison(argument, &call);
+  if (!callee.mustProgress()) copy->removeFnAttr(Attribute::MustProgress);
   llvm::BasicBlock* start = call.getParent();
   llvm::BasicBlock* rest = start->splitBasicBlock(&call, callee.getName() + ".exit");
   llvm::SmallVector<llvm::BasicBlock*> blocks;
@@ -87,9 +108,15 @@ void InlinedCopy::replace(llvm::CallInst& call) {
     auto* slot = dyn_cast<llvm::AllocaInst>(&each);
     if (slot == nullptr || !llvm::isa<llvm::Constant>(slot->getArraySize())) continue;
     slot->moveBefore(copy->getEntryBlock().begin());
-    if (llvm::any_of(slot->users(), llvm::IsaPred<llvm::LifetimeIntrinsic>)) continue;
-    llvm::IRBuilder<>(start->getTerminator()).CreateLifetimeStart(slot);
-    builder.CreateLifetimeEnd(slot);
+    auto lacks = [&](llvm::Intrinsic::ID marker) {
+      return llvm::none_of(slot->users(), [&](const llvm::User* user) {
+        const auto* own = dyn_cast<llvm::IntrinsicInst>(user);
+        return own != nullptr && own->getIntrinsicID() == marker;
+      });
+    };
+    if (lacks(llvm::Intrinsic::lifetime_start))
+      llvm::IRBuilder<>(start->getTerminator()).CreateLifetimeStart(slot);
+    if (lacks(llvm::Intrinsic::lifetime_end)) builder.CreateLifetimeEnd(slot);
   }
   for (llvm::BasicBlock* block : blocks) {
     for (llvm::Instruction& each : *block) {
@@ -98,10 +125,12 @@ void InlinedCopy::replace(llvm::CallInst& call) {
         losesPromises |= each.hasMetadata(kind);
         each.setMetadata(kind, nullptr);
       }
-      if (auto* inner = dyn_cast<llvm::CallInst>(&each); inner != nullptr && !call.isTailCall()) inner->setTailCall(false);
+      if (auto* inner = dyn_cast<llvm::CallInst>(&each); inner != nullptr && !call.isTailCall())
+        inner->setTailCall(false);
     }
     auto* end = dyn_cast<llvm::ReturnInst>(block->getTerminator());
     if (end == nullptr) continue;
+    if (call.hasRetAttr(Attribute::NoUndef)) assumeNoPoison(end->getReturnValue(), end);
     if (result != nullptr) result->addIncoming(end->getReturnValue(), block);
     origins.erase(end);
     end->eraseFromParent();

@@ -42,7 +42,8 @@ Expr reversed(const Expr& a, int width) {
   Type type = a.type();
   Expr all = constant(type, 0);
   for (int at = 0; at < type.bits; at += width)
-    all = all + apply(Op::And, {apply(Op::Shr, {a, constant(type, at)}), constant(type, (1 << width) - 1)}) *
+    all = all + apply(Op::And,
+                      {apply(Op::Shr, {a, constant(type, at)}), constant(type, (1 << width) - 1)}) *
                     constant(type, Wide{1} << (type.bits - width - at));
   return all;
 }
@@ -53,8 +54,10 @@ Expr counted(id::ID which, const Expr& a) {
   for (int i = 0; i < type.bits; ++i) {
     int rest = type.bits - 1 - i;
     if (which == id::ctpop) count = count + bitOf(a, i);
-    if (which == id::ctlz) count = select(less(a, constant(type, Wide{1} << i)), count, constant(type, rest));
-    if (which == id::cttz) count = select(equal(bitOf(a, rest), constant(type, 0)), count, constant(type, rest));
+    if (which == id::ctlz)
+      count = select(less(a, constant(type, Wide{1} << i)), count, constant(type, rest));
+    if (which == id::cttz)
+      count = select(equal(bitOf(a, rest), constant(type, 0)), count, constant(type, rest));
   }
   return count;
 }
@@ -64,14 +67,18 @@ Expr onFloats(id::ID which, const Lanes& in, Type result) {
   const Expr& a = in[0];
   const Expr& b = in.back();
   Type bits{Type::UInt, a.type().bits};
-  auto isNegative = [&](const Expr& e) { return less(withSign(bitcast(bits, e)), constant(bits.withKind(Type::Int), 0)); };
+  auto isNegative = [&](const Expr& e) {
+    return less(withSign(bitcast(bits, e)), constant(bits.withKind(Type::Int), 0));
+  };
   switch (which) {
-  case id::copysign: return select(isNegative(b), apply(Op::Neg, {apply(Op::Abs, {a})}), apply(Op::Abs, {a}));
+  case id::copysign:
+    return select(isNegative(b), apply(Op::Neg, {apply(Op::Abs, {a})}), apply(Op::Abs, {a}));
   case id::trunc: return select(isNegative(a), apply(Op::Ceil, {a}), apply(Op::Floor, {a}));
   case id::minimum:
   case id::maximum: {
     Expr isLess = select(equal(a, b), isNegative(a), less(a, b));
-    return select(both(equal(a, a), equal(b, b)), which == id::minimum ? select(isLess, a, b) : select(isLess, b, a), a + b);
+    return select(both(equal(a, a), equal(b, b)),
+                  which == id::minimum ? select(isLess, a, b) : select(isLess, b, a), a + b);
   }
   case id::fptosi_sat: return truncated(result, cast({Type::Int, result.bits}, a));
   case id::fptoui_sat: return truncated(result, cast({Type::UInt, result.bits}, a));
@@ -124,7 +131,9 @@ Expr onIntegers(id::ID which, const Lanes& in) {
   case id::bitreverse: return reversed(a, 1);
   case id::ctpop: return counted(which, a);
   case id::ctlz:
-  case id::cttz: return poisonWhere(b.isInt(0) ? boolean(false) : equal(a, constant(a.type(), 0)), counted(which, a));
+  case id::cttz:
+    return poisonWhere(b.isInt(0) ? boolean(false) : equal(a, constant(a.type(), 0)),
+                       counted(which, a));
   default: return {};
   }
 }
@@ -161,7 +170,8 @@ Lanes LlvmImporter::intrinsic(const llvm::IntrinsicInst& call) {
     return {};
   }
   // It limits its scopes to one trip of a loop that it is in.
-  if (which == id::experimental_noalias_scope_decl && llvm::none_of(llvm::successors(call.getParent()), [&](const llvm::BasicBlock* next) {
+  if (which == id::experimental_noalias_scope_decl &&
+      llvm::none_of(llvm::successors(call.getParent()), [&](const llvm::BasicBlock* next) {
         return llvm::is_contained(llvm::depth_first(next), call.getParent());
       }))
     return {};
@@ -243,16 +253,23 @@ bool LlvmImporter::isOfLibrary(const llvm::CallInst& call) {
 
 bool LlvmImporter::isOpaque(const llvm::CallInst& call) {
   return call.getCalledFunction() == nullptr ||
-         (!call.getCalledFunction()->isIntrinsic() && !isStrlen(call) && !(mathFunctionOf(call) && isOfLibrary(call)));
+         (!call.getCalledFunction()->isIntrinsic() && !isStrlen(call) &&
+          !(mathFunctionOf(call) && isOfLibrary(call)));
 }
 
 Lanes LlvmImporter::called(const llvm::CallInst& call) {
   if (call.hasOperandBundles()) refuse("an operand bundle");
   if (isOpaque(call)) return opaqueCall(call);
   const llvm::Function* callee = call.getCalledFunction();
-  for (const llvm::Value* argument : call.args())
-    for (size_t base : basesOf(argument).objects)
-      if (call.isTailCall() && graph.objects[base].kind == Graph::Object::Stack) refuse("a tail call that is given an alloca");
+  for (const llvm::Value* argument : call.args()) {
+    const Bases& own = basesOf(argument);
+    bool mayBeOnStack = (own.hasOthers && argument->getType()->isPtrOrPtrVectorTy() &&
+                         mayReachStack.contains(&call)) ||
+                        llvm::any_of(own.objects, [&](size_t base) {
+                          return graph.objects[base].kind == Graph::Object::Stack;
+                        });
+    if (call.isTailCall() && mayBeOnStack) refuse("a tail call that may be given an alloca");
+  }
   Lanes lanes;
   if (const auto* known = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
     lanes = intrinsic(*known);
@@ -262,8 +279,7 @@ Lanes LlvmImporter::called(const llvm::CallInst& call) {
     Op op = mathFunctionOf(call).value();
     lanes = withAttributes(operand(0), nullptr, call.getAttributes().getParamAttrs(0));
     lanes = withAttributes(lanes, nullptr, callee->getAttributes().getParamAttrs(0));
-    lanes =
-        withAttributes({apply(op, {lanes[0]})}, nullptr, callee->getAttributes().getRetAttrs());
+    lanes = withAttributes({apply(op, {lanes[0]})}, nullptr, callee->getAttributes().getRetAttrs());
     result.callsLibrary |= isLibraryFunction(op);
   }
   if (std::string unread = unreadAttributeOf(call); !unread.empty())

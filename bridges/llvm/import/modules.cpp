@@ -1,5 +1,6 @@
 #include "bridges/llvm/import/modules.h"
 
+#include "bridges/llvm/import/globals.h"
 #include "bridges/llvm/import/importer.h"
 #include "bridges/llvm/import/inlining.h"
 #include "bridges/llvm/import/promises.h"
@@ -9,7 +10,6 @@
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
@@ -25,30 +25,19 @@ struct LlvmModule::Parts {
   std::map<std::string, llvm::Function*> functions;
   std::vector<std::string> order;
 
-  /// For each global but the functions: its text, and whether another module may need it.
-  [[nodiscard]] std::map<std::string, bool> globals() {
-    std::map<std::string, bool> lines{{"module asm " + module.getModuleInlineAsm(), true}};
-    llvm::ModuleSlotTracker slots(&module, false);
-    for (llvm::GlobalValue& global : module.global_values()) {
-      const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
-      if (llvm::isa<llvm::Function>(global) || (variable != nullptr && isKnownByContents(*variable))) continue;
-      std::string line;
-      llvm::raw_string_ostream stream(line);
-      global.print(stream, slots);
-      auto [head, tail] = llvm::StringRef(line).rsplit(", !dbg ").first.split(" local_unnamed_addr ");
-      lines[concat(head.str(), tail.empty() ? "" : " ", tail.str())] = !global.isDiscardableIfUnused() && !global.isDeclaration();
-    }
-    return lines;
-  }
-
-  [[nodiscard]] LlvmFunction imported(const std::string& name, const InlinedCopy* inlined, const Parts& later, const LlvmFunction* before) {
+  [[nodiscard]] LlvmFunction imported(const std::string& name, const InlinedCopy* inlined,
+                                      const Parts& later, const LlvmFunction* before) {
     auto lineOf = [&](const llvm::Instruction& instruction) {
-      const llvm::Instruction* own = inlined != nullptr ? inlined->originOf(instruction) : &instruction;
-      std::optional<llvm::FileLocRange> place = places.getInstructionLocation(own != nullptr ? own : &functions.at(name)->front().front());
+      const llvm::Instruction* own =
+          inlined != nullptr ? inlined->originOf(instruction) : &instruction;
+      std::optional<llvm::FileLocRange> place = places.getInstructionLocation(
+          own != nullptr ? own : &functions.at(name)->front().front());
       return place ? int(place->Start.Line) + 1 : 0;
     };
     try {
-      LlvmFunction result = LlvmImporter(inlined != nullptr ? *inlined->copy : *functions.at(name), later.module, before, lineOf).run();
+      LlvmFunction result = LlvmImporter(inlined != nullptr ? *inlined->copy : *functions.at(name),
+                                         *later.functions.at(name), before, lineOf)
+                                .run();
       result.function.name = name;
       result.function.origin = origin;
       return result;
@@ -103,10 +92,12 @@ std::set<std::string> LlvmModule::calleesOf(const std::string& function) const {
 }
 
 bool LlvmModule::keepsGlobalsOf(const LlvmModule& before) const {
-  std::map<std::string, bool> olds = before.parts->globals();
-  for (const auto& [line, isNeeded] : parts->globals())
-    if (olds.erase(line) == 0) return false;
-  return llvm::none_of(olds, [](const auto& gone) { return gone.second; });
+  return keepsGlobals(before.parts->module, parts->module);
+}
+
+bool LlvmModule::isInternal(const std::string& global) const {
+  const llvm::GlobalValue* found = parts->module.getNamedValue(global);
+  return found != nullptr && found->hasLocalLinkage();
 }
 
 std::string linkedLlvm(std::span<const std::string> texts) {
@@ -123,7 +114,8 @@ std::string linkedLlvm(std::span<const std::string> texts) {
       linkages[function.getName().str()] = function.getLinkage();
       function.setLinkage(llvm::GlobalValue::ExternalLinkage);
     }
-    if (llvm::Linker::linkModules(all, std::move(part))) throw UserError({}, "a function and its callees cannot be linked");
+    if (llvm::Linker::linkModules(all, std::move(part)))
+      throw UserError({}, "a function and its callees cannot be linked");
   }
   for (const auto& [name, linkage] : linkages) all.getFunction(name)->setLinkage(linkage);
   std::string text;
@@ -143,8 +135,10 @@ Step LlvmModule::stepTo(const LlvmModule& after, const std::string& function) co
     std::set<std::string> kept = after.calleesOf(function);
     std::optional<InlinedCopy> inlined;
     if (!std::ranges::includes(kept, calleesOf(function))) inlined.emplace(old, kept);
-    LlvmFunction was = parts->imported(function, inlined ? &*inlined : nullptr, *after.parts, nullptr);
-    if (inlined && inlined->losesPromises) was.freedom = "the pass may have used what a call that it inlined promised";
+    LlvmFunction was =
+        parts->imported(function, inlined ? &*inlined : nullptr, *after.parts, nullptr);
+    if (inlined && inlined->losesPromises)
+      was.freedom = "the pass may have used what a call that it inlined promised";
     when = "after the step, ";
     if (!haveOneInterface(old, now))
       throw Unsupported("the function has another type or calling convention");
@@ -162,10 +156,12 @@ Step LlvmModule::stepTo(const LlvmModule& after, const std::string& function) co
 }
 
 std::vector<std::string> llvmAssumptions() {
-  return {"arguments and memory may hold poison, but not undef; an uninitialised array on the stack holds some one value",
+  return {"arguments and memory may hold poison, but not undef; an uninitialised array on the "
+          "stack holds some one value",
           "no loop has 2^56 trips, and no other thread touches the function's memory",
           "a function of the C library is what its name says, and errno is not observed",
           "llvm.memcpy moves whole elements, so one that is partly poison becomes poison",
+          "of a pointer that is copied as bytes or as an integer, only the address is compared",
           "nothing rests on the bits of a NaN that arithmetic gives",
           "llvm.fmuladd, or an instruction with fast-math flags, always gives one result for the "
           "same operands"};

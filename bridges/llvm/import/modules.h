@@ -25,8 +25,8 @@ public:
   [[nodiscard]] std::string fingerprintOf(const std::string& function) const;
   /// The names of the functions with bodies that it calls.
   [[nodiscard]] std::set<std::string> calleesOf(const std::string& function) const;
-  /// Whether it has the other's global variables, aliases and assembly, but for those that nothing
-  /// else can name, and no more.
+  [[nodiscard]] bool isInternal(const std::string& global) const;
+  /// As in globals.h.
   [[nodiscard]] bool keepsGlobalsOf(const LlvmModule& before) const;
 
   /// Both must define the function. Each instruction has the meaning that the LangRef gives it, and

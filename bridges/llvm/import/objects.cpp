@@ -24,7 +24,8 @@ const llvm::Value* rootOf(const llvm::Value* value) {
   while (isa<llvm::Constant>(value) && isa<llvm::GEPOperator>(value))
     value = llvm::cast<llvm::GEPOperator>(value)->getPointerOperand();
   const auto* vector = value->getType()->isVectorTy() ? dyn_cast<llvm::Constant>(value) : nullptr;
-  return vector != nullptr && vector->getSplatValue() != nullptr ? rootOf(vector->getSplatValue()) : value;
+  return vector != nullptr && vector->getSplatValue() != nullptr ? rootOf(vector->getSplatValue())
+                                                                 : value;
 }
 
 } // namespace
@@ -37,7 +38,8 @@ void LlvmImporter::addObject(const llvm::Value& root, Object object, ObjectKey k
     if (own.identity != key.identity || graph.objects[i].alignment > object.alignment) return false;
     return object.kind != Object::Stack ||
            (!graph.objects[i].isUsed &&
-            (own.name == key.name || own.name.empty() || source.getValueSymbolTable()->lookup(own.name) == nullptr));
+            (own.name == key.name || own.name.empty() ||
+             source.getValueSymbolTable()->lookup(own.name) == nullptr));
   };
   size_t number = 0;
   while (number < graph.objects.size() && !fits(number)) ++number;
@@ -45,6 +47,7 @@ void LlvmImporter::addObject(const llvm::Value& root, Object object, ObjectKey k
     graph.objects.emplace_back();
     result.keys.push_back(std::move(key));
   } else if (graph.objects[number].isUsed) {
+    result.mergesConstants = true;
     result.freedom = "two constants with the same bytes need not have one address";
   }
   object.buffer = graph.objects[number].buffer;
@@ -58,7 +61,8 @@ void LlvmImporter::addGlobal(const llvm::GlobalValue& global) {
   std::string name = "@" + global.getName().str();
   if (!isa<llvm::GlobalVariable, llvm::Function>(global) || global.hasExternalWeakLinkage() ||
       global.isThreadLocal() || global.getAddressSpace() != 0)
-    refuse(concat("the global ", name, ", which is an alias, weak, thread-local or in another address space,"));
+    refuse(concat("the global ", name,
+                  ", which is an alias, weak, thread-local or in another address space,"));
   if (variable == nullptr) {
     if (!global.hasName()) refuse("a function without a name");
     return addObject(global, {.kind = Object::Constant}, {name, name});
@@ -69,30 +73,36 @@ void LlvmImporter::addGlobal(const llvm::GlobalValue& global) {
   if (variable->getValueType()->isSized())
     object.leastSize = int64_t(layout.getTypeAllocSize(variable->getValueType()));
   if (!global.hasName() && !isKnownByContents(*variable)) refuse("a global without a name");
-  std::string identity = concat(int{object.kind}, ' ', object.leastSize, ' ', object.contents.size(), ' ', object.contents,
-                                isKnownByContents(*variable) ? "" : name);
+  std::string identity =
+      concat(int{object.kind}, ' ', object.leastSize, ' ', object.contents.size(), ' ',
+             object.contents, isKnownByContents(*variable) ? "" : name);
   addObject(global, std::move(object), {identity, name});
 }
 
 void LlvmImporter::findObjects() {
   for (const llvm::Argument& argument : source.args())
     if (argument.getType()->isPointerTy())
-      addObject(argument, {.isNoAlias = argument.hasNoAliasAttr()}, {concat('%', argument.getArgNo()), nameOf(argument)});
+      addObject(argument, {.isNoAlias = argument.hasNoAliasAttr()},
+                {concat('%', argument.getArgNo()), nameOf(argument)});
   for (const llvm::Instruction& instruction : llvm::instructions(source)) {
     current = &instruction;
-    if (const auto* slot = dyn_cast<llvm::AllocaInst>(current); slot != nullptr && !locals.contains(slot)) {
+    if (const auto* slot = dyn_cast<llvm::AllocaInst>(current);
+        slot != nullptr && !locals.contains(slot)) {
       std::optional<llvm::TypeSize> size = slot->getAllocationSize(layout);
       if (!slot->isStaticAlloca() || !size || size->isScalable() || size->isZero())
         refuse("an alloca that is empty, has no constant size, or is outside the entry block,");
       addObject(*slot,
-                {.kind = Object::Stack, .leastSize = int64_t(std::min<uint64_t>(*size, INT64_MAX)),
-                 .alignment = int64_t(slot->getAlign().value()), .isNoAlias = true},
+                {.kind = Object::Stack,
+                 .leastSize = int64_t(std::min<uint64_t>(*size, INT64_MAX)),
+                 .alignment = int64_t(slot->getAlign().value()),
+                 .isNoAlias = true},
                 {concat("alloca ", size->getFixedValue()), slot->getName().str()});
     }
     const auto* call = dyn_cast<llvm::CallBase>(current);
     for (const llvm::Use& input : instruction.operands())
       if (const auto* global = dyn_cast<llvm::GlobalValue>(rootOf(input));
-          global != nullptr && !roots.contains(global) && (call == nullptr || !call->isCallee(&input) || call->getCalledFunction() == nullptr))
+          global != nullptr && !roots.contains(global) &&
+          (call == nullptr || !call->isCallee(&input) || call->getCalledFunction() == nullptr))
         addGlobal(*global);
   }
   current = nullptr;
@@ -120,10 +130,13 @@ void LlvmImporter::findBases() {
     else
       for (const llvm::Value* input : instruction.operand_values()) relate(&instruction, input);
   }
-  for (auto [root, number] : roots) bases[related.getOrInsertLeaderValue(root)].objects.push_back(number);
-  for (const llvm::Value* made : unknown) bases[related.getOrInsertLeaderValue(made)].hasOthers = true;
+  for (auto [root, number] : roots)
+    bases[related.getOrInsertLeaderValue(root)].objects.push_back(number);
+  for (const llvm::Value* made : unknown)
+    bases[related.getOrInsertLeaderValue(made)].hasOthers = true;
   for (const auto& [leader, own] : bases)
-    for (size_t number : own.objects) graph.objects[number].isMixed = own.hasOthers || own.objects.size() > 1;
+    for (size_t number : own.objects)
+      graph.objects[number].isMixed = own.hasOthers || own.objects.size() > 1;
 }
 
 const LlvmImporter::Bases& LlvmImporter::basesOf(const llvm::Value* pointer) const {
@@ -142,11 +155,22 @@ void LlvmImporter::findEscapes() {
                         (isa<llvm::StoreInst>(instruction) && input.getOperandNo() == 0 &&
                          !locals.contains(instruction.getOperand(1)));
       bool isExposed = isa<llvm::PtrToIntInst>(instruction);
+      if (isPointer(input) && (isExposed || isa<llvm::ICmpInst>(instruction)))
+        for (size_t number : basesOf(input).objects)
+          (isExposed ? result.exposed : result.compared).insert(number);
+      if (isa<llvm::ICmpInst>(instruction) && isPointer(input)) {
+        const std::vector<size_t>& own = basesOf(input).objects;
+        const std::vector<size_t>& others =
+            basesOf(instruction.getOperand(1 - input.getOperandNo())).objects;
+        if (!others.empty() && (own.size() > 1 || own != others) &&
+            llvm::any_of(own, [&](size_t i) { return graph.objects[i].kind != Object::Argument; }))
+          result.freedom = "it compares the addresses of two objects, which may be anywhere";
+      }
       if (!isPointer(input) || (!isCaptured && !isExposed)) continue;
       for (size_t number : basesOf(input).objects) {
         Object& object = graph.objects[number];
         (isCaptured ? object.isCaptured : object.isMixed) = true;
-        if (isExposed && object.kind != Object::Argument) result.showsAnAddress = true;
+
         if (object.kind == Object::Stack) open.push_back(&instruction);
       }
     }
@@ -155,7 +179,9 @@ void LlvmImporter::findEscapes() {
     open.pop_back();
     if (!mayReachStack.insert(at).second) continue;
     if (!at->isTerminator()) open.push_back(at->getNextNode());
-    for (const llvm::BasicBlock* next : at->isTerminator() ? llvm::to_vector(llvm::successors(at)) : llvm::SmallVector<const llvm::BasicBlock*>())
+    for (const llvm::BasicBlock* next : at->isTerminator()
+                                            ? llvm::to_vector(llvm::successors(at))
+                                            : llvm::SmallVector<const llvm::BasicBlock*>())
       open.push_back(&next->front());
   }
 }
@@ -175,17 +201,20 @@ void LlvmImporter::chooseElements() {
     for (const llvm::Value* pointer : access.operand_values())
       for (size_t base : basesOf(pointer).objects)
         if (base >= known && isPlain && !locals.contains(pointer) &&
-            graph.objects[base].leastSize % scalarOf(type).bytes() == 0 && ++counts[{base, type}] > most[base]) {
+            graph.objects[base].leastSize % scalarOf(type).bytes() == 0 &&
+            ++counts[{base, type}] > most[base]) {
           ++most[base];
           result.elements[base] = scalarOf(type);
         }
   }
-  for (auto [object, key, element] : llvm::drop_begin(llvm::zip(graph.objects, result.keys, result.elements), known)) {
+  for (auto [object, key, element] :
+       llvm::drop_begin(llvm::zip(graph.objects, result.keys, result.elements), known)) {
     bool isExact = object.kind == Object::Stack || !object.contents.empty();
     std::string name = object.kind == Object::Stack ? "%" + key.name : key.name;
     object.buffer = Expr::buffer(name, isExact ? u8 : element);
     object.size = isExact ? constant(i64, object.leastSize) : Expr::variable(name + ".bytes", i64);
-    key.isParameter = object.kind == Object::Global && !isAfter && object.leastSize > 0 && object.leastSize <= largestParameter;
+    key.isParameter = object.kind == Object::Global && !isAfter && object.leastSize > 0 &&
+                      object.leastSize <= largestParameter;
   }
 }
 
@@ -195,7 +224,8 @@ Expr LlvmImporter::objectOf(const llvm::Value* pointer) const {
   if (const Bases& own = basesOf(pointer); own.objects.size() == 1 && !own.hasOthers)
     return constant(u32, own.objects[0] + 1);
   if (auto found = objectNumbers.find(pointer); found != objectNumbers.end()) return found->second;
-  if (!isa<llvm::UndefValue>(pointer) && !(isa<llvm::Constant>(pointer) && llvm::cast<llvm::Constant>(pointer)->isNullValue()))
+  if (!isa<llvm::UndefValue>(pointer) &&
+      !(isa<llvm::Constant>(pointer) && llvm::cast<llvm::Constant>(pointer)->isNullValue()))
     refuse("a pointer that is made from an integer, or a vector of pointers into several objects,");
   return constant(u32, 0);
 }
@@ -216,7 +246,8 @@ void LlvmImporter::noteObjectOfResult() {
       refuse("a vector of pointers into several objects");
     number = select(operand(0)[0], numbers[0], numbers[1]);
   }
-  objectNumbers[current] = named({number}, isa<llvm::FreezeInst>(current) ? Instruction::Freeze : Instruction::Assign)[0];
+  objectNumbers[current] = named({number}, isa<llvm::FreezeInst>(current) ? Instruction::Freeze
+                                                                          : Instruction::Assign)[0];
 }
 
 LlvmImporter::Target LlvmImporter::targetOf(const llvm::Value* pointer) {

@@ -14,7 +14,8 @@ using Lanes = LlvmImporter::Lanes;
 bool usesWhole(const llvm::Use& use, const llvm::AllocaInst& local) {
   const auto* user = llvm::cast<llvm::Instruction>(use.getUser());
   if (user->isLifetimeStartOrEnd()) return true;
-  return isa<llvm::LoadInst, llvm::StoreInst>(user) && !local.getAllocatedType()->isAggregateType() &&
+  return isa<llvm::LoadInst, llvm::StoreInst>(user) &&
+         !local.getAllocatedType()->isAggregateType() &&
          use.getOperandNo() + 1 == user->getNumOperands() &&
          llvm::getLoadStoreType(user) == local.getAllocatedType() &&
          llvm::getLoadStoreAlignment(user) <= local.getAlign();
@@ -39,14 +40,17 @@ void LlvmImporter::declareLifetimes() {
   for (const llvm::Instruction& slot : source.getEntryBlock()) {
     if (!isa<llvm::AllocaInst>(slot)) continue;
     auto local = locals.find(&slot);
-    if (local != locals.end() && llvm::cast<llvm::AllocaInst>(slot).getAllocatedType()->isPtrOrPtrVectorTy() && !hasOneObject(&slot))
+    if (local != locals.end() &&
+        llvm::cast<llvm::AllocaInst>(slot).getAllocatedType()->isPtrOrPtrVectorTy() &&
+        !hasOneObject(&slot))
       local->second.object = Expr::variable("object", u32);
     if (llvm::none_of(slot.users(), llvm::IsaPred<llvm::LifetimeIntrinsic>)) continue;
     bool isStarted = llvm::any_of(slot.users(), [](const llvm::User* user) {
       const auto* marker = dyn_cast<llvm::IntrinsicInst>(user);
       return marker != nullptr && marker->getIntrinsicID() == llvm::Intrinsic::lifetime_start;
     });
-    Expr& own = local != locals.end() ? local->second.isAlive : isAlive[graph.objects[roots.at(&slot)].buffer];
+    Expr& own = local != locals.end() ? local->second.isAlive
+                                      : isAlive[graph.objects[roots.at(&slot)].buffer];
     own = Expr::variable("alive", boolType);
     emit({Instruction::Assign, own, boolean(!isStarted)});
   }
@@ -80,6 +84,7 @@ Lanes LlvmImporter::addressesOf(const llvm::Value* pointer) {
 }
 
 Lanes LlvmImporter::elementPointers(const llvm::GEPOperator& pointer) {
+  if (pointer.getInRange()) refuse("inrange");
   Lanes starts = lanesOf(pointer.getPointerOperand());
   Target target = targetOf(pointer.getPointerOperand());
   const Expr& size = target.size;
@@ -130,15 +135,30 @@ Lanes LlvmImporter::elementPointers(const llvm::GEPOperator& pointer) {
   return lanes;
 }
 
-void LlvmImporter::access(const Target& target, const Expr& offset, const Expr& variable, const Expr& value,
-                          const Expr& mask, Graph::Part part) {
-  if (value && target.object != nullptr && target.object->kind == Graph::Object::Constant) refuse("a store to a constant");
+void LlvmImporter::access(const Target& target, const Expr& offset, const Expr& variable,
+                          const Expr& value, const Expr& mask, Graph::Part part) {
+  if (value && target.object != nullptr && target.object->kind == Graph::Object::Constant)
+    refuse("a store to a constant");
   Expr alive = isAlive.contains(target.buffer) ? isAlive.at(target.buffer) : Expr();
+  for (auto [number, object] : llvm::enumerate(graph.objects))
+    if (target.number && isAlive.contains(object.buffer) && (object.isMixed || object.isCaptured))
+      alive = both(
+          alive ? alive : boolean(true),
+          either(notEqual(target.number, constant(u32, number + 1)), isAlive.at(object.buffer)));
   if (alive && value)
-    assume(select(mask, alive, boolean(true)), "it stores to an alloca outside its lifetime", FaultKind::Lifetime);
-  emit({.kind = value ? Instruction::Store : Instruction::Load, .variable = variable, .value = value, .buffer = target.buffer,
-        .offset = offset, .mask = mask, .aliasClass = aliasClassOf(*current), .object = target.number, .part = part});
-  if (alive && variable) emit({Instruction::Assign, variable, poisonWhere(negation(alive), variable)});
+    assume(select(mask, alive, boolean(true)), "it stores to an alloca outside its lifetime",
+           FaultKind::Lifetime);
+  emit({.kind = value ? Instruction::Store : Instruction::Load,
+        .variable = variable,
+        .value = value,
+        .buffer = target.buffer,
+        .offset = offset,
+        .mask = mask,
+        .aliasClass = aliasClassOf(*current),
+        .object = target.number,
+        .part = part});
+  if (alive && variable)
+    emit({Instruction::Assign, variable, poisonWhere(negation(alive), variable)});
 }
 
 Lanes LlvmImporter::accessed(const llvm::Value* pointer, const llvm::Type* type, uint64_t alignment,
@@ -157,18 +177,20 @@ Lanes LlvmImporter::accessed(const llvm::Value* pointer, const llvm::Type* type,
   for (size_t i = 0; i < laneCountOf(type); ++i) {
     Expr mask = masks.empty() ? boolean(true) : masks[i];
     if (alignment > 1 && (i == 0 || !isRun))
-      assume(
-          select(isRun ? isAnyOn : mask,
-                 equal((target.start + cast(u64, offsets[i])) % constant(u64, alignment), constant(u64, 0)),
-                 boolean(true)),
-          concat("an access is not aligned to ", alignment, " bytes"), FaultKind::Alignment);
+      assume(select(isRun ? isAnyOn : mask,
+                    equal((target.start + cast(u64, offsets[i])) % constant(u64, alignment),
+                          constant(u64, 0)),
+                    boolean(true)),
+             concat("an access is not aligned to ", alignment, " bytes"), FaultKind::Alignment);
     access(target, isRun && i > 0 ? offsets[0] + int64_t(i * element.bytes()) : offsets[i],
            stored.empty() ? loaded[i] : Expr(), stored.empty() ? Expr() : stored[i], mask,
            type->isPointerTy() ? Graph::Part::Offset : Graph::Part::Bytes);
   }
   if (!type->isPointerTy()) return loaded;
   Expr number = stored.empty() ? Expr::variable("object", u32) : Expr();
-  access(target, offsets[0], number, number ? Expr() : pointerParts(current->getOperand(0), stored[0])[1], boolean(true), Graph::Part::Object);
+  access(target, offsets[0], number,
+         number ? Expr() : pointerParts(current->getOperand(0), stored[0])[1], boolean(true),
+         Graph::Part::Object);
   return number ? Lanes{pointerFrom(loaded[0], number)} : Lanes();
 }
 
@@ -192,7 +214,8 @@ Lanes LlvmImporter::loadedOrStored() {
     emit({Instruction::Assign, stored.empty() ? loaded[i] : lane,
           stored.empty() ? lane : stored[i]});
   if (local.object && stored.empty())
-    emit({Instruction::Assign, objectNumbers[current] = Expr::variable("object", u32), local.object});
+    emit({Instruction::Assign, objectNumbers[current] = Expr::variable("object", u32),
+          local.object});
   else if (local.object)
     emit({Instruction::Assign, local.object, objectOf(current->getOperand(0))});
   return loaded;

@@ -1,7 +1,6 @@
 #include "bridges/llvm/import/promises.h"
 
 #include "bridges/llvm/import/text_alone.h"
-#include "ir/walk.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -25,16 +24,18 @@ bool isOfConvention(Kind kind) {
 bool isHint(Kind kind) {
   return llvm::is_contained(
       {Attribute::AlwaysInline, Attribute::Cold, Attribute::Hot, Attribute::InlineHint,
-       Attribute::MinSize, Attribute::NoInline, Attribute::OptimizeForSize,
-       Attribute::OptimizeNone, Attribute::StackProtect, Attribute::StackProtectReq,
-       Attribute::StackProtectStrong, Attribute::UWTable, Attribute::VScaleRange},
+       Attribute::MinSize, Attribute::NoInline, Attribute::OptimizeForSize, Attribute::OptimizeNone,
+       Attribute::StackProtect, Attribute::StackProtectReq, Attribute::StackProtectStrong,
+       Attribute::UWTable, Attribute::VScaleRange},
       kind);
 }
 
 /// What holds of a function that has no atomics, if it holds of each function that it calls.
 bool isInherited(Kind kind) {
-  return llvm::is_contained({Attribute::NoCallback, Attribute::NoFree, Attribute::NoRecurse, Attribute::NoSync,
-                             Attribute::NoUnwind, Attribute::WillReturn}, kind);
+  return llvm::is_contained({Attribute::NoCallback, Attribute::NoFree, Attribute::NoRecurse,
+                             Attribute::NoSync, Attribute::NoUnwind, Attribute::WillReturn,
+                             Attribute::MustProgress},
+                            kind);
 }
 
 /// What a graph may do with an object.
@@ -52,9 +53,6 @@ Use useOf(const Graph& graph, const Expr& buffer, bool isMixed) {
       if (instruction.isAccess() && (instruction.buffer ? instruction.buffer == buffer : isMixed))
         use.access |= instruction.kind == Graph::Instruction::Load ? llvm::ModRefInfo::Ref
                                                                    : llvm::ModRefInfo::Mod;
-      // An Assume only looks at alignment.
-      if (instruction.kind == Graph::Instruction::Assign && buffer)
-        use.takesAddress |= mentions(instruction.value, buffer);
     }
   return use;
 }
@@ -68,21 +66,25 @@ struct Promises {
   Promises(const llvm::Function& function, const LlvmFunction& imported) {
     const Graph& graph = imported.graph;
     llvm::AttributeList attributes = function.getAttributes();
+    for (auto [at, node] : llvm::enumerate(graph.nodes))
+      for (const Graph::Edge& edge : node.edges) hasLoops |= edge.target <= at;
     bool getsPointers = false;
     for (const llvm::Instruction& each : llvm::instructions(function)) {
       const auto* call = llvm::dyn_cast<llvm::CallInst>(&each);
-      if (call != nullptr && LlvmImporter::isOpaque(*call)) callees.push_back(call->getCalledFunction());
-      getsPointers |= llvm::isa<llvm::LoadInst, llvm::CallInst>(each) && each.getType()->isPointerTy();
+      if (call != nullptr && LlvmImporter::isOpaque(*call))
+        callees.push_back(call->getCalledFunction());
+      getsPointers |=
+          llvm::isa<llvm::LoadInst, llvm::CallInst>(each) && each.getType()->isPointerTy();
     }
-    bool comparesPointers = llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& each) {
-      return llvm::isa<llvm::ICmpInst, llvm::PtrToIntInst>(each) && each.getOperand(0)->getType()->isPtrOrPtrVectorTy();
-    });
     llvm::MemoryEffects effects = llvm::MemoryEffects::none();
-    if (getsPointers) effects |= llvm::MemoryEffects(llvm::IRMemLocation::Other, useOf(graph, {}, true).access);
+    if (getsPointers)
+      effects |= llvm::MemoryEffects(llvm::IRMemLocation::Other, useOf(graph, {}, true).access);
     for (const Graph::Object& object : graph.objects)
       if (object.kind == Graph::Object::Argument || object.kind == Graph::Object::Global)
-        effects |= llvm::MemoryEffects(object.kind == Graph::Object::Global ? llvm::IRMemLocation::Other : llvm::IRMemLocation::ArgMem,
-                                       useOf(graph, object.buffer, object.isMixed || object.isCaptured).access);
+        effects |= llvm::MemoryEffects(
+            object.kind == Graph::Object::Global ? llvm::IRMemLocation::Other
+                                                 : llvm::IRMemLocation::ArgMem,
+            useOf(graph, object.buffer, object.isMixed || object.isCaptured).access);
 
     size_t pointers = 0;
     for (const llvm::Argument& argument : function.args()) {
@@ -91,8 +93,8 @@ struct Promises {
       if (argument.getType()->isPointerTy()) {
         const Graph::Object& object = graph.objects[pointers];
         use = useOf(graph, object.buffer, object.isMixed || object.isCaptured);
-        use.takesAddress |= object.isMixed && comparesPointers;
-        use.mayBecomeInteger = use.takesAddress && llvm::any_of(llvm::instructions(function), llvm::IsaPred<llvm::PtrToIntInst>);
+        use.mayBecomeInteger = imported.exposed.contains(pointers);
+        use.takesAddress = use.mayBecomeInteger || imported.compared.contains(pointers);
         use.isCaptured = object.isCaptured || (use.mayBecomeInteger && !callees.empty());
         isReturned = imported.returned.contains(pointers++);
       }
@@ -127,7 +129,9 @@ private:
   void addOfArgument(Attribute attribute, const std::string& place, Use use, bool isReturned) {
     if (attribute.isStringAttribute()) return;
     Kind kind = attribute.getKindAsEnum();
-    if (isImported(kind) || isOfConvention(kind) || (kind == Attribute::Returned && use.isAlwaysReturned)) return;
+    if (isImported(kind) || isOfConvention(kind) ||
+        (kind == Attribute::Returned && use.isAlwaysReturned))
+      return;
     // Both sides make the same calls, and store the same pointers.
     if (kind == Attribute::NoFree || (kind == Attribute::ReadOnly && !isModSet(use.access)) ||
         (kind == Attribute::WriteOnly && !isRefSet(use.access)) ||
@@ -142,7 +146,8 @@ private:
       add(attribute, place, false);
   }
 
-  void addOfFunction(const llvm::Function& function, Attribute attribute, llvm::MemoryEffects effects) {
+  void addOfFunction(const llvm::Function& function, Attribute attribute,
+                     llvm::MemoryEffects effects) {
     if (attribute.isStringAttribute()) {
       llvm::StringRef name = attribute.getKindAsString();
       llvm::StringRef value = attribute.getValueAsString();
@@ -156,21 +161,24 @@ private:
     Kind kind = attribute.getKindAsEnum();
     if (kind == Attribute::StrictFP || kind == Attribute::NullPointerIsValid)
       throw Unsupported(concat("a function with '", attribute.getAsString(), "' is not supported"));
-    // The importer has marked the loops.
-    if (isHint(kind) || kind == Attribute::MustProgress) return;
+    if (isHint(kind)) return;
     bool isMemory = kind == Attribute::Memory;
-    if (isMemory ? (attribute.getMemoryEffects() | effects) != attribute.getMemoryEffects() : !isInherited(kind))
+    if (isMemory ? (attribute.getMemoryEffects() | effects) != attribute.getMemoryEffects()
+                 : !isInherited(kind))
       return add(attribute, "the function");
-    // Two functions that call each other must not vouch for one another's ending.
     auto keepsIt = [&](const llvm::Function* callee) {
-      return callee != nullptr && (isMemory ? callee->doesNotAccessMemory()
-                                            : callee->hasFnAttribute(kind) &&
-                                                  (kind != Attribute::WillReturn || !hasBody(*callee) || callee->doesNotRecurse()) &&
-                                                  (kind != Attribute::NoRecurse || callee->getName() != function.getName()));
+      if (callee == nullptr || (hasBody(*callee) && !isCheckedApart(*callee, function)))
+        return false;
+      return isMemory                          ? callee->doesNotAccessMemory()
+             : kind == Attribute::MustProgress ? callee->mustProgress()
+                                               : callee->hasFnAttribute(kind);
     };
-    if (!llvm::all_of(callees, keepsIt)) add(attribute, "the function", false);
+    // The importer has marked the loops. But one that makes calls may progress without ending.
+    bool mayNotEnd = kind == Attribute::WillReturn && !callees.empty() && hasLoops;
+    if (mayNotEnd || !llvm::all_of(callees, keepsIt)) add(attribute, "the function", false);
   }
 
+  bool hasLoops = false;
   /// One for each call that is not looked into; null for an indirect one.
   std::vector<const llvm::Function*> callees;
 };
@@ -187,30 +195,37 @@ std::string conventionIn(llvm::AttributeList attributes) {
 } // namespace
 
 std::string typeOf(const llvm::Function& function) {
-  std::string text = function.getDataLayout().getStringRepresentation() + conventionIn(function.getAttributes());
+  std::string text =
+      function.getDataLayout().getStringRepresentation() + conventionIn(function.getAttributes());
   llvm::raw_string_ostream(text) << *function.getFunctionType();
   return text;
 }
 
 bool haveOneInterface(const llvm::Function& old, const llvm::Function& now) {
-  return typeOf(old) == typeOf(now) && (old.getCallingConv() == now.getCallingConv() || isOnlyCalledHere(now));
+  return typeOf(old) == typeOf(now) &&
+         (old.getCallingConv() == now.getCallingConv() || isOnlyCalledHere(now));
 }
 
 std::string conventionOf(const llvm::CallInst& call, bool isChecked) {
   const llvm::Function* callee = call.getCalledFunction();
-  std::string text = concat(isChecked ? 0 : call.getCallingConv(), conventionIn(call.getAttributes()), ' ');
+  std::string text =
+      concat(isChecked ? 0 : call.getCallingConv(), conventionIn(call.getAttributes()), ' ');
   llvm::raw_string_ostream stream(text);
   stream << *call.getFunctionType();
   for (const llvm::Value* argument : call.args()) stream << ' ' << *argument->getType();
   // These say how an argument is passed, so they may not be dropped either.
-  for (Kind kind : {Attribute::StructRet, Attribute::Nest, Attribute::SwiftSelf, Attribute::SwiftError, Attribute::SwiftAsync, Attribute::ByRef, Attribute::Preallocated})
+  for (Kind kind :
+       {Attribute::StructRet, Attribute::Nest, Attribute::SwiftSelf, Attribute::SwiftError,
+        Attribute::SwiftAsync, Attribute::ByRef, Attribute::Preallocated})
     for (unsigned i = 0; i < call.arg_size(); ++i)
       if (call.paramHasAttr(i, kind)) stream << ' ' << i << Attribute::getNameFromAttrKind(kind);
-  if (callee != nullptr) stream << conventionIn(callee->getAttributes()) << " @" << callee->getName();
+  if (callee != nullptr)
+    stream << conventionIn(callee->getAttributes()) << " @" << callee->getName();
   return text;
 }
 
-std::set<std::string> promisesOf(const llvm::CallInst& call, llvm::AttributeList declared, bool isChecked) {
+std::set<std::string> promisesOf(const llvm::CallInst& call, llvm::AttributeList declared,
+                                 bool isChecked) {
   auto listed = [&](llvm::AttributeList attributes) {
     std::set<std::string> texts;
     for (unsigned place : attributes.indexes())
@@ -222,7 +237,9 @@ std::set<std::string> promisesOf(const llvm::CallInst& call, llvm::AttributeList
         if (isImported(kind) || isOfConvention(kind) || isHint(kind) ||
             (kind == Attribute::NoUnwind && call.getFunction()->doesNotThrow()))
           continue;
-        texts.insert(Promises::textOf(attribute, isOfFunction ? "the callee" : place == 0 ? "the result" : concat("argument ", place)));
+        texts.insert(Promises::textOf(attribute, isOfFunction ? "the callee"
+                                                 : place == 0 ? "the result"
+                                                              : concat("argument ", place)));
       }
     return texts;
   };
@@ -246,8 +263,7 @@ std::string unreadAttributeOf(const llvm::CallInst& call) {
       return !takesPointer ||
              (!isIntrinsic &&
               isRefSet(attribute.getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem)));
-    return isImported(kind) || isHint(kind) || isInherited(kind) ||
-           kind == Attribute::MustProgress || kind == Attribute::Captures ||
+    return isImported(kind) || isHint(kind) || isInherited(kind) || kind == Attribute::Captures ||
            (kind == Attribute::ReadOnly && !isIntrinsic);
   };
   // LLVM gives an intrinsic's declaration its own attributes, whatever the text says.
@@ -267,6 +283,9 @@ void comparePromises(const llvm::Function& old, const LlvmFunction& before,
                      const llvm::Function& now, const LlvmFunction& after, Step& step) {
   Promises was(old, before);
   Promises is(now, after);
+  if (old.willReturn())
+    was.all.insert(Promises::textOf(Attribute::get(old.getContext(), Attribute::MustProgress),
+                                    "the function"));
   for (Attribute attribute : old.getAttributes().getFnAttrs())
     if (!attribute.isStringAttribute()) was.all.insert(Promises::textOf(attribute, "the function"));
   for (const llvm::Argument& argument : old.args())
@@ -275,11 +294,22 @@ void comparePromises(const llvm::Function& old, const LlvmFunction& before,
   for (const std::string& promise : is.all)
     if (!was.all.contains(promise) || is.weighty.contains(promise))
       step.unmodelledChange = "after the step, it promises " + promise + ", which is not checked";
-  step.unmodelledFreedom = before.showsAnAddress ? "it shows an address, which may be any" : before.freedom;
+  bool showsAnAddress = llvm::any_of(before.exposed, [&](size_t i) {
+    return before.graph.objects[i].kind != Graph::Object::Argument;
+  });
+  step.unmodelledFreedom =
+      showsAnAddress ? "it shows an address, which may be any" : before.freedom;
+  if (llvm::any_of(before.returned, [&](size_t i) {
+        return before.graph.objects[i].kind == Graph::Object::Constant;
+      }))
+    step.unmodelledFreedom = "it returns the address of a constant, which may be that of another";
   if (!was.weighty.empty())
     step.unmodelledFreedom = "the pass may have used " + *was.weighty.begin();
-  if (old.getLinkage() != now.getLinkage() && !old.isDiscardableIfUnused())
+  if (old.getLinkage() != now.getLinkage() &&
+      !(old.isDiscardableIfUnused() && now.hasLocalLinkage()))
     step.unmodelledChange = "the function has another linkage";
+  if (after.mergesConstants && !before.mergesConstants)
+    step.unmodelledChange = "one constant has become two, whose addresses may differ";
   if (old.hasLocalLinkage())
     step.unmodelledFreedom = "the pass may have used what this internal function's callers give it";
 

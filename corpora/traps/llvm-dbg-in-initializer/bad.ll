@@ -1,0 +1,5 @@
+@s = global [8 x i8] c", !dbg b"
+define i8 @f() {
+  %v = load i8, ptr getelementptr (i8, ptr @s, i64 7)
+  ret i8 %v
+}

@@ -1,0 +1,8 @@
+declare void @g(ptr)
+declare void @free(ptr)
+define void @f(ptr %p) {
+  store i32 0, ptr %p
+  call void @free(ptr %p)
+  call void @g(ptr %p)
+  ret void
+}

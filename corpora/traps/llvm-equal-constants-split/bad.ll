@@ -1,0 +1,6 @@
+@a = private unnamed_addr constant [2 x i8] c"a\00"
+@b = private unnamed_addr constant [2 x i8] c"a\00"
+define i1 @f() {
+  %c = icmp eq ptr @a, @b
+  ret i1 %c
+}

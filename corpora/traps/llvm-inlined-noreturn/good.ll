@@ -1,0 +1,6 @@
+define void @g() noreturn {
+  ret void
+}
+define i32 @f() {
+  ret i32 0
+}

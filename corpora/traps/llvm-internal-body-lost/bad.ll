@@ -1,0 +1,4 @@
+declare i32 @g()
+define ptr @f() {
+  ret ptr @g
+}

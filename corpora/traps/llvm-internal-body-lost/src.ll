@@ -1,0 +1,6 @@
+define internal i32 @g() {
+  ret i32 1
+}
+define ptr @f() {
+  ret ptr @g
+}

@@ -1,0 +1,4 @@
+@a = internal global i32 5
+define void @f() {
+  ret void
+}

@@ -1,0 +1,5 @@
+define void @f(i1 noundef %c, ptr dereferenceable(4) %p) {
+  %q = select i1 %c, ptr %p, ptr null
+  %v = load i8, ptr %q
+  ret void
+}

@@ -1,0 +1,5 @@
+%T = type { [8 x i32] }
+@g = global %T zeroinitializer, align 4
+define ptr @f() {
+  ret ptr null
+}

@@ -1,0 +1,7 @@
+declare void @g(ptr)
+define void @f(ptr %s) {
+  %a = alloca [4 x i8]
+  store ptr %a, ptr %s
+  tail call void @g(ptr %s)
+  ret void
+}
