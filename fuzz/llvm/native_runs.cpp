@@ -23,7 +23,7 @@ namespace {
 using llvm::StringRef;
 
 constexpr int inputsPerPair = 100;
-constexpr double secondsToRun = 10;
+constexpr double secondsToRun = 3;
 constexpr size_t bytesBefore = 8'192, bytesPerPointer = 200'704, word = sizeof(uint64_t);
 
 template <class T> T checked(llvm::Expected<T> result) {

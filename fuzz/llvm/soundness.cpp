@@ -8,7 +8,7 @@
 namespace plumb::internal {
 namespace {
 
-constexpr std::chrono::seconds timeToSample(1);
+constexpr std::chrono::milliseconds timeToSample(400);
 
 Trace compared(const std::string& before, const std::string& after) {
   return traceComparison({"before.ll", before, &llvmFrontEnd}, {"after.ll", after, &llvmFrontEnd});

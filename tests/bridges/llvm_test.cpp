@@ -153,13 +153,64 @@ TEST_CASE("every pass of -O2 is proved on loops of any trip count") {
                                                                      : "loop-vectorize"));
 }
 
+TEST_CASE("every pass of -O2 is proved on calls, globals, stack arrays and pointers in memory") {
+  SKIP_UNLESS(!findProgram("clang-22").empty(), "clang-22");
+  Finished run = runPlumb({"check", inProject("corpora/llvm/programs.c"), "--json", "--", "-O2"});
+  CHECK_THAT(join(unprovedIn(run), "; "), Catch::Equals(""));
+  CHECK_THAT(run.out, ContainsSubstring(R"("pass": "inline")"));
+}
+
+TEST_CASE("interchange, fusion and distribution are proved with run-time bounds") {
+  SKIP_UNLESS(!findProgram("clang-22").empty(), "clang-22");
+  Finished run = runPlumb(
+      {"check", inProject("corpora/llvm/reorderings.c"), "--json",
+       "--passes=function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-"
+       "rotate),"
+       "loop-mssa(licm,indvars),simplifycfg,loop(loop-interchange),loop-fusion,loop-distribute)",
+       "--", "-mllvm", "-loop-interchange-profitabilities=ignore", "-mllvm",
+       "-enable-loop-distribute"});
+  CHECK_THAT(join(unprovedIn(run), "; "), Catch::Equals(""));
+  for (const char* pass : {"loop-interchange", "loop-fusion", "loop-distribute"})
+    CHECK_THAT(run.out, ContainsSubstring(pass));
+}
+
+TEST_CASE("an interchange is proved just where it reverses no dependence, however long that is") {
+  // Each cell gets the one that is so many rows up and columns to the right.
+  auto [rows, columns, status] = GENERATE(
+      table<int, int, int>({{1, 0, 0}, {0, -1, 0}, {1, -1, 0}, {1, 1, 1}, {900'000, 1, 3}}));
+  auto nest = [&](const std::string& outer, const std::string& inner) {
+    auto latch = [](const std::string& counter) {
+      return concat("  %", counter, ".next = add i64 %", counter, ", 1\n  %", counter,
+                    ".done = icmp eq i64 %", counter, ".next, ", counter == "r" ? "%n" : "15",
+                    "\n  br i1 %", counter, ".done");
+    };
+    return concat(
+        "define void @f(ptr noundef %g, i64 noundef %n) {\nentry:\n  %any = icmp sgt i64 %n, 1\n"
+        "  br i1 %any, label %outer, label %exit\nouter:\n  %",
+        outer, " = phi i64 [1, %entry], [%", outer,
+        ".next, %latch]\n  br label %inner\ninner:\n  %", inner, " = phi i64 [1, %outer], [%",
+        inner,
+        ".next, %inner]\n  %to = getelementptr inbounds [16 x i32], ptr %g, i64 %r, i64 %c\n"
+        "  %from = getelementptr inbounds i32, ptr %to, i64 ",
+        columns - 16 * rows, "\n  %v = load i32, ptr %from\n  store i32 %v, ptr %to\n",
+        latch(inner), ", label %latch, label %inner\nlatch:\n", latch(outer),
+        ", label %exit, label %outer\nexit:\n  ret void\n}\n");
+  };
+  Scratch scratch;
+  CAPTURE(rows, columns);
+  CHECK(runPlumb(
+            {"equiv", scratch.write("a.ll", nest("r", "c")), scratch.write("b.ll", nest("c", "r"))})
+            .status == status);
+}
+
 TEST_CASE("LLVM's known loop miscompilations are refuted, and their fixes proved") {
   SKIP_UNLESS(exists(inShared("llvm-loops")), "../shared/llvm-loops");
   for (const char* kind : {"bugs", "slips"})
     for (const std::string& folder : filesIn(inShared(concat("llvm-loops/", kind)))) {
       CAPTURE(folder);
       CHECK(runPlumb({"equiv", folder + "/src.ll", folder + "/bad.ll"}).status == 1);
-      // These reorder trips whose number is given at run time, which no method proves.
+      // These fixes also compute another way, in loops with run-time bounds, and no method proves
+      // that.
       bool isBeyond = folder.ends_with("fusion-reads-unfinished-scalar") ||
                       folder.ends_with("interchange-reorders-last-match");
       if (!isBeyond)

@@ -178,3 +178,56 @@ TEST_CASE("what changes around LLVM's functions is unknown") {
   CHECK(gone.status == 3);
   CHECK_THAT(gone.out, ContainsSubstring("the function is gone"));
 }
+
+TEST_CASE("a pass of LLVM's that crashes is named, and the steps before it are kept") {
+  // LLVM 22 takes the outer counter for the inner loop's.
+  Scratch scratch;
+  std::string file = scratch.write("f.ll", R"(
+define void @f(ptr %a) {
+entry:
+  br label %outer
+outer:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %outer ], [ %j.next, %join ]
+  %early = icmp slt i64 %i, 3
+  br i1 %early, label %then, label %join
+then:
+  store i64 1, ptr %a
+  br label %join
+join:
+  %j.next = add i64 %j, 1
+  %more = icmp slt i64 %j.next, 8
+  br i1 %more, label %inner, label %latch
+latch:
+  %i.next = add i64 %i, 1
+  br label %outer
+}
+)");
+  Finished run =
+      runPlumb({"check", file, "--passes=function-attrs,function(loop(loop-bound-split))"});
+  CHECK(run.status == 4);
+  CHECK_THAT(run.out + run.err,
+             ContainsSubstring("loop-bound-split crashed") && ContainsSubstring("proved"));
+}
+
+TEST_CASE("--optimized goes on through LLVM's passes on a pipeline's code") {
+  Scratch scratch;
+  std::string pipeline = scratch.write("p.plumb", R"(input a: u8[2]
+func b(x, y) = a(x, y) + u8(1)
+output b
+schedule fast {
+  b.vectorize(x, 4).parallel(y)
+}
+)");
+  Finished run = runPlumb({"check", pipeline, "--optimized", "--require=proved", "--report",
+                           scratch.path("report.json")});
+  INFO(run.out << run.err);
+  CHECK(run.status == 0);
+  for (const char* step : {"codegen", "instcombine plumb.body", "loop-rotate task.b.y"})
+    CHECK_THAT(run.out, ContainsSubstring(step));
+  CHECK_THAT(contentOf(scratch.path("report.json")), ContainsSubstring(R"("language":"llvm")"));
+  CHECK_THAT(runPlumb({"check", scratch.write("f.ll", scale), "--passes=dce", "--optimized"}).err,
+             ContainsSubstring("--optimized is for a .plumb file"));
+}

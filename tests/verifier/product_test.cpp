@@ -65,7 +65,7 @@ std::pair<int, int> tryMutants(const std::string& kernel, const std::string& pas
 TEST_CASE("no mutant of a vectorized or unrolled loop is both proved and seen to differ") {
   SKIP_UNLESS(!findProgram("clang-22").empty(), "clang-22");
   std::string kernel = GENERATE("mask_words", "greatest");
-  auto [proved, unproved] = tryMutants(kernel, GENERATE("loop-vectorize", "loop-unroll"), 12, 1);
+  auto [proved, unproved] = tryMutants(kernel, GENERATE("loop-vectorize", "loop-unroll"), 12, 2);
   CHECK(proved > 0);
   CHECK(unproved > 0);
 }
