@@ -48,12 +48,16 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 150
+    strategy:
+      fail-fast: false
+      matrix:
+        compiler: [mlir, llvm]
     steps:
       - uses: actions/checkout@v4
       - run: ./dev build
-      - run: build/bin/plumb fuzz --soundness --seconds 3600 --jobs "$(nproc)"
+      - run: build/bin/plumb fuzz --soundness --compiler ${{ matrix.compiler }} --seconds 3600 --jobs "$(nproc)"
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
-          name: findings-soundness
+          name: findings-soundness-${{ matrix.compiler }}
           path: findings

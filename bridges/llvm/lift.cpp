@@ -2,6 +2,7 @@
 
 #include "bridges/llvm/lift.h"
 
+#include "bridges/llvm/claims.h"
 #include "bridges/llvm/launches.h"
 #include "ir/abi.h"
 #include "ir/build.h"
@@ -250,6 +251,8 @@ Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx,
   if (entry == nullptr || entry->isDeclaration() ||
       entry->arg_size() != 1 + symbols.size() + handled.size())
     throw Unsupported("the emitted code has no entry with these arguments");
+  for (const llvm::Module* each : {&module, nvptx})
+    if (each != nullptr) refuseUncheckedClaims(*each, signature);
   ValueLifter values;
   for (unsigned i = 0; i < symbols.size(); ++i) {
     const llvm::Argument* argument = entry->getArg(i + 1);
