@@ -75,6 +75,7 @@ private:
     for (Solver::Effort effort : {Solver::Linear, Solver::Exact}) {
       if (prove(effort)) return;
       report.reason = whyNotProved();
+      if (effort == Solver::Exact && !step.unmodelledFreedom.empty()) return;
       if (std::optional<Failure> failure =
               samplePointerFunctions(prover, step, effort == Solver::Exact)) {
         report.method = "bounded";

@@ -29,7 +29,9 @@ public:
 
   void reach(const Stmt& stmt) override { line = stmt.line; }
   void attempt(const Touch& touch) override {
-    if (touch.storage == nullptr || (!touch.storage->isArgument && !arrays.contains(touch.storage)) || !touch.byte) return;
+    if (touch.storage == nullptr ||
+        (!touch.storage->isArgument && !arrays.contains(touch.storage)) || !touch.byte)
+      return;
     size_t own = classes[line];
     for (int i = 0; i < touch.type.bytes(); ++i) {
       auto& earlier = touches[{touch.storage, int64_t(*touch.byte) + i}];
@@ -42,7 +44,8 @@ public:
   void switchThread() override {}
   void declare(const Expr& /*variable*/, uint32_t /*first*/) override {}
   void assign(uint32_t /*place*/, Value /*value*/) override {}
-  void create(const std::string& /*name*/, const Storage& storage, std::span<const int64_t> extents) override {
+  void create(const std::string& /*name*/, const Storage& storage,
+              std::span<const int64_t> extents) override {
     if (!extents.empty()) arrays.insert(&storage);
   }
   void release(const Storage& /*storage*/) override {}
@@ -111,7 +114,9 @@ private:
     return before.parameters[parameter].symbol.type();
   }
 
-  [[nodiscard]] bool isGlobal(size_t parameter) const { return step.memory[parameter].kind == ArgumentMemory::Global; }
+  [[nodiscard]] bool isGlobal(size_t parameter) const {
+    return step.memory[parameter].kind == ArgumentMemory::Global;
+  }
 
   [[nodiscard]] std::vector<Wide> constants() const {
     std::set<Wide> found;
@@ -193,7 +198,9 @@ private:
     Inputs inputs{std::vector(before.parameters.size(), Argument{{}, {Value()}}),
                   comparison.sharedAddresses()};
     for (size_t buffer : buffers) {
-      int64_t extent = isGlobal(buffer) ? before.parameters[buffer].dimensions[0].extent.asInt().value() : extentOf(buffer);
+      int64_t extent = isGlobal(buffer)
+                           ? before.parameters[buffer].dimensions[0].extent.asInt().value()
+                           : extentOf(buffer);
       inputs.arguments[buffer] = {{{0, extent, 1}}, std::vector<Value>(extent)};
     }
     fillWithSamples(inputs, before.parameters, shapes, recipe.data, recipe.seed);
@@ -201,7 +208,8 @@ private:
       inputs.arguments[parameter].elements = {{fromInteger(typeOf(parameter), value)}};
     for (size_t buffer : buffers) {
       Type type = typeOf(buffer);
-      if (!isGlobal(buffer)) inputs.arguments[buffer + 1].elements = {{uint64_t(lead * type.bytes())}};
+      if (!isGlobal(buffer))
+        inputs.arguments[buffer + 1].elements = {{uint64_t(lead * type.bytes())}};
       if (recipe.alternates && type.isInteger())
         for (auto [k, element] : llvm::enumerate(inputs.arguments[buffer].elements))
           element = {fromInteger(type, type.max() / 3 * (k % 2 == 0 ? 1 : -1))};
@@ -256,6 +264,8 @@ private:
       layouts.emplace_back(count + 8, (count + 2) * (count + 2) + 16 * spare);
     for (auto [lead, extent] : layouts) {
       Inputs roomy = inputsOf(recipe, lead, [&](size_t) { return extent; });
+      // Filling the buffers may take longer than a run that soon ends.
+      comparison.work += extent * int64_t(buffers.size());
       std::optional<Outcome> outcome = runBefore(roomy);
       if (!outcome) continue;
       if (recipe.overlap || !compare(inputsOf(recipe, lead, [&](size_t buffer) {

@@ -142,9 +142,7 @@ Solver::Answer Facts::ask(Term claim, Solver::Effort effort, std::span<const Ter
   Term open = openPartOf(claim);
   if (open.isTrue()) return {Solver::Unsatisfiable};
   spend();
-  Solver::Answer answer = wholeSolver.check(list, !open, effort, wanted);
-  if (answer.result == Solver::Unsatisfiable) markKnown(open);
-  return answer;
+  return noted(wholeSolver.check(list, !open, effort, wanted), open);
 }
 
 Solver::Answer Facts::askOutline(Term claim, std::span<const Term> wanted, size_t moreDetails) {
@@ -157,9 +155,17 @@ Solver::Answer Facts::askOutline(Term claim, std::span<const Term> wanted, size_
                                 ? details.about(std::array{open, simplified(open)}, moreDetails)
                                 : std::vector<Term>();
   given.push_back(!open);
-  Solver::Answer answer = prover.solver.check(outlines, outlineOf(simplified(allOf(terms, given))),
-                                              Solver::Quick, asked);
-  if (answer.result == Solver::Unsatisfiable) markKnown(open);
+  return noted(prover.solver.check(outlines, outlineOf(simplified(allOf(terms, given))),
+                                   Solver::Quick, asked),
+               open);
+}
+
+Solver::Answer Facts::noted(Solver::Answer answer, Term claim) {
+  // Each of these has taken all the effort that it was allowed.
+  constexpr int mostUndecided = 40;
+  if (answer.result == Solver::Undecided && ++undecided > mostUndecided)
+    throw Unsupported("too many questions are too hard for the solver");
+  if (answer.result == Solver::Unsatisfiable) markKnown(claim);
   return answer;
 }
 

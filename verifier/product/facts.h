@@ -92,6 +92,7 @@ private:
   Term unknownFor(Term application);
   Term outlineOf(Term term);
   void spend();
+  Solver::Answer noted(Solver::Answer answer, Term claim);
   Term withoutWrap(Term inner, Type type);
 
   // sparing.cpp
@@ -124,7 +125,7 @@ private:
   std::map<std::tuple<uint32_t, Type::Kind, uint8_t>, Term> lanes;
   TermMap<std::optional<Wide>> values;
   std::vector<std::function<void()>> undo;
-  int questions = 0;
+  int questions = 0, undecided = 0;
 };
 
 } // namespace plumb::internal::product

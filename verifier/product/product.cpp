@@ -554,7 +554,7 @@ private:
 
 std::vector<Strategy> strategiesFor(const Graph& before, const Graph& after) {
   // The number of paths can double with each loop or call.
-  constexpr size_t fewCuts = 3, someCuts = 6, manyCuts = 12, longFunction = 1500;
+  constexpr size_t fewCuts = 3, someCuts = 6, manyCuts = 12, longFunction = 600;
   Flow flow(after);
   size_t cuts =
       llvm::count_if(llvm::seq(after.exit()), [&](size_t node) { return flow.isCut(node); });
@@ -562,7 +562,7 @@ std::vector<Strategy> strategiesFor(const Graph& before, const Graph& after) {
   for (const Graph::Node& node : before.nodes) size += node.code.size();
   bool keepsLoops = Flow(before).loops.size() == flow.loops.size();
   std::vector<Strategy> strategies;
-  if (cuts <= (size <= longFunction ? manyCuts : someCuts))
+  if (cuts <= (size <= longFunction || !keepsLoops ? manyCuts : someCuts))
     strategies = {Strategy::Paths, Strategy::Unrolls};
   if (cuts > fewCuts && size <= longFunction) strategies.push_back(Strategy::Joins);
   if (mayBeReordering(before, after)) strategies.insert(strategies.begin(), Strategy::Reorders);
