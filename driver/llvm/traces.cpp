@@ -122,6 +122,14 @@ std::string runLineWith(Words flags, const Words& more) {
   return concat("; RUN: opt %s -S ", join(flags, " ", shellWord), '\n');
 }
 
+/// What `-mtriple` is given; or empty.
+std::string tripleIn(const Words& command) {
+  for (auto [i, each] : llvm::enumerate(command))
+    if (StringRef word = StringRef(each).ltrim('-'); word.consume_front("mtriple"))
+      return word.consume_front("=") || i + 1 == command.size() ? word.str() : command[i + 1];
+  return "";
+}
+
 /// It starts with the pass, if the stack dump names one.
 std::string failureOf(const ProcessResult& run, bool isBuiltIn) {
   StringRef pass = StringRef(run.errors).rsplit("Running pass \"").second.split('"').first;
@@ -145,7 +153,8 @@ void addRun(const CheckRequest& request, const Words& flags, Trace& trace) {
   });
   command.insert(command.end(), {"-S", "-o", isBuiltIn ? "/dev/null" : "-"});
   LlvmStages stages(trace);
-  stages.start(moduleOf(request.source));
+  stages.start(
+      std::make_shared<LlvmModule>(request.source.file, request.source.text, tripleIn(command)));
   ProcessResult run = runProcess(command, request.source.text,
                                  request.passes.deadline.shortened(request.passes.secondsPerPass),
                                  request.passes.cancelled);

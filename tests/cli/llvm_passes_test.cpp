@@ -231,3 +231,13 @@ schedule fast {
   CHECK_THAT(runPlumb({"check", scratch.write("f.ll", scale), "--passes=dce", "--optimized"}).err,
              ContainsSubstring("--optimized is for a .plumb file"));
 }
+
+TEST_CASE("LLVM IR without a data layout has that of its target") {
+  Scratch scratch;
+  std::string named =
+      scratch.write("named.ll", std::string("target triple = \"x86_64-linux-gnu\"\n") + scale);
+  CHECK(runPlumb({"check", named, "--passes=instcombine"}).status == 0);
+  CHECK(runPlumb({"check", scratch.write("f.ll", scale), "--passes=instcombine", "--",
+                  "-mtriple=aarch64"})
+            .status == 0);
+}

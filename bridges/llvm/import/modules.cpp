@@ -47,16 +47,25 @@ struct LlvmModule::Parts {
   }
 };
 
-LlvmModule::LlvmModule(const std::string& file, std::string text) : parts(new Parts) {
+LlvmModule::LlvmModule(const std::string& file, std::string text, const std::string& triple)
+    : parts(new Parts) {
   parts->origin = std::make_shared<Origin>(Origin{Spelling::Mlir, std::move(text)});
   const std::string& own = parts->origin->text;
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(own), {});
   llvm::SMDiagnostic error;
+  // As in `opt`, the target says what the text does not.
+  auto layoutFor = [&](llvm::StringRef written,
+                       llvm::StringRef layout) -> std::optional<std::string> {
+    llvm::Triple target(llvm::Triple::normalize(triple.empty() ? written : triple));
+    if (!triple.empty()) parts->module.setTargetTriple(target);
+    if (!layout.empty() || (target.getArch() == llvm::Triple::UnknownArch)) return std::nullopt;
+    return target.computeDataLayout();
+  };
   // To upgrade debug information, the parser would end the process on a module that is not valid.
   if (llvm::LLParser(own, sources, error, &parts->module, nullptr, parts->context, nullptr,
                      &parts->places)
-          .Run(false))
+          .Run(false, layoutFor))
     throw UserError({file, error.getLineNo(), error.getColumnNo() + 1}, error.getMessage().str());
   std::string faults;
   llvm::raw_string_ostream stream(faults);

@@ -9,8 +9,8 @@ namespace plumb::internal {
 /// A module of LLVM IR, as it was written.
 class LlvmModule {
 public:
-  /// Throws UserError unless the text is valid.
-  LlvmModule(const std::string& file, std::string text);
+  /// A `triple` replaces the text's own. Throws UserError unless the text is valid.
+  LlvmModule(const std::string& file, std::string text, const std::string& triple = "");
   LlvmModule(const LlvmModule&) = delete;
   LlvmModule& operator=(const LlvmModule&) = delete;
   ~LlvmModule();
