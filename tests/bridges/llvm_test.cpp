@@ -81,6 +81,10 @@ TEST_CASE("LLVM's instructions give what its constant folder does") {
     for (const char* join : {"add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"})
       text +=
           returning(type, concat("call ", type, " @llvm.vector.reduce.", join, '(', lanes, ')'));
+    for (std::string count : {"ctpop", "bitreverse", "ctlz", "cttz", "bswap"})
+      if (count != "bswap" || bits % 16 == 0)
+        text += returning(vector, concat("call ", vector, " @llvm.", count, '(', lanes,
+                                         count == "ctlz" || count == "cttz" ? ", i1 false)" : ")"));
     text += returning("<36 x i5>", concat("trunc ", lanes, " to <36 x i5>"));
     for (const char* widen : {"zext", "sext"})
       if (bits < 64) text += returning("<36 x i64>", concat(widen, ' ', lanes, " to <36 x i64>"));
@@ -95,6 +99,16 @@ TEST_CASE("LLVM's instructions give what its constant folder does") {
   for (const char* order : {"oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult",
                             "ule", "ugt", "uge", "uno"})
     text += returning("<36 x i1>", concat("fcmp ", order, " <36 x float>", a, ", ", b));
+  for (const char* narrow : {"fptosi", "fptoui"})
+    text += returning("<36 x i8>",
+                      concat("call <36 x i8> @llvm.", narrow, ".sat(<36 x float>", a, ')'));
+  std::vector<std::string> numbers(floats.begin(), floats.end() - 1);
+  numbers.emplace_back("-0.5");
+  auto [x, y] = allPairs("float", numbers, numbers);
+  for (const char* name : {"minimum", "maximum", "copysign"})
+    text += returning("<36 x float>", concat("call <36 x float> @llvm.", name, "(<36 x float>", x,
+                                             ", <36 x float>", y, ')'));
+  text += returning("<36 x float>", concat("call <36 x float> @llvm.trunc(<36 x float>", x, ')'));
   for (const char* narrow : {"fptosi", "fptoui"})
     text += returning("<36 x i8>", concat(narrow, " <36 x float>", a, " to <36 x i8>"));
 

@@ -7,12 +7,9 @@
 #include "ir/limits.h"
 #include "verifier/product/alias_claims.h"
 #include "verifier/product/joins.h"
-#include "verifier/product/renaming.h"
-#include "verifier/product/reordering.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/ADT/Sequence.h>
 
 #include <deque>
 
@@ -22,14 +19,6 @@ namespace {
 using State = Executor::State;
 
 constexpr int hasLeft = -1;
-
-enum class Strategy : uint8_t {
-  Sparing,  ///< as Joins, with fewer and smaller questions
-  Joins,    ///< each loop meets its partner, and paths that come to the same place go on as one
-  Paths,    ///< each path is followed to the end, and tries each loop that it comes to
-  Reorders, ///< the sides do not run together; see reordering.h
-  Unrolls,  ///< no loops meet: each is run to its end, which its constants must soon bring
-};
 
 class Product {
 public:
@@ -552,43 +541,10 @@ private:
   bool isHopeless = false;
 };
 
-std::vector<Strategy> strategiesFor(const Graph& before, const Graph& after) {
-  // The number of paths can double with each loop or call.
-  constexpr size_t fewCuts = 3, someCuts = 6, manyCuts = 12, longFunction = 600;
-  Flow flow(after);
-  size_t cuts =
-      llvm::count_if(llvm::seq(after.exit()), [&](size_t node) { return flow.isCut(node); });
-  size_t size = 0;
-  for (const Graph::Node& node : before.nodes) size += node.code.size();
-  bool keepsLoops = Flow(before).loops.size() == flow.loops.size();
-  std::vector<Strategy> strategies;
-  if (cuts <= (size <= longFunction || !keepsLoops ? manyCuts : someCuts))
-    strategies = {Strategy::Paths, Strategy::Unrolls};
-  if (cuts > fewCuts && size <= longFunction) strategies.push_back(Strategy::Joins);
-  if (mayBeReordering(before, after)) strategies.insert(strategies.begin(), Strategy::Reorders);
-  strategies.insert(keepsLoops ? strategies.begin() : strategies.end(), Strategy::Sparing);
-  return strategies;
-}
-
 } // namespace
 
-void prove(Prover& prover, const Step& step) {
-  if (isSameButForNames(*step.graphs[ofBefore], *step.before(), *step.graphs[ofAfter],
-                        *step.after()))
-    return;
-  std::vector<Strategy> strategies = strategiesFor(*step.graphs[ofBefore], *step.graphs[ofAfter]);
-  std::optional<Unproved> failure;
-  for (Strategy strategy : strategies) {
-    try {
-      return strategy == Strategy::Reorders ? proveReordering(prover, step)
-                                            : Product(prover, step, strategy).prove();
-    } catch (const Unproved& unproved) {
-      if (!failure || strategy == Strategy::Paths) failure = unproved;
-    } catch (const Unsupported& obstacle) {
-      if (!failure) failure = {obstacle.what()};
-    }
-  }
-  throw Unproved{failure.value().reason};
+void runTogether(Prover& prover, const Step& step, Strategy strategy) {
+  Product(prover, step, strategy).prove();
 }
 
 } // namespace plumb::internal::product

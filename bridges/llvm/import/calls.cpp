@@ -1,7 +1,7 @@
 // Calls of functions that are not looked into.
 
+#include "bridges/llvm/import/attributes.h"
 #include "bridges/llvm/import/importer.h"
-#include "bridges/llvm/import/promises.h"
 #include "bridges/llvm/import/text_alone.h"
 
 namespace plumb::internal {

@@ -1,5 +1,6 @@
 #include "bridges/llvm/import/modules.h"
 
+#include "bridges/llvm/import/attributes.h"
 #include "bridges/llvm/import/globals.h"
 #include "bridges/llvm/import/importer.h"
 #include "bridges/llvm/import/inlining.h"
