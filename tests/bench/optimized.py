@@ -11,14 +11,13 @@ from pathlib import Path
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plumb")
-    parser.add_argument("--timeout", type=int, default=600, help="for each pipeline")
     parser.add_argument("--only", default="", help="a pattern for the pipelines' names")
     options = parser.parse_args()
     total: Counter[str] = Counter()
     for path in sorted(Path("corpora/pipelines").glob("*.plumb")):
         if "schedule fast" not in path.read_text() or not re.search(options.only, path.stem):
             continue
-        flags = ["--schedule=fast", "--optimized", "--json", f"--timeout={options.timeout}"]
+        flags = ["--schedule=fast", "--optimized", "--json"]
         done = subprocess.run(
             [options.plumb, "check", path, *flags], capture_output=True, check=False
         )

@@ -212,6 +212,7 @@ private:
     auto known =
         std::ranges::find(meetings, goal, [](const Meeting& m) { return m.visit[ofAfter].at; });
     size_t depth = known - meetings.begin();
+    if (known != meetings.end() && progress.returns[depth] == hasLeft) return failToMatch(move);
     if (known != meetings.end() && state.at == known->visit[ofBefore].at &&
         progress.returns[depth] >= known->ratio)
       return revisit(move, state, depth);
