@@ -59,7 +59,8 @@ std::vector<std::string> assumptionsOf(const Trace& trace, Aliasing aliasing) {
   std::vector<const Function*> functions;
   for (const Step& step : trace.steps)
     for (const Function* side : {step.before().get(), step.after().get()})
-      if (side != nullptr) functions.push_back(side);
+      // The statements of a graph have no rules of their own.
+      if (side != nullptr && !step.graphs[0]) functions.push_back(side);
   auto anyFunction = [&](const auto& test) {
     return std::ranges::any_of(functions, [&](const Function* f) { return test(*f); });
   };

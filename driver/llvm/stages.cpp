@@ -47,8 +47,9 @@ void LlvmStages::add(const std::string& pass, const std::shared_ptr<const LlvmMo
     trace.steps.push_back(withInlinedCallees(name, *own)->stepTo(*own, name));
     Step& step = trace.steps.back();
     step.pass = pass;
-    for (const Parameter& parameter :
-         isWhole&& step.before() ? step.before()->parameters : std::vector<Parameter>())
+    std::span<const Parameter> parameters;
+    if (isWhole && step.before()) parameters = step.before()->parameters;
+    for (const Parameter& parameter : parameters)
       if (const std::string& global = parameter.symbol.name();
           global.starts_with('@') && whole->isInternal(global.substr(1)))
         step.unmodelledFreedom =

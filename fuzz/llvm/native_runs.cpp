@@ -16,6 +16,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <stdio_ext.h>
 
 namespace plumb::internal {
 namespace {
@@ -311,6 +312,8 @@ NativeComparison compareLlvmNatively(const std::string& before, const std::strin
 std::string outputOfLlvmProgram(const std::string& text) {
   ProcessResult run = runForked(
       [&]() -> std::string {
+        // What this process's parent had yet to print is not the program's.
+        __fpurge(stdout);
         Program program(text);
         program.compile(llvm::CodeGenOptLevel::None);
         program.find<int()>("main")();

@@ -212,7 +212,7 @@ latch:
              ContainsSubstring("loop-bound-split crashed") && ContainsSubstring("proved"));
 }
 
-TEST_CASE("--optimized goes on through LLVM's passes on a pipeline's code") {
+TEST_CASE("check --optimized goes on through LLVM's passes on a pipeline's code") {
   Scratch scratch;
   std::string pipeline = scratch.write("p.plumb", R"(input a: u8[2]
 func b(x, y) = a(x, y) + u8(1)

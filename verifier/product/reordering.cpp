@@ -60,6 +60,8 @@ public:
     for (const Interchange& choice : choices) {
       try {
         return proveWith(choice);
+      } catch (const ReversedDependence&) {
+        throw;
       } catch (const Unproved& unproved) {
         failure = unproved;
       }
@@ -108,7 +110,11 @@ private:
     for (auto [label, result, was, is] : llvm::zip(
              before.flow.graph.resultLabels, before.flow.graph.results, old.results, now.results))
       facts.require(refinesAs(result.type(), is, was), label + " is the same");
-    requireKeptDependences();
+    try {
+      requireKeptDependences();
+    } catch (const Unproved& failure) {
+      throw ReversedDependence{failure};
+    }
   }
 
   Term refinesAs(Type type, const Symbolic& is, const Symbolic& was) {

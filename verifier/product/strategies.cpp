@@ -35,12 +35,16 @@ void prove(Prover& prover, const Step& step) {
   if (isSameButForNames(*step.graphs[0], *step.before(), *step.graphs[1], *step.after())) return;
   std::vector<Strategy> strategies = strategiesFor(*step.graphs[0], *step.graphs[1]);
   std::optional<Unproved> failure;
+  bool isTelling = false;
   for (Strategy strategy : strategies) {
     try {
       return strategy == Strategy::Reorders ? proveReordering(prover, step)
                                             : runTogether(prover, step, strategy);
+    } catch (const ReversedDependence& reversed) {
+      failure = {reversed.reason};
+      isTelling = true;
     } catch (const Unproved& unproved) {
-      if (!failure || strategy == Strategy::Paths) failure = unproved;
+      if (!failure || (strategy == Strategy::Paths && !isTelling)) failure = unproved;
     } catch (const Unsupported& obstacle) {
       if (!failure) failure = {obstacle.what()};
     }

@@ -85,6 +85,7 @@ void LlvmImporter::findObjects() {
       addObject(argument, {.isNoAlias = argument.hasNoAliasAttr()},
                 {concat('%', argument.getArgNo()), nameOf(argument)});
   for (const llvm::Instruction& instruction : llvm::instructions(source)) {
+    if (!nodes.contains(instruction.getParent())) continue;
     current = &instruction;
     if (const auto* slot = dyn_cast<llvm::AllocaInst>(current);
         slot != nullptr && !locals.contains(slot)) {
