@@ -132,8 +132,10 @@ void Invariant::learnFromFirstTrip() {
       carriedBy(ofBefore).size() == inductions[ofBefore].steps.size())
     return;
   std::array<std::vector<Symbolic>, 2> next;
-  for (auto [side, state, values] : llvm::zip(sides, first, next))
-    if ((values = side.run(state, state.at, Executor::Rough).end.values).empty()) return;
+  for (auto [side, state, values] : llvm::zip(sides, first, next)) {
+    values = side.run(state, state.at, Executor::Rough).end.values;
+    if (values.empty()) return;
+  }
   for (size_t side : {ofBefore, ofAfter})
     for (size_t variable : carriedBy(side)) {
       Wide most =

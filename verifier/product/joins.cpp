@@ -46,7 +46,7 @@ std::map<size_t, size_t> partnersOf(const Flow& before, const Flow& after) {
   return partners;
 }
 
-void Joins::add(size_t depth, Path path, std::vector<std::pair<Term, bool>> facts) {
+void Joins::add(size_t depth, Path path, const std::vector<std::pair<Term, bool>>& facts) {
   Waiting& entry = waiting.emplace_back(Waiting{depth, std::move(path)});
   for (auto [fact, isDetail] : facts) addConjuncts(fact, isDetail, entry.facts);
 }

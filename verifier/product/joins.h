@@ -20,7 +20,7 @@ public:
   Joins(World& world, const Executors& sides) : world(world), sides(sides) {}
 
   /// It is inside `depth` meetings, and `facts` were learnt since the visit of the innermost.
-  void add(size_t depth, Path path, std::vector<std::pair<Term, bool>> facts);
+  void add(size_t depth, Path path, const std::vector<std::pair<Term, bool>>& facts);
   /// One path that stands for all that wait at the earliest place. Assumes what is known of it.
   std::optional<Path> takeNext(size_t depth);
 

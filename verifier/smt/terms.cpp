@@ -47,12 +47,12 @@ uint32_t hashOf(const TermNode* node) {
 
 } // namespace
 
-bool Terms::Entry::isEqual(Entry x, Entry y) {
-  const TermNode* a = x.node;
-  const TermNode* b = y.node;
-  if (x.hash != y.hash || a == nullptr || b == nullptr) return x.hash == y.hash && a == b;
-  return a->kind == b->kind && a->op == b->op && a->type == b->type && a->operand == b->operand &&
-         a->value == b->value && a->operands == b->operands && a->coefficients == b->coefficients;
+bool Terms::Entry::isEqual(Entry a, Entry b) {
+  const TermNode* x = a.node;
+  const TermNode* y = b.node;
+  if (a.hash != b.hash || x == nullptr || y == nullptr) return a.hash == b.hash && x == y;
+  return x->kind == y->kind && x->op == y->op && x->type == y->type && x->operand == y->operand &&
+         x->value == y->value && x->operands == y->operands && x->coefficients == y->coefficients;
 }
 
 Term Terms::intern(TermNode node) {
