@@ -7,7 +7,8 @@ ExitStatus checkCommand(CommandLine& line) {
   LoweringFlags lowering(line);
   PassFlags mlir(line);
   CompilerFlags compiler(line);
-  Flag<bool> optimized(line, "optimized", "", "For a pipeline: go on through LLVM's passes, as the JIT runs them");
+  Flag<bool> optimized(line, "optimized", "",
+                       "For a pipeline: go on through LLVM's passes, as the JIT runs them");
   Verdicts verdicts(line);
   line.parse();
   verdicts.validate();

@@ -20,8 +20,8 @@ struct Graph {
       Freeze, ///< as Assign, but it gives any one value in place of poison
       Load,
       Store,
-      Assume, ///< behaviour is undefined unless `value` holds
-      Forget, ///< all of `buffer` is uninitialised again
+      Assume,  ///< behaviour is undefined unless `value` holds
+      Forget,  ///< all of `buffer` is uninitialised again
       StartOf, ///< the address of the object whose number is `value`
       SizeOf,
     };

@@ -11,7 +11,8 @@ namespace {
 
 void print(const std::string& pass, bool isWhole, const std::string& text) {
   llvm::outs() << "; *** IR Dump After " << pass << " on " << (isWhole ? "[module]" : "a function")
-               << " ***\n" << text;
+               << " ***\n"
+               << text;
   llvm::outs().flush();
 }
 

@@ -9,7 +9,8 @@ class LlvmStages {
 public:
   explicit LlvmStages(Trace& trace) : trace(trace) {
     for (const std::string& assumption : llvmAssumptions())
-      if (std::ranges::count(trace.assumptions, assumption) == 0) trace.assumptions.push_back(assumption);
+      if (std::ranges::count(trace.assumptions, assumption) == 0)
+        trace.assumptions.push_back(assumption);
   }
 
   void start(const std::shared_ptr<const LlvmModule>& module);
@@ -29,7 +30,8 @@ private:
   };
 
   /// The function's stage, with the bodies of the callees that `after` has lost.
-  std::shared_ptr<const LlvmModule> withInlinedCallees(const std::string& name, const LlvmModule& after) const;
+  std::shared_ptr<const LlvmModule> withInlinedCallees(const std::string& name,
+                                                       const LlvmModule& after) const;
 
   Trace& trace;
   std::map<std::string, Stage> functions;

@@ -98,7 +98,8 @@ std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu) {
                     features.getString());
 }
 
-void optimise(llvm::Module& module, llvm::TargetMachine& machine, llvm::PassInstrumentationCallbacks* callbacks) {
+void optimise(llvm::Module& module, llvm::TargetMachine& machine,
+              llvm::PassInstrumentationCallbacks* callbacks) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager callGraph;

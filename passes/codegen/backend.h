@@ -14,7 +14,8 @@ namespace plumb::internal {
 std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu = "native");
 /// Puts the kernels' programs into the host's module, and readies that for `optimise`.
 void prepareForHost(EmittedModule& emitted, llvm::TargetMachine& machine);
-void optimise(llvm::Module& module, llvm::TargetMachine& machine, llvm::PassInstrumentationCallbacks* callbacks = nullptr);
+void optimise(llvm::Module& module, llvm::TargetMachine& machine,
+              llvm::PassInstrumentationCallbacks* callbacks = nullptr);
 
 enum class Artifact : uint8_t { Llvm, Assembly, Object, Ptx };
 std::string compile(EmittedModule emitted, Artifact artifact, const std::string& cpu = "native");

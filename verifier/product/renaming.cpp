@@ -28,17 +28,22 @@ private:
 
 } // namespace
 
-bool isSameButForNames(const Graph& before, const Function& was, const Graph& after, const Function& is) {
+bool isSameButForNames(const Graph& before, const Function& was, const Graph& after,
+                       const Function& is) {
   using std::ranges::equal;
   Renaming renaming;
   auto same = std::ref(renaming);
   auto sameInstruction = [&](const Graph::Instruction& a, const Graph::Instruction& b) {
-    return std::tie(a.kind, a.aliasClass, a.looseness, a.part) == std::tie(b.kind, b.aliasClass, b.looseness, b.part) &&
-           same(a.variable, b.variable) && same(a.buffer, b.buffer) && equal(a.operands(), b.operands(), same);
+    return std::tie(a.kind, a.aliasClass, a.looseness, a.part) ==
+               std::tie(b.kind, b.aliasClass, b.looseness, b.part) &&
+           same(a.variable, b.variable) && same(a.buffer, b.buffer) &&
+           equal(a.operands(), b.operands(), same);
   };
   auto sameEdge = [&](const Graph::Edge& a, const Graph::Edge& b) {
     return a.target == b.target && same(a.condition, b.condition) &&
-           equal(a.moves, b.moves, [&](const Let& x, const Let& y) { return same(x.var, y.var) && same(x.value, y.value); });
+           equal(a.moves, b.moves, [&](const Let& x, const Let& y) {
+             return same(x.var, y.var) && same(x.value, y.value);
+           });
   };
   auto sameCall = [&](const Graph::Call& a, const Graph::Call& b) {
     return a.callee == b.callee && std::ranges::includes(a.promises, b.promises) &&
@@ -47,7 +52,9 @@ bool isSameButForNames(const Graph& before, const Function& was, const Graph& af
   return before.apart == after.apart &&
          equal(was.parameters, is.parameters, same, &Parameter::symbol, &Parameter::symbol) &&
          equal(before.objects, after.objects,
-               [&](const Graph::Object& a, const Graph::Object& b) { return same(a.buffer, b.buffer) && same(a.size, b.size); }) &&
+               [&](const Graph::Object& a, const Graph::Object& b) {
+                 return same(a.buffer, b.buffer) && same(a.size, b.size);
+               }) &&
          equal(before.results, after.results, same) &&
          equal(before.nodes, after.nodes, [&](const Graph::Node& a, const Graph::Node& b) {
            return (a.mustProgress || !b.mustProgress) &&

@@ -15,7 +15,8 @@ namespace {
 
 class Dumper {
 public:
-  Dumper(llvm::PassInstrumentationCallbacks& callbacks, DumpReceiver receive) : callbacks(callbacks), receive(std::move(receive)) {}
+  Dumper(llvm::PassInstrumentationCallbacks& callbacks, DumpReceiver receive)
+      : callbacks(callbacks), receive(std::move(receive)) {}
 
   /// A pass may delete the loop or the group of functions that it ran on, so they are noted first.
   void enter(llvm::Any unit) {
@@ -37,7 +38,8 @@ public:
     scopes.pop_back();
     llvm::StringRef pass = callbacks.getPassNameForClassName(className);
     auto dump = [&](const std::string& name, const std::string& text) {
-      if (std::exchange(texts[name], text) != text) receive((pass.empty() ? className : pass).str(), name.empty(), text);
+      if (std::exchange(texts[name], text) != text)
+        receive((pass.empty() ? className : pass).str(), name.empty(), text);
     };
     for (llvm::Value* held : scope.functions)
       if (auto* function = llvm::dyn_cast_or_null<llvm::Function>(held);
@@ -75,6 +77,5 @@ void dumpChanges(llvm::PassInstrumentationCallbacks& callbacks, DumpReceiver rec
   callbacks.registerAfterPassInvalidatedCallback(
       [dumper](llvm::StringRef pass, const llvm::PreservedAnalyses&) { dumper->leave(pass); });
 }
-
 
 } // namespace plumb::internal

@@ -60,15 +60,17 @@ private:
     size_t unnamed = 0;
     for (llvm::GlobalObject& global : side->global_objects()) {
       auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
-      if (variable == nullptr && !global.isDeclaration() && (global.hasName() ? global.getName().str() : concat(unnamed++)) == function)
+      if (variable == nullptr && !global.isDeclaration() &&
+          (global.hasName() ? global.getName().str() : concat(unnamed++)) == function)
         named = llvm::cast<llvm::Function>(&global);
       if (variable != nullptr && variable->isDeclaration() && variable->getValueType()->isSized())
         variable->setInitializer(llvm::Constant::getNullValue(variable->getValueType()));
       if (global.isDeclaration()) continue;
       // The sides share their variables, and the linker leaves out what they do not use.
       global.setComdat(nullptr);
-      global.setLinkage(variable != nullptr && !variable->isConstant() ? llvm::GlobalValue::LinkOnceAnyLinkage
-                                                                       : llvm::GlobalValue::InternalLinkage);
+      global.setLinkage(variable != nullptr && !variable->isConstant()
+                            ? llvm::GlobalValue::LinkOnceAnyLinkage
+                            : llvm::GlobalValue::InternalLinkage);
     }
     if (named == nullptr) throw Unsupported("a side does not define the function");
     llvm::Function& own = *named;
@@ -140,7 +142,8 @@ private:
         llvm::Value* own = result.buffers.at(i);
         if (global != nullptr)
           builder.CreateMemCpy(isDone ? own : global, {}, isDone ? global : own, {},
-                               inputs.arguments[i].elements.size() * parameters[i].symbol.type().bytes());
+                               inputs.arguments[i].elements.size() *
+                                   parameters[i].symbol.type().bytes());
       }
     };
     copyGlobals(false);

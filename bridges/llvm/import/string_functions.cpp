@@ -9,7 +9,9 @@ namespace {
 std::optional<int64_t> shortLengthOf(const llvm::Instruction& call) {
   constexpr uint64_t mostBytes = 64;
   const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call.getOperand(2));
-  return length != nullptr && length->getValue().ule(mostBytes) ? std::optional(length->getZExtValue()) : std::nullopt;
+  return length != nullptr && length->getValue().ule(mostBytes)
+             ? std::optional(length->getZExtValue())
+             : std::nullopt;
 }
 
 } // namespace
@@ -60,7 +62,8 @@ void LlvmImporter::setOrCopy(const llvm::MemIntrinsic& call) {
   std::optional<Target> origin;
   if (llvm::isa<llvm::MemTransferInst>(call)) origin = targetOf(call.getOperand(1));
   // Were one of them `noalias`, an overlap would be undefined already.
-  bool areApart = origin && target.object != nullptr && origin->object != nullptr && target.object != origin->object &&
+  bool areApart = origin && target.object != nullptr && origin->object != nullptr &&
+                  target.object != origin->object &&
                   (target.object->isNoAlias || origin->object->isNoAlias);
   if (llvm::isa<llvm::MemMoveInst>(call) && !areApart && !shortLengthOf(call))
     refuse("a long llvm.memmove between pointers that may overlap");
@@ -73,8 +76,10 @@ void LlvmImporter::setOrCopy(const llvm::MemIntrinsic& call) {
            "a memcpy's source and destination overlap");
   }
 
-  int elementBytes = target.object != nullptr ? result.elements[target.object - graph.objects.data()].bytes()
-                                              : int(std::min<uint64_t>(call.getDestAlign().valueOrOne().value(), u32.bytes()));
+  int elementBytes =
+      target.object != nullptr
+          ? result.elements[target.object - graph.objects.data()].bytes()
+          : int(std::min<uint64_t>(call.getDestAlign().valueOrOne().value(), u32.bytes()));
   auto valueAt = [&](const Expr& at, int bytes) {
     Type unit{Type::UInt, uint8_t(8 * bytes)};
     if (!origin) return cast(unit, from) * constant(unit, unit.max() / u8.max());
@@ -85,7 +90,8 @@ void LlvmImporter::setOrCopy(const llvm::MemIntrinsic& call) {
   if (std::optional<int64_t> total = shortLengthOf(call)) {
     std::vector<std::pair<Expr, Expr>> stores;
     for (int64_t at = 0; at < *total; at += stores.back().second.type().bytes())
-      stores.emplace_back(to + at, valueAt(constant(i64, at), at + elementBytes <= *total ? elementBytes : 1));
+      stores.emplace_back(
+          to + at, valueAt(constant(i64, at), at + elementBytes <= *total ? elementBytes : 1));
     for (const auto& [place, value] : stores) access(target, place, {}, value);
     return;
   }
