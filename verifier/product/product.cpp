@@ -330,6 +330,9 @@ private:
     for (size_t cut : move.cuts) {
       Executor::Run& run =
           arrival.runs.emplace_back(after.run(arrival.states[ofAfter], cut, Executor::Informed));
+      // Sweeping changes values that are poison, so a branch on one could go another way now.
+      if (facts.isSparing)
+        facts.require(run.branchesAreDefined, "no branch after the step is on poison");
       if (run.reaches.isFalse()) return std::nullopt;
       facts.assume(run.reaches);
       arrival.states[ofAfter] = std::move(run.end);
