@@ -175,6 +175,22 @@ private:
     return diverges(pipeline.str()) ? reducePipeline(pipeline, diverges) : pipeline.str();
   }
 
+  /// The verifier may decide the small case where it could not the large one, which makes it
+  /// another finding. False if that one is known already.
+  bool shrinkByRunning(PipelineText& pipeline, Finding& finding) {
+    if (finding.oracle != Finding::Verifier && finding.oracle != Finding::Interpreter) return true;
+    std::string small = reducedByRunning(pipeline, finding);
+    std::optional<Finding> found = judge(small, finding);
+    if (!found || found->pass != finding.pass) return true;
+    if (found->group() != finding.group()) {
+      if (finding.oracle == Finding::Verifier) return true;
+      if (!campaign.claim(*found)) return false;
+    }
+    finding = *found;
+    pipeline = PipelineText::of(small);
+    return true;
+  }
+
   static bool isLibFuzzers(StringRef name) {
     return name.starts_with("crash-") || name.starts_with("timeout-") || name.starts_with("oom-");
   }
@@ -199,9 +215,7 @@ private:
     } else if (finding && campaign.claim(*finding)) {
       PipelineText pipeline = PipelineText::of(text);
       auto stillShows = [&](const std::string& candidate) { return shows(candidate, *finding); };
-      if (!options.added.empty() && finding->oracle == Finding::Verifier)
-        if (std::string small = reducedByRunning(pipeline, *finding); stillShows(small))
-          pipeline = PipelineText::of(small);
+      if (!options.added.empty() && !shrinkByRunning(pipeline, *finding)) return;
       text = !isSlow && !happenedOnce && stillShows(pipeline.str())
                  ? reducePipeline(pipeline, stillShows)
                  : pipeline.str();

@@ -12,6 +12,8 @@ namespace plumb::internal::abi {
 
 inline constexpr const char* entry = "plumb.body";
 inline constexpr const char* packedEntry = "plumb.packed";
+/// It starts the name of each function that is the body of a parallel loop.
+inline constexpr const char* taskPrefix = "task.";
 
 // Declared in runtime/generated_calls.h.
 inline constexpr const char* allocate = "plumbAllocate";
@@ -27,7 +29,9 @@ inline constexpr const char* launch = "plumbLaunch";
 
 /// A `PlumbBuffer` fits in this many 64-bit words.
 inline constexpr int handleWords = 32;
-/// NVPTX's number for a block's shared memory.
+/// The attribute that becomes a kernel's `.maxntid`.
+inline constexpr const char* mostThreads = "nvvm.maxntid";
+/// NVPTX's number for a block's shared memory, and SPIR's.
 inline constexpr unsigned sharedAddressSpace = 3;
 /// The global that holds the text of a device's kernels.
 inline const char* programOf(Device device) {

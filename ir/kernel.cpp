@@ -54,6 +54,15 @@ std::vector<Expr> capturedBy(const Block& body, ExprSet own) {
   return captured;
 }
 
+ExprSet atomicallyUpdatedIn(const Block& body) {
+  ExprSet buffers;
+  forEachStmt(body, [&](const Stmt& stmt) {
+    if (const auto* store = stmt.as<Store>(); store != nullptr && store->isAtomic)
+      buffers.insert(store->target.accessed());
+  });
+  return buffers;
+}
+
 Expr bytesOf(const Allocate& allocate) {
   Expr bytes = constant(i64, allocate.buffer.type().bytes());
   for (const Expr& extent : allocate.extents)

@@ -21,6 +21,8 @@ struct KernelParts {
 
 /// The symbols that `body` uses and does not bind, other than `own`, in order of appearance.
 std::vector<Expr> capturedBy(const Block& body, ExprSet own);
+/// The buffers that atomic stores go to.
+ExprSet atomicallyUpdatedIn(const Block& body);
 /// The `i64` size of an allocation.
 Expr bytesOf(const Allocate& allocate);
 

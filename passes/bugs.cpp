@@ -12,6 +12,7 @@ constexpr const char* accumulate = "corpora/pipelines/accumulate.plumb";
 constexpr const char* blur = "corpora/pipelines/blur.plumb";
 constexpr const char* chain = "corpora/pipelines/chain.plumb";
 constexpr const char* pyramid = "corpora/pipelines/pyramid.plumb";
+constexpr const char* thumbnail = "corpora/pipelines/thumbnail.plumb";
 
 constexpr auto bugs = std::to_array<PlantedBug>({
     {"refuses-large-extents", "loop_nests", FaultKind::Value, blur, "fast",
@@ -26,10 +27,16 @@ constexpr auto bugs = std::to_array<PlantedBug>({
      "the hoisted size still names a binding inside the hoist level"},
     {"hoist-sizes-from-last-iteration", "hoist_storage", FaultKind::Bounds, blur, "hoisted",
      "the size is the last iteration's, not the largest"},
+    {"simplify-misreads-stride", "simplify", FaultKind::Value, thumbnail, "fast",
+     "a stride that is constrained to 3 is taken to be 2"},
     {"view-fold-drops-byte-shift", "fold_views", FaultKind::Value, chain, "hoisted",
      "a view's pointer is folded to its source's"},
     {"partition-skips-far-iteration", "partition_loops", FaultKind::Uninitialized, blur, "fast",
      "past an extent of 5,000, the epilogue starts one iteration late"},
+    {"partition-ignores-inner-loop", "partition_loops", FaultKind::Bounds, thumbnail, "fast",
+     "a clamp is dropped although only the first trip of an inner loop stays inside it"},
+    {"vectorize-shares-storage", "vectorize_loops", FaultKind::Value, thumbnail, "fast",
+     "all lanes use one accumulator"},
     {"barrier-dropped", "fuse_threads", FaultKind::Race, blur, "gpu",
      "threads read shared memory before it is written", Device::OpenCl},
     {"alignment-above-allocator", "alignment", FaultKind::Alignment,
@@ -43,6 +50,18 @@ constexpr auto bugs = std::to_array<PlantedBug>({
      "a buffer is freed before the statement that last uses it"},
     {"codegen-truncating-division", "codegen", FaultKind::Bounds, pyramid, "fast",
      "emitted code rounds a negative quotient toward zero"},
+    {"codegen-window-overruns", "codegen", FaultKind::Bounds, thumbnail, "fast",
+     "the dense loads that stand for a strided one go past its last element"},
+    {"codegen-channels-swapped", "codegen", FaultKind::Value, thumbnail, "fast",
+     "one dense store for three channels has them in the wrong order"},
+    {"codegen-divides-by-reciprocal", "codegen", FaultKind::Value, thumbnail, "fast",
+     "an integer quotient is worked out with a rounded reciprocal"},
+    {"codegen-saturates-too-high", "codegen", FaultKind::Value, thumbnail, "fast",
+     "a float is limited to 256 before it becomes a byte"},
+    {"codegen-saturates-as-signed", "codegen", FaultKind::Value, thumbnail, "fast",
+     "an unsigned saturating sum becomes the signed instruction"},
+    {"opencl-truncating-division", "codegen", FaultKind::Bounds, pyramid, "gpu",
+     "the OpenCL C rounds a negative quotient toward zero", Device::OpenCl},
 });
 
 } // namespace

@@ -1,5 +1,5 @@
-// Gives a name to each value that a store uses more than once. Ramps stay where they are, since
-// code generation and alignment read an access's shape from them.
+// Gives a name to each value that a store uses more than once. Ramps and broadcasts stay where they
+// are, since code generation and alignment read an access's shape from them.
 
 #include "ir/build.h"
 #include "ir/expr_memo.h"
@@ -25,7 +25,8 @@ void nameSharedValues(Store& store, Temporaries& temporaries, Block& out) {
     if (const Expr* found = done.find(e)) return *found;
     Expr value = mapOperands(e, replace);
     bool shared = *isShared.find(e) && !Temporaries::isTrivial(value) && !e.is(Op::Ramp) &&
-                  !isPrefetch(value) && !(store.isAtomic && mentions(e, store.target.accessed()));
+                  !e.is(Op::Broadcast) && !isPrefetch(value) &&
+                  !(store.isAtomic && mentions(e, store.target.accessed()));
     return done.set(e, shared ? temporaries.name(value, out) : value);
   };
   store.target = mapOperands(store.target, replace);

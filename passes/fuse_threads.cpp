@@ -10,6 +10,7 @@
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"
+#include "runtime/device.h"
 
 #include <algorithm>
 #include <ranges>
@@ -73,6 +74,10 @@ public:
     if (count > limits::threadsPerBlock)
       refuse(concat("a block would have ", toString(count), " threads, and the limit is ",
                     limits::threadsPerBlock));
+    if (int64_t deep = threads.extents.size() == 3 ? threads.extents[2].asInt().value_or(1) : 1;
+        deep > PlumbCudaThreadsInZ && context.pipeline.device == Device::Cuda)
+      refuse(concat("a block would have ", deep, " threads along z, and CUDA's limit is ",
+                    int(PlumbCudaThreadsInZ), "; make that loop one of the inner two"));
     append(shared, threads.around(std::move(body)));
     return blocks.around(std::move(shared))[0];
   }

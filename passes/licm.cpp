@@ -14,7 +14,7 @@ namespace {
 class InvariantMover {
 public:
   InvariantMover(const For& loop, Temporaries& temporaries, Block& before)
-      : temporaries(temporaries), before(before) {
+      : temporaries(temporaries), before(before), isParallel(loop.kind == LoopKind::Parallel) {
     invariant.set(loop.var, false);
   }
 
@@ -22,7 +22,9 @@ public:
   void moveFrom(Block& block) {
     Block kept;
     for (Stmt& stmt : block) {
-      if (const auto* let = stmt.as<Let>(); let != nullptr && isInvariant(let->value)) {
+      // Code generation could not see the shape of a vector that came through a closure.
+      if (const auto* let = stmt.as<Let>(); let != nullptr && isInvariant(let->value) &&
+                                            !(isParallel && let->var.type().isVector())) {
         // A new symbol, since copies of a loop bind the same ones.
         Let moved{Expr::variable(let->var.name(), let->var.type()),
                   substitute(let->value, renamed)};
@@ -63,6 +65,7 @@ private:
 
   Temporaries& temporaries;
   Block& before;
+  bool isParallel;
   ExprMemo<bool> invariant;
   ExprMemo<Expr> done;
   ExprMap<Expr> renamed;

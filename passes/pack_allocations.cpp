@@ -47,12 +47,25 @@ Function packAllocations(const Function& function, const PassContext& /*context*
   Block body = function.statements();
   ExprSet alone;
   forEachStmt(function.statements(), [&](const Stmt& stmt) {
-    // An atomic update takes in every load of its buffer.
-    if (const auto* store = stmt.as<Store>(); store != nullptr && store->isAtomic)
+    // An atomic update takes in every load of its buffer, and an accumulator only stays in a
+    // register if it is apart from what is added to it.
+    if (const auto* store = stmt.as<Store>();
+        store != nullptr && (store->isAtomic || mentions(store->value, store->target.accessed())))
       alone.insert(store->target.accessed());
+    // Each lane gets a copy of its own.
+    if (const auto* loop = stmt.as<For>(); loop != nullptr && loop->kind == LoopKind::Vectorized)
+      forEachStmt(loop->body, [&](const Stmt& inner) {
+        if (inner.as<Allocate>() != nullptr) alone.insert(boundBy(inner));
+      });
     // A buffer is copied to a device, and is dirty there, as a whole.
     if (const auto* loop = stmt.as<For>(); loop != nullptr && loop->kind == LoopKind::GpuBlock)
       for (const Expr& symbol : capturedBy(loop->body, {})) alone.insert(symbol);
+  });
+  // A kernel has only one allocation of shared memory.
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    if (const auto* allocate = stmt.as<Allocate>();
+        allocate != nullptr && allocate->memory == Memory::Shared)
+      alone.erase(allocate->buffer);
   });
   forEachBlock(body, [&](Block& block) {
     Block out;

@@ -1,5 +1,6 @@
 // Splits each innermost serial loop into a prologue, a steady state and an epilogue. In the steady
-// state, clamps pick the coordinate that moves and guards hold, so both go, and vectors are dense.
+// state, clamps and mirrors pick the coordinate that moves and guards hold, so they go, and vectors
+// are dense. A loop that only accumulates does not count as one further in.
 
 #include "ir/bindings.h"
 #include "ir/build.h"
@@ -16,17 +17,29 @@
 namespace plumb::internal {
 namespace {
 
+struct Settings {
+  /// Whether what stays still in a loop may be any `i32`, and not just a modest coordinate.
+  bool hasWideParameters = false;
+  /// Those of the arguments.
+  ExprSet extents;
+  bool ignoresInnerLoops = false;
+  Expr skipsOneIf;
+};
+
 /// Works out a loop's steady-state body, and the iterations for which it is right.
 class SteadyState {
 public:
-  /// If `isWary`, what stays still in the loop may be any `i32`, and not just a modest coordinate.
-  SteadyState(const For& loop, bool isWary)
-      : var(loop.var), isWary(isWary), body(rewriteBlock(loop.body)) {}
+  /// With `coversInnerLoops`, a clamp also goes if it only moves with an inner serial loop.
+  SteadyState(const For& loop, const Settings& settings, bool coversInnerLoops)
+      : var(loop.var), settings(settings), coversInnerLoops(coversInnerLoops),
+        body(rewriteBlock(loop.body)) {}
 
 private:
   Expr var;
+  std::vector<Expr> lanes, movers;
   ExprSet checked;
-  bool isWary;
+  const Settings& settings;
+  bool coversInnerLoops;
   Surroundings inside;
 
 public:
@@ -40,8 +53,8 @@ public:
 private:
   [[nodiscard]] bool moves(const Expr& e) const {
     Expr expanded = inside.expand(e);
-    return mentions(expanded, var) || std::ranges::any_of(inside.loops(), [&](const auto& loop) {
-             return mentions(expanded, loop.first);
+    return mentions(expanded, var) || std::ranges::any_of(movers, [&](const Expr& inner) {
+             return mentions(expanded, inner);
            });
   }
 
@@ -50,7 +63,10 @@ private:
     if (a.type() != i32 || a.readsMemory() || b.readsMemory()) return false;
     Expr excess = inside.expand(a - b);
     for (const auto& [inner, range] : std::views::reverse(inside.loops()))
-      if (excess) excess = boundsOf(excess, {{inner, range}}).max;
+      if (excess) {
+        bool isIgnored = settings.ignoresInnerLoops && std::ranges::count(lanes, inner) == 0;
+        excess = boundsOf(excess, {{inner, {range.min, isIgnored ? range.min : range.max}}}).max;
+      }
     if (!excess) return false;
     Linear sum = Linear::of(excess);
     Wide slope = sum.take(var);
@@ -58,7 +74,8 @@ private:
     if (!sum.fits() || mentions(rest, var) || sum.constant < -limits::coordinate ||
         sum.constant > limits::coordinate)
       return false;
-    for (const auto& [atom, coefficient] : isWary ? sum.terms : decltype(sum.terms)()) {
+    for (const auto& [atom, coefficient] :
+         settings.hasWideParameters ? sum.terms : decltype(sum.terms)()) {
       Wide room = limits::coordinate / std::max(coefficient, -coefficient) / Wide(sum.terms.size());
       Expr fits = both(atMost(constant(i32, -room), atom), atMost(atom, constant(i32, room)));
       if (checked.insert(fits).second) isSolvable = both(isSolvable, fits);
@@ -85,8 +102,20 @@ private:
     return assumed ? boolean(true) : condition;
   }
 
+  [[nodiscard]] bool isOfExtents(const Expr& e) const {
+    return std::ranges::all_of(
+        symbolsIn(e), [&](const Expr& symbol) { return settings.extents.contains(symbol); });
+  }
+
   Expr rewriteNode(const Expr& e) {
     if (e.isAccess()) return withMask(e, assumeGuard(e.mask()));
+    if (!e.operands().empty() && e[0].is(Op::Const) && simplifyNode(e).op() != e.op())
+      return simplifyNode(e);
+    // An image that is repeated or mirrored is mostly read in its first period.
+    if ((e.is(Op::Div) || e.is(Op::Mod)) && e.type() == i32 && !e.readsMemory() &&
+        !e[1].is(Op::Const) && isOfExtents(e[1]) && moves(e[0]) && assumeAtMost(integer(0), e[0]) &&
+        assumeAtMost(e[0] + 1, e[1]))
+      return e.is(Op::Div) ? integer(0) : e[0];
     if ((!e.is(Op::Min) && !e.is(Op::Max)) || e.type() != i32 || e.readsMemory() ||
         moves(e[0]) == moves(e[1]))
       return e;
@@ -111,6 +140,10 @@ private:
         }
       }
       if (loop != nullptr) inside.enter(*loop);
+      if (loop != nullptr && loop->kind == LoopKind::Vectorized) lanes.push_back(loop->var);
+      if (loop != nullptr && (loop->kind == LoopKind::Vectorized ||
+                              (loop->kind == LoopKind::Serial && coversInnerLoops)))
+        movers.push_back(loop->var);
       for (Block* nested : blocksOf(stmt)) *nested = rewriteBlock(std::move(*nested));
       if (loop != nullptr) inside.leave();
       out.push_back(std::move(stmt));
@@ -119,24 +152,47 @@ private:
   }
 };
 
+/// Whether every trip stores to the same places.
+bool onlyAccumulates(const For& loop) {
+  ExprSet moving{loop.var};
+  auto moves = [&](const Expr& e) {
+    return std::ranges::any_of(moving, [&](const Expr& symbol) { return mentions(e, symbol); });
+  };
+  bool accumulates = true;
+  forEachStmt(loop.body, [&](const Stmt& stmt) {
+    if (const auto* store = stmt.as<Store>())
+      accumulates = accumulates && !moves(store->target);
+    else if (accumulates && boundBy(stmt) && std::ranges::any_of(expressionsOf(stmt), moves))
+      moving.insert(boundBy(stmt));
+  });
+  return accumulates;
+}
+
+bool hasSerialLoops(const Block& block) {
+  bool found = false;
+  forEachStmt(block, [&](const Stmt& stmt) {
+    found |= stmt.as<For>() != nullptr && stmt.as<For>()->kind == LoopKind::Serial;
+  });
+  return found;
+}
+
 bool isInnermostSerial(const For& loop) {
   bool innermost = loop.kind == LoopKind::Serial;
   forEachStmt(loop.body, [&](const Stmt& stmt) {
     const auto* inner = stmt.as<For>();
-    innermost &= inner == nullptr || inner->kind == LoopKind::Vectorized ||
-                 inner->kind == LoopKind::Unrolled;
+    innermost =
+        innermost &&
+        (inner == nullptr || inner->kind == LoopKind::Vectorized ||
+         inner->kind == LoopKind::Unrolled ||
+         (inner->kind == LoopKind::Serial && onlyAccumulates(*inner) && !onlyAccumulates(loop)));
   });
   return innermost;
 }
 
-struct Settings {
-  bool hasWideParameters = false;
-  Expr skipsOneIf;
-};
-
+/// Empty if it has no steady state.
 Block partition(const For& loop, const Settings& settings) {
-  SteadyState steady(loop, settings.hasWideParameters);
-  if (!steady.differs) return {loop};
+  SteadyState steady(loop, settings, false);
+  if (!steady.differs) return {};
   Block out;
   auto cut = [&](const char* suffix, const Expr& wanted, const Expr& from) {
     Let let{Expr::variable(loop.var.name() + suffix),
@@ -148,6 +204,17 @@ Block partition(const For& loop, const Settings& settings) {
   Expr end =
       cut(".steady.end", select(steady.applies, steady.end ? steady.end : loop.end, first), first);
   if (steady.first) out.emplace_back(For{loop.var, loop.begin, first, loop.kind, loop.body});
+  // Away from the top and the bottom of an image, a window's rows need no clamp either.
+  std::optional<SteadyState> interior;
+  if (hasSerialLoops(loop.body)) interior.emplace(loop, settings, true);
+  if (interior && interior->body != steady.body && interior->first == steady.first &&
+      interior->end == steady.end) {
+    Let calm{Expr::variable(loop.var.name() + ".interior.end"),
+             select(both(interior->isSolvable, interior->applies), end, first)};
+    out.emplace_back(calm);
+    out.emplace_back(For{loop.var, std::exchange(first, calm.var), calm.var, loop.kind,
+                         std::move(interior->body)});
+  }
   out.emplace_back(For{loop.var, first, end, loop.kind, std::move(steady.body)});
   if (settings.skipsOneIf) end = select(settings.skipsOneIf, end + 1, end);
   out.emplace_back(For{loop.var, end, loop.end, loop.kind, loop.body});
@@ -160,8 +227,10 @@ void partitionAll(Block& block, const Settings& settings) {
   Block out;
   for (Stmt& stmt : block) {
     const auto* loop = stmt.as<For>();
-    if (loop != nullptr && isInnermostSerial(*loop)) {
-      append(out, partition(*loop, settings));
+    if (Block parts =
+            loop != nullptr && isInnermostSerial(*loop) ? partition(*loop, settings) : Block();
+        !parts.empty()) {
+      append(out, std::move(parts));
       continue;
     }
     if (loop == nullptr || (loop->kind != LoopKind::Vectorized && !isGpu(loop->kind)))
@@ -176,8 +245,11 @@ void partitionAll(Block& block, const Settings& settings) {
 Function partitionLoops(const Function& function, const PassContext& context) {
   Block body = function.statements();
   Settings settings;
-  for (const Parameter& parameter : function.parameters)
+  for (const Parameter& parameter : function.parameters) {
     settings.hasWideParameters |= !parameter.isBuffer() && parameter.symbol.type().bits >= 32;
+    for (const Parameter::Dimension& d : parameter.dimensions) settings.extents.insert(d.extent);
+  }
+  settings.ignoresInnerLoops = context.bugs.has("partition-ignores-inner-loop");
   if (const auto& output = function.parameters.back().dimensions;
       context.bugs.has("partition-skips-far-iteration") && !output.empty())
     settings.skipsOneIf = less(integer(5000), output[0].extent);

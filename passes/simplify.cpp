@@ -1,5 +1,5 @@
-// Simplifies each expression with what the lets and loops around it say, then removes the guards,
-// loops and lets that are left with nothing to do.
+// Simplifies each expression with what the constraints, lets and loops around it say, then removes
+// the guards, loops and lets that are left with nothing to do.
 
 #include "passes/analysis/simplify.h"
 #include "ir/bindings.h"
@@ -13,6 +13,25 @@ namespace {
 
 class Simplifier {
 public:
+  explicit Simplifier(const Bugs& bugs) : bugs(bugs) {}
+
+  /// Past the function's requirement that an origin, an extent or a stride is a constant, it is.
+  Block runBody(Block body) {
+    Block out;
+    for (Stmt& stmt : body) {
+      Expr c = stmt.as<Require>() != nullptr ? stmt.as<Require>()->condition : boolean(true);
+      Block one;
+      one.push_back(std::move(stmt));
+      append(out, run(std::move(one)));
+      if (!c.is(Op::Eq) || !c[0].is(Op::Var) || !c[1].is(Op::Const) || !isLinearType(c[0].type()))
+        continue;
+      bool isMisread = c[0].type() == i64 && bugs.has("simplify-misreads-stride");
+      trivial[c[0]] = isMisread ? simplify(c[1] - 1) : c[1];
+    }
+    return out;
+  }
+
+private:
   Block run(Block block) {
     Block out;
     for (Stmt& stmt : block) {
@@ -39,7 +58,6 @@ public:
     return out;
   }
 
-private:
   [[nodiscard]] bool isAtMost(const Expr& a, const Expr& b) const {
     return surroundings.upperBound(a - b).value_or(1) <= 0;
   }
@@ -93,6 +111,7 @@ private:
     out.emplace_back(std::move(loop));
   }
 
+  const Bugs& bugs;
   Surroundings surroundings;
   /// Lets that are only another name, or a constant.
   ExprMap<Expr> trivial;
@@ -100,8 +119,8 @@ private:
 
 } // namespace
 
-Function simplifyStatements(const Function& function, const PassContext& /*context*/) {
-  Block body = Simplifier().run(function.statements());
+Function simplifyStatements(const Function& function, const PassContext& context) {
+  Block body = Simplifier(context.bugs).runBody(function.statements());
   removeDeadLets(body);
   return function.withBody(std::move(body));
 }

@@ -1,7 +1,8 @@
 // Replaces each vectorized loop, whose extent is constant by now, with vector statements. An index
 // that steps evenly becomes a ramp, and a branch that differs between lanes becomes a mask.
-// A loop that holds an allocation, an atomic update, a parallel or vectorized loop, or a loop whose
-// bounds differ between lanes, runs serially instead.
+// An allocation gets a copy for each lane, with the copies of an element side by side. A loop that
+// holds an atomic update, a parallel or vectorized loop, or a loop whose bounds differ between
+// lanes, runs serially instead.
 
 #include "ir/bindings.h"
 #include "ir/build.h"
@@ -10,23 +11,36 @@
 #include "passes/analysis/simplify.h"
 #include "passes/passes.h"
 
+#include <algorithm>
+
 namespace plumb::internal {
 namespace {
 
 class Vectorizer {
 public:
-  Vectorizer(const For& loop, int lanes) : loop(loop), lanes(lanes) {}
+  Vectorizer(const For& loop, int lanes, const ExprMap<Expr>& sums, const Bugs& bugs)
+      : loop(loop), lanes(lanes), sums(sums), bugs(bugs) {}
 
   /// Appends `block` with every access under `mask`. False if it cannot be vectorized.
   bool vectorize(const Block& block, const Expr& mask, Block& out) {
     for (Stmt stmt : block) {
-      for (Expr* e : expressionsOf(stmt)) *e = substitute(*e, varyingLets);
+      for (Expr* e : expressionsOf(stmt)) *e = substitute(inOwnCopy(*e), varyingLets);
       if (!vectorize(stmt, mask, out)) return false;
     }
     return true;
   }
 
 private:
+  [[nodiscard]] Expr inOwnCopy(const Expr& root) const {
+    if (copied.empty() || !root.readsMemory()) return root;
+    return rewrite(root, [&](const Expr& e) {
+      if (!e.is(Op::Load) || !copied.contains(e.accessed())) return e;
+      Expr lane = cast(i64, loop.var - loop.begin);
+      if (bugs.has("vectorize-shares-storage")) lane = lane * 0;
+      return load(e.type(), e.accessed(), e.indices()[0] * lanes + lane, e.mask());
+    });
+  }
+
   bool vectorize(Stmt& stmt, const Expr& mask, Block& out) {
     widened.clear();
     if (const auto* let = stmt.as<Let>(); let != nullptr && varies(let->value, mask)) {
@@ -44,6 +58,12 @@ private:
     } else if (const auto* inner = stmt.as<For>()) {
       if (inner->kind != LoopKind::Serial || varies(inner->begin, mask) || varies(inner->end, mask))
         return false;
+    } else if (auto* allocate = stmt.as<Allocate>()) {
+      if (!std::ranges::all_of(allocate->extents, [](const Expr& e) { return e.is(Op::Const); }))
+        return false;
+      copied.insert(allocate->buffer);
+      allocate->extents.insert(allocate->extents.begin(), integer(lanes));
+      allocate->order.clear();
     } else if (!stmt.as<Let>() && !stmt.as<If>() && !stmt.as<Produce>()) {
       return false;
     }
@@ -85,6 +105,15 @@ private:
     return total;
   }
 
+  /// `(16 * i + x) / 2` is `8 * i + x / 2`, whose vector part stays the same from trip to trip.
+  [[nodiscard]] Expr withoutWholePeriods(const Expr& e) const {
+    if ((!e.is(Op::Div) && !e.is(Op::Mod)) || e.type() != i32 || e.readsMemory() ||
+        e[1].asInt().value_or(0) <= 0 || lanes % e[1].asInt().value_or(1) != 0)
+      return e;
+    Expr whole = substitute(e, sums);
+    return whole == e ? e : simplify(whole);
+  }
+
   Expr widenAccess(const Expr& access, const Expr& mask) {
     Expr own = access.mask().isInt(1) ? mask : within(mask, widen(access.mask(), mask));
     return load(access.type(), access.accessed(), widen(access.indices()[0], mask), own);
@@ -98,6 +127,8 @@ private:
       result = ramp(simplify(substitute(e, loop.var, loop.begin)), simplify(stride), lanes);
     } else if (e.is(Op::Load)) {
       result = widenAccess(e, mask);
+    } else if (Expr plainer = withoutWholePeriods(e); plainer != e) {
+      result = widen(plainer, mask);
     } else {
       std::vector<Expr> operands;
       for (const Expr& operand : e.operands()) operands.push_back(widen(operand, mask));
@@ -108,20 +139,29 @@ private:
 
   const For& loop;
   int lanes;
+  /// The lets just outside the loop whose values are sums.
+  const ExprMap<Expr>& sums;
+  const Bugs& bugs;
+  ExprSet copied;
   ExprMap<Expr> varyingLets, widened;
 };
 
 } // namespace
 
-Function vectorizeLoops(const Function& function, const PassContext& /*context*/) {
+Function vectorizeLoops(const Function& function, const PassContext& context) {
   Block body = function.statements();
-  forEachBlock(body, [](Block& block) {
+  forEachBlock(body, [&](Block& block) {
     Block out;
+    ExprMap<Expr> sums;
     for (Stmt& stmt : block) {
+      if (const auto* let = stmt.as<Let>(); let != nullptr && let->value.is(Op::Add) &&
+                                            let->var.type() == i32 && !let->value.readsMemory())
+        sums[let->var] = substitute(let->value, sums);
       if (auto* loop = stmt.as<For>(); loop != nullptr && loop->kind == LoopKind::Vectorized) {
         Block vectors;
         int lanes = int(simplify(loop->end - loop->begin).asInt().value());
-        if (Vectorizer(*loop, lanes).vectorize(loop->body, boolean(true), vectors)) {
+        if (Vectorizer(*loop, lanes, sums, context.bugs)
+                .vectorize(loop->body, boolean(true), vectors)) {
           append(out, freshCopy(vectors));
           continue;
         }

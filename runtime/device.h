@@ -8,7 +8,11 @@
 extern "C" {
 #endif
 
-enum { PlumbMostKernelArguments = 500 };
+enum { PlumbMostKernelArguments = 500, PlumbCudaThreadsInZ = 64 };
+
+/* Lines of an OpenCL program, which say what its kernels need of a device's 32-bit floats. */
+#define PLUMB_NEEDS_DENORMALS "// Needs CL_FP_DENORM, CL_FP_INF_NAN and CL_FP_ROUND_TO_NEAREST."
+#define PLUMB_NEEDS_EXACT_DIVISION "// Needs CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT."
 
 struct PlumbKernelLaunch {
   const char* kernel;

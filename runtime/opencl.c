@@ -3,6 +3,8 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* clang-format off */
 #define FUNCTIONS(F) \
@@ -26,6 +28,7 @@ struct OpenCl {
   cl_context context;
   cl_command_queue queue;
   cl_ulong localBytes;
+  cl_device_fp_config floats;
 };
 
 static int check(const struct PlumbContext* context, const char* what, cl_int status) {
@@ -65,14 +68,36 @@ static void unload(struct PlumbDevice* device, void* program) {
   ((struct OpenCl*)device)->api.clReleaseProgram(program);
 }
 
+/* What the device lacks to compute this program's floats as they were proved; or null. */
+static const char* missingFor(const struct OpenCl* self, const char* text) {
+  const cl_device_fp_config ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+  if ((self->floats & ieee) != ieee && strstr(text, PLUMB_NEEDS_DENORMALS) != NULL)
+    return (self->floats & CL_FP_DENORM) == 0 ? "denormal floats" : "IEEE 754 floats";
+  if ((self->floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0 &&
+      strstr(text, PLUMB_NEEDS_EXACT_DIVISION) != NULL)
+    return "correctly rounded division and square roots";
+  return NULL;
+}
+
 static int load(const struct PlumbContext* context, struct PlumbDevice* device, const char* text,
                 void** program) {
   struct OpenCl* self = (struct OpenCl*)device;
+  const char* missing = missingFor(self, text);
+  const char* isAllowed = getenv("PLUMB_INEXACT_FLOATS");
+  if (missing != NULL && (isAllowed == NULL || strcmp(isAllowed, "1") != 0))
+    return plumbFail(
+        context,
+        "the OpenCL device has no %s, so its results could differ from those that were "
+        "proved; set PLUMB_INEXACT_FLOATS=1 to run anyway",
+        missing);
   cl_int status = CL_SUCCESS;
   *program = self->api.clCreateProgramWithSource(self->context, 1, &text, NULL, &status);
   if (check(context, "take the kernels", status) != 0) return PlumbFailed;
-  status = self->api.clBuildProgram(*program, 1, &self->device,
-                                    "-w -cl-fp32-correctly-rounded-divide-sqrt", NULL, NULL);
+  /* A device that lacks it fails to build anything with the flag. */
+  const char* options = (self->floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0
+                            ? "-w -cl-fp32-correctly-rounded-divide-sqrt"
+                            : "-w";
+  status = self->api.clBuildProgram(*program, 1, &self->device, options, NULL, NULL);
   if (status == CL_SUCCESS) return 0;
   char log[LongestLog] = "";
   self->api.clGetProgramBuildInfo(*program, self->device, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log,
@@ -148,6 +173,9 @@ static int start(const struct PlumbContext* context, struct OpenCl* self) {
     return PlumbFailed;
   cl_int status = self->api.clGetDeviceInfo(self->device, CL_DEVICE_LOCAL_MEM_SIZE,
                                             sizeof self->localBytes, &self->localBytes, NULL);
+  if (status == CL_SUCCESS)
+    status = self->api.clGetDeviceInfo(self->device, CL_DEVICE_SINGLE_FP_CONFIG,
+                                       sizeof self->floats, &self->floats, NULL);
   if (status == CL_SUCCESS)
     self->context = self->api.clCreateContext(NULL, 1, &self->device, NULL, NULL, &status);
   if (status == CL_SUCCESS)

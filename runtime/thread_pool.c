@@ -4,6 +4,7 @@
 #include "runtime/generated_calls.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <unistd.h>
@@ -22,9 +23,18 @@ static struct {
   pthread_cond_t posted, finished;
   struct Job* job;
   /* Threads that exist, that may still join the job, and that are in it. */
-  int started, wanted, working;
+  int started;
+  atomic_int wanted, working;
 } pool = {
     PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0, 0, 0};
+
+/* Waking a thread takes longer than the gap between two stages, so it stays awake for a moment. */
+static void linger(atomic_int* count, bool untilZero) {
+  enum { Yields = 200 };
+  pthread_mutex_unlock(&pool.mutex);
+  for (int i = 0; i < Yields && (*count == 0) != untilZero; ++i) sched_yield();
+  pthread_mutex_lock(&pool.mutex);
+}
 
 static void work(struct Job* job) {
   for (int64_t i = job->next++; i < job->end && job->status == 0; i = job->next++) {
@@ -36,6 +46,7 @@ static void work(struct Job* job) {
 static void* serve(void* unused) {
   pthread_mutex_lock(&pool.mutex);
   for (;;) {
+    linger(&pool.wanted, false);
     while (pool.wanted == 0) pthread_cond_wait(&pool.posted, &pool.mutex);
     struct Job* job = pool.job;
     --pool.wanted;
@@ -67,6 +78,7 @@ static bool post(struct Job* job, int helpers) {
 static void withdraw(void) {
   pthread_mutex_lock(&pool.mutex);
   pool.wanted = 0;
+  linger(&pool.working, true);
   while (pool.working > 0) pthread_cond_wait(&pool.finished, &pool.mutex);
   pool.job = NULL;
   pthread_mutex_unlock(&pool.mutex);

@@ -16,7 +16,13 @@ using llvm::Attribute;
 void checkAttributes(const llvm::Function& function, const Function& signature) {
   // Compiled code refuses an output that overlaps another argument. But a transfer reaches a
   // buffer's elements by way of its handle.
-  bool mayBeNoAlias = function.getName() == abi::entry && !signature.separateMemories;
+  // For any other function, the claim is checked where its one call is lifted.
+  const auto* call =
+      function.hasOneUse() ? llvm::dyn_cast<llvm::CallInst>(function.user_back()) : nullptr;
+  bool mayBeNoAlias =
+      function.getName() == abi::entry
+          ? !signature.separateMemories
+          : call != nullptr && call->getCalledFunction() == &function && !function.isDeclaration();
   llvm::AttributeList attributes = function.getAttributes();
   for (unsigned place : attributes.indexes())
     for (Attribute attribute : attributes.getAttributes(place)) {
@@ -24,6 +30,11 @@ void checkAttributes(const llvm::Function& function, const Function& signature) 
           attribute.isStringAttribute() ? Attribute::None : attribute.getKindAsEnum();
       bool isOfBuffer =
           place > llvm::AttributeList::FirstArgIndex && place != llvm::AttributeList::FunctionIndex;
+      // Each launch is checked against it.
+      if (attribute.hasAttribute(abi::mostThreads)) continue;
+      if (kind == Attribute::NoAlias && place == llvm::AttributeList::ReturnIndex &&
+          function.getName() == abi::allocate)
+        continue;
       if (!llvm::is_contained({Attribute::NoUnwind, Attribute::NoInline, Attribute::Convergent},
                               kind) &&
           !(kind == Attribute::NoAlias && mayBeNoAlias && isOfBuffer))
@@ -50,7 +61,7 @@ bool hasUncheckedAttributes(const llvm::CallInst& call) {
     for (Attribute attribute : attributes.getAttributes(place))
       if (!attribute.hasAttribute(Attribute::Alignment) || call.getAccessType() == nullptr)
         return true;
-  return call.isTailCall();
+  return call.isTailCall() || call.hasOperandBundles();
 }
 
 } // namespace

@@ -2,13 +2,13 @@
 
 #include "ir/abi.h"
 #include "ir/build.h"
-#include "ir/kernel.h"
-#include "ir/walk.h"
+#include "ir/limits.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace plumb::internal {
 namespace {
@@ -61,20 +61,21 @@ Transfer LaunchLifter::transfer(const llvm::CallInst& call) {
           bufferOf(call.getArgOperand(1)), Device(constantAt(call, 3, int(Device::Cuda)))};
 }
 
-LaunchLifter::Inside LaunchLifter::fromNvptx(const llvm::CallInst& call, llvm::StringRef name,
-                                             const std::vector<Expr>& arguments,
-                                             const BodyLifter& liftBody) {
-  const llvm::Function* kernel = nvptx != nullptr ? nvptx->getFunction(name) : nullptr;
-  if (kernel == nullptr || kernel->isDeclaration() ||
-      kernel->getCallingConv() != llvm::CallingConv::PTX_Kernel ||
-      kernel->arg_size() != arguments.size() || values.known.contains(kernel))
+LaunchLifter::Inside LaunchLifter::enter(const llvm::CallInst& call, const llvm::Function& kernel,
+                                         const std::vector<Expr>& arguments,
+                                         const BodyLifter& liftBody) {
+  // An OpenCL kernel takes its shared memory last.
+  bool isOpenCl = kernel.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+  if (kernel.arg_size() != arguments.size() + (isOpenCl ? 1 : 0) || values.known.contains(&kernel))
     cannotLift(call, "does not launch a kernel of its own");
-  values.known[kernel] = boolean(true);
-  for (const llvm::Argument& argument : kernel->args()) {
-    const Expr& given = arguments[argument.getArgNo()];
+  values.known[&kernel] = boolean(true);
+  ExprSet buffers;
+  for (const auto& [argument, given] : llvm::zip(kernel.args(), arguments)) {
     if (given.is(Op::Buffer) ? !argument.getType()->isPointerTy()
                              : !argument.getType()->isIntegerTy(64))
       cannotLift(argument, "has the wrong type");
+    if (given.is(Op::Buffer) && !buffers.insert(given).second)
+      cannotLift(call, "passes one buffer twice");
     values.known[&argument] = given;
   }
 
@@ -83,7 +84,15 @@ LaunchLifter::Inside LaunchLifter::fromNvptx(const llvm::CallInst& call, llvm::S
       Intrinsic::nvvm_read_ptx_sreg_ctaid_z, Intrinsic::nvvm_read_ptx_sreg_tid_x,
       Intrinsic::nvvm_read_ptx_sreg_tid_y,   Intrinsic::nvvm_read_ptx_sreg_tid_z};
   Inside inside;
-  for (const llvm::Instruction& instruction : kernel->getEntryBlock()) {
+  if (const llvm::Argument* local = isOpenCl ? kernel.getArg(arguments.size()) : nullptr;
+      local != nullptr && !local->use_empty()) {
+    if (local->getType() != llvm::PointerType::get(call.getContext(), abi::sharedAddressSpace))
+      cannotLift(*local, "has the wrong type");
+    inside.shared =
+        Allocate{Expr::buffer(local->getName().split('_').second.str(), u8), {}, u64.bytes()};
+    values.known[local] = inside.shared->buffer;
+  }
+  for (const llvm::Instruction& instruction : kernel.getEntryBlock()) {
     const auto* read = dyn_cast<llvm::IntrinsicInst>(&instruction);
     if (const auto* axis =
             read != nullptr ? llvm::find(registers, read->getIntrinsicID()) : registers.end();
@@ -102,39 +111,8 @@ LaunchLifter::Inside LaunchLifter::fromNvptx(const llvm::CallInst& call, llvm::S
         Expr::buffer(hintedName(instruction), u8), {}, int(arena->getAlign().valueOrOne().value())};
     values.known[&instruction] = inside.shared->buffer;
   }
-  inside.body = liftBody(*kernel);
-  return inside;
-}
-
-LaunchLifter::Inside LaunchLifter::fromSource(const llvm::CallInst& call, llvm::StringRef name,
-                                              const std::vector<Expr>& arguments) {
-  std::optional<KernelParts> parts;
-  forEachStmt(source.statements(), [&](const Stmt& stmt) {
-    if (const auto* kernel = stmt.as<Kernel>();
-        kernel != nullptr && kernel->name == name && kernel->device == Device::OpenCl)
-      parts = KernelParts::of(*kernel);
-  });
-  if (!parts || parts->captured.size() != arguments.size())
-    cannotLift(call, "does not launch a kernel");
-  Inside inside{.body = *parts->body};
-  ExprMap<Expr> given;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const Expr& symbol = parts->captured[i];
-    if (symbol.is(Op::Buffer) != arguments[i].is(Op::Buffer))
-      cannotLift(call, "passes the wrong kind of argument");
-    given[symbol] = symbol.is(Op::Buffer) ? arguments[i] : fromWord(symbol.type(), arguments[i]);
-  }
-  for (size_t axis = 0; axis < parts->blocks.size(); ++axis)
-    inside.variables.at(axis) = parts->blocks[axis]->var;
-  for (size_t axis = 0; axis < parts->threads.size(); ++axis)
-    inside.variables.at(3 + axis) = parts->threads[axis]->var;
-  if (parts->shared != nullptr) {
-    inside.shared = Allocate{Expr::buffer(parts->shared->buffer.name(), u8), {}, u64.bytes()};
-    given[parts->shared->buffer] = inside.shared->buffer;
-  }
-  forEachStmt(inside.body, [&](Stmt& stmt) {
-    for (Expr* e : expressionsOf(stmt)) *e = substitute(*e, given);
-  });
+  llvm::SaveAndRestore division(values.divisionNeverTraps, isOpenCl);
+  inside.body = liftBody(kernel);
   return inside;
 }
 
@@ -159,8 +137,21 @@ Kernel LaunchLifter::launch(const llvm::CallInst& call, const BodyLifter& liftBo
     arguments.push_back(signature[i] == 'b' ? bufferOf(call.getArgOperand(CapturedAt + i))
                                             : word(CapturedAt + i));
 
-  Inside inside = device == Device::Cuda ? fromNvptx(call, name, arguments, liftBody)
-                                         : fromSource(call, name, arguments);
+  const llvm::Function* kernel = kernels != nullptr ? kernels->getFunction(name) : nullptr;
+  if (kernel == nullptr || kernel->isDeclaration() ||
+      kernel->getCallingConv() !=
+          (device == Device::Cuda ? llvm::CallingConv::PTX_Kernel : llvm::CallingConv::SPIR_KERNEL))
+    cannotLift(call, "does not launch a kernel");
+  Wide threads = 1;
+  for (unsigned axis = 3; axis < 6; ++axis)
+    threads *= std::clamp<int64_t>(word(GridAt + axis).asInt().value_or(INT32_MAX), 0, INT32_MAX);
+  // No launch has more than the limit.
+  if (kernel->hasFnAttribute(abi::mostThreads) &&
+      Wide(kernel->getFnAttributeAsParsedInteger(abi::mostThreads)) <
+          std::min<Wide>(threads, limits::threadsPerBlock))
+    cannotLift(call, "may have more threads than its kernel allows");
+
+  Inside inside = enter(call, *kernel, arguments, liftBody);
   auto addLoops = [&](LoopKind kind, unsigned first) {
     for (unsigned axis = first; axis < first + 3; ++axis) {
       Expr count = word(GridAt + axis);

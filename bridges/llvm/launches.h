@@ -1,7 +1,8 @@
 #pragma once
 
 #include "bridges/llvm/memory.h"
-#include "ir/function.h"
+
+#include <functional>
 
 namespace plumb::internal {
 
@@ -10,9 +11,8 @@ class LaunchLifter {
 public:
   using BodyLifter = std::function<Block(const llvm::Function&)>;
 
-  /// CUDA kernels are lifted from `nvptx`. OpenCL's are text, so they are taken from `source`.
-  LaunchLifter(ValueLifter& values, const llvm::Module* nvptx, const Function& source)
-      : values(values), nvptx(nvptx), source(source) {}
+  LaunchLifter(ValueLifter& values, const llvm::Module* kernels)
+      : values(values), kernels(kernels) {}
 
   Allocate allocateBuffer(const llvm::CallInst& call);
   Transfer transfer(const llvm::CallInst& call);
@@ -32,14 +32,11 @@ private:
   };
 
   int64_t constantAt(const llvm::CallInst& call, unsigned argument, int64_t largest);
-  Inside fromNvptx(const llvm::CallInst& call, llvm::StringRef name,
-                   const std::vector<Expr>& arguments, const BodyLifter& liftBody);
-  Inside fromSource(const llvm::CallInst& call, llvm::StringRef name,
-                    const std::vector<Expr>& arguments);
+  Inside enter(const llvm::CallInst& call, const llvm::Function& kernel,
+               const std::vector<Expr>& arguments, const BodyLifter& liftBody);
 
   ValueLifter& values;
-  const llvm::Module* nvptx;
-  const Function& source;
+  const llvm::Module* kernels;
 };
 
 } // namespace plumb::internal

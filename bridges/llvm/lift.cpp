@@ -7,6 +7,8 @@
 #include "ir/abi.h"
 #include "ir/build.h"
 #include "ir/error.h"
+#include "ir/kernel.h"
+#include "ir/walk.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -80,8 +82,10 @@ private:
         block = liftLoop(*block, out);
         continue;
       }
-      for (const Instruction& instruction : *block)
+      for (const Instruction& instruction : *block) {
+        if (stop == nullptr && liftLastCall(instruction, out)) return out;
         if (!instruction.isTerminator()) liftInstruction(instruction, out);
+      }
       const Instruction* end = block->getTerminator();
       if (stop == nullptr && llvm::isa<llvm::ReturnInst>(end) &&
           (end->getNumOperands() == 0 || pm::match(end->getOperand(0), pm::m_ZeroInt())))
@@ -91,6 +95,33 @@ private:
       block = branch->isConditional() ? liftBranch(*branch, out) : branch->getSuccessor(0);
     }
     return out;
+  }
+
+  /// A function may end by calling another, which nothing else calls.
+  bool liftLastCall(const Instruction& instruction, Block& out) {
+    const auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee == nullptr || callee->isDeclaration()) return false;
+    const auto* end = dyn_cast<llvm::ReturnInst>(call->getNextNode());
+    if (end == nullptr || end->getReturnValue() != call || !callee->hasOneUse() ||
+        call->arg_empty() || call->getArgOperand(0) != function.getArg(0))
+      cannotLift(*call);
+    for (const llvm::Argument& argument : llvm::drop_begin(callee->args()))
+      values.known[&argument] = Expr(values.of(call->getArgOperand(argument.getArgNo())));
+    Block body = Lifter(*callee, values, memory, launches).lift();
+    // Allocations are apart, and compiled code refuses an output that overlaps another argument.
+    ExprSet updated = atomicallyUpdatedIn(body);
+    for (const llvm::Argument& argument : callee->args()) {
+      auto isSame = [&](const llvm::Argument& other) {
+        return values.known.lookup(&other) == values.known.lookup(&argument);
+      };
+      if (argument.hasNoAliasAttr() &&
+          (memory.hasViews() || updated.contains(memory.bufferAt(&argument)) ||
+           llvm::count_if(callee->args(), isSame) > 1))
+        cannotLift(argument, "may not be the only way to its storage");
+    }
+    append(out, std::move(body));
+    return true;
   }
 
   /// Each of these two returns the block that follows.
@@ -156,10 +187,8 @@ private:
   }
 
   void liftInstruction(const Instruction& instruction, Block& out) {
-    // A splat's insertion is read with its shuffle, and a test of success with its branch.
-    if (steps.contains(&instruction) || llvm::isa<llvm::InsertElementInst>(instruction) ||
-        testedCall(&instruction) != nullptr)
-      return;
+    // A test of success is read with its branch.
+    if (steps.contains(&instruction) || testedCall(&instruction) != nullptr) return;
     // What a kernel learns of its launch was bound before its body.
     if (values.known.contains(&instruction)) return;
     if (pm::match(&instruction, pm::m_Intrinsic<llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all>(
@@ -168,6 +197,8 @@ private:
       return;
     }
     if (memory.lift(instruction, out) || liftRuntimeCall(instruction, out)) return;
+    // A splat's insertion is read with its shuffle.
+    if (llvm::isa<llvm::InsertElementInst>(instruction)) return;
     Expr value = values.compute(instruction, out);
     if (std::string name = hintedName(instruction); !name.empty()) {
       Let let{Expr::variable(name, value.type()), value};
@@ -243,7 +274,7 @@ private:
 
 } // namespace
 
-Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx,
+Function liftLlvm(const llvm::Module& module, const llvm::Module* kernels,
                   const Function& signature) {
   const llvm::Function* entry = module.getFunction(abi::entry);
   std::vector<Expr> symbols = abi::argumentsOf(signature);
@@ -251,7 +282,7 @@ Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx,
   if (entry == nullptr || entry->isDeclaration() ||
       entry->arg_size() != 1 + symbols.size() + handled.size())
     throw Unsupported("the emitted code has no entry with these arguments");
-  for (const llvm::Module* each : {&module, nvptx})
+  for (const llvm::Module* each : {&module, kernels})
     if (each != nullptr) refuseUncheckedClaims(*each, signature);
   ValueLifter values;
   for (unsigned i = 0; i < symbols.size(); ++i) {
@@ -265,7 +296,7 @@ Function liftLlvm(const llvm::Module& module, const llvm::Module* nvptx,
     values.known[argument] = symbols[i];
   }
   MemoryLifter memory(values);
-  LaunchLifter launches(values, nvptx, signature);
+  LaunchLifter launches(values, kernels);
   for (unsigned i = 0; i < handled.size(); ++i)
     launches.handles[entry->getArg(1 + symbols.size() + i)] = handled[i];
   try {

@@ -4,7 +4,6 @@
 #include "ir/build.h"
 #include "ir/prefetch.h"
 
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Constants.h>
 
 namespace plumb::internal {
@@ -12,36 +11,18 @@ namespace plumb::internal {
 using llvm::dyn_cast;
 namespace Intrinsic = llvm::Intrinsic;
 
-namespace {
-
-bool isPlainLoad(const llvm::Instruction& instruction) {
-  const auto* read = dyn_cast<llvm::LoadInst>(&instruction);
-  const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction);
-  return read != nullptr ? read->isSimple()
-                         : call != nullptr && call->getIntrinsicID() == Intrinsic::masked_load;
-}
-
-/// Whether it is a load whose only use is a shuffle that follows at once, or after one more load.
-bool feedsShuffle(const llvm::Instruction& instruction) {
-  if (!isPlainLoad(instruction) || !instruction.hasOneUse()) return false;
-  const llvm::Instruction* next = instruction.getNextNode();
-  if (isPlainLoad(*next)) next = next->getNextNode();
-  return next == instruction.user_back() && llvm::isa<llvm::ShuffleVectorInst>(next);
-}
-
-bool isShuffledLoad(const llvm::Value* value) {
-  const auto* instruction = dyn_cast<llvm::Instruction>(value);
-  return instruction != nullptr && feedsShuffle(*instruction);
-}
-
-} // namespace
-
 std::string hintedName(const llvm::Instruction& instruction) {
   const llvm::MDNode* hint = instruction.getMetadata(abi::nameHint);
   const auto* text = hint != nullptr && hint->getNumOperands() == 1
                          ? dyn_cast<llvm::MDString>(hint->getOperand(0))
                          : nullptr;
   return text != nullptr ? text->getString().str() : "";
+}
+
+bool nothingHappensBetween(const llvm::Instruction& from, const llvm::Instruction& to) {
+  return from.getParent() == to.getParent() &&
+         std::none_of(from.getIterator(), to.getIterator(),
+                      [](const llvm::Instruction& each) { return each.mayHaveSideEffects(); });
 }
 
 Expr MemoryLifter::bufferAt(const llvm::Value* pointer) {
@@ -73,46 +54,6 @@ Expr MemoryLifter::place(const llvm::Instruction& access, llvm::Type* type,
   // The buffer's own sign spares casts; either would do.
   if (buffer.type().isSigned() && accessed.isInteger()) accessed.kind = Type::Int;
   return internal::load(accessed.element(), buffer, index, lanes, claimed);
-}
-
-Expr MemoryLifter::gatherOf(const llvm::ShuffleVectorInst& shuffle) {
-  llvm::ArrayRef<int> picks = shuffle.getShuffleMask();
-  int lanes = ValueLifter::typeOf(&shuffle).lanes;
-  auto firstOf = [&](const llvm::Value* pointer, llvm::MaybeAlign alignment) {
-    Expr first = place(shuffle, shuffle.getType()->getScalarType(), pointer, alignment, nullptr);
-    if (first.type().isVector() || first.alignment() > first.type().bytes()) cannotLift(shuffle);
-    return first;
-  };
-  auto gather = [&](const Expr& first, const Expr& index) {
-    return internal::load(first.type(), first.accessed(), index, boolean(true), first.alignment());
-  };
-  if (const auto* span = dyn_cast<llvm::IntrinsicInst>(shuffle.getOperand(0));
-      span != nullptr && feedsShuffle(*span) && lanes > 1 && picks[1] > 0) {
-    const auto* mask = dyn_cast<llvm::Constant>(span->getArgOperand(1));
-    int stride = picks[1];
-    int width = int(llvm::cast<llvm::FixedVectorType>(span->getType())->getNumElements());
-    bool isStrided = mask != nullptr && width == int64_t{lanes} * stride &&
-                     llvm::equal(picks, llvm::createStrideMask(0, stride, lanes));
-    for (int lane = 0; isStrided && lane < width; ++lane)
-      isStrided = mask->getAggregateElement(lane) ==
-                  llvm::ConstantInt::getBool(shuffle.getContext(), lane % stride == 0);
-    if (!isStrided || isShuffledLoad(shuffle.getOperand(1))) cannotLift(shuffle);
-    Expr first = firstOf(span->getArgOperand(0), span->getParamAlign(0));
-    return gather(first, ramp(first.indices()[0], constant(i64, stride), lanes));
-  }
-  const auto* left = dyn_cast<llvm::LoadInst>(shuffle.getOperand(0));
-  const auto* right = dyn_cast<llvm::LoadInst>(shuffle.getOperand(1));
-  if (left == nullptr || right == nullptr || !feedsShuffle(*left) || !feedsShuffle(*right) ||
-      2 * ValueLifter::typeOf(left).lanes != lanes ||
-      !llvm::equal(picks, llvm::createInterleaveMask(lanes / 2, 2)))
-    cannotLift(shuffle);
-  Expr even = firstOf(left->getPointerOperand(), left->getAlign());
-  Expr odd = firstOf(right->getPointerOperand(), right->getAlign());
-  if (even.accessed() != odd.accessed() || even.alignment() != odd.alignment()) cannotLift(shuffle);
-  Expr lane = ramp(constant(i64, 0), constant(i64, 1), lanes);
-  Expr start = select(equal(lane % 2, constant(lane.type(), 0)),
-                      broadcast(even.indices()[0], lanes), broadcast(odd.indices()[0], lanes));
-  return gather(even, start + lane / 2);
 }
 
 void MemoryLifter::load(const llvm::Instruction& access, const Expr& value, Block& out) {
@@ -218,12 +159,7 @@ bool MemoryLifter::liftIntrinsic(const llvm::IntrinsicInst& call, Block& out) {
 }
 
 bool MemoryLifter::lift(const llvm::Instruction& instruction, Block& out) {
-  if (feedsShuffle(instruction)) return true;
-  if (const auto* shuffle = dyn_cast<llvm::ShuffleVectorInst>(&instruction);
-      shuffle != nullptr && llvm::any_of(shuffle->operands(), isShuffledLoad)) {
-    load(*shuffle, gatherOf(*shuffle), out);
-    return true;
-  }
+  if (liftLane(instruction, out) || liftShuffled(instruction, out)) return true;
   if (const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction))
     return liftIntrinsic(*call, out);
   if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction)) {
@@ -241,6 +177,7 @@ bool MemoryLifter::lift(const llvm::Instruction& instruction, Block& out) {
     View view{Expr::buffer(hintedName(*step), u8), bufferAt(step->getPointerOperand()),
               cast(i64, values.asSigned(step->getOperand(1)))};
     values.known[step] = view.buffer;
+    views.insert(view.buffer);
     out.emplace_back(view);
   } else if (const auto* read = dyn_cast<llvm::LoadInst>(&instruction)) {
     if (const Expr* field = closureField(*read))

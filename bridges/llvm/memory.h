@@ -2,10 +2,14 @@
 
 #include "bridges/llvm/values.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace plumb::internal {
 
 /// The name that the emitter hinted, if any.
 std::string hintedName(const llvm::Instruction& instruction);
+/// Whether the memory that `from` sees is still the same at `to`.
+bool nothingHappensBetween(const llvm::Instruction& from, const llvm::Instruction& to);
 
 /// The meaning of instructions that make pointers or go through them.
 class MemoryLifter {
@@ -19,6 +23,8 @@ public:
   /// Makes loads through `inner`, a task's argument, give what was last stored in `closure`.
   void passClosure(const llvm::Value* closure, const llvm::Value* inner);
 
+  [[nodiscard]] bool hasViews() const { return !views.empty(); }
+
 private:
   struct Closure {
     const llvm::Type* layout = nullptr;
@@ -28,8 +34,11 @@ private:
   Expr place(const llvm::Instruction& access, llvm::Type* type, const llvm::Value* pointer,
              llvm::MaybeAlign alignment, const llvm::Value* mask);
   void load(const llvm::Instruction& access, const Expr& value, Block& out);
-  /// A shuffle of loads is read as one gather, of exactly the elements that they touch.
-  Expr gatherOf(const llvm::ShuffleVectorInst& shuffle);
+  bool liftLane(const llvm::Instruction& instruction, Block& out);
+  void loadByLanes(const llvm::InsertElementInst& last, Block& out);
+  bool liftShuffled(const llvm::Instruction& instruction, Block& out);
+  void loadShuffled(const llvm::ShuffleVectorInst& root, Block& out);
+  void storeInterleaved(const llvm::StoreInst& write, Block& out);
   void store(const llvm::Instruction& access, const llvm::Value* pointer,
              llvm::MaybeAlign alignment, const llvm::Value* mask, Block& out);
   Store update(const llvm::AtomicRMWInst& update);
@@ -39,6 +48,10 @@ private:
 
   ValueLifter& values;
   llvm::DenseMap<const llvm::Value*, Closure> closures;
+  ExprSet views;
+  llvm::DenseSet<const llvm::Value*> ofOneLane;
+  /// For each channel of an interleaved store: how many statements of its block came before it.
+  llvm::DenseMap<const llvm::Value*, size_t> marks;
 };
 
 } // namespace plumb::internal

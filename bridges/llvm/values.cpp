@@ -1,20 +1,20 @@
 #include "bridges/llvm/values.h"
 
+#include "bridges/llvm/idioms.h"
 #include "ir/build.h"
 #include "ir/error.h"
+#include "ir/lang/fixed_point.h"
 #include "ir/limits.h"
 #include "ir/semantics.h"
 
 #include <llvm/IR/PatternMatch.h>
 
 namespace plumb::internal {
-namespace {
 
 using llvm::Instruction;
 namespace Intrinsic = llvm::Intrinsic;
 namespace pm = llvm::PatternMatch;
 
-/// Whether the divisor is neither 0 nor, if signed, -1, even when it comes from junk.
 bool isSafeDivisor(const llvm::Value* divisor, bool isSigned) {
   const llvm::APInt* number = nullptr;
   if (pm::match(divisor, pm::m_APInt(number)))
@@ -31,8 +31,6 @@ bool isSafeDivisor(const llvm::Value* divisor, bool isSigned) {
   return isSigned ? pm::match(condition, pm::m_Or(equals(pm::m_Zero()), equals(pm::m_AllOnes())))
                   : pm::match(condition, equals(pm::m_Zero()));
 }
-
-} // namespace
 
 void cannotLift(const llvm::Value& value, const char* why) {
   std::string text;
@@ -106,17 +104,22 @@ Expr ValueLifter::division(Op op, const Instruction& instruction, Block& out) {
   bool isSigned = op == Op::TruncDiv || op == Op::TruncRem;
   Expr a = as(isSigned ? Type::Int : Type::UInt, instruction.getOperand(0));
   Expr b = as(a.type().kind, instruction.getOperand(1));
-  if (!isSafeDivisor(instruction.getOperand(1), isSigned)) {
-    Type type = a.type();
-    if (type.isVector()) cannotLift(instruction, "may divide by zero");
-    out.emplace_back(
-        Assume{notEqual(b, constant(type, 0)), FaultKind::Undefined, "division by zero"});
-    if (isSigned)
-      out.emplace_back(
-          Assume{either(notEqual(b, constant(type, -1)), notEqual(a, constant(type, type.min()))),
-                 FaultKind::Undefined, "a quotient overflows"});
-  }
-  return apply(op, {a, b});
+  Expr result = apply(op, {a, b});
+  if (isSafeDivisor(instruction.getOperand(1), isSigned)) return result;
+  Type type = a.type();
+  if (type.isVector()) cannotLift(instruction, "may divide by zero");
+  auto needs = [&](const Expr& condition, const char* otherwise) {
+    if (divisionNeverTraps)
+      result = apply(Op::PoisonIf, {negation(condition), result});
+    else
+      out.emplace_back(Assume{condition, FaultKind::Undefined, otherwise});
+  };
+  Expr divisor = of(instruction.getOperand(1));
+  needs(notEqual(divisor, constant(divisor.type(), 0)), "division by zero");
+  if (isSigned)
+    needs(either(notEqual(b, constant(type, -1)), notEqual(a, constant(type, type.min()))),
+          "a quotient overflows");
+  return result;
 }
 
 Expr ValueLifter::comparison(const llvm::CmpInst& instruction) {
@@ -166,6 +169,15 @@ Expr ValueLifter::conversion(const llvm::CastInst& instruction) {
   case Instruction::UIToFP: return cast(to, typeOf(from).isBool() ? of(from) : asUnsigned(from));
   case Instruction::SExt: return cast(to.withKind(Type::Int), asSigned(from));
   case Instruction::SIToFP: return cast(to, asSigned(from));
+  case Instruction::FPToSI:
+  case Instruction::FPToUI: {
+    to.kind = instruction.getOpcode() == Instruction::FPToSI ? Type::Int : Type::UInt;
+    Expr whole =
+        select(less(of(from), constant(of(from).type(), 0)), apply(Op::Ceil, {of(from)}), of(from));
+    Expr fits = both(atMost(constant(whole.type(), to.min()), whole),
+                     less(whole, constant(whole.type(), to.max() + 1)));
+    return apply(Op::PoisonIf, {negation(fits), cast(to, of(from))});
+  }
   case Instruction::FPExt:
   case Instruction::FPTrunc: return cast(to, of(from));
   case Instruction::BitCast:
@@ -181,7 +193,14 @@ Expr ValueLifter::intrinsic(const llvm::IntrinsicInst& call) {
   auto binary = [&](Op op, Type::Kind kind) {
     return apply(op, {as(kind, a), as(kind, call.getArgOperand(1))});
   };
+  auto saturating = [&](const char* name, Type::Kind kind) {
+    return fixedPoint(name, as(kind, a), as(kind, call.getArgOperand(1)));
+  };
   switch (call.getIntrinsicID()) {
+  case Intrinsic::sadd_sat: return saturating("saturating_add", Type::Int);
+  case Intrinsic::uadd_sat: return saturating("saturating_add", Type::UInt);
+  case Intrinsic::ssub_sat: return saturating("saturating_sub", Type::Int);
+  case Intrinsic::usub_sat: return saturating("saturating_sub", Type::UInt);
   case Intrinsic::smin: return binary(Op::Min, Type::Int);
   case Intrinsic::smax: return binary(Op::Max, Type::Int);
   case Intrinsic::umin: return binary(Op::Min, Type::UInt);
@@ -219,6 +238,7 @@ Expr ValueLifter::compute(const Instruction& instruction, Block& out) {
   if ((!isArithmetic && instruction.hasPoisonGeneratingAnnotations()) ||
       (llvm::isa<llvm::FPMathOperator>(instruction) && instruction.getFastMathFlags().any()))
     cannotLift(instruction, "has a flag that is not modelled");
+  if (Expr whole = integerOperationOf(instruction, *this)) return whole;
   if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) return intrinsic(*call);
   if (const auto* compare = llvm::dyn_cast<llvm::CmpInst>(&instruction))
     return comparison(*compare);
@@ -230,6 +250,13 @@ Expr ValueLifter::compute(const Instruction& instruction, Block& out) {
     return apply(op, {as(kind, operand(0)), as(kind, operand(1))});
   };
   auto alike = [&](Op op) { return ofKind(op, of(operand(0)).type().kind); };
+  // C widens two bools before it combines them.
+  auto bitwise = [&](Op op) {
+    Expr a = of(operand(0));
+    Expr b = of(operand(1));
+    bool ofBools = a.is(Op::Cast) && b.is(Op::Cast) && a[0].type().isBool() && b[0].type().isBool();
+    return ofBools ? cast(a.type(), apply(op, {a[0], b[0]})) : alike(op);
+  };
   switch (instruction.getOpcode()) {
   case Instruction::Add: return arithmetic(Op::Add, instruction);
   case Instruction::Sub: return arithmetic(Op::Sub, instruction);
@@ -241,9 +268,9 @@ Expr ValueLifter::compute(const Instruction& instruction, Block& out) {
   case Instruction::Shl: return ofKind(Op::Shl, Type::UInt);
   case Instruction::LShr: return ofKind(Op::Shr, Type::UInt);
   case Instruction::AShr: return ofKind(Op::Shr, Type::Int);
-  case Instruction::And: return alike(Op::And);
-  case Instruction::Or: return alike(Op::Or);
-  case Instruction::Xor: return alike(Op::Xor);
+  case Instruction::And: return bitwise(Op::And);
+  case Instruction::Or: return bitwise(Op::Or);
+  case Instruction::Xor: return bitwise(Op::Xor);
   case Instruction::FAdd: return alike(Op::Add);
   case Instruction::FSub: return alike(Op::Sub);
   case Instruction::FMul: return alike(Op::Mul);

@@ -9,6 +9,8 @@
 namespace plumb::internal {
 
 [[noreturn]] void cannotLift(const llvm::Value& value, const char* why = "is not understood");
+/// Whether the divisor is neither 0 nor, if signed, -1, even when it comes from junk.
+bool isSafeDivisor(const llvm::Value* divisor, bool isSigned);
 
 /// The meaning of instructions that compute values. LLVM's integers have no sign, so a value
 /// keeps whichever type made it, and each use casts it to the one it needs.
@@ -24,6 +26,8 @@ public:
   static Type typeOf(const llvm::Type* type, const llvm::Value& user);
 
   llvm::DenseMap<const llvm::Value*, Expr> known;
+  /// In OpenCL C, a division by zero or one that overflows only gives an unspecified value.
+  bool divisionNeverTraps = false;
 
 private:
   Expr as(Type::Kind kind, const llvm::Value* value);

@@ -1,19 +1,38 @@
 #include "driver/pipelines/traces.h"
 
 #include "bridges/llvm/lift.h"
+#include "bridges/llvm/opencl.h"
+#include "driver/processes.h"
 #include "ir/well_formed.h"
 #include "passes/codegen/codegen.h"
 #include "passes/passes.h"
 
+#include <llvm/IR/Module.h>
+
 namespace plumb::internal {
 namespace {
+
+std::unique_ptr<llvm::Module> openClKernelsOf(const EmittedModule& emitted) {
+  ProcessResult clang;
+  try {
+    clang = runProcess(openClCompilerCommand(), emitted.opencl, 0);
+  } catch (const UserError& error) {
+    throw Unsupported(concat("Clang is needed to read the OpenCL C back: ", error.what()));
+  }
+  if (!clang.failure.empty())
+    throw Unsupported(concat("on the OpenCL C, Clang ", clang.failure, ": ",
+                             llvm::StringRef(clang.errors).split('\n').first.str()));
+  return readOpenClKernels(clang.output, *emitted.context);
+}
 
 Step codegenStep(const std::shared_ptr<const Function>& last, const Bugs& bugs) {
   EmittedModule emitted = generateCode(*last, bugs);
   auto stepWith = [&](Sides sides) { return Step{codegenPass, last->name, std::move(sides)}; };
   try {
-    return stepWith(Sides::of(last, std::make_shared<const Function>(
-                                        liftLlvm(*emitted.module, emitted.nvptx.get(), *last))));
+    std::unique_ptr<llvm::Module> kernels =
+        emitted.opencl.empty() ? std::move(emitted.nvptx) : openClKernelsOf(emitted);
+    return stepWith(Sides::of(
+        last, std::make_shared<const Function>(liftLlvm(*emitted.module, kernels.get(), *last))));
   } catch (const Unsupported& error) {
     return stepWith(Sides::unreadable(error.what(), last));
   } catch (const LimitError& error) {
@@ -34,8 +53,6 @@ Trace traceLowering(const ScheduledPipeline& pipeline, const Bugs& bugs, const s
     else
       trace.steps.push_back(codegenStep(lowered, bugs));
   }
-  if (pipeline.device == Device::OpenCl && lowered->separateMemories)
-    trace.assumptions.emplace_back("the OpenCL C text says what its kernels' IR does");
   return trace;
 }
 

@@ -15,6 +15,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 
 #include <mutex>
 
@@ -72,6 +73,11 @@ std::string ptxOf(llvm::Module& module) {
   return machineCode(module, *machine, llvm::CodeGenFileType::AssemblyFile);
 }
 
+void linkTasksAs(llvm::GlobalValue::LinkageTypes linkage, llvm::Module& module) {
+  for (llvm::Function& function : module)
+    if (function.getName().starts_with(abi::taskPrefix)) function.setLinkage(linkage);
+}
+
 void defineProgram(llvm::Module& module, Device device, const std::string& text) {
   llvm::GlobalVariable* declared = module.getGlobalVariable(abi::programOf(device));
   llvm::Constant* content = llvm::ConstantDataArray::getString(module.getContext(), text);
@@ -94,6 +100,8 @@ std::unique_ptr<llvm::TargetMachine> hostMachine(const std::string& cpu) {
   if (triple.isX86())
     for (const char* tuning : {"prefer-no-gather", "prefer-no-scatter"})
       features.AddFeature(tuning);
+  // LLVM takes its INSERTQ for a cheap shuffle, and it can cost as much as thirty.
+  if (triple.isX86()) features.AddFeature("sse4a", false);
   return machineFor(triple, cpu == "native" ? llvm::sys::getHostCPUName().str() : cpu,
                     features.getString());
 }
@@ -104,16 +112,22 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine,
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager callGraph;
   llvm::ModuleAnalysisManager modules;
-  // The schedule says what is vectorized and unrolled.
+  // Unrolling by a factor gains little, and `check --optimized` could not prove it.
   llvm::PipelineTuningOptions tuning;
-  tuning.LoopVectorization = tuning.LoopInterleaving = tuning.LoopUnrolling = false;
+  tuning.LoopVectorization = !machine.getTargetTriple().isNVPTX();
+  tuning.LoopInterleaving = tuning.LoopUnrolling = false;
   llvm::PassBuilder builder(&machine, tuning, std::nullopt, callbacks);
+  builder.registerLoopOptimizerEndEPCallback(
+      [](llvm::LoopPassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(llvm::LoopFullUnrollPass());
+      });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+  linkTasksAs(llvm::GlobalValue::InternalLinkage, module);
 }
 
 void prepareForHost(EmittedModule& emitted, llvm::TargetMachine& machine) {
@@ -124,6 +138,9 @@ void prepareForHost(EmittedModule& emitted, llvm::TargetMachine& machine) {
   for (llvm::Function& function : *emitted.module)
     for (llvm::Instruction& instruction : llvm::instructions(function))
       instruction.setMetadata(abi::nameHint, nullptr);
+  // What LLVM does across the call of a task gains nothing, and could not be checked. It assumes
+  // nothing of a weak function.
+  linkTasksAs(llvm::GlobalValue::WeakAnyLinkage, *emitted.module);
 }
 
 std::string compile(EmittedModule emitted, Artifact artifact, const std::string& cpu) {

@@ -35,6 +35,7 @@ llvm::Function* emitBody(const Function& function, llvm::Module& module, const B
   entry->addFnAttr(llvm::Attribute::NoInline);
 
   FunctionEmitter emitter(entry, bugs);
+  emitter.hasViews = contains<View>(function.statements());
   for (unsigned i = 0; i < symbols.size(); ++i) {
     emitter.bind(symbols[i], entry->getArg(i + 1));
     // A transfer reaches the elements by way of their handle.
@@ -164,7 +165,7 @@ EmittedModule generateCode(const Function& function, const Bugs& bugs, const std
     const auto* kernel = stmt.as<Kernel>();
     if (kernel == nullptr) return;
     if (kernel->device == Device::OpenCl) {
-      appendOpenCl(*kernel, emitted.opencl);
+      appendOpenCl(*kernel, emitted.opencl, bugs);
       return;
     }
     if (!emitted.nvptx)

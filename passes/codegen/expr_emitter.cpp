@@ -3,13 +3,12 @@
 #include "ir/abi.h"
 #include "ir/build.h"
 #include "ir/error.h"
+#include "ir/lang/fixed_point.h"
 #include "ir/prefetch.h"
 #include "ir/semantics.h"
 #include "ir/typing.h"
 #include "passes/codegen/atomic_update.h"
-#include "passes/codegen/lane_pattern.h"
-
-#include <llvm/Analysis/VectorUtils.h>
+#include "passes/codegen/by_floats.h"
 
 #include <algorithm>
 #include <bit>
@@ -55,19 +54,8 @@ void ExprEmitter::bind(const Let& let) {
   Value* value = emit(isPrefetch(let.value) ? constant(let.var.type(), 0) : let.value);
   name(value, let.var.name());
   symbols[let.var] = value;
-  isIndexArithmetic(let.value);
-  dependsOnData[let.var] = dependsOnData.at(let.value);
-  if (let.var.type().isVector()) vectorLets[let.var] = let.value;
-}
-
-bool ExprEmitter::isIndexArithmetic(const Expr& e) {
-  auto [found, added] = dependsOnData.try_emplace(e, e.readsMemory());
-  bool& depends = found->second;
-  for (const Expr& operand : added && !depends ? e.operands() : std::span<const Expr>()) {
-    isIndexArithmetic(operand);
-    depends |= dependsOnData.at(operand);
-  }
-  return e.type().isExact() && !depends;
+  indexArithmetic.bind(let);
+  lets[let.var] = let.value;
 }
 
 Value* ExprEmitter::emit(const Expr& e) {
@@ -83,6 +71,46 @@ Value* ExprEmitter::splat(Value* value, int lanes) {
   return builder.CreateVectorSplat(lanes, value);
 }
 
+/// LLVM forgets that a sum cannot overflow when it regroups it, and then extends it on every trip.
+Expr ExprEmitter::widened(const Expr& e) {
+  if (isOnDevice || !e.is(Op::Cast) || e.type() != i64 || e[0].type() != i32 ||
+      !indexArithmetic.includes(e[0]))
+    return {};
+  const Expr& sum = lets.contains(e[0]) ? lets.at(e[0]) : e[0];
+  bool isLinear = sum.is(Op::Add) || sum.is(Op::Sub) || (sum.is(Op::Mul) && sum[1].is(Op::Const));
+  return isLinear ? apply(sum.op(), {cast(i64, sum[0]), cast(i64, sum[1])}) : Expr();
+}
+
+Expr ExprEmitter::narrowed(const Expr& e, Type narrow) {
+  if (e.is(Op::Cast)) return e[0].type().element() == narrow ? e[0] : Expr();
+  if (e.is(Op::Const))
+    return narrow.holds(e.asInt().value_or(INT64_MAX)) ? cast(narrow, e) : Expr();
+  if (Expr each = e.is(Op::Broadcast) ? narrowed(e[0], narrow) : Expr())
+    return broadcast(each, e.type().lanes);
+  return lets.contains(e) && !lets.at(e).readsMemory() ? narrowed(lets.at(e), narrow) : Expr();
+}
+
+Value* ExprEmitter::saturatingSum(const Expr& e) {
+  Type type = e.type().element();
+  if (!e.is(Op::Cast) || !e.type().isVector() || !type.isInteger() || type.bits > 16)
+    return nullptr;
+  Expr sum = e[0];
+  while (sum.is(Op::Min) || sum.is(Op::Max)) sum = Expr(sum[0]);
+  bool adds = sum.is(Op::Add);
+  if ((!adds && !sum.is(Op::Sub)) || !sum.type().isInteger() || sum.type().bits < 2 * type.bits ||
+      (!sum.type().isSigned() && (!adds || type.isSigned())) || e != saturatingCast(type, sum))
+    return nullptr;
+  Expr a = narrowed(sum[0], type);
+  Expr b = narrowed(sum[1], type);
+  if (!a || !b) return nullptr;
+  bool isSigned = type.isSigned() || bugs.has("codegen-saturates-as-signed");
+  Value* left = emit(a);
+  return builder.CreateBinaryIntrinsic(adds
+                                           ? (isSigned ? Intrinsic::sadd_sat : Intrinsic::uadd_sat)
+                                           : (isSigned ? Intrinsic::ssub_sat : Intrinsic::usub_sat),
+                                       left, emit(b));
+}
+
 Value* ExprEmitter::compute(const Expr& e) {
   Type type = e.type();
   if (e.is(Op::Const) && type.isFloat())
@@ -90,6 +118,8 @@ Value* ExprEmitter::compute(const Expr& e) {
   if (e.is(Op::Const)) return ConstantInt::get(typeOf(type), e.bits(), type.isSigned());
   if (e.is(Op::Load)) return load(e);
   if (e.is(Op::PoisonIf)) return emit(e[1]);
+  if (Expr wide = widened(e)) return emit(wide);
+  if (Value* saturated = saturatingSum(e)) return saturated;
   Value* a = emit(e[0]);
   Value* b = e.operands().size() > 1 ? emit(e[1]) : nullptr;
   switch (e.op()) {
@@ -106,8 +136,9 @@ Value* ExprEmitter::compute(const Expr& e) {
           ConstantInt::get(a->getContext(), llvm::APInt(64, lane).zextOrTrunc(type.bits)));
     Value* steps = llvm::ConstantVector::get(lanes);
     if (!e[1].isInt(1))
-      steps = builder.CreateMul(splat(b, type.lanes), steps, "", false, isIndexArithmetic(e));
-    return builder.CreateAdd(splat(a, type.lanes), steps, "", false, isIndexArithmetic(e));
+      steps =
+          builder.CreateMul(splat(b, type.lanes), steps, "", false, indexArithmetic.includes(e));
+    return builder.CreateAdd(splat(a, type.lanes), steps, "", false, indexArithmetic.includes(e));
   }
   default: return e[0].type().isFloat() ? onFloats(e, a, b) : onIntegers(e, a, b);
   }
@@ -120,6 +151,8 @@ Value* ExprEmitter::convert(Type to, Type from, Value* value) {
                ? builder.CreateFCmpUNE(value, llvm::Constant::getNullValue(value->getType()))
                : builder.CreateIsNotNull(value);
   if (from.isFloat() && to.isFloat()) return builder.CreateFPCast(value, type);
+  if (Value* saturated = from.isFloat() ? saturateVector(builder, value, to, bugs) : nullptr)
+    return saturated;
   if (from.isFloat())
     return builder.CreateIntrinsic(
         type, to.isSigned() ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, {value});
@@ -169,9 +202,9 @@ Value* ExprEmitter::onFloats(const Expr& e, Value* a, Value* b) {
 Value* ExprEmitter::onIntegers(const Expr& e, Value* a, Value* b) {
   bool isSigned = e[0].type().isSigned();
   switch (e.op()) {
-  case Op::Add: return builder.CreateAdd(a, b, "", false, isIndexArithmetic(e));
-  case Op::Sub: return builder.CreateSub(a, b, "", false, isIndexArithmetic(e));
-  case Op::Mul: return builder.CreateMul(a, b, "", false, isIndexArithmetic(e));
+  case Op::Add: return builder.CreateAdd(a, b, "", false, indexArithmetic.includes(e));
+  case Op::Sub: return builder.CreateSub(a, b, "", false, indexArithmetic.includes(e));
+  case Op::Mul: return builder.CreateMul(a, b, "", false, indexArithmetic.includes(e));
   case Op::Div:
   case Op::Mod:
   case Op::TruncDiv:
@@ -201,6 +234,10 @@ Value* ExprEmitter::divide(const Expr& e, Value* a, Value* b) {
   bool isSigned = e.type().isSigned();
   bool quotient = e.is(Op::Div) || e.is(Op::TruncDiv);
   auto byNonZero = [&](Value* divisor, bool positive) {
+    if (Value* whole = e.is(Op::Div) && !positive
+                           ? divideVectors(builder, a, divisor, e.type(), bugs)
+                           : nullptr)
+      return whole;
     if (isSigned) return divideSigned(e, a, divisor, positive);
     return quotient ? builder.CreateUDiv(a, divisor) : builder.CreateURem(a, divisor);
   };
@@ -258,39 +295,9 @@ ExprEmitter::Place ExprEmitter::placeOf(const Expr& access) {
   return {pointer, mask, typeOf(stored), llvm::Align(alignment)};
 }
 
-Value* ExprEmitter::loadByShuffle(const Expr& access) {
-  constexpr int64_t widestStride = 4;
-  Type type = access.type();
-  const Expr& index = access.indices()[0];
-  if (type.lanes < 4 || type.bits != 8 * type.bytes() || uniformConstant(access.mask()) != 1 ||
-      !isIndexArithmetic(index))
-    return nullptr;
-  std::optional<LanePattern> pattern = LanePattern::of(index, vectorLets);
-  if (!pattern) return nullptr;
-  llvm::Type* element = typeOf(type.element());
-  llvm::Align alignment(std::min(access.alignment(), type.bytes()));
-  auto start = [&](int lane) {
-    return builder.CreateGEP(element, symbols.at(access.accessed()), emit(pattern->starts[lane]));
-  };
-  if (pattern->period == 2 && pattern->step == 1) {
-    Value* evenStart = start(0);
-    Value* oddStart = start(1);
-    auto* half = llvm::FixedVectorType::get(element, type.lanes / 2);
-    Value* even = builder.CreateAlignedLoad(half, evenStart, alignment);
-    Value* odd = builder.CreateAlignedLoad(half, oddStart, alignment);
-    return builder.CreateShuffleVector(even, odd, llvm::createInterleaveMask(type.lanes / 2, 2));
-  }
-  if (pattern->period != 1 || pattern->step < 2 || pattern->step > widestStride) return nullptr;
-  std::vector<llvm::Constant*> wanted;
-  for (int lane = 0; lane < type.lanes * pattern->step; ++lane)
-    wanted.push_back(builder.getInt1(lane % pattern->step == 0));
-  Value* span = builder.CreateMaskedLoad(llvm::FixedVectorType::get(element, wanted.size()),
-                                         start(0), alignment, llvm::ConstantVector::get(wanted));
-  return builder.CreateShuffleVector(span, llvm::createStrideMask(0, pattern->step, type.lanes));
-}
-
 Value* ExprEmitter::load(const Expr& access) {
   if (Value* shuffled = loadByShuffle(access)) return shuffled;
+  if (Value* gathered = loadByLanes(access)) return gathered;
   auto [pointer, mask, stored, alignment] = placeOf(access);
   Value* value = nullptr;
   if (pointer->getType()->isVectorTy()) {

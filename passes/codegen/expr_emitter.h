@@ -2,6 +2,7 @@
 
 #include "ir/stmt.h"
 #include "passes/bugs.h"
+#include "passes/codegen/index_arithmetic.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/NoFolder.h>
@@ -19,6 +20,9 @@ public:
   llvm::Value* emit(const Expr& e);
   void store(const Expr& target, const Expr& source);
   void update(const Store& atomic);
+  /// If the statements start with a strided store for each channel, and lets, this emits those as
+  /// one dense store. Returns how many that took. No two buffers may be views of the same storage.
+  size_t storeInterleaved(std::span<const Stmt> statements);
   /// Forgets shared subexpressions, whose values may be stale or out of reach from here on.
   void startStatement() { emitted.clear(); }
   void bind(const Let& let);
@@ -28,6 +32,7 @@ public:
 
   /// Variables' values and buffers' pointers.
   ExprMap<llvm::Value*> symbols;
+  bool isOnDevice = false;
 
 private:
   struct Place {
@@ -46,17 +51,23 @@ private:
   llvm::Value* divideSigned(const Expr& e, llvm::Value* a, llvm::Value* b, bool positive);
   llvm::Value* splat(llvm::Value* value, int lanes);
   llvm::Value* load(const Expr& access);
-  /// Dense loads and a shuffle, which touch only the elements that a gather would; or null.
+  /// Dense loads and a shuffle, which reach no further than a gather would; or null.
   llvm::Value* loadByShuffle(const Expr& access);
+  /// A scalar load for each lane, or null.
+  llvm::Value* loadByLanes(const Expr& access);
+  /// One instruction for a cast that saturates a widened sum or difference; or null.
+  llvm::Value* saturatingSum(const Expr& e);
+  /// `e` as a `narrow`, if it is one that was widened; or null.
+  Expr narrowed(const Expr& e, Type narrow);
+  /// A cast of index arithmetic to `i64` as arithmetic in `i64`, or null.
+  Expr widened(const Expr& e);
   Place placeOf(const Expr& access);
-  /// Index arithmetic tells LLVM that it does not overflow; arithmetic on data wraps.
-  bool isIndexArithmetic(const Expr& e);
 
   Builder& builder;
   const Bugs& bugs;
   ExprMap<llvm::Value*> emitted;
-  ExprMap<bool> dependsOnData;
-  ExprMap<Expr> vectorLets;
+  IndexArithmetic indexArithmetic;
+  ExprMap<Expr> lets;
 };
 
 } // namespace plumb::internal

@@ -90,9 +90,11 @@ void FunctionEmitter::failUnless(Value* succeeded, const std::function<void()>& 
 
 void FunctionEmitter::emit(const Block& block) {
   size_t outer = live.size();
-  for (const Stmt& stmt : block) {
+  for (std::span rest(block); !rest.empty();) {
     expressions.startStatement();
-    std::visit([&](const auto& node) { this->emitNode(node); }, stmt.node);
+    size_t taken = hasViews ? 0 : expressions.storeInterleaved(rest);
+    if (taken == 0) std::visit([&](const auto& node) { this->emitNode(node); }, rest[0].node);
+    rest = rest.subspan(std::max<size_t>(taken, 1));
   }
   for (; live.size() > outer; live.pop_back()) release(live.back());
 }
@@ -141,6 +143,29 @@ void FunctionEmitter::emitNode(const For& loop) {
   moveTo(after);
 }
 
+/// One trip of a parallel loop. It takes what it captures as arguments, since only those can say
+/// that no two buffers overlap, without which LLVM keeps nothing in a register across a store.
+llvm::Function* FunctionEmitter::emitTrip(const For& loop, const std::vector<Expr>& captured) {
+  std::vector<llvm::Type*> types{builder.getPtrTy(), expressions.typeOf(loop.var.type())};
+  for (const Expr& symbol : captured) types.push_back(expressions.symbols.at(symbol)->getType());
+  auto* trip = llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), types, false),
+                                      llvm::Function::InternalLinkage,
+                                      abi::taskPrefix + loop.var.name(), function->getParent());
+  trip->addFnAttr(llvm::Attribute::NoInline);
+  FunctionEmitter inner(trip, bugs);
+  inner.hasViews = hasViews;
+  inner.bind(loop.var, trip->getArg(1));
+  ExprSet updated = atomicallyUpdatedIn(loop.body);
+  for (unsigned i = 0; i < captured.size(); ++i) {
+    inner.bind(captured[i], trip->getArg(i + 2));
+    if (captured[i].is(Op::Buffer) && !hasViews && !updated.contains(captured[i]))
+      trip->addParamAttr(i + 2, llvm::Attribute::NoAlias);
+  }
+  inner.emit(loop.body);
+  inner.emitReturn();
+  return trip;
+}
+
 void FunctionEmitter::emitParallel(const For& loop) {
   std::vector<Expr> captured = capturedBy(loop.body, {loop.var});
   std::vector<llvm::Type*> fields;
@@ -153,21 +178,19 @@ void FunctionEmitter::emitParallel(const For& loop) {
   auto* type = llvm::FunctionType::get(
       builder.getInt32Ty(), {builder.getPtrTy(), builder.getInt64Ty(), builder.getPtrTy()}, false);
   auto* task = llvm::Function::Create(type, llvm::Function::InternalLinkage,
-                                      "task." + loop.var.name(), function->getParent());
+                                      "unpack." + loop.var.name(), function->getParent());
   FunctionEmitter inner(task, bugs);
-  inner.bind(loop.var,
-             inner.builder.CreateTrunc(task->getArg(1), expressions.typeOf(loop.var.type())));
+  std::vector<Value*> arguments{
+      task->getArg(0),
+      inner.builder.CreateTrunc(task->getArg(1), expressions.typeOf(loop.var.type()))};
   Value* closure = stackSlot(layout, 1);
   for (unsigned i = 0; i < captured.size(); ++i) {
     builder.CreateAlignedStore(expressions.symbols.at(captured[i]),
                                builder.CreateStructGEP(layout, closure, i), unaligned);
-    inner.bind(
-        captured[i],
-        inner.builder.CreateAlignedLoad(
-            fields[i], inner.builder.CreateStructGEP(layout, task->getArg(2), i), unaligned));
+    arguments.push_back(inner.builder.CreateAlignedLoad(
+        fields[i], inner.builder.CreateStructGEP(layout, task->getArg(2), i), unaligned));
   }
-  inner.emit(loop.body);
-  inner.emitReturn();
+  inner.builder.CreateRet(inner.builder.CreateCall(emitTrip(loop, captured), arguments));
 
   Value* begin = expressions.emit(cast(i64, loop.begin));
   Value* end = expressions.emit(cast(i64, loop.end));
@@ -218,6 +241,8 @@ Value* FunctionEmitter::allocateOnHeap(const Allocate& allocate) {
   }
   Value* pointer =
       callRuntime(hasHandle ? abi::allocateBuffer : abi::allocate, builder.getPtrTy(), arguments);
+  if (!hasHandle)
+    function->getParent()->getFunction(abi::allocate)->addRetAttr(llvm::Attribute::NoAlias);
   failUnless(builder.CreateIsNotNull(pointer));
   return pointer;
 }
@@ -267,8 +292,10 @@ void FunctionEmitter::emitNode(const Kernel& kernel) {
       builder.CreateGlobalString(kernel.name), builder.CreateGlobalString(signature)};
   for (const std::vector<const For*>& loops : {parts.blocks, parts.threads})
     for (size_t axis = 0; axis < limits::gpuAxes; ++axis)
-      arguments.push_back(axis < loops.size() ? expressions.emit(cast(i64, loops[axis]->end))
-                                              : builder.getInt64(1));
+      arguments.push_back(
+          axis < loops.size()
+              ? builder.CreateSExt(expressions.emit(loops[axis]->end), builder.getInt64Ty())
+              : builder.getInt64(1));
   arguments.push_back(parts.shared != nullptr ? expressions.emit(bytesOf(*parts.shared))
                                               : builder.getInt64(0));
   for (const Expr& symbol : parts.captured)

@@ -28,6 +28,8 @@ public:
   ExprSet transferred;
   /// By buffer, that `PlumbBuffer`.
   ExprMap<llvm::Value*> handles;
+  /// Whether two buffers may be names for the same storage.
+  bool hasViews = true;
 
 private:
   struct Allocation {
@@ -43,6 +45,7 @@ private:
   llvm::AllocaInst* stackSlot(llvm::Type* type, int64_t count);
   llvm::Value* allocateOnHeap(const Allocate& allocate);
   void emitParallel(const For& loop);
+  llvm::Function* emitTrip(const For& loop, const std::vector<Expr>& captured);
 
   void emitNode(const Let& let) { expressions.bind(let); }
   void emitNode(const Store& store) {

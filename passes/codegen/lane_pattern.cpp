@@ -53,10 +53,10 @@ private:
 } // namespace
 
 std::optional<LanePattern> LanePattern::of(const Expr& index, const ExprMap<Expr>& lets) {
-  for (int period : {1, 2}) {
+  for (int period : {1, 2, 4}) {
     LaneAnalysis analysis(lets, period);
     std::optional<int64_t> step = analysis.stepOf(index);
-    if (!step || index.type().lanes % period != 0) continue;
+    if (!step || index.type().lanes % period != 0 || index.type().lanes == period) continue;
     LanePattern pattern{period, *step, {}};
     for (int lane = 0; lane < period; ++lane) {
       ExprMap<Expr> known;

@@ -11,7 +11,7 @@ struct LanePattern {
   /// The indices of the first `period` lanes.
   std::vector<Expr> starts;
 
-  /// With a period of 1 or 2. `lets` has the values of the vector variables that may be looked
+  /// With a period of 1, 2 or 4. `lets` has the values of the vector variables that may be looked
   /// into.
   static std::optional<LanePattern> of(const Expr& index, const ExprMap<Expr>& lets);
 };

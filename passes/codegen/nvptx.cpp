@@ -2,6 +2,7 @@
 
 #include "ir/abi.h"
 #include "ir/kernel.h"
+#include "ir/limits.h"
 #include "passes/codegen/function_emitter.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -99,8 +100,14 @@ void emitNvptx(const Kernel& kernel, llvm::Module& module, const Bugs& bugs) {
                                           llvm::Function::ExternalLinkage, kernel.name, module);
   function->setCallingConv(llvm::CallingConv::PTX_Kernel);
   function->addFnAttr(llvm::Attribute::Convergent);
+  // Without it, a thread may be given more registers than a block of this size has room for.
+  Wide threads = 1;
+  for (const For* loop : parts.threads) threads *= loop->end.asInt().value_or(INT32_MAX);
+  function->addFnAttr(abi::mostThreads,
+                      toString(std::clamp<Wide>(threads, 1, limits::threadsPerBlock)));
 
   FunctionEmitter emitter(function, bugs);
+  emitter.expressions.isOnDevice = true;
   auto readAxes = [&](const std::vector<const For*>& loops,
                       std::array<Intrinsic::ID, 3> registers) {
     for (size_t axis = 0; axis < loops.size(); ++axis) {

@@ -1,14 +1,17 @@
 // Each operation gets a line and a name of its own, so that C's promotions and precedence never
-// come into it. Nothing lifts this text back: it is trusted, and tested by running.
+// come into it. bridges/llvm/opencl.cpp reads the text back, by way of Clang.
 
 #include "passes/codegen/opencl.h"
 
+#include "ir/build.h"
 #include "ir/error.h"
 #include "ir/kernel.h"
 #include "ir/semantics.h"
 #include "ir/trigonometry.h"
 #include "ir/typing.h"
 #include "ir/walk.h"
+#include "passes/codegen/index_arithmetic.h"
+#include "runtime/device.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -35,6 +38,8 @@ std::string typeName(Type type) {
   return concat(type.isSigned() ? "" : "u", names.at(std::countr_zero(unsigned(type.bytes()))));
 }
 
+std::string variableType(Type type) { return type.isBool() ? "bool" : typeName(type); }
+
 /// Unsigned, and no narrower than an int, so that arithmetic in it wraps.
 std::string wrapping(Type type, const std::string& value) {
   return concat(type.bits > 32 ? "(ulong)" : "(uint)", value);
@@ -52,6 +57,7 @@ std::string literal(const Expr& e) {
 
 std::string converted(Type to, Type from, const std::string& a) {
   if (to.isBool()) return a + " != 0";
+  if (from.isBool()) return a;
   if (from.isFloat() && !to.isFloat())
     return concat(a, " != ", a, " ? 0 : convert_", typeName(to), "_sat(", a, ')');
   return to.isFloat() ? concat("convert_", typeName(to), '(', a, ')') : a;
@@ -62,16 +68,31 @@ std::string rounded(const char* function, const std::string& a) {
   return concat(a, " != ", a, " ? ", a, " : ", function, '(', a, ')');
 }
 
-std::string divided(const Expr& e, const std::string& a, const std::string& b) {
+std::string byPositiveConstant(const Expr& e, const std::string& a, const std::string& b) {
+  auto divisor = uint64_t(e[1].asInt().value());
+  if (std::has_single_bit(divisor))
+    return e.is(Op::Div) ? concat(a, " >> ", std::countr_zero(divisor))
+                         : concat(a, " & ", literal(constant(e.type(), divisor - 1)));
+  std::string step = concat('(', a, " % ", b, " < 0)");
+  return e.is(Op::Div) ? concat(a, " / ", b, " - ", step)
+                       : concat(a, " % ", b, " + ", step, " * ", b);
+}
+
+std::string divided(const Expr& e, const std::string& a, const std::string& b, bool truncates) {
   bool isQuotient = e.is(Op::Div) || e.is(Op::TruncDiv);
-  std::string result = concat(a, isQuotient ? " / " : " % ", b);
-  if (e.type().isSigned() && (e.is(Op::Div) || e.is(Op::Mod))) {
+  bool isPositive = e[1].asInt().value_or(0) > 0;
+  const char* op = isQuotient ? " / " : " % ";
+  std::string result = e.type().isSigned()
+                           ? concat(a, op, b)
+                           : concat(wrapping(e.type(), a), op, wrapping(e.type(), b));
+  if (e.type().isSigned() && !truncates) {
+    if (isPositive) return byPositiveConstant(e, a, b);
     std::string stepped = isQuotient
                               ? concat(result, " + (", b, " < 0 ? 1 : -1)")
                               : concat(b, " < 0 ? ", result, " - ", b, " : ", result, " + ", b);
     result = concat(a, " % ", b, " < 0 ? (", stepped, ") : ", result);
   }
-  if (e[1].asInt().value_or(0) > 0) return result;
+  if (isPositive) return result;
   if (e.type().isSigned())
     result = concat(b, " == -1 ? (", typeName(e.type()), ")(",
                     isQuotient ? "0 - " + wrapping(e.type(), a) : "0", ") : ", result);
@@ -80,7 +101,7 @@ std::string divided(const Expr& e, const std::string& a, const std::string& b) {
 
 class KernelPrinter {
 public:
-  explicit KernelPrinter(std::string& text) : text(text) {}
+  KernelPrinter(std::string& text, const Bugs& bugs) : text(text), bugs(bugs) {}
 
   void print(const Kernel& kernel) {
     KernelParts parts = KernelParts::of(kernel).value();
@@ -97,7 +118,7 @@ public:
       if (symbol.is(Op::Buffer)) continue;
       Type type = symbol.type();
       std::string word = "word_" + names.at(symbol);
-      line("const ", typeName(type), ' ', names.at(symbol), " = ",
+      line("const ", variableType(type), ' ', names.at(symbol), " = ",
            type.isFloat() ? concat("as_", typeName(type), "((", typeName(type.withKind(Type::UInt)),
                                    ')', word, ')')
                           : word,
@@ -109,6 +130,8 @@ public:
       line("const int ", declare(parts.threads[axis]->var), " = get_local_id(", axis, ");");
     print(*parts.body);
     text += "}\n";
+    if (needsDenormals) text += PLUMB_NEEDS_DENORMALS "\n";
+    if (needsExactDivision) text += PLUMB_NEEDS_EXACT_DIVISION "\n";
   }
 
 private:
@@ -130,9 +153,13 @@ private:
   }
 
   std::string compute(const Expr& e) {
-    if (e.is(Op::Load))
-      return e.mask().isInt(1) ? element(e) : concat(valueOf(e.mask()), " ? ", element(e), " : 0");
+    if (e.is(Op::Load)) {
+      std::string held = element(e) + (e.type().isBool() ? " & 1" : "");
+      return e.mask().isInt(1) ? held : concat(valueOf(e.mask()), " ? ", held, " : 0");
+    }
     Type type = e[0].type();
+    needsDenormals |= !e.is(Op::Select) && !e.is(Op::Bitcast) && (type == f32 || e.type() == f32);
+    needsExactDivision |= type == f32 && (e.is(Op::Div) || e.is(Op::Mod) || e.is(Op::Sqrt));
     std::string a = valueOf(e[0]);
     std::string b = e.operands().size() > 1 ? valueOf(e[1]) : a;
     std::string plain = concat(a, ' ', spelling(e.op()), ' ', b);
@@ -143,8 +170,10 @@ private:
     case Op::Bitcast: return concat("as_", typeName(e.type()), '(', a, ')');
     case Op::Select: return concat(a, " ? ", b, " : ", valueOf(e[2]));
     case Op::PoisonIf: return b;
-    case Op::Min: return concat(a, " < ", b, " ? ", a, " : ", b);
-    case Op::Max: return concat(b, " < ", a, " ? ", a, " : ", b);
+    case Op::Min:
+    case Op::Max:
+      if (type.isInteger()) return concat(e.is(Op::Min) ? "min(" : "max(", a, ", ", b, ')');
+      return concat(e.is(Op::Min) ? a : b, " < ", e.is(Op::Min) ? b : a, " ? ", a, " : ", b);
     case Op::Not: return (type.isBool() ? "!" : "~") + a;
     case Op::Neg: return "-" + a;
     case Op::Abs: return concat(type.isFloat() ? "fabs(" : "abs(", a, ')');
@@ -157,17 +186,18 @@ private:
     case Op::Sub:
     case Op::Mul:
     case Op::Shl:
-      return type.isFloat()
+      return type.isFloat() || (!e.is(Op::Shl) && indexArithmetic.includes(e))
                  ? plain
                  : concat(wrapping(type, a), ' ', spelling(e.op()), ' ', wrapping(type, b));
     case Op::Div:
     case Op::Mod:
     case Op::TruncDiv:
     case Op::TruncRem:
-      if (!type.isFloat()) return divided(e, a, b);
-      return e.is(Op::Div) ? plain
-                           : concat(a, " - ", b, " * (",
-                                    rounded("floor", concat('(', a, " / ", b, ')')), ')');
+      if (!type.isFloat())
+        return divided(e, a, b,
+                       e.is(Op::TruncDiv) || e.is(Op::TruncRem) ||
+                           (e.is(Op::Div) && bugs.has("opencl-truncating-division")));
+      return e.is(Op::Div) ? plain : valueOf(e[0] - e[1] * apply(Op::Floor, {e[0] / e[1]}));
     default: return plain;
     }
   }
@@ -178,7 +208,7 @@ private:
     if (auto found = computed.find(e); found != computed.end()) return found->second;
     std::string value = compute(e);
     std::string name = concat('t', ++count);
-    line("const ", typeName(e.type()), ' ', name, " = ", value, ';');
+    line("const ", variableType(e.type()), ' ', name, " = ", value, ';');
     return computed[e] = name;
   }
 
@@ -197,7 +227,8 @@ private:
 
   void printNode(const Let& let) {
     std::string value = valueOf(let.value);
-    line("const ", typeName(let.var.type()), ' ', declare(let.var), " = ", value, ';');
+    indexArithmetic.bind(let);
+    line("const ", variableType(let.var.type()), ' ', declare(let.var), " = ", value, ';');
   }
 
   void printNode(const Store& store) {
@@ -250,6 +281,9 @@ private:
   void printNode(const auto& /*other*/) {}
 
   std::string& text;
+  const Bugs& bugs;
+  IndexArithmetic indexArithmetic;
+  bool needsDenormals = false, needsExactDivision = false;
   ExprMap<std::string> names, spaces, computed;
   size_t depth = 1;
   int count = 0;
@@ -257,9 +291,9 @@ private:
 
 } // namespace
 
-void appendOpenCl(const Kernel& kernel, std::string& program) {
+void appendOpenCl(const Kernel& kernel, std::string& program, const Bugs& bugs) {
   if (program.empty()) program = preamble;
-  KernelPrinter(program).print(kernel);
+  KernelPrinter(program, bugs).print(kernel);
 }
 
 } // namespace plumb::internal

@@ -18,7 +18,8 @@ void expectScenario(const std::string& name) {
 
 } // namespace
 
-TEST_CASE("when any one allocation or device call fails, there is an error and no leak") {
+TEST_CASE("when any one allocation or device call fails, there is an error, no leak, and the "
+          "caller's CUDA context") {
   expectScenario("failing");
 }
 TEST_CASE("when any one allocation is misaligned, there is an error and no leak") {
@@ -35,6 +36,15 @@ TEST_CASE("a CUDA launch has the kernel's grid and arguments, and gaps between r
 }
 TEST_CASE("a compiled pipeline refuses buffers that it cannot take") {
   expectScenario("bad-arguments");
+}
+TEST_CASE("a CUDA block of 1,024 threads launches, however many registers it could use") {
+  expectScenario("large-blocks");
+}
+TEST_CASE("a CUDA launch past the limits on blocks or threads is refused with the limit") {
+  expectScenario("launch-limits");
+}
+TEST_CASE("an OpenCL device with inexact floats runs only the kernels that do not need them") {
+  expectScenario("weak-floats");
 }
 
 TEST_CASE("the allocator can be replaced under the JIT") {

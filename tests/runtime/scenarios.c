@@ -3,6 +3,8 @@
 #include "mock/ledger.h"
 #include "plumb/runtime.h"
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +12,7 @@
 typedef int Filter(const struct PlumbContext*, struct PlumbBuffer*, struct PlumbBuffer*);
 typedef int FilterWithGain(const struct PlumbContext*, struct PlumbBuffer*, float,
                            struct PlumbBuffer*);
-Filter blurCuda, blurOpenCl, pyramidCuda, pyramidCpu;
+Filter blurCuda, blurOpenCl, pyramidCuda, pyramidCpu, largeBlocks, blockPerRow, threadPerRow;
 FilterWithGain edgesCuda, edgesOpenCl;
 
 enum { Width = 40, Height = 36, Stride = 44, Gap = 0xAB };
@@ -19,7 +21,9 @@ static float results[Height][Stride];
 static struct PlumbContext context;
 static struct PlumbBuffer in, out;
 static atomic_int reports;
+static char firstReport[256];
 static bool misaligns;
+static uint64_t lacksFloats;
 
 /* The pointer that malloc gave stands just before the one that is handed out. */
 static void* allocate(void* user, size_t size, size_t alignment) {
@@ -43,11 +47,12 @@ static void release(void* user, void* pointer) {
 static void report(void* user, const char* message) {
   (void)user;
   EXPECT(strlen(message) > 10);
-  ++reports;
+  if (++reports == 1) snprintf(firstReport, sizeof firstReport, "%s", message);
 }
 
 static int start(int outputBytes, int stride, int failAt) {
-  ledger = (struct Ledger){.failAt = failAt};
+  ledger = (struct Ledger){
+      .failAt = failAt, .contexts = {&context}, .contextCount = 1, .lacksFloats = lacksFloats};
   reports = 0;
   context =
       (struct PlumbContext){.allocator = {allocate, release, NULL}, .report = report, .threads = 3};
@@ -61,6 +66,8 @@ static void finish(void) {
   plumbFreeOnDevice(&context, &out);
   plumbCloseDevices(&context);
   EXPECT(ledger.alive == 0);
+  /* The caller has a CUDA context of its own, which must still be current. */
+  EXPECT(ledger.contextCount == 1 && ledger.contexts[0] == &context);
 }
 
 static int runPipeline(int which) {
@@ -137,6 +144,48 @@ static void passBadArguments(void) {
   finish();
 }
 
+static void launchLargeBlocks(void) {
+  EXPECT(start(1, Width, 0) == 0 && largeBlocks(&context, &in, &out) == 0);
+  EXPECT(ledger.threads[0] * ledger.threads[1] == 1024);
+  finish();
+}
+
+/* Runs it on one column. It is refused with `message`, unless that is null. */
+static void runOnRows(Filter* filter, int rows, const char* message) {
+  static uint8_t column[1 << 16];
+  EXPECT(start(1, 1, 0) == 0);
+  out = (struct PlumbBuffer){column, 1, 2, {{0, 1, 1}, {0, rows, 1}}};
+  EXPECT((filter(&context, &in, &out) == 0) == (message == NULL));
+  EXPECT(message == NULL ? ledger.launches == 1
+                         : ledger.launches == 0 && strstr(firstReport, message));
+  finish();
+}
+
+static void passLaunchLimits(void) {
+  runOnRows(blockPerRow, 65535, NULL);
+  runOnRows(blockPerRow, 65536, "65536 blocks along y, and CUDA's limit is 65535");
+  runOnRows(threadPerRow, 64, NULL);
+  runOnRows(threadPerRow, 65, "65 threads along z, and CUDA's limit is 64");
+}
+
+static void runWithout(uint64_t floats, const char* message) {
+  lacksFloats = floats;
+  EXPECT(start(1, Width, 0) == 0 && blurOpenCl(&context, &in, &out) == 0);
+  finish();
+  EXPECT(start(4, Width, 0) == 0 && edgesOpenCl(&context, &in, 2, &out) != 0 &&
+         ledger.launches == 0 && strstr(firstReport, message) != NULL);
+  setenv("PLUMB_INEXACT_FLOATS", "1", 1);
+  EXPECT(edgesOpenCl(&context, &in, 2, &out) == 0);
+  unsetenv("PLUMB_INEXACT_FLOATS");
+  finish();
+}
+
+static void lackFloats(void) {
+  runWithout(CL_FP_DENORM, "no denormal floats");
+  runWithout(CL_FP_INF_NAN, "no IEEE 754 floats");
+  runWithout(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, "no correctly rounded division");
+}
+
 int main(int argc, char** argv) {
   const char* name = argc > 1 ? argv[1] : "";
   misaligns = strcmp(name, "misaligned") == 0;
@@ -150,6 +199,12 @@ int main(int argc, char** argv) {
     checkLaunch();
   else if (strcmp(name, "bad-arguments") == 0)
     passBadArguments();
+  else if (strcmp(name, "large-blocks") == 0)
+    launchLargeBlocks();
+  else if (strcmp(name, "launch-limits") == 0)
+    passLaunchLimits();
+  else if (strcmp(name, "weak-floats") == 0)
+    lackFloats();
   else
     return 2;
   return 0;

@@ -21,6 +21,10 @@ struct SymbolicStorage {
   /// Of an argument: its place among the parameters, and whether it never changes.
   size_t parameter = 0;
   bool readOnly = false;
+  /// Of an argument, with the constants that the requirements so far have fixed.
+  std::vector<SymbolicArgument::Dimension> dimensions;
+  /// If it is made in a vectorized loop: how many lanes have one each.
+  int lanes = 1;
   std::vector<Dimension> box;
   std::vector<Term> extents;
   std::vector<int> order;

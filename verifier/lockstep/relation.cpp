@@ -71,10 +71,10 @@ void MemoryRelation::layOut(const SymbolicStorage& before, Pair& pair, const Obl
 void MemoryRelation::embed(const SymbolicStorage& before, Pair& pair, const Obligation& require) {
   const SymbolicStorage& after = *pair.after;
   Term zero = prover.terms.number(0);
-  pair.bytes = bytesOf(before);
+  pair.bytes = bytesOf(before) * before.lanes;
   Term used = prover.terms.truth(true);
   for (Term extent : before.extents) used = used && less(zero, extent);
-  if (before.extents.size() == after.extents.size() &&
+  if (before.lanes == 1 && before.extents.size() == after.extents.size() &&
       before.buffer.type().bytes() <= after.buffer.type().bytes() && pair.shift.isFalse()) {
     // Comparing extent by extent keeps the question linear, and its models true.
     Term roomy = prover.terms.truth(true);
@@ -139,8 +139,7 @@ void MemoryRelation::pair(const Place& beforePlace, const Place& afterPlace) {
 Term MemoryRelation::byteOf(const Place& place) {
   Term index = place.isFlat() ? place.indices[0] : prover.terms.number(0);
   for (size_t d = 0; !place.isFlat() && d < place.indices.size(); ++d) {
-    const SymbolicArgument::Dimension& dimension =
-        prover.arguments[place.storage().parameter].dimensions[d];
+    const SymbolicArgument::Dimension& dimension = place.storage().dimensions.at(d);
     index = index + (place.indices[d] - dimension.min) * dimension.stride;
   }
   Term byte = index * place.type().bytes();
@@ -151,6 +150,10 @@ Term MemoryRelation::relatedByteOf(const Place& before) {
   const SymbolicStorage& storage = before.storage();
   if (storage.kind == SymbolicStorage::Argument) return byteOf(before);
   const Pair& pair = pairs.at(&storage);
+  // The lanes' copies of an element stand side by side.
+  if (storage.lanes > 1)
+    return byteOf(before) * storage.lanes +
+           prover.scalars.lane(storage.lanes) * storage.buffer.type().bytes() + pair.shift;
   if (storage.kind == SymbolicStorage::Flat) return byteOf(before) + pair.shift;
   Term byte = prover.terms.number(0);
   for (size_t d = 0; d < storage.box.size(); ++d) {
@@ -167,6 +170,9 @@ Term MemoryRelation::samePlace(const Place& before, const Place& after) {
       storage.kind == SymbolicStorage::Argument
           ? after.storage().kind == storage.kind && after.storage().parameter == storage.parameter
           : pairs.contains(&storage) && pairs.at(&storage).after == &after.storage();
+  if (storage.lanes > 1 && (before.type().bytes() != storage.buffer.type().bytes() ||
+                            before.type().bytes() != after.type().bytes()))
+    return {};
   if (related && isWidenedCell(before, after))
     return isZero(before.indices[0]) && isZero(after.indices[0]);
   if (related && storage.kind == SymbolicStorage::Flat && storage.extents.empty() &&

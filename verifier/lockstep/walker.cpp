@@ -34,16 +34,21 @@ Walker::Walker(Prover& prover, const Function& function)
     if (!parameter.isBuffer()) continue;
     SymbolicStorage& storage = create(SymbolicStorage::Argument, parameter.symbol);
     storage.parameter = i;
+    storage.dimensions = prover.arguments[i].dimensions;
     storage.readOnly = !parameter.isWritten();
     storage.alignment = parameter.symbol.type().bytes();
   }
 }
 
 SymbolicStorage& Walker::create(SymbolicStorage::Kind kind, const Expr& buffer) {
-  if (lanes() > 1)
+  if (lanes() > 1 && kind != SymbolicStorage::Flat)
     throw Unproved{concat("'", buffer.name(), "' is allocated in a loop that was vectorized")};
-  SymbolicStorage& storage = storages.emplace_back(SymbolicStorage{
-      .kind = kind, .buffer = buffer, .depth = depth, .guard = guard(), .born = ++clock});
+  SymbolicStorage& storage = storages.emplace_back(SymbolicStorage{.kind = kind,
+                                                                   .buffer = buffer,
+                                                                   .lanes = lanes(),
+                                                                   .depth = depth,
+                                                                   .guard = guard(),
+                                                                   .born = ++clock});
   handles[buffer] = {&storage, {}, depth};
   frames.back().owned.push_back(&storage);
   return storage;
@@ -158,6 +163,19 @@ Term Walker::address(const Expr& buffer) {
   return handle.shift.exists() ? wrap(start + handle.shift, u64) : start;
 }
 
+/// With a constant for a stride, an index is no longer a product, which the solver cannot see into.
+void Walker::useConstant(const Expr& required) {
+  if (!required.is(Op::Eq) || !required[0].is(Op::Var) || !required[1].is(Op::Const)) return;
+  for (SymbolicStorage& storage : storages)
+    for (size_t d = 0; d < storage.dimensions.size(); ++d) {
+      const Parameter::Dimension& names = function.parameters[storage.parameter].dimensions[d];
+      auto& [min, extent, stride] = storage.dimensions[d];
+      for (auto [name, term] : {std::pair(&names.min, &min), std::pair(&names.extent, &extent),
+                                std::pair(&names.stride, &stride)})
+        if (*name == required[0]) bind(*name, *term = evaluate(required[1]).value);
+    }
+}
+
 void Walker::step(const Stmt& stmt) {
   Term here = guard();
   if (const auto* let = stmt.as<Let>()) {
@@ -203,6 +221,7 @@ void Walker::step(const Stmt& stmt) {
   } else if (const auto* require = stmt.as<Require>()) {
     if (lanes() > 1) throw Unproved{"a requirement stands in a loop that was vectorized"};
     accepted = accepted && implies(frames.back().guard, steering(require->condition, here));
+    if (frames.size() == 1) useConstant(require->condition);
   } else if (const auto* assume = stmt.as<Assume>()) {
     if (assume->kind == FaultKind::Unsupported)
       prover.require(implies(here, steering(assume->condition, here)),

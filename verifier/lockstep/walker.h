@@ -71,6 +71,7 @@ private:
   void open(const Block& block, Term guard) { frames.push_back({&block, guard, lanes()}); }
   void close();
   void step(const Stmt& stmt);
+  void useConstant(const Expr& required);
   SymbolicStorage& create(SymbolicStorage::Kind kind, const Expr& buffer);
   [[nodiscard]] const For& currentLoop() const {
     return *(*frames.back().block)[frames.back().next].as<For>();

@@ -5,6 +5,7 @@
 #include "verifier/smt/bit_encoder.h"
 #include "verifier/smt/encoder.h"
 #include "verifier/smt/guess.h"
+#include "verifier/smt/z3_context.h"
 
 #include <llvm/ADT/ScopeExit.h>
 
@@ -48,9 +49,9 @@ void SolverOptions::checkDeadline() const {
 
 class Solver::Session {
 public:
-  Session(const SolverOptions& options, int& queries, bool usesOlderArithmetic)
-      : options(options), queries(queries), z3(newContext()), linear(z3, false, options),
-        incremental(newSolver(true)) {
+  Session(const SolverOptions& options, int& queries, bool usesOlderArithmetic, bool isShared)
+      : context(isShared), options(options), queries(queries), z3(context.handle),
+        linear(z3, false, options), incremental(newSolver(true)) {
     if (usesOlderArithmetic)
       configure(incremental, [&](Z3_params parameters) {
         Z3_params_set_uint(z3, parameters, named("arith.solver"), 2);
@@ -58,10 +59,10 @@ public:
   }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session() {
-    Z3_solver_dec_ref(z3, incremental);
-    Z3_del_context(z3);
-  }
+  ~Session() { Z3_solver_dec_ref(z3, incremental); }
+
+  Z3Context context;
+  const bool startedShared = context.isShared;
 
   Answer check(std::span<const Term> facts, Term formula, Effort effort,
                std::span<const Term> wanted) {
@@ -103,14 +104,6 @@ private:
     llvm::scope_exit release([&] { Z3_solver_dec_ref(z3, solver); });
     for (Z3_ast assertion : assertions) add(solver, assertion);
     return solve(solver, encode, wanted, exactLimit);
-  }
-  static Z3_context newContext() {
-    loadZ3();
-    Z3_config config = Z3_mk_config();
-    Z3_context context = Z3_mk_context(config);
-    Z3_del_config(config);
-    Z3_set_error_handler(context, nullptr);
-    return context;
   }
 
   Z3_symbol named(const char* name) { return Z3_mk_string_symbol(z3, name); }
@@ -184,10 +177,12 @@ private:
     if (solver != incremental || std::exchange(incrementalLimit, limit) != limit)
       setLimit(solver, limit);
     ++queries;
+    ++context.queries;
     Z3_lbool result = Z3_solver_check(z3, solver);
     Answer answer{result == Z3_L_FALSE  ? Unsatisfiable
                   : result == Z3_L_TRUE ? Satisfiable
                                         : Undecided};
+    context.isShared &= answer.result != Undecided;
     if (answer.result == Undecided) options.checkDeadline();
     if (answer.result == Satisfiable && !wanted.empty()) {
       Z3_model model = Z3_solver_get_model(z3, solver);
@@ -261,11 +256,15 @@ Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort e
     if (std::optional<std::vector<uint64_t>> values = guessModel(all, wanted))
       return {Satisfiable, std::move(*values)};
   }
-  if (!session) session = std::make_unique<Session>(options, queryCount, usesOlderArithmetic);
+  // A model, a query's text and an answer that is final must not depend on the steps before.
+  bool mayShare = effort == Quick && wanted.empty() && !options.dump && options.log == nullptr;
+  if (!session || (session->startedShared && !mayShare))
+    session = std::make_unique<Session>(options, queryCount, usesOlderArithmetic, mayShare);
   try {
     return session->check(facts, formula, effort, wanted);
   } catch (const Unsupported&) {
     // It may have stopped with a lemma half asserted.
+    session->context.isShared = false;
     session.reset();
     throw;
   }

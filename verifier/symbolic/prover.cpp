@@ -10,6 +10,8 @@ namespace plumb::internal {
 Prover::Prover(const Function& function, const SolverOptions& options, Overlap overlap)
     : scalars(terms, function.rules.keepsNaNBits), solver(options), options(options),
       overlap(std::move(overlap)), conjunctions{terms.truth(true)} {
+  solver.usesOlderArithmetic =
+      !function.origin && function.rules.overflow == Overflow::AssumedAbsent;
   for (const Parameter& parameter : function.parameters) {
     const std::string& name = parameter.symbol.name();
     SymbolicArgument& argument = arguments.emplace_back();

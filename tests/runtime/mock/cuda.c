@@ -3,6 +3,7 @@
 #include "ledger.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -12,18 +13,23 @@ enum {
   NoDevice = 100,
   InvalidPtx = 218,
   NotFound = 500,
+  LaunchOutOfResources = 701,
   LaunchFailed = 719,
   MostBlocks = 64
 };
+/* Of compute capability 7.5. */
+enum { RegistersPerBlock = 64 << 10, RegistersPerThread = 255, SharedBytesPerBlock = 64 << 10 };
 typedef unsigned long long DevicePointer;
 
 static bool initialised;
 static void* primary;
-static _Thread_local void* current;
 static void* blocks[MostBlocks];
 static int sharedLimit = 48 << 10;
 
-static void expectContext(void) { EXPECT(primary != NULL && current == primary); }
+static void expectContext(void) {
+  EXPECT(primary != NULL && ledger.contextCount > 0 &&
+         ledger.contexts[ledger.contextCount - 1] == primary);
+}
 
 static void** blockAt(DevicePointer address) {
   for (int i = 0; i < MostBlocks; ++i)
@@ -61,14 +67,20 @@ int cuDevicePrimaryCtxRetain(void** context, int device) {
 int cuDevicePrimaryCtxRelease_v2(int device) {
   EXPECT(device == 7);
   ledgerDestroy(primary);
-  primary = current = NULL;
+  primary = NULL;
   return Success;
 }
 
-int cuCtxSetCurrent(void* context) {
-  EXPECT(context == primary);
-  if (current != context && ledgerFails()) return InvalidValue;
-  current = context;
+/* It fails only for a context that is not valid. */
+int cuCtxPushCurrent_v2(void* context) {
+  EXPECT(context == primary && ledger.contextCount < MostContexts);
+  ledger.contexts[ledger.contextCount++] = context;
+  return Success;
+}
+
+int cuCtxPopCurrent_v2(void** context) {
+  expectContext();
+  *context = ledger.contexts[--ledger.contextCount];
   return Success;
 }
 
@@ -132,19 +144,29 @@ int cuModuleGetFunction(void** function, void* module, const char* name) {
 
 int cuFuncSetAttribute(void* function, int attribute, int value) {
   EXPECT(function != NULL && attribute == 8);
+  if (ledgerFails() || value > SharedBytesPerBlock) return InvalidValue;
   sharedLimit = value;
-  return ledgerFails() ? InvalidValue : Success;
+  return Success;
+}
+
+/* A kernel that does not say may have been given all the registers that a thread can have. */
+static unsigned long mostThreadsOf(const char* function) {
+  const char* bound = strstr(function, ".maxntid");
+  return bound != NULL && bound < strchr(function, '{')
+             ? strtoul(bound + strlen(".maxntid"), NULL, 10)
+             : RegistersPerBlock / RegistersPerThread;
 }
 
 int cuLaunchKernel(void* function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
                    unsigned blockY, unsigned blockZ, unsigned sharedBytes, void* stream,
                    void** parameters, void** extra) {
   expectContext();
-  EXPECT(stream == NULL && extra == NULL && gridX * gridY * gridZ > 0 &&
-         blockX * blockY * blockZ > 0);
-  if (ledgerFails() || blockX * blockY * blockZ > 1024 || blockZ > 64 || gridY > 65535 ||
-      gridZ > 65535 || sharedBytes > (unsigned)sharedLimit)
-    return InvalidValue;
+  EXPECT(stream == NULL && extra == NULL && gridX > 0 && gridY > 0 && gridZ > 0);
+  EXPECT(gridX <= INT32_MAX && gridY <= 65535 && gridZ <= 65535);
+  unsigned threads = blockX * blockY * blockZ;
+  EXPECT(blockX <= 1024 && blockY <= 1024 && blockZ <= 64 && threads > 0 && threads <= 1024);
+  if (ledgerFails() || sharedBytes > (unsigned)sharedLimit) return InvalidValue;
+  if (threads > mostThreadsOf(function)) return LaunchOutOfResources;
   ledger.buffersPassed = 0;
   const char* end = strchr(function, ')');
   for (const char* at = strstr(function, ".param"); at != NULL && at < end;

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { MostContexts = 4 };
+
 struct Ledger {
   /* Calls that could have failed, and the one, counted from 1, that is to. */
   atomic_int calls, failAt;
@@ -15,6 +17,11 @@ struct Ledger {
   /* Of the latest launch. */
   size_t blocks[3], threads[3], sharedBytes;
   int buffersPassed;
+  /* The calling thread's stack of CUDA contexts. */
+  void* contexts[MostContexts];
+  int contextCount;
+  /* The bits of CL_DEVICE_SINGLE_FP_CONFIG that the OpenCL device does not have. */
+  uint64_t lacksFloats;
 };
 extern struct Ledger ledger;
 

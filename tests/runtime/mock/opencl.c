@@ -41,7 +41,11 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void* value,
                        size_t* size) {
-  *(cl_ulong*)value = 32 << 10;
+  const cl_device_fp_config all =
+      CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  EXPECT(room == sizeof(cl_ulong) &&
+         (what == CL_DEVICE_LOCAL_MEM_SIZE || what == CL_DEVICE_SINGLE_FP_CONFIG));
+  *(cl_ulong*)value = what == CL_DEVICE_LOCAL_MEM_SIZE ? 32 << 10 : all & ~ledger.lacksFloats;
   return status();
 }
 
@@ -76,6 +80,8 @@ cl_int clReleaseKernel(cl_kernel kernel) { return destroy(kernel); }
 cl_int clFinish(cl_command_queue queue) { return CL_SUCCESS; }
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                       const char* options, void (*notify)(cl_program, void*), void* user) {
+  EXPECT((strstr(options, "-cl-fp32-correctly-rounded-divide-sqrt") != NULL) ==
+         ((ledger.lacksFloats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0));
   return status();
 }
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info what,

@@ -1,0 +1,117 @@
+// The MemoryLifter's vectors that are loaded lane by lane, which are read as one gather.
+
+#include "bridges/llvm/memory.h"
+#include "ir/build.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+namespace plumb::internal {
+namespace {
+
+namespace pm = llvm::PatternMatch;
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::Value;
+using Lanes = std::vector<const Value*>;
+
+Lanes operandsOf(const Lanes& lanes, unsigned operand) {
+  Lanes operands;
+  for (const Value* lane : lanes)
+    operands.push_back(llvm::cast<Instruction>(lane)->getOperand(operand));
+  return operands;
+}
+
+/// The first, if all of them do the same to their operands.
+const Instruction& sameOperation(const Lanes& lanes) {
+  const auto* first = dyn_cast<Instruction>(lanes[0]);
+  for (const Value* lane : lanes)
+    if (const auto* other = dyn_cast<Instruction>(lane); first == nullptr || other == nullptr ||
+                                                         !other->isSameOperationAs(first) ||
+                                                         !other->hasSameSubclassOptionalData(first))
+      cannotLift(*lane, "is not what the other lanes do");
+  return *first;
+}
+
+bool areInOrder(const Lanes& numbers) {
+  return llvm::all_of(llvm::enumerate(numbers), [](const auto& each) {
+    return pm::match(each.value(), pm::m_SpecificInt(each.index()));
+  });
+}
+
+/// The signed vector that has these lanes.
+Expr vectorOf(const Lanes& lanes, ValueLifter& values) {
+  if (llvm::all_equal(lanes)) return broadcast(values.asSigned(lanes[0]), int(lanes.size()));
+  const Instruction& first = sameOperation(lanes);
+  auto operand = [&](unsigned i) { return vectorOf(operandsOf(lanes, i), values); };
+  if (llvm::isa<llvm::ExtractElementInst>(first) && llvm::all_equal(operandsOf(lanes, 0)) &&
+      areInOrder(operandsOf(lanes, 1)) &&
+      ValueLifter::typeOf(first.getOperand(0)).lanes == lanes.size())
+    return values.asSigned(first.getOperand(0));
+  if (!first.getType()->isIntegerTy(64)) cannotLift(first);
+  if (llvm::isa<llvm::SExtInst>(first)) return cast(i64, operand(0));
+  if (llvm::isa<llvm::OverflowingBinaryOperator>(first) && !first.hasNoUnsignedWrap()) {
+    auto arithmetic = [&](Op op) {
+      Type type = first.hasNoSignedWrap() ? i64 : u64;
+      return cast(i64, apply(op, {cast(type, operand(0)), cast(type, operand(1))}));
+    };
+    if (first.getOpcode() == Instruction::Add) return arithmetic(Op::Add);
+    if (first.getOpcode() == Instruction::Mul) return arithmetic(Op::Mul);
+  }
+  cannotLift(first);
+}
+
+} // namespace
+
+void MemoryLifter::loadByLanes(const llvm::InsertElementInst& last, Block& out) {
+  Lanes inserts(ValueLifter::typeOf(&last).lanes);
+  const Value* rest = &last;
+  for (const Value*& insert : llvm::reverse(inserts)) {
+    if (!llvm::isa<llvm::InsertElementInst>(rest)) cannotLift(last);
+    insert = std::exchange(rest, llvm::cast<Instruction>(rest)->getOperand(0));
+  }
+  Lanes loads = operandsOf(inserts, 1);
+  const auto* first = dyn_cast<llvm::LoadInst>(&sameOperation(loads));
+  if (first == nullptr || !first->isSimple() || !llvm::isa<llvm::PoisonValue>(rest) ||
+      !areInOrder(operandsOf(inserts, 2)) || !llvm::all_of(loads, [&](const Value* each) {
+        return nothingHappensBetween(*llvm::cast<Instruction>(each), last);
+      }))
+    cannotLift(last);
+  Lanes addresses = operandsOf(loads, 0);
+  const auto* address = dyn_cast<llvm::GetElementPtrInst>(&sameOperation(addresses));
+  Type type = ValueLifter::typeOf(first);
+  if (address == nullptr || address->getNumIndices() != 1 ||
+      address->getSourceElementType() != first->getType() || type.bits != 8 * type.bytes() ||
+      !address->getOperand(1)->getType()->isIntegerTy(64) ||
+      !llvm::all_equal(operandsOf(addresses, 0)) || first->getAlign() > type.bytes())
+    cannotLift(last);
+  Expr buffer = bufferAt(address->getPointerOperand());
+  if (buffer.type().isSigned() && type.isInteger()) type.kind = Type::Int;
+  load(last,
+       internal::load(type, buffer, vectorOf(operandsOf(addresses, 1), values), boolean(true),
+                      int(first->getAlign().value())),
+       out);
+}
+
+/// What depends on one lane has no value of its own. It is read once its vector is whole.
+bool MemoryLifter::liftLane(const Instruction& instruction, Block& out) {
+  if (!llvm::isa<llvm::ExtractElementInst>(instruction) &&
+      llvm::none_of(instruction.operands(), [&](const Value* v) { return ofOneLane.contains(v); }))
+    return false;
+  const auto* insert = dyn_cast<llvm::InsertElementInst>(&instruction);
+  if (insert != nullptr &&
+      pm::match(insert->getOperand(2), pm::m_SpecificInt(ValueLifter::typeOf(insert).lanes - 1))) {
+    loadByLanes(*insert, out);
+    return true;
+  }
+  // Each load must end up in such a vector, or it would go unchecked.
+  bool isOnItsWay =
+      llvm::isa<llvm::LoadInst, llvm::InsertElementInst>(instruction)
+          ? instruction.hasOneUse() && llvm::isa<llvm::InsertElementInst>(instruction.user_back())
+          : llvm::isa<llvm::ExtractElementInst, llvm::SExtInst, llvm::OverflowingBinaryOperator,
+                      llvm::GetElementPtrInst>(instruction);
+  if (!isOnItsWay) cannotLift(instruction);
+  ofOneLane.insert(&instruction);
+  return true;
+}
+
+} // namespace plumb::internal

@@ -1,0 +1,180 @@
+// The ExprEmitter's vector accesses that are not dense. In bridges/llvm, shuffles.cpp and
+// gathers.cpp read them back.
+
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/analysis/simplify.h"
+#include "passes/codegen/expr_emitter.h"
+#include "passes/codegen/lane_pattern.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace plumb::internal {
+namespace {
+
+using llvm::Value;
+
+constexpr int64_t mostChannels = 4;
+/// Of an index that is written out for each lane, shared parts and all.
+constexpr uint32_t largestSplit = 1000;
+
+bool isPlainVector(const Expr& access) {
+  Type type = access.type();
+  const Expr& mask = access.mask();
+  return type.lanes >= 4 && type.bits == 8 * type.bytes() &&
+         (mask.is(Op::Broadcast) ? mask[0] : mask).isInt(1);
+}
+
+/// The stride of a plain vector store, or 0.
+int64_t strideOf(const Stmt& stmt) {
+  const auto* store = stmt.as<Store>();
+  if (store == nullptr || store->isAtomic || !isPlainVector(store->target)) return 0;
+  const Expr& index = store->target.indices()[0];
+  return index.is(Op::Ramp) ? index[1].asInt().value_or(0) : 0;
+}
+
+} // namespace
+
+Value* ExprEmitter::loadByShuffle(const Expr& access) {
+  Type type = access.type();
+  const Expr& index = access.indices()[0];
+  if (!isPlainVector(access) || !indexArithmetic.includes(index) ||
+      (index.is(Op::Ramp) && index[1].isInt(1)))
+    return nullptr;
+  std::optional<LanePattern> pattern = LanePattern::of(index, lets);
+  int64_t widestStep = type.bytes() <= 2 ? 8 : 4;
+  if (!pattern || std::abs(pattern->step) > widestStep) return nullptr;
+
+  // The lanes of each phase come from one window of memory, which is loaded in pieces. The last
+  // piece is moved back, so that it ends with the last element that is wanted.
+  int count = type.lanes / pattern->period;
+  int step = int(pattern->step);
+  int low = std::min(0, (count - 1) * step);
+  int span = (count - 1) * std::abs(step) + 1;
+  int width = std::min(count, span);
+  int piecesEach = (span + width - 1) / width;
+  auto offsetOf = [&](int piece) {
+    return bugs.has("codegen-window-overruns") ? piece * width
+                                               : std::min(piece * width, span - width);
+  };
+  llvm::Type* element = typeOf(type.element());
+  std::vector<Value*> starts;
+  for (const Expr& start : pattern->starts)
+    starts.push_back(builder.CreateGEP(element, symbols.at(access.accessed()), emit(start)));
+  std::vector<Value*> pieces;
+  for (Value* start : starts)
+    for (int piece = 0; piece < piecesEach; ++piece)
+      pieces.push_back(builder.CreateAlignedLoad(
+          llvm::FixedVectorType::get(element, width),
+          builder.CreateGEP(element, start, builder.getInt64(low + offsetOf(piece))),
+          llvm::Align(std::min(access.alignment(), type.bytes()))));
+  std::vector<int> picks;
+  for (int lane = 0; lane < type.lanes; ++lane) {
+    int offset = lane / pattern->period * step - low;
+    int piece = offset / width;
+    picks.push_back((lane % pattern->period * piecesEach + piece) * width + offset -
+                    offsetOf(piece));
+  }
+  return builder.CreateShuffleVector(
+      pieces.size() == 1 ? pieces[0] : llvm::concatenateVectors(builder, pieces), picks);
+}
+
+/// LLVM would work a gather's addresses out in vectors of 64 bits, and then take those apart.
+Value* ExprEmitter::loadByLanes(const Expr& access) {
+  Type type = access.type();
+  const Expr& index = access.indices()[0];
+  if (!isPlainVector(access) || index.is(Op::Broadcast) ||
+      (index.is(Op::Ramp) && index[1].isInt(1)))
+    return nullptr;
+  // The index is split until only scalars and narrow vectors are left, which are emitted first.
+  auto isSplit = [](const Expr& e) {
+    return e.type().element() == i64 && e.type().isVector() && e.get()->treeSize < largestSplit &&
+           (e.is(Op::Add) || e.is(Op::Mul) || (e.is(Op::Cast) && e[0].type().element() == i32));
+  };
+  Expr whole = index;
+  if (index.is(Op::Ramp))
+    whole = broadcast(index[0], type.lanes) +
+            cast(i64, ramp(integer(0), integer(1), type.lanes)) * broadcast(index[1], type.lanes);
+  bool differs = false;
+  walk(whole, [&](const Expr& e) {
+    if (isSplit(e)) return true;
+    differs |= !e.is(Op::Broadcast);
+    emit(e.is(Op::Broadcast) ? e[0] : e);
+    return false;
+  });
+  if (!differs) return nullptr;
+  std::function<Value*(const Expr&, int)> laneOf = [&](const Expr& e, int lane) -> Value* {
+    if (e.is(Op::Broadcast)) return emit(e[0]);
+    if (!isSplit(e)) return builder.CreateExtractElement(emit(e), lane);
+    Value* a = laneOf(e[0], lane);
+    if (e.is(Op::Cast)) return builder.CreateSExt(a, builder.getInt64Ty());
+    Value* b = laneOf(e[1], lane);
+    // Junk in a lane is never an address, so these do not overflow.
+    return e.is(Op::Add) ? builder.CreateNSWAdd(a, b) : builder.CreateNSWMul(a, b);
+  };
+  llvm::Type* element = typeOf(type.element());
+  llvm::Align alignment(std::min(access.alignment(), type.bytes()));
+  Value* vector = llvm::PoisonValue::get(typeOf(type));
+  for (int lane = 0; lane < type.lanes; ++lane) {
+    Value* address = builder.CreateGEP(element, symbols.at(access.accessed()), laneOf(whole, lane));
+    vector = builder.CreateInsertElement(
+        vector, builder.CreateAlignedLoad(element, address, alignment), lane);
+  }
+  return vector;
+}
+
+size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
+  int64_t channels = strideOf(statements[0]);
+  if (channels < 2 || channels > mostChannels) return 0;
+  const Expr& first = statements[0].as<Store>()->target;
+  ExprMap<Expr> ahead;
+  ExprMap<Expr> expanded;
+  std::function<Expr(const Expr&)> expand = [&](const Expr& e) {
+    if (auto found = expanded.find(e); found != expanded.end()) return found->second;
+    const ExprMap<Expr>& known = ahead.contains(e) ? ahead : lets;
+    Expr whole = known.contains(e) && !known.at(e).readsMemory() ? expand(known.at(e))
+                                                                 : mapOperands(e, expand);
+    return expanded[e] = whole;
+  };
+
+  size_t count = 0;
+  for (int64_t channel = 0; channel < channels; ++count) {
+    if (count == statements.size()) return 0;
+    const Stmt& stmt = statements[count];
+    if (const auto* let = stmt.as<Let>()) {
+      if (mentions(let->value, first.accessed())) return 0;
+      ahead[let->var] = let->value;
+      continue;
+    }
+    if (strideOf(stmt) != channels) return 0;
+    const auto& [target, value, step, isAtomic] = *stmt.as<Store>();
+    const Expr& start = target.indices()[0][0];
+    if (target.accessed() != first.accessed() || target.type() != first.type() ||
+        mentions(value, first.accessed()) || start.readsMemory() ||
+        !simplify(expand(start - first.indices()[0][0])).isInt(channel++))
+      return 0;
+  }
+
+  Type type = first.type();
+  Value* pointer = builder.CreateGEP(typeOf(type.element()), symbols.at(first.accessed()),
+                                     emit(first.indices()[0][0]));
+  std::vector<Value*> values;
+  for (const Stmt& stmt : statements.first(count)) {
+    startStatement();
+    if (const auto* let = stmt.as<Let>()) {
+      bind(*let);
+      continue;
+    }
+    // The cast does nothing but mark where the store stood.
+    Value* value = emit(stmt.as<Store>()->value);
+    values.push_back(builder.Insert(new llvm::BitCastInst(value, value->getType())));
+  }
+  if (bugs.has("codegen-channels-swapped")) std::swap(values.front(), values.back());
+  builder.CreateAlignedStore(
+      builder.CreateShuffleVector(llvm::concatenateVectors(builder, values),
+                                  llvm::createInterleaveMask(type.lanes, channels)),
+      pointer, llvm::Align(std::min(first.alignment(), type.bytes())));
+  return count;
+}
+
+} // namespace plumb::internal
