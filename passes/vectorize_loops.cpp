@@ -34,7 +34,8 @@ private:
   [[nodiscard]] Expr inOwnCopy(const Expr& root) const {
     if (copied.empty() || !root.readsMemory()) return root;
     return rewrite(root, [&](const Expr& e) {
-      if (!e.is(Op::Load) || !copied.contains(e.accessed())) return e;
+      // A loop that holds vectors is left as it is.
+      if (!e.is(Op::Load) || !copied.contains(e.accessed()) || e.type().isVector()) return e;
       Expr lane = cast(i64, loop.var - loop.begin);
       if (bugs.has("vectorize-shares-storage")) lane = lane * 0;
       return load(e.type(), e.accessed(), e.indices()[0] * lanes + lane, e.mask());

@@ -32,10 +32,9 @@ Value* divideVectors(Builder& builder, Value* a, Value* b, Type type, const Bugs
   };
   Value* x = asFloat(a);
   Value* y = asFloat(b);
-  Value* quotient =
-      bugs.has("codegen-divides-by-reciprocal")
-          ? builder.CreateFMul(x, builder.CreateFDiv(llvm::ConstantFP::get(floats, 1), y))
-          : builder.CreateFDiv(x, y);
+  Value* quotient = builder.CreateFDiv(x, y);
+  if (bugs.has("codegen-quotient-rounded"))
+    quotient = builder.CreateFAdd(quotient, llvm::ConstantFP::get(floats, 0.5));
   if (!type.isSigned()) return builder.CreateFPToUI(quotient, a->getType());
   Value* isNegative = builder.CreateIsNeg(b);
   Value* up = builder.CreateUnaryIntrinsic(llvm::Intrinsic::ceil, quotient);

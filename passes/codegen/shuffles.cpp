@@ -15,6 +15,8 @@ namespace {
 using llvm::Value;
 
 constexpr int64_t mostChannels = 4;
+/// In bytes.
+constexpr int widestPiece = 32;
 /// Of an index that is written out for each lane, shared parts and all.
 constexpr uint32_t largestSplit = 1000;
 
@@ -52,6 +54,7 @@ Value* ExprEmitter::loadByShuffle(const Expr& access) {
   int low = std::min(0, (count - 1) * step);
   int span = (count - 1) * std::abs(step) + 1;
   int width = std::min(count, span);
+  while (2 * width <= span && 2 * width * type.bytes() <= widestPiece) width *= 2;
   int piecesEach = (span + width - 1) / width;
   auto offsetOf = [&](int piece) {
     return bugs.has("codegen-window-overruns") ? piece * width

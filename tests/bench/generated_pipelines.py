@@ -113,7 +113,9 @@ class Generator:
             for axis in "xy"
         )
         is_float = self.element == "f32"
-        self.define("slope", f"{across} + {down}" if is_float else f"saturating_add({across}, {down})")
+        self.define(
+            "slope", f"{across} + {down}" if is_float else f"saturating_add({across}, {down})"
+        )
 
     def window(self) -> None:
         is_square = self.random.random() < 0.35
@@ -129,7 +131,9 @@ class Generator:
                 self.reduce("extreme", start, lambda old, tap=tap: f"{combine}({old}, {tap})")
                 continue
             wide = WIDER[self.element]
-            total = self.reduce("total", f"{wide}(0)", lambda old, t=tap, w=wide: f"{old} + {w}({t})")
+            total = self.reduce(
+                "total", f"{wide}(0)", lambda old, t=tap, w=wide: f"{old} + {w}({t})"
+            )
             count = " * ".join(f"(2 * {radius} + 1)" for _ in axes)
             self.define("mean", f"{self.element}({self.at(total)} / {wide}({count}))")
 
@@ -157,7 +161,9 @@ class Generator:
     def turn(self) -> None:
         last = self.size - 1
         moved = self.pick([{"x": f"{last} - x"}, {"x": "y", "y": "x"}])
-        self.define("turned", self.at(self.source("anywhere" if "y" in moved else "point"), **moved))
+        self.define(
+            "turned", self.at(self.source("anywhere" if "y" in moved else "point"), **moved)
+        )
 
     def scan(self) -> None:
         axis = self.pick("xyy")
@@ -252,7 +258,9 @@ class Generator:
 
     def write_output(self) -> tuple[int, ...]:
         value = self.at(self.source("point"))
-        rows = f"out.split(y, yo, yi, {self.pick([16, 32])}).parallel(yo).vectorize(x, {self.lanes})"
+        rows = (
+            f"out.split(y, yo, yi, {self.pick([16, 32])}).parallel(yo).vectorize(x, {self.lanes})"
+        )
         if not self.is_by_rows():
             n = self.channels
             self.lines.append(f"func out(c, x, y) = {value}")

@@ -122,7 +122,9 @@ class Peers:
 
     def compiled(self, folder: Path) -> Any:
         code, library = (folder / f"{self.file.stem}.{kind}" for kind in ("o", "so"))
-        self.call("compile", "--emit=object", "--name=run", f"--cpu={self.options.cpu}", f"-o={code}")
+        self.call(
+            "compile", "--emit=object", "--name=run", f"--cpu={self.options.cpu}", f"-o={code}"
+        )
         runtime = self.options.plumb.parent.parent / "lib/libplumb_runtime.a"
         subprocess.check_call(["clang-22", "-shared", code, runtime, "-lm", "-o", library])
         return ctypes.CDLL(str(library)).run

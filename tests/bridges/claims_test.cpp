@@ -16,7 +16,7 @@ using namespace plumb::test;
 using namespace plumb::internal;
 
 TEST_CASE("emitted code is not lifted if it makes a claim that is not checked") {
-  std::optional<Device> device = GENERATE(std::optional<Device>(), std::optional(Device::OpenCl));
+  std::optional<Device> device = GENERATE(std::optional<Device>(), std::optional(Device::Cuda));
   Trace trace = traceLowering(Source::read(inProject("corpora/pipelines/blur.plumb"))
                                   .pipeline()
                                   .scheduled(device ? "gpu" : "fast", device));
@@ -24,7 +24,7 @@ TEST_CASE("emitted code is not lifted if it makes a claim that is not checked") 
   auto liftWith = [&](const std::function<void(llvm::Module&)>& change) {
     EmittedModule emitted = generateCode(last);
     change(*emitted.module);
-    return liftLlvm(*emitted.module, nullptr, last);
+    return liftLlvm(*emitted.module, emitted.nvptx.get(), last);
   };
   auto onEach = [&](const std::function<void(llvm::Instruction&)>& change) {
     return liftWith([&](llvm::Module& module) {
@@ -49,4 +49,37 @@ TEST_CASE("emitted code is not lifted if it makes a claim that is not checked") 
                       if (llvm::isa<llvm::PossiblyExactOperator>(each)) each.setIsExact(true);
                     }),
                     ContainsSubstring("not checked"));
+}
+
+TEST_CASE("a kernel is not lifted if its launch may have more threads than it allows") {
+  Trace trace = traceLowering(Source::read(inProject("corpora/pipelines/blur.plumb"))
+                                  .pipeline()
+                                  .scheduled("gpu", Device::Cuda));
+  const Function& last = lastFunctionOf(trace);
+  EmittedModule emitted = generateCode(last);
+  llvm::Function& kernel = *emitted.nvptx->begin();
+  CHECK(kernel.getFnAttributeAsParsedInteger(abi::mostThreads) == 160);
+  CHECK_NOTHROW(liftLlvm(*emitted.module, emitted.nvptx.get(), last));
+  kernel.addFnAttr(abi::mostThreads, "159");
+  CHECK_THROWS_WITH(liftLlvm(*emitted.module, emitted.nvptx.get(), last),
+                    ContainsSubstring("more threads"));
+}
+
+TEST_CASE("a task is not lifted if it takes one buffer under two names that may not alias") {
+  Trace trace = traceLowering(Source::read(inProject("corpora/pipelines/blur.plumb"))
+                                  .pipeline()
+                                  .scheduled("fast", std::nullopt));
+  const Function& last = lastFunctionOf(trace);
+  EmittedModule emitted = generateCode(last);
+  llvm::Function& task = *llvm::find_if(*emitted.module, [](const llvm::Function& each) {
+    return each.getName().starts_with(abi::taskPrefix);
+  });
+  std::vector<unsigned> buffers;
+  for (const llvm::Argument& argument : task.args())
+    if (argument.hasNoAliasAttr()) buffers.push_back(argument.getArgNo());
+  REQUIRE(buffers.size() == 2);
+  auto* call = llvm::cast<llvm::CallInst>(task.user_back());
+  call->setArgOperand(buffers[0], call->getArgOperand(buffers[1]));
+  CHECK_THROWS_WITH(liftLlvm(*emitted.module, nullptr, last),
+                    ContainsSubstring("may not be the only way"));
 }

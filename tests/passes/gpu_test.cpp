@@ -7,6 +7,7 @@
 #include "verifier/verifier.h"
 
 #include <cmath>
+#include <regex>
 
 using namespace plumb::test;
 
@@ -79,6 +80,42 @@ TEST_CASE("an illegal GPU schedule is refused with its rule") {
       {"g.compute_root().update(0).gpu_blocks(r.x)", "race"},
   }));
   CHECK_THROWS_WITH(loweredTo(scheduledText(scheduled(schedule))), ContainsSubstring(message));
+}
+
+TEST_CASE("more than 64 threads along z are refused for CUDA alone") {
+  Pipeline pipeline = parsePipeline("func f(x, y, z) = x + y + z\noutput f\nschedule gpu {\n"
+                                    "f.gpu_tile(x, y, z, xi, yi, zi, 2, 2, 128)\n}",
+                                    "test.plumb");
+  CHECK_THROWS_WITH(loweredTo(pipeline.scheduled("", Device::Cuda)),
+                    ContainsSubstring("128 threads along z, and CUDA's limit is 64"));
+  CHECK_NOTHROW(loweredTo(pipeline.scheduled("", Device::OpenCl)));
+}
+
+TEST_CASE("the OpenCL C of each operator is proved") {
+  std::string type = GENERATE("u8", "i8", "u16", "i32", "u32", "i64", "f32", "f64");
+  std::vector<std::string> values{"p * q - p",
+                                  "p / q",
+                                  "p % q",
+                                  "p / 3 + p % 3",
+                                  "p / 4 + p % 4",
+                                  "min(p, q) - max(p, 3)",
+                                  "select(p < q || p == 7 && q != 1, p, q)",
+                                  "@(abs(p))",
+                                  "@(f32(p) * 0.5)",
+                                  "@(u8(p)) + @(p > q)"};
+  if (type[0] == 'f')
+    values.insert(values.end(), {"floor(p) + ceil(q)", "sqrt(p) - exp(q)", "pow(p, q) + sin(-p)"});
+  else
+    values.insert(values.end(), {"(p & q) ^ (p | 5)", "(p << 2) + (q >> 1)"});
+  std::string text = "input a: @[1]\nfunc g(x) = a(x)\nfunc f(x, c) = mux(c";
+  for (const std::string& value : values) text += ", " + value;
+  text += ")\noutput f\nschedule gpu {\ng.compute_root()\nf.gpu_tile(x, xi, 4, GuardWithIf)\n}";
+  text = std::regex_replace(text, std::regex("@"), type);
+  text = std::regex_replace(text, std::regex(R"(\bp\b)"), "g(x)");
+  text = std::regex_replace(text, std::regex(R"(\bq\b)"), "g(x + 1)");
+  INFO(text);
+  Trace trace = traceLowering(scheduledText(text));
+  CHECK(problemsIn(verify({{trace.steps.back()}})).empty());
 }
 
 TEST_CASE("races between threads, and barriers that some miss, are refuted") {
