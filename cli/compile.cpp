@@ -54,7 +54,7 @@ ExitStatus compileCommand(CommandLine& line) {
     throw UserError({}, "--emit takes llvm, asm, object, header, ptx, opencl or halide");
   if (output.empty()) throw UserError({}, "-o must say where the result goes");
   Bugs bugs = lowering.validated();
-  std::string function = functionName(name, files[0]);
+  std::string function = emit == "halide" ? "" : functionName(name, files[0]);
   // These two say which device they are for.
   std::optional<Device> device = lowering.target.getNumOccurrences() > 0 ? lowering.device()
                                  : emit == "ptx"                         ? Device::Cuda

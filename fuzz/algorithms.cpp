@@ -144,6 +144,13 @@ private:
     case 13:
     case 14: return concat(value, " + ", viaTuple(source));
     case 15: return concat(value, " + ", viaPyramid(source));
+    case 16: {
+      const char* narrow = random.pick({"u8", "i8", "u16", "i32"});
+      return concat(value, " + ", type, '(', narrow, "(u8(", here, ")) / ", narrow, "(k + x % 5))");
+    }
+    case 17:
+      return concat(value, " + ", type, '(', random.pick({"u8", "i8", "u16"}), "(f32(u8(", here,
+                    ")) * 300.5 - 9000))");
     default: return value;
     }
   }

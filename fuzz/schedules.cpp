@@ -78,7 +78,7 @@ private:
          concat(".dim(0).set_extent(", name, ".extent(0) / 2 * 2)"),
          concat(".dim(1).set_min(", name, ".min(0))"),
          concat(".dim(1).set_bounds(", name, ".min(0), max(", name, ".extent(1), 2))"),
-         concat(".set_host_alignment(32)"),
+         concat(".dim(0).set_extent(8).dim(1).set_stride(8)"), concat(".set_host_alignment(32)"),
          concat(parameter.isWritten() ? ".align_bounds(x, 2)" : ".in().compute_root()")});
     text.schedule.push_back(name + chain);
   }
@@ -214,6 +214,9 @@ private:
       int factor = random.pick({2, 4, 8, 16});
       chain += concat(directive, random.oneIn(4) ? random.pick(loops) : loops[0], ", ", factor,
                       tail(isUpdate), ')');
+      // Each copy then stores to every second or fourth element.
+      if (directive == std::string_view(".unroll(") && factor <= 4 && random.oneIn(2))
+        chain += concat(".vectorize(", loops[0], ", 4)");
     }
     if (mayRunInParallel && random.oneIn(6)) chain += concat(".parallel(", loops.back(), ')');
     return chain;

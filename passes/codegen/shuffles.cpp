@@ -3,6 +3,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
 #include "passes/codegen/expr_emitter.h"
 #include "passes/codegen/lane_pattern.h"
@@ -137,6 +138,12 @@ size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
     const ExprMap<Expr>& known = ahead.contains(e) ? ahead : lets;
     Expr whole = known.contains(e) && !known.at(e).readsMemory() ? expand(known.at(e))
                                                                  : mapOperands(e, expand);
+    if (whole.is(Op::Cast) && whole.type() == i64 && whole[0].type() == i32) {
+      Linear narrow = Linear::of(whole[0]);
+      whole = constant(i64, narrow.constant);
+      for (const auto& [atom, coefficient] : narrow.terms)
+        whole = whole + cast(i64, atom) * constant(i64, coefficient);
+    }
     return expanded[e] = whole;
   };
 

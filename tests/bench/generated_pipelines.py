@@ -9,7 +9,6 @@ import random
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 SIDE = 1536
 NUMPY = {"u8": "uint8", "u16": "uint16", "f32": "float32"}
@@ -23,7 +22,7 @@ class Case:
     output: str
     inputs: dict[str, tuple[str, tuple[int, ...]]]
     shape: tuple[int, ...]
-    params: dict[str, tuple[str, Any]] = field(default_factory=dict)
+    params: dict[str, tuple[str, float]] = field(default_factory=dict)
 
 
 @dataclass
@@ -45,7 +44,7 @@ class Generator:
         self.has_c = self.layout != "grey"
         self.lines: list[str] = []
         self.schedule: list[str] = []
-        self.params: dict[str, tuple[str, Any]] = {}
+        self.params: dict[str, tuple[str, float]] = {}
         self.stages: list[Stage] = []
         self.kinds: list[str] = []
         self.size = SIDE if self.layout == "grey" else SIDE * 2 // 3
@@ -74,7 +73,7 @@ class Generator:
         self.stages[-1].use = use
         return self.stages[-1].name
 
-    def param(self, stem: str, kind: str, value: Any) -> str:
+    def param(self, stem: str, kind: str, value: float) -> str:
         name = self.fresh(stem)
         self.lines.append(f"param {name}: {kind}")
         self.params[name] = (kind, value)

@@ -75,7 +75,7 @@ class Buffer(ctypes.Structure):
     )
 
     @staticmethod
-    def of(array: np.ndarray) -> Any:
+    def of(array: np.ndarray) -> object:
         buffer = Buffer(array.ctypes.data, array.itemsize, array.ndim)
         for d in range(array.ndim):
             buffer.dimensions[d][:] = (0, array.shape[~d], array.strides[~d] // array.itemsize)
@@ -120,7 +120,7 @@ class Peers:
             times.append((own, peer))
         return times
 
-    def compiled(self, folder: Path) -> Any:
+    def compiled(self, folder: Path) -> Callable[..., int]:
         code, library = (folder / f"{self.file.stem}.{kind}" for kind in ("o", "so"))
         self.call(
             "compile", "--emit=object", "--name=run", f"--cpu={self.options.cpu}", f"-o={code}"

@@ -97,6 +97,13 @@ TEST_CASE("interleaved channels are stored at once") {
   expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {channels, 21}));
 }
 
+TEST_CASE("the even and the odd elements of a row are stored at once") {
+  Trace trace = provedTrace("func out(x) = u16(x * x)\noutput out\nschedule s {\n"
+                            "out.unroll(x, 2).vectorize(x, 8)\n}\n");
+  CHECK_THAT(emittedFor(*trace.steps.back().before()), !ContainsSubstring("scatter"));
+  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {37}, -5));
+}
+
 TEST_CASE("a loop is partitioned around a reduction, and each lane has an accumulator") {
   const char* edge = GENERATE("repeat_edge", "mirror_image", "mirror_interior", "repeat_image");
   const char* placed =
