@@ -21,6 +21,7 @@ plumb_precompile(plumb-tests)
 target_compile_options(plumb-tests PRIVATE -O0)
 target_include_directories(plumb-tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(plumb-tests PRIVATE plumb_fuzz plumb_gui Catch2::Catch2 plumb::llvm)
+set_source_files_properties(verifier/solvers_test.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${llvm_includes}/polly")
 target_compile_definitions(plumb-tests PRIVATE PLUMB_ROOT="${PROJECT_SOURCE_DIR}"
                                                PLUMB_PROGRAM="$<TARGET_FILE:plumb>"
                                                PLUMB_SCENARIOS="$<TARGET_FILE:plumb-runtime-scenarios>"

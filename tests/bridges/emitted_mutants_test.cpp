@@ -7,6 +7,7 @@
 #include "tests/support/catch.h"
 #include "tests/support/programs.h"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
