@@ -34,6 +34,8 @@ function(plumb_program name)
   set_target_properties(${name} PROPERTIES BUILD_RPATH ${z3_folder})
   if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,]*address")
     target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/sanitizer_options.c)
+    # The sanitizer forbids opening it apart from another Z3, such as the graphics driver's.
+    target_link_options(${name} PRIVATE "SHELL:-Wl,--push-state,--no-as-needed ${PLUMB_Z3_LIBRARY} -Wl,--pop-state")
   endif()
   if(PLUMB_MALLOC_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
     target_link_options(${name} PRIVATE LINKER:--push-state,--no-as-needed,${PLUMB_MALLOC_LIBRARY},--pop-state)

@@ -11,6 +11,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace plumb::internal {
 namespace {
@@ -54,7 +55,7 @@ public:
       return refute(*fault, before, after, std::nullopt);
     }
     // A wrong step is mostly quick to refute and slow to fail to prove, so effort comes in rounds.
-    if (prove(Solver::Quick) || search(BoundedGoal::QuickSearch)) return;
+    if (proveQuickly() || search(BoundedGoal::QuickSearch)) return;
     if (std::ranges::any_of(attempts, [](const Attempt& a) { return a.failure.gaveUp; }) &&
         search(BoundedGoal::Samples))
       return;
@@ -92,6 +93,14 @@ private:
     report.method = "bounded";
     if (!run.difference) return giveUp(report, "it is only known on one sample");
     refute(*run.difference, before, after, *step.onlyInputs);
+  }
+
+  /// Z3's older arithmetic is the quicker on most of a pipeline's queries.
+  bool proveQuickly() {
+    llvm::SaveAndRestore arithmetic(prover.solver.usesOlderArithmetic,
+                                    !before.origin &&
+                                        before.rules.overflow == Overflow::AssumedAbsent);
+    return prove(Solver::Quick);
   }
 
   /// Whether that settled the step, one way or the other.

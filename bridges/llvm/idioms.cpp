@@ -15,6 +15,10 @@ template <class A, class B> auto isLess(const A& a, const B& b) {
   return m_SpecificFCmp(CmpInst::FCMP_OLT, a, b);
 }
 
+template <class A> auto isNegative(const A& a) {
+  return m_SpecificICmp(CmpInst::ICMP_SLT, a, m_ZeroInt());
+}
+
 /// The `x` that is raised to the least value of `type`, with a NaN taken as 0; or null.
 Value* raisedTo(Value* raised, Type type) {
   Value* x = nullptr;
@@ -79,7 +83,6 @@ Expr euclideanOf(const llvm::Instruction& last, ValueLifter& values) {
   Value* b = nullptr;
   Value* remainder = nullptr;
   Value* step = nullptr;
-  auto isNegative = [](const auto& x) { return m_SpecificICmp(CmpInst::ICMP_SLT, x, m_ZeroInt()); };
   auto truncated = m_CombineAnd(m_SRem(m_Value(a), m_Value(b)), m_Value(remainder));
   bool isRemainder = match(&last, m_Select(isNegative(truncated),
                                            m_Select(isNegative(m_Deferred(b)),
@@ -99,28 +102,69 @@ Expr euclideanOf(const llvm::Instruction& last, ValueLifter& values) {
                     : values.asSigned(a) % values.asSigned(unguarded(b));
 }
 
-/// A quotient by `select(b == 0 || b == -1, 1, b)`, with those two cases put right, is one by `b`.
+template <class A, class B> auto equals(const A& a, const B& b) {
+  return m_SpecificICmp(CmpInst::ICMP_EQ, a, b);
+}
+
+/// A quotient by a safe divisor, with the cases in which that is not `b` put right, is one by `b`.
 Expr guardedQuotientOf(const llvm::Instruction& last, ValueLifter& values) {
   Value* a = nullptr;
   Value* b = nullptr;
   Value* rest = nullptr;
-  auto equals = [](const auto& x, const auto& y) { return m_SpecificICmp(CmpInst::ICMP_EQ, x, y); };
-  if (!match(&last, m_Select(equals(m_Value(b), m_ZeroInt()), m_ZeroInt(),
-                             m_Select(equals(m_Deferred(b), m_AllOnes()), m_Neg(m_Value(a)),
-                                      m_Value(rest)))))
+  if (match(&last, m_URem(m_Value(a), m_Value(b))) && isSafeDivisor(b, false))
+    return values.asUnsigned(a) % values.asUnsigned(unguarded(b));
+  if (!match(&last, m_Select(equals(m_Value(b), m_ZeroInt()), m_ZeroInt(), m_Value(rest))) ||
+      b->getType() != last.getType() || llvm::isa<llvm::Constant>(b))
     return {};
+  Value* ordinary = nullptr;
+  bool isSigned = match(
+      rest, m_Select(equals(m_Specific(b), m_AllOnes()), m_Neg(m_Value(a)), m_Value(ordinary)));
+  Expr quotient = values.of(isSigned ? ordinary : rest);
+  auto read = [&](const Value* v) { return isSigned ? values.asSigned(v) : values.asUnsigned(v); };
+  if (!quotient.is(Op::Div) || (isSigned && quotient[0] != read(a))) return {};
   for (const Value* guarded : b->users())
-    if (isSafeDivisor(guarded, true) && unguarded(guarded) == b && values.known.contains(guarded) &&
-        guarded->getType() == a->getType() &&
-        values.of(rest) == values.asSigned(a) / values.asSigned(guarded))
-      return values.asSigned(a) / values.asSigned(b);
+    if (isSafeDivisor(guarded, isSigned) && unguarded(guarded) == b &&
+        values.known.contains(guarded) && quotient[1] == read(guarded))
+      return quotient[0] / read(b);
+  return {};
+}
+
+/// As OpenCL C writes it, with `?:` for each case.
+Expr conditionalDivisionOf(const llvm::Instruction& last, ValueLifter& values) {
+  Value* a = nullptr;
+  Value* b = nullptr;
+  Value* rest = nullptr;
+  if (!match(&last, m_Select(equals(m_Value(b), m_ZeroInt()), m_ZeroInt(), m_Value(rest))))
+    return {};
+  if (match(rest, m_UDiv(m_Value(a), m_Specific(b))))
+    return values.asUnsigned(a) / values.asUnsigned(b);
+  if (match(rest, m_URem(m_Value(a), m_Specific(b))))
+    return values.asUnsigned(a) % values.asUnsigned(b);
+  Value* byMinusOne = nullptr;
+  Value* stepped = nullptr;
+  Value* truncated = nullptr;
+  if (!match(rest, m_Select(equals(m_Specific(b), m_AllOnes()), m_Value(byMinusOne),
+                            m_Select(isNegative(m_SRem(m_Value(a), m_Specific(b))),
+                                     m_Value(stepped), m_Value(truncated)))))
+    return {};
+  auto divisor = m_Specific(b);
+  auto quotient = m_SDiv(m_Specific(a), divisor);
+  auto remainder = m_SRem(m_Specific(a), divisor);
+  if (match(byMinusOne, m_Neg(m_Specific(a))) && match(truncated, quotient) &&
+      match(stepped, m_Add(quotient, m_Select(isNegative(divisor), m_One(), m_AllOnes()))))
+    return values.asSigned(a) / values.asSigned(b);
+  if (match(byMinusOne, m_ZeroInt()) && match(truncated, remainder) &&
+      match(stepped,
+            m_Select(isNegative(divisor), m_Sub(remainder, divisor), m_Add(remainder, divisor))))
+    return values.asSigned(a) % values.asSigned(b);
   return {};
 }
 
 } // namespace
 
 Expr integerOperationOf(const llvm::Instruction& last, ValueLifter& values) {
-  for (auto idiom : {saturationOf, quotientOf, euclideanOf, guardedQuotientOf})
+  for (auto idiom :
+       {saturationOf, quotientOf, euclideanOf, guardedQuotientOf, conditionalDivisionOf})
     if (Expr operation = idiom(last, values)) return operation;
   return {};
 }

@@ -200,7 +200,7 @@ private:
     // A splat's insertion is read with its shuffle.
     if (llvm::isa<llvm::InsertElementInst>(instruction)) return;
     Expr value = values.compute(instruction, out);
-    if (std::string name = hintedName(instruction); !name.empty()) {
+    if (std::string name = hintedName(instruction); !name.empty() && !value.isSymbol()) {
       Let let{Expr::variable(name, value.type()), value};
       out.emplace_back(let);
       value = let.var;

@@ -4,7 +4,7 @@
 
 #include "bridges/llvm/opencl.h"
 
-#include "bridges/llvm/values.h"
+#include "bridges/llvm/memory.h"
 #include "ir/abi.h"
 #include "ir/error.h"
 
@@ -54,19 +54,23 @@ void hint(Value* value, StringRef name) {
 StringRef printedName(const Value& variable) { return variable.getName().split('_').second; }
 
 void promoteVariables(llvm::Function& function) {
-  std::vector<llvm::AllocaInst*> variables;
+  std::vector<llvm::AllocaInst*> named;
+  std::vector<llvm::AllocaInst*> temporaries;
   for (Instruction& instruction : function.getEntryBlock())
     if (auto* slot = dyn_cast<llvm::AllocaInst>(&instruction);
         slot != nullptr && llvm::isAllocaPromotable(slot))
-      variables.push_back(slot);
-  for (llvm::AllocaInst* slot : variables) {
-    if (printedName(*slot).empty() || slot->getAllocatedType()->isPointerTy()) continue;
-    auto isStore = [](const llvm::User* user) { return llvm::isa<llvm::StoreInst>(user); };
-    if (llvm::count_if(slot->users(), isStore) == 1)
-      hint(llvm::find_if(slot->users(), isStore)->getOperand(0), printedName(*slot));
-  }
+      (printedName(*slot).empty() || slot->getAllocatedType()->isPointerTy() ? temporaries : named)
+          .push_back(slot);
   llvm::DominatorTree dominators(function);
-  llvm::PromoteMemToReg(variables, dominators);
+  llvm::PromoteMemToReg(temporaries, dominators);
+  auto isStore = [](const llvm::User* user) { return llvm::isa<llvm::StoreInst>(user); };
+  for (llvm::AllocaInst* slot : named) {
+    if (llvm::count_if(slot->users(), isStore) != 1) continue;
+    Value* value = llvm::find_if(slot->users(), isStore)->getOperand(0);
+    // A bool is kept in a byte, and a name would hide that it is one.
+    if (!slot->getAllocatedType()->isIntegerTy(8)) hint(value, printedName(*slot));
+  }
+  llvm::PromoteMemToReg(named, dominators);
 }
 
 /// Clang's kernel only hands its arguments on, to a function that has the body.
@@ -137,7 +141,9 @@ void replaceBuiltIn(llvm::CallInst& call) {
   if (!rest.consume_front("_Z") || rest.consumeInteger(10, length) || length >= rest.size() ||
       call.arg_empty())
     cannotLift(call);
-  replace(call, builtIn(call, rest.take_front(length), rest[length]));
+  Value* same = builtIn(call, rest.take_front(length), rest[length]);
+  if (std::string name = hintedName(call); !name.empty()) hint(same, name);
+  replace(call, same);
 }
 
 /// An array becomes bytes, which live from the start of the kernel.

@@ -70,7 +70,8 @@ bool isOnlyShuffled(const Value& value) {
 } // namespace
 
 /// What lies between two elements of a buffer can be loaded too, and is of no account if it is not
-/// picked: a load that races only gives an undefined lane. So only what lies beyond is accessed.
+/// picked: a race, or a store through another `noalias` pointer, can only spoil that lane. So only
+/// what lies beyond is accessed.
 void MemoryLifter::loadShuffled(const ShuffleVectorInst& root, Block& out) {
   std::vector<const Value*> leaves;
   std::vector<Piece> picks;

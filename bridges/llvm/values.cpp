@@ -133,6 +133,9 @@ Expr ValueLifter::comparison(const llvm::CmpInst& instruction) {
     return apply(op, {as(kind, left), as(kind, right)});
   };
   using enum llvm::CmpInst::Predicate;
+  // C tests a bool that it has widened.
+  if (instruction.getPredicate() == ICMP_NE && pm::match(right, pm::m_ZeroInt()))
+    if (Expr wide = of(left); wide.is(Op::Cast) && wide[0].type().isBool()) return wide[0];
   switch (instruction.getPredicate()) {
   case ICMP_EQ:
   case FCMP_OEQ: return compare(Op::Eq);

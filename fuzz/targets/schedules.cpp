@@ -102,7 +102,7 @@ private:
     // faults.
     usualCost += (Clock::now() - start - usualCost) / 32;
     isCheap = 2 * (Clock::now() - start) < usualCost || (hash >> 40U) % 16 == 0;
-    isCheap |= std::ranges::any_of(loaded, &Counters::hasNewEdge);
+    isCheap |= std::exchange(isFirst, false) || std::ranges::any_of(loaded, &Counters::hasNewEdge);
     for (const std::string& pass : fired)
       if (!finding && oracles.empty() && verifyingAdded.hasRoom())
         finding = verifyingAdded.spend([&] { return lowering.verifySteps(pass); });
@@ -181,7 +181,7 @@ private:
   /// For each counter, the powers of two that it has reached on verified inputs.
   std::vector<uint8_t> verified;
   Clock::duration usualCost = std::chrono::milliseconds(5);
-  bool isCheap = true;
+  bool isCheap = true, isFirst = true;
   int64_t legal = 0, sinceVerified = 0;
 };
 

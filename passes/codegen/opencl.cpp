@@ -78,24 +78,22 @@ std::string byPositiveConstant(const Expr& e, const std::string& a, const std::s
                        : concat(a, " % ", b, " + ", step, " * ", b);
 }
 
-std::string divided(const Expr& e, const std::string& a, const std::string& b, bool truncates) {
-  bool isQuotient = e.is(Op::Div) || e.is(Op::TruncDiv);
-  bool isPositive = e[1].asInt().value_or(0) > 0;
-  const char* op = isQuotient ? " / " : " % ";
-  std::string result = e.type().isSigned()
-                           ? concat(a, op, b)
-                           : concat(wrapping(e.type(), a), op, wrapping(e.type(), b));
-  if (e.type().isSigned() && !truncates) {
-    if (isPositive) return byPositiveConstant(e, a, b);
+/// The operands have the type `type`, which C does not widen. bridges/llvm/idioms.cpp knows this
+/// form.
+std::string byAnyDivisor(Op op, Type type, const std::string& a, const std::string& b,
+                         bool truncates) {
+  bool isQuotient = op == Op::Div || op == Op::TruncDiv;
+  std::string result = concat(a, isQuotient ? " / " : " % ", b);
+  std::string name = typeName(type);
+  if (type.isSigned() && !truncates) {
     std::string stepped = isQuotient
-                              ? concat(result, " + (", b, " < 0 ? 1 : -1)")
+                              ? concat(result, " + (", b, " < 0 ? (", name, ")1 : (", name, ")-1)")
                               : concat(b, " < 0 ? ", result, " - ", b, " : ", result, " + ", b);
     result = concat(a, " % ", b, " < 0 ? (", stepped, ") : ", result);
   }
-  if (isPositive) return result;
-  if (e.type().isSigned())
-    result = concat(b, " == -1 ? (", typeName(e.type()), ")(",
-                    isQuotient ? "0 - " + wrapping(e.type(), a) : "0", ") : ", result);
+  if (type.isSigned())
+    result = concat(b, " == -1 ? (", name, ")(", isQuotient ? "0 - " + wrapping(type, a) : "0",
+                    ") : ", result);
   return concat(b, " == 0 ? 0 : ", result);
 }
 
@@ -152,6 +150,21 @@ private:
                   names.at(access.accessed()), ")[", valueOf(access.indices()[0]), ']');
   }
 
+  std::string divided(const Expr& e, const std::string& a, const std::string& b) {
+    bool truncates = e.is(Op::TruncDiv) || e.is(Op::TruncRem) ||
+                     (e.is(Op::Div) && bugs.has("opencl-truncating-division"));
+    Type wide{e.type().kind, std::max<uint8_t>(e.type().bits, 32)};
+    if (e[1].asInt().value_or(0) > 0 && wide.isSigned() && !truncates)
+      return byPositiveConstant(e, a, b);
+    if (e[1].asInt().value_or(0) > 0)
+      return concat('(', typeName(wide), ')', a,
+                    e.is(Op::Div) || e.is(Op::TruncDiv) ? " / " : " % ", b);
+    std::string dividend = concat('t', ++count);
+    std::string divisor = concat('t', ++count);
+    line(typeName(wide), ' ', dividend, " = ", a, ", ", divisor, " = ", b, ';');
+    return byAnyDivisor(e.op(), wide, dividend, divisor, truncates);
+  }
+
   std::string compute(const Expr& e) {
     if (e.is(Op::Load)) {
       std::string held = element(e) + (e.type().isBool() ? " & 1" : "");
@@ -193,10 +206,7 @@ private:
     case Op::Mod:
     case Op::TruncDiv:
     case Op::TruncRem:
-      if (!type.isFloat())
-        return divided(e, a, b,
-                       e.is(Op::TruncDiv) || e.is(Op::TruncRem) ||
-                           (e.is(Op::Div) && bugs.has("opencl-truncating-division")));
+      if (!type.isFloat()) return divided(e, a, b);
       return e.is(Op::Div) ? plain : valueOf(e[0] - e[1] * apply(Op::Floor, {e[0] / e[1]}));
     default: return plain;
     }

@@ -71,6 +71,8 @@ TEST_CASE("the examples give Halide's checksums on the photo") {
 TEST_CASE("oclgrind finds no race and no bad access in the GPU schedules") {
   std::string oclgrind = findProgram("oclgrind");
   SKIP_UNLESS(!oclgrind.empty(), "oclgrind");
+  // It does not promise to round division correctly, but the checksums show that it does.
+  setenv("PLUMB_INEXACT_FLOATS", "1", 1);
   checkRuns("corpora/pipelines", false, {}, {"opencl"}, oclgrind);
   SKIP_UNLESS(exists(inShared("pipelines/photo.png")), "../shared/pipelines/photo.png");
   checkRuns("corpora/pipelines", true, {}, {"opencl"}, oclgrind);

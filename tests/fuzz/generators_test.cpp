@@ -8,7 +8,7 @@ using namespace plumb::test;
 TEST_CASE("the generator writes every directive and every tail") {
   std::string all;
   Random random(1);
-  for (int i = 0; i < 1000; ++i) all += mutatePipeline("", random);
+  for (int i = 0; i < 2000; ++i) all += mutatePipeline("", random);
   for (const char* word : {".split(",
                            ".tile(",
                            ".fuse(",

@@ -3,11 +3,14 @@
 #include "tests/support/programs.h"
 #include "verifier/verifier.h"
 
+#include <llvm/Support/Compiler.h>
+
 #include <iostream>
 
 using namespace plumb::test;
 
 TEST_CASE("random schedules compute their algorithm, and raise no false alarm") {
+  constexpr double seconds = LLVM_ADDRESS_SANITIZER_BUILD ? 40 : 10;
   int legal = 0;
   int ran = 0;
   int proved = 0;
@@ -22,12 +25,13 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
       continue;
     }
     // A few take minutes. One that is cut short counts as not proved.
-    Report report = verify(trace, {.timeoutSeconds = 10});
+    Report report = verify(trace, {.timeoutSeconds = seconds});
     // An output's tails can be such that no buffer fits them.
     if (report.steps.at(2).reason.starts_with("no arguments meet")) continue;
     ++legal;
     INFO(problemsIn(report));
-    CHECK(report.verdict() <= (report.seconds < 10 ? Verdict::Bounded : Verdict::Unknown));
+    CHECK(report.verdict() <= (report.seconds < seconds ? Verdict::Bounded : Verdict::Unknown));
+    if (report.verdict() != Verdict::Proved) std::cout << "seed " << seed << ": " << problemsIn(report);
     proved += report.verdict() == Verdict::Proved ? 1 : 0;
 
     const Function& algorithm = *trace.steps.front().before();

@@ -99,9 +99,9 @@ TEST_CASE("interleaved channels are stored at once") {
 
 TEST_CASE("the even and the odd elements of a row are stored at once") {
   Trace trace = provedTrace("func out(x) = u16(x * x)\noutput out\nschedule s {\n"
-                            "out.unroll(x, 2).vectorize(x, 8)\n}\n");
+                            "out.unroll(x, 2, RoundUp).vectorize(x, 8)\n}\n");
   CHECK_THAT(emittedFor(*trace.steps.back().before()), !ContainsSubstring("scatter"));
-  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {37}, -5));
+  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {38}, -5));
 }
 
 TEST_CASE("a loop is partitioned around a reduction, and each lane has an accumulator") {
@@ -140,8 +140,8 @@ TEST_CASE("lanes that do not each have their own storage are refuted") {
 }
 
 TEST_CASE("vectors are divided, and summed with saturation, exactly") {
-  Type type = GENERATE(u8, u8.withKind(Type::Int), Type{Type::UInt, 16}, Type{Type::Int, 16},
-                       Type{Type::UInt, 32}, i32);
+  Type type = GENERATE(
+      values<Type>({u8, {Type::Int, 8}, {Type::UInt, 16}, {Type::Int, 16}, {Type::UInt, 32}, i32}));
   auto [value, instruction] =
       GENERATE(table<std::string, std::string>({{"a(x) / b(x)", "fdiv"},
                                                 {"saturating_add(a(x), b(x))", "add.sat"},
@@ -149,25 +149,37 @@ TEST_CASE("vectors are divided, and summed with saturation, exactly") {
   if (type.bits == 32 && instruction != "fdiv") return;
   Trace trace = provedTrace(onPairs(type, value));
   CHECK_THAT(emittedFor(*trace.steps.back().before()), ContainsSubstring(instruction));
-  std::vector<uint64_t> values;
+  std::vector<uint64_t> edges;
   for (Wide near :
        {Wide{0}, Wide{7}, Wide{49}, type.max() / 3, type.max() / 2, type.max(), type.min()})
     for (int step = -2; step <= 2; ++step)
       // Its quotient by -1 overflows.
       if (uint64_t bits = fromInteger(type, near + step);
           type != i32 || bits != fromInteger(i32, i32.min()))
-        values.push_back(bits);
-  expectRunsRight(trace, pairsOf(*trace.steps.front().before(), values));
+        edges.push_back(bits);
+  expectRunsRight(trace, pairsOf(*trace.steps.front().before(), edges));
 }
 
 TEST_CASE("a vector of floats saturates as it becomes integers") {
-  Type from = GENERATE(f32, f64);
+  Type from = GENERATE(values<Type>({f32, f64}));
   const char* to = GENERATE("u8", "i8", "u16", "i16", "i32");
   Trace trace = provedTrace(onPairs(from, concat(to, "(a(x) + b(x))")));
   CHECK_THAT(emittedFor(*trace.steps.back().before()), !ContainsSubstring(".sat."));
-  std::vector<uint64_t> values;
+  std::vector<uint64_t> edges;
   for (double size : {0.0, 0.5, 1.0, 127.0, 255.0, 32767.0, 65535.0, 0x1p31 - 128, 0x1p31, 1e30,
                       double(INFINITY), double(NAN)})
-    values.insert(values.end(), {fromFloat(from, size), fromFloat(from, -size)});
-  expectRunsRight(trace, pairsOf(*trace.steps.front().before(), values));
+    edges.insert(edges.end(), {fromFloat(from, size), fromFloat(from, -size)});
+  expectRunsRight(trace, pairsOf(*trace.steps.front().before(), edges));
+}
+
+TEST_CASE("several divisions in one guarded store are proved") {
+  const char* schedule =
+      GENERATE("vectorize(x, 8, GuardWithIf)", "gpu_tile(x, xi, 8, GuardWithIf)");
+  Trace trace =
+      provedTrace(concat("input a: i32[1]\nparam k: i32\nfunc out(x) = (a(x) / (x - 3)) ^ (x / k) "
+                         "^ (a(x) / -7) ^ (x % k) ^ "
+                         "i32(u16(a(x)) / u16(x)) ^ i32(u8(a(x)) % u8(k)) ^ i32(i8(a(x)) / i8(x))\n"
+                         "output out\nschedule s {\nout.",
+                         schedule, "\n}\n"));
+  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {21}, -5));
 }

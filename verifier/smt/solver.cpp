@@ -50,8 +50,8 @@ void SolverOptions::checkDeadline() const {
 class Solver::Session {
 public:
   Session(const SolverOptions& options, int& queries, bool usesOlderArithmetic, bool isShared)
-      : context(isShared), options(options), queries(queries), z3(context.handle),
-        linear(z3, false, options), incremental(newSolver(true)) {
+      : context(isShared), isOlder(usesOlderArithmetic), options(options), queries(queries),
+        z3(context.handle), linear(z3, false, options), incremental(newSolver(true)) {
     if (usesOlderArithmetic)
       configure(incremental, [&](Z3_params parameters) {
         Z3_params_set_uint(z3, parameters, named("arith.solver"), 2);
@@ -63,6 +63,7 @@ public:
 
   Z3Context context;
   const bool startedShared = context.isShared;
+  const bool isOlder;
 
   Answer check(std::span<const Term> facts, Term formula, Effort effort,
                std::span<const Term> wanted) {
@@ -256,9 +257,9 @@ Solver::Answer Solver::check(std::span<const Term> facts, Term formula, Effort e
     if (std::optional<std::vector<uint64_t>> values = guessModel(all, wanted))
       return {Satisfiable, std::move(*values)};
   }
-  // A model, a query's text and an answer that is final must not depend on the steps before.
+  // The steps before must not sway a model, a query's text, or whether the last round gives up.
   bool mayShare = effort == Quick && wanted.empty() && !options.dump && options.log == nullptr;
-  if (!session || (session->startedShared && !mayShare))
+  if (!session || (session->startedShared && !mayShare) || session->isOlder != usesOlderArithmetic)
     session = std::make_unique<Session>(options, queryCount, usesOlderArithmetic, mayShare);
   try {
     return session->check(facts, formula, effort, wanted);

@@ -10,8 +10,6 @@ namespace plumb::internal {
 Prover::Prover(const Function& function, const SolverOptions& options, Overlap overlap)
     : scalars(terms, function.rules.keepsNaNBits), solver(options), options(options),
       overlap(std::move(overlap)), conjunctions{terms.truth(true)} {
-  solver.usesOlderArithmetic =
-      !function.origin && function.rules.overflow == Overflow::AssumedAbsent;
   for (const Parameter& parameter : function.parameters) {
     const std::string& name = parameter.symbol.name();
     SymbolicArgument& argument = arguments.emplace_back();
@@ -56,7 +54,13 @@ Solver::Result Prover::decide(Term goal, Solver::Effort effort, size_t factsUsed
   effort = std::min(effort, mostEffort);
   std::tuple key(conjunctions[factsUsed]->id, goal->id, effort);
   if (auto found = answers.find(key); options.cache && found != answers.end()) return found->second;
-  return answers[key] = solver.check(std::span(facts).first(factsUsed), !goal, effort).result;
+  auto ask = [&] { return solver.check(std::span(facts).first(factsUsed), !goal, effort).result; };
+  Solver::Result result = ask();
+  // The newer arithmetic is far better on remainders.
+  if (result == Solver::Undecided && mostEffort == Solver::Quick &&
+      std::exchange(solver.usesOlderArithmetic, false))
+    result = ask();
+  return answers[key] = result;
 }
 
 void Prover::require(Term goal, const std::string& claim, size_t factsUsed) {
