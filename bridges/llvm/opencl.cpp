@@ -146,20 +146,20 @@ void replaceBuiltIn(llvm::CallInst& call) {
   replace(call, same);
 }
 
-/// An array becomes bytes, which live from the start of the kernel.
+/// An array becomes bytes, which live from where its address is taken.
 void replaceArray(llvm::AllocaInst& array) {
+  auto* start = array.hasOneUse() ? dyn_cast<llvm::GetElementPtrInst>(array.user_back()) : nullptr;
+  if (start == nullptr || !start->hasAllZeroIndices()) cannotLift(array);
   llvm::IRBuilder<> builder(&array);
   llvm::AllocaInst* bytes = builder.CreateAlloca(
       builder.getInt8Ty(),
       builder.getInt64(array.getAllocationSize(array.getDataLayout()).value()));
   bytes->setAlignment(array.getAlign());
-  hint(bytes, printedName(array));
+  hint(bytes, printedName(array).split('_').second);
+  builder.SetInsertPoint(start);
   builder.CreateLifetimeStart(bytes);
-  for (llvm::User* user : llvm::make_early_inc_range(array.users()))
-    if (auto* start = dyn_cast<llvm::GetElementPtrInst>(user);
-        start != nullptr && start->getNumIndices() == 2 && start->hasAllZeroIndices())
-      replace(*start, bytes);
-  replace(array, bytes);
+  replace(*start, bytes);
+  array.eraseFromParent();
 }
 
 /// An address is in bounds if the access that follows it is, and that is checked.

@@ -272,8 +272,10 @@ private:
     int64_t bytes = allocate.buffer.type().bytes();
     for (const Expr& extent : allocate.extents)
       bytes *= std::max<int64_t>(extent.asInt().value_or(0), 0);
-    line("ulong ", declare(allocate.buffer, "__private"), '[',
-         std::max<int64_t>((bytes + 7) / 8, 1), "];");
+    // The pointer shows, in Clang's code, where the array's life starts.
+    std::string array = concat('t', ++count, '_', declare(allocate.buffer, "__private"));
+    line("ulong ", array, '[', std::max<int64_t>((bytes + 7) / 8, 1), "], *",
+         names.at(allocate.buffer), " = ", array, ';');
   }
 
   void printNode(const View& view) {

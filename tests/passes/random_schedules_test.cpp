@@ -31,7 +31,8 @@ TEST_CASE("random schedules compute their algorithm, and raise no false alarm") 
     ++legal;
     INFO(problemsIn(report));
     CHECK(report.verdict() <= (report.seconds < seconds ? Verdict::Bounded : Verdict::Unknown));
-    if (report.verdict() != Verdict::Proved) std::cout << "seed " << seed << ": " << problemsIn(report);
+    if (report.verdict() != Verdict::Proved)
+      std::cout << "seed " << seed << ": " << problemsIn(report);
     proved += report.verdict() == Verdict::Proved ? 1 : 0;
 
     const Function& algorithm = *trace.steps.front().before();
