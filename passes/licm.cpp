@@ -25,11 +25,13 @@ public:
       // Code generation could not see the shape of a vector that came through a closure.
       if (const auto* let = stmt.as<Let>(); let != nullptr && isInvariant(let->value) &&
                                             !(isParallel && let->var.type().isVector())) {
-        // A new symbol, since copies of a loop bind the same ones.
-        Let moved{Expr::variable(let->var.name(), let->var.type()),
-                  substitute(let->value, renamed)};
-        renamed[let->var] = moved.var;
-        before.emplace_back(moved);
+        // A new symbol, since copies of a loop bind the same ones. Equal values share it.
+        auto [same, isNew] = moved.try_emplace(substitute(let->value, renamed));
+        if (isNew) {
+          same->second = Expr::variable(let->var.name(), let->var.type());
+          before.emplace_back(Let{same->second, same->first});
+        }
+        renamed[let->var] = same->second;
         continue;
       }
       for (Expr* e : expressionsOf(stmt)) *e = replace(*e);
@@ -68,7 +70,7 @@ private:
   bool isParallel;
   ExprMemo<bool> invariant;
   ExprMemo<Expr> done;
-  ExprMap<Expr> renamed;
+  ExprMap<Expr> renamed, moved;
 };
 
 } // namespace

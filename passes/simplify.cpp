@@ -11,9 +11,13 @@
 namespace plumb::internal {
 namespace {
 
+/// In bytes.
+constexpr int smallAllocation = 4096;
+
 class Simplifier {
 public:
-  explicit Simplifier(const Bugs& bugs) : bugs(bugs) {}
+  explicit Simplifier(const PassContext& context)
+      : bugs(context.bugs), isForCpu(context.pipeline.schedule.firstGpuLoop() == nullptr) {}
 
   /// Past the function's requirement that an origin, an extent or a stride is a constant, it is.
   Block runBody(Block body) {
@@ -40,6 +44,7 @@ private:
         fixedExtent = simplify(loop->end - loop->begin).asInt();
       for (Expr* e : expressionsOf(stmt))
         *e = rewrite(*e, [&](const Expr& part) { return inContext(part); });
+      if (auto* allocate = stmt.as<Allocate>()) boundIfSmall(*allocate);
       if (auto* let = stmt.as<Let>()) {
         add(*let, out);
       } else if (auto* loop = stmt.as<For>()) {
@@ -82,6 +87,19 @@ private:
     return value ? constant(e.type(), *value) : e;
   }
 
+  /// With a constant size, storage that is made on every trip of a loop goes on the stack.
+  void boundIfSmall(Allocate& allocate) const {
+    if (!isForCpu || surroundings.loops().empty()) return;
+    std::vector<Expr> bounds;
+    Wide bytes = allocate.buffer.type().bytes();
+    for (const Expr& extent : allocate.extents) {
+      Wide bound = surroundings.upperBound(extent).value_or(0);
+      if (bound <= 0 || bound > smallAllocation || (bytes *= bound) > smallAllocation) return;
+      bounds.push_back(constant(extent.type(), bound));
+    }
+    allocate.extents = bounds;
+  }
+
   void add(Let let, Block& out) {
     if (std::optional<int64_t> value = surroundings.constantValue(let.value))
       let.value = constant(let.var.type(), *value);
@@ -96,6 +114,10 @@ private:
 
   void add(For loop, Block& out) {
     std::optional<int64_t> extent = surroundings.constantValue(loop.end - loop.begin);
+    if (!extent && isForCpu && loop.kind == LoopKind::Serial && !loop.end.readsMemory() &&
+        !loop.begin.readsMemory() && isAtMost(loop.end, loop.begin + 1) &&
+        isAtMost(loop.begin + 1, loop.end))
+      extent = 1;
     if (extent && *extent <= 0) return;
     // A kernel is known by its GPU loops, however short.
     if (extent == 1 && !isGpu(loop.kind)) {
@@ -112,6 +134,7 @@ private:
   }
 
   const Bugs& bugs;
+  bool isForCpu;
   Surroundings surroundings;
   /// Lets that are only another name, or a constant.
   ExprMap<Expr> trivial;
@@ -120,7 +143,7 @@ private:
 } // namespace
 
 Function simplifyStatements(const Function& function, const PassContext& context) {
-  Block body = Simplifier(context.bugs).runBody(function.statements());
+  Block body = Simplifier(context).runBody(function.statements());
   removeDeadLets(body);
   return function.withBody(std::move(body));
 }

@@ -67,6 +67,27 @@ bool isOnlyShuffled(const Value& value) {
   return value.hasOneUse() && llvm::isa<ShuffleVectorInst>(value.user_back());
 }
 
+/// Whether several shuffles each take their lanes from this load alone, before memory can change.
+bool isShared(const Value& value) {
+  return llvm::isa<llvm::LoadInst>(value) && value.hasNUsesOrMore(2) &&
+         llvm::all_of(value.users(), [&](const llvm::User* user) {
+           const auto* shuffle = dyn_cast<ShuffleVectorInst>(user);
+           return shuffle != nullptr && llvm::isa<llvm::PoisonValue>(shuffle->getOperand(1)) &&
+                  !isOnlyShuffled(*shuffle) &&
+                  nothingHappensBetween(llvm::cast<llvm::LoadInst>(value), *shuffle);
+         });
+}
+
+std::vector<Piece> picksOf(const ShuffleVectorInst& root, std::vector<const Value*>& leaves) {
+  std::vector<Piece> picks;
+  for (auto [vector, lane] : lanesOf(&root, leaves)) {
+    std::optional<Piece> piece = vector != nullptr ? Piece::of(vector) : std::nullopt;
+    if (!piece) cannotLift(root);
+    picks.push_back({piece->start, piece->offset + lane});
+  }
+  return picks;
+}
+
 } // namespace
 
 /// What lies between two elements of a buffer can be loaded too, and is of no account if it is not
@@ -74,12 +95,13 @@ bool isOnlyShuffled(const Value& value) {
 /// what lies beyond is accessed.
 void MemoryLifter::loadShuffled(const ShuffleVectorInst& root, Block& out) {
   std::vector<const Value*> leaves;
-  std::vector<Piece> picks;
-  for (auto [vector, lane] : lanesOf(&root, leaves)) {
-    std::optional<Piece> piece = vector != nullptr ? Piece::of(vector) : std::nullopt;
-    if (!piece) cannotLift(root);
-    picks.push_back({piece->start, piece->offset + lane});
-  }
+  std::vector<Piece> picks = picksOf(root, leaves);
+  std::vector<Piece> accessed = picks;
+  if (isShared(*leaves[0]))
+    for (const llvm::User* user : leaves[0]->users()) {
+      std::vector<const Value*> same;
+      llvm::append_range(accessed, picksOf(*llvm::cast<ShuffleVectorInst>(user), same));
+    }
   int lanes = ValueLifter::typeOf(&root).lanes;
   llvm::Align alignment = llvm::cast<llvm::LoadInst>(leaves[0])->getAlign();
   auto elementAt = [&](const Piece& piece) {
@@ -98,7 +120,7 @@ void MemoryLifter::loadShuffled(const ShuffleVectorInst& root, Block& out) {
       cannotLift(root);
     int64_t last = piece->offset + ValueLifter::typeOf(leaf).lanes - 1;
     for (auto [end, sign] : {std::pair(piece->offset, -1), std::pair(last, 1)})
-      if (llvm::none_of(picks, [&](const Piece& pick) {
+      if (llvm::none_of(accessed, [&](const Piece& pick) {
             return pick.start == piece->start && sign * pick.offset >= sign * end;
           })) {
         Expr beyond = elementAt({piece->start, end});
@@ -186,6 +208,7 @@ bool MemoryLifter::liftShuffled(const llvm::Instruction& instruction, Block& out
   if (shuffle != nullptr && marks.contains(leaf)) return true;
   if (!Piece::of(leaf)) return false;
   if (isOnlyShuffled(instruction) && Piece::of(firstLeafOf(instruction.user_back()))) return true;
+  if (isShared(instruction)) return true;
   if (shuffle != nullptr) loadShuffled(*shuffle, out);
   return shuffle != nullptr;
 }

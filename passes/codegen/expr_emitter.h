@@ -43,6 +43,16 @@ private:
     llvm::Align alignment;
   };
 
+  /// One of the strided loads that together read a whole run of elements.
+  struct Channel {
+    int offset = 0;
+    /// The dense load that they share, once the first of them has been emitted.
+    std::shared_ptr<llvm::Value*> run;
+  };
+
+  void findChannels(std::span<const Stmt> statements, int count,
+                    const std::function<Expr(const Expr&)>& expand);
+  llvm::Value* loadChannel(const Expr& access, const Channel& channel);
   llvm::Value* compute(const Expr& e);
   llvm::Value* onFloats(const Expr& e, llvm::Value* a, llvm::Value* b);
   llvm::Value* onIntegers(const Expr& e, llvm::Value* a, llvm::Value* b);
@@ -68,6 +78,8 @@ private:
   ExprMap<llvm::Value*> emitted;
   IndexArithmetic indexArithmetic;
   ExprMap<Expr> lets;
+  /// While an interleaved store is emitted.
+  ExprMap<Channel> channelLoads;
 };
 
 } // namespace plumb::internal

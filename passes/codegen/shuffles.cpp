@@ -2,6 +2,8 @@
 // gathers.cpp read them back.
 
 #include "ir/build.h"
+#include "ir/limits.h"
+#include "ir/prefetch.h"
 #include "ir/walk.h"
 #include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
@@ -9,6 +11,8 @@
 #include "passes/codegen/lane_pattern.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+
+#include <map>
 
 namespace plumb::internal {
 namespace {
@@ -38,7 +42,57 @@ int64_t strideOf(const Stmt& stmt) {
 
 } // namespace
 
+/// With one load for all channels, LLVM sees when taking them apart and putting them back cancel.
+void ExprEmitter::findChannels(std::span<const Stmt> statements, int count,
+                               const std::function<Expr(const Expr&)>& expand) {
+  // By where they start, but for a constant; and then by that constant.
+  ExprMap<std::map<Wide, std::vector<Expr>>> rows;
+  for (const Stmt& stmt : statements) {
+    const Expr& value = stmt.as<Let>() != nullptr ? stmt.as<Let>()->value : stmt.as<Store>()->value;
+    for (const Expr& access : accessesIn(value)) {
+      const Expr& index = access.indices()[0];
+      if (!isPlainVector(access) || !index.is(Op::Ramp) || !index[1].isInt(count) ||
+          index.readsMemory() || access.type().lanes * count > limits::lanes)
+        continue;
+      Linear start = Linear::of(expand(index[0]));
+      Wide offset = std::exchange(start.constant, 0);
+      if (start.fits())
+        rows[internal::load(access.type().element(), access.accessed(),
+                            ramp(start.toExpr(), index[1], access.type().lanes))][offset]
+            .push_back(access);
+    }
+  }
+  for (auto& [row, loads] : rows)
+    for (auto first = loads.begin(); std::distance(first, loads.end()) >= count;) {
+      if (std::next(first, count - 1)->first != first->first + count - 1) {
+        ++first;
+        continue;
+      }
+      auto run = std::make_shared<Value*>();
+      for (int offset = 0; offset < count; ++offset, ++first)
+        for (const Expr& access : first->second) channelLoads[access] = {offset, run};
+    }
+}
+
+Value* ExprEmitter::loadChannel(const Expr& access, const Channel& channel) {
+  Type type = access.type();
+  const Expr& index = access.indices()[0];
+  int count = int(index[1].asInt().value());
+  if (*channel.run == nullptr) {
+    llvm::Type* element = typeOf(type.element());
+    Value* start = builder.CreateGEP(element, symbols.at(access.accessed()), emit(index[0]));
+    *channel.run = builder.CreateAlignedLoad(
+        llvm::FixedVectorType::get(element, count * type.lanes),
+        builder.CreateGEP(element, start, builder.getInt64(-channel.offset)),
+        llvm::Align(std::min(access.alignment(), type.bytes())));
+  }
+  return builder.CreateShuffleVector(*channel.run,
+                                     llvm::createStrideMask(channel.offset, count, type.lanes));
+}
+
 Value* ExprEmitter::loadByShuffle(const Expr& access) {
+  if (auto found = channelLoads.find(access); found != channelLoads.end())
+    return loadChannel(access, found->second);
   Type type = access.type();
   const Expr& index = access.indices()[0];
   if (!isPlainVector(access) || !indexArithmetic.includes(index) ||
@@ -152,7 +206,7 @@ size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
     if (count == statements.size()) return 0;
     const Stmt& stmt = statements[count];
     if (const auto* let = stmt.as<Let>()) {
-      if (mentions(let->value, first.accessed())) return 0;
+      if (mentions(let->value, first.accessed()) || isPrefetch(let->value)) return 0;
       ahead[let->var] = let->value;
       continue;
     }
@@ -168,6 +222,7 @@ size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
   Type type = first.type();
   Value* pointer = builder.CreateGEP(typeOf(type.element()), symbols.at(first.accessed()),
                                      emit(first.indices()[0][0]));
+  findChannels(statements.first(count), int(channels), expand);
   std::vector<Value*> values;
   for (const Stmt& stmt : statements.first(count)) {
     startStatement();
@@ -179,6 +234,7 @@ size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
     Value* value = emit(stmt.as<Store>()->value);
     values.push_back(builder.Insert(new llvm::BitCastInst(value, value->getType())));
   }
+  channelLoads.clear();
   if (bugs.has("codegen-channels-swapped")) std::swap(values.front(), values.back());
   builder.CreateAlignedStore(
       builder.CreateShuffleVector(llvm::concatenateVectors(builder, values),

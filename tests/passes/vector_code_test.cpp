@@ -97,6 +97,28 @@ TEST_CASE("interleaved channels are stored at once") {
   expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {channels, 21}));
 }
 
+TEST_CASE("interleaved channels are loaded at once") {
+  int channels = GENERATE(2, 3, 4);
+  std::string constraints =
+      concat(".dim(0).set_bounds(0, ", channels, ").dim(1).set_stride(", channels, ")\n");
+  Trace trace = provedTrace(
+      concat("input a: u16[2]\nfunc out(c, x) = a(c, x) * a(0, x) + u16(c)\noutput out\n"
+             "schedule s {\na",
+             constraints, "out", constraints, "out.bound(c, 0, ", channels,
+             ").unroll(c).vectorize(x, 8)\n}\n"));
+  CHECK_THAT(emittedFor(*trace.steps.back().before()),
+             ContainsSubstring(concat("load <", 8 * channels, " x i16>")));
+  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {channels, 21}));
+}
+
+TEST_CASE("storage that each trip makes, and that is never large, is on the stack") {
+  Trace trace =
+      provedTrace("func f(x) = x * x\nfunc out(x) = f(x) + f(x + 1)\noutput out\nschedule s {\n"
+                  "out.split(x, xo, xi, 8, GuardWithIf)\nf.compute_at(out, xo)\n}\n");
+  CHECK_THAT(emittedFor(*trace.steps.back().before()), !ContainsSubstring("plumbAllocate"));
+  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {21}, -3));
+}
+
 TEST_CASE("the even and the odd elements of a row are stored at once") {
   Trace trace = provedTrace("func out(x) = u16(x * x)\noutput out\nschedule s {\n"
                             "out.unroll(x, 2, RoundUp).vectorize(x, 8)\n}\n");
