@@ -94,7 +94,8 @@ private:
     Wide bytes = allocate.buffer.type().bytes();
     for (const Expr& extent : allocate.extents) {
       Wide bound = surroundings.upperBound(extent).value_or(0);
-      if (bound <= 0 || bound > smallAllocation || (bytes *= bound) > smallAllocation) return;
+      if (bound <= 0 || bound > smallAllocation / bytes) return;
+      bytes *= bound;
       bounds.push_back(constant(extent.type(), bound));
     }
     allocate.extents = bounds;

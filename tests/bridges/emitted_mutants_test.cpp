@@ -88,7 +88,8 @@ TEST_CASE("emitted code that is changed at random does what it is lifted to") {
     PlumbBuffer in{elements.data(), 4, 1, {{0, room, 1}}};
     PlumbBuffer out{results.data(), 4, 2, {{0, 2, 1}, {0, width, 2}}};
     auto word = [](PlumbBuffer& buffer) { return uint64_t(reinterpret_cast<uintptr_t>(&buffer)); };
-    REQUIRE(NativeCode(std::move(emitted))({}, std::array{word(in), word(out)}) == 0);
+    NativeCode code(std::move(emitted));
+    REQUIRE(code({}, std::array{word(in), word(out)}) == 0);
     for (size_t i = 0; i < results.size(); ++i)
       if (Value said = lifted.buffers[1][i].value; said.flaw == flaw::none)
         CHECK(results[i] == int32_t(said.bits));
