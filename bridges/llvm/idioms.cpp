@@ -59,7 +59,7 @@ Expr quotientOf(const llvm::Instruction& last, ValueLifter& values) {
   bool isUnsigned = match(&last, m_FPToUI(m_Value(quotient))) &&
                     match(quotient, m_FDiv(m_UIToFP(m_Value(a)), m_UIToFP(m_Value(b))));
   bool isSigned =
-      match(&last, m_FPToSI(m_Select(m_SpecificICmp(CmpInst::ICMP_SLT, m_Value(b), m_ZeroInt()),
+      match(&last, m_FPToSI(m_Select(isNegative(m_Value(b)),
                                      m_Intrinsic<llvm::Intrinsic::ceil>(m_Value(quotient)),
                                      m_Intrinsic<llvm::Intrinsic::floor>(m_Deferred(quotient))))) &&
       match(quotient, m_FDiv(m_SIToFP(m_Value(a)), m_SIToFP(m_Specific(b))));

@@ -6,7 +6,6 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -14,7 +13,6 @@ namespace plumb::internal {
 namespace {
 
 using llvm::dyn_cast;
-namespace Intrinsic = llvm::Intrinsic;
 
 /// The places of a launch's arguments.
 enum : unsigned {
@@ -79,10 +77,6 @@ LaunchLifter::Inside LaunchLifter::enter(const llvm::CallInst& call, const llvm:
     values.known[&argument] = given;
   }
 
-  constexpr std::array<Intrinsic::ID, 6> registers{
-      Intrinsic::nvvm_read_ptx_sreg_ctaid_x, Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
-      Intrinsic::nvvm_read_ptx_sreg_ctaid_z, Intrinsic::nvvm_read_ptx_sreg_tid_x,
-      Intrinsic::nvvm_read_ptx_sreg_tid_y,   Intrinsic::nvvm_read_ptx_sreg_tid_z};
   Inside inside;
   if (const llvm::Argument* local = isOpenCl ? kernel.getArg(arguments.size()) : nullptr;
       local != nullptr && !local->use_empty()) {
@@ -94,10 +88,10 @@ LaunchLifter::Inside LaunchLifter::enter(const llvm::CallInst& call, const llvm:
   }
   for (const llvm::Instruction& instruction : kernel.getEntryBlock()) {
     const auto* read = dyn_cast<llvm::IntrinsicInst>(&instruction);
-    if (const auto* axis =
-            read != nullptr ? llvm::find(registers, read->getIntrinsicID()) : registers.end();
-        axis != registers.end()) {
-      Expr& variable = inside.variables.at(axis - registers.begin());
+    if (const auto* axis = read != nullptr ? llvm::find(launchRegisters, read->getIntrinsicID())
+                                           : launchRegisters.end();
+        axis != launchRegisters.end()) {
+      Expr& variable = inside.variables.at(axis - launchRegisters.begin());
       if (!variable) variable = Expr::variable(hintedName(instruction));
       values.known[read] = variable;
     }

@@ -2,9 +2,17 @@
 
 #include "bridges/llvm/memory.h"
 
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
 #include <functional>
 
 namespace plumb::internal {
+
+/// What tells a thread its place: its block's along x, y and z, and then its own.
+inline constexpr std::array<llvm::Intrinsic::ID, 6> launchRegisters{
+    llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_x, llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
+    llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_z, llvm::Intrinsic::nvvm_read_ptx_sreg_tid_x,
+    llvm::Intrinsic::nvvm_read_ptx_sreg_tid_y,   llvm::Intrinsic::nvvm_read_ptx_sreg_tid_z};
 
 /// The meaning of the calls that reach a device.
 class LaunchLifter {

@@ -4,7 +4,7 @@
 
 #include "bridges/llvm/opencl.h"
 
-#include "bridges/llvm/memory.h"
+#include "bridges/llvm/launches.h"
 #include "ir/abi.h"
 #include "ir/error.h"
 
@@ -32,10 +32,6 @@ using llvm::Value;
 
 /// CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE.
 constexpr int bothFences = 3;
-
-auto instructionsOf(llvm::Function& function) {
-  return llvm::make_early_inc_range(llvm::instructions(function));
-}
 
 void replace(Instruction& old, Value* value) {
   old.replaceAllUsesWith(value);
@@ -89,14 +85,10 @@ llvm::Function& bodyOf(llvm::Function& kernel) {
 }
 
 Value* placeInLaunch(llvm::IRBuilder<>& builder, llvm::CallInst& call, bool isOfBlock) {
-  constexpr std::array<Intrinsic::ID, 6> registers{
-      Intrinsic::nvvm_read_ptx_sreg_ctaid_x, Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
-      Intrinsic::nvvm_read_ptx_sreg_ctaid_z, Intrinsic::nvvm_read_ptx_sreg_tid_x,
-      Intrinsic::nvvm_read_ptx_sreg_tid_y,   Intrinsic::nvvm_read_ptx_sreg_tid_z};
   const auto* axis = dyn_cast<llvm::ConstantInt>(call.getArgOperand(0));
   if (axis == nullptr || axis->uge(3)) cannotLift(call);
   Value* index =
-      builder.CreateIntrinsic(registers.at(axis->getZExtValue() + (isOfBlock ? 0 : 3)), {});
+      builder.CreateIntrinsic(launchRegisters.at(axis->getZExtValue() + (isOfBlock ? 0 : 3)), {});
   hint(index, concat(isOfBlock ? "block." : "thread.", "xyz"[axis->getZExtValue()]));
   return builder.CreateSExt(index, call.getType());
 }
@@ -236,7 +228,7 @@ void replaceConditional(BasicBlock& join) {
 
 void prepare(llvm::Function& kernel) {
   promoteVariables(kernel);
-  for (Instruction& instruction : instructionsOf(kernel)) {
+  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
     instruction.setMetadata(llvm::LLVMContext::MD_loop, nullptr);
     if (auto* call = dyn_cast<llvm::CallInst>(&instruction)) replaceBuiltIn(*call);
   }

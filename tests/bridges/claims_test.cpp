@@ -15,11 +15,19 @@
 using namespace plumb::test;
 using namespace plumb::internal;
 
+namespace {
+
+Trace blurFor(std::optional<Device> device) {
+  return traceLowering(Source::read(inProject("corpora/pipelines/blur.plumb"))
+                           .pipeline()
+                           .scheduled(device ? "gpu" : "fast", device));
+}
+
+} // namespace
+
 TEST_CASE("emitted code is not lifted if it makes a claim that is not checked") {
   std::optional<Device> device = GENERATE(std::optional<Device>(), std::optional(Device::Cuda));
-  Trace trace = traceLowering(Source::read(inProject("corpora/pipelines/blur.plumb"))
-                                  .pipeline()
-                                  .scheduled(device ? "gpu" : "fast", device));
+  Trace trace = blurFor(device);
   const Function& last = lastFunctionOf(trace);
   auto liftWith = [&](const std::function<void(llvm::Module&)>& change) {
     EmittedModule emitted = generateCode(last);
@@ -52,9 +60,7 @@ TEST_CASE("emitted code is not lifted if it makes a claim that is not checked") 
 }
 
 TEST_CASE("a kernel is not lifted if its launch may have more threads than it allows") {
-  Trace trace = traceLowering(Source::read(inProject("corpora/pipelines/blur.plumb"))
-                                  .pipeline()
-                                  .scheduled("gpu", Device::Cuda));
+  Trace trace = blurFor(Device::Cuda);
   const Function& last = lastFunctionOf(trace);
   EmittedModule emitted = generateCode(last);
   llvm::Function& kernel = *emitted.nvptx->begin();
@@ -66,9 +72,7 @@ TEST_CASE("a kernel is not lifted if its launch may have more threads than it al
 }
 
 TEST_CASE("a task is not lifted if it takes one buffer under two names that may not alias") {
-  Trace trace = traceLowering(Source::read(inProject("corpora/pipelines/blur.plumb"))
-                                  .pipeline()
-                                  .scheduled("fast", std::nullopt));
+  Trace trace = blurFor(std::nullopt);
   const Function& last = lastFunctionOf(trace);
   EmittedModule emitted = generateCode(last);
   llvm::Function& task = *llvm::find_if(*emitted.module, [](const llvm::Function& each) {
