@@ -16,7 +16,7 @@ install(FILES ${z3_file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/plumb RENAME ${z3_s
 
 install(DIRECTORY include/plumb ${PROJECT_BINARY_DIR}/include/plumb TYPE INCLUDE)
 install(DIRECTORY ir DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/plumb/internal FILES_MATCHING PATTERN *.h
-        PATTERN expr_memo.h EXCLUDE)
+        REGEX "/(expr_memo|interp/evaluator|interp/machine)\\.h$" EXCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Plumb)
 install(EXPORT Plumb NAMESPACE Plumb:: FILE PlumbTargets.cmake DESTINATION ${config_folder})

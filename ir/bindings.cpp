@@ -3,35 +3,36 @@
 #include "ir/prefetch.h"
 #include "ir/walk.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <algorithm>
 #include <ranges>
 
 namespace plumb::internal {
 namespace {
 
-void removeDeadLets(Block& block, ExprSet& live) {
-  Block kept;
-  kept.reserve(block.size());
+using Live = llvm::SmallDenseSet<const ExprNode*, 128>;
+
+void removeDeadLets(Block& block, Live& live) {
+  std::function markLive = [&](const Expr& use) {
+    if (use.is(Op::Var)) live.insert(use.get());
+  };
   for (Stmt& stmt : std::views::reverse(block)) {
-    if (const auto* let = stmt.as<Let>();
-        let != nullptr && live.erase(let->var) == 0 && !isPrefetch(let->value))
+    if (auto* let = stmt.as<Let>();
+        let != nullptr && !live.erase(let->var.get()) && !isPrefetch(let->value)) {
+      let->value = {};
       continue;
+    }
     for (Block* nested : blocksOf(stmt)) removeDeadLets(*nested, live);
-    for (const Expr* e : expressionsOf(stmt))
-      walk(*e, [&](const Expr& part) {
-        if (part.is(Op::Var)) live.insert(part);
-        return true;
-      });
-    kept.push_back(std::move(stmt));
+    forEachUse(stmt, Hints::Include, markLive);
   }
-  std::ranges::reverse(kept);
-  block = std::move(kept);
+  std::erase_if(block, [](const Stmt& stmt) { return stmt.as<Let>() && !stmt.as<Let>()->value; });
 }
 
 } // namespace
 
 void removeDeadLets(Block& block) {
-  ExprSet live;
+  Live live;
   removeDeadLets(block, live);
 }
 

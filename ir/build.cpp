@@ -15,6 +15,8 @@ Expr constant(Type type, Wide value) {
     return all;
   }());
   if (type == i32 && value >= -small && value <= small) return common[size_t(value + small)];
+  static const auto& always = *new Expr(constantBits(boolType, 1));
+  if (type == boolType && value == 1) return always;
   uint64_t bits = type.isFloat() ? fromFloat(type, double(value)) : fromInteger(type, value);
   return broadcast(constantBits(type.element(), bits), type.lanes);
 }

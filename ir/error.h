@@ -6,10 +6,22 @@
 
 namespace plumb::internal {
 
+/// Adds what a stream would print. Making a stream takes long, so text and integers go without.
+template <class Part> void appendText(std::string& text, const Part& part) {
+  if constexpr (std::is_convertible_v<const Part&, std::string_view>)
+    text += std::string_view(part);
+  else if constexpr (std::is_same_v<Part, char>)
+    text += part;
+  else if constexpr (std::is_integral_v<Part> && sizeof(Part) > 1)
+    text += std::to_string(part);
+  else
+    text += (std::ostringstream() << part).str();
+}
+
 template <class... Parts> std::string concat(const Parts&... parts) {
-  std::ostringstream text;
-  (text << ... << parts);
-  return text.str();
+  std::string text;
+  (appendText(text, parts), ...);
+  return text;
 }
 
 /// Joins `show(item)` for each item.
@@ -18,7 +30,8 @@ std::string join(const Items& items, const char* separator, const Show& show) {
   std::string text;
   const char* next = "";
   for (const auto& item : items) {
-    text += concat(next, show(item));
+    text += next;
+    appendText(text, show(item));
     next = separator;
   }
   return text;

@@ -4,19 +4,16 @@
 #include "ir/limits.h"
 #include "ir/typing.h"
 
-#include <llvm/ADT/SmallVector.h>
-#include <llvm/Support/Compiler.h>
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <memory>
 #include <mutex>
+#include <ranges>
 
 namespace plumb::internal {
 namespace {
-
-constexpr size_t mostSpareOperands = 3;
 
 bool isSerial = false;
 
@@ -25,38 +22,22 @@ uint64_t mix(uint64_t seed, uint64_t value) {
   return mixed ^ (mixed >> 31U);
 }
 
-/// Every node but the symbols, chained through `next`.
+std::span<Expr> operandsOf(const ExprNode* node) {
+  return {reinterpret_cast<Expr*>(const_cast<ExprNode*>(node) + 1), node->operandCount};
+}
+
+bool isSymbol(const ExprNode& node) { return node.op == Op::Var || node.op == Op::Buffer; }
+
+/// Owns every node. Many that die are soon made again, so the dead are freed in batches.
 class Table {
 public:
+  /// Through `next`. No symbol is in one.
   const ExprNode*& chainOf(uint32_t place) { return chains[place & (chains.size() - 1)]; }
 
-  void add(const ExprNode* node) {
-    if (++count > chains.size())
-      for (const ExprNode* moved : std::exchange(chains, Chains(4 * chains.size())))
-        while (moved != nullptr) link(std::exchange(moved, moved->next));
+  void add(ExprNode* node) {
+    if (nodes.size() >= nextSweep) sweep();
+    nodes.push_back(node);
     link(node);
-  }
-
-  void remove(const ExprNode* node) {
-    const ExprNode** at = &chainOf(node->place);
-    while (*at != node) at = &(*at)->next;
-    *at = node->next;
-    --count;
-  }
-
-  /// Most nodes die young, so the room of one that just died is still in the processor's cache.
-  void* takeRoom(size_t operands) {
-    if (operands >= spare.size() || spare[operands].count == 0)
-      return ::operator new(sizeof(ExprNode) + operands * sizeof(Expr));
-    return spare[operands].rooms[--spare[operands].count];
-  }
-
-  void returnRoom(void* room, size_t operands) {
-    if (LLVM_ADDRESS_SANITIZER_BUILD || operands >= spare.size() ||
-        spare[operands].count == spare[operands].rooms.size())
-      ::operator delete(room);
-    else
-      spare[operands].rooms[spare[operands].count++] = room;
   }
 
   std::unique_lock<std::mutex> lock() {
@@ -64,41 +45,37 @@ public:
   }
 
 private:
-  struct Spare {
-    size_t count = 0;
-    std::array<void*, 1024> rooms;
-  };
-  using Chains = std::vector<const ExprNode*>;
-  void link(const ExprNode* node) { node->next = std::exchange(chainOf(node->place), node); }
+  static constexpr size_t smallestBatch = 1 << 10;
 
-  Chains chains = Chains(1 << 12);
-  size_t count = 0;
-  /// By the number of operands.
-  std::array<Spare, mostSpareOperands + 1> spare;
+  void link(ExprNode* node) {
+    if (!isSymbol(*node)) node->next = std::exchange(chainOf(node->place), node);
+  }
+
+  /// Operands are older than their users, so going backwards frees whole expressions.
+  void sweep() {
+    for (ExprNode*& node : std::views::reverse(nodes)) {
+      if (node->references.load(std::memory_order_acquire) > 0) continue;
+      if (isSymbol(*node)) std::destroy_at(reinterpret_cast<std::string*>(node + 1));
+      std::ranges::destroy(operandsOf(node));
+      ::operator delete(std::exchange(node, nullptr));
+    }
+    std::erase(nodes, nullptr);
+    nextSweep = 2 * nodes.size() + smallestBatch;
+    chains.assign(std::bit_ceil(2 * nextSweep), nullptr);
+    for (ExprNode* node : nodes) link(node);
+  }
+
+  /// Oldest first.
+  std::vector<ExprNode*> nodes;
+  size_t nextSweep = smallestBatch;
+  std::vector<const ExprNode*> chains = std::vector<const ExprNode*>(2 * smallestBatch);
   std::mutex mutex;
 };
-
-/// False if its last reference has gone, and it only waits to leave the table.
-bool retainIfAlive(const ExprNode& node) {
-  uint32_t count = node.references.load(std::memory_order_relaxed);
-  if (isSerial) {
-    node.references.store(count + 1, std::memory_order_relaxed);
-    return true;
-  }
-  while (count > 0)
-    if (node.references.compare_exchange_weak(count, count + 1, std::memory_order_relaxed))
-      return true;
-  return false;
-}
 
 Table& table() {
   // Never destroyed, since expressions held by other statics may outlive it.
   static auto* const instance = new Table;
   return *instance;
-}
-
-std::span<Expr> operandsOf(const ExprNode* node) {
-  return {reinterpret_cast<Expr*>(const_cast<ExprNode*>(node) + 1), node->operandCount};
 }
 
 const ExprNode* newSymbol(Op op, std::string name, Type type) {
@@ -107,7 +84,10 @@ const ExprNode* newSymbol(Op op, std::string name, Type type) {
   node->type = type;
   node->stableHash = llvm::xxh3_64bits(name);
   node->symbols = uint64_t{1} << (node->stableHash % 64);
+  node->place = mix(0, std::hash<const void*>()(node));
   new (node + 1) std::string(std::move(name));
+  std::unique_lock lock = table().lock();
+  table().add(node);
   return node;
 }
 
@@ -130,14 +110,17 @@ Expr Expr::make(Op op, Type type, std::span<const Expr> operands, uint64_t bits)
   std::unique_lock lock = nodes.lock();
   for (const ExprNode* old = nodes.chainOf(place); old != nullptr; old = old->next)
     if (old->place == uint32_t(place) && old->op == op && old->type == type && old->bits == bits &&
-        std::ranges::equal(operandsOf(old), operands) && retainIfAlive(*old))
-      return Expr(old);
+        std::ranges::equal(operandsOf(old), operands)) {
+      Expr found(old);
+      found.retain();
+      return found;
+    }
 
   checkOperands(op, type, operands);
   for (const Expr& operand : operands)
     if (operand.node->depth >= limits::expressionDepth)
       throw LimitError(concat("an expression is more than ", limits::expressionDepth, " deep"));
-  auto* node = new (nodes.takeRoom(operands.size())) ExprNode;
+  auto* node = new (::operator new(sizeof(ExprNode) + operands.size_bytes())) ExprNode;
   node->op = op;
   node->type = type;
   node->operandCount = operands.size();
@@ -166,30 +149,12 @@ void Expr::retain() const noexcept {
     node->references.fetch_add(1, std::memory_order_relaxed);
 }
 
-void Expr::release() noexcept {
-  uint32_t before = 0;
-  if (isSerial) {
-    before = node->references.load(std::memory_order_relaxed);
-    node->references.store(before - 1, std::memory_order_relaxed);
-  } else {
-    before = node->references.fetch_sub(1, std::memory_order_acq_rel);
-  }
-  if (before == 1) destroy();
-}
-
-[[gnu::noinline]] void Expr::destroy() noexcept {
-  auto* room = const_cast<ExprNode*>(node);
-  if (isSymbol()) {
-    std::destroy_at(&name());
-    ::operator delete(room);
-    return;
-  }
-  // The operands may die too, which must wait until the table is unlocked.
-  llvm::SmallVector<Expr, mostSpareOperands> orphans;
-  std::unique_lock lock = table().lock();
-  table().remove(node);
-  std::ranges::move(operandsOf(node), std::back_inserter(orphans));
-  table().returnRoom(room, orphans.size());
+void Expr::release() const noexcept {
+  if (isSerial)
+    node->references.store(node->references.load(std::memory_order_relaxed) - 1,
+                           std::memory_order_relaxed);
+  else
+    node->references.fetch_sub(1, std::memory_order_release);
 }
 
 const std::string& Expr::name() const {
@@ -198,11 +163,5 @@ const std::string& Expr::name() const {
 }
 
 void promiseSerialExpressions() { isSerial = true; }
-
-std::optional<int64_t> Expr::asInt() const {
-  if (!is(Op::Const) || type().isFloat()) return std::nullopt;
-  if (!type().isSigned() && int64_t(bits()) < 0) return std::nullopt;
-  return int64_t(bits());
-}
 
 } // namespace plumb::internal

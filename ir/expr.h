@@ -144,8 +144,7 @@ private:
   explicit Expr(const ExprNode* adopted) : node(adopted) {}
   // Out of line, which keeps their branches out of the coverage that guides the fuzzer.
   void retain() const noexcept;
-  void release() noexcept;
-  void destroy() noexcept;
+  void release() const noexcept;
   const ExprNode* node = nullptr;
 };
 
@@ -163,10 +162,11 @@ struct ExprNode {
   uint64_t stableHash = 0;
   /// A Bloom filter of the symbols mentioned.
   uint64_t symbols = 0;
+  /// With none, it waits in the table of all nodes, to be freed or made again.
   mutable std::atomic<uint32_t> references{1};
-  /// Where it stands in the table of all nodes.
+  /// A hash for that table and others. It differs from run to run.
   uint32_t place = 0;
-  mutable const ExprNode* next = nullptr;
+  const ExprNode* next = nullptr;
 };
 
 inline Expr::Expr(const Expr& other) : node(other.node) {
@@ -181,6 +181,11 @@ inline std::span<const Expr> Expr::operands() const {
   return {reinterpret_cast<const Expr*>(node + 1), node->operandCount};
 }
 inline uint64_t Expr::bits() const { return node->bits; }
+inline std::optional<int64_t> Expr::asInt() const {
+  if (!is(Op::Const) || type().isFloat()) return std::nullopt;
+  if (!type().isSigned() && int64_t(bits()) < 0) return std::nullopt;
+  return int64_t(bits());
+}
 inline bool Expr::readsMemory() const { return node->readsMemory; }
 inline bool Expr::mayMention(const Expr& symbol) const {
   return (node->symbols & symbol.node->symbols) != 0;

@@ -3,20 +3,24 @@
 #include "ir/build.h"
 #include "ir/expr_memo.h"
 
-#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
+#include <array>
 
 namespace plumb::internal {
 namespace {
 
 constexpr size_t usualExpressions = 4;
+/// Meeting a small tree's shared parts again is cheaper than remembering them.
+constexpr uint32_t smallTree = 200;
 
-using Seen = llvm::SmallPtrSet<const ExprNode*, 32>;
+using Seen = ExprMemo<bool>;
 
 void walkFrom(const Expr& e, Seen& seen, const std::function<bool(const Expr&)>& visit) {
-  if (!seen.insert(e.get()).second || !visit(e)) return;
+  if (seen.find(e) != nullptr) return;
+  seen.set(e, true);
+  if (!visit(e)) return;
   for (const Expr& operand : e.operands()) walkFrom(operand, seen, visit);
 }
 
@@ -104,6 +108,20 @@ void walk(const Expr& e, const std::function<bool(const Expr&)>& visit) {
   walkFrom(e, seen, visit);
 }
 
+void forEachUse(const Expr& e, const std::function<void(const Expr&)>& visit) {
+  auto isUse = [](const Expr& part) {
+    return part.isSymbol() || part.isAccess() || part.is(Op::Address);
+  };
+  if (e.get()->treeSize >= smallTree)
+    return walk(e, [&](const Expr& part) {
+      if (isUse(part)) visit(part);
+      return true;
+    });
+  if (isUse(e)) visit(e);
+  for (const Expr& operand : e.operands())
+    if (!operand.is(Op::Const)) forEachUse(operand, visit);
+}
+
 std::vector<Expr> accessesIn(const Expr& e) {
   std::vector<Expr> found;
   if (!e.readsMemory()) return found;
@@ -116,8 +134,6 @@ std::vector<Expr> accessesIn(const Expr& e) {
 
 bool mentions(const Expr& e, const Expr& symbol) {
   if (!e.mayMention(symbol)) return false;
-  // Meeting a small tree's shared parts again is cheaper than remembering them.
-  constexpr uint32_t smallTree = 200;
   if (e.get()->treeSize < smallTree)
     return e == symbol || std::ranges::any_of(e.operands(), [&](const Expr& operand) {
              return mentions(operand, symbol);
@@ -140,6 +156,10 @@ std::vector<Expr> symbolsIn(const Expr& e) {
 }
 
 Expr mapOperands(const Expr& e, const std::function<Expr(const Expr&)>& change) {
+  if (e.operands().size() == 2) {
+    std::array pair{change(e[0]), change(e[1])};
+    return pair[0] == e[0] && pair[1] == e[1] ? e : withOperands(e, pair);
+  }
   llvm::SmallVector<Expr, 6> operands;
   for (const Expr& operand : e.operands()) operands.push_back(change(operand));
   return std::ranges::equal(operands, e.operands()) ? e : withOperands(e, operands);
@@ -183,6 +203,12 @@ std::vector<Expr> expressionsOf(const Stmt& stmt, Hints hints) {
     if (e) found.push_back(e);
   });
   return found;
+}
+
+void forEachUse(const Stmt& stmt, Hints hints, const std::function<void(const Expr&)>& visit) {
+  listExpressions(stmt, hints, [&](const Expr& e) {
+    if (e) forEachUse(e, visit);
+  });
 }
 
 std::vector<Expr> expressionsOf(const Stage& stage) {
@@ -244,11 +270,13 @@ ExprSet symbolsUsed(const Stmt& stmt, Hints hints) {
   ExprSet used;
   Seen seen;
   auto collect = [&](const Stmt& part) {
-    for (const Expr& e : expressionsOf(part, hints))
-      walkFrom(e, seen, [&](const Expr& node) {
-        if (node.isSymbol()) used.insert(node);
-        return true;
-      });
+    listExpressions(part, hints, [&](const Expr& e) {
+      if (e)
+        walkFrom(e, seen, [&](const Expr& node) {
+          if (node.isSymbol()) used.insert(node);
+          return true;
+        });
+    });
   };
   collect(stmt);
   for (const Block* nested : blocksOf(stmt)) forEachStmt(*nested, collect);

@@ -9,6 +9,8 @@ namespace plumb::internal {
 
 /// Visits `e` and, wherever `visit` returns true, its operands.
 void walk(const Expr& e, const std::function<bool(const Expr&)>& visit);
+/// Visits the symbols, accesses and addresses in `e`, outermost first; some perhaps more than once.
+void forEachUse(const Expr& e, const std::function<void(const Expr&)>& visit);
 /// The Reads and Loads in `e`, outermost first.
 std::vector<Expr> accessesIn(const Expr& e);
 bool mentions(const Expr& e, const Expr& symbol);
@@ -28,6 +30,7 @@ enum class Hints : uint8_t { Skip, Include };
 /// The expressions of the statement itself: not the name it binds, and not those of its blocks.
 std::vector<Expr*> expressionsOf(Stmt& stmt, Hints hints = Hints::Include);
 std::vector<Expr> expressionsOf(const Stmt& stmt, Hints hints = Hints::Skip);
+void forEachUse(const Stmt& stmt, Hints hints, const std::function<void(const Expr&)>& visit);
 std::vector<Block*> blocksOf(Stmt& stmt);
 std::vector<const Block*> blocksOf(const Stmt& stmt);
 /// The variable or buffer that the statement binds, or null.

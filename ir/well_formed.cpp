@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
 #include <bit>
@@ -52,10 +53,10 @@ public:
   }
 
   void checkBlock(const Block& block) {
-    std::vector<Expr> bound;
+    llvm::SmallVector<const ExprNode*, 16> bound;
     for (const Stmt& stmt : block) {
       current = &stmt;
-      for (const Expr& e : expressionsOf(stmt)) checkUses(e);
+      forEachUse(stmt, Hints::Skip, [&](const Expr& use) { checkUse(use); });
       std::visit([&](const auto& node) { checkRules(node); }, stmt.node);
       if (const auto* free = stmt.as<Free>())
         expect(std::any_of(
@@ -70,9 +71,9 @@ public:
       if (stmt.as<For>())
         scope.erase(symbol.get());
       else if (symbol)
-        bound.push_back(symbol);
+        bound.push_back(symbol.get());
     }
-    for (const Expr& symbol : bound) scope.erase(symbol.get());
+    for (const ExprNode* symbol : bound) scope.erase(symbol);
   }
 
 private:
@@ -126,22 +127,20 @@ private:
   }
 
   void checkUses(const Expr& e) {
-    walk(e, [&](const Expr& part) {
-      if (part.isSymbol() || part.isAccess() || part.is(Op::Address)) {
-        const Expr& symbol = part.isSymbol() ? part : part[0];
-        if (!scope.contains(symbol.get()))
-          fail("'", symbol.name(), "' is used outside its binding");
-      }
-      if (part.is(Op::Read))
-        expect(bindingOf(part[0]).rank == int(part.indices().size()), "'", part[0].name(),
-               "' cannot be accessed with ", part.indices().size(), " coordinates");
-      if (part.is(Op::Load) || part.is(Op::Address))
-        expect(bindingOf(part[0]).flat, "'", part[0].name(), "' has no flat layout");
-      if (part.is(Op::Load))
-        expect(std::has_single_bit(unsigned(part.alignment())),
-               "an alignment is not a power of two");
-      return true;
-    });
+    forEachUse(e, [&](const Expr& use) { checkUse(use); });
+  }
+
+  void checkUse(const Expr& use) {
+    const Expr& symbol = use.isSymbol() ? use : use[0];
+    auto found = scope.find(symbol.get());
+    if (found == scope.end()) fail("'", symbol.name(), "' is used outside its binding");
+    if (use.is(Op::Read))
+      expect(found->second.rank == int(use.indices().size()), "'", symbol.name(),
+             "' cannot be accessed with ", use.indices().size(), " coordinates");
+    if (use.is(Op::Load) || use.is(Op::Address))
+      expect(found->second.flat, "'", symbol.name(), "' has no flat layout");
+    if (use.is(Op::Load))
+      expect(std::has_single_bit(unsigned(use.alignment())), "an alignment is not a power of two");
   }
 
   void checkFunc(const Func& func) {
@@ -255,7 +254,7 @@ private:
   const Function& function;
   bool hasBarriers = function.origin && contains<Barrier>(function.statements());
   /// The function keeps the symbols alive.
-  llvm::SmallDenseMap<const ExprNode*, Binding, 64> scope;
+  llvm::SmallDenseMap<const ExprNode*, Binding, 128> scope;
   Nesting nesting;
   const Stmt* current = nullptr;
 };

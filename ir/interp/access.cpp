@@ -67,37 +67,45 @@ void Evaluator::forEachPlace(const Access& access, int lane,
   }
 }
 
-Cell* Evaluator::plainCell(const Access& access, int lane) {
-  const Slot& slot = slots[access.slot];
-  Storage* storage = slot.storage.get();
-  if (!access.mayBePlain || storage == nullptr || device || slot.window.argument != nullptr ||
-      slot.shift != 0 || storage->deviceOnly || access.type != storage->element ||
-      !storage->atomics.empty() ||
-      registers[access.mask + (access.maskPerLane ? lane : 0)] != Value{1})
+// Only the general way notes how far into an argument a run reaches, so these two stay within that.
+
+inline Cell* Evaluator::cellByIndex(const Access& access, int lane, Storage& storage) {
+  const Value& index = registers[access.indices[0] + lane];
+  auto place = int64_t(index.bits);
+  int needed = lane == 0 ? access.alignment : std::min(access.alignment, access.type.bytes());
+  if (index.flaw != flaw::none || needed > storage.alignment ||
+      (index.bits * access.type.bytes() & (needed - 1)) != 0)
     return nullptr;
-  // Only the general way notes how far into an argument a run reaches.
-  const Outcome::Reach* reach = storage->isArgument ? &outcome.reach[storage->number] : nullptr;
-  if (access.flat && (reach != nullptr || access.alignment > access.type.bytes() ||
-                      access.alignment > storage->alignment))
+  if (size_t rank = storage.isArgument ? storage.dimensions.size() : 0;
+      rank > 0 && place >= Wide{outcome.reach[storage.number].certain[rank - 1]} *
+                               storage.dimensions.back().stride)
     return nullptr;
-  int64_t place = 0;
+  return storage.plainCellAt(place);
+}
+
+inline Cell* Evaluator::cellByCoordinates(const Access& access, int lane, Storage& storage) {
+  const Outcome::Reach* reach = storage.isArgument ? &outcome.reach[storage.number] : nullptr;
+  Coordinates at{};
   for (size_t d = 0; d < access.indices.size(); ++d) {
     const Value& index = registers[access.indices[d] + lane];
-    auto x = int64_t(index.bits);
-    if (index.flaw != flaw::none) return nullptr;
-    if (access.flat) {
-      place = x;
-      continue;
-    }
-    const Storage::Dimension& dimension = storage->dimensions[d];
-    if (!dimension.bounded || dimension.folded || x < dimension.min ||
-        x >= dimension.min + dimension.extent || (reach != nullptr && x >= reach->certain[d]))
+    at[d] = int64_t(index.bits);
+    if (index.flaw != flaw::none || (reach != nullptr && at[d] >= reach->certain[d]))
       return nullptr;
-    place += (x - dimension.min) * dimension.stride;
   }
-  Cell* cell = storage->plainCellAt(place);
-  return cell == nullptr || cell->stale.host || clock.isConcurrent(cell->writtenAt) ? nullptr
-                                                                                    : cell;
+  return storage.plainCellAt(at);
+}
+
+inline Cell* Evaluator::plainCell(const Access& access, int lane) {
+  const Slot& slot = slots[access.slot];
+  Storage* storage = slot.storage.get();
+  if (!access.mayBePlain || storage == nullptr || storage->freed ||
+      slot.window.argument != nullptr || slot.shift != 0 || !storage->isOn(device) ||
+      access.type != storage->element || !storage->atomics.empty() ||
+      registers[access.mask + (access.maskPerLane ? lane : 0)] != Value{1})
+    return nullptr;
+  Cell* cell =
+      access.flat ? cellByIndex(access, lane, *storage) : cellByCoordinates(access, lane, *storage);
+  return cell == nullptr || clock.isConcurrent(cell->writtenAt) ? nullptr : cell;
 }
 
 void Evaluator::store(const Access& access, int lane, Value value) {
@@ -106,24 +114,31 @@ void Evaluator::store(const Access& access, int lane, Value value) {
     auto write = [&](const Coordinates& at) { writeAt(access, at, lane, value); };
     return forEachPlace(access, lane, std::ref(write));
   }
+  Slot& slot = slots[access.slot];
   *cell = {value,
            current,
            clock.now(),
            cell->readAt,
            uint8_t(access.type.bytes()),
            access.type.kind,
-           {false, value.flaw != flaw::uninitialized}};
-  ++slots[access.slot].usage.stores;
+           value.flaw == flaw::uninitialized ? Staleness{} : slot.storage->afterStoreOn(device)};
+  ++slot.usage.stores;
 }
 
 Value Evaluator::load(const Access& access, int lane) {
-  if (Cell* cell = plainCell(access, lane)) {
+  if (Cell* cell = plainCell(access, lane);
+      cell != nullptr && !(device ? cell->stale.device : cell->stale.host)) {
     if (!clock.isConcurrent(cell->readAt)) cell->readAt = clock.now();
     return cell->value;
   }
-  if (access.flat && registers[access.mask + (access.maskPerLane ? lane : 0)] == Value{1})
-    if (Value index = registers[access.indices[0] + lane]; (index.term | index.flaw) == 0)
-      return readAt(access, {int64_t(index.bits)}, lane);
+  Coordinates known{};
+  bool isKnown = registers[access.mask + (access.maskPerLane ? lane : 0)] == Value{1};
+  for (size_t d = 0; d < access.indices.size(); ++d) {
+    const Value& index = registers[access.indices[d] + lane];
+    isKnown &= (index.term | index.flaw) == 0;
+    known[d] = int64_t(index.bits);
+  }
+  if (isKnown) return readAt(access, known, lane);
   Value result{0, 0, flaw::uninitialized};
   // The cases of a symbolic address cover everything, so only a mask can leave nothing read.
   bool first = registers[access.mask + (access.maskPerLane ? lane : 0)].isTrue();
@@ -189,7 +204,7 @@ std::span<Cell> Evaluator::locate(const Access& access, const Coordinates& at, i
         reach.certain[d] = int64_t(std::clamp<Wide>(needed, reach.certain[d], INT64_MAX));
     }
   }
-  if (!storage.inKernel && (device ? storage.residence.storage != device : storage.deviceOnly)) {
+  if (!storage.isOn(device)) {
     fault(FaultKind::StaleCopy,
           concat(describe(access, at, verb), " on ", device ? nameOf(*device) : "the host",
                  ", where it has no storage"));
@@ -315,7 +330,7 @@ void Evaluator::writeAt(const Access& access, const Coordinates& at, int lane, V
       if (int(other) != storage.number) lastForeignStore[other] = outcome.sharedStores.size();
   }
   uint32_t contested = 0;
-  Staleness others{device && !storage.inKernel, !device};
+  Staleness others = storage.afterStoreOn(device);
   for (Cell& cell : cells) {
     if (clock.isConcurrent(cell.readAt)) race(access, at, "store to", "load", cell.readAt);
     meetAtomics(access, at, cell, true);

@@ -84,8 +84,7 @@ private:
   void runStage(CompiledFunc& f, size_t s, const Coordinates& at) {
     CompiledStage& stage = f.stages[s];
     // Funcs share their variables, and so their registers.
-    std::vector<std::pair<Register, Value>> saved;
-    saved.reserve(f.variables.size() + stage.domain.size());
+    llvm::SmallVector<std::pair<Register, Value>, 8> saved;
     for (size_t d = 0; d < f.variables.size(); ++d)
       saved.emplace_back(f.variables[d],
                          std::exchange(registers[f.variables[d]], {uint64_t(at[d])}));

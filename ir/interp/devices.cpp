@@ -83,7 +83,7 @@ void Machine::perform(const Call& call, const Node& node) {
   spend(workPerCall);
   Outcome::Called called{
       call.callee, {}, current, arithmetic.either(outcome.undefinedIf, outcome.refusedIf)};
-  auto scalar = node.in.begin();
+  const auto* scalar = node.in.begin();
   for (const Expr& argument : call.arguments) {
     std::vector<Value>& seen =
         called.arguments.emplace_back(argument.type(), std::vector<Value>()).second;
@@ -113,8 +113,8 @@ void Machine::perform(const Call& call, const Node& node) {
         writeAt(access, at, 0, nextAnswer(access.type));
       });
   }
-  for (size_t slot : function.separateMemories ? node.buffers : std::vector<size_t>())
-    slots[slot].storage->arriveAs(inputs.afterCalls);
+  if (!function.separateMemories) return;
+  for (size_t slot : node.buffers) slots[slot].storage->arriveAs(inputs.afterCalls);
 }
 
 } // namespace plumb::internal

@@ -2,31 +2,23 @@
 
 #include "ir/combiner.h"
 #include "ir/error.h"
-#include "ir/expr_memo.h"
 #include "ir/semantics.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 namespace plumb::internal {
 
-constexpr size_t usualInstructions = 8;
+constexpr size_t usualRegisters = 256;
 
 Outcome interpret(const Function& function, const Inputs& inputs, const RunOptions& options) {
   return function.isAlgorithm() ? runAlgorithm(function, inputs, options)
                                 : runStatements(function, inputs, options);
 }
 
-struct Evaluator::Places {
-  ExprMemo<Register> fixed, compiled;
-  ExprMemo<size_t> slots;
-};
-
 Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options)
     : function(function), inputs(inputs), arithmetic(options.domain, function.rules),
-      observer(options.observer), options(options), places(std::make_unique<Places>()),
-      lastForeignStore(options.overlapping.size()) {
+      observer(options.observer), options(options), lastForeignStore(options.overlapping.size()) {
+  registers.reserve(usualRegisters);
   arithmetic.variesNaNs = options.variesNaNs;
   arithmetic.roundingNoise = options.roundingNoise;
   if (options.undefAs)
@@ -36,8 +28,6 @@ Evaluator::Evaluator(const Function& function, const Inputs& inputs, const RunOp
       return Value{fromRaw(type, given != inputs.answers.end() ? given->second : *options.undefAs)};
     };
 }
-
-Evaluator::~Evaluator() = default;
 
 Outcome Evaluator::run() {
   if (options.domain != nullptr) options.domain->guard = &guard;
@@ -108,7 +98,9 @@ void Evaluator::collectOutputs() {
     const Argument& argument = inputs.arguments[i];
     const Slot& slot = slots[slotOf(parameter.symbol)];
     Storage& storage = *slot.storage;
-    for (int64_t element = 0, count = argument.elementCount(); element < count; ++element) {
+    int64_t count = argument.elementCount();
+    outcome.buffers[i].reserve(count);
+    for (int64_t element = 0; element < count; ++element) {
       int64_t offset = 0;
       int64_t rest = element;
       for (const Argument::Dimension& d : argument.dimensions) {
@@ -124,23 +116,21 @@ void Evaluator::collectOutputs() {
 }
 
 Evaluator::Register Evaluator::allocate(int count) {
-  registers.resize(registers.size() + count);
+  for (int i = 0; i < count; ++i) registers.emplace_back();
   return Register(registers.size() - count);
 }
 
-void Evaluator::startCode() { places->compiled.clear(); }
-
 Evaluator::Register Evaluator::registerOf(const Expr& variable) {
-  if (const Register* found = places->fixed.find(variable)) return *found;
-  Register added = places->fixed.set(variable, allocate(variable.type().lanes));
+  if (const Register* found = fixed.find(variable)) return *found;
+  Register added = fixed.set(variable, allocate(variable.type().lanes));
   if (observer != nullptr) observer->declare(variable, added);
   return added;
 }
 
 size_t Evaluator::slotOf(const Expr& buffer) {
-  if (const size_t* found = places->slots.find(buffer)) return *found;
+  if (const size_t* found = slotNumbers.find(buffer)) return *found;
   slots.push_back({buffer.name(), nullptr});
-  return places->slots.set(buffer, slots.size() - 1);
+  return slotNumbers.set(buffer, slots.size() - 1);
 }
 
 Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
@@ -153,7 +143,6 @@ Evaluator::Access Evaluator::compileAccess(const Expr& e, Code& code) {
                 {}};
   access.mayBePlain = observer == nullptr && arithmetic.domain == nullptr &&
                       !function.isAlgorithm() && access.type.bits == 8 * access.type.bytes();
-  access.indices.reserve(e.indices().size());
   for (const Expr& index : e.indices()) access.indices.push_back(compile(index, code));
   return access;
 }
@@ -180,125 +169,26 @@ Evaluator::Register Evaluator::compile(const Expr& e, Code& code) {
     registers[r] = {e.bits()};
     return r;
   }
-  if (const Register* found = places->compiled.find(e)) return *found;
-  Instruction instruction{e.op(), Instruction::Other, e.type(), e[0].type().element()};
+  if (const Register* found = compiled.find(e)) return *found;
+  Instruction instruction{e.op(), kindOf(e), e.type(), e[0].type().element()};
   if (e.isAccess() || e.is(Op::Address)) {
     accesses.push_back(e.isAccess() ? compileAccess(e, code) : Access{slotOf(e[0])});
     instruction.in[0] = Register(accesses.size() - 1);
-    if (e.isAccess() && !e.type().isVector()) instruction.kind = Instruction::ScalarLoad;
   } else {
-    if (e[0].type().isExact() && !e.type().isVector())
-      instruction.kind = Instruction::IndexArithmetic;
-    if ((e.type() == f32 || e.type() == f64) && e.op() >= Op::Add && e.op() <= Op::Div &&
-        options.roundingNoise == 0)
-      instruction.kind = Instruction::FloatArithmetic;
     instruction.overflow = function.overflowOf(e);
     instruction.freedom = uint8_t(e.bits());
     for (size_t i = 0; i < e.operands().size(); ++i) instruction.in.at(i) = compile(e[i], code);
     if (e.operands().size() == 1) instruction.in[1] = instruction.in[0];
   }
   instruction.result = allocate(e.type().lanes);
-  if (code.empty()) code.reserve(usualInstructions);
   code.push_back(instruction);
-  return places->compiled.set(e, instruction.result);
+  return compiled.set(e, instruction.result);
 }
 
-void Evaluator::spend(int64_t work) {
-  outcome.work += work;
-  if (outcome.work < nextPoll) return;
+void Evaluator::poll() {
   nextPoll = outcome.work + (1 << 14);
   if (outcome.work > options.maxWork) throw TooLarge("the run is too long to interpret");
   if (options.poll) options.poll();
-}
-
-inline bool Evaluator::runIndexArithmetic(const Instruction& step) {
-  const Value& left = registers[step.in[0]];
-  const Value& right = registers[step.in[1]];
-  auto a = int64_t(left.bits);
-  auto b = int64_t(right.bits);
-  if ((left.term | left.flaw | right.term | right.flaw) != 0 || a != int32_t(a) || b != int32_t(b))
-    return false;
-  int64_t result = 0;
-  switch (step.op) {
-  case Op::Add: result = a + b; break;
-  case Op::Sub: result = a - b; break;
-  case Op::Mul: result = a * b; break;
-  case Op::Min: result = std::min(a, b); break;
-  case Op::Max: result = std::max(a, b); break;
-  case Op::Lt: result = a < b ? 1 : 0; break;
-  case Op::Le: result = a <= b ? 1 : 0; break;
-  case Op::Cast:
-    if (step.type != i64) return false;
-    result = a;
-    break;
-  default: return false;
-  }
-  if (result != int32_t(result)) return false;
-  registers[step.result] = {uint64_t(result)};
-  return true;
-}
-
-template <class Real, class Bits> bool Evaluator::runFloatArithmetic(const Instruction& step) {
-  const Value& left = registers[step.in[0]];
-  const Value& right = registers[step.in[1]];
-  if ((left.term | left.flaw | right.term | right.flaw) != 0 || !arithmetic.rounded) return false;
-  auto a = std::bit_cast<Real>(Bits(left.bits));
-  auto b = std::bit_cast<Real>(Bits(right.bits));
-  Real result = step.op == Op::Add   ? a + b
-                : step.op == Op::Sub ? a - b
-                : step.op == Op::Mul ? a * b
-                                     : a / b;
-  if (std::isnan(result)) return false;
-  registers[step.result] = {std::bit_cast<Bits>(result)};
-  return true;
-}
-
-inline bool Evaluator::runShortWay(const Instruction& step) {
-  switch (step.kind) {
-  case Instruction::IndexArithmetic: return runIndexArithmetic(step);
-  case Instruction::FloatArithmetic:
-    return step.type == f32 ? runFloatArithmetic<float, uint32_t>(step)
-                            : runFloatArithmetic<double, uint64_t>(step);
-  case Instruction::ScalarLoad: registers[step.result] = load(accesses[step.in[0]], 0); return true;
-  default: return false;
-  }
-}
-
-void Evaluator::run(const Code& code) {
-  int64_t work = 1;
-  for (const Instruction& step : code) {
-    work += step.type.lanes;
-    if (runShortWay(step)) continue;
-    Type type = step.type.element();
-    if (arithmetic.domain != nullptr) {
-      arithmetic.domain->freedom = step.freedom;
-      arithmetic.domain->site = step.result;
-    }
-    for (int lane = 0; lane < step.type.lanes; ++lane) {
-      auto in = [&](size_t i) { return registers[step.in[i] + lane]; };
-      Value result;
-      switch (step.op) {
-      case Op::Read:
-      case Op::Load: result = load(accesses[step.in[0]], lane); break;
-      case Op::Address: result = addressOf(slots[accesses[step.in[0]].slot]); break;
-      case Op::Select: result = arithmetic.select(type, in(0), in(1), in(2)); break;
-      case Op::Fma: result = arithmetic.fusedMultiplyAdd(type, in(0), in(1), in(2)); break;
-      case Op::PoisonIf: result = arithmetic.spoil(in(1), in(0), flaw::poison); break;
-      case Op::Broadcast: result = registers[step.in[0]]; break;
-      case Op::Ramp:
-        result =
-            arithmetic.apply(Op::Mul, type, type, registers[step.in[1]], {fromInteger(type, lane)});
-        result = arithmetic.apply(Op::Add, type, type, registers[step.in[0]], result);
-        break;
-      default:
-        result = step.overflow == Overflow::AssumedAbsent
-                     ? arithmetic.apply(step.op, type, step.operand, in(0), in(1))
-                     : arithmetic.apply(step.op, type, in(0), in(1), step.overflow);
-      }
-      registers[step.result + lane] = result;
-    }
-  }
-  spend(work);
 }
 
 Value Evaluator::addressOf(const Slot& slot) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/expr_memo.h"
 #include "ir/interp/observer.h"
 #include "ir/interp/race_clock.h"
 
@@ -10,7 +11,7 @@ namespace plumb::internal {
 class Evaluator {
 public:
   Evaluator(const Function& function, const Inputs& inputs, const RunOptions& options);
-  virtual ~Evaluator();
+  virtual ~Evaluator() = default;
   Outcome run();
 
 protected:
@@ -33,7 +34,7 @@ protected:
     int alignment = 1;
     Register mask = 0;
     bool maskPerLane = false;
-    std::vector<Register> indices;
+    llvm::SmallVector<Register, 4> indices;
     /// False if the run or the type is such that `plainCell` never finds one.
     bool mayBePlain = false;
     /// Whether it is part of an atomic update; and that update's operator, as in ir/combiner.h.
@@ -42,8 +43,8 @@ protected:
   };
   struct Instruction {
     Op op = Op::Const;
-    /// Most of a run is of these kinds, on one lane, so each has a short way.
-    enum Kind : uint8_t { Other, IndexArithmetic, FloatArithmetic, ScalarLoad } kind = Other;
+    /// Most of a run is of these kinds, so each has a short way.
+    enum Kind : uint8_t { Other, OnScalarIntegers, OnIntegers, OnFloats, Loading } kind = Other;
     Type type, operand;
     Register result = 0;
     /// For an access or an address, the first is its place in `accesses`.
@@ -52,7 +53,7 @@ protected:
     /// As in SymbolicDomain.
     uint8_t freedom = 0;
   };
-  using Code = std::vector<Instruction>;
+  using Code = llvm::SmallVector<Instruction, 4>;
   /// Ends the run; `outcome` says how.
   struct Stop {};
 
@@ -65,7 +66,7 @@ protected:
   Access compileAccess(const Expr& e, Code& code);
   /// Compiles the value of an atomic store, and marks its accesses and `target` as one update.
   Register compileAtomic(const Store& store, Access& target, Code& code);
-  void startCode();
+  void startCode() { compiled.clear(); }
   Register registerOf(const Expr& variable);
   size_t slotOf(const Expr& buffer);
   void run(const Code& code);
@@ -73,8 +74,6 @@ protected:
   /// Calls `action` for each place that the lane may touch, with `guard` narrowed to that case.
   void forEachPlace(const Access& access, int lane,
                     const std::function<void(const Coordinates&)>& action);
-  /// Most accesses need none of what the general way checks. Null if this one may.
-  Cell* plainCell(const Access& access, int lane);
   void store(const Access& access, int lane, Value value);
   void writeAt(const Access& access, const Coordinates& at, int lane, Value value);
   /// A value that steers the run must be sound.
@@ -86,7 +85,10 @@ protected:
   std::shared_ptr<Storage> newStorage(Type element) {
     return std::make_shared<Storage>(element, cellBudget);
   }
-  void spend(int64_t work);
+  void spend(int64_t work) {
+    outcome.work += work;
+    if (outcome.work >= nextPoll) poll();
+  }
   /// For the registers of variables.
   void assign(Register r, Value value) {
     registers[r] = value;
@@ -114,10 +116,16 @@ protected:
 private:
   Register allocate(int count);
   void bindArguments();
-  // Each is false if it needs the general way.
-  bool runIndexArithmetic(const Instruction& step);
-  template <class Real, class Bits> bool runFloatArithmetic(const Instruction& step);
-  bool runShortWay(const Instruction& step);
+  void poll();
+  [[nodiscard]] Instruction::Kind kindOf(const Expr& e) const;
+  // Each of these two is false if the lane needs the general way.
+  bool runOnIntegers(const Instruction& step, int lane);
+  template <class Real, class Bits> bool runOnFloats(const Instruction& step, int lane);
+  void runGenerally(const Instruction& step, int lane);
+  /// Most accesses need none of what the general way checks. Null if this one may.
+  Cell* plainCell(const Access& access, int lane);
+  Cell* cellByIndex(const Access& access, int lane, Storage& storage);
+  Cell* cellByCoordinates(const Access& access, int lane, Storage& storage);
   Value load(const Access& access, int lane);
   /// Every way that symbolic indices can turn out.
   std::vector<SymbolicDomain::Case> casesOf(const Access& access, std::span<const Value> indices);
@@ -137,9 +145,9 @@ private:
   void collectOutputs();
 
   const RunOptions& options;
-  /// Out of line, since installed headers include none of LLVM's.
-  struct Places;
-  std::unique_ptr<Places> places;
+  /// Variables and constants keep their registers throughout.
+  ExprMemo<Register> fixed, compiled;
+  ExprMemo<size_t> slotNumbers;
   std::vector<Access> accesses;
   /// As counts of shared stores: by parameter, its last to another one; by cell, its last access.
   std::vector<size_t> lastForeignStore;

@@ -15,8 +15,8 @@ private:
     const Stmt* stmt = nullptr;
     Code code;
     /// The statement's values and its buffers, each in the order of `expressionsOf`.
-    std::vector<Register> in;
-    std::vector<size_t> buffers;
+    llvm::SmallVector<Register, 4> in;
+    llvm::SmallVector<size_t, 1> buffers;
     /// What it binds.
     Register variable = 0;
     size_t slot = 0;
@@ -37,10 +37,10 @@ private:
       Wide iteration = 0, end = 0;
       bool operator==(const Frame&) const = default;
     };
-    std::vector<Wide> coordinates;
-    std::vector<Frame> frames;
+    llvm::SmallVector<Wide, 2> coordinates;
+    llvm::SmallVector<Frame, 1> frames;
     /// What it has bound, which the other threads bind to values of their own.
-    std::vector<std::pair<Register, Value>> registers;
+    llvm::SmallVector<std::pair<Register, Value>, 2> registers;
     std::map<size_t, std::pair<std::shared_ptr<Storage>, Wide>> slots;
   };
 
@@ -78,7 +78,8 @@ private:
 
   void runThreads(const Node& outermost);
   void findThreads(const Node& loop, Thread thread, std::vector<Thread>& threads);
-  void resume(Thread& thread);
+  /// Unless it `mayWait`, it runs to its end.
+  void resume(Thread& thread, bool mayWait);
   void enter(Thread& thread, const Node& node);
   void remember(Thread& thread, const Node& node);
 

@@ -29,18 +29,18 @@ std::vector<Machine::Node> Machine::compile(const Block& block) {
     Node& node = nodes[i];
     node.stmt = &stmt;
     startCode();
-    std::vector<Expr> expressions = expressionsOf(stmt);
     if (const auto* store = stmt.as<Store>()) {
       node.target = compileAccess(store->target, node.code);
       node.in.push_back(store->isAtomic ? compileAtomic(*store, node.target, node.code)
                                         : Evaluator::compile(store->value, node.code));
-      expressions.clear();
-    }
-    for (const Expr& e : expressions) {
-      if (e.is(Op::Buffer))
-        node.buffers.push_back(slotOf(e));
-      else
-        node.in.push_back(Evaluator::compile(e, node.code));
+    } else if (const auto* let = stmt.as<Let>()) {
+      node.in.push_back(Evaluator::compile(let->value, node.code));
+    } else {
+      for (const Expr& e : expressionsOf(stmt))
+        if (e.is(Op::Buffer))
+          node.buffers.push_back(slotOf(e));
+        else
+          node.in.push_back(Evaluator::compile(e, node.code));
     }
     Expr bound = boundBy(stmt);
     if (bound && bound.is(Op::Var))
@@ -60,6 +60,7 @@ void Machine::execute(const Node& node) {
   reach(node);
   Evaluator::run(node.code);
   if (const auto* let = node.stmt->as<Let>()) return perform(*let, node);
+  if (const auto* store = node.stmt->as<Store>()) return perform(*store, node);
   std::visit([&](const auto& stmt) { perform(stmt, node); }, node.stmt->node);
 }
 
@@ -178,14 +179,14 @@ void Machine::hold(const Node& node, const std::shared_ptr<Storage>& storage) {
   spend(elements / 4);
   if (observer == nullptr) return;
   std::vector<int64_t> extents;
-  for (Register extent : node.stmt->as<Allocate>() != nullptr ? node.in : std::vector<Register>())
-    extents.push_back(int64_t(registers[extent].bits));
+  if (node.stmt->as<Allocate>() != nullptr)
+    for (Register extent : node.in) extents.push_back(int64_t(registers[extent].bits));
   observer->create(slot.name, *storage, extents);
 }
 
 void Machine::perform(const Realize& realize, const Node& node) {
   std::vector<Storage::Dimension> box;
-  auto next = node.in.begin();
+  const auto* next = node.in.begin();
   for (const auto& [bounds, fold] : realize.dimensions) {
     Storage::Dimension d{0, 0, 0, false};
     if (bounds.min) {

@@ -47,6 +47,7 @@ void Storage::release() {
   budget += std::exchange(taken, 0);
   cells = {};
   chunks = {};
+  recent = nullptr;
   atomics = {};
   freed = true;
 }
@@ -78,13 +79,17 @@ void Storage::holdArgument(const Argument& argument) {
   }
   holdElements(count == 0 ? 0 : span);
   for (Cell& cell : cells) cell.width = Cell::gap;
+  Dimension row = dimensions.empty() ? Dimension{0, 1} : dimensions[0];
   Coordinates at{};
-  for (int64_t i = 0; i < count; ++i) {
+  for (int64_t first = 0; first < count; first += row.extent) {
     int64_t offset = 0;
-    for (size_t d = 0; d < dimensions.size(); ++d) offset += at[d] * dimensions[d].stride;
-    cells[offset].width = 0;
-    if (!argument.elements.empty()) cells[offset].value = argument.elements[i];
-    for (size_t d = 0; d < dimensions.size() && ++at[d] == dimensions[d].extent; ++d) at[d] = 0;
+    for (size_t d = 1; d < dimensions.size(); ++d) offset += at[d] * dimensions[d].stride;
+    for (int64_t x = 0; x < row.extent; ++x) {
+      Cell& cell = cells[offset + x * row.stride];
+      cell.width = 0;
+      if (!argument.elements.empty()) cell.value = argument.elements[first + x];
+    }
+    for (size_t d = 1; d < dimensions.size() && ++at[d] == dimensions[d].extent; ++d) at[d] = 0;
   }
 }
 
@@ -120,9 +125,12 @@ Cell* Storage::cellAt(const Coordinates& coordinates) {
   if (!sparse) return &cells[offset * cellsPerElement()];
   int64_t within = key[0] & (chunkSize - 1);
   key[0] -= within;
-  auto [chunk, added] = chunks.try_emplace(key);
-  if (added) take(chunkSize);
-  return &chunk->second[within];
+  if (recent == nullptr || recent->first != key) {
+    auto [chunk, added] = chunks.try_emplace(key);
+    if (added) take(chunkSize);
+    recent = &*chunk;
+  }
+  return &recent->second[within];
 }
 
 void Storage::splitIntoBytes() {

@@ -68,10 +68,15 @@ public:
   std::span<Cell> cellsAt(Wide byte, Type type);
   /// Null unless the element is in bounds, and is one cell that has only been used as its own type.
   Cell* plainCellAt(int64_t place) {
-    if (sparse || 8 * cellBytes != element.bits || uint64_t(place) >= cells.size()) return nullptr;
-    Cell& cell = cells[place];
-    return cell.width == 0 || (cell.width == cellBytes && cell.kind == element.kind) ? &cell
-                                                                                     : nullptr;
+    return sparse || uint64_t(place) >= cells.size() ? nullptr : ifPlain(&cells[place]);
+  }
+  Cell* plainCellAt(const Coordinates& coordinates) { return ifPlain(cellAt(coordinates)); }
+  /// Whether it has room in that device's memory, or with none in the host's.
+  [[nodiscard]] bool isOn(std::optional<Device> device) const {
+    return inKernel || (device ? residence.storage == device : !deviceOnly);
+  }
+  [[nodiscard]] Staleness afterStoreOn(std::optional<Device> device) const {
+    return {device && !inKernel, !device};
   }
   /// The value that `cells` hold as a `type`, whatever was stored there.
   Value read(std::span<const Cell> cells, Type type, Arithmetic& arithmetic) const;
@@ -79,7 +84,7 @@ public:
 
   [[nodiscard]] int64_t bytes() const { return int64_t(cells.size()) * cellBytes; }
   [[nodiscard]] int64_t placeOf(const Cell& cell) const { return &cell - cells.data(); }
-  [[nodiscard]] size_t cellsPerElement() const { return element.bytes() / cellBytes; }
+  [[nodiscard]] size_t cellsPerElement() const { return cellBytes == 1 ? element.bytes() : 1; }
   [[nodiscard]] std::string describeBounds(Spelling spelling) const;
 
   Type element;
@@ -98,6 +103,11 @@ private:
   static constexpr int chunkSize = 16;
   using Chunk = std::array<Cell, chunkSize>;
 
+  Cell* ifPlain(Cell* cell) const {
+    bool isPlain = cell != nullptr && 8 * cellBytes == element.bits &&
+                   (cell->width == 0 || (cell->width == cellBytes && cell->kind == element.kind));
+    return isPlain ? cell : nullptr;
+  }
   void take(Wide count);
   void splitIntoBytes();
   [[nodiscard]] static Value byteOf(const Cell* cell);
@@ -109,6 +119,8 @@ private:
   /// Unbounded storage grows on demand, a run of neighbours at a time.
   bool sparse = false;
   std::unordered_map<Coordinates, Chunk, CoordinatesHash> chunks;
+  /// The one that was used last, and its key.
+  std::pair<const Coordinates, Chunk>* recent = nullptr;
 };
 
 } // namespace plumb::internal

@@ -20,7 +20,7 @@ void Machine::remember(Thread& thread, const Node& node) {
     thread.slots[node.slot] = {slots[node.slot].storage, slots[node.slot].shift};
   for (int lane = 0; bound && bound.is(Op::Var) && lane < bound.type().lanes; ++lane) {
     Register r = node.variable + lane;
-    auto known = std::ranges::find(thread.registers, r, &std::pair<Register, Value>::first);
+    auto* known = std::ranges::find(thread.registers, r, &std::pair<Register, Value>::first);
     (known != thread.registers.end() ? *known : thread.registers.emplace_back()) = {r,
                                                                                     registers[r]};
   }
@@ -62,7 +62,7 @@ void Machine::enter(Thread& thread, const Node& node) {
   }
 }
 
-void Machine::resume(Thread& thread) {
+void Machine::resume(Thread& thread, bool mayWait) {
   if (observer != nullptr) observer->switchThread();
   for (const auto& [r, value] : thread.registers) assign(r, value);
   for (const auto& [slot, held] : thread.slots)
@@ -79,7 +79,7 @@ void Machine::resume(Thread& thread) {
         enter(thread, node);
       } else {
         execute(node);
-        remember(thread, node);
+        if (mayWait) remember(thread, node);
       }
       continue;
     }
@@ -109,7 +109,7 @@ void Machine::runThreads(const Node& outermost) {
     clock.enterLoop(nameOf);
     for (Thread& thread : threads) {
       clock.startIteration();
-      resume(thread);
+      resume(thread, outermost.waits);
     }
     clock.leaveLoop();
     auto waiting =

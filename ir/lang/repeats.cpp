@@ -100,6 +100,14 @@ private:
 
 } // namespace
 
-bool expandRepeats(Lexer& lexer) { return Expander(lexer).run(); }
+bool expandRepeats(Lexer& lexer) {
+  std::span<const Token> all = lexer.all();
+  // A bracket after a type holds a rank.
+  for (size_t i = 0; i < all.size(); ++i)
+    if (std::string_view text = all[i].text;
+        text == "for" || (text == "[" && (i < 2 || all[i - 2].text != ":")))
+      return Expander(lexer).run();
+  return false;
+}
 
 } // namespace plumb::internal

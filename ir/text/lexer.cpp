@@ -2,6 +2,7 @@
 
 #include "ir/limits.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
@@ -30,9 +31,10 @@ size_t numberLength(StringRef rest, bool& isFloat) {
 }
 
 size_t symbolLength(StringRef rest) {
-  for (StringRef pair :
-       {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "+=", "-=", "*=", "/=", "->"})
-    if (rest.starts_with(pair)) return 2;
+  if (rest.size() > 1 && llvm::is_contained({'=', '&', '|', '<', '>'}, rest[1]))
+    for (StringRef pair :
+         {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "+=", "-=", "*=", "/=", "->"})
+      if (rest.starts_with(pair)) return 2;
   return StringRef("()[]{},:.=+-*/%<>!~&|^?").contains(rest[0]) ? 1 : 0;
 }
 
@@ -56,6 +58,7 @@ std::string normalise(StringRef source, const std::string& file) {
     source = utf8;
   }
   source.consume_front("\xEF\xBB\xBF");
+  if (!source.contains('\r') && !source.contains('\xC2')) return source.str();
   std::string text;
   for (size_t i = 0; i < source.size(); ++i) {
     if (source.substr(i).starts_with("\r\n")) continue;
@@ -113,12 +116,11 @@ void Lexer::scan(std::string_view source, Dialect dialect) {
       if (length == 0) fail(token, "unexpected ", describeCharacter(rest));
     }
     if (keep) {
-      token.text = rest.take_front(length);
-      if (token.text == ".")
+      if (first == '.' && length == 1)
         while (!tokens.empty() && tokens.back().kind == Token::Newline) tokens.pop_back();
-      tokens.push_back(token);
-      if (StringRef("([{").contains(first)) open.push_back(token);
-      if (StringRef(")]}").contains(first) && !open.empty()) open.pop_back();
+      tokens.push_back({token.kind, rest.take_front(length).str(), token.line, token.column});
+      if (llvm::is_contained({'(', '[', '{'}, first)) open.push_back(tokens.back());
+      if (llvm::is_contained({')', ']', '}'}, first) && !open.empty()) open.pop_back();
       if (open.size() > limits::nesting)
         fail(token, "brackets are nested more than ", limits::nesting, " deep");
     }
@@ -130,22 +132,10 @@ void Lexer::scan(std::string_view source, Dialect dialect) {
   tokens.push_back({Token::End, "", token.line, token.column});
 }
 
-const Token& Lexer::peek(size_t ahead) const {
-  return tokens[std::min(cursor + ahead, tokens.size() - 1)];
-}
-
 const Token& Lexer::next() {
   const Token& token = peek();
   if (token.kind != Token::End) ++cursor;
   return token;
-}
-
-bool Lexer::at(std::string_view text, size_t ahead) const { return peek(ahead).text == text; }
-
-bool Lexer::accept(std::string_view text) {
-  if (!at(text)) return false;
-  next();
-  return true;
 }
 
 const Token& Lexer::expect(std::string_view text) {

@@ -2,7 +2,9 @@
 
 #include "ir/error.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -23,10 +25,18 @@ public:
   enum Dialect : uint8_t { Pipeline, Ir };
   Lexer(std::string_view source, std::string file, Dialect dialect);
 
-  [[nodiscard]] const Token& peek(size_t ahead = 0) const;
+  [[nodiscard]] const Token& peek(size_t ahead = 0) const {
+    return tokens[std::min(cursor + ahead, tokens.size() - 1)];
+  }
   const Token& next();
-  [[nodiscard]] bool at(std::string_view text, size_t ahead = 0) const;
-  bool accept(std::string_view text);
+  [[nodiscard]] bool at(std::string_view text, size_t ahead = 0) const {
+    return peek(ahead).text == text;
+  }
+  bool accept(std::string_view text) {
+    if (!at(text)) return false;
+    next();
+    return true;
+  }
   const Token& expect(std::string_view text);
   const Token& expectName(std::string_view what);
   int expectInteger(std::string_view what, int least, int most);
@@ -34,6 +44,7 @@ public:
   /// A statement ends with its line, or with the `}` that closes its block.
   void expectEndOfStatement();
 
+  [[nodiscard]] std::span<const Token> all() const { return tokens; }
   [[nodiscard]] size_t position() const { return cursor; }
   void seek(size_t position) { cursor = position; }
   /// Starts again, on other tokens. The last must be the end.
