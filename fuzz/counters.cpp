@@ -2,6 +2,9 @@
 
 #include <llvm/Object/ObjectFile.h>
 
+#include <algorithm>
+#include <functional>
+
 #include <dlfcn.h>
 #include <link.h>
 
@@ -38,8 +41,8 @@ Counters Counters::ofLibrary(const std::string& path) {
 
 void Counters::read() {
   last.assign(live.begin(), live.end());
-  int64_t before = std::exchange(count, 0);
-  for (size_t i = 0; i < last.size(); ++i) count += int((reached[i] |= last[i]) != 0);
+  std::ranges::transform(reached, last, reached.begin(), std::bit_or<uint8_t>());
+  int64_t before = std::exchange(count, std::ssize(reached) - std::ranges::count(reached, 0));
   isNew = count > before;
 }
 

@@ -4,6 +4,8 @@
 #include "ir/error.h"
 #include "ir/semantics.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace plumb::internal {
@@ -11,7 +13,12 @@ namespace {
 
 constexpr int64_t mostWork = 100'000;
 
+Value valueOf(Type type, int number) {
+  return {type.isFloat() ? fromFloat(type, number) : fromInteger(type, number)};
+}
+
 /// Outputs of about `size` a side; inputs tiny, or if `isRoomy`, reaching well past the outputs.
+/// Buffers hold nothing yet.
 Inputs argumentsFor(const Function& function, Random random, int size, bool isRoomy) {
   Inputs inputs;
   int origin = random.between(-3, 2);
@@ -27,14 +34,19 @@ Inputs argumentsFor(const Function& function, Random random, int size, bool isRo
       else
         argument.dimensions.push_back({origin + 1, extent, argument.elementCount()});
     }
-    Type type = parameter.symbol.type();
-    for (int64_t i = argument.elementCount(); !parameter.isWritten() && i > 0; --i) {
-      int value = parameter.isBuffer() ? random.between(0, 255) : random.between(-1, 3);
-      argument.elements.push_back(
-          {type.isFloat() ? fromFloat(type, value) : fromInteger(type, value)});
-    }
+    if (!parameter.isBuffer())
+      argument.elements.push_back(valueOf(parameter.symbol.type(), random.between(-1, 3)));
   }
   return inputs;
+}
+
+void fill(Inputs& inputs, const Function& function, Random& random) {
+  for (auto [parameter, argument] : llvm::zip(function.parameters, inputs.arguments))
+    if (parameter.role == Parameter::Input) {
+      argument.elements.resize(argument.elementCount());
+      for (Value& element : argument.elements)
+        element = valueOf(parameter.symbol.type(), int(random.bits() % 256));
+    }
 }
 
 /// Empty if the run is too long, or outside what is assumed.
@@ -49,7 +61,8 @@ std::optional<Outcome> runBriefly(const Function& function, const Inputs& inputs
 
 /// The statements that open its body, and decide whether it runs.
 Function entryOf(const Function& function) {
-  Function entry = function.withBody({});
+  Function entry{function.name,   function.parameters, {}, Block(), function.separateMemories,
+                 function.origin, function.rules};
   for (const Stmt& stmt : function.statements()) {
     if (stmt.as<Let>() == nullptr && stmt.as<Require>() == nullptr) break;
     entry.body->push_back(stmt);
@@ -65,8 +78,9 @@ bool TraceSamples::choose(int choice) {
       trace.steps, [](const Step& step) { return step.after() && !step.after()->isAlgorithm(); });
   if (firstBody == trace.steps.end() || !trace.steps[0].before()) return false;
   Function entry = entryOf(*firstBody->after());
+  Random random(choice);
   auto isAccepted = [&](int size, bool isRoomy) {
-    inputs = argumentsFor(algorithm(), Random(choice), size, isRoomy);
+    inputs = argumentsFor(algorithm(), random, size, isRoomy);
     std::optional<Outcome> outcome = runBriefly(entry, inputs);
     return outcome && outcome->status == Outcome::Finished;
   };
@@ -74,6 +88,7 @@ bool TraceSamples::choose(int choice) {
           std::array{1 + choice % 3 * 3 + choice % 2, 9, 8, 12, 17, 16, 24},
           [&](int size) { return isAccepted(size, false) || isAccepted(size, true); }))
     return false;
+  fill(inputs, algorithm(), random);
   expected = runBriefly(algorithm(), inputs);
   if (expected && expected->status != Outcome::Finished) expected.reset();
   return expected.has_value();

@@ -57,16 +57,12 @@ private:
   }
 
   [[nodiscard]] std::vector<std::string> commandWith(const std::string& setting) const {
-    return {"env",
-            setting,
-            "ASAN_OPTIONS=allow_user_poisoning=0:detect_leaks=0",
-            bugsSetting(),
-            pluginsSetting(),
+    return {"env", setting, "ASAN_OPTIONS=allow_user_poisoning=0:detect_leaks=0",
+            // Lowering touches many small objects, so fewer and larger pages are quicker.
+            "MIMALLOC_LARGE_OS_PAGES=1", bugsSetting(), pluginsSetting(),
             concat(fuzzer_settings::algorithm, '=', options.algorithm),
-            concat(fuzzer_settings::known, '=', join(campaign.claimed(), ",")),
-            options.fuzzer,
-            concat("-timeout=", secondsPerInput),
-            "-rss_limit_mb=4096"};
+            concat(fuzzer_settings::known, '=', join(campaign.claimed(), ",")), options.fuzzer,
+            concat("-timeout=", secondsPerInput), "-rss_limit_mb=4096"};
   }
 
   ProcessResult fuzz(unsigned seed) {

@@ -130,7 +130,6 @@ void fuseIn(Block& block, const Group& group) {
 } // namespace
 
 Function shareLoops(const Function& function, const PassContext& context) {
-  if (context.pipeline.schedule.fusions.empty()) return function;
   Block body = function.statements();
   for (const Group& group : groupsOf(context))
     forEachBlock(body, [&](Block& block) { fuseIn(block, group); });

@@ -40,6 +40,7 @@ Function eliminateCommonSubexpressions(const Function& function, const PassConte
   Temporaries temporaries("t");
   forEachBlock(body, [&](Block& block) {
     Block out;
+    out.reserve(block.size());
     for (Stmt& stmt : block) {
       if (auto* store = stmt.as<Store>()) nameSharedValues(*store, temporaries, out);
       out.push_back(std::move(stmt));

@@ -18,8 +18,9 @@ Function freeEarly(const Function& function, const PassContext& context) {
     if (unused.empty()) return;
     Block reversed;
     for (Stmt& stmt : std::views::reverse(block)) {
-      ExprSet used = symbolsUsed(stmt);
-      Block step{std::move(stmt)};
+      ExprSet used = unused.empty() ? ExprSet() : symbolsUsed(stmt);
+      Block step;
+      step.push_back(std::move(stmt));
       for (const Expr& buffer : unused)
         if (used.contains(buffer) && !reversed.empty())
           step.insert(context.bugs.has("free-before-last-use") ? step.end() : step.begin(),

@@ -22,6 +22,7 @@ public:
 
   void flatten(Block& block) {
     Block result;
+    result.reserve(block.size());
     for (Stmt& stmt : block) {
       if (const auto* realize = stmt.as<Realize>()) {
         allocate(*realize, result);

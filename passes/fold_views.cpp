@@ -24,7 +24,6 @@ Function foldViews(const Function& function, const PassContext& context) {
     views[view->buffer] = {view->source, offset.value.is(Op::Const) ? offset.value : offset.var};
     stmt = offset;
   });
-  if (views.empty()) return function;
   rewriteAll(body, [&](const Expr& e) {
     auto view = e.is(Op::Load) ? views.find(e.accessed()) : views.end();
     if (view == views.end()) return e;

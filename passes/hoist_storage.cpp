@@ -114,9 +114,6 @@ private:
 } // namespace
 
 Function hoistStorage(const Function& function, const PassContext& context) {
-  if (std::ranges::none_of(context.pipeline.schedule.funcs,
-                           [](const auto& func) { return func.second.hoist.has_value(); }))
-    return function;
   Block body = function.statements();
   Hoister(context).hoist(body, {}, LoopLevel{});
   removeDeadLets(body);

@@ -205,7 +205,7 @@ private:
 } // namespace
 
 Function insertCopies(const Function& function, const PassContext& context) {
-  if (function.separateMemories || !contains<Kernel>(function.statements())) return function;
+  if (function.separateMemories) return function;
   Function result =
       function.withBody(CopyInserter(function, context.bugs).insert(function.statements()));
   result.separateMemories = true;

@@ -108,7 +108,6 @@ private:
 } // namespace
 
 Function injectPrefetches(const Function& function, const PassContext& context) {
-  if (context.pipeline.schedule.prefetches.empty()) return function;
   Block body = function.statements();
   for (const Prefetch& prefetch : context.pipeline.schedule.prefetches)
     Injector(function, context, prefetch).run(body);

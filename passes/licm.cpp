@@ -21,6 +21,7 @@ public:
   /// Inner loops have been done, so what is left in them changes with them.
   void moveFrom(Block& block) {
     Block kept;
+    kept.reserve(block.size());
     for (Stmt& stmt : block) {
       // Code generation could not see the shape of a vector that came through a closure.
       if (const auto* let = stmt.as<Let>(); let != nullptr && isInvariant(let->value) &&
@@ -49,15 +50,15 @@ public:
 
 private:
   bool isInvariant(const Expr& e) {
+    if (e.is(Op::Const) || e.readsMemory()) return e.is(Op::Const);
     if (const bool* found = invariant.find(e)) return *found;
-    bool result = !e.readsMemory() && std::ranges::all_of(e.operands(), [&](const Expr& operand) {
-      return isInvariant(operand);
-    });
+    bool result = std::ranges::all_of(e.operands(),
+                                      [&](const Expr& operand) { return isInvariant(operand); });
     return invariant.set(e, result);
   }
 
   Expr replace(const Expr& e) {
-    if (e.isSymbol()) return renamed.contains(e) ? renamed.at(e) : e;
+    if (e.operands().empty()) return e.is(Op::Var) && renamed.contains(e) ? renamed.at(e) : e;
     if (const Expr* found = done.find(e)) return *found;
     bool moves = isInvariant(e) && !Temporaries::isTrivial(e) && !e.type().isVector();
     Expr result = moves ? temporaries.name(substitute(e, renamed), before)
@@ -80,6 +81,7 @@ Function hoistLoopInvariants(const Function& function, const PassContext& /*cont
   Temporaries temporaries("h");
   forEachBlock(body, [&](Block& block) {
     Block out;
+    out.reserve(block.size());
     for (Stmt& stmt : block) {
       // What left a GPU loop would have to be passed back in.
       if (auto* loop = stmt.as<For>(); loop != nullptr && !isGpu(loop->kind))

@@ -69,6 +69,7 @@ Function packAllocations(const Function& function, const PassContext& /*context*
   });
   forEachBlock(body, [&](Block& block) {
     Block out;
+    out.reserve(block.size());
     std::vector<Allocate> group;
     for (Stmt& stmt : block) {
       if (const auto* allocate = stmt.as<Allocate>();

@@ -63,6 +63,8 @@ struct Pass {
   const char* name;
   Function (*run)(const Function&, const PassContext&);
   const char* summary;
+  /// False if it would find nothing to do, which spares copying the function.
+  bool (*applies)(const Function&, const PassContext&) = nullptr;
   PassContract contract = {};
 };
 

@@ -38,6 +38,7 @@ public:
 private:
   Block run(Block block) {
     Block out;
+    out.reserve(block.size());
     for (Stmt& stmt : block) {
       std::optional<int64_t> fixedExtent;
       if (const auto* loop = stmt.as<For>())

@@ -32,6 +32,7 @@ Function unrollLoops(const Function& function, const PassContext& /*context*/) {
   Block body = function.statements();
   forEachBlock(body, [](Block& block) {
     Block out;
+    out.reserve(block.size());
     for (Stmt& stmt : block) {
       const auto* loop = stmt.as<For>();
       if (loop == nullptr || loop->kind != LoopKind::Unrolled) {

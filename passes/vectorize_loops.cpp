@@ -153,6 +153,7 @@ Function vectorizeLoops(const Function& function, const PassContext& context) {
   Block body = function.statements();
   forEachBlock(body, [&](Block& block) {
     Block out;
+    out.reserve(block.size());
     ExprMap<Expr> sums;
     for (Stmt& stmt : block) {
       if (const auto* let = stmt.as<Let>(); let != nullptr && let->value.is(Op::Add) &&

@@ -6,8 +6,6 @@
 #include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <algorithm>
 
 namespace plumb::internal {
@@ -42,8 +40,8 @@ public:
   explicit Bounder(const Ranges& ranges) : ranges(ranges) {}
 
   Interval of(const Expr& e, Ends wanted = {}) {
-    if (auto found = done.find(e.get()); found != done.end()) {
-      const Part& part = found->second;
+    if (const Part* found = done.find(e)) {
+      const Part& part = *found;
       if (part.ends.min >= wanted.min && part.ends.max >= wanted.max) return wanted.of(part.bounds);
       if (!wanted.min || !wanted.max) return wanted.of(of(e));
     }
@@ -52,14 +50,12 @@ public:
       throw LimitError(concat("a region's bound has more than ", mostParts,
                               " parts; use fewer splits and fuses around it"));
     Interval result = wanted.of(compute(e, wanted));
-    done[e.get()] = {e, result, wanted};
+    done.set(e, {result, wanted});
     return result;
   }
 
 private:
   struct Part {
-    /// Held, so that its address stays its own.
-    Expr e;
     Interval bounds;
     Ends ends;
   };
@@ -214,7 +210,7 @@ private:
   }
 
   const Ranges& ranges;
-  llvm::SmallDenseMap<const ExprNode*, Part, 16> done;
+  ExprMemo<Part> done;
   int distributions = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "passes/analysis/range.h"
 
 #include "ir/build.h"
+#include "ir/expr_memo.h"
 #include "ir/semantics.h"
 #include "passes/analysis/linear.h"
 #include "passes/analysis/spot_check.h"
@@ -97,7 +98,7 @@ public:
 private:
   /// An operand has steps of its own, so that a long expression loses no bound for its length.
   Range of(const Expr& e) {
-    if (auto found = operands.find(e); found != operands.end()) return found->second;
+    if (const Range* found = operands.find(e)) return *found;
     int outer = steps;
     auto afresh = [&](int sign) {
       steps = stepsPerQuestion;
@@ -105,7 +106,7 @@ private:
     };
     Range range = isLinearType(e.type()) ? Range{negated(afresh(-1)), afresh(1)} : ofAtom(e);
     steps = outer;
-    return operands[e] = range;
+    return operands.set(e, range);
   }
 
   /// What an operator gives if it neither wraps nor overflows.
@@ -175,7 +176,7 @@ private:
 
   const LoopRanges& loops;
   int steps = stepsPerQuestion;
-  ExprMap<Range> operands;
+  ExprMemo<Range> operands;
 };
 
 } // namespace

@@ -14,7 +14,7 @@ namespace {
 
 /// Pruning compares every pair.
 constexpr size_t mostOperandsPruned = 24;
-constexpr size_t mostRemembered = 1 << 11;
+constexpr size_t mostRemembered = 1 << 9;
 
 using Operands = llvm::SmallVector<Expr, 8>;
 
@@ -160,7 +160,7 @@ void Surroundings::setValue(const Expr& var, const Expr& value) {
 }
 
 void Surroundings::bind(const Let& let) {
-  setValue(let.var, let.value.readsMemory() ? let.var : expand(let.value));
+  setValue(let.var, let.value.readsMemory() ? let.var : let.value);
 }
 
 void Surroundings::enter(const For& loop) {
@@ -171,7 +171,8 @@ void Surroundings::enter(const For& loop) {
 Expr Surroundings::expand(const Expr& e) const {
   if (e.is(Op::Const)) return e;
   if (const Expr* found = expanded.find(e)) return *found;
-  if (const Expr* value = e.is(Op::Var) ? values.find(e) : nullptr) return expanded.set(e, *value);
+  if (const Expr* value = e.is(Op::Var) ? values.find(e) : nullptr)
+    return expanded.set(e, *value == e ? e : expand(*value));
   return expanded.set(e,
                       simplifyNode(mapOperands(e, [&](const Expr& part) { return expand(part); })));
 }

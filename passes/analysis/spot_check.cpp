@@ -8,7 +8,7 @@ namespace plumb::internal {
 namespace {
 
 constexpr size_t spots = 8;
-constexpr size_t mostRemembered = 1 << 12;
+constexpr size_t mostRemembered = 1 << 9;
 /// What is forgotten is done again for each use, which only a small tree can afford.
 constexpr uint32_t largestTree = 1 << 14;
 

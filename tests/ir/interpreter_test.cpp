@@ -1,4 +1,5 @@
 #include "ir/semantics.h"
+#include "ir/typing.h"
 #include "tests/support/catch.h"
 #include "tests/support/programs.h"
 
@@ -9,6 +10,35 @@ namespace {
 Outcome run(const std::string& body) {
   Function function = pirFunction("output out: i32[1]", body);
   return interpret(function, inputsOfSize(function, {4}));
+}
+
+std::vector<uint64_t> edgesOf(Type type) {
+  std::vector<uint64_t> values;
+  if (type.isFloat())
+    for (double value : {0.0, -0.0, 0.1, -3.0, 3e38, 1e-44, HUGE_VAL, double(NAN)})
+      values.push_back(fromFloat(type, value));
+  else
+    for (Wide value : {type.min(), type.min() + 1, Wide{-7}, Wide{-1}, Wide{0}, Wide{1}, Wide{3},
+                       type.max() / 2 + 1, type.max()})
+      values.push_back(fromInteger(type, value));
+  return values;
+}
+
+/// `text` applies `op` to `a` and `b`.
+void checkAtEdges(Op op, Type result, Type type, const std::string& text) {
+  // Until something is inexact, the interpreter looks at every float operation for that.
+  Function function = pirFunction(concat("param a: ", type.str(), "\nparam b: ", type.str()),
+                                  concat("let third: f32 = 1.0 / 3.0\nlet v: ", result.str(), " = ",
+                                         text, "\nreturn (v, third)"));
+  for (uint64_t a : edgesOf(type))
+    for (uint64_t b : edgesOf(type)) {
+      INFO(text << " on " << type.str() << ' ' << showScalar(type, a) << ", "
+                << showScalar(type, b));
+      Outcome outcome = interpret(function, {{{{}, {{a}}}, {{}, {{b}}}}});
+      Computed expected = compute(op, result, type, a, b);
+      REQUIRE(outcome.results.at(0).bits == expected.bits);
+      REQUIRE(outcome.overflowed == expected.overflow);
+    }
 }
 
 } // namespace
@@ -36,6 +66,20 @@ TEST_CASE("operators mean what the manual says") {
   INFO(expression);
   Function function = pirFunction("", concat("let v: ", type, " = ", expression, "\nreturn (v)"));
   CHECK(showScalar(function.resultTypes()[0], interpret(function, {}).results[0].bits) == expected);
+}
+
+TEST_CASE("the interpreter's short ways agree with the operators' definitions") {
+  const std::vector<Type> types{u8, u16, u32, u64, i8, i16, i32, i64, f32, f64};
+  Type type = GENERATE_REF(from_range(types));
+  for (Op op : {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod})
+    checkAtEdges(op, type, type, concat("a ", spelling(op), " b"));
+  for (Op op : {Op::Min, Op::Max}) checkAtEdges(op, type, type, concat(spelling(op), "(a, b)"));
+  for (Op op : {Op::Eq, Op::Lt, Op::Le})
+    checkAtEdges(op, boolType, type, concat("a ", spelling(op), " b"));
+  if (type.isInteger())
+    for (Op op : {Op::And, Op::Or}) checkAtEdges(op, type, type, concat("a ", spelling(op), " b"));
+  for (Type to : types)
+    if (to != type) checkAtEdges(Op::Cast, to, type, concat(to.str(), "(a)"));
 }
 
 TEST_CASE("the interpreter stops at each kind of fault") {
