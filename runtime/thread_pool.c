@@ -14,6 +14,8 @@ struct Job {
   int (*task)(const struct PlumbContext*, int64_t, void*);
   void* closure;
   int64_t end;
+  /* A thread takes one of this many shares of the trips that are left. */
+  uint64_t shares;
   _Atomic int64_t next;
   atomic_int status;
 };
@@ -36,10 +38,16 @@ static void linger(atomic_int* count, bool untilZero) {
   pthread_mutex_lock(&pool.mutex);
 }
 
+/* Neighbouring trips share input and cache lines, so a thread takes a run of them. The runs get
+   shorter toward the end, so that the threads finish together. */
 static void work(struct Job* job) {
-  for (int64_t i = job->next++; i < job->end && job->status == 0; i = job->next++) {
-    int status = job->task(job->context, i, job->closure);
-    if (status != 0) job->status = status;
+  for (int64_t i = job->next; i < job->end && job->status == 0;) {
+    int64_t end = i + 1 + (int64_t)(((uint64_t)job->end - (uint64_t)i - 1) / job->shares);
+    if (!atomic_compare_exchange_strong(&job->next, &i, end)) continue;
+    for (; i < end && job->status == 0; ++i) {
+      int status = job->task(job->context, i, job->closure);
+      if (status != 0) job->status = status;
+    }
   }
 }
 
@@ -94,8 +102,8 @@ static int coreCount(void) {
 int plumbParallelFor(const struct PlumbContext* context,
                      int (*task)(const struct PlumbContext*, int64_t, void*), int64_t begin,
                      int64_t end, void* closure) {
-  struct Job job = {context, task, closure, end, begin, 0};
   int threads = context->threads > 0 ? context->threads : coreCount();
+  struct Job job = {context, task, closure, end, 3 * (uint64_t)threads, begin, 0};
   bool shared = threads > 1 && begin < end && begin + 1 < end && post(&job, threads - 1);
   work(&job);
   if (shared) withdraw();
