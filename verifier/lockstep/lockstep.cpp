@@ -230,12 +230,14 @@ private:
     if (other != nullptr &&
         (other->var.name() == loop.var.name() || (isGpu(loop.kind) && other->kind == loop.kind)))
       return false;
-    // The copies of a loop that never runs are still there to be paired off.
-    bool wasUnrolled = loop.kind == LoopKind::Unrolled && next != nullptr &&
-                       next->as<Store>() != nullptr &&
-                       (range.end - range.begin)->max <= limits::unrolledCopies &&
-                       (range.end - range.begin).is(TermKind::Const);
-    if (!wasUnrolled && prover.holds(!before.guard() || atMost(range.end, range.begin))) {
+    // The copies or lanes of a loop that never runs are still there to be paired off.
+    Wide trips = (range.end - range.begin).constant().value_or(INT64_MAX);
+    const Store* store = next != nullptr ? next->as<Store>() : nullptr;
+    bool isStillThere = store != nullptr && (loop.kind == LoopKind::Unrolled
+                                                 ? trips <= limits::unrolledCopies
+                                                 : loop.kind == LoopKind::Vectorized && trips > 1 &&
+                                                       trips == store->value.type().lanes);
+    if (!isStillThere && prover.holds(!before.guard() || atMost(range.end, range.begin))) {
       before.pass();
       return true;
     }

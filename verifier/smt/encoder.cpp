@@ -124,7 +124,7 @@ Z3_ast Encoder::exactPrimitive(Term term, std::span<const Z3_ast> in) {
 }
 
 /// Signs, units, and monotonicity between two products that share a factor.
-void Encoder::productLemmas(Term product, std::vector<Z3_ast>& lemmas) {
+void Encoder::addLemmas(Term product, std::vector<Z3_ast>& lemmas) {
   // Their number grows with the square of the products'.
   options.checkDeadline();
   Term zero = product->owner->number(0);
@@ -166,7 +166,7 @@ void Encoder::bringIntoScope(Term term, std::vector<Z3_ast>& lemmas) {
     if (term->max < TermNode::unbounded)
       lemmas.push_back(Z3_mk_le(z3, encode(term), number(term->max)));
   }
-  if (term.is(TermKind::Mul) && !exact) productLemmas(term, lemmas);
+  if (term.is(TermKind::Mul) && !exact) newProducts.push_back(term);
   if (!exact && term.is(TermKind::Primitive) && commutes(term->op)) {
     std::vector<Term> swapped = term->operands;
     std::swap(swapped[0], swapped[1]);
@@ -188,9 +188,16 @@ std::vector<Z3_ast> Encoder::assertions(Term formula) {
   return all;
 }
 
+std::vector<Z3_ast> Encoder::productLemmas() {
+  std::vector<Z3_ast> lemmas;
+  for (Term product : std::exchange(newProducts, {})) addLemmas(product, lemmas);
+  return lemmas;
+}
+
 void Encoder::forgetSince(size_t mark) {
   for (; inScope.size() > mark; inScope.pop_back()) scopeSet.erase(inScope.back());
-  std::erase_if(products, [&](Term product) { return !scopeSet.contains(product); });
+  for (std::vector<Term>* list : {&products, &newProducts})
+    std::erase_if(*list, [&](Term product) { return !scopeSet.contains(product); });
 }
 
 bool Encoder::isApproximate() const {

@@ -17,8 +17,10 @@ public:
   Encoder(Z3_context context, bool exact, const SolverOptions& options)
       : z3(context), exact(exact), options(options) {}
 
-  /// The formula, and the lemmas about those of its parts that are not yet in scope.
+  /// The formula, and the ranges and definitions of those of its parts that are not yet in scope.
   std::vector<Z3_ast> assertions(Term formula);
+  /// About the products that have come into scope since the last call.
+  std::vector<Z3_ast> productLemmas();
   Z3_ast encode(Term term);
   [[nodiscard]] size_t mark() const { return inScope.size(); }
   void forgetSince(size_t mark);
@@ -34,13 +36,15 @@ private:
   Z3_ast floatNumber(Type type, uint64_t bits);
 
   void bringIntoScope(Term term, std::vector<Z3_ast>& lemmas);
-  void productLemmas(Term product, std::vector<Z3_ast>& lemmas);
+  void addLemmas(Term product, std::vector<Z3_ast>& lemmas);
 
   Z3_context z3;
   bool exact;
   const SolverOptions& options;
   TermMap<Z3_ast> encoded;
-  std::vector<Term> inScope, products;
+  std::vector<Term> inScope;
+  /// Those in scope that have their lemmas, and those that do not yet.
+  std::vector<Term> products, newProducts;
   TermSet scopeSet;
 };
 

@@ -4,6 +4,8 @@
 #include "ir/error.h"
 #include "verifier/smt/terms.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -52,7 +54,7 @@ struct Polynomial {
   };
   Terms& terms;
   Wide constant = 0;
-  std::vector<Part> parts = {};
+  llvm::SmallVector<Part, 8> parts = {};
 
   static Polynomial of(Term term) { return Polynomial{*term->owner}.add(term, 1); }
 
@@ -83,6 +85,8 @@ struct Polynomial {
     bool endless = magnitude(constant) >= unbounded;
     bool openBelow = endless;
     bool openAbove = endless;
+    node.operands.reserve(parts.size());
+    node.coefficients.reserve(parts.size());
     for (size_t i = 0; i < parts.size();) {
       Term part = parts[i].atom;
       Wide coefficient = 0;
@@ -99,7 +103,8 @@ struct Polynomial {
       node.max += high;
     }
     if (node.operands.empty()) return terms.number(constant);
-    if (constant == 0 && node.coefficients == std::vector<Wide>{1}) return node.operands[0];
+    if (constant == 0 && node.operands.size() == 1 && node.coefficients[0] == 1)
+      return node.operands[0];
     node.min = openBelow || magnitude(node.min) >= unbounded ? -unbounded : node.min;
     node.max = openAbove || magnitude(node.max) >= unbounded ? unbounded : node.max;
     return terms.intern(std::move(node));

@@ -70,9 +70,15 @@ public:
     popTo(std::ranges::mismatch(asserted, facts).in1 - asserted.begin());
     for (Term fact : facts.subspan(asserted.size())) push(fact);
     push(formula);
-    Answer answer = solve(
-        incremental, [&](Term term) { return linear.encode(term); }, wanted,
-        effort == Quick ? quickLimit : fullLimit);
+    auto ask = [&] {
+      return solve(
+          incremental, [&](Term term) { return linear.encode(term); }, wanted,
+          effort == Quick ? quickLimit : fullLimit);
+    };
+    // The lemmas about products are most of a query on flat indices, which seldom needs them.
+    if (effort != Quick || !wanted.empty()) addProductLemmas();
+    Answer answer = ask();
+    if (answer.result != Unsatisfiable && addProductLemmas()) answer = ask();
     if (effort != Exact || answer.result == Unsatisfiable ||
         (answer.result == Satisfiable && !linear.isApproximate()))
       return answer;
@@ -134,7 +140,15 @@ private:
     return solver;
   }
 
+  /// Whether there were any.
+  bool addProductLemmas() {
+    std::vector<Z3_ast> lemmas = linear.productLemmas();
+    for (Z3_ast lemma : lemmas) add(incremental, lemma);
+    return !lemmas.empty();
+  }
+
   void push(Term formula) {
+    addProductLemmas();
     size_t mark = linear.mark();
     std::vector<Z3_ast> assertions = linear.assertions(formula);
     marks.push_back(mark);
