@@ -10,6 +10,13 @@
 namespace plumb::internal {
 namespace {
 
+/// Rows that lie a multiple of a large power of two apart compete for a few sets of the cache.
+Expr padded(const Expr& extent, Type element) {
+  constexpr int conflicting = 1024, cacheLine = 64;
+  return extent + select(equal(extent % (conflicting / element.bytes()), integer(0)),
+                         integer(cacheLine / element.bytes()), integer(0));
+}
+
 class Flattener {
 public:
   Flattener(const Function& function, const PassContext& context) : context(context) {
@@ -52,6 +59,13 @@ private:
     std::vector<Dimension> dimensions;
   };
 
+  /// Not if the schedule says how they lie, or their size has to be bounded.
+  [[nodiscard]] bool mayPadRows(const Realize& realize, const FuncSchedule& schedule) const {
+    return realize.dimensions.size() > 1 && !schedule.hoist && schedule.memory == Memory::Auto &&
+           schedule.dimensions[schedule.storageOrder[0]].alignment == 1 &&
+           context.pipeline.schedule.firstGpuLoop() == nullptr;
+  }
+
   void allocate(const Realize& realize, Block& out) {
     const std::string& name = realize.buffer.name();
     const FuncSchedule& schedule = context.scheduleOf(name);
@@ -75,8 +89,10 @@ private:
       Expr extent = fold != 0 ? integer(fold) : bounds.max - bounds.min + 1;
       layout.dimensions[d] = {fold != 0 ? Expr() : named("min", d, bounds.min),
                               named("stride", d, stride), fold};
-      allocation.extents.push_back(
-          named("extent", d, (extent + (alignment - 1)) / alignment * alignment));
+      extent = named("extent", d, (extent + (alignment - 1)) / alignment * alignment);
+      if (allocation.extents.empty() && mayPadRows(realize, schedule) && !extent.is(Op::Const))
+        extent = named("padded", d, padded(extent, realize.buffer.type()));
+      allocation.extents.push_back(extent);
       stride = layout.dimensions[d].stride * cast(i64, allocation.extents.back());
     }
     out.emplace_back(allocation);
@@ -89,7 +105,10 @@ private:
     for (size_t d = 0; d < layout.dimensions.size(); ++d) {
       const auto& [min, stride, fold] = layout.dimensions[d];
       const Expr& coordinate = access.indices()[d];
-      Expr offset = cast(i64, simplify(fold != 0 ? coordinate % fold : coordinate - min));
+      // Arithmetic on loaded data is not simplified, so a table's origin of 0 is left out here.
+      Expr offset = cast(i64, simplify(fold != 0      ? coordinate % fold
+                                       : min.isInt(0) ? coordinate
+                                                      : coordinate - min));
       if (!stride.isInt(1)) offset = offset * stride;
       index = index ? index + offset : offset;
     }
