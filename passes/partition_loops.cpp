@@ -38,6 +38,8 @@ private:
   Expr var;
   std::vector<Expr> lanes, movers;
   ExprSet checked;
+  /// What the statement at hand has been assumed not to take above 0.
+  std::vector<Expr> assumed;
   const Settings& settings;
   bool coversInnerLoops;
   Surroundings inside;
@@ -89,7 +91,24 @@ private:
       tighten(first, Op::Max, (rest - int64_t(slope + 1)) / int64_t(-slope));
     else
       tighten(applies, Op::And, atMost(rest, integer(0)));
+    assumed.push_back(a - b);
     return differs = true;
+  }
+
+  [[nodiscard]] bool isAssumedAtMost(const Expr& a, const Expr& b) const {
+    return std::ranges::any_of(assumed, [&](const Expr& excess) {
+      return inside.expand(a - b - excess).asInt().value_or(1) <= 0;
+    });
+  }
+
+  /// A test for the edge of an image goes with its clamp. Another test may mostly fail, so nothing
+  /// more is assumed for its sake.
+  [[nodiscard]] Expr settled(const Expr& e) const {
+    if ((!e.is(Op::Le) && !e.is(Op::Lt)) || e[0].type() != i32 || e.readsMemory()) return e;
+    Expr left = e[0] + (e.is(Op::Lt) ? 1 : 0);
+    return isAssumedAtMost(left, e[1])       ? boolean(true)
+           : isAssumedAtMost(e[1] + 1, left) ? boolean(false)
+                                             : e;
   }
 
   Expr assumeGuard(const Expr& condition) {
@@ -97,9 +116,9 @@ private:
       Expr left = assumeGuard(condition[0]);
       return both(left, assumeGuard(condition[1]));
     }
-    bool assumed =
+    bool holds =
         condition.is(Op::Le) && moves(condition) && assumeAtMost(condition[0], condition[1]);
-    return assumed ? boolean(true) : condition;
+    return holds ? boolean(true) : condition;
   }
 
   [[nodiscard]] bool isOfExtents(const Expr& e) const {
@@ -111,6 +130,9 @@ private:
     if (e.isAccess()) return withMask(e, assumeGuard(e.mask()));
     if (!e.operands().empty() && e[0].is(Op::Const) && simplifyNode(e).op() != e.op())
       return simplifyNode(e);
+    if (e.is(Op::Select) && !assumed.empty() && !e[0].readsMemory())
+      if (Expr test = rewrite(e[0], [&](const Expr& part) { return settled(part); }); test != e[0])
+        return simplifyNode(select(simplify(test), e[1], e[2]));
     // An image that is repeated or mirrored is mostly read in its first period.
     if ((e.is(Op::Div) || e.is(Op::Mod)) && e.type() == i32 && !e.readsMemory() &&
         !e[1].is(Op::Const) && isOfExtents(e[1]) && moves(e[0]) && assumeAtMost(integer(0), e[0]) &&
@@ -128,6 +150,7 @@ private:
     Block out;
     for (Stmt& stmt : block) {
       auto* loop = stmt.as<For>();
+      assumed.clear();
       // An inner loop's bounds stay, so that its extent stays visibly constant.
       for (Expr* e : loop != nullptr ? std::vector<Expr*>() : expressionsOf(stmt))
         *e = rewrite(*e, [&](const Expr& part) { return rewriteNode(part); });
