@@ -52,6 +52,8 @@ constexpr auto bugs = std::to_array<PlantedBug>({
      "emitted code rounds a negative quotient toward zero"},
     {"codegen-window-overruns", "codegen", FaultKind::Bounds, thumbnail, "fast",
      "the dense loads that stand for a strided one go past its last element"},
+    {"codegen-clamp-tested-at-one-end", "codegen", FaultKind::Bounds, thumbnail, "fast",
+     "a clamped load is dense as soon as its first lane is inside the image"},
     {"codegen-channels-swapped", "codegen", FaultKind::Value, thumbnail, "fast",
      "one dense store for three channels has them in the wrong order"},
     {"codegen-quotient-rounded", "codegen", FaultKind::Value, thumbnail, "fast",

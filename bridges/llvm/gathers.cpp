@@ -49,6 +49,13 @@ Expr vectorOf(const Lanes& lanes, ValueLifter& values) {
     return values.asSigned(first.getOperand(0));
   if (!first.getType()->isIntegerTy(64)) cannotLift(first);
   if (llvm::isa<llvm::SExtInst>(first)) return cast(i64, operand(0));
+  if (llvm::isa<llvm::ZExtInst>(first) && !first.hasNonNeg() &&
+      !first.getOperand(0)->getType()->isIntegerTy(1)) {
+    Expr narrow = operand(0);
+    Type type = narrow.type().element().withKind(Type::UInt);
+    bool undoes = narrow.is(Op::Cast) && narrow[0].type().element() == type;
+    return cast(i64, undoes ? narrow[0] : cast(type, narrow));
+  }
   if (llvm::isa<llvm::OverflowingBinaryOperator>(first) && !first.hasNoUnsignedWrap()) {
     auto arithmetic = [&](Op op) {
       Type type = first.hasNoSignedWrap() ? i64 : u64;
@@ -107,8 +114,8 @@ bool MemoryLifter::liftLane(const Instruction& instruction, Block& out) {
   bool isOnItsWay =
       llvm::isa<llvm::LoadInst, llvm::InsertElementInst>(instruction)
           ? instruction.hasOneUse() && llvm::isa<llvm::InsertElementInst>(instruction.user_back())
-          : llvm::isa<llvm::ExtractElementInst, llvm::SExtInst, llvm::OverflowingBinaryOperator,
-                      llvm::GetElementPtrInst>(instruction);
+          : llvm::isa<llvm::ExtractElementInst, llvm::SExtInst, llvm::ZExtInst,
+                      llvm::OverflowingBinaryOperator, llvm::GetElementPtrInst>(instruction);
   if (!isOnItsWay) cannotLift(instruction);
   ofOneLane.insert(&instruction);
   return true;

@@ -8,6 +8,7 @@
 #include "ir/build.h"
 #include "ir/error.h"
 #include "ir/kernel.h"
+#include "ir/prefetch.h"
 #include "ir/walk.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
@@ -78,7 +79,7 @@ private:
     while (block != stop) {
       if (!visited.insert(block).second)
         cannotLift(block->front(), "is reached in an unstructured way");
-      if (llvm::isa<llvm::PHINode>(block->front())) {
+      if (llvm::isa<llvm::PHINode>(block->front()) && !values.known.contains(&block->front())) {
         block = liftLoop(*block, out);
         continue;
       }
@@ -124,6 +125,37 @@ private:
     return true;
   }
 
+  /// A branch whose arms only load and compute a vector is a select, with a mask on each load.
+  bool liftChoice(const llvm::BranchInst& branch, Block& out) {
+    const BasicBlock* join = branch.getSuccessor(0)->getSingleSuccessor();
+    const auto* chosen = join != nullptr ? dyn_cast<llvm::PHINode>(&join->front()) : nullptr;
+    if (chosen == nullptr || !chosen->getType()->isVectorTy()) return false;
+    Expr condition = values.of(branch.getCondition());
+    std::vector<Expr> results;
+    for (const BasicBlock* arm : llvm::successors(&branch)) {
+      if (arm->getSinglePredecessor() == nullptr || arm->getSingleSuccessor() != join ||
+          chosen->getNumIncomingValues() != 2)
+        cannotLift(branch);
+      Expr isTaken = results.empty() ? condition : negation(condition);
+      for (const Stmt& stmt : liftUntil(arm, join)) {
+        const auto* let = stmt.as<Let>();
+        if (let == nullptr || isPrefetch(let->value)) cannotLift(branch, "has an arm with effects");
+        out.emplace_back(Let{let->var, rewrite(let->value, [&](const Expr& e) {
+                               if (!e.isAccess()) return e;
+                               if (!e.mask().isInt(1)) cannotLift(branch, "has a mask in an arm");
+                               return withMask(e, broadcast(isTaken, e.type().lanes));
+                             })});
+      }
+      results.push_back(values.of(chosen->getIncomingValueForBlock(arm)));
+    }
+    Type type = results[0].type();
+    Let let{Expr::variable("chosen", type),
+            select(broadcast(condition, type.lanes), results[0], cast(type.element(), results[1]))};
+    values.known[chosen] = let.var;
+    out.emplace_back(std::move(let));
+    return true;
+  }
+
   /// Each of these two returns the block that follows.
   const BasicBlock* liftBranch(const llvm::BranchInst& branch, Block& out) {
     const BasicBlock* then = branch.getSuccessor(0);
@@ -133,6 +165,7 @@ private:
         out.emplace_back(requirement(values.of(branch.getCondition()), *otherwise));
       return then;
     }
+    if (liftChoice(branch, out)) return then->getSingleSuccessor();
     for (const llvm::DomTreeNode* child : *dominators.getNode(branch.getParent())) {
       const BasicBlock* join = child->getBlock();
       if (join == then || join == otherwise) continue;

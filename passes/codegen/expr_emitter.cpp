@@ -7,8 +7,11 @@
 #include "ir/prefetch.h"
 #include "ir/semantics.h"
 #include "ir/typing.h"
+#include "ir/walk.h"
 #include "passes/codegen/atomic_update.h"
 #include "passes/codegen/by_floats.h"
+
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 #include <bit>
@@ -297,6 +300,7 @@ ExprEmitter::Place ExprEmitter::placeOf(const Expr& access) {
 
 Value* ExprEmitter::load(const Expr& access) {
   if (Value* shuffled = loadByShuffle(access)) return shuffled;
+  if (Value* either = loadClamped(access)) return either;
   if (Value* gathered = loadByLanes(access)) return gathered;
   auto [pointer, mask, stored, alignment] = placeOf(access);
   Value* value = nullptr;
@@ -325,6 +329,7 @@ void ExprEmitter::update(const Store& atomic) {
 }
 
 void ExprEmitter::store(const Expr& target, const Expr& source) {
+  llvm::SaveAndRestore reduction(accumulates, mentions(source, target.accessed()));
   auto [pointer, mask, stored, alignment] = placeOf(target);
   Value* value = source.type().isFloat()
                      ? emit(source)

@@ -3,6 +3,7 @@
 #include "ir/stmt.h"
 #include "passes/bugs.h"
 #include "passes/codegen/index_arithmetic.h"
+#include "passes/codegen/lane_pattern.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/NoFolder.h>
@@ -11,6 +12,14 @@ namespace plumb::internal {
 
 /// Nothing is folded, so that what is lifted back is this code's work and not LLVM's.
 using Builder = llvm::IRBuilder<llvm::NoFolder>;
+
+/// Whether it has no mask, and is wide enough to be worth a form of its own.
+inline bool isPlainVector(const Expr& access) {
+  Type type = access.type();
+  const Expr& mask = access.mask();
+  return type.lanes >= 4 && type.bits == 8 * type.bytes() &&
+         (mask.is(Op::Broadcast) ? mask[0] : mask).isInt(1);
+}
 
 /// Emits expressions and accesses at the builder's position.
 class ExprEmitter {
@@ -61,8 +70,12 @@ private:
   llvm::Value* divideSigned(const Expr& e, llvm::Value* a, llvm::Value* b, bool positive);
   llvm::Value* splat(llvm::Value* value, int lanes);
   llvm::Value* load(const Expr& access);
+  /// Empty unless dense loads and a shuffle can stand for the access.
+  std::optional<LanePattern> patternOf(const Expr& access);
   /// Dense loads and a shuffle, which reach no further than a gather would; or null.
   llvm::Value* loadByShuffle(const Expr& access);
+  /// A branch, which leaves out the index's clamps when they do nothing; or null.
+  llvm::Value* loadClamped(const Expr& access);
   /// A scalar load for each lane, or null.
   llvm::Value* loadByLanes(const Expr& access);
   /// One instruction for a cast that saturates a widened sum or difference; or null.
@@ -80,6 +93,10 @@ private:
   ExprMap<Expr> lets;
   /// While an interleaved store is emitted.
   ExprMap<Channel> channelLoads;
+  /// False within what the lifter reads as one run of instructions.
+  bool mayBranch = true;
+  /// Whether the store at hand also reads its own buffer, as a reduction does.
+  bool accumulates = false;
 };
 
 } // namespace plumb::internal

@@ -1,5 +1,5 @@
-// The ExprEmitter's vector accesses that are not dense. In bridges/llvm, shuffles.cpp and
-// gathers.cpp read them back.
+// The ExprEmitter's strided vector accesses, as dense ones with shuffles. In bridges/llvm,
+// shuffles.cpp reads them back.
 
 #include "ir/build.h"
 #include "ir/limits.h"
@@ -8,9 +8,9 @@
 #include "passes/analysis/linear.h"
 #include "passes/analysis/simplify.h"
 #include "passes/codegen/expr_emitter.h"
-#include "passes/codegen/lane_pattern.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <map>
 
@@ -22,15 +22,6 @@ using llvm::Value;
 constexpr int64_t mostChannels = 4;
 /// In bytes.
 constexpr int widestPiece = 32;
-/// Of an index that is written out for each lane, shared parts and all.
-constexpr uint32_t largestSplit = 1000;
-
-bool isPlainVector(const Expr& access) {
-  Type type = access.type();
-  const Expr& mask = access.mask();
-  return type.lanes >= 4 && type.bits == 8 * type.bytes() &&
-         (mask.is(Op::Broadcast) ? mask[0] : mask).isInt(1);
-}
 
 /// The stride of a plain vector store, or 0.
 int64_t strideOf(const Stmt& stmt) {
@@ -90,17 +81,21 @@ Value* ExprEmitter::loadChannel(const Expr& access, const Channel& channel) {
                                      llvm::createStrideMask(channel.offset, count, type.lanes));
 }
 
+std::optional<LanePattern> ExprEmitter::patternOf(const Expr& access) {
+  const Expr& index = access.indices()[0];
+  if (!isPlainVector(access) || !indexArithmetic.includes(index)) return std::nullopt;
+  std::optional<LanePattern> pattern = LanePattern::of(index, lets);
+  int64_t widestStep = access.type().bytes() <= 2 ? 8 : 4;
+  return pattern && std::abs(pattern->step) <= widestStep ? pattern : std::nullopt;
+}
+
 Value* ExprEmitter::loadByShuffle(const Expr& access) {
   if (auto found = channelLoads.find(access); found != channelLoads.end())
     return loadChannel(access, found->second);
   Type type = access.type();
   const Expr& index = access.indices()[0];
-  if (!isPlainVector(access) || !indexArithmetic.includes(index) ||
-      (index.is(Op::Ramp) && index[1].isInt(1)))
-    return nullptr;
-  std::optional<LanePattern> pattern = LanePattern::of(index, lets);
-  int64_t widestStep = type.bytes() <= 2 ? 8 : 4;
-  if (!pattern || std::abs(pattern->step) > widestStep) return nullptr;
+  std::optional<LanePattern> pattern = patternOf(access);
+  if (!pattern || (index.is(Op::Ramp) && index[1].isInt(1))) return nullptr;
 
   // The lanes of each phase come from one window of memory, which is loaded in pieces. The last
   // piece is moved back, so that it ends with the last element that is wanted.
@@ -135,50 +130,6 @@ Value* ExprEmitter::loadByShuffle(const Expr& access) {
   }
   return builder.CreateShuffleVector(
       pieces.size() == 1 ? pieces[0] : llvm::concatenateVectors(builder, pieces), picks);
-}
-
-/// LLVM would work a gather's addresses out in vectors of 64 bits, and then take those apart.
-Value* ExprEmitter::loadByLanes(const Expr& access) {
-  Type type = access.type();
-  const Expr& index = access.indices()[0];
-  if (!isPlainVector(access) || index.is(Op::Broadcast) ||
-      (index.is(Op::Ramp) && index[1].isInt(1)))
-    return nullptr;
-  // The index is split until only scalars and narrow vectors are left, which are emitted first.
-  auto isSplit = [](const Expr& e) {
-    return e.type().element() == i64 && e.type().isVector() && e.get()->treeSize < largestSplit &&
-           (e.is(Op::Add) || e.is(Op::Mul) || (e.is(Op::Cast) && e[0].type().element() == i32));
-  };
-  Expr whole = index;
-  if (index.is(Op::Ramp))
-    whole = broadcast(index[0], type.lanes) +
-            cast(i64, ramp(integer(0), integer(1), type.lanes)) * broadcast(index[1], type.lanes);
-  bool differs = false;
-  walk(whole, [&](const Expr& e) {
-    if (isSplit(e)) return true;
-    differs |= !e.is(Op::Broadcast);
-    emit(e.is(Op::Broadcast) ? e[0] : e);
-    return false;
-  });
-  if (!differs) return nullptr;
-  std::function<Value*(const Expr&, int)> laneOf = [&](const Expr& e, int lane) -> Value* {
-    if (e.is(Op::Broadcast)) return emit(e[0]);
-    if (!isSplit(e)) return builder.CreateExtractElement(emit(e), lane);
-    Value* a = laneOf(e[0], lane);
-    if (e.is(Op::Cast)) return builder.CreateSExt(a, builder.getInt64Ty());
-    Value* b = laneOf(e[1], lane);
-    // Junk in a lane is never an address, so these do not overflow.
-    return e.is(Op::Add) ? builder.CreateNSWAdd(a, b) : builder.CreateNSWMul(a, b);
-  };
-  llvm::Type* element = typeOf(type.element());
-  llvm::Align alignment(std::min(access.alignment(), type.bytes()));
-  Value* vector = llvm::PoisonValue::get(typeOf(type));
-  for (int lane = 0; lane < type.lanes; ++lane) {
-    Value* address = builder.CreateGEP(element, symbols.at(access.accessed()), laneOf(whole, lane));
-    vector = builder.CreateInsertElement(
-        vector, builder.CreateAlignedLoad(element, address, alignment), lane);
-  }
-  return vector;
 }
 
 size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
@@ -224,6 +175,7 @@ size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
                                      emit(first.indices()[0][0]));
   findChannels(statements.first(count), int(channels), expand);
   std::vector<Value*> values;
+  llvm::SaveAndRestore straight(mayBranch, false);
   for (const Stmt& stmt : statements.first(count)) {
     startStatement();
     if (const auto* let = stmt.as<Let>()) {

@@ -49,15 +49,20 @@ bool mutate(llvm::Instruction& instruction, Random& random) {
 } // namespace
 
 TEST_CASE("emitted code that is changed at random does what it is lifted to") {
-  const char* value = GENERATE("a(3 * x + c + 40) + a(x / 4 + 50) + a(90 - x)", "a(2 * x + c + 40)",
-                               "a(clamp(a(x + 100 + c), 0, 255))",
-                               "a(x + c + 40) / (a(x + 80) - 9) + a(x + 70) % (a(x + 90) - 9)",
-                               "i32(i8(f32(a(x + c + 40)) * -3.5)) + i32(f32(a(x + 60)) * 1e7)");
-  Function function =
-      loweredTo(scheduledText(concat("input a: i32[1]\nfunc out(c, x) = ", value,
-                                     "\noutput out\nschedule s {\n"
-                                     "out.dim(0).set_bounds(0, 2).dim(1).set_stride(2)\n"
-                                     "out.bound(c, 0, 2).unroll(c).vectorize(x, 8)\n}\n")));
+  const char* value =
+      GENERATE("a(3 * x + c + 40) + a(x / 4 + 50) + a(90 - x)", "a(2 * x + c + 40)",
+               "a(clamp(a(x + 100 + c), 0, 255))", "a(i32(u8(a(x + 100 + c))))", "taps(x + c)",
+               "a(x + c + 40) / (a(x + 80) - 9) + a(x + 70) % (a(x + 90) - 9)",
+               "i32(i8(f32(a(x + c + 40)) * -3.5)) + i32(f32(a(x + 60)) * 1e7)");
+  Function function = loweredTo(
+      scheduledText(concat("input a: i32[1]\nfunc edge(x) = a(clamp(x, 2, 38) + 50)\n"
+                           "func taps(x) = edge(x) + edge(x + 3) + edge(x + 9)\nfunc out(c, x) = ",
+                           value, "\noutput out\nschedule s {\n",
+                           std::string_view(value).starts_with("taps")
+                               ? "taps.compute_root().vectorize(x, 32, RoundUp)\n"
+                               : "",
+                           "out.dim(0).set_bounds(0, 2).dim(1).set_stride(2)\n"
+                           "out.bound(c, 0, 2).unroll(c).vectorize(x, 8)\n}\n")));
   Inputs inputs{{{{{0, room, 1}}}, {{{0, 2, 1}, {0, width, 2}}}}};
   std::vector<int32_t> elements(room);
   for (int64_t i = 0; i < room; ++i) {
@@ -73,7 +78,9 @@ TEST_CASE("emitted code that is changed at random does what it is lifted to") {
     std::vector<llvm::Instruction*> candidates;
     for (llvm::BasicBlock& block : *emitted.module->getFunction(abi::entry))
       for (llvm::Instruction& instruction : block)
-        if (block.getName().starts_with("body")) candidates.push_back(&instruction);
+        if (llvm::any_of(std::array{"body", "inside", "clamped", "loaded"},
+                         [&](const char* name) { return block.getName().starts_with(name); }))
+          candidates.push_back(&instruction);
     while (!mutate(*random.pick(candidates), random)) {
     }
     Outcome lifted;

@@ -84,6 +84,59 @@ TEST_CASE("a lookup and a transposition are loaded lane by lane") {
   expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {11, 11}, -2));
 }
 
+TEST_CASE("a table's index of 8 or 16 bits keeps its sign, or its lack of one") {
+  Type type = GENERATE(values<Type>({u8, i8, u16, i16}));
+  Trace trace = provedTrace(
+      concat("input a: ", type.str(), "[1]\ninput b: ", type.str(),
+             "[1]\nfunc table(i) = i * 3\nfunc out(x) = table(i32(a(x))) - table(i32(b(x) / 2))\n"
+             "output out\nschedule s {\nout.vectorize(x, 8)\ntable.compute_root()\n}\n"));
+  std::vector<uint64_t> edges;
+  for (Wide value : {type.min(), Wide{1}, type.max() / 2 + 1, type.max()})
+    edges.push_back(fromInteger(type, value));
+  expectRunsRight(trace, pairsOf(*trace.steps.front().before(), edges));
+}
+
+TEST_CASE("at an edge, a clamped vector is dense when it is wholly inside") {
+  const char* coordinate =
+      GENERATE("x - 2", "x + 3", "5 - x", "2 * x + 1", "x / 2 + 1", "2 * clamp(x, -1, 40) - 3");
+  const char* type = GENERATE("u8", "f32");
+  Trace trace = provedTrace(concat("input a: ", type, "[1]\nfunc out(x) = a(clamp(", coordinate,
+                                   ", a.min(0), a.max(0)))\noutput out\nschedule s {\n"
+                                   "out.vectorize(x, 32)\n}\n"));
+  CHECK_THAT(emittedFor(*trace.steps.back().before()), ContainsSubstring("label %inside"));
+  for (int64_t width : {32, 33, 99})
+    for (int64_t origin : {-17, -1, 0, 4})
+      expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {width}, origin));
+}
+
+TEST_CASE("lanes that turn back are not judged by the first and the last") {
+  Trace trace = provedTrace("input a: u8[1]\nfunc out(x) = a(clamp(x % 31 * 2, a.min(0), a.max(0)))"
+                            "\noutput out\nschedule s {\nout.vectorize(x, 32)\n}\n");
+  CHECK_THAT(emittedFor(*trace.steps.back().before()), !ContainsSubstring("label %inside"));
+  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {33}));
+}
+
+TEST_CASE("a test for the edge leaves the steady state with its clamp, and no other test does") {
+  auto [value, hasSelect] = GENERATE(
+      table<std::string, bool>({{"constant_exterior(a, 7)(x - 1)", false},
+                                {"select(x < a.min(0), u8(7), repeat_edge(a)(x))", false},
+                                {"select(x < a.min(0) + 9, u8(7), repeat_edge(a)(x))", true}}));
+  Trace trace = provedTrace(concat("input a: u8[1]\nfunc out(x) = ", value,
+                                   "\noutput out\nschedule s {\nout.vectorize(x, 8)\n}\n"));
+  CHECK((steadyStateOf(trace).find("select(") != std::string::npos) == hasSelect);
+  for (int64_t width : {8, 43})
+    expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {width}, -3));
+}
+
+TEST_CASE("rows of a multiple of 1,024 bytes are stored a cache line further apart") {
+  auto [width, stored] = GENERATE(table<int64_t, int64_t>({{255, 255}, {256, 272}, {512, 528}}));
+  Trace trace = provedTrace("func f(x, y) = x * 3 + y\nfunc out(x, y) = f(x, y)\noutput out\n"
+                            "schedule s {\nf.compute_root()\n}\n");
+  Inputs inputs = inputsOfSize(*trace.steps.front().before(), {width, 3});
+  CHECK(interpret(*trace.steps.back().before(), inputs).usage["f"].largestAllocation == stored * 3);
+  expectRunsRight(trace, inputs);
+}
+
 TEST_CASE("interleaved channels are stored at once") {
   int channels = GENERATE(2, 3, 4);
   Trace trace =
@@ -139,6 +192,8 @@ TEST_CASE("a loop is partitioned around a reduction, and each lane has an accumu
                          placed, "\n}\n"));
   CHECK_THAT(steadyStateOf(trace),
              ContainsSubstring("u16x8(a[ramp(") && !ContainsSubstring("max("));
+  if (std::string_view(edge) == "repeat_edge")
+    CHECK_THAT(emittedFor(*trace.steps.back().before()), ContainsSubstring("label %inside"));
   for (int64_t width : {8, 9, 43})
     expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {width, 7}, -3));
 }

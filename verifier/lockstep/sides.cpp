@@ -110,6 +110,15 @@ const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
     nextLoad = i + 1;
     return &loads[i];
   };
+  // One load may have become two, under masks that exclude each other.
+  if (const BeforeWalker::Load* last = loads.empty() || place.mask.isTrue()
+                                           ? nullptr
+                                           : &loads[(nextLoad + loads.size() - 1) % loads.size()];
+      last != nullptr && !last->place.isAtomic) {
+    Term there = relation.samePlace(last->place, place);
+    if (there.exists() && there.isTrue() && implies(place.active, last->place.active).isTrue())
+      return last;
+  }
   for (size_t k = 0; k < loads.size(); ++k) {
     size_t i = (nextLoad + k) % loads.size();
     const Place& other = loads[i].place;

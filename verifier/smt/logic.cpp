@@ -50,6 +50,8 @@ Term ite(Term condition, Term a, Term b) {
   if (condition.is(TermKind::Not)) return ite(condition[0], b, a);
   if (a.is(TermKind::Ite) && a[0] == condition) return ite(condition, a[1], b);
   if (b.is(TermKind::Ite) && b[0] == condition) return ite(condition, a, b[2]);
+  if (a.is(TermKind::Not) && a[0] == condition) a = a->owner->truth(false);
+  if (b == condition) b = b->owner->truth(false);
   if (a->type.isBool() && a.is(TermKind::Const))
     return a.isTrue() ? condition || b : !condition && b;
   if (a->type.isBool() && b.is(TermKind::Const))
