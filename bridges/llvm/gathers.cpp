@@ -1,4 +1,4 @@
-// The MemoryLifter's vectors that are loaded lane by lane, which are read as one gather.
+// The MemoryLifter's vectors that are loaded or stored lane by lane, which are read as one access.
 
 #include "bridges/llvm/memory.h"
 #include "ir/build.h"
@@ -99,8 +99,51 @@ void MemoryLifter::loadByLanes(const llvm::InsertElementInst& last, Block& out) 
        out);
 }
 
+/// Each lane is taken out, given an address and stored, with nothing else in between.
+void MemoryLifter::storeByLanes(const llvm::StoreInst& first, Block& out) {
+  const auto* taken = dyn_cast<llvm::ExtractElementInst>(first.getValueOperand());
+  const auto* address = dyn_cast<llvm::GetElementPtrInst>(first.getPointerOperand());
+  if (taken == nullptr || address == nullptr) cannotLift(first);
+  const Value* vector = taken->getVectorOperand();
+  const Value* start = address->getPointerOperand();
+  int lanes = ValueLifter::typeOf(vector).lanes;
+  std::vector<int64_t> offsets;
+  for (const Instruction* next = taken; std::ssize(offsets) < lanes;) {
+    const Instruction* lane = next;
+    const auto* step = llvm::dyn_cast_or_null<llvm::GetElementPtrInst>(lane->getNextNode());
+    const auto* write = step != nullptr ? dyn_cast<llvm::StoreInst>(step->getNextNode()) : nullptr;
+    const llvm::APInt* offset = nullptr;
+    if (write == nullptr || !write->isSimple() || write->getAlign() != first.getAlign() ||
+        write->getValueOperand() != lane || write->getPointerOperand() != step ||
+        (offsets.empty() && write != &first) ||
+        !pm::match(lane,
+                   pm::m_ExtractElt(pm::m_Specific(vector), pm::m_SpecificInt(offsets.size()))) ||
+        step->getPointerOperand() != start || step->getSourceElementType() != lane->getType() ||
+        step->getNumIndices() != 1 || step->hasPoisonGeneratingAnnotations() ||
+        !pm::match(step->getOperand(1), pm::m_APInt(offset)) || !offset->isSignedIntN(48))
+      cannotLift(first);
+    offsets.push_back(offset->getSExtValue());
+    storedLanes.insert_range(std::array<const Value*, 3>{lane, step, write});
+    next = write->getNextNode();
+  }
+  Expr element = place(first, taken->getType(), start, first.getAlign(), nullptr);
+  if (lanes < 2 || offsets[1] == 0 || element.alignment() > element.type().bytes() ||
+      llvm::any_of(llvm::enumerate(offsets), [&](const auto& each) {
+        return each.value() != int64_t(each.index()) * offsets[1];
+      }))
+    cannotLift(first);
+  Expr target = internal::load(element.type(), element.accessed(),
+                               ramp(element.indices()[0], constant(i64, offsets[1]), lanes),
+                               boolean(true), element.alignment());
+  out.emplace_back(Store{target, cast(element.type(), values.of(vector))});
+}
+
 /// What depends on one lane has no value of its own. It is read once its vector is whole.
 bool MemoryLifter::liftLane(const Instruction& instruction, Block& out) {
+  if (llvm::isa<llvm::ExtractElementInst>(instruction) && instruction.hasOneUse() &&
+      llvm::isa<llvm::StoreInst>(instruction.user_back()) && !storedLanes.contains(&instruction))
+    storeByLanes(*llvm::cast<llvm::StoreInst>(instruction.user_back()), out);
+  if (storedLanes.contains(&instruction)) return true;
   if (!llvm::isa<llvm::ExtractElementInst>(instruction) &&
       llvm::none_of(instruction.operands(), [&](const Value* v) { return ofOneLane.contains(v); }))
     return false;

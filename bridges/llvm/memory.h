@@ -36,6 +36,7 @@ private:
   void load(const llvm::Instruction& access, const Expr& value, Block& out);
   bool liftLane(const llvm::Instruction& instruction, Block& out);
   void loadByLanes(const llvm::InsertElementInst& last, Block& out);
+  void storeByLanes(const llvm::StoreInst& first, Block& out);
   bool liftShuffled(const llvm::Instruction& instruction, Block& out);
   void loadShuffled(const llvm::ShuffleVectorInst& root, Block& out);
   void storeInterleaved(const llvm::StoreInst& write, Block& out);
@@ -50,6 +51,8 @@ private:
   llvm::DenseMap<const llvm::Value*, Closure> closures;
   ExprSet views;
   llvm::DenseSet<const llvm::Value*> ofOneLane;
+  /// The instructions of the vector stores that have been read already.
+  llvm::DenseSet<const llvm::Value*> storedLanes;
   /// For each channel of an interleaved store: how many statements of its block came before it.
   llvm::DenseMap<const llvm::Value*, size_t> marks;
 };

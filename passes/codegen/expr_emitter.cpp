@@ -330,6 +330,7 @@ void ExprEmitter::update(const Store& atomic) {
 
 void ExprEmitter::store(const Expr& target, const Expr& source) {
   llvm::SaveAndRestore reduction(accumulates, mentions(source, target.accessed()));
+  if (storeByLanes(target, source)) return;
   auto [pointer, mask, stored, alignment] = placeOf(target);
   Value* value = source.type().isFloat()
                      ? emit(source)

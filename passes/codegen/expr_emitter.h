@@ -78,6 +78,8 @@ private:
   llvm::Value* loadClamped(const Expr& access);
   /// A scalar load for each lane, or null.
   llvm::Value* loadByLanes(const Expr& access);
+  /// A scalar store for each lane, if their stride is a constant. Returns whether it did.
+  bool storeByLanes(const Expr& target, const Expr& source);
   /// One instruction for a cast that saturates a widened sum or difference; or null.
   llvm::Value* saturatingSum(const Expr& e);
   /// `e` as a `narrow`, if it is one that was widened; or null.

@@ -1,4 +1,4 @@
-// The ExprEmitter's vector loads that follow no pattern. In bridges/llvm, gathers.cpp reads them
+// The ExprEmitter's vector accesses that go lane by lane. In bridges/llvm, gathers.cpp reads them
 // back.
 
 #include "ir/build.h"
@@ -109,6 +109,23 @@ Value* ExprEmitter::loadByLanes(const Expr& access) {
         vector, builder.CreateAlignedLoad(element, address, alignment), lane);
   }
   return vector;
+}
+
+bool ExprEmitter::storeByLanes(const Expr& target, const Expr& source) {
+  const Expr& index = target.indices()[0];
+  int64_t stride = index.is(Op::Ramp) ? index[1].asInt().value_or(0) : 0;
+  if (!isPlainVector(target) || stride == 0 || stride == 1 || !i32.holds(stride)) return false;
+  Type type = target.type();
+  llvm::Type* element = typeOf(type.element());
+  Value* start = builder.CreateGEP(element, symbols.at(target.accessed()), emit(index[0]));
+  Value* vector = emit(source);
+  for (int lane = 0; lane < type.lanes; ++lane) {
+    Value* value = builder.CreateExtractElement(vector, lane);
+    builder.CreateAlignedStore(value,
+                               builder.CreateGEP(element, start, builder.getInt64(lane * stride)),
+                               llvm::Align(std::min(target.alignment(), type.bytes())));
+  }
+  return true;
 }
 
 } // namespace plumb::internal

@@ -133,9 +133,13 @@ Value* ExprEmitter::loadByShuffle(const Expr& access) {
 }
 
 size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
-  int64_t channels = strideOf(statements[0]);
+  // The first channel's loads may have names, and come before its store.
+  auto store = statements.begin();
+  if (const auto* let = store->as<Let>(); let != nullptr && let->value.readsMemory())
+    store = std::ranges::find_if(statements, [](const Stmt& stmt) { return !stmt.as<Let>(); });
+  int64_t channels = store != statements.end() ? strideOf(*store) : 0;
   if (channels < 2 || channels > mostChannels) return 0;
-  const Expr& first = statements[0].as<Store>()->target;
+  const Expr& first = store->as<Store>()->target;
   ExprMap<Expr> ahead;
   ExprMap<Expr> expanded;
   std::function<Expr(const Expr&)> expand = [&](const Expr& e) {
@@ -171,8 +175,7 @@ size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
   }
 
   Type type = first.type();
-  Value* pointer = builder.CreateGEP(typeOf(type.element()), symbols.at(first.accessed()),
-                                     emit(first.indices()[0][0]));
+  Value* pointer = nullptr;
   findChannels(statements.first(count), int(channels), expand);
   std::vector<Value*> values;
   llvm::SaveAndRestore straight(mayBranch, false);
@@ -182,6 +185,9 @@ size_t ExprEmitter::storeInterleaved(std::span<const Stmt> statements) {
       bind(*let);
       continue;
     }
+    if (pointer == nullptr)
+      pointer = builder.CreateGEP(typeOf(type.element()), symbols.at(first.accessed()),
+                                  emit(first.indices()[0][0]));
     // The cast does nothing but mark where the store stood.
     Value* value = emit(stmt.as<Store>()->value);
     values.push_back(builder.Insert(new llvm::BitCastInst(value, value->getType())));

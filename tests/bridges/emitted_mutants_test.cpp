@@ -49,13 +49,13 @@ bool mutate(llvm::Instruction& instruction, Random& random) {
 } // namespace
 
 TEST_CASE("emitted code that is changed at random does what it is lifted to") {
-  const char* value =
-      GENERATE("a(3 * x + c + 40) + a(x / 4 + 50) + a(90 - x)", "a(2 * x + c + 40)",
-               "a(clamp(a(x + 100 + c), 0, 255))", "a(i32(u8(a(x + 100 + c))))", "taps(x + c)",
-               "a(x + c + 40) / (a(x + 80) - 9) + a(x + 70) % (a(x + 90) - 9)",
-               "i32(i8(f32(a(x + c + 40)) * -3.5)) + i32(f32(a(x + 60)) * 1e7)");
+  const char* value = GENERATE("a(3 * x + c + 40) + a(x / 4 + 50) + a(90 - x)", "a(2 * x + c + 40)",
+                               "a(clamp(a(x + 100 + c), 0, 255))", "a(i32(u8(a(x + 100 + c))))",
+                               "taps(x + c)", "maximum(a(x + c + r.x))",
+                               "a(x + c + 40) / (a(x + 80) - 9) + a(x + 70) % (a(x + 90) - 9)",
+                               "i32(i8(f32(a(x + c + 40)) * -3.5)) + i32(f32(a(x + 60)) * 1e7)");
   Function function = loweredTo(
-      scheduledText(concat("input a: i32[1]\nfunc edge(x) = a(clamp(x, 2, 38) + 50)\n"
+      scheduledText(concat("input a: i32[1]\nrdom r(0, 3)\nfunc edge(x) = a(clamp(x, 2, 38) + 50)\n"
                            "func taps(x) = edge(x) + edge(x + 3) + edge(x + 9)\nfunc out(c, x) = ",
                            value, "\noutput out\nschedule s {\n",
                            std::string_view(value).starts_with("taps")

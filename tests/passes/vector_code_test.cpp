@@ -152,16 +152,30 @@ TEST_CASE("interleaved channels are stored at once") {
 
 TEST_CASE("interleaved channels are loaded at once") {
   int channels = GENERATE(2, 3, 4);
+  // What is used twice gets a name, before the first store.
+  const char* value = GENERATE("a(c, x) * a(0, x) + u16(c)", "a(c, x) * a(c, x)");
   std::string constraints =
       concat(".dim(0).set_bounds(0, ", channels, ").dim(1).set_stride(", channels, ")\n");
-  Trace trace = provedTrace(
-      concat("input a: u16[2]\nfunc out(c, x) = a(c, x) * a(0, x) + u16(c)\noutput out\n"
-             "schedule s {\na",
-             constraints, "out", constraints, "out.bound(c, 0, ", channels,
-             ").unroll(c).vectorize(x, 8)\n}\n"));
+  Trace trace = provedTrace(concat("input a: u16[2]\nfunc out(c, x) = ", value,
+                                   "\noutput out\n"
+                                   "schedule s {\na",
+                                   constraints, "out", constraints, "out.bound(c, 0, ", channels,
+                                   ").unroll(c).vectorize(x, 8)\n}\n"));
   CHECK_THAT(emittedFor(*trace.steps.back().before()),
              ContainsSubstring(concat("load <", 8 * channels, " x i16>")));
   expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {channels, 21}));
+}
+
+TEST_CASE("a channel that is stored by itself goes lane by lane") {
+  const char* type = GENERATE("u8", "i16", "f32");
+  Trace trace = provedTrace(
+      concat("input a: ", type,
+             "[2]\nparam n: i32\nrdom r(0, n)\n"
+             "func out(c, x) = maximum(a(c, clamp(x + r.x, a.min(1), a.max(1))))\noutput out\n"
+             "schedule s {\nout.dim(0).set_bounds(0, 3).dim(1).set_stride(3)\n"
+             "out.bound(c, 0, 3).unroll(c).vectorize(x, 8)\n}\n"));
+  CHECK_THAT(emittedFor(*trace.steps.back().before()), !ContainsSubstring("scatter"));
+  expectRunsRight(trace, inputsOfSize(*trace.steps.front().before(), {3, 21}));
 }
 
 TEST_CASE("storage that each trip makes, and that is never large, is on the stack") {
