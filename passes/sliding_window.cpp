@@ -12,6 +12,8 @@
 #include "passes/analysis/sites.h"
 #include "passes/passes.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <set>
 
@@ -35,6 +37,36 @@ std::vector<Split> tailsOf(const Func& func, size_t dimension) {
     }
   }
   return tails;
+}
+
+/// Only these can have tails.
+std::vector<Expr> splitVariablesOf(const Func& func) {
+  std::set<std::string> names;
+  for (const Stage& stage : func.stages)
+    for (const Split& split : stage.splits) names.insert({split.whole, split.outer, split.inner});
+  std::vector<Expr> variables = func.variables;
+  std::erase_if(variables, [&](const Expr& variable) { return !names.contains(variable.name()); });
+  return variables;
+}
+
+/// Whether, for other values of `variables`, the index could leave what an argument must cover.
+/// Any clamp bounds it, but only one to the argument's own edges keeps it inside.
+bool mayLeave(const Expr& index, const Parameter::Dimension& dimension,
+              const std::vector<Expr>& variables) {
+  Interval some{Expr::variable("first"), Expr::variable("last")};
+  ExprMap<Interval> somewhere, anywhere;
+  for (const Expr& variable : variables) {
+    somewhere[variable] = some;
+    anywhere[variable] = {};
+  }
+  Interval reach = boundsOf(index, anywhere);
+  if (!isBounded({reach})) return true;
+  if (reach == boundsOf(index, somewhere)) return false;
+  LoopRanges notEmpty;
+  if (dimension.extent.is(Op::Var))
+    notEmpty.push_back({dimension.extent, {integer(1), integer(INT32_MAX)}});
+  return !provablyAtMost(dimension.min, reach.min, notEmpty) ||
+         !provablyAtMost(reach.max + 1, dimension.min + dimension.extent, notEmpty);
 }
 
 /// The let that a hint's bound names, without the clipping around it.
@@ -95,16 +127,13 @@ private:
 
   /// Whether the func's tails reach into an argument, so that moving them could leave its bounds.
   bool isPinned(const Func& func) const {
-    for (const Stage& stage : func.stages) {
-      ExprMap<Interval> anywhere;
-      for (const Expr& variable : func.variables) anywhere[variable] = {};
+    std::vector<Expr> split = splitVariablesOf(func);
+    for (const Stage& stage : func.stages)
       for (const Expr& access :
            stage.splits.empty() ? std::vector<Expr>() : accessesIn(stage.value))
-        for (const Expr& index : access.indices())
-          if (function.parameter(access.accessed()) != nullptr &&
-              !isBounded({boundsOf(index, anywhere)}))
-            return true;
-    }
+        if (const Parameter* argument = function.parameter(access.accessed()))
+          for (auto [index, dimension] : llvm::zip(access.indices(), argument->dimensions))
+            if (mayLeave(index, dimension, split)) return true;
     return false;
   }
 

@@ -4,6 +4,7 @@
 #include "passes/passes.h"
 #include "tests/support/catch.h"
 #include "tests/support/programs.h"
+#include "verifier/verifier.h"
 
 using namespace plumb::test;
 
@@ -45,6 +46,46 @@ std::string nestedHoists(int levels) {
 }
 
 } // namespace
+
+TEST_CASE("a window slides although a func inside it reads an input's rows without a clamp") {
+  auto [inner, rows] = GENERATE(table<std::string, int64_t>(
+      {{"vectorize(x, 8)", 64 + 2}, {"vectorize(x, 8).unroll(y, 2)", 64 * 3}}));
+  ScheduledPipeline pipeline = scheduledText(
+      concat("input a: u8[2]\nfunc f(x, y) = a(clamp(x, a.min(0), a.max(0)), y / 2 + 1)\n"
+             "func g(x, y) = f(x, y) * 3\nfunc out(x, y) = g(x, y) + g(x, y + 2)\noutput out\n"
+             "schedule s {\ng.store_root().compute_at(out, y)\nf.compute_at(g, y).",
+             inner, "\n}\n"));
+  CHECK(usageAfter(pipeline, "sliding_window", "g").stores == 48 * rows);
+  CHECK(problemsIn(verify(traceLowering(pipeline))).empty());
+}
+
+TEST_CASE("a window slides over an inner tail only if that cannot leave the input") {
+  auto [read, slides] = GENERATE(table<std::string, bool>({{"repeat_edge(a)(x)", true},
+                                                           {"repeat_image(a)(x)", true},
+                                                           {"mirror_image(a)(x)", true},
+                                                           {"mirror_interior(a)(x)", true},
+                                                           {"constant_exterior(a, 1)(x)", true},
+                                                           {"a(x % 3)", true},
+                                                           {"a(clamp(x / 2, 0, 100))", false}}));
+  ScheduledPipeline pipeline = scheduledText(
+      concat("input a: u8[1]\nfunc f(x) = ", read,
+             "\nfunc g(x) = f(x) + f(x + 1)\nfunc out(x) = g(x) + g(x + 2)\noutput out\n"
+             "schedule s {\ng.store_root().compute_at(out, x)\n"
+             "f.compute_at(g, x).vectorize(x, 4, RoundUp)\n}\n"));
+  INFO(read);
+  CHECK(usageAfter(pipeline, "sliding_window", "g").stores == (slides ? 48 + 2 : 48 * 3));
+  CHECK(problemsIn(verify(traceLowering(pipeline))).empty());
+}
+
+TEST_CASE("a producer does not shrink if its tail would then leave the input") {
+  CHECK(problemsIn(
+            verify(traceLowering(scheduledText(
+                "input a: u8[1]\nfunc f(x) = a(clamp(x, 0, 100))\nfunc g(x) = f(x) + f(x + 1)\n"
+                "func out(x) = g(x) + g(x + 2)\noutput out\nschedule s "
+                "{\ng.store_root().compute_at(out, x)\n"
+                "f.compute_at(out, x).vectorize(x, 4, RoundUp)\n}\n"))))
+            .empty());
+}
 
 TEST_CASE("a sliding window computes each row once") {
   ScheduledPipeline blur = scheduledExample("blur", "fast");
