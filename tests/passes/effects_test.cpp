@@ -87,6 +87,18 @@ TEST_CASE("a producer does not shrink if its tail would then leave the input") {
             .empty());
 }
 
+TEST_CASE("simplifying the extents of storage with three dimensions is proved") {
+  CHECK(
+      problemsIn(
+          verify(traceLowering(scheduledText(
+              "input a: u8[3]\nfunc f(x, y, c) = repeat_edge(a)(x, y, c)\n"
+              "func g(x, y, c) = f(x, y, c) + f(x + 1, y, c)\n"
+              "func out(x, y, c) = g(x, y, c) + g(x + 2, y + 2, c + 1)\noutput out\nschedule s {\n"
+              "g.store_root().compute_at(out, y).vectorize(x, 4, Predicate)\n"
+              "f.compute_at(out, y).unroll(y, 2, RoundUp)\n}\n"))))
+          .empty());
+}
+
 TEST_CASE("a sliding window computes each row once") {
   ScheduledPipeline blur = scheduledExample("blur", "fast");
   CHECK(usageAfter(blur, "loop_nests", "bx").stores == 48 * 64 * 3);

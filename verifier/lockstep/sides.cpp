@@ -101,6 +101,14 @@ Term AfterWalker::exactResult(const Expr& e, Symbolic result) {
   return e.is(Op::Cast) ? before.unwrapped(result.value, guard() && !result.flawed) : result.value;
 }
 
+/// Strides are products of extents, which a solver can hardly compare unless they are one term.
+Term AfterWalker::extentNamed(const Expr& variable, Term value) {
+  auto old = before.namedExtents.find(variable);
+  bool isSame =
+      old != before.namedExtents.end() && prover.holds(implies(guard(), same(old->second, value)));
+  return isSame ? old->second : value;
+}
+
 /// Passes keep loads in order, so the search starts after the last match.
 const BeforeWalker::Load* AfterWalker::counterpart(const Place& place) {
   const std::vector<BeforeWalker::Load>& loads = before.loads;

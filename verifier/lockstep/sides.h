@@ -25,6 +25,8 @@ public:
 
   /// Since the epoch began.
   std::vector<Load> loads;
+  /// The last value of each let that is an allocation's extent.
+  ExprMap<Term> namedExtents;
 
 private:
   struct Exact {
@@ -34,6 +36,9 @@ private:
   Term exactResult(const Expr& e, Symbolic result) override;
   void definedOnlyIf(Term condition, const std::string& claim) override;
   void located(const Place& place) override;
+  Term extentNamed(const Expr& variable, Term value) override {
+    return namedExtents[variable] = value;
+  }
 
   /// By storage, type and kind of access: the functions for a value and for its being missing.
   std::map<std::tuple<const SymbolicStorage*, Type::Kind, int, bool>, std::pair<size_t, size_t>>
@@ -58,6 +63,7 @@ private:
   void definedOnlyIf(Term condition, const std::string& claim) override {
     prover.require(condition, claim);
   }
+  Term extentNamed(const Expr& variable, Term value) override;
   const BeforeWalker::Load* counterpart(const Place& place);
 
   BeforeWalker& before;

@@ -29,6 +29,10 @@ const Stmt* firstEffect(std::span<const Stmt> statements) {
 Walker::Walker(Prover& prover, const Function& function)
     : SymbolicEvaluator(prover, function), accepted(terms.truth(true)) {
   frames.push_back({&function.statements(), accepted, 1, true});
+  forEachStmt(function.statements(), [&](const Stmt& stmt) {
+    if (const auto* allocate = stmt.as<Allocate>())
+      extents.insert(allocate->extents.begin(), allocate->extents.end());
+  });
   for (size_t i = 0; i < function.parameters.size(); ++i) {
     const Parameter& parameter = function.parameters[i];
     if (!parameter.isBuffer()) continue;
@@ -179,9 +183,11 @@ void Walker::useConstant(const Expr& required) {
 void Walker::step(const Stmt& stmt) {
   Term here = guard();
   if (const auto* let = stmt.as<Let>()) {
-    bind(let->var, isPrefetch(let->value)
-                       ? Symbolic{terms.fresh("unread", let->var.type()), terms.truth(true)}
-                       : evaluate(let->value));
+    Symbolic value = isPrefetch(let->value)
+                         ? Symbolic{terms.fresh("unread", let->var.type()), terms.truth(true)}
+                         : evaluate(let->value);
+    if (extents.contains(let->var)) value.value = extentNamed(let->var, value.value);
+    bind(let->var, value);
   } else if (const auto* loop = stmt.as<For>()) {
     // It only prefetches, so all that can go wrong is a bound, in any one trip.
     Term trip = terms.fresh(loop->var.name(), loop->var.type());

@@ -51,6 +51,8 @@ protected:
   virtual void definedOnlyIf(Term condition, const std::string& claim) = 0;
   /// Sees each access.
   virtual void located(const Place& /*place*/) {}
+  /// Sees the value of each let that is an allocation's extent, and may give an equal term for it.
+  virtual Term extentNamed(const Expr& variable, Term value) = 0;
   Term address(const Expr& buffer) override;
   size_t depth = 0;
 
@@ -80,6 +82,7 @@ private:
   std::vector<Frame> frames;
   std::deque<SymbolicStorage> storages;
   ExprMap<Handle> handles;
+  ExprSet extents;
   /// While the value of an atomic store is evaluated: its buffer.
   Expr updated;
   Term accepted;
