@@ -31,7 +31,7 @@ bool isSymbol(const ExprNode& node) { return node.op == Op::Var || node.op == Op
 /// Owns every node. Many that die are soon made again, so the dead are freed in batches.
 class Table {
 public:
-  /// Through `next`. No symbol is in one.
+  /// The nodes in one bucket, linked by `next`. Symbols are never looked up, so they are in none.
   const ExprNode*& chainOf(uint32_t place) { return chains[place & (chains.size() - 1)]; }
 
   void add(ExprNode* node) {

@@ -59,7 +59,7 @@ private:
     std::vector<Dimension> dimensions;
   };
 
-  /// Not if the schedule says how they lie, or their size has to be bounded.
+  /// Not if the schedule aligns, places or hoists the storage, or is for a GPU.
   [[nodiscard]] bool mayPadRows(const Realize& realize, const FuncSchedule& schedule) const {
     return realize.dimensions.size() > 1 && !schedule.hoist && schedule.memory == Memory::Auto &&
            schedule.dimensions[schedule.storageOrder[0]].alignment == 1 &&

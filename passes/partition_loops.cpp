@@ -38,7 +38,7 @@ private:
   Expr var;
   std::vector<Expr> lanes, movers;
   ExprSet checked;
-  /// What the statement at hand has been assumed not to take above 0.
+  /// For the statement at hand: the differences that are assumed to be at most 0.
   std::vector<Expr> assumed;
   const Settings& settings;
   bool coversInnerLoops;
@@ -101,8 +101,8 @@ private:
     });
   }
 
-  /// A test for the edge of an image goes with its clamp. Another test may mostly fail, so nothing
-  /// more is assumed for its sake.
+  /// A test for the edge of an image is removed with its clamp. Another test may mostly fail, so
+  /// nothing more is assumed for its sake.
   [[nodiscard]] Expr settled(const Expr& e) const {
     if ((!e.is(Op::Le) && !e.is(Op::Lt)) || e[0].type() != i32 || e.readsMemory()) return e;
     Expr left = e[0] + (e.is(Op::Lt) ? 1 : 0);

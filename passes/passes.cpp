@@ -31,6 +31,11 @@ bool prefetches(const Function& /*function*/, const PassContext& context) {
   return !context.pipeline.schedule.prefetches.empty();
 }
 
+bool storesApart(const Function& /*function*/, const PassContext& context) {
+  return std::ranges::any_of(context.pipeline.schedule.funcs,
+                             [](const auto& func) { return func.second.store.has_value(); });
+}
+
 bool hoists(const Function& /*function*/, const PassContext& context) {
   return std::ranges::any_of(context.pipeline.schedule.funcs,
                              [](const auto& func) { return func.second.hoist.has_value(); });
@@ -59,7 +64,7 @@ std::span<const Pass> passes() {
       {"loop_nests", buildLoopNests,
        "builds the loops, infers each func's region and what the arguments must cover"},
       {"sliding_window", slideWindows, "computes only what the previous iteration did not",
-       has<Realize>},
+       storesApart},
       {"allocation_bounds", boundAllocations, "sizes storage to the coordinates touched",
        has<Realize>},
       {"storage_folding", foldStorage, "keeps a moving window in a ring", has<Realize>},

@@ -9,6 +9,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "passes/analysis/bounds.h"
+#include "passes/analysis/footprint.h"
 #include "passes/analysis/sites.h"
 #include "passes/passes.h"
 
@@ -40,13 +41,14 @@ std::vector<Split> tailsOf(const Func& func, size_t dimension) {
 }
 
 /// Only these can have tails.
-std::vector<Expr> splitVariablesOf(const Func& func) {
+std::vector<size_t> splitDimensionsOf(const Func& func) {
   std::set<std::string> names;
   for (const Stage& stage : func.stages)
     for (const Split& split : stage.splits) names.insert({split.whole, split.outer, split.inner});
-  std::vector<Expr> variables = func.variables;
-  std::erase_if(variables, [&](const Expr& variable) { return !names.contains(variable.name()); });
-  return variables;
+  std::vector<size_t> dimensions;
+  for (size_t d = 0; d < func.rank(); ++d)
+    if (names.contains(func.variables[d].name())) dimensions.push_back(d);
+  return dimensions;
 }
 
 /// Whether, for other values of `variables`, the index could leave what an argument must cover.
@@ -90,12 +92,14 @@ public:
     for (const Interval& let : lets) whole.push_back({original.at(let.min), original.at(let.max)});
 
     Box box = whole;
-    bool pinnedInside = std::ranges::any_of(
-        site.stages, [&](const Produce* stage) { return holdsPinned(stage->body); });
+    bool pinnedInside =
+        std::ranges::any_of(site.stages, [&](Produce* stage) { return holdsPinned(stage->body); });
     for (size_t end = site.path.size();
          !pinnedInside && end > 0 && !site.path[end - 1]->as<Produce>(); --end)
       if (site.path[end - 1]->as<For>()) slide(site, func, end - 1, whole, box);
-    if (box == whole && !pinnedInside && !isPinned(func)) return;
+    if (box == whole && !pinnedInside &&
+        std::ranges::none_of(site.stages, [&](Produce* stage) { return isPinned(*stage); }))
+      return;
 
     ExprMap<Expr> wholeOf;
     for (size_t d = 0; d < box.size(); ++d) {
@@ -125,22 +129,30 @@ private:
     if (value != whole) wholeOf[var] = whole;
   }
 
-  /// Whether the func's tails reach into an argument, so that moving them could leave its bounds.
-  bool isPinned(const Func& func) const {
-    std::vector<Expr> split = splitVariablesOf(func);
-    for (const Stage& stage : func.stages)
-      for (const Expr& access :
-           stage.splits.empty() ? std::vector<Expr>() : accessesIn(stage.value))
-        if (const Parameter* argument = function.parameter(access.accessed()))
-          for (auto [index, dimension] : llvm::zip(access.indices(), argument->dimensions))
-            if (mayLeave(index, dimension, split)) return true;
+  /// Whether the stage's tails reach into an argument, so that moving them could leave its bounds.
+  /// They may do so through a func that is computed inside.
+  bool isPinned(Produce& stage) const {
+    std::vector<Expr> ends;
+    for (size_t d : splitDimensionsOf(*function.func(stage.func))) {
+      const Interval& computed = stage.hint.value().computes[d];
+      ends.insert(ends.end(), {letOf(computed.min), letOf(computed.max)});
+    }
+    if (ends.empty()) return false;
+    ExprSet inputs;
+    for (const Parameter& parameter : function.parameters)
+      if (parameter.role == Parameter::Input) inputs.insert(parameter.symbol);
+    for (const auto& [input, box] : footprintsOf(stage.body, inputs))
+      for (auto [reach, dimension] : llvm::zip(box, function.parameter(input)->dimensions))
+        if (!isBounded({reach}) || mayLeave(reach.min, dimension, ends) ||
+            mayLeave(reach.max, dimension, ends))
+          return true;
     return false;
   }
 
-  bool holdsPinned(const Block& body) const {
+  bool holdsPinned(Block& body) const {
     bool found = false;
-    forEachStmt(body, [&](const Stmt& stmt) {
-      found |= stmt.as<Produce>() && isPinned(*function.func(stmt.as<Produce>()->func));
+    forEachStmt(body, [&](Stmt& stmt) {
+      found = found || (stmt.as<Produce>() != nullptr && isPinned(*stmt.as<Produce>()));
     });
     return found;
   }

@@ -137,7 +137,13 @@ private:
           chosen->getNumIncomingValues() != 2)
         cannotLift(branch);
       Expr isTaken = results.empty() ? condition : negation(condition);
-      for (const Stmt& stmt : liftUntil(arm, join)) {
+      Block lifted = liftUntil(arm, join);
+      // A branch on poison is undefined. Once it is a select, only a load's mask still says so.
+      if (llvm::none_of(lifted, [](const Stmt& stmt) {
+            return stmt.as<Let>() != nullptr && stmt.as<Let>()->value.isAccess();
+          }))
+        cannotLift(branch, "has an arm that loads nothing");
+      for (const Stmt& stmt : lifted) {
         const auto* let = stmt.as<Let>();
         if (let == nullptr || isPrefetch(let->value)) cannotLift(branch, "has an arm with effects");
         out.emplace_back(Let{let->var, rewrite(let->value, [&](const Expr& e) {

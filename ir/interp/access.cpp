@@ -67,7 +67,8 @@ void Evaluator::forEachPlace(const Access& access, int lane,
   }
 }
 
-// Only the general way notes how far into an argument a run reaches, so these two stay within that.
+// Only the general way notes how far into an argument a run reaches. So the next two functions give
+// no cell beyond what has been noted.
 
 inline Cell* Evaluator::cellByIndex(const Access& access, int lane, Storage& storage) {
   const Value& index = registers[access.indices[0] + lane];

@@ -78,13 +78,13 @@ TEST_CASE("a window slides over an inner tail only if that cannot leave the inpu
 }
 
 TEST_CASE("a producer does not shrink if its tail would then leave the input") {
-  CHECK(problemsIn(
-            verify(traceLowering(scheduledText(
-                "input a: u8[1]\nfunc f(x) = a(clamp(x, 0, 100))\nfunc g(x) = f(x) + f(x + 1)\n"
-                "func out(x) = g(x) + g(x + 2)\noutput out\nschedule s "
-                "{\ng.store_root().compute_at(out, x)\n"
-                "f.compute_at(out, x).vectorize(x, 4, RoundUp)\n}\n"))))
-            .empty());
+  const char* value = GENERATE("a(clamp(x, 0, 100))", "sum(a(x + r.x))");
+  Trace trace = traceLowering(scheduledText(
+      concat("input a: u8[1]\nrdom r(0, 3)\nfunc f(x) = ", value,
+             "\nfunc g(x) = f(x) + f(x + 1)\nfunc out(x) = g(x) + g(x + 2)\noutput out\n"
+             "schedule s {\ng.store_root().compute_at(out, x)\n"
+             "f.compute_at(out, x).vectorize(x, 4, RoundUp)\n}\n")));
+  CHECK(problemsIn(verify(trace)).empty());
 }
 
 TEST_CASE("simplifying the extents of storage with three dimensions is proved") {
