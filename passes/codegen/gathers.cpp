@@ -17,8 +17,8 @@ using llvm::Value;
 constexpr uint32_t largestSplit = 1000;
 constexpr int manyLanes = 32;
 
-/// Whether it widens unsigned data in two steps, as the index of a table does. LLVM loads such
-/// lanes one by one, which is quicker than taking a vector apart.
+/// Whether it widens unsigned data in two steps, as the index of a table does. Taking the narrow
+/// vector apart spares widening it first.
 bool isOfNarrow(const Expr& e) {
   return e.is(Op::Cast) && e.type().element() == i64 && e[0].is(Op::Cast) &&
          e[0].type().element() == i32 &&
